@@ -1,0 +1,19 @@
+package io.refcache.model;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What reaches the database in one transaction.
+ *
+ * @param updates one or more, each of another ref
+ * @param objects every object made for this change, whether or not a cache knows it
+ * @param adoptedCommits older commits that the change makes reachable other than through an
+ *     expected tip (the target of a create or assign, the source of a merge). The database checks
+ *     that they still exist, and a running cleanup spares them.
+ */
+public record Change(
+    List<RefUpdate> updates,
+    List<EncodedObject> objects,
+    Set<Hash> adoptedCommits,
+    List<Receipt> receipts) {}

@@ -1,0 +1,25 @@
+package io.refcache.store;
+
+import io.refcache.model.Receipt;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLogEntry;
+import io.refcache.model.RefPage;
+import io.refcache.model.RefQuery;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads of branches and tags. Each is linearizable, may block, and throws {@link
+ * io.refcache.model.UnavailableException} rather than guess.
+ */
+public interface RefReader {
+  Optional<Ref> find(String name);
+
+  RefPage list(RefQuery query);
+
+  /** The latest changes of a name, newest first, across deletion and re-creation. */
+  List<RefLogEntry> log(String name, int limit);
+
+  /** A receipt is kept for at least a day. */
+  Optional<Receipt> findReceipt(String refName, String key);
+}
