@@ -23,6 +23,14 @@
     <nessie.version>0.110.0</nessie.version>
     <cel.version>0.6.0</cel.version>
     <surefire.version>3.5.4</surefire.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <!-- The embedded PostgreSQL is that of the building machine; the profiles below correct these. -->
+    <postgres.os>linux</postgres.os>
+    <postgres.arch>amd64</postgres.arch>
+    <postgres.libc></postgres.libc>
+    <postgres.platform>${postgres.os}-${postgres.arch}${postgres.libc}</postgres.platform>
+    <!-- -Dpostgres.scope=test leaves it out of the packaged service. -->
+    <postgres.scope>runtime</postgres.scope>
   </properties>
 
   <dependencyManagement>
@@ -31,13 +39,6 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>
         <version>${quarkus.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>io.zonky.test.postgres</groupId>
-        <artifactId>embedded-postgres-binaries-bom</artifactId>
-        <version>17.11.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -105,9 +106,19 @@
       <artifactId>jspecify</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.zonky.test</groupId>
-      <artifactId>embedded-postgres</artifactId>
-      <version>2.2.2</version>
+      <groupId>io.zonky.test.postgres</groupId>
+      <artifactId>embedded-postgres-binaries-${postgres.platform}</artifactId>
+      <version>17.11.0</version>
+      <scope>${postgres.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.11</version>
     </dependency>
 
     <dependency>
@@ -153,6 +164,24 @@
       <groupId>org.projectnessie.nessie</groupId>
       <artifactId>nessie-client</artifactId>
       <version>${nessie.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-nessie</artifactId>
+      <version>${iceberg.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -284,6 +313,42 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os><family>mac</family></os>
+      </activation>
+      <properties>
+        <postgres.os>darwin</postgres.os>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows</id>
+      <activation>
+        <os><family>windows</family></os>
+      </activation>
+      <properties>
+        <postgres.os>windows</postgres.os>
+      </properties>
+    </profile>
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os><family>unix</family><arch>aarch64</arch></os>
+      </activation>
+      <properties>
+        <postgres.arch>arm64v8</postgres.arch>
+      </properties>
+    </profile>
+    <profile>
+      <id>alpine</id>
+      <activation>
+        <file><exists>/etc/alpine-release</exists></file>
+      </activation>
+      <properties>
+        <postgres.libc>-alpine</postgres.libc>
+      </properties>
     </profile>
   </profiles>
 </project>
