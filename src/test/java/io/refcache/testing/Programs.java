@@ -1,0 +1,40 @@
+package io.refcache.testing;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
+
+/** Finds the programs that some tests need beyond a JDK. */
+public final class Programs {
+  private Programs() {}
+
+  /** Looks on the PATH, in /usr/sbin and in {@code otherFolders}. */
+  public static Optional<Path> find(String name, String... otherFolders) {
+    String path = System.getenv().getOrDefault("PATH", "") + File.pathSeparator + "/usr/sbin";
+    return Stream.concat(Arrays.stream(path.split(File.pathSeparator)), Arrays.stream(otherFolders))
+        .map(folder -> Path.of(folder, name))
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst();
+  }
+
+  /** As {@link #find}; without the program the test is skipped or, with CI=true, fails. */
+  public static Path require(String name, String... otherFolders) {
+    Optional<Path> found = find(name, otherFolders);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    if ("true".equals(System.getenv("CI"))) {
+      throw new AssertionError(name + " is not installed, and CI must not skip its tests");
+    }
+    throw new TestAbortedException(name + " is not installed");
+  }
+
+  /** The launcher of the running JVM. */
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+}
