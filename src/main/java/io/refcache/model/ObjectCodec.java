@@ -1,0 +1,170 @@
+package io.refcache.model;
+
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.TreeMap;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ImmutableNamespace;
+import org.projectnessie.model.Namespace;
+
+/** The stored form of objects, as docs/storage.md describes it. */
+public final class ObjectCodec {
+  private static final int FORMAT_VERSION = 1;
+  private static final int COMMIT = 1;
+  private static final int INDEX_NODE = 2;
+  private static final int CONTENT = 3;
+
+  // Sorted, so that equal contents have equal ids whatever the order of reflection.
+  private static final ObjectMapper JSON =
+      JsonMapper.builder().enable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY).build();
+
+  private interface Body {
+    void writeTo(CodedOutputStream out) throws IOException;
+  }
+
+  private ObjectCodec() {}
+
+  /** Whether contents of this type can be stored. */
+  public static boolean supports(Content.Type type) {
+    return FieldCodec.CONTENT_TYPES.contains(type);
+  }
+
+  /** Gives the bytes that {@code object} was decoded from, and keeps its id. */
+  public static EncodedObject encode(StoredObject object) {
+    if (object instanceof Commit commit) {
+      return new EncodedObject(commit, bytes(COMMIT, out -> writeCommit(out, commit)));
+    }
+    if (object instanceof IndexNode node) {
+      return new EncodedObject(node, encodeNode(node.level(), node.entries()).bytes());
+    }
+    return new EncodedObject(object, encodeContent(((StoredContent) object).content()).bytes());
+  }
+
+  public static EncodedObject encodeContent(Content content) {
+    Content canonical =
+        content instanceof Namespace namespace
+            ? ImmutableNamespace.copyOf(namespace)
+                .withProperties(new TreeMap<>(namespace.getProperties()))
+            : content;
+    byte[] bytes =
+        bytes(CONTENT, out -> out.writeByteArrayNoTag(JSON.writeValueAsBytes(canonical)));
+    return new EncodedObject(content(Hash.digest(bytes), canonical, bytes), bytes);
+  }
+
+  public static EncodedObject encodeNode(int level, List<IndexEntry> entries) {
+    byte[] bytes =
+        bytes(
+            INDEX_NODE,
+            out -> {
+              out.writeUInt32NoTag(level);
+              FieldCodec.writeEntries(out, entries);
+            });
+    return new EncodedObject(new IndexNode(Hash.digest(bytes), level, List.copyOf(entries)), bytes);
+  }
+
+  /** Encodes a new commit, and replaces the id of {@code draft} by the digest of the bytes. */
+  public static EncodedObject encodeNewCommit(Commit draft) {
+    byte[] bytes = encode(draft).bytes();
+    var commit =
+        new Commit(
+            Hash.digest(bytes),
+            draft.ancestry(),
+            draft.index(),
+            draft.operations(),
+            draft.operationTree(),
+            draft.meta(),
+            draft.nonce());
+    return new EncodedObject(commit, bytes);
+  }
+
+  /**
+   * Takes {@code id} on trust; see {@link #isIntact}.
+   *
+   * @throws IllegalStateException if the bytes are damaged or of an unknown format
+   */
+  public static StoredObject decode(Hash id, byte[] bytes) {
+    var in = CodedInputStream.newInstance(bytes);
+    try {
+      int version = in.readUInt32();
+      if (version != FORMAT_VERSION) {
+        throw new IOException("this release does not know format version " + version);
+      }
+      int kind = in.readUInt32();
+      return switch (kind) {
+        case COMMIT -> readCommit(id, in);
+        case INDEX_NODE -> new IndexNode(id, in.readUInt32(), FieldCodec.readEntries(in));
+        case CONTENT -> content(id, JSON.readValue(in.readByteArray(), Content.class), bytes);
+        default -> throw new IOException("unknown kind " + kind);
+      };
+    } catch (IOException | RuntimeException e) {
+      throw new IllegalStateException("Object " + id + " cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /** Whether the id is the digest of the bytes. An imported commit has no such id, and passes. */
+  public static boolean isIntact(StoredObject object, byte[] bytes) {
+    return (object instanceof Commit commit && commit.nonce() == Commit.IMPORTED)
+        || Hash.digest(bytes).equals(object.id());
+  }
+
+  private static StoredContent content(Hash id, Content content, byte[] bytes) {
+    // Each property of a namespace costs two strings and a map entry, however short it is.
+    int properties = content instanceof Namespace namespace ? namespace.getProperties().size() : 0;
+    return new StoredContent(id, content, 320 + 2 * bytes.length + 160 * properties);
+  }
+
+  private static byte[] bytes(int kind, Body body) {
+    var bytes = new ByteArrayOutputStream(kind == INDEX_NODE ? 2048 : 512);
+    var out = CodedOutputStream.newInstance(bytes, 512);
+    try {
+      out.writeUInt32NoTag(FORMAT_VERSION);
+      out.writeUInt32NoTag(kind);
+      body.writeTo(out);
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void writeCommit(CodedOutputStream out, Commit commit) throws IOException {
+    Ancestry ancestry = commit.ancestry();
+    FieldCodec.writeHash(out, ancestry.parent());
+    FieldCodec.writeList(out, ancestry.mergeParents(), FieldCodec::writeHash);
+    FieldCodec.writeHash(out, ancestry.jump());
+    out.writeUInt64NoTag(ancestry.depth());
+    out.writeUInt64NoTag(ancestry.generation());
+    FieldCodec.writeInstant(out, ancestry.earliestTime());
+    out.writeUInt64NoTag(ancestry.lowestGeneration());
+    FieldCodec.writeHash(out, commit.index());
+    FieldCodec.writeEntries(out, commit.operations());
+    FieldCodec.writeHash(out, commit.operationTree());
+    FieldCodec.writeMeta(out, commit.meta());
+    out.writeFixed64NoTag(commit.nonce());
+  }
+
+  private static Commit readCommit(Hash id, CodedInputStream in) throws IOException {
+    var ancestry =
+        new Ancestry(
+            FieldCodec.readHash(in),
+            FieldCodec.readList(in, FieldCodec::readHash),
+            FieldCodec.readHash(in),
+            in.readUInt64(),
+            in.readUInt64(),
+            FieldCodec.readInstant(in),
+            in.readUInt64());
+    Hash index = FieldCodec.readHash(in);
+    List<IndexEntry> operations = FieldCodec.readEntries(in);
+    Hash operationTree = FieldCodec.readHash(in);
+    CommitMeta meta = FieldCodec.readMeta(in);
+    return new Commit(id, ancestry, index, operations, operationTree, meta, in.readFixed64());
+  }
+}
