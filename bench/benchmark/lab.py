@@ -1,0 +1,176 @@
+"""Everything that a scenario may use: servers, data, measuring and recording."""
+import itertools
+import signal
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from . import measuring, programs
+from .deployments import BARE, NESSIE, NESSIE_UNCACHED, PERSIST, REFCACHE
+from .deployments import Bare, Catalog, Deployment, Launch, Nessie, Refcache
+from .errors import require
+from .jvm import Jvm
+from .measuring import Entrant
+from .options import Options
+from .postgres import Database, Postgres
+from .results import Figure, Outcome, Relation, Target
+from .tables import Tables, load_tables
+
+REF_CACHE_ON = {f"{PERSIST}.reference-cache-ttl": "PT15M"}
+
+
+class Lab:
+    """Servers start on first use and stay warm until the run ends.
+
+    All but Refcache are frozen outside `with deployment.awake()`.
+    """
+
+    def __init__(self, options: Options, stack: ExitStack) -> None:
+        self.options = options
+        self.outcome = Outcome("", "")
+        self._jvms: list[Jvm] = []
+        self._numbers = itertools.count(1)
+        self._refcache_jar = programs.refcache_jar(options.build)
+        self._refcache: Refcache | None = None
+        self._bare: Bare | None = None
+        self._nessies: dict[tuple[bool, int], Nessie] = {}
+        self._tables: dict[tuple[Database, int], Tables] = {}
+        self._logs = programs.OUTPUT / "logs"
+        self._logs.mkdir(parents=True, exist_ok=True)
+        # /tmp is often held in memory, where fsync costs nothing.
+        self._home = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/var/tmp")))
+        self._home.chmod(0o711)
+        self.postgres = Postgres(self._home / "postgres", self._logs / "postgres.log")
+        stack.callback(self.postgres.stop)
+        stack.callback(self._kill_servers)
+        self.postgres.await_ready()
+
+    def refcache(self, nodes: int = 1) -> Refcache:
+        """The shared Refcache at its default settings, grown or shrunk to `nodes`."""
+        if self._refcache is None:
+            launch = self._launcher("refcache", self._refcache_jar, self.options.heap)
+            database = self.postgres.create_database()
+            self._refcache = Refcache(REFCACHE, launch, database, self.options.settings)
+        self._refcache.resize(nodes)
+        return self._refcache
+
+    @contextmanager
+    def own_refcache(
+        self,
+        name: str = REFCACHE,
+        settings: dict[str, str] | None = None,
+        heap: str | None = None,
+        database: Database | None = None,
+    ) -> Iterator[Refcache]:
+        """A node with settings of its own, by default on an empty database."""
+        launch = self._launcher("refcache", self._refcache_jar, heap or self.options.heap)
+        database = database or self.postgres.create_database()
+        server = Refcache(name, launch, database, self.options.settings | (settings or {}))
+        try:
+            server.resize(1)
+            yield server
+        finally:
+            server.resize(0)
+
+    def new_nessie(self, name: str, settings: dict[str, str], nodes: int = 1) -> Nessie:
+        require(
+            programs.java_major(self.options.jdk) >= programs.NESSIE_OLDEST_JAVA,
+            f"Nessie needs Java {programs.NESSIE_OLDEST_JAVA} or later: name one with --jdk.",
+        )
+        launch = self._launcher("nessie", programs.nessie_jar(), self.options.heap)
+        server = Nessie(name, launch, self.postgres.create_database(), nodes, settings)
+        server.resize(nodes)
+        server.rest()
+        return server
+
+    def catalogs(self, nodes: int = 1, uncached_too: bool = False) -> list[Catalog]:
+        """Refcache first; then, unless it runs alone, Nessie with its ref cache on, and off."""
+        servers: list[Catalog] = [self.refcache(nodes)]
+        if self.options.alone:
+            return servers
+        for cached in (True, False) if uncached_too else (True,):
+            if (cached, nodes) not in self._nessies:
+                name, settings = (NESSIE, REF_CACHE_ON) if cached else (NESSIE_UNCACHED, {})
+                self._nessies[cached, nodes] = self.new_nessie(name, settings, nodes)
+            servers.append(self._nessies[cached, nodes])
+        return servers
+
+    def bare(self) -> Bare:
+        if self._bare is None:
+            jar = programs.bare_jar(self.options.build)
+            self._bare = Bare(BARE, self._launcher("bare", jar, self.options.heap), {})
+            self._bare.resize(1)
+            self._bare.rest()
+        return self._bare
+
+    def size(self, full: int) -> int:
+        """A scenario's data size: a fiftieth in a quick run."""
+        return full // 50 if self.options.quick else full
+
+    def tables(self, server: Catalog, count: int = 1000) -> Tables:
+        """A branch with that many tables, loaded once. Fork it to change it."""
+        if (server.database, count) not in self._tables:
+            with server.awake():
+                self._tables[server.database, count] = load_tables(server.api, count)
+        return self._tables[server.database, count]
+
+    def compare(self, work: str, entrants: list[Entrant], connections: int) -> dict[str, Figure]:
+        """Warms, measures and records each entrant. Returns the figures by entrant's name."""
+        options = self.options
+        warmed = [measuring.warm_up(each, connections, options.warm_up) for each in entrants]
+        for entrant in entrants:
+            self.profile(entrant.deployment)
+        runs = measuring.alternate(entrants, connections, options.rounds, options.seconds)
+        figures = [
+            measuring.summarize(work, entrant.name, own, warm_up)
+            for entrant, own, warm_up in zip(entrants, runs, warmed)
+        ]
+        self.outcome.figures += figures
+        return {figure.server: figure for figure in figures}
+
+    def record(self, work: str, server: str, unit: str, *samples: float) -> Figure:
+        figure = Figure(work, server, unit, [round(sample, 6) for sample in samples])
+        self.outcome.figures.append(figure)
+        return figure
+
+    def target(
+        self, claim: str, measured: float, relation: Relation, bound: float, unit: str = ""
+    ) -> None:
+        self.outcome.targets.append(Target(claim, measured, relation, bound, unit))
+
+    def target_against_nessie(
+        self, figures: dict[str, Figure], relation: Relation, bound: float
+    ) -> None:
+        if NESSIE in figures:
+            ours = figures[REFCACHE]
+            ratio = ours.median / figures[NESSIE].median
+            self.target(f"{ours.work}, against Nessie", ratio, relation, bound, "x")
+
+    def profile(self, server: Deployment) -> None:
+        """With --profile, records Refcache's first node from now to the end of the scenario."""
+        if self.options.profile and isinstance(server, Refcache):
+            server.nodes[0].start_recording(programs.OUTPUT / f"{self.outcome.scenario}.jfr")
+
+    def finish_profiles(self) -> None:
+        for jvm in self._jvms:
+            jvm.finish_recording()
+
+    def _launcher(self, product: str, jar: Path, heap: str) -> Launch:
+        arguments = [f"-Xmx{heap}", "-XX:+ExitOnOutOfMemoryError"]
+        if self.options.profile:
+            arguments += ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
+        arguments += ["-jar", str(jar)]
+
+        def launch(settings: dict[str, str]) -> Jvm:
+            name = f"{product}-{next(self._numbers)}"
+            log = self._logs / f"{name}.log"
+            self._jvms.append(Jvm(self.options.jdk, arguments, settings, self._home / name, log))
+            return self._jvms[-1]
+
+        return launch
+
+    def _kill_servers(self) -> None:
+        for jvm in self._jvms:
+            jvm.signal(signal.SIGKILL)
+            jvm.await_end()

@@ -1,0 +1,91 @@
+"""Warms servers until they are flat, then measures them in alternating runs."""
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .deployments import Deployment
+from .results import Figure, Run
+
+Load = Callable[[int, int], Run]
+"""Runs a number of connections for a number of seconds."""
+
+PER_SECOND = "per second"
+# More would starve the JIT compiler on a small machine.
+WARM_UP_CONNECTIONS = 2
+FLAT_GAIN = 1.05
+FLAT_COMPILER_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Entrant:
+    deployment: Deployment
+    load: Load
+    label: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.label or self.deployment.name
+
+
+@dataclass(frozen=True)
+class WarmUp:
+    seconds: float
+    flat: bool
+
+
+def warm_up(entrant: Entrant, connections: int, limit_seconds: int) -> WarmUp:
+    """Flat means that the last two seconds gained nothing and the compiler was nearly idle.
+
+    The rate alone would mislead: it stands still for seconds while a large method is compiled.
+    """
+    nodes = entrant.deployment.nodes
+    rates: list[float] = []
+    compiling: list[float] = []
+    start = time.monotonic()
+    with entrant.deployment.awake():
+        while time.monotonic() - start < limit_seconds:
+            before = [node.compiler_seconds() for node in nodes]
+            rates.append(entrant.load(min(connections, WARM_UP_CONNECTIONS), 1).rate)
+            compiling.append(max(n.compiler_seconds() - b for n, b in zip(nodes, before)))
+            if (
+                len(rates) >= 3
+                and statistics.mean(rates[-2:]) <= FLAT_GAIN * max(rates[:-2])
+                and statistics.mean(compiling[-2:]) <= FLAT_COMPILER_SHARE
+            ):
+                flat = True
+                break
+        else:
+            flat = False
+        if connections > WARM_UP_CONNECTIONS:
+            # Thread pools and connection pools grow only under the full load.
+            entrant.load(connections, 1)
+    return WarmUp(round(time.monotonic() - start, 1), flat)
+
+
+def alternate(
+    entrants: list[Entrant], connections: int, rounds: int, seconds: int
+) -> list[list[Run]]:
+    """Every other round runs backwards, so that drift favours nobody."""
+    runs: list[list[Run]] = [[] for _ in entrants]
+    order = list(zip(entrants, runs))
+    for _ in range(rounds):
+        for entrant, own in order:
+            with entrant.deployment.awake():
+                own.append(entrant.load(connections, seconds))
+        order.reverse()
+    return runs
+
+
+def summarize(work: str, server: str, runs: list[Run], warmed: WarmUp) -> Figure:
+    return Figure(
+        work,
+        server,
+        PER_SECOND,
+        [round(run.rate, 1) for run in runs],
+        p50=round(statistics.median(run.p50 for run in runs), 3),
+        p99=round(statistics.median(run.p99 for run in runs), 3),
+        failures=sum(run.failures for run in runs),
+        warm_up_seconds=warmed.seconds,
+        flat=warmed.flat,
+    )

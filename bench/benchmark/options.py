@@ -1,0 +1,75 @@
+"""The command line."""
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+from .programs import newest_jdk
+
+
+@dataclass(frozen=True)
+class Options:
+    scenarios: list[str]
+    alone: bool
+    quick: bool
+    profile: bool
+    build: bool
+    publish: Path | None
+    rounds: int
+    seconds: int
+    warm_up: int
+    heap: str
+    jdk: Path
+    settings: dict[str, str]
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, value = text.split("=", 1)
+    return name, value
+
+
+def parse(descriptions: dict[str, str]) -> Options:
+    listing = "\n".join(f"  {name:20}{text}" for name, text in descriptions.items())
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        description="Measures Refcache beside Nessie and a bare Quarkus route.",
+        epilog=f"scenarios:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("scenarios", nargs="*", metavar="SCENARIO", help="default: all")
+    add("--alone", action="store_true", help="leave out Nessie and the bare route")
+    add("--quick", action="store_true", help="small and unwarmed: tests the scenarios, no more")
+    add("--profile", action="store_true", help="record Refcache with JFR after its warm-up")
+    add("--no-build", dest="build", action="store_false", help="use target/quarkus-app as it is")
+    add("--publish", type=Path, metavar="RESULTS", help="measure nothing; put a run in the manual")
+    add("--rounds", type=positive, default=3, help="runs of each server (default: 3)")
+    add("--seconds", type=positive, default=2, help="length of a run (default: 2)")
+    add("--warm-up", type=positive, default=40, help="most seconds for a warm-up (default: 40)")
+    add("--heap", default="1g", help="of every server (default: 1g)")
+    add("--jdk", type=Path, help="of every server (default: the newest installed)")
+    add(
+        "--set",
+        dest="settings",
+        type=setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting for Refcache",
+    )
+    values = vars(parser.parse_intermixed_args())
+    for name in values["scenarios"]:
+        if name not in descriptions:
+            parser.error(f"there is no scenario {name}; there are: {', '.join(descriptions)}")
+    if values["quick"]:
+        values |= {"rounds": 1, "seconds": 1, "warm_up": 0}
+    values |= {
+        "jdk": (values["jdk"] or newest_jdk()).resolve(),
+        "settings": dict(values["settings"]),
+    }
+    return Options(**values)

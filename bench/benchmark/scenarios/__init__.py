@@ -1,0 +1,34 @@
+"""The scenarios, in the order in which they run.
+
+A scenario is a function of a `Lab`, with a one-line docstring for --help, and a line below. It
+takes servers from the lab, measures with `lab.compare` or `lab.record`, and states its targets
+with `lab.target`. reads.py has the shortest examples.
+"""
+from collections.abc import Callable
+
+from ..lab import Lab
+from . import cluster, cold, commits, growth, memory, reads, start
+
+# Start comes first because it discards warm servers, and large data last because PostgreSQL
+# goes on writing and vacuuming it.
+SCENARIOS: dict[str, Callable[[Lab], None]] = {
+    "start": start.start,
+    "read-ref": reads.read_ref,
+    "read-missing-ref": reads.read_missing_ref,
+    "read-table": reads.read_table,
+    "post-contents": reads.post_contents,
+    "list-entries": reads.list_entries,
+    "queries-per-read": reads.queries_per_read,
+    "one-writer": commits.one_writer,
+    "16-writers": commits.sixteen_writers,
+    "busy-branch": commits.busy_branch,
+    "three-nodes": cluster.three_nodes,
+    "64-writers": cluster.sixty_four_writers,
+    "stale-reads": cluster.stale_reads,
+    "node-count": cluster.node_count,
+    "many-tags": cold.many_tags,
+    "many-merges": cold.many_merges,
+    "deep-history": cold.deep_history,
+    "key-count": growth.key_count,
+    "small-heap": memory.small_heap,
+}

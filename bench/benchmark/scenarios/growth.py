@@ -1,0 +1,46 @@
+"""How costs grow with the number of keys."""
+from functools import partial
+
+from ..deployments import REFCACHE
+from ..errors import require
+from ..lab import Lab
+from ..measuring import Entrant
+from .cold import time_cold
+from .commits import writers_on
+from .reads import table_reads
+
+COLD_READS = 40
+
+
+def key_count(lab: Lab) -> None:
+    """Commit time, cold read time and bytes stored per commit, from 1,000 to 1,000,000 keys."""
+    few, middling, many = 1000, lab.size(100_000), lab.size(1_000_000)
+    server = lab.refcache()
+    growth = f"{many:,} keys against {few:,}"
+
+    entrants = [
+        Entrant(server, writers_on(lab, server, keys), f"{REFCACHE}, {keys:,} keys")
+        for keys in (few, many)
+    ]
+    small, large = lab.compare("Commit, 1 writer", entrants, 1).values()
+    require(not small.failures and not large.failures, "A commit failed.")
+    lab.target(f"Commit time, {growth}", small.median / large.median, "at most", 2, "x")
+
+    times = []
+    for keys in (few, many):
+        reads = table_reads(server.api, lab.tables(server, keys))
+        positions = range(0, len(reads.requests), len(reads.requests) // COLD_READS)
+        cases = [(reads.requests[each], partial(reads.is_right, each)) for each in positions]
+        times.append(time_cold(lab, server, f"Read a table among {keys:,}", cases).median)
+    lab.target(f"Cold read time, {growth}", times[1] / times[0], "at most", 2, "x")
+
+    commits = lab.size(1000)
+    for keys in (few, middling, many):
+        # Loading the largest size into Nessie would take much of the run's time.
+        for each in lab.catalogs()[: 1 if keys == many else None]:
+            writers = writers_on(lab, each, keys)
+            before = each.database.size_bytes()
+            with each.awake():
+                require(not writers.run(1, commits=commits).failures, "A commit failed.")
+            stored = (each.database.size_bytes() - before) / commits
+            lab.record(f"Stored per commit, {keys:,} keys", each.name, "bytes", stored)
