@@ -34,8 +34,24 @@ import org.projectnessie.model.ReferenceMetadata;
  * Iterators load as they go, in bounded memory.
  */
 public final class Repository {
+  private final CommitGraph graph;
+  private final Resolver resolver;
+  private final ContentReader contents;
+  private final RefReports refReports;
+  private final RefWrites refWrites;
+  private final WriteQueues queues;
+  private final Clock clock;
+
   public Repository(
-      RefStore refs, ObjectStore objects, String defaultBranch, Clock clock, int maxQueuedWrites) {}
+      RefStore refs, ObjectStore objects, String defaultBranch, Clock clock, int maxQueuedWrites) {
+    this.graph = new CommitGraph(objects::findAll);
+    this.resolver = new Resolver(refs, graph);
+    this.contents = new ContentReader(graph);
+    this.refReports = new RefReports(refs, graph, defaultBranch);
+    this.refWrites = new RefWrites(defaultBranch);
+    this.queues = new WriteQueues(refs, graph.objects(), maxQueuedWrites);
+    this.clock = clock;
+  }
 
   /**
    * Reads the ref, if one is named, and follows the steps. The commit exists or is the empty hash;
@@ -44,29 +60,29 @@ public final class Repository {
    * @param role what an error calls the hash, such as "Expected hash"
    */
   public Resolved resolve(Revision revision, String role) {
-    throw new UnsupportedOperationException();
+    return resolver.resolve(revision, role);
   }
 
   /** As {@link #resolve(Revision, String)}, for a caller that has the named ref already. */
   public Resolved resolve(@Nullable Ref ref, Revision revision, String role) {
-    throw new UnsupportedOperationException();
+    return resolver.resolve(ref, revision, role);
   }
 
   /** The contents of those keys that exist, in the order asked for. */
   public Map<ContentKey, Content> contents(Hash commit, Collection<ContentKey> keys) {
-    throw new UnsupportedOperationException();
+    return contents.find(commit, keys);
   }
 
   /** In key order. {@code filter} sees each entry before its content is loaded. */
   public Iterator<Entry> entries(
       Hash commit, KeyRange range, Predicate<Entry> filter, boolean withContent) {
-    throw new UnsupportedOperationException();
+    return contents.entries(commit, range, filter, withContent);
   }
 
   /** In key order. {@code filter} sees each key before its contents are loaded. */
   public Iterator<DiffEntry> diff(
       Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
-    throw new UnsupportedOperationException();
+    return contents.diff(from, to, range, filter);
   }
 
   /**
@@ -75,21 +91,21 @@ public final class Repository {
    * @param oldest the last commit to return; null, or one that is not met, for all
    */
   public Iterator<LogEntry> history(Hash newest, @Nullable Hash oldest, boolean withOperations) {
-    throw new UnsupportedOperationException();
+    return HistoryReader.read(graph, newest, oldest, withOperations);
   }
 
   /** What {@code fetch=ALL} adds to a ref; null if there is nothing to tell. */
   public @Nullable ReferenceMetadata metadata(Ref ref, Hash defaultBranchTip) {
-    throw new UnsupportedOperationException();
+    return refReports.metadata(ref, defaultBranchTip);
   }
 
   /** The latest tips of a ref, and a check of its newest {@code commitsToScan} commits, if any. */
   public ReferenceHistoryResponse recentChanges(Ref ref, int commitsToScan) {
-    throw new UnsupportedOperationException();
+    return refReports.recentChanges(ref, commitsToScan);
   }
 
   public Reference create(String name, RefType type, Revision source, WriteContext context) {
-    throw new UnsupportedOperationException();
+    return queues.submit(name, refWrites.create(name, type, source), context);
   }
 
   /**
@@ -99,18 +115,22 @@ public final class Repository {
    */
   public Reference assign(
       Revision ref, @Nullable RefType type, Revision target, WriteContext context) {
-    throw new UnsupportedOperationException();
+    String name = nameOf(ref, "Assignment target must be a branch or a tag.");
+    return queues.submit(name, refWrites.assign(ref, type, target), context);
   }
 
   /** Deletes a ref that is at exactly the hash of {@code ref}, and returns it as it was. */
   public Reference delete(Revision ref, @Nullable RefType type, WriteContext context) {
-    throw new UnsupportedOperationException();
+    String name = nameOf(ref, "Only a branch or a tag can be deleted.");
+    return queues.submit(name, refWrites.delete(ref, type), context);
   }
 
   /** Commits unless a key of {@code operations} has changed since the hash of {@code branch}. */
   public CommitResponse commit(
       Revision branch, CommitMeta meta, List<Operation> operations, WriteContext context) {
-    throw new UnsupportedOperationException();
+    var target = new TargetBranch(branch, "commit");
+    var commit = new CommitWrite(target, meta, operations, signer(context), context.check());
+    return queues.submit(target.name(), commit.toWrite(), context);
   }
 
   /**
@@ -124,7 +144,9 @@ public final class Repository {
       @Nullable CommitMeta meta,
       MergeOptions options,
       WriteContext context) {
-    throw new UnsupportedOperationException();
+    var target = new TargetBranch(branch, "merge");
+    var writes = new MergeWrites(target, options, signer(context), context.check());
+    return queues.submit(target.name(), writes.merge(source, meta), context);
   }
 
   /**
@@ -138,6 +160,20 @@ public final class Repository {
       @Nullable String message,
       MergeOptions options,
       WriteContext context) {
-    throw new UnsupportedOperationException();
+    var target = new TargetBranch(branch, "transplant");
+    var writes = new MergeWrites(target, options, signer(context), context.check());
+    return queues.submit(target.name(), writes.transplant(commits, message), context);
+  }
+
+  private Signer signer(WriteContext context) {
+    return new Signer(clock, context.committer());
+  }
+
+  private static String nameOf(Revision ref, String refusal) {
+    String name = ref.name();
+    if (name == null) {
+      throw RepositoryException.badRequest(refusal);
+    }
+    return name;
   }
 }

@@ -1,0 +1,131 @@
+package io.refcache.repository;
+
+import io.refcache.index.ObjectSource;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Hash;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.Receipt;
+import io.refcache.model.Ref;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.WriteContext.Idempotency;
+import io.refcache.store.RefStore;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Writes to one ref that go to the database together. Each is judged against the state that those
+ * before it leave, and no verdict stands until that state is known to be real: by the
+ * compare-and-set or, if nothing changes, by a read that began after all of them had arrived.
+ */
+final class Batch {
+  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(1);
+
+  private final RefStore refs;
+  private final ObjectSource objects;
+  private final String name;
+  private final List<PendingWrite<?>> writes;
+  private final BooleanSupplier addWaitingWrites;
+  private final Set<Hash> vanished = new HashSet<>();
+
+  Batch(
+      RefStore refs,
+      ObjectSource objects,
+      String name,
+      List<PendingWrite<?>> writes,
+      BooleanSupplier addWaitingWrites) {
+    this.refs = refs;
+    this.objects = objects;
+    this.name = name;
+    this.writes = writes;
+    this.addWaitingWrites = addWaitingWrites;
+  }
+
+  static OverloadedException tooBusy(String name) {
+    return new OverloadedException(
+        "Reference '" + name + "' is too busy. Nothing was changed; try again.");
+  }
+
+  /**
+   * Gives every write its verdict, or throws what is the verdict of all.
+   *
+   * @return whether another node waits for the ref
+   */
+  boolean run(boolean contended, Duration timeLimit) {
+    long began = System.nanoTime();
+    boolean takeTurn = contended;
+    Duration patience = LEAST_PATIENCE;
+    while (System.nanoTime() - began < timeLimit.toNanos()) {
+      addWaitingWrites.getAsBoolean();
+      Optional<Ref> head = takeTurn ? refs.awaitTurn(name, patience) : refs.find(name);
+      boolean arrivedAfterRead = takeTurn && addWaitingWrites.getAsBoolean();
+      long attemptBegan = System.nanoTime();
+      var draft = new Draft(name, head.orElse(null), vanished, refs, objects);
+      var receipts = new HashMap<String, Receipt>();
+      for (PendingWrite<?> write : writes) {
+        judge(write, draft, receipts);
+      }
+      if (draft.changes() == 0) {
+        if (takeTurn) {
+          refs.endTurn(name);
+        }
+        if (!arrivedAfterRead) {
+          return false;
+        }
+        takeTurn = false;
+        continue;
+      }
+      ChangeResult result = refs.apply(draft.toChange(List.copyOf(receipts.values())));
+      if (result instanceof ChangeResult.Applied applied) {
+        return applied.othersWaiting();
+      }
+      if (result instanceof ChangeResult.CommitMissing missing) {
+        vanished.add(missing.commit());
+      } else {
+        takeTurn = true;
+        patience = LEAST_PATIENCE.plusNanos(3 * (System.nanoTime() - attemptBegan));
+      }
+    }
+    if (takeTurn) {
+      refs.endTurn(name);
+    }
+    throw tooBusy(name);
+  }
+
+  private void judge(PendingWrite<?> write, Draft draft, Map<String, Receipt> receipts) {
+    Idempotency request = write.idempotency();
+    int mark = draft.workspace().mark();
+    int changes = draft.changes();
+    try {
+      // Looked up after the head was read: a first attempt that lands later fails our own.
+      Optional<Receipt> receipt =
+          request == null
+              ? Optional.empty()
+              : Optional.ofNullable(receipts.get(request.key()))
+                  .or(() -> refs.findReceipt(name, request.key()));
+      if (request != null && receipt.isPresent()) {
+        write.replay(receipt.get(), request);
+      } else {
+        write.plan(draft);
+      }
+    } catch (UnavailableException e) {
+      // Each of the others would wait for the database in turn.
+      throw e;
+    } catch (RuntimeException e) {
+      if (draft.changes() != changes) {
+        throw e;
+      }
+      write.fail(e);
+    }
+    if (draft.changes() == changes) {
+      draft.workspace().discardSince(mark);
+    } else if (request != null) {
+      receipts.put(request.key(), write.receipt(name, request));
+    }
+  }
+}

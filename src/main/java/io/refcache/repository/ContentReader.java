@@ -1,0 +1,122 @@
+package io.refcache.repository;
+
+import io.refcache.index.Difference;
+import io.refcache.index.Index;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.DiffResponse.DiffEntry;
+import org.projectnessie.model.EntriesResponse.Entry;
+
+/** Reads the keys and contents of commits. */
+record ContentReader(CommitGraph graph) {
+  Map<ContentKey, Content> find(Hash commit, Collection<ContentKey> keys) {
+    var indexKeys = new ArrayList<String>(keys.size());
+    keys.forEach(key -> indexKeys.add(IndexEntry.keyOf(key)));
+    Map<String, IndexEntry> entries = graph.index(commit).find(indexKeys);
+    var contents = LoadedContents.load(graph.objects(), entries.values());
+    var found = new LinkedHashMap<ContentKey, Content>();
+    int position = 0;
+    for (ContentKey key : keys) {
+      IndexEntry entry = entries.get(indexKeys.get(position++));
+      if (entry != null) {
+        found.put(key, contents.of(entry));
+      }
+    }
+    return found;
+  }
+
+  Iterator<Entry> entries(
+      Hash commit, KeyRange range, Predicate<Entry> filter, boolean withContent) {
+    Iterator<IndexEntry> entries = scan(graph.index(commit), range);
+    if (!withContent) {
+      return Chunks.convert(
+          entries,
+          entry -> true,
+          chunk -> chunk.stream().map(ContentReader::withoutContent).filter(filter).toList());
+    }
+    return Chunks.convert(entries, entry -> filter.test(withoutContent(entry)), this::withContents);
+  }
+
+  Iterator<DiffEntry> diff(Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
+    return Chunks.convert(
+        differences(graph.index(from), graph.index(to), range),
+        difference -> filter.test(IndexEntry.contentKeyOf(difference.key())),
+        this::diffEntries);
+  }
+
+  private static Iterator<IndexEntry> scan(Index index, KeyRange range) {
+    if (range.keys().isEmpty()) {
+      return index.scan(range.from(), range.until());
+    }
+    List<String> keys = namedKeys(range);
+    return keys.stream().map(index.find(keys)::get).filter(Objects::nonNull).iterator();
+  }
+
+  private static Iterator<Difference> differences(Index from, Index to, KeyRange range) {
+    if (range.keys().isEmpty()) {
+      return from.diff(to, range.from(), range.until());
+    }
+    List<String> keys = namedKeys(range);
+    Map<String, IndexEntry> before = from.find(keys);
+    Map<String, IndexEntry> after = to.find(keys);
+    return keys.stream()
+        .map(key -> new Difference(key, before.get(key), after.get(key)))
+        .filter(difference -> !Objects.equals(difference.from(), difference.to()))
+        .iterator();
+  }
+
+  private static List<String> namedKeys(KeyRange range) {
+    String from = range.from();
+    String until = range.until();
+    return range.keys().stream()
+        .map(IndexEntry::keyOf)
+        .filter(key -> key.compareTo(from) >= 0 && (until == null || key.compareTo(until) < 0))
+        .sorted()
+        .distinct()
+        .toList();
+  }
+
+  private static Entry withoutContent(IndexEntry entry) {
+    return Entry.entry(entry.contentKey(), entry.type(), entry.contentId().toString());
+  }
+
+  private List<Entry> withContents(List<IndexEntry> entries) {
+    var contents = LoadedContents.load(graph.objects(), entries);
+    return entries.stream()
+        .map(entry -> Entry.entry(entry.contentKey(), entry.type(), contents.of(entry)))
+        .toList();
+  }
+
+  private List<DiffEntry> diffEntries(List<Difference> differences) {
+    List<IndexEntry> sides =
+        differences.stream()
+            .flatMap(difference -> Stream.of(difference.from(), difference.to()))
+            .filter(Objects::nonNull)
+            .toList();
+    var contents = LoadedContents.load(graph.objects(), sides);
+    return differences.stream()
+        .map(
+            difference ->
+                DiffEntry.diffEntry(
+                    IndexEntry.contentKeyOf(difference.key()),
+                    side(contents, difference.from()),
+                    side(contents, difference.to())))
+        .toList();
+  }
+
+  private static @Nullable Content side(LoadedContents contents, @Nullable IndexEntry entry) {
+    return entry == null ? null : contents.of(entry);
+  }
+}

@@ -1,0 +1,79 @@
+package io.refcache.repository;
+
+import io.refcache.index.Index;
+import io.refcache.model.Commit;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.LogResponse.LogEntry;
+import org.projectnessie.model.Operation;
+
+/** One walk down a first-parent chain. */
+final class HistoryReader {
+  private final CommitGraph graph;
+  private final @Nullable Hash oldest;
+  private final boolean withOperations;
+  private Hash next;
+
+  private HistoryReader(
+      CommitGraph graph, Hash newest, @Nullable Hash oldest, boolean withOperations) {
+    this.graph = graph;
+    this.next = newest;
+    this.oldest = oldest;
+    this.withOperations = withOperations;
+  }
+
+  static Iterator<LogEntry> read(
+      CommitGraph graph, Hash newest, @Nullable Hash oldest, boolean withOperations) {
+    return new Chunks<>(new HistoryReader(graph, newest, oldest, withOperations)::nextChunk);
+  }
+
+  private Optional<Iterator<LogEntry>> nextChunk(int size) {
+    if (next.isEmpty()) {
+      return Optional.empty();
+    }
+    var commits = new ArrayList<Commit>();
+    var operations = new ArrayList<IndexEntry>();
+    for (Commit commit : graph.chain(next, size)) {
+      commits.add(commit);
+      operations.addAll(withOperations ? commit.operations() : List.of());
+      next = commit.id().equals(oldest) ? Hash.EMPTY : commit.ancestry().parent();
+      if (next.isEmpty()) {
+        break;
+      }
+    }
+    var contents = LoadedContents.load(graph.objects(), operations);
+    // The stream is lazy, so only one large commit's operations are in memory at a time.
+    return Optional.of(commits.stream().map(commit -> entry(commit, contents)).iterator());
+  }
+
+  private LogEntry entry(Commit commit, LoadedContents contents) {
+    var entry =
+        LogEntry.builder()
+            .commitMeta(commit.fullMeta())
+            .parentCommitHash(commit.ancestry().parent().toString());
+    if (withOperations) {
+      entry.operations(operations(commit.operations(), contents));
+      Chunks.convert(
+              new Index(graph.objects(), commit.operationTree()).scan("", null),
+              operation -> true,
+              chunk -> operations(chunk, LoadedContents.load(graph.objects(), chunk)))
+          .forEachRemaining(entry::addOperations);
+    }
+    return entry.build();
+  }
+
+  private static List<Operation> operations(List<IndexEntry> entries, LoadedContents contents) {
+    return entries.stream()
+        .map(
+            entry ->
+                entry.isRemoval()
+                    ? Operation.Delete.of(entry.contentKey())
+                    : Operation.Put.of(entry.contentKey(), contents.of(entry)))
+        .toList();
+  }
+}

@@ -1,0 +1,163 @@
+package io.refcache.repository;
+
+import static io.refcache.repository.RepositoryException.badRequest;
+
+import io.refcache.index.Difference;
+import io.refcache.index.Index;
+import io.refcache.model.IndexEntry;
+import io.refcache.repository.KeyChange.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Conflict;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.ImmutableContentKeyDetails;
+import org.projectnessie.model.MergeBehavior;
+import org.projectnessie.model.MergeKeyBehavior;
+import org.projectnessie.model.MergeResponse.ContentKeyDetails;
+
+/** Decides key by key what one attempt at a merge or transplant does, and keeps the record. */
+final class KeyMerger {
+  private final Workspace workspace;
+  private final MergeBehavior defaultMode;
+  private final Map<String, MergeKeyBehavior> keyModes = new HashMap<>();
+  private final SortedMap<String, ContentKeyDetails> details = new TreeMap<>();
+  private final List<Conflict> conflicts = new ArrayList<>();
+  private final List<KeyChange> changes = new ArrayList<>();
+
+  KeyMerger(Workspace workspace, MergeOptions options) {
+    this.workspace = workspace;
+    this.defaultMode = options.defaultMode();
+    for (MergeKeyBehavior mode : options.keyModes()) {
+      if (keyModes.put(Value.keyOf(mode.getKey()), mode) != null) {
+        throw badRequest("Key '" + mode.getKey() + "' has more than one merge mode.");
+      }
+      if (mode.getResolvedContent() != null
+          && (mode.getMergeBehavior() != MergeBehavior.NORMAL
+              || mode.getExpectedTargetContent() == null)) {
+        throw badRequest(
+            "The resolvedContent of key '%s' needs mode NORMAL and an expectedTargetContent."
+                .formatted(mode.getKey()));
+      }
+    }
+  }
+
+  /** The edits, in key order, that bring the step from {@code base} to {@code source} over. */
+  List<IndexEntry> merge(Index base, Index source, Index target) {
+    var differences = new ArrayList<Difference>();
+    base.diff(source, "", null).forEachRemaining(differences::add);
+    Map<String, IndexEntry> current =
+        target.find(differences.stream().map(Difference::key).toList());
+    var edits = new LinkedHashMap<String, IndexEntry>();
+    var created = new ArrayList<String>();
+    for (Difference difference : differences) {
+      String key = difference.key();
+      IndexEntry before = current.get(key);
+      IndexEntry after = decide(difference, before);
+      if (Objects.equals(before, after)) {
+        continue;
+      }
+      edits.put(key, after == null ? IndexEntry.removal(key) : after);
+      if (before != null && after != null && before.contentId().equals(after.contentId())) {
+        changes.add(new KeyChange(Kind.UPDATE, after.contentKey(), after.type()));
+        continue;
+      }
+      if (before != null) {
+        changes.add(new KeyChange(Kind.DELETE, before.contentKey(), before.type()));
+      }
+      if (after != null) {
+        changes.add(new KeyChange(Kind.CREATE, after.contentKey(), after.type()));
+        created.add(key);
+      }
+    }
+    if (conflicts.isEmpty()) {
+      for (Conflict conflict : NamespaceRules.check(target, edits, current, created)) {
+        record(IndexEntry.keyOf(conflict.key()), conflict);
+      }
+    }
+    return List.copyOf(edits.values());
+  }
+
+  /** What the key is to hold, where {@code current} is what it holds now. */
+  private @Nullable IndexEntry decide(Difference difference, @Nullable IndexEntry current) {
+    String key = difference.key();
+    MergeKeyBehavior keyMode = keyModes.get(key);
+    Content expected = keyMode == null ? null : keyMode.getExpectedTargetContent();
+    Content resolved = keyMode == null ? null : keyMode.getResolvedContent();
+    MergeBehavior mode = modeOf(key);
+    IndexEntry wanted = mode == MergeBehavior.DROP ? current : difference.to();
+    Conflict conflict = null;
+    if (expected != null) {
+      conflict = KeyConflicts.compare(key, Value.of(key, expected).entry(), current);
+    } else if (mode == MergeBehavior.NORMAL && !Objects.equals(wanted, current)) {
+      if (difference.from() == null && isNamespace(wanted) && isNamespace(current)) {
+        wanted = current;
+      } else {
+        conflict = KeyConflicts.compare(key, difference.from(), current);
+      }
+    }
+    record(key, conflict);
+    if (conflict != null) {
+      return current;
+    }
+    if (resolved == null || current == null) {
+      return wanted;
+    }
+    Value value =
+        Value.of(
+            key,
+            resolved.getId() == null ? resolved.withId(current.contentId().toString()) : resolved);
+    if (!value.entry().equals(current)) {
+      workspace.add(value.object());
+    }
+    return value.entry();
+  }
+
+  private static boolean isNamespace(@Nullable IndexEntry entry) {
+    return entry != null && entry.isNamespace();
+  }
+
+  private MergeBehavior modeOf(String key) {
+    MergeKeyBehavior keyMode = keyModes.get(key);
+    return keyMode == null ? defaultMode : keyMode.getMergeBehavior();
+  }
+
+  private void record(String key, @Nullable Conflict conflict) {
+    ContentKey contentKey = IndexEntry.contentKeyOf(key);
+    var detail = ImmutableContentKeyDetails.builder().key(contentKey).mergeBehavior(modeOf(key));
+    details.put(key, detail.conflict(conflict).build());
+    if (conflict != null) {
+      conflicts.add(conflict);
+    }
+  }
+
+  /** A mode for a key that the source did not change is most likely a mistake. */
+  void requireAllModesUsed() {
+    keyModes.forEach(
+        (key, mode) -> {
+          if (!details.containsKey(key)) {
+            throw badRequest(
+                "Key '" + mode.getKey() + "' has a merge mode, but the source does not change it.");
+          }
+        });
+  }
+
+  List<ContentKeyDetails> details() {
+    return List.copyOf(details.values());
+  }
+
+  List<Conflict> conflicts() {
+    return conflicts;
+  }
+
+  List<KeyChange> changes() {
+    return changes;
+  }
+}

@@ -1,0 +1,27 @@
+package io.refcache.repository;
+
+import io.refcache.index.ObjectSource;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
+import io.refcache.model.StoredContent;
+import io.refcache.model.StoredObject;
+import java.util.HashSet;
+import java.util.Map;
+import org.projectnessie.model.Content;
+
+/** The contents of some index entries, fetched in one round trip. */
+record LoadedContents(Map<Hash, StoredObject> objects) {
+  static LoadedContents load(ObjectSource source, Iterable<IndexEntry> entries) {
+    var ids = new HashSet<Hash>();
+    for (IndexEntry entry : entries) {
+      if (!entry.isRemoval()) {
+        ids.add(entry.target());
+      }
+    }
+    return new LoadedContents(ids.isEmpty() ? Map.of() : source.findAll(ids));
+  }
+
+  Content of(IndexEntry entry) {
+    return ObjectSource.pick(objects, entry.target(), StoredContent.class).content();
+  }
+}

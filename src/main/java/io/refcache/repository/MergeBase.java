@@ -1,0 +1,124 @@
+package io.refcache.repository;
+
+import io.refcache.model.Ancestry;
+import io.refcache.model.Commit;
+import io.refcache.model.Hash;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeSet;
+
+/**
+ * Finds the newest common ancestor of two commits, through merge parents too.
+ *
+ * <p>Each side has a frontier, and the commit of the highest generation in either is replaced by
+ * its parents, until the two meet. If all that a commit's span brought in is newer than the other
+ * frontier, the other side cannot reach any of it, and the whole span is skipped, merges and all.
+ * Spans that cannot be skipped are read in batches that grow with the length of the walk.
+ */
+final class MergeBase {
+  private static final int MOST_READ_AHEAD = 4096;
+
+  /**
+   * The outcome.
+   *
+   * @param commit the empty hash if the two histories share nothing
+   * @param lowestMerged no commit that only the source reaches has a lower generation
+   */
+  record Result(Hash commit, long lowestMerged) {}
+
+  private record Visit(Hash id, long generation) {}
+
+  private static final Comparator<Visit> NEWEST_FIRST =
+      Comparator.comparingLong(Visit::generation).reversed().thenComparing(Visit::id);
+
+  private final CommitGraph graph;
+  private final Map<Hash, Ancestry> loaded = new HashMap<>();
+
+  /** Commits that loaded ones point to, under the generation of the one that points. */
+  private final Queue<Visit> links = new PriorityQueue<>(NEWEST_FIRST);
+
+  private long steps;
+
+  private MergeBase(CommitGraph graph) {
+    this.graph = graph;
+  }
+
+  static Result find(CommitGraph graph, Hash target, Hash source) {
+    return new MergeBase(graph).walk(target, source);
+  }
+
+  private Result walk(Hash targetTip, Hash sourceTip) {
+    var target = new TreeSet<>(NEWEST_FIRST);
+    var source = new TreeSet<>(NEWEST_FIRST);
+    enter(target, targetTip);
+    enter(source, sourceTip);
+    Hash base = Hash.EMPTY;
+    long lowestMerged = Long.MAX_VALUE;
+    while (!source.isEmpty()) {
+      if (target.isEmpty()) {
+        return new Result(base, 0);
+      }
+      int order = NEWEST_FIRST.compare(source.first(), target.first());
+      if (order == 0) {
+        base = base.isEmpty() ? source.first().id() : base;
+        source.pollFirst();
+      } else if (order < 0) {
+        lowestMerged = Math.min(lowestMerged, advance(source, target.first().generation()));
+      } else {
+        advance(target, source.first().generation());
+      }
+    }
+    return new Result(base, lowestMerged);
+  }
+
+  /** Moves a frontier past its newest commit, and returns the lowest generation that it passed. */
+  private long advance(TreeSet<Visit> frontier, long otherGeneration) {
+    steps++;
+    Ancestry ancestry = ancestry(Objects.requireNonNull(frontier.pollFirst()).id());
+    if (ancestry.lowestGeneration() > otherGeneration) {
+      enter(frontier, ancestry.jump());
+      return ancestry.lowestGeneration();
+    }
+    enter(frontier, ancestry.parent());
+    ancestry.mergeParents().forEach(parent -> enter(frontier, parent));
+    return ancestry.generation();
+  }
+
+  private void enter(TreeSet<Visit> frontier, Hash id) {
+    if (!id.isEmpty()) {
+      frontier.add(new Visit(id, ancestry(id).generation()));
+    }
+  }
+
+  private Ancestry ancestry(Hash id) {
+    if (!loaded.containsKey(id)) {
+      loadWithOthers(id);
+    }
+    return Objects.requireNonNull(loaded.get(id));
+  }
+
+  private void loadWithOthers(Hash id) {
+    // A walk that skips takes a few dozen steps, and so reads next to nothing ahead.
+    long room = Math.min(MOST_READ_AHEAD, steps * steps / 256);
+    var wanted = new HashSet<Hash>();
+    while (wanted.size() < room && !links.isEmpty()) {
+      Hash link = links.remove().id();
+      if (!link.isEmpty() && !loaded.containsKey(link)) {
+        wanted.add(link);
+      }
+    }
+    wanted.add(id);
+    for (Commit commit : graph.loadAll(wanted)) {
+      Ancestry ancestry = commit.ancestry();
+      loaded.put(commit.id(), ancestry);
+      links.add(new Visit(ancestry.parent(), ancestry.generation()));
+      links.add(new Visit(ancestry.jump(), ancestry.generation()));
+      ancestry.mergeParents().forEach(link -> links.add(new Visit(link, ancestry.generation())));
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.refcache.repository;
+
+import static io.refcache.repository.RepositoryException.badRequest;
+
+import io.refcache.model.Commit;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Detached;
+import org.projectnessie.model.ImmutableMergeResponse;
+import org.projectnessie.model.MergeResponse;
+
+/** Merges and transplants into one branch. */
+record MergeWrites(
+    TargetBranch target, MergeOptions options, Signer signer, Consumer<List<KeyChange>> check) {
+
+  /** The size of a merge is unknown until it is planned. */
+  private static final int WEIGHT = Write.WHOLE_BATCH / 10;
+
+  Write<MergeResponse> merge(Revision source, @Nullable CommitMeta given) {
+    CommitMeta meta = given == null ? CommitMeta.fromMessage("") : Signer.check(given);
+    return write(draft -> planMerge(draft, source, meta));
+  }
+
+  Write<MergeResponse> transplant(List<Revision> commits, @Nullable String message) {
+    if (commits.isEmpty()) {
+      throw badRequest("A transplant needs at least one hash.");
+    }
+    String newMessage = message != null && commits.size() == 1 ? message : "";
+    Value.requireUnicode(newMessage, "The message");
+    return write(draft -> planTransplant(draft, commits, newMessage));
+  }
+
+  private static Write<MergeResponse> write(Function<Draft, MergeResponse> plan) {
+    return new Write<>(MergeResponse.class, WEIGHT, plan);
+  }
+
+  private MergeResponse planMerge(Draft draft, Revision source, CommitMeta meta) {
+    var response = begin(draft);
+    Hash from = draft.resolver().resolveSource(source, "Source hash");
+    CommitGraph graph = draft.graph();
+    Hash tip = draft.tip();
+    MergeBase.Result base = MergeBase.find(graph, tip, from);
+    var merger = new KeyMerger(draft.workspace(), options);
+    List<IndexEntry> edits =
+        merger.merge(graph.index(base.commit()), graph.index(from), graph.index(tip));
+    if (!edits.isEmpty() && merger.conflicts().isEmpty()) {
+      String sourceName = Objects.requireNonNullElse(source.name(), Detached.REF_NAME);
+      String message =
+          "Merged %s at %s into %s at %s".formatted(sourceName, from, target.name(), tip);
+      tip =
+          CommitFactory.create(
+              draft.workspace(),
+              null,
+              new CommitFactory.Parents(tip, List.of(from), base.lowestMerged()),
+              edits,
+              signer.sign(meta.getMessage().isEmpty() ? withMessage(meta, message) : meta));
+    }
+    return finish(draft, merger, from, tip, response.commonAncestor(base.commit().toString()));
+  }
+
+  private MergeResponse planTransplant(Draft draft, List<Revision> revisions, String message) {
+    var response = begin(draft);
+    List<Commit> commits = sequence(draft, revisions);
+    CommitGraph graph = draft.graph();
+    var merger = new KeyMerger(draft.workspace(), options);
+    Hash tip = draft.tip();
+    for (Commit commit : commits) {
+      List<IndexEntry> edits =
+          merger.merge(
+              graph.index(commit.ancestry().parent()), graph.index(commit.id()), graph.index(tip));
+      if (!merger.conflicts().isEmpty()) {
+        break;
+      }
+      if (!edits.isEmpty()) {
+        CommitMeta meta = message.isEmpty() ? commit.meta() : withMessage(commit.meta(), message);
+        tip =
+            CommitFactory.create(
+                draft.workspace(), null, CommitFactory.Parents.of(tip), edits, signer.sign(meta));
+      }
+    }
+    return finish(draft, merger, commits.get(commits.size() - 1).id(), tip, response);
+  }
+
+  private static List<Commit> sequence(Draft draft, List<Revision> revisions) {
+    String role = "Hash to transplant";
+    List<Hash> starts = revisions.stream().map(revision -> revision.requireStart(role)).toList();
+    draft.workspace().findAll(starts);
+    // All of them name the same ref, so once is enough to see that it exists.
+    draft.resolver().resolveSource(revisions.get(0), role);
+    var commits = new ArrayList<Commit>();
+    for (Revision revision : revisions) {
+      Hash id = draft.resolver().walk(revision.requireStart(role), revision);
+      Commit commit = draft.graph().commit(id);
+      if (!commits.isEmpty()
+          && !commit.ancestry().parent().equals(commits.get(commits.size() - 1).id())) {
+        throw badRequest("The hashes to transplant must be contiguous commits, oldest first.");
+      }
+      commits.add(commit);
+    }
+    return commits;
+  }
+
+  private ImmutableMergeResponse.Builder begin(Draft draft) {
+    return ImmutableMergeResponse.builder()
+        .targetBranch(target.name())
+        .expectedHash(target.expected(draft).toString())
+        .effectiveTargetHash(draft.tip().toString());
+  }
+
+  private MergeResponse finish(
+      Draft draft,
+      KeyMerger merger,
+      Hash source,
+      Hash newTip,
+      ImmutableMergeResponse.Builder response) {
+    check.accept(merger.changes());
+    response.details(merger.details());
+    if (!merger.conflicts().isEmpty()) {
+      if (!options.conflictAsResult()) {
+        throw RepositoryException.conflict(merger.conflicts());
+      }
+      return response.wasSuccessful(false).build();
+    }
+    merger.requireAllModesUsed();
+    response.wasSuccessful(true);
+    if (options.dryRun()) {
+      return response.build();
+    }
+    if (!newTip.equals(draft.tip())) {
+      draft.adopt(source);
+      draft.moveTo(newTip);
+      response.wasApplied(true);
+    }
+    return response.resultantTargetHash(newTip.toString()).build();
+  }
+
+  private static CommitMeta withMessage(CommitMeta meta, String message) {
+    return meta.toBuilder().message(message).build();
+  }
+}

@@ -1,0 +1,36 @@
+package io.refcache.repository;
+
+import io.refcache.model.Hash;
+import io.refcache.model.RefType;
+
+/**
+ * The branch that a commit, merge or transplant goes to.
+ *
+ * @param verb which of the three, for messages
+ */
+record TargetBranch(Revision revision, String verb) {
+  String name() {
+    String name = revision.name();
+    if (name == null) {
+      throw notABranch();
+    }
+    return name;
+  }
+
+  /** The commit that the client started from, which is the tip or a first-parent ancestor of it. */
+  Hash expected(Draft draft) {
+    if (draft.stored().type() != RefType.BRANCH) {
+      throw notABranch();
+    }
+    Hash expected = draft.resolver().walk(revision.requireStart("Expected hash"), revision);
+    if (!draft.graph().isOnChain(expected, draft.tip())) {
+      throw RepositoryException.notFound(
+          "Could not find commit '" + expected + "' in reference '" + name() + "'.");
+    }
+    return expected;
+  }
+
+  private RepositoryException notABranch() {
+    return RepositoryException.badRequest("Reference to " + verb + " into must be a branch.");
+  }
+}
