@@ -1,0 +1,17 @@
+package io.refcache.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * The members at one instant.
+ *
+ * @param cacheGeneration changes when all caches must be emptied
+ * @param latestVersion the highest ref version given out; only a restore lowers it
+ */
+public record MemberTable(List<Member> members, UUID cacheGeneration, long latestVersion) {
+  public Optional<Member> find(UUID id) {
+    return members.stream().filter(member -> member.id().equals(id)).findAny();
+  }
+}

@@ -1,0 +1,151 @@
+package io.refcache.store;
+
+import static io.refcache.store.QueryKind.OTHER;
+import static io.refcache.store.QueryKind.REFS;
+
+import io.refcache.model.Hash;
+import io.refcache.model.Receipt;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLogEntry;
+import io.refcache.model.RefPage;
+import io.refcache.model.RefQuery;
+import io.refcache.model.RefType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code refs}, their log and receipts, always from the primary. */
+public final class PostgresRefReader implements RefReader {
+  private static final String SELECT =
+      "select name, type, tip, version from ${schema}.refs where ${schema}.require_primary()";
+
+  /** Above every character of a name, in the byte order of the columns. */
+  private static final char PAST_ALL_NAMES = 127;
+
+  private final Database database;
+
+  public PostgresRefReader(Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public Optional<Ref> find(String name) {
+    return database.query(REFS, SELECT + " and name = ?", PostgresRefReader::ref, name).stream()
+        .findAny();
+  }
+
+  /** Those of {@code names} that exist, in one query that is not counted as a read of refs. */
+  public List<Ref> sample(Collection<String> names) {
+    return database.query(
+        OTHER,
+        SELECT + " and name = any (?)",
+        PostgresRefReader::ref,
+        (Object) names.toArray(String[]::new));
+  }
+
+  @Override
+  public RefPage list(RefQuery query) {
+    if (!isPrintableAscii(query.prefix()) || !isPrintableAscii(query.after())) {
+      return new RefPage(List.of(), null);
+    }
+    Long snapshot = query.snapshot();
+    List<Ref> refs = scan(query, snapshot);
+    if (refs.size() > query.limit() && snapshot == null) {
+      // A cut makes writers wait for an instant, so only a listing of several pages takes one.
+      snapshot =
+          database.query(REFS, "select ${schema}.cut_versions()", row -> row.getLong(1)).get(0);
+      refs = scan(query, snapshot);
+    }
+    return refs.size() > query.limit()
+        ? new RefPage(refs.subList(0, query.limit()), snapshot)
+        : new RefPage(refs, null);
+  }
+
+  /** One row more than the limit, to tell whether a page follows. */
+  private List<Ref> scan(RefQuery query, @Nullable Long snapshot) {
+    List<Object> range =
+        new ArrayList<>(List.of(query.after(), query.prefix(), query.prefix() + PAST_ALL_NAMES));
+    String inRange = " and name > ? and name >= ? and name < ?";
+    if (query.type() != null) {
+      inRange += " and type = ?";
+      range.add(query.type().name());
+    }
+    long limit = query.limit() + 1L;
+    List<Object> parameters = new ArrayList<>(range);
+    String sql = SELECT + inRange;
+    if (snapshot != null) {
+      // A ref that changed since the snapshot is found in the log, as it was before.
+      sql =
+          "("
+              + sql
+              + " and version <= ? order by name limit ?) union all select * from ("
+              + "select name, old_type as type, old_tip, old_version from ${schema}.ref_log"
+              + " where version > ? offset 0) as earlier where old_version <= ?"
+              + inRange;
+      parameters.addAll(List.of(snapshot, limit, snapshot, snapshot));
+      parameters.addAll(range);
+    }
+    parameters.add(limit);
+    return database.query(
+        REFS, sql + " order by name limit ?", PostgresRefReader::ref, parameters.toArray());
+  }
+
+  @Override
+  public List<RefLogEntry> log(String name, int limit) {
+    String sql =
+        """
+        select old_type, old_tip, old_version, new_type, new_tip, version, changed_at
+        from ${schema}.ref_log where ${schema}.require_primary() and name = ?
+        order by version desc limit ?
+        """;
+    return database.query(
+        REFS,
+        sql,
+        row ->
+            new RefLogEntry(
+                row.getBytes(2) == null ? null : state(name, row, 1),
+                row.getBytes(5) == null ? null : state(name, row, 4),
+                row.getTimestamp(7).toInstant()),
+        name,
+        limit);
+  }
+
+  @Override
+  public Optional<Receipt> findReceipt(String refName, String key) {
+    String sql =
+        """
+        select fingerprint, result from ${schema}.receipts
+        where ${schema}.require_primary() and ref_name = ? and key = ?
+        """;
+    return database
+        .query(
+            OTHER,
+            sql,
+            row -> new Receipt(refName, key, Hash.of(row.getBytes(1)), row.getString(2)),
+            refName,
+            key)
+        .stream()
+        .findAny();
+  }
+
+  private static boolean isPrintableAscii(String text) {
+    return text.chars().allMatch(character -> character >= ' ' && character < PAST_ALL_NAMES);
+  }
+
+  private static Ref ref(ResultSet row) throws SQLException {
+    return state(row.getString(1), row, 2);
+  }
+
+  /** Reads type, tip and version from three adjacent columns. */
+  private static Ref state(String name, ResultSet row, int typeColumn) throws SQLException {
+    return new Ref(
+        name,
+        RefType.valueOf(row.getString(typeColumn)),
+        Hash.of(row.getBytes(typeColumn + 1)),
+        row.getLong(typeColumn + 2));
+  }
+}

@@ -1,0 +1,10 @@
+package io.refcache.store;
+
+/** The label under which a round trip to the database is counted. */
+public enum QueryKind {
+  REFS,
+  OBJECTS,
+  CHANGE,
+  MEMBERS,
+  OTHER
+}
