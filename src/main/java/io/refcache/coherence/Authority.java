@@ -1,0 +1,38 @@
+package io.refcache.coherence;
+
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Joining;
+import io.refcache.model.MemberTable;
+import io.refcache.model.Renewal;
+import io.refcache.model.WriteClaim;
+import io.refcache.model.WriteOutcome;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The database. Each call is atomic, and its future always completes. A call that failed may have
+ * taken effect, or may take effect at any later time. A returned table is from after the call.
+ */
+public interface Authority {
+  CompletableFuture<MemberTable> join(Joining joining);
+
+  CompletableFuture<MemberTable> renew(Renewal renewal);
+
+  CompletableFuture<MemberTable> read();
+
+  CompletableFuture<MemberTable> revoke(UUID member);
+
+  /** Removes the row if its counter is still {@code counter}. */
+  CompletableFuture<MemberTable> remove(UUID member, long counter);
+
+  /** Removes all rows of the node. */
+  CompletableFuture<MemberTable> leave(UUID node);
+
+  /** Applies the change if the claim stands. The only call that may block its caller. */
+  CompletableFuture<WriteOutcome> write(Change change, WriteClaim claim);
+
+  /** Raises the writer's fence to {@code fence}, then gives the result if the change landed. */
+  CompletableFuture<Optional<ChangeResult>> settle(Change change, WriteClaim claim, long fence);
+}

@@ -1,0 +1,24 @@
+package io.refcache.coherence;
+
+import io.refcache.model.Member;
+import io.refcache.model.MemberTable;
+
+/** What the protocol tells its shell. Calls may come under a lock: they must not block or throw. */
+public interface Events {
+  /** A join or renewal was answered. Comes before the lease is extended. */
+  default void heartbeatAnswered(MemberTable table) {}
+
+  default void heartbeatFailed(Throwable cause, int failuresInARow) {}
+
+  /** This node's row was revoked or removed. */
+  default void leaseLost() {}
+
+  /** A counter went backwards: the database has lost commits, as after a restore. */
+  default void databaseWentBack() {}
+
+  /** This node revokes a member that did not acknowledge a hold, and writes wait for that. */
+  default void revoking(Member member) {}
+
+  /** A hold on a name ended, on this node. */
+  default void released(String name) {}
+}

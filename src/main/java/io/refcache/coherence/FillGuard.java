@@ -1,0 +1,188 @@
+package io.refcache.coherence;
+
+import io.refcache.model.Member;
+import io.refcache.model.MemberTable;
+import io.refcache.model.RefLookup;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a value into the cache only if no hold on its name was in force at any time during its load.
+ *
+ * <p>A cache's own invalidation does not cover a load in flight: the load would put the old tip
+ * back. So a load takes a {@link Fill} before its query, a hold voids the fill, and a void fill
+ * stores nothing. Every change takes one lock for a few map operations, never for I/O. Reads take
+ * none.
+ */
+public final class FillGuard {
+  /** Far above what the writers' own bounds allow. */
+  private static final int MOST_HOLDS = 100_000;
+
+  /** The right to cache one load. Compared by identity. */
+  public static final class Fill {
+    private final FillGuard guard;
+    private final String name;
+
+    private Fill(FillGuard guard, String name) {
+      this.guard = guard;
+      this.name = name;
+    }
+
+    /** Caches what was loaded, unless a hold has arrived since this fill began. */
+    public void complete(RefLookup loaded) {
+      guard.end(this, loaded);
+    }
+
+    /** Ends a fill whose load failed. Does nothing after {@link #complete}. */
+    public void abandon() {
+      guard.end(this, null);
+    }
+  }
+
+  private record Arrival(Hold hold, long order) {}
+
+  private final RefEntries entries;
+  private final Consumer<String> released;
+  private final Map<Hold.Id, Arrival> holds = new LinkedHashMap<>();
+  private final Map<String, Integer> holdsByName = new HashMap<>();
+  private final Map<String, Fill> fills = new HashMap<>();
+  private int holdsOnEverything;
+  private long arrivals;
+  private volatile @Nullable Object refSetToken = new Object();
+
+  FillGuard(RefEntries entries, Consumer<String> released) {
+    this.entries = entries;
+    this.released = released;
+  }
+
+  @Nullable RefLookup get(String name) {
+    return entries.get(name);
+  }
+
+  /** The same object for as long as no hold arrives; null during any hold. */
+  @Nullable Object refSetToken() {
+    return refSetToken;
+  }
+
+  /** Null while the name is held. An earlier fill of the name becomes void. */
+  synchronized @Nullable Fill begin(String name) {
+    if (isHeld(name)) {
+      return null;
+    }
+    var fill = new Fill(this, name);
+    fills.put(name, fill);
+    return fill;
+  }
+
+  private synchronized void end(Fill fill, @Nullable RefLookup loaded) {
+    if (fills.remove(fill.name, fill) && loaded != null) {
+      entries.put(fill.name, loaded);
+    }
+  }
+
+  /** Puts a hold in force. Repeating it changes nothing. */
+  synchronized void hold(Hold hold) {
+    if (holds.containsKey(hold.id())) {
+      return;
+    }
+    if (holds.size() >= MOST_HOLDS) {
+      throw new IllegalStateException("More than " + MOST_HOLDS + " holds are in force");
+    }
+    refSetToken = null;
+    // Evicted first: if that throws, a repeat of the hold must not pass for a duplicate.
+    if (hold.everything()) {
+      evictAll();
+    }
+    hold.names().forEach(this::evict);
+    holds.put(hold.id(), new Arrival(hold, arrivals++));
+    count(hold, 1);
+  }
+
+  /**
+   * Puts this node's own hold on one name in force, and treats the write as a load: what it stores
+   * is current for as long as no other hold overlaps it. Null if one already does.
+   */
+  synchronized @Nullable Fill holdAndBegin(Hold hold, String name) {
+    boolean alone = !isHeld(name);
+    hold(hold);
+    if (!alone) {
+      return null;
+    }
+    var fill = new Fill(this, name);
+    fills.put(name, fill);
+    return fill;
+  }
+
+  /** Ends a hold, if it is in force. */
+  synchronized void release(Hold.Id id) {
+    Arrival arrival = holds.remove(id);
+    if (arrival != null) {
+      count(arrival.hold(), -1);
+      renewRefSetToken();
+      arrival.hold().names().forEach(released);
+    }
+  }
+
+  /** To be taken before a query of the members table, for {@link #releaseFinished}. */
+  synchronized long arrivalMark() {
+    return arrivals;
+  }
+
+  /**
+   * Ends the holds whose release was lost. A missing writer counts only for holds that arrived
+   * before the query began: a later one may come from a writer who has joined since.
+   */
+  synchronized void releaseFinished(MemberTable table, long arrivalMark) {
+    List<Hold.Id> finished = new ArrayList<>();
+    holds.forEach(
+        (id, arrival) -> {
+          Optional<Member> writer = table.find(id.writer());
+          if (writer.isPresent()
+              ? id.number() < writer.get().finishedBelow()
+              : arrival.order() < arrivalMark) {
+            finished.add(id);
+          }
+        });
+    finished.forEach(this::release);
+  }
+
+  /** Drops a name and voids its fill. */
+  public synchronized void evict(String name) {
+    fills.remove(name);
+    entries.remove(name);
+  }
+
+  /** Drops all names and voids all fills. Holds stay in force. */
+  public synchronized void evictAll() {
+    fills.clear();
+    entries.clear();
+  }
+
+  /** Makes everything that was cached under the present token unreachable. */
+  public synchronized void renewRefSetToken() {
+    refSetToken = holds.isEmpty() ? new Object() : null;
+  }
+
+  public synchronized int holdCount() {
+    return holds.size();
+  }
+
+  private boolean isHeld(String name) {
+    return holdsOnEverything > 0 || holdsByName.containsKey(name);
+  }
+
+  private void count(Hold hold, int step) {
+    if (hold.everything()) {
+      holdsOnEverything += step;
+    }
+    for (String name : hold.names()) {
+      holdsByName.merge(name, step, (held, more) -> held + more == 0 ? null : held + more);
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package io.refcache.coherence;
+
+import static java.util.stream.Collectors.joining;
+
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Joining;
+import io.refcache.model.Member;
+import io.refcache.model.MemberRole;
+import io.refcache.model.MemberTable;
+import io.refcache.model.Renewal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * This node's part in the protocol: it joins, renews its lease, and joins anew whenever it loses
+ * its row or changes its role. No method blocks.
+ */
+public final class Membership {
+  /** One failed heartbeat may be one broken connection. */
+  public static final int FAILURES_MEANING_DOWN = 2;
+
+  private final UUID node;
+  private final Timing timing;
+  private final Environment environment;
+  private final Roster roster;
+  private final Probes probes;
+
+  private volatile Stay stay;
+  private volatile int failuresInARow;
+  private MemberRole restingRole;
+  private boolean left;
+  private long joinNumber;
+  private long confirmedCounter;
+  private long sentCounter;
+  private long joinedAt;
+  private int losses;
+  private long latestVersion;
+
+  /**
+   * @param role a {@code CANDIDATE} goes on to cache when it may; other roles stay as they are
+   */
+  public Membership(UUID node, MemberRole role, Timing timing, Environment environment) {
+    this.node = node;
+    this.restingRole = role;
+    this.timing = timing;
+    this.environment = environment;
+    this.roster = new Roster(node, environment);
+    this.probes = new Probes(node, environment.transport());
+    this.stay = new Stay(role, environment);
+  }
+
+  public synchronized void start() {
+    join(restingRole);
+  }
+
+  public UUID node() {
+    return node;
+  }
+
+  /** The present stay, which may not be confirmed yet. Takes no lock. */
+  public Stay stay() {
+    return stay;
+  }
+
+  /** The members as last seen. */
+  public List<Member> members() {
+    return roster.members();
+  }
+
+  /** Whether the present stay's row is known to have been written. */
+  public boolean isJoined() {
+    return stay.isActive();
+  }
+
+  public boolean isDatabaseDown() {
+    return failuresInARow >= FAILURES_MEANING_DOWN;
+  }
+
+  /**
+   * Changes refs under a hold. {@code steps} must run its tasks one at a time, and may stop once
+   * the result is complete.
+   */
+  public CompletableFuture<ChangeResult> write(Change change, Executor steps) {
+    return new Write(change, this, roster, timing, environment, steps).start();
+  }
+
+  /** Puts a peer's hold in force, and gives the member id that acknowledges it. */
+  public UUID receiveHold(Hold hold) {
+    Stay receiver = stay;
+    receiver.guard().hold(hold);
+    return receiver.id();
+  }
+
+  public void receiveRelease(Hold.Id hold) {
+    stay.guard().release(hold);
+  }
+
+  /** Stops caching for good but goes on serving, so that no writer waits for this node. */
+  public synchronized void stopCaching() {
+    if (restingRole == MemberRole.CANDIDATE && !left) {
+      restingRole = MemberRole.SERVING;
+      join(restingRole);
+    }
+  }
+
+  /** Ends the stay, then removes its row. */
+  public synchronized CompletableFuture<MemberTable> leave() {
+    left = true;
+    stay.end();
+    return environment.authority().leave(node);
+  }
+
+  /** Why this node does not answer from its ref cache, for people. Empty if it does. */
+  public synchronized String status() {
+    if (stay.isCaching()) {
+      return "";
+    } else if (restingRole != MemberRole.CANDIDATE || left) {
+      return "the ref cache is off, or the node is stopping";
+    } else if (failuresInARow > 0) {
+      return "the database does not answer";
+    } else if (!stay.isActive()) {
+      return "joining";
+    } else if (stay.role() == MemberRole.CACHING) {
+      return "the lease ran out before its renewal was answered";
+    } else if (isBackingOff()) {
+      return losses == 0 ? "starting" : "backing off after a lost lease";
+    }
+    List<Member> doubters = doubters();
+    return doubters.isEmpty()
+        ? "joining"
+        : doubters.stream()
+            .limit(5)
+            .map(member -> member.address() != null ? member.address() : "node " + member.node())
+            .collect(joining(", ", "not reached by ", ""));
+  }
+
+  /** The database has shown that the row of {@code lost} is revoked or gone. */
+  synchronized void rejoin(Stay lost) {
+    if (isCurrent(lost)) {
+      if (lost.role() == MemberRole.CACHING) {
+        losses = elapsed(timing.probation()) ? 1 : losses + 1;
+        environment.events().leaseLost();
+      }
+      join(restingRole);
+    }
+  }
+
+  private void join(MemberRole role) {
+    // The old stay ends before its row goes, and the new one takes holds before its row exists.
+    stay.end();
+    var joining = new Stay(role, environment);
+    stay = joining;
+    confirmedCounter = 0;
+    sentCounter = 0;
+    joinedAt = now();
+    String address = environment.transport().ownAddress();
+    var row = new Joining(joining.id(), node, ++joinNumber, role, address, timing.term());
+    new Heartbeat(joining).await(environment.authority().join(row));
+  }
+
+  private synchronized void beat(Stay beating) {
+    if (!isCurrent(beating)) {
+      return;
+    }
+    if (!beating.isActive()) {
+      // The join may have landed, but a stay that begins at an unknown time is of no use.
+      join(restingRole);
+      return;
+    }
+    var renewal =
+        new Renewal(
+            beating.id(),
+            confirmedCounter,
+            ++sentCounter,
+            beating.finishedBelow(),
+            environment.transport().ownAddress(),
+            probes.reachedCandidates(),
+            status());
+    new Heartbeat(beating).await(environment.authority().renew(renewal));
+  }
+
+  private synchronized void answered(Heartbeat heartbeat, MemberTable table) {
+    Stay beating = heartbeat.sender;
+    if (!isCurrent(beating)) {
+      return;
+    }
+    failuresInARow = 0;
+    Optional<Member> row = table.find(beating.id());
+    if (table.latestVersion() < latestVersion
+        || (row.isPresent() && row.get().counter() < confirmedCounter)) {
+      environment.events().databaseWentBack();
+    }
+    latestVersion = table.latestVersion();
+    roster.observe(table);
+    if (row.isEmpty() || row.get().revoked() || row.get().counter() != sentCounter) {
+      rejoin(beating);
+      return;
+    }
+    environment.events().heartbeatAnswered(table);
+    confirmedCounter = sentCounter;
+    beating.guard().releaseFinished(table, heartbeat.arrivalMark);
+    beating.extendLease(heartbeat.sentAt + timing.lease().toNanos());
+    if (beating.role() == MemberRole.CANDIDATE && !isBackingOff() && doubters().isEmpty()) {
+      join(MemberRole.CACHING);
+      return;
+    }
+    if (beating.role() != MemberRole.TOOL) {
+      probes.probe(table.members());
+    }
+    Duration untilNext = timing.heartbeat().minusNanos(now() - heartbeat.sentAt);
+    environment.scheduler().schedule(untilNext, () -> beat(beating));
+  }
+
+  private synchronized void failed(Stay beating, Throwable cause) {
+    if (isCurrent(beating)) {
+      int failures = failuresInARow + 1;
+      failuresInARow = failures;
+      roster.restartWatch();
+      environment.events().heartbeatFailed(cause, failures);
+      Duration wait = isDatabaseDown() ? timing.heartbeat() : timing.retry();
+      environment.scheduler().schedule(wait, () -> beat(beating));
+    }
+  }
+
+  /** The serving nodes that have not shown that they reach this one. */
+  private List<Member> doubters() {
+    return roster.members().stream()
+        .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node))
+        .filter(member -> !member.reaches().contains(stay.id()))
+        .toList();
+  }
+
+  private boolean isBackingOff() {
+    return !elapsed(timing.backOff(losses));
+  }
+
+  private boolean elapsed(Duration sinceJoin) {
+    return now() - joinedAt >= sinceJoin.toNanos();
+  }
+
+  private boolean isCurrent(Stay candidate) {
+    return candidate == stay && !left;
+  }
+
+  private long now() {
+    return environment.scheduler().nanoTime();
+  }
+
+  /** A join or a renewal. Made before its statement is sent, which its two marks rely on. */
+  private final class Heartbeat {
+    private final Stay sender;
+    private final long sentAt = now();
+    private final long arrivalMark;
+
+    Heartbeat(Stay sender) {
+      this.sender = sender;
+      this.arrivalMark = sender.guard().arrivalMark();
+    }
+
+    void await(CompletableFuture<MemberTable> reply) {
+      Futures.whenDone(reply, table -> answered(this, table), cause -> failed(sender, cause));
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package io.refcache.coherence;
+
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.RefLookup;
+import io.refcache.model.RefUpdate;
+import io.refcache.model.UnavailableException;
+import io.refcache.model.WriteClaim;
+import io.refcache.model.WriteOutcome;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** One change on its way: hold, acknowledgements, statement, release. */
+final class Write {
+  private static final String NOT_APPLIED = "The database is not available. Nothing was changed.";
+  private static final String UNKNOWN =
+      "The database stopped answering, and the change may or may not have been applied.";
+
+  private final Change change;
+  private final Membership membership;
+  private final Roster roster;
+  private final Timing timing;
+  private final Environment environment;
+  private final Executor steps;
+  private final long deadline;
+  private final CompletableFuture<ChangeResult> result = new CompletableFuture<>();
+
+  /** A statement that was lost with its connection is sent once more, under a new hold. */
+  private boolean resent;
+
+  Write(
+      Change change,
+      Membership membership,
+      Roster roster,
+      Timing timing,
+      Environment environment,
+      Executor steps) {
+    this.change = change;
+    this.membership = membership;
+    this.roster = roster;
+    this.timing = timing;
+    this.environment = environment;
+    this.steps = steps;
+    this.deadline = environment.scheduler().nanoTime() + timing.writeDeadline().toNanos();
+  }
+
+  CompletableFuture<ChangeResult> start() {
+    steps.execute(this::attempt);
+    return result;
+  }
+
+  private void attempt() {
+    Stay stay = membership.stay();
+    if (membership.isDatabaseDown() || isLate()) {
+      fail(NOT_APPLIED, null);
+    } else if (!stay.isActive()) {
+      // Peers drop the holds of a writer without a row, so none is sent before the join has landed.
+      later(timing.retry().dividedBy(10), this::attempt);
+    } else {
+      try {
+        new Attempt(stay).gather();
+      } catch (OverloadedException e) {
+        result.completeExceptionally(e);
+      }
+    }
+  }
+
+  private boolean isLate() {
+    return environment.scheduler().nanoTime() - deadline > 0;
+  }
+
+  private void later(Duration delay, Runnable step) {
+    environment.scheduler().schedule(delay, () -> steps.execute(step));
+  }
+
+  private void fail(String message, @Nullable Throwable cause) {
+    result.completeExceptionally(new UnavailableException(message, cause));
+  }
+
+  /** The part of a write that runs under one hold. */
+  private final class Attempt {
+    private final Stay stay;
+    private final Hold hold;
+    private final FillGuard.@Nullable Fill ownFill;
+    private final Acknowledgements acknowledgements;
+    private boolean isSettled;
+
+    Attempt(Stay stay) {
+      List<String> names = change.updates().stream().map(RefUpdate::name).toList();
+      this.stay = stay;
+      this.hold = Hold.on(stay.openHold(), names);
+      if (names.size() == 1 && stay.isCaching()) {
+        this.ownFill = stay.guard().holdAndBegin(hold, names.get(0));
+      } else {
+        this.ownFill = null;
+        stay.guard().hold(hold);
+      }
+      this.acknowledgements =
+          new Acknowledgements(hold, roster, timing, environment, steps, deadline);
+    }
+
+    void gather() {
+      acknowledgements.gather(this::send, this::giveUp);
+    }
+
+    private void send() {
+      if (isLate()) {
+        giveUp(null);
+        return;
+      }
+      var claim =
+          new WriteClaim(stay.id(), hold.id().number(), stay.fence(), acknowledgements.members());
+      Futures.whenDone(
+          environment.authority().write(change, claim),
+          steps,
+          this::answered,
+          cause -> {
+            later(timing.settleDeadline(), () -> giveUpWaiting(cause));
+            settle(claim, stay.raiseFence());
+          });
+    }
+
+    private void answered(WriteOutcome outcome) {
+      if (outcome instanceof WriteOutcome.Decided decided) {
+        if (ownFill != null && decided.result() instanceof ChangeResult.Applied applied) {
+          ownFill.complete(RefLookup.of(applied.refs().stream().findAny()));
+        }
+        release();
+        result.complete(decided.result());
+      } else if (outcome instanceof WriteOutcome.NotSent notSent) {
+        giveUp(notSent.cause());
+      } else if (outcome == WriteOutcome.Refused.UNACKNOWLEDGED) {
+        Futures.whenDone(roster.refresh(), steps, refreshed -> gather(), this::giveUp);
+      } else if (outcome == WriteOutcome.Refused.FENCED) {
+        send();
+      } else {
+        release();
+        membership.rejoin(stay);
+        attempt();
+      }
+    }
+
+    /** Does not use {@code steps} until the hold is released: the client may have left by then. */
+    private void settle(WriteClaim claim, long fence) {
+      Futures.whenDone(
+          environment.authority().settle(change, claim, fence),
+          landed -> {
+            release();
+            steps.execute(() -> settled(landed));
+          },
+          cause ->
+              environment
+                  .scheduler()
+                  .schedule(timing.retry().multipliedBy(4), () -> settle(claim, fence)));
+    }
+
+    private void settled(Optional<ChangeResult> landed) {
+      isSettled = true;
+      if (landed.isPresent()) {
+        result.complete(landed.get());
+      } else if (resent || result.isDone()) {
+        fail(NOT_APPLIED, null);
+      } else {
+        resent = true;
+        attempt();
+      }
+    }
+
+    private void giveUpWaiting(Throwable cause) {
+      if (!isSettled) {
+        fail(UNKNOWN, cause);
+      }
+    }
+
+    /** Only for when no statement of this attempt can land any more. */
+    private void giveUp(@Nullable Throwable cause) {
+      release();
+      fail(NOT_APPLIED, cause);
+    }
+
+    private void release() {
+      if (ownFill != null) {
+        ownFill.abandon();
+      }
+      stay.guard().release(hold.id());
+      stay.finishHold(hold.id());
+      acknowledgements.release();
+    }
+  }
+}
