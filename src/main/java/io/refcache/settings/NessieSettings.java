@@ -1,0 +1,78 @@
+package io.refcache.settings;
+
+import static io.refcache.settings.Settings.PERSIST;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Settings that an operator may bring along from Nessie, and that mean nothing here. */
+public final class NessieSettings {
+  /** Ignored with a warning. So is anything else under {@code nessie.} that is no misspelling. */
+  public static final List<String> IGNORED =
+      Stream.of(
+              "assumed-wall-clock-drift-micros",
+              "cache-capacity-overshoot",
+              "cache-enable-soft-references",
+              "cache-invalidations.batch-size",
+              "cache-invalidations.request-timeout",
+              "cache-invalidations.uri",
+              "commit-retries",
+              "commit-timeout-millis",
+              "max-incremental-index-size",
+              "max-reference-stripes-per-commit",
+              "max-serialized-index-size",
+              "parents-per-commit",
+              "ref-previous-head-count",
+              "ref-previous-head-time-span-seconds",
+              "retry-initial-sleep-millis-lower",
+              "retry-initial-sleep-millis-upper",
+              "retry-max-sleep-millis")
+          .map(name -> PERSIST + name)
+          .toList();
+
+  /** Refused, because ignoring them would mislead, each with the setting to use instead. */
+  public static final Map<String, String> REPLACED =
+      Map.of(
+          PERSIST + "jdbc.datasource",
+          DatabaseSettings.URL,
+          PERSIST + "jdbc.schema",
+          "refcache.database.schema",
+          PERSIST + "repository-id",
+          "refcache.database.schema",
+          "quarkus.datasource.postgresql.jdbc.url",
+          DatabaseSettings.URL,
+          "quarkus.datasource.postgresql.username",
+          "quarkus.datasource.username",
+          "quarkus.datasource.postgresql.password",
+          "quarkus.datasource.password");
+
+  private NessieSettings() {}
+
+  static void check(SettingsReader reader) {
+    REPLACED.forEach(
+        (name, replacement) -> {
+          if (reader.parse(name, Function.identity()) != null) {
+            reader.problem(name, "is Nessie's; use " + replacement + " instead");
+          }
+        });
+    reader.optional(
+        "nessie.version.store.type",
+        type ->
+            Parsers.matching("JDBC2?", "JDBC or JDBC2 (PostgreSQL at " + DatabaseSettings.URL + ")")
+                .apply(type.toUpperCase(Locale.ROOT)),
+        "`JDBC` and `JDBC2` are accepted. There is no other store.");
+    reader.optional(
+        "quarkus.datasource.db-kind",
+        Parsers.matching("postgresql|postgres|pg|pgsql", "postgresql"),
+        "`postgresql` is accepted. There is no other kind.");
+    for (String name : List.of("authentication", "authorization")) {
+      String setting = "nessie.server." + name + ".enabled";
+      if (reader.read(setting, "false", Parsers::flag, "Only `false` is accepted.")) {
+        reader.problem(setting, "is not supported");
+      }
+    }
+  }
+}

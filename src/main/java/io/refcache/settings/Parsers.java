@@ -1,0 +1,83 @@
+package io.refcache.settings;
+
+import io.quarkus.runtime.configuration.DurationConverter;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Turns the text of a setting into its value, or says what was expected. */
+public final class Parsers {
+  private static final Duration LONGEST = Duration.ofDays(3650);
+
+  private Parsers() {}
+
+  static boolean flag(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on", "1" -> true;
+      case "false", "no", "off", "0" -> false;
+      default -> throw expected("true or false", text);
+    };
+  }
+
+  /** From zero to ten years: ISO 8601, or a number with ms, s, m, h or d. */
+  public static Duration duration(String text) {
+    Duration duration;
+    try {
+      duration = DurationConverter.parseDuration(text.replace(" ", "").toLowerCase(Locale.ROOT));
+    } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
+      throw expected("a duration such as PT15M, 15m or 30s", text);
+    }
+    if (duration.isNegative() || duration.compareTo(LONGEST) > 0) {
+      throw expected("a duration from zero to ten years", text);
+    }
+    return duration;
+  }
+
+  static Function<String, Duration> durationFrom(Duration least) {
+    return text -> {
+      Duration duration = duration(text);
+      if (duration.compareTo(least) < 0) {
+        throw expected("at least " + least, text);
+      }
+      return duration;
+    };
+  }
+
+  static Function<String, Integer> integer(int least, int most) {
+    return text -> {
+      if (!text.matches("\\d{1,10}")
+          || Long.parseLong(text) < least
+          || Long.parseLong(text) > most) {
+        throw expected("a whole number from " + least + " to " + most, text);
+      }
+      return Integer.valueOf(text);
+    };
+  }
+
+  static double fraction(String text) {
+    if (!text.matches("0|0?\\.\\d+")) {
+      throw expected("a fraction of at least 0 and below 1, such as 0.6", text);
+    }
+    return Double.parseDouble(text);
+  }
+
+  static List<String> list(String text) {
+    return Arrays.stream(text.split(",")).map(String::strip).filter(s -> !s.isEmpty()).toList();
+  }
+
+  static Function<String, String> matching(String pattern, String description) {
+    return text -> {
+      if (!text.matches(pattern)) {
+        throw expected(description, text);
+      }
+      return text;
+    };
+  }
+
+  static IllegalArgumentException expected(String what, String text) {
+    return new IllegalArgumentException("expected " + what + ", but got \"" + text + "\"");
+  }
+}

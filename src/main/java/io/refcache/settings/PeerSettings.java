@@ -1,0 +1,105 @@
+package io.refcache.settings;
+
+import static io.refcache.settings.Settings.PERSIST;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How nodes find and trust each other.
+ *
+ * @param ownAddress where this node's management port is bound; null if on all addresses
+ * @param trustedCertificates null when peers talk without TLS
+ */
+public record PeerSettings(
+    List<ServiceName> serviceNames,
+    List<String> tokens,
+    Duration lookupInterval,
+    Duration leaseTerm,
+    @Nullable ServiceName ownAddress,
+    @Nullable Path trustedCertificates,
+    @Nullable String serverName) {
+  private static final String INVALIDATIONS = PERSIST + "cache-invalidations.";
+
+  static PeerSettings read(SettingsReader reader) {
+    int port =
+        requireNonNullElse(
+            reader.parse("quarkus.management.port", Parsers.integer(1, 65535)), 9000);
+    ServiceName bound =
+        reader.parse("quarkus.management.host", host -> ServiceName.parse(host, port));
+    List<ServiceName> names =
+        reader.optional(
+            INVALIDATIONS + "service-names",
+            text -> Parsers.list(text).stream().map(name -> ServiceName.parse(name, port)).toList(),
+            "Where all nodes, this one too, are found: DNS names or addresses, each with an optional"
+                + " `:port` (default: this node's management port) and leading `=`. Unset: a node"
+                + " advertises the address that its management port is bound to.");
+    List<String> tokens =
+        reader.optional(
+            INVALIDATIONS + "valid-tokens",
+            PeerSettings::parseTokens,
+            "Tokens for the management routes. The first is sent, and all are accepted. Unset: a"
+                + " secret that was generated into the database.");
+    Duration lookupInterval =
+        reader.read(
+            INVALIDATIONS + "service-name-lookup-interval",
+            "PT10S",
+            Parsers.durationFrom(Duration.ofMillis(100)),
+            "How often the service names are resolved.");
+    Duration term =
+        reader.read(
+            "refcache.lease.term",
+            "PT2S",
+            Parsers.durationFrom(Duration.ofMillis(200)),
+            "How long a node may answer from its ref cache without a renewal. A silent peer delays"
+                + " writes once, by up to one and a half terms.");
+    Path trusted =
+        reader.optional(
+            "refcache.peers.tls.trusted-certificates",
+            PeerSettings::readableFile,
+            "A PEM file. When it is set, peers are called over TLS and checked against it.");
+    String serverName =
+        reader.optional(
+            "refcache.peers.tls.server-name",
+            Function.identity(),
+            "The name in the peers' certificates. Unset: their address must be in them.");
+    if (serverName != null && trusted == null) {
+      reader.problem(
+          "refcache.peers.tls.server-name", "needs refcache.peers.tls.trusted-certificates");
+    }
+    return new PeerSettings(
+        requireNonNullElse(names, List.of()),
+        requireNonNullElse(tokens, List.of()),
+        lookupInterval,
+        term,
+        bound == null || bound.host().matches("[0.:]+") ? null : bound,
+        trusted,
+        serverName);
+  }
+
+  private static List<String> parseTokens(String text) {
+    List<String> tokens = Parsers.list(text);
+    if (!tokens.stream().allMatch(token -> token.matches("\\p{Graph}+"))) {
+      throw new IllegalArgumentException("a token is printable ASCII without spaces");
+    }
+    return tokens;
+  }
+
+  private static Path readableFile(String text) {
+    if (!Files.isReadable(Path.of(text))) {
+      throw Parsers.expected("a readable file", text);
+    }
+    return Path.of(text);
+  }
+
+  /** Without the tokens. */
+  @Override
+  public String toString() {
+    return "PeerSettings" + serviceNames;
+  }
+}

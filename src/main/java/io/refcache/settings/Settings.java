@@ -1,0 +1,31 @@
+package io.refcache.settings;
+
+import java.util.List;
+import org.eclipse.microprofile.config.Config;
+
+/** All settings, checked. */
+public record Settings(
+    DatabaseSettings database,
+    CacheSettings cache,
+    PeerSettings peers,
+    Limits limits,
+    List<Declaration> declarations) {
+  static final String PERSIST = "nessie.version.store.persist.";
+
+  /**
+   * Reads all settings.
+   *
+   * @throws SettingsException naming every wrong, contradictory or misspelt one
+   */
+  public static Settings from(Config config) {
+    var reader = new SettingsReader(config);
+    var database = DatabaseSettings.read(reader);
+    var cache = CacheSettings.read(reader, Runtime.getRuntime().maxMemory());
+    var peers = PeerSettings.read(reader);
+    var limits = Limits.read(reader);
+    NessieSettings.check(reader);
+    UnknownNames.check(reader);
+    reader.failOnProblems();
+    return new Settings(database, cache, peers, limits, reader.declarations());
+  }
+}

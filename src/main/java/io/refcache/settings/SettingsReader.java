@@ -1,0 +1,64 @@
+package io.refcache.settings;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import org.eclipse.microprofile.config.Config;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads settings and collects what is wrong, so that one message names every problem. Reading a
+ * setting also declares it: for the check of misspelt names, and for the reference.
+ */
+final class SettingsReader {
+  private final Config config;
+  private final List<Declaration> declarations = new ArrayList<>();
+  private final List<String> problems = new ArrayList<>();
+
+  SettingsReader(Config config) {
+    this.config = config;
+  }
+
+  /** The setting, or its default if it is unset or wrong. */
+  <T> T read(String name, String defaultValue, Function<String, T> parser, String description) {
+    declarations.add(new Declaration(name, defaultValue, description));
+    T value = parse(name, parser);
+    return value != null ? value : parser.apply(defaultValue);
+  }
+
+  /** The setting, or null if it is unset or wrong. */
+  <T> @Nullable T optional(String name, Function<String, T> parser, String description) {
+    declarations.add(new Declaration(name, "", description));
+    return parse(name, parser);
+  }
+
+  /** Reads a setting of Quarkus's without declaring it. Null if it is unset or wrong. */
+  <T> @Nullable T parse(String name, Function<String, T> parser) {
+    try {
+      String text = config.getOptionalValue(name, String.class).orElse("").strip();
+      return text.isEmpty() ? null : parser.apply(text);
+    } catch (IllegalArgumentException | NoSuchElementException e) {
+      problem(name, String.valueOf(e.getMessage()));
+      return null;
+    }
+  }
+
+  void problem(String name, String message) {
+    problems.add(name + ": " + message);
+  }
+
+  Config config() {
+    return config;
+  }
+
+  List<Declaration> declarations() {
+    return List.copyOf(declarations);
+  }
+
+  void failOnProblems() {
+    if (!problems.isEmpty()) {
+      throw new SettingsException(problems);
+    }
+  }
+}
