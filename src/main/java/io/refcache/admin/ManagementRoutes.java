@@ -1,0 +1,49 @@
+package io.refcache.admin;
+
+import io.quarkus.vertx.http.ManagementInterface;
+import io.refcache.model.UnavailableException;
+import io.refcache.node.Node;
+import io.refcache.peers.PeerRoutes;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+
+/** Puts the routes that need a token on the management port. */
+@Singleton
+final class ManagementRoutes {
+  private final Node node;
+
+  ManagementRoutes(Node node) {
+    this.node = node;
+  }
+
+  void register(@Observes ManagementInterface management) {
+    PeerRoutes peers = node.cluster().routes();
+    peers.addTo(management.router());
+    management
+        .router()
+        .post("/refcache/flush")
+        .order(PeerRoutes.ORDER)
+        .handler(
+            context -> {
+              if (peers.admit(context)) {
+                context.request().resume();
+                context.next();
+              }
+            })
+        .blockingHandler(this::flush, false);
+  }
+
+  private void flush(RoutingContext context) {
+    try {
+      node.cluster().flushAll();
+      context.end("All nodes have emptied their caches.\n");
+    } catch (UnavailableException e) {
+      context
+          .response()
+          .setStatusCode(503)
+          .putHeader("Retry-After", "1")
+          .end(e.getMessage() + "\n");
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package io.refcache.cache;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.FillGuard;
+import io.refcache.coherence.Membership;
+import io.refcache.coherence.Stay;
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Receipt;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLogEntry;
+import io.refcache.model.RefLookup;
+import io.refcache.model.RefPage;
+import io.refcache.model.RefQuery;
+import io.refcache.peers.ClusterEvents;
+import io.refcache.store.RefStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Answers look-ups of refs from the present stay's cache, and fills it under its guard. */
+public final class CachingRefStore implements RefStore, RefCache {
+  private final RefStore store;
+  private final Membership membership;
+  private final ClusterEvents events;
+  private final RefTables tables;
+  private final CachingObjectStore objects;
+  private final CacheMetrics metrics;
+  private final Counter negativeHits;
+  private final SingleFlight<String, Optional<Ref>> loads = new SingleFlight<>();
+
+  public CachingRefStore(
+      RefStore store,
+      Membership membership,
+      ClusterEvents events,
+      RefTables tables,
+      CachingObjectStore objects,
+      MeterRegistry meters) {
+    this.store = store;
+    this.membership = membership;
+    this.events = events;
+    this.tables = tables;
+    this.objects = objects;
+    this.metrics = tables.metrics();
+    this.negativeHits = meters.counter("refcache.cache.negative.hits", "cache", "refs");
+    metrics.watch(() -> entries().size(), () -> entries().bytes(), tables.capacityBytes());
+    events.onFlush(this::flush);
+  }
+
+  @Override
+  public @Nullable RefLookup peek(String name) {
+    RefLookup lookup = cached(membership.stay(), name);
+    if (lookup != null) {
+      metrics.hit();
+      if (lookup instanceof RefLookup.Missing) {
+        negativeHits.increment();
+      }
+    }
+    return lookup;
+  }
+
+  @Override
+  public Optional<Ref> find(String name) {
+    RefLookup lookup = peek(name);
+    if (lookup != null) {
+      return lookup.toOptional();
+    }
+    metrics.miss();
+    // A query that began before this read did may show a tip that has since been replaced.
+    return loads.runFresh(name, () -> load(name));
+  }
+
+  private Optional<Ref> load(String name) {
+    Stay stay = membership.stay();
+    RefLookup filledMeanwhile = cached(stay, name);
+    if (filledMeanwhile != null) {
+      return filledMeanwhile.toOptional();
+    }
+    FillGuard.Fill fill = stay.beginFill(name);
+    try {
+      Optional<Ref> ref = metrics.timeLoad(() -> store.find(name));
+      try {
+        tables.saw(name, ref);
+        if (fill != null) {
+          fill.complete(RefLookup.of(ref));
+        }
+      } catch (RuntimeException e) {
+        metrics.failed(e);
+      }
+      return ref;
+    } finally {
+      if (fill != null) {
+        fill.abandon();
+      }
+    }
+  }
+
+  private @Nullable RefLookup cached(Stay stay, String name) {
+    try {
+      return stay.cached(name);
+    } catch (RuntimeException e) {
+      metrics.failed(e);
+      return null;
+    }
+  }
+
+  @Override
+  public ChangeResult apply(Change change) {
+    ChangeResult result = store.apply(change);
+    if (result instanceof ChangeResult.Applied applied) {
+      objects.remember(change.objects());
+      change.updates().stream()
+          .filter(update -> update.tip() == null)
+          .forEach(deleted -> tables.saw(deleted.name(), Optional.empty()));
+      applied.refs().forEach(ref -> tables.saw(ref.name(), Optional.of(ref)));
+    }
+    return result;
+  }
+
+  @Override
+  public @Nullable Object refSetToken() {
+    return membership.stay().refSetToken();
+  }
+
+  @Override
+  public Optional<Ref> lastKnown(String name) {
+    return tables.lastKnown(membership.stay(), name);
+  }
+
+  @Override
+  public void onDrop(Consumer<String> listener, Runnable everything) {
+    tables.onDrop(listener);
+    events.onFlush(everything);
+  }
+
+  @Override
+  public void onRelease(Consumer<String> listener) {
+    events.onRelease(listener);
+  }
+
+  private void flush() {
+    FillGuard guard = membership.stay().guard();
+    guard.evictAll();
+    guard.renewRefSetToken();
+    tables.forgetLastKnown();
+  }
+
+  private CaffeineRefEntries entries() {
+    return (CaffeineRefEntries) membership.stay().entries();
+  }
+
+  @Override
+  public RefPage list(RefQuery query) {
+    return store.list(query);
+  }
+
+  @Override
+  public List<RefLogEntry> log(String name, int limit) {
+    return store.log(name, limit);
+  }
+
+  @Override
+  public Optional<Receipt> findReceipt(String refName, String key) {
+    return store.findReceipt(refName, key);
+  }
+
+  @Override
+  public Optional<Ref> awaitTurn(String name, Duration patience) {
+    return store.awaitTurn(name, patience);
+  }
+
+  @Override
+  public void endTurn(String name) {
+    store.endTurn(name);
+  }
+}

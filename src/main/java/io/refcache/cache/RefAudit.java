@@ -1,0 +1,79 @@
+package io.refcache.cache;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Membership;
+import io.refcache.coherence.Stay;
+import io.refcache.logging.RateLimitedLog;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.store.PostgresRefReader;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Compares cached refs with the database, a sample at a time, and drops those that differ. Only a
+ * change behind the service's back (SQL by hand, a restore) can make one differ.
+ */
+public final class RefAudit {
+  private static final RateLimitedLog LOG = new RateLimitedLog(RefAudit.class);
+  private static final int EXISTING_PER_ROUND = 200;
+  private static final int MISSING_PER_ROUND = 50;
+
+  private final Membership membership;
+  private final PostgresRefReader database;
+  private final Counter differences;
+  private Iterator<String> existing = Collections.emptyIterator();
+  private Iterator<String> missing = Collections.emptyIterator();
+
+  public RefAudit(Membership membership, PostgresRefReader database, MeterRegistry meters) {
+    this.membership = membership;
+    this.database = database;
+    this.differences = meters.counter("refcache.audit.differences");
+  }
+
+  /** One round. Successive rounds go through all cached names. Not for concurrent use. */
+  @SuppressWarnings("ReferenceEquality") // A new entry, even an equal one, is of another time.
+  public void run() {
+    Stay stay = membership.stay();
+    var entries = (CaffeineRefEntries) stay.entries();
+    existing = existing.hasNext() ? existing : entries.names(true);
+    missing = missing.hasNext() ? missing : entries.names(false);
+    Map<String, RefLookup> sample = new HashMap<>();
+    take(stay, existing, EXISTING_PER_ROUND, sample);
+    take(stay, missing, MISSING_PER_ROUND, sample);
+    if (sample.isEmpty()) {
+      return;
+    }
+    Map<String, Ref> stored =
+        database.sample(sample.keySet()).stream().collect(toMap(Ref::name, identity()));
+    sample.forEach(
+        (name, cached) -> {
+          // An entry that was there before and after the query had no hold in between.
+          if (stay.cached(name) == cached
+              && !cached.toOptional().equals(Optional.ofNullable(stored.get(name)))) {
+            stay.guard().evict(name);
+            stay.guard().renewRefSetToken();
+            differences.increment();
+            LOG.warn("audit", "The ref " + name + " was changed in the database, not by a node.");
+          }
+        });
+  }
+
+  private static void take(
+      Stay stay, Iterator<String> names, int most, Map<String, RefLookup> sample) {
+    for (int i = 0; i < most && names.hasNext(); i++) {
+      String name = names.next();
+      RefLookup cached = stay.cached(name);
+      if (cached != null) {
+        sample.put(name, cached);
+      }
+    }
+  }
+}

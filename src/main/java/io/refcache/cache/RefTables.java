@@ -1,0 +1,97 @@
+package io.refcache.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.refcache.coherence.RefEntries;
+import io.refcache.coherence.Stay;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.settings.CacheSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each stay's ref cache, and keeps what outlives a stay: listeners and last known tips. */
+public final class RefTables {
+  private final CacheSettings settings;
+  private final Ticker ticker;
+  private final CacheMetrics metrics;
+  private final List<Consumer<String>> dropListeners = new CopyOnWriteArrayList<>();
+
+  /** A tip is written whenever it is known to be current, so its expiry is the allowed age. */
+  private final @Nullable Cache<String, Ref> lastKnown;
+
+  public RefTables(CacheSettings settings, Ticker ticker, CacheMetrics metrics) {
+    this.settings = settings;
+    this.ticker = ticker;
+    this.metrics = metrics;
+    this.lastKnown =
+        settings.staleIfError().isZero()
+            ? null
+            : CaffeineRefEntries.newCache(settings.refBytes() / 3, settings.staleIfError(), ticker);
+  }
+
+  public RefEntries newEntries() {
+    long bytes = lastKnown == null ? settings.refBytes() : settings.refBytes() * 2 / 3;
+    return new CaffeineRefEntries(settings, bytes, ticker, this::dropped);
+  }
+
+  CacheMetrics metrics() {
+    return metrics;
+  }
+
+  long capacityBytes() {
+    return settings.refBytes() + settings.missingRefBytes();
+  }
+
+  void onDrop(Consumer<String> listener) {
+    dropListeners.add(listener);
+  }
+
+  /** Notes a state that was current a moment ago. */
+  void saw(String name, Optional<Ref> state) {
+    if (lastKnown == null) {
+      return;
+    }
+    if (state.isEmpty()) {
+      lastKnown.invalidate(name);
+    } else {
+      lastKnown
+          .asMap()
+          .merge(name, state.get(), (old, fresh) -> fresh.version() >= old.version() ? fresh : old);
+    }
+  }
+
+  /** A cached tip was current until the lease ended, however long ago it was loaded. */
+  Optional<Ref> lastKnown(Stay stay, String name) {
+    if (lastKnown == null) {
+      return Optional.empty();
+    }
+    RefLookup cached = stay.entries().get(name);
+    if (cached != null) {
+      Duration age = stay.leaseRemaining().negated();
+      return age.compareTo(settings.staleIfError()) <= 0 ? cached.toOptional() : Optional.empty();
+    }
+    return Optional.ofNullable(lastKnown.getIfPresent(name));
+  }
+
+  void forgetLastKnown() {
+    if (lastKnown != null) {
+      lastKnown.invalidateAll();
+    }
+  }
+
+  private void dropped(String name, @Nullable RefLookup last) {
+    try {
+      if (last != null) {
+        saw(name, last.toOptional());
+      }
+      dropListeners.forEach(listener -> listener.accept(name));
+    } catch (RuntimeException e) {
+      metrics.failed(e);
+    }
+  }
+}

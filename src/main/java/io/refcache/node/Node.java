@@ -1,0 +1,156 @@
+package io.refcache.node;
+
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.cache.CacheMetrics;
+import io.refcache.cache.CachingObjectStore;
+import io.refcache.cache.CachingRefStore;
+import io.refcache.cache.RefAudit;
+import io.refcache.cache.RefCache;
+import io.refcache.cache.RefTables;
+import io.refcache.model.MemberRole;
+import io.refcache.model.RepositoryDescription;
+import io.refcache.peers.Cluster;
+import io.refcache.peers.CoherentRefStore;
+import io.refcache.peers.Timers;
+import io.refcache.settings.CacheSettings;
+import io.refcache.settings.Settings;
+import io.refcache.store.ConfigStore;
+import io.refcache.store.Database;
+import io.refcache.store.Housekeeping;
+import io.refcache.store.ObjectStore;
+import io.refcache.store.PostgresConfigStore;
+import io.refcache.store.PostgresObjectStore;
+import io.refcache.store.PostgresRefReader;
+import io.refcache.store.RefStore;
+import io.refcache.store.RepositoryRow;
+import io.refcache.store.Turns;
+import java.time.Duration;
+
+/** One running member of a cluster: its stores, caches and background work. It opens no port. */
+public final class Node implements AutoCloseable {
+  /** What a node is started for. */
+  public enum Role {
+    /** Answers clients, and caches refs if the settings say so. */
+    SERVER,
+    /** Runs a command. It caches no refs, and no peer needs to reach it. */
+    TOOL
+  }
+
+  private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
+
+  private final Storage storage;
+  private final RepositoryDescription description;
+  private final Cluster cluster;
+  private final RefStore refs;
+  private final ObjectStore objects;
+  private final RefCache refCache;
+  private final Timers background = new Timers("refcache-background");
+
+  /** Opens the database, migrates it if needed, and joins the cluster. */
+  public static Node start(Settings settings, MeterRegistry meters, Role role) {
+    Storage storage = Storage.open(settings.database(), meters);
+    try {
+      return new Node(storage, settings, meters, role);
+    } catch (RuntimeException e) {
+      storage.close();
+      throw e;
+    }
+  }
+
+  private Node(Storage storage, Settings settings, MeterRegistry meters, Role role) {
+    Database database = storage.requests();
+    CacheSettings cache = settings.cache();
+    this.storage = storage;
+    this.description = new RepositoryRow(database).initialize(settings.database().defaultBranch());
+
+    var tables = new RefTables(cache, Ticker.systemTicker(), new CacheMetrics(meters, "refs"));
+    this.cluster =
+        new Cluster(
+            settings.peers(),
+            memberRole(role, cache),
+            storage.control(),
+            database,
+            tables::newEntries,
+            meters);
+    var reader = new PostgresRefReader(database);
+    var storedRefs =
+        new CoherentRefStore(reader, cluster, new Turns(database, cluster.membership().node()));
+    var storedObjects = new PostgresObjectStore(database);
+
+    var cachedObjects = new CachingObjectStore(storedObjects, cache.objectBytes(), meters);
+    cluster.events().onFlush(cachedObjects::flush);
+    var cachedRefs =
+        new CachingRefStore(
+            storedRefs, cluster.membership(), cluster.events(), tables, cachedObjects, meters);
+    this.refs = cache.enabled() ? cachedRefs : storedRefs;
+    this.objects = cache.enabled() ? cachedObjects : storedObjects;
+    this.refCache = cachedRefs;
+
+    cluster.start();
+    if (role == Role.SERVER) {
+      startBackgroundWork(cache, new RefAudit(cluster.membership(), reader, meters), meters);
+    }
+  }
+
+  private static MemberRole memberRole(Role role, CacheSettings cache) {
+    if (role == Role.TOOL) {
+      return MemberRole.TOOL;
+    }
+    return cache.cachesRefs() ? MemberRole.CANDIDATE : MemberRole.SERVING;
+  }
+
+  private void startBackgroundWork(CacheSettings cache, RefAudit audit, MeterRegistry meters) {
+    var housekeeping = new Housekeeping(database());
+    var ratio = new BufferHitRatio(housekeeping, meters);
+    background.schedule(Duration.ZERO, ratio::sample);
+    background.repeat(BufferHitRatio.SAMPLE_INTERVAL, ratio::sample);
+    background.repeat(TRIM_INTERVAL, housekeeping::trim);
+    if (!cache.auditInterval().isZero()) {
+      background.repeat(cache.auditInterval(), audit::run);
+    }
+    if (cache.cachesRefs()) {
+      // The TTL bounds the harm of edits by hand for listings too, and a listing shows absences.
+      Duration ttl = cache.refTtl();
+      boolean shorter = !cache.negativeTtl().isZero() && cache.negativeTtl().compareTo(ttl) < 0;
+      background.repeat(
+          shorter ? cache.negativeTtl() : ttl,
+          () -> cluster.membership().stay().guard().renewRefSetToken());
+    }
+  }
+
+  public RefStore refs() {
+    return refs;
+  }
+
+  public ObjectStore objects() {
+    return objects;
+  }
+
+  public ConfigStore configs() {
+    return new PostgresConfigStore(database());
+  }
+
+  public RefCache refCache() {
+    return refCache;
+  }
+
+  public RepositoryDescription description() {
+    return description;
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  public Database database() {
+    return storage.requests();
+  }
+
+  @Override
+  public void close() {
+    background.close();
+    cluster.close();
+    storage.close();
+  }
+}

@@ -1,0 +1,188 @@
+package io.refcache.peers;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Environment;
+import io.refcache.coherence.Membership;
+import io.refcache.coherence.RefEntries;
+import io.refcache.coherence.Timing;
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Member;
+import io.refcache.model.MemberRole;
+import io.refcache.model.UnavailableException;
+import io.refcache.settings.PeerSettings;
+import io.refcache.store.Database;
+import io.refcache.store.RepositoryRow;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** This node among its peers: the protocol, with real threads, sockets and statements. */
+public final class Cluster implements AutoCloseable {
+  /** The size of the pool that {@code control} needs. */
+  public static final int CONTROL_CONNECTIONS = PostgresAuthority.CONNECTIONS;
+
+  private final UUID node = UUID.randomUUID();
+  private final Timers protocolTimers = new Timers("refcache-lease");
+  private final Timers slowTimers = new Timers("refcache-discovery");
+  private final Timing timing;
+  private final RepositoryRow repository;
+  private final PeerClient client;
+  private final PeerHealth health;
+  private final HttpTransport transport;
+  private final PostgresAuthority authority;
+  private final ClusterEvents events;
+  private final Membership membership;
+  private final PeerRoutes routes;
+  private final Discovery discovery;
+  private final PeerSettings settings;
+  private final MemberRole role;
+
+  /**
+   * @param control connections that only the protocol uses
+   * @param requests connections for the changes themselves
+   */
+  public Cluster(
+      PeerSettings settings,
+      MemberRole role,
+      Database control,
+      Database requests,
+      Supplier<RefEntries> newEntries,
+      MeterRegistry meters) {
+    this.settings = settings;
+    this.role = role;
+    this.timing = new Timing(settings.leaseTerm());
+    this.repository = new RepositoryRow(requests);
+    var tokens =
+        new Tokens(
+            settings.tokens().isEmpty() ? List.of(repository.peerSecret()) : settings.tokens());
+    this.client = new PeerClient(settings, tokens, timing.patience());
+    this.health =
+        new PeerHealth(meters, settings.lookupInterval().plus(timing.term().multipliedBy(3)));
+    this.discovery = new Discovery(node, settings, InetAddress::getAllByName, client, health);
+    this.transport = new HttpTransport(client, discovery, health, meters);
+    this.authority = new PostgresAuthority(control, requests);
+    this.events =
+        new ClusterEvents(
+            requests,
+            () ->
+                slowTimers.schedule(
+                    Duration.ZERO, new RepositoryRow(control)::startCacheGeneration),
+            meters);
+    this.membership =
+        new Membership(
+            node,
+            role,
+            timing,
+            new Environment(
+                authority, transport, protocolTimers, UUID::randomUUID, newEntries, events));
+    this.routes = new PeerRoutes(membership, tokens, meters);
+    registerGauges(meters);
+  }
+
+  /** Joins, and waits a moment for that, so that a node can write as soon as it is ready. */
+  public void start() {
+    membership.start();
+    if (!settings.serviceNames().isEmpty() && role != MemberRole.TOOL) {
+      slowTimers.repeat(Duration.ZERO, settings.lookupInterval(), discovery::lookUp);
+    }
+    awaitJoin();
+  }
+
+  public Membership membership() {
+    return membership;
+  }
+
+  public ClusterEvents events() {
+    return events;
+  }
+
+  public PeerRoutes routes() {
+    return routes;
+  }
+
+  public PeerHealth health() {
+    return health;
+  }
+
+  /** Takes a change through the protocol, on the calling thread. */
+  public ChangeResult apply(Change change) {
+    var steps = new Mailbox();
+    return steps.runUntil(membership.write(change, steps));
+  }
+
+  /**
+   * Empties the caches of all nodes, reachable or not. Blocks for a lease term, after which each
+   * has either seen the new generation in a heartbeat or lost its lease.
+   */
+  public void flushAll() {
+    repository.startCacheGeneration();
+    Duration longestTerm =
+        membership.members().stream()
+            .map(Member::term)
+            .reduce(timing.term(), (one, other) -> one.compareTo(other) > 0 ? one : other);
+    try {
+      Thread.sleep(longestTerm.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnavailableException("Interrupted before all nodes had emptied their caches.", e);
+    }
+  }
+
+  /** Gives up the lease while the management port still answers, so that no writer is stalled. */
+  public void stopCaching() {
+    membership.stopCaching();
+    awaitJoin();
+  }
+
+  private void awaitJoin() {
+    long start = System.nanoTime();
+    while (!membership.isJoined()
+        && !membership.isDatabaseDown()
+        && System.nanoTime() - start < timing.term().toNanos()) {
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+
+  private void registerGauges(MeterRegistry meters) {
+    gauge(meters, "refcache.caching", () -> membership.stay().isCaching() ? 1 : 0);
+    gauge(meters, "refcache.caching.wanted", () -> role == MemberRole.CANDIDATE ? 1 : 0);
+    gauge(meters, "refcache.database.up", () -> membership.isDatabaseDown() ? 0 : 1);
+    gauge(meters, "refcache.holds.active", () -> membership.stay().guard().holdCount());
+    gauge(
+        meters,
+        "refcache.lease.remaining.seconds",
+        () -> Math.max(0, membership.stay().leaseRemaining().toMillis() / 1e3));
+    gauge(meters, "refcache.peers", () -> countPeers(true), "state", "reachable");
+    gauge(meters, "refcache.peers", () -> countPeers(false), "state", "unreachable");
+  }
+
+  private long countPeers(boolean reachable) {
+    return membership.members().stream()
+        .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node))
+        .filter(member -> transport.isReachable(member) == reachable)
+        .count();
+  }
+
+  private static void gauge(
+      MeterRegistry meters, String name, Supplier<Number> value, String... tags) {
+    Gauge.builder(name, value).tags(tags).register(meters);
+  }
+
+  /** Leaves the members table. If that fails, the others remove the row after its term. */
+  @Override
+  public void close() {
+    CompletableFuture<Boolean> left = membership.leave().handle((table, failure) -> true);
+    left.completeOnTimeout(false, timing.term().toMillis(), TimeUnit.MILLISECONDS).join();
+    slowTimers.close();
+    protocolTimers.close();
+    authority.close();
+    client.close();
+  }
+}

@@ -1,0 +1,114 @@
+package io.refcache.peers;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Events;
+import io.refcache.coherence.Membership;
+import io.refcache.logging.RateLimitedLog;
+import io.refcache.model.Member;
+import io.refcache.model.MemberTable;
+import io.refcache.store.Database;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what the protocol reports into metrics, warnings and calls of listeners. */
+public final class ClusterEvents implements Events {
+  private static final RateLimitedLog LOG = new RateLimitedLog(ClusterEvents.class);
+
+  private final Database requests;
+  private final Runnable startCacheGeneration;
+  private final Counter renewed;
+  private final Counter lost;
+  private final Counter failed;
+  private final Counter stalls;
+  private final List<Consumer<String>> releaseListeners = new CopyOnWriteArrayList<>();
+  private final List<Runnable> flushListeners = new CopyOnWriteArrayList<>();
+  private volatile @Nullable UUID cacheGeneration;
+
+  ClusterEvents(Database requests, Runnable startCacheGeneration, MeterRegistry meters) {
+    this.requests = requests;
+    this.startCacheGeneration = startCacheGeneration;
+    this.renewed = meters.counter("refcache.lease.renewals", "outcome", "renewed");
+    this.lost = meters.counter("refcache.lease.renewals", "outcome", "lost");
+    this.failed = meters.counter("refcache.lease.renewals", "outcome", "failed");
+    this.stalls = meters.counter("refcache.write.stalls");
+  }
+
+  public void onRelease(Consumer<String> listener) {
+    releaseListeners.add(listener);
+  }
+
+  /** Calls {@code listener} when every cache must be emptied. It must not block. */
+  public void onFlush(Runnable listener) {
+    flushListeners.add(listener);
+  }
+
+  /** Changes with every flush, so it belongs in the keys of a cache that nodes share. */
+  public @Nullable UUID cacheGeneration() {
+    return cacheGeneration;
+  }
+
+  @Override
+  public void heartbeatAnswered(MemberTable table) {
+    renewed.increment();
+    requests.setKnownDown(false);
+    UUID previous = cacheGeneration;
+    cacheGeneration = table.cacheGeneration();
+    if (previous != null && !previous.equals(table.cacheGeneration())) {
+      flush();
+    }
+  }
+
+  @Override
+  public void heartbeatFailed(Throwable cause, int failuresInARow) {
+    failed.increment();
+    requests.setKnownDown(failuresInARow >= Membership.FAILURES_MEANING_DOWN);
+  }
+
+  @Override
+  public void leaseLost() {
+    lost.increment();
+    LOG.warn(
+        "lease",
+        "This node lost its lease: a peer could not reach it, or it was paused. It reads from the"
+            + " database until it has joined again.");
+  }
+
+  @Override
+  public void databaseWentBack() {
+    LOG.warn("restore", "The database went back in time, as after a restore. Emptying all caches.");
+    flush();
+    startCacheGeneration.run();
+  }
+
+  @Override
+  public void revoking(Member member) {
+    stalls.increment();
+    LOG.warn(
+        "stall",
+        "Writes wait for the lease of the node at "
+            + member.address()
+            + ", which does not answer.");
+  }
+
+  @Override
+  public void released(String name) {
+    releaseListeners.forEach(listener -> guarded(() -> listener.accept(name)));
+  }
+
+  private void flush() {
+    flushListeners.forEach(ClusterEvents::guarded);
+  }
+
+  /** A listener's fault must not stop the heartbeats. */
+  private static void guarded(Runnable listener) {
+    try {
+      listener.run();
+    } catch (RuntimeException e) {
+      LOG.warn("listener", "A cache listener failed: " + e);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.refcache.peers;
+
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Receipt;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLogEntry;
+import io.refcache.model.RefPage;
+import io.refcache.model.RefQuery;
+import io.refcache.store.RefReader;
+import io.refcache.store.RefStore;
+import io.refcache.store.Turns;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Refs with no cache of this node's: reads ask the database, and writes hold the peers first. */
+public final class CoherentRefStore implements RefStore {
+  private final RefReader reader;
+  private final Cluster cluster;
+  private final Turns turns;
+
+  public CoherentRefStore(RefReader reader, Cluster cluster, Turns turns) {
+    this.reader = reader;
+    this.cluster = cluster;
+    this.turns = turns;
+  }
+
+  @Override
+  public Optional<Ref> find(String name) {
+    return reader.find(name);
+  }
+
+  @Override
+  public RefPage list(RefQuery query) {
+    return reader.list(query);
+  }
+
+  @Override
+  public List<RefLogEntry> log(String name, int limit) {
+    return reader.log(name, limit);
+  }
+
+  @Override
+  public Optional<Receipt> findReceipt(String refName, String key) {
+    return reader.findReceipt(refName, key);
+  }
+
+  @Override
+  public ChangeResult apply(Change change) {
+    return cluster.apply(change);
+  }
+
+  @Override
+  public Optional<Ref> awaitTurn(String name, Duration patience) {
+    turns.await(name, patience);
+    return reader.find(name);
+  }
+
+  @Override
+  public void endTurn(String name) {
+    turns.end(name);
+  }
+}

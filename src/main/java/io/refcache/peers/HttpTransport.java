@@ -1,0 +1,92 @@
+package io.refcache.peers;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Hold;
+import io.refcache.coherence.Transport;
+import io.refcache.model.Member;
+import io.refcache.model.MemberRole;
+import io.vertx.core.buffer.Buffer;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The protocol's messages, as calls of the peers' management ports. */
+final class HttpTransport implements Transport {
+  private static final int QUIET_HEARTBEATS = 4;
+
+  private final PeerClient client;
+  private final Discovery discovery;
+  private final PeerHealth health;
+  private final Counter holdsSent;
+
+  HttpTransport(PeerClient client, Discovery discovery, PeerHealth health, MeterRegistry meters) {
+    this.client = client;
+    this.discovery = discovery;
+    this.health = health;
+    this.holdsSent = meters.counter("refcache.holds.sent");
+  }
+
+  @Override
+  public CompletableFuture<UUID> hold(Member member, Hold hold) {
+    holdsSent.increment();
+    return call(member, Messages.HOLD, Messages.encode(hold));
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Heartbeats make up for a lost release.
+  public void release(Member member, Hold.Id hold) {
+    String address = discovery.addressOf(member);
+    if (address != null) {
+      client.post(address, Messages.RELEASE, Messages.encode(hold));
+    }
+  }
+
+  @Override
+  public CompletableFuture<UUID> probe(Member member) {
+    return call(member, Messages.IDENTIFY, Buffer.buffer());
+  }
+
+  @Override
+  public @Nullable String ownAddress() {
+    return discovery.ownAddress();
+  }
+
+  boolean isReachable(Member member) {
+    return !health.hasProblem(target(member));
+  }
+
+  private String target(Member member) {
+    String address = discovery.addressOf(member);
+    return address != null ? address : "node " + member.node();
+  }
+
+  private CompletableFuture<UUID> call(Member member, String path, Buffer body) {
+    String address = discovery.addressOf(member);
+    CompletableFuture<Messages.Identity> reply =
+        address != null
+            ? client.post(address, path, body)
+            : CompletableFuture.failedFuture(
+                new IllegalStateException(
+                    "it has no address, for cache-invalidations.service-names does not lead to it"));
+    return reply
+        .whenComplete((identity, failure) -> record(member, identity, failure))
+        .thenApply(Messages.Identity::member);
+  }
+
+  private void record(
+      Member member, Messages.@Nullable Identity identity, @Nullable Throwable failure) {
+    String target = target(member);
+    if (failure != null) {
+      // A node joins before it listens, and finds its address only after that.
+      if (member.role() == MemberRole.CACHING || member.counter() >= QUIET_HEARTBEATS) {
+        health.failed(target, failure);
+      }
+    } else if (identity != null && !identity.node().equals(member.node())) {
+      health.failed(target, new IllegalStateException("another node answers at that address"));
+    } else {
+      health.succeeded(target);
+      health.succeeded("node " + member.node());
+    }
+  }
+}

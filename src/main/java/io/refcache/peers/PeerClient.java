@@ -1,0 +1,127 @@
+package io.refcache.peers;
+
+import io.refcache.peers.Messages.Identity;
+import io.refcache.settings.PeerSettings;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.impl.VertxInternal;
+import io.vertx.core.net.PemTrustOptions;
+import io.vertx.core.net.SocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Calls management ports over kept-alive connections, on a thread that no request uses. */
+final class PeerClient implements AutoCloseable {
+  /** A peer answered, but not with 200. */
+  static final class StatusException extends RuntimeException {
+    final int status;
+
+    StatusException(int status) {
+      super("HTTP status " + status, null, false, false);
+      this.status = status;
+    }
+  }
+
+  private static final int CONNECTIONS_PER_PEER = 8;
+  private static final int WAITING_PER_PEER = 2_000;
+
+  private final Vertx vertx;
+  private final Context context;
+  private final HttpClient client;
+  private final Tokens tokens;
+  private final long timeoutMillis;
+  private final @Nullable String serverName;
+
+  PeerClient(PeerSettings settings, Tokens tokens, Duration timeout) {
+    this.tokens = tokens;
+    this.timeoutMillis = timeout.toMillis();
+    this.serverName = settings.serverName();
+    this.vertx =
+        Vertx.vertx(
+            new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(
+                    new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+    // Not getOrCreateContext, which would give the caller's context if it has one.
+    this.context = ((VertxInternal) vertx).createEventLoopContext();
+    var options = new HttpClientOptions().setConnectTimeout((int) timeoutMillis);
+    if (settings.trustedCertificates() != null) {
+      String file = settings.trustedCertificates().toString();
+      options.setSsl(true).setTrustOptions(new PemTrustOptions().addCertPath(file));
+    }
+    this.client =
+        vertx.createHttpClient(
+            options,
+            new PoolOptions()
+                .setHttp1MaxSize(CONNECTIONS_PER_PEER)
+                .setMaxWaitQueueSize(WAITING_PER_PEER));
+  }
+
+  /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */
+  CompletableFuture<Identity> post(String address, String path, Buffer body) {
+    var reply = new CompletableFuture<Identity>();
+    context.runOnContext(
+        unused -> {
+          Future<HttpClientRequest> request =
+              Future.succeededFuture(address).compose(to -> client.request(options(to, path)));
+          long timer =
+              vertx.setTimer(
+                  timeoutMillis,
+                  id -> {
+                    reply.completeExceptionally(new TimeoutException());
+                    request.onSuccess(HttpClientRequest::reset);
+                  });
+          request
+              .compose(opened -> opened.send(body))
+              .compose(PeerClient::identity)
+              .onSuccess(reply::complete)
+              .onFailure(reply::completeExceptionally)
+              .onComplete(result -> vertx.cancelTimer(timer));
+        });
+    return reply;
+  }
+
+  private RequestOptions options(String address, String path) {
+    int colon = address.lastIndexOf(':');
+    String host = address.substring(0, colon).replace("[", "").replace("]", "");
+    int port = Integer.parseInt(address.substring(colon + 1));
+    return new RequestOptions()
+        .setMethod(HttpMethod.POST)
+        .setServer(SocketAddress.inetSocketAddress(port, host))
+        .setHost(serverName != null ? serverName : host)
+        .setPort(port)
+        .setURI(path)
+        .setConnectTimeout(timeoutMillis)
+        .putHeader(HttpHeaders.HOST, address)
+        .putHeader(HttpHeaders.AUTHORIZATION, tokens.header())
+        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
+  }
+
+  private static Future<Identity> identity(HttpClientResponse response) {
+    return response.statusCode() == 200
+        ? response.body().map(Messages::identity)
+        : Future.failedFuture(new StatusException(response.statusCode()));
+  }
+
+  @Override
+  public void close() {
+    vertx.close();
+  }
+}

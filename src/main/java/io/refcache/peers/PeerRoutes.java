@@ -1,0 +1,101 @@
+package io.refcache.peers;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Membership;
+import io.refcache.logging.RateLimitedLog;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** Answers peers on the management port. Nothing here blocks. */
+public final class PeerRoutes {
+  private static final RateLimitedLog LOG = new RateLimitedLog(PeerRoutes.class);
+
+  /** Ahead of Quarkus's filters: a peer shows a token of ours, not a user's. */
+  public static final int ORDER = Integer.MIN_VALUE;
+
+  private final Membership membership;
+  private final Tokens tokens;
+  private final Counter holdsReceived;
+
+  PeerRoutes(Membership membership, Tokens tokens, MeterRegistry meters) {
+    this.membership = membership;
+    this.tokens = tokens;
+    this.holdsReceived = meters.counter("refcache.holds.received");
+  }
+
+  public void addTo(Router router) {
+    add(router, Messages.IDENTIFY, body -> membership.stay().id());
+    add(
+        router,
+        Messages.HOLD,
+        body -> {
+          holdsReceived.increment();
+          return membership.receiveHold(Messages.hold(body));
+        });
+    add(
+        router,
+        Messages.RELEASE,
+        body -> {
+          membership.receiveRelease(Messages.holdId(body));
+          return membership.stay().id();
+        });
+  }
+
+  /** True if the request has a valid token. Otherwise it has been answered with 401. */
+  public boolean admit(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    if (tokens.accept(request.getHeader(HttpHeaders.AUTHORIZATION))) {
+      return true;
+    }
+    LOG.warn(
+        "token",
+        "Refused a management call with a missing or wrong token from " + request.remoteAddress());
+    context.response().putHeader("WWW-Authenticate", "Bearer");
+    refuse(context, 401, "A valid token is required.");
+    return false;
+  }
+
+  private void add(Router router, String path, Function<Buffer, UUID> action) {
+    router.post(path).order(ORDER).handler(context -> receive(context, action));
+  }
+
+  private void receive(RoutingContext context, Function<Buffer, UUID> action) {
+    if (!admit(context)) {
+      return;
+    }
+    HttpServerRequest request = context.request();
+    String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+    if (length == null || length.length() > 6) {
+      refuse(context, 413, "A message states its length, which is below a megabyte.");
+      return;
+    }
+    request.body().onSuccess(body -> answer(context, action, body));
+    request.resume();
+  }
+
+  private void answer(RoutingContext context, Function<Buffer, UUID> action, Buffer body) {
+    UUID member;
+    try {
+      member = action.apply(body);
+    } catch (RuntimeException e) {
+      LOG.warn("message", "Refused a peer's message: " + e.getClass().getSimpleName());
+      refuse(context, 400, "The message was not understood, or could not be taken.");
+      return;
+    }
+    context
+        .response()
+        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+        .end(Messages.encode(new Messages.Identity(membership.node(), member)));
+  }
+
+  private static void refuse(RoutingContext context, int status, String reason) {
+    context.request().resume();
+    context.response().setStatusCode(status).end(reason + "\n");
+  }
+}

@@ -1,0 +1,108 @@
+package io.refcache.peers;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import io.refcache.coherence.Authority;
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Joining;
+import io.refcache.model.MemberTable;
+import io.refcache.model.Renewal;
+import io.refcache.model.WriteClaim;
+import io.refcache.model.WriteOutcome;
+import io.refcache.store.Database;
+import io.refcache.store.MemberStore;
+import io.refcache.store.RefWriter;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
+
+/**
+ * Runs the protocol's statements. Heartbeats have a thread and a connection to themselves: if load
+ * could delay a renewal, the lease would lapse and all reads would join the load.
+ */
+final class PostgresAuthority implements Authority, AutoCloseable {
+  /** One for each thread below. */
+  static final int CONNECTIONS = 3;
+
+  private final MemberStore members;
+  private final RefWriter writer;
+  private final RefWriter settler;
+  private final ExecutorService heartbeats = singleThread("refcache-heartbeat");
+  private final ExecutorService roster = singleThread("refcache-roster");
+  private final ExecutorService settling = singleThread("refcache-settle");
+
+  PostgresAuthority(Database control, Database requests) {
+    this.members = new MemberStore(control);
+    this.writer = new RefWriter(requests);
+    this.settler = new RefWriter(control);
+  }
+
+  @Override
+  public CompletableFuture<MemberTable> join(Joining joining) {
+    return run(heartbeats, () -> members.join(joining));
+  }
+
+  @Override
+  public CompletableFuture<MemberTable> renew(Renewal renewal) {
+    return run(heartbeats, () -> members.renew(renewal));
+  }
+
+  @Override
+  public CompletableFuture<MemberTable> leave(UUID node) {
+    return run(heartbeats, () -> members.leave(node));
+  }
+
+  @Override
+  public CompletableFuture<MemberTable> read() {
+    return run(roster, members::read);
+  }
+
+  @Override
+  public CompletableFuture<MemberTable> revoke(UUID member) {
+    return run(roster, () -> members.revoke(member));
+  }
+
+  @Override
+  public CompletableFuture<MemberTable> remove(UUID member, long counter) {
+    return run(roster, () -> members.remove(member, counter));
+  }
+
+  /** On the caller's thread, which waits for the result anyway. */
+  @Override
+  public CompletableFuture<WriteOutcome> write(Change change, WriteClaim claim) {
+    return run(Runnable::run, () -> writer.write(change, claim));
+  }
+
+  @Override
+  public CompletableFuture<Optional<ChangeResult>> settle(
+      Change change, WriteClaim claim, long fence) {
+    return run(settling, () -> settler.settle(change, claim, fence));
+  }
+
+  private static <T> CompletableFuture<T> run(Executor executor, Supplier<T> statement) {
+    try {
+      return CompletableFuture.supplyAsync(statement, executor);
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private static ExecutorService singleThread(String name) {
+    return new ThreadPoolExecutor(
+        1, 1, 1, MINUTES, new ArrayBlockingQueue<>(2_000), Timers.daemonThreads(name));
+  }
+
+  @Override
+  public void close() {
+    heartbeats.shutdownNow();
+    roster.shutdownNow();
+    settling.shutdownNow();
+  }
+}

@@ -1,0 +1,84 @@
+package io.refcache.server;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.quarkus.runtime.Startup;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.refcache.cache.RefCache;
+import io.refcache.model.RepositoryDescription;
+import io.refcache.node.Node;
+import io.refcache.settings.Settings;
+import io.refcache.settings.SettingsException;
+import io.refcache.store.ConfigStore;
+import io.refcache.store.ObjectStore;
+import io.refcache.store.RefStore;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.UncheckedIOException;
+import org.eclipse.microprofile.config.ConfigProvider;
+
+/** Makes beans of the node and its parts. Singletons, so that no call goes through a proxy. */
+@Singleton
+final class Wiring {
+  @Produces
+  @Singleton
+  Settings settings() {
+    try {
+      return Settings.from(ConfigProvider.getConfig());
+    } catch (SettingsException e) {
+      // Quarkus prints this kind without a stack trace.
+      throw new ConfigurationException(e.getMessage());
+    }
+  }
+
+  @Produces
+  @Singleton
+  @Startup
+  Node node(Settings settings, MeterRegistry meters) {
+    try {
+      return Node.start(settings, meters, Node.Role.SERVER);
+    } catch (IllegalStateException | UncheckedIOException e) {
+      throw new ConfigurationException(e.getMessage());
+    }
+  }
+
+  void stopCaching(@Observes ShutdownDelayInitiatedEvent event, Node node) {
+    node.cluster().stopCaching();
+  }
+
+  void close(@Disposes Node node) {
+    node.close();
+  }
+
+  @Produces
+  @Singleton
+  RefStore refs(Node node) {
+    return node.refs();
+  }
+
+  @Produces
+  @Singleton
+  ObjectStore objects(Node node) {
+    return node.objects();
+  }
+
+  @Produces
+  @Singleton
+  ConfigStore configs(Node node) {
+    return node.configs();
+  }
+
+  @Produces
+  @Singleton
+  RefCache refCache(Node node) {
+    return node.refCache();
+  }
+
+  @Produces
+  @Singleton
+  RepositoryDescription description(Node node) {
+    return node.description();
+  }
+}

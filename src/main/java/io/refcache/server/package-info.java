@@ -1,0 +1,2 @@
+/** Starts and stops a node inside Quarkus. May touch every package; none may touch this one. */
+package io.refcache.server;
