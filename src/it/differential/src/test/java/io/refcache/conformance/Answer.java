@@ -1,0 +1,60 @@
+package io.refcache.conformance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** A status and a body. The pages of a listing are joined into one body. */
+record Answer(int status, JsonNode body) {
+  private static final Set<String> TIMES =
+      Set.of(
+          "commitTime",
+          "authorTime",
+          "repositoryCreationTimestamp",
+          "oldestPossibleCommitTimestamp");
+
+  /** Lists whose order the API leaves open. */
+  private static final Set<String> UNORDERED =
+      Set.of("addedContents", "conflicts", "contents", "details", "operations", "references");
+
+  /** This answer without what two correct servers may say differently. */
+  Answer normalised() {
+    JsonNode copy = body.deepCopy();
+    normalise(copy);
+    return new Answer(status, copy);
+  }
+
+  private static void normalise(JsonNode node) {
+    node.forEach(Answer::normalise);
+    if (!(node instanceof ObjectNode object)) {
+      return;
+    }
+    if (object.has("errorCode") || object.has("conflictType")) {
+      object.remove(List.of("message", "reason"));
+    }
+    // Clients read an absent field, a null and an empty collection alike.
+    object.removeIf(value -> value.isNull() || (value.isContainerNode() && value.isEmpty()));
+    TIMES.stream().filter(object::has).forEach(name -> object.put(name, "a time"));
+    for (String name : UNORDERED) {
+      if (object.get(name) instanceof ArrayNode array) {
+        var sorted = array.valueStream().sorted(Comparator.comparing(Answer::sortKey)).toList();
+        array.removeAll().addAll(sorted);
+      }
+    }
+  }
+
+  private static String sortKey(JsonNode item) {
+    return item.path("key").toString()
+        + item.path("name")
+        + item.path("conflictType")
+        + item.path("type");
+  }
+
+  @Override
+  public String toString() {
+    return status + " " + body;
+  }
+}

@@ -1,0 +1,21 @@
+package io.refcache.conformance;
+
+import java.util.List;
+
+/** A request that got two different answers, both given in Nessie's hashes and ids. */
+record Difference(
+    String step, Request request, Answer nessie, Answer refcache, List<String> places) {
+  /** What differences with one cause are likely to share. */
+  String symptom() {
+    String subject =
+        request.kind().equals("odd request")
+            ? request.toString().replaceAll("[0-9a-f]{64}|odd[0-9]+", "_")
+            : request.kind();
+    return "%s: %d and %d, at %s".formatted(subject, nessie.status(), refcache.status(), places);
+  }
+
+  @Override
+  public String toString() {
+    return "%s: %s%n  Nessie:   %s%n  Refcache: %s".formatted(step, request, nessie, refcache);
+  }
+}
