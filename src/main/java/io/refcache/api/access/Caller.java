@@ -1,0 +1,44 @@
+package io.refcache.api.access;
+
+/** The sender of one request. No method blocks. */
+public interface Caller {
+  /** The caller where there is no sign-in and no rule. */
+  Caller ANYONE =
+      new Caller() {
+        @Override
+        public String principal() {
+          return "";
+        }
+
+        @Override
+        public String view() {
+          return "";
+        }
+
+        @Override
+        public boolean may(Action action) {
+          return true;
+        }
+      };
+
+  /** The name that goes into commits; empty if nobody signed in. */
+  String principal();
+
+  /**
+   * Callers with equal views must get equal answers from {@link #may}. Permissions are checked when
+   * a result is computed and the view is part of its key, so a hit needs no check.
+   */
+  String view();
+
+  boolean may(Action action);
+
+  default void require(Action action) {
+    if (!may(action)) {
+      throw new DeniedException(action);
+    }
+  }
+
+  default void require(Permission permission, String ref) {
+    require(new Action(permission, ref));
+  }
+}

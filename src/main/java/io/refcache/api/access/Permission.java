@@ -1,0 +1,19 @@
+package io.refcache.api.access;
+
+/** The values of {@code op} in Nessie's authorization rules. */
+public enum Permission {
+  VIEW_REFERENCE,
+  CREATE_REFERENCE,
+  ASSIGN_REFERENCE_TO_HASH,
+  DELETE_REFERENCE,
+  READ_ENTRIES,
+  LIST_COMMIT_LOG,
+  COMMIT_CHANGE_AGAINST_REFERENCE,
+  READ_CONTENT_KEY,
+  READ_ENTITY_VALUE,
+  CREATE_ENTITY,
+  UPDATE_ENTITY,
+  DELETE_ENTITY,
+  READ_REPOSITORY_CONFIG,
+  UPDATE_REPOSITORY_CONFIG
+}

@@ -1,0 +1,31 @@
+package io.refcache.api.access;
+
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
+/**
+ * Hears of each successful use of a ref, hits and 304s included. Calls may come on an event loop
+ * and must not block. A bean of this type replaces the default, which records nothing.
+ */
+@FunctionalInterface
+public interface UsageRecorder {
+  enum Use {
+    READ,
+    COMMIT
+  }
+
+  /**
+   * Records one use.
+   *
+   * @param ref null for a read by bare hash
+   * @param tables the keys whose contents were asked for and returned, or were changed
+   */
+  void record(
+      Use use,
+      @Nullable String ref,
+      List<ContentKey> tables,
+      Caller caller,
+      HttpServerRequest request);
+}

@@ -1,0 +1,37 @@
+package io.refcache.api.http;
+
+import io.refcache.api.access.DeniedException;
+import io.refcache.logging.RateLimitedLog;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.RepositoryException;
+import jakarta.ws.rs.WebApplicationException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Decides how every failure is answered. */
+public final class Errors {
+  private static final RateLimitedLog LOG = new RateLimitedLog(Errors.class);
+
+  private Errors() {}
+
+  public static ApiException translate(Throwable failure) {
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof ApiException error) {
+      return error;
+    } else if (failure instanceof RepositoryException refusal) {
+      return new ApiException(refusal.code(), message, refusal.details());
+    } else if (failure instanceof DeniedException) {
+      return ApiException.of(403, message);
+    } else if (failure instanceof OverloadedException) {
+      return ApiException.of(429, message);
+    } else if (failure instanceof UnavailableException) {
+      return ApiException.of(503, message);
+    } else if (failure instanceof WebApplicationException web) {
+      return ApiException.of(web.getResponse().getStatus(), message);
+    }
+    List<StackTraceElement> trace = Stream.of(failure.getStackTrace()).limit(12).toList();
+    LOG.warn(failure.getClass() + " " + trace, "A request failed: " + failure + " at " + trace);
+    return ApiException.of(500, "The request failed. The server's log has the cause.");
+  }
+}

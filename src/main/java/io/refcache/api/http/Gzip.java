@@ -1,0 +1,70 @@
+package io.refcache.api.http;
+
+import static io.refcache.api.http.ApiException.badRequest;
+
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** The one content coding that the API speaks. */
+public final class Gzip {
+  private Gzip() {}
+
+  /** Inflates a request body, and refuses it as soon as it passes {@code limit}. */
+  public static byte[] inflate(byte[] body, int limit) {
+    try (var inflating = new GZIPInputStream(new ByteArrayInputStream(body))) {
+      byte[] inflated = inflating.readNBytes(limit);
+      if (inflating.read() >= 0) {
+        throw RequestBody.tooLarge(limit);
+      }
+      return inflated;
+    } catch (IOException e) {
+      throw badRequest("The request body is marked as gzip, but is not: " + e.getMessage());
+    }
+  }
+
+  /** The size of a body after inflating, found without keeping it. */
+  static long measure(byte[] body, int limit) {
+    try (var inflating = new GZIPInputStream(new ByteArrayInputStream(body))) {
+      long size = inflating.skip(limit + 1L);
+      if (size > limit) {
+        throw RequestBody.tooLarge(limit);
+      }
+      return size;
+    } catch (IOException e) {
+      throw badRequest("The request body is marked as gzip, but is not: " + e.getMessage());
+    }
+  }
+
+  static boolean isAcceptedBy(HttpServerRequest request) {
+    String accepted = request.getHeader(HttpHeaders.ACCEPT_ENCODING);
+    return accepted != null
+        && accepted.contains("gzip")
+        && !(accepted.contains("q=0") && accepted.matches(".*gzip *; *q=0(\\.0*)? *(,.*)?"));
+  }
+
+  static byte[] compress(byte[] body) {
+    var out = new ByteArrayOutputStream();
+    try (var compressing = fastStream(out)) {
+      compressing.write(body);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
+
+  static GZIPOutputStream fastStream(OutputStream out) throws IOException {
+    return new GZIPOutputStream(out, 8192, true) {
+      {
+        def.setLevel(Deflater.BEST_SPEED);
+      }
+    };
+  }
+}

@@ -1,0 +1,115 @@
+package io.refcache.api.http;
+
+import static io.refcache.api.http.ApiException.badRequest;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.projectnessie.model.ser.Views;
+
+/** Nessie's wire types to and from JSON, as API v2 has them. */
+public final class Json {
+  private static final int MAX_DEPTH = 100;
+
+  /**
+   * Room for the largest commit that the other limits allow; bounds the heap that parsing takes.
+   */
+  private static final long MAX_TOKENS = 3_000_000;
+
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(MAX_DEPTH)
+                          .maxTokenCount(MAX_TOKENS)
+                          .build())
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .build())
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          // A snapshot id that went through a spreadsheet has lost digits.
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+          .build();
+  private static final ObjectWriter WRITER = MAPPER.writerWithView(Views.V2.class);
+
+  private Json() {}
+
+  /** Parses a request body, or throws a 400 that says what is wrong and where. */
+  public static <T> T read(byte[] body, Class<T> type) {
+    try {
+      T value = body.length == 0 ? null : MAPPER.readValue(body, type);
+      if (value == null) {
+        throw badRequest("The request needs a JSON body");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      throw badRequest("The request body is not valid" + place(e) + ": " + cause(e));
+    } catch (IOException | IllegalArgumentException | IllegalStateException e) {
+      throw badRequest("The request body is not valid: " + e.getMessage());
+    }
+  }
+
+  public static byte[] write(Object value) {
+    try {
+      return WRITER.writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static ObjectWriter writer() {
+    return WRITER;
+  }
+
+  private static String place(JsonProcessingException failure) {
+    var place = new StringBuilder();
+    if (failure instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
+      place.append(" at $");
+      for (var step : mapping.getPath()) {
+        place.append(
+            step.getIndex() >= 0 ? "[" + step.getIndex() + "]" : "." + step.getFieldName());
+      }
+    }
+    JsonLocation location = failure.getLocation();
+    if (location != null && location.getLineNr() > 0) {
+      place.append(" (line %d, column %d)".formatted(location.getLineNr(), location.getColumnNr()));
+    }
+    return place.toString();
+  }
+
+  private static String cause(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    if (root instanceof JsonEOFException) {
+      return "the JSON is cut off (unexpected end of input)";
+    } else if (root instanceof UnrecognizedPropertyException unknown) {
+      return "unknown field '%s', expected one of %s"
+          .formatted(unknown.getPropertyName(), unknown.getKnownPropertyIds());
+    } else if (root instanceof InvalidTypeIdException type && type.getTypeId() == null) {
+      return "the field 'type' is missing";
+    } else if (root instanceof StreamConstraintsException limit) {
+      return "it is too large or too deeply nested. " + limit.getOriginalMessage();
+    } else if (root instanceof JsonProcessingException json) {
+      return json.getOriginalMessage();
+    }
+    // The model's builders report a null by the name of the field alone.
+    return root.getMessage() + (root instanceof NullPointerException ? " must not be null" : "");
+  }
+}

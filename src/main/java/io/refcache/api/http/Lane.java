@@ -1,0 +1,98 @@
+package io.refcache.api.http;
+
+import io.refcache.model.OverloadedException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Worker threads with a bounded queue, and a bound on the bytes of the request bodies that are on
+ * their way to them. Reads and writes have a lane each, so that stalled writers starve no reader.
+ */
+public final class Lane implements AutoCloseable {
+  private final String name;
+  private final ThreadPoolExecutor threads;
+  private final Semaphore places;
+  private final long maxBytes;
+  private final AtomicLong bytes = new AtomicLong();
+
+  public Lane(String name, int threadCount, int maxQueued, long maxBytes) {
+    this.name = name;
+    this.maxBytes = maxBytes;
+    this.places = new Semaphore(threadCount + maxQueued);
+    var numbers = new AtomicInteger();
+    // The queue is bounded by the places, and by the number of open streams.
+    this.threads =
+        new ThreadPoolExecutor(
+            threadCount,
+            threadCount,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            task -> {
+              var thread = new Thread(task, "refcache-" + name + "-" + numbers.incrementAndGet());
+              thread.setDaemon(true);
+              return thread;
+            });
+    threads.allowCoreThreadTimeOut(true);
+  }
+
+  /** Runs {@code work}, or answers 429. Whatever it throws becomes the answer. */
+  public void submit(Exchange exchange, Runnable work) {
+    if (!places.tryAcquire()) {
+      exchange.fail(new OverloadedException("Too many " + name + " are waiting on this node"));
+      return;
+    }
+    resume(
+        exchange,
+        () -> {
+          try {
+            work.run();
+          } finally {
+            places.release();
+          }
+        });
+  }
+
+  /** Runs more work for a response that has begun, and so can no longer be refused. */
+  void resume(Exchange exchange, Runnable work) {
+    try {
+      threads.execute(
+          () -> {
+            try {
+              work.run();
+            } catch (RuntimeException | Error e) {
+              exchange.fail(e);
+            }
+          });
+    } catch (RejectedExecutionException e) {
+      exchange.fail(ApiException.of(503, "This node is shutting down"));
+    }
+  }
+
+  void reserve(long count) {
+    if (bytes.addAndGet(count) > maxBytes) {
+      release(count);
+      throw new OverloadedException("Too many large " + name + " are in progress on this node");
+    }
+  }
+
+  void release(long count) {
+    bytes.addAndGet(-count);
+  }
+
+  /** Lets work under way finish, for a while: an interrupted commit has an unknown outcome. */
+  @Override
+  public void close() {
+    threads.shutdown();
+    try {
+      threads.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.refcache.api.http;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters of a query string. A parameter with an empty value counts as absent. */
+public final class Query {
+  private final Map<String, List<String>> values = new HashMap<>();
+
+  public Query(@Nullable String raw) {
+    for (String pair : raw == null ? new String[0] : raw.split("&", -1)) {
+      int equals = pair.indexOf('=');
+      if (equals > 0 && equals < pair.length() - 1) {
+        values
+            .computeIfAbsent(decode(pair.substring(0, equals)), name -> new ArrayList<>())
+            .add(decode(pair.substring(equals + 1)));
+      }
+    }
+  }
+
+  /** Decodes a part of a path, in which a plus sign stands for itself. */
+  public static String decodePath(String raw) {
+    return decode(raw.replace("+", "%2B"));
+  }
+
+  /** The request line arrives with one character for each byte, escaped or not. */
+  private static String decode(String raw) {
+    try {
+      return new String(URLDecoder.decode(raw, ISO_8859_1).getBytes(ISO_8859_1), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw badRequest("'" + raw + "' has a % that two hexadecimal digits do not follow");
+    }
+  }
+
+  public List<String> all(String name) {
+    return values.getOrDefault(name, List.of());
+  }
+
+  public @Nullable String get(String name) {
+    String value = exact(name);
+    return value == null ? null : value.strip();
+  }
+
+  /** The value with any spaces around it, which in a key are part of the name. */
+  public @Nullable String exact(String name) {
+    List<String> all = all(name);
+    if (all.stream().distinct().count() > 1) {
+      throw badRequest("The parameter '" + name + "' is given more than once");
+    }
+    return all.isEmpty() ? null : all.get(0);
+  }
+
+  public boolean flag(String name) {
+    return isChoice(name, "true", "false");
+  }
+
+  public boolean fetchesAll() {
+    return isChoice("fetch", "ALL", "MINIMAL");
+  }
+
+  /** A whole number that is not negative; {@code absent} if none is given. */
+  public long count(String name, long absent) {
+    String value = get(name);
+    if (value != null && !value.matches("[0-9]{1,18}")) {
+      throw badRequest("The parameter '%s' must be 0 or more, but is '%s'".formatted(name, value));
+    }
+    return value == null ? absent : Long.parseLong(value);
+  }
+
+  /** The size of a page; 0 asks for everything. */
+  public long maxRecords(long absent) {
+    long size = count("max-records", absent);
+    return size == 0 ? Long.MAX_VALUE : size;
+  }
+
+  private boolean isChoice(String name, String chosen, String other) {
+    String value = get(name);
+    if (value != null && !value.equalsIgnoreCase(chosen) && !value.equalsIgnoreCase(other)) {
+      throw badRequest(
+          "The parameter '%s' must be %s or %s, but is '%s'".formatted(name, chosen, other, value));
+    }
+    return chosen.equalsIgnoreCase(value);
+  }
+}

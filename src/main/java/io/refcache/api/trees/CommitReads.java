@@ -1,0 +1,248 @@
+package io.refcache.api.trees;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.util.Objects.requireNonNull;
+
+import io.refcache.api.access.Action;
+import io.refcache.api.access.Caller;
+import io.refcache.api.access.Permission;
+import io.refcache.api.filter.Filter;
+import io.refcache.api.filter.KeyPrefix;
+import io.refcache.api.filter.Vocabularies;
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Chunks;
+import io.refcache.api.http.Json;
+import io.refcache.api.http.JsonListing;
+import io.refcache.api.http.Query;
+import io.refcache.model.Hash;
+import io.refcache.repository.KeyRange;
+import io.refcache.repository.Repository;
+import io.refcache.repository.Resolved;
+import io.refcache.repository.Revision;
+import io.refcache.settings.Settings;
+import jakarta.inject.Singleton;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.error.ContentKeyErrorDetails;
+import org.projectnessie.error.ErrorCode;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.ContentResponse;
+import org.projectnessie.model.DiffResponse.DiffEntry;
+import org.projectnessie.model.EntriesResponse.Entry;
+import org.projectnessie.model.GetMultipleContentsRequest;
+import org.projectnessie.model.GetMultipleContentsResponse.ContentWithKey;
+import org.projectnessie.model.ImmutableLogEntry;
+import org.projectnessie.model.LogResponse.LogEntry;
+import org.projectnessie.model.Operation;
+
+/** The bodies of reads of a commit's contents and history. Written as if no cache existed. */
+@Singleton
+final class CommitReads {
+  private static final int BATCH = 256;
+  private static final int HISTORY_PAGE = 250;
+  private static final String EXPECTED = "Expected hash";
+
+  private final Repository repository;
+  private final Revisions revisions;
+  private final int maxKeys;
+
+  CommitReads(Repository repository, Revisions revisions, Settings settings) {
+    this.repository = repository;
+    this.revisions = revisions;
+    this.maxKeys = settings.limits().maxOperations();
+  }
+
+  /** Adds the key to {@code tables}. */
+  Chunks content(Read read, List<ContentKey> tables) {
+    ContentKey key = Keys.parse(Query.decodePath(read.path.argument()));
+    Resolved at = resolve(read.first(), null, EXPECTED);
+    Content content = load(read, at, List.of(key), tables).get(key);
+    if (content == null) {
+      throw new ApiException(
+          ErrorCode.CONTENT_NOT_FOUND,
+          "Could not find content for key '%s' in reference '%s'."
+              .formatted(key, read.first().name()),
+          ContentKeyErrorDetails.contentKeyErrorDetails(key));
+    }
+    return Chunks.of(ContentResponse.of(content, at.toReference()));
+  }
+
+  /** Adds the keys that exist to {@code tables}, as the body is written. */
+  Chunks contents(Read read, List<ContentKey> tables) {
+    List<ContentKey> keys =
+        read.body == null
+            ? Keys.all(read.query())
+            : Json.read(read.body.content(), GetMultipleContentsRequest.class).getRequestedKeys();
+    if (keys.isEmpty() || keys.size() > maxKeys) {
+      throw badRequest("Ask for 1 to %d keys, not %d".formatted(maxKeys, keys.size()));
+    }
+    Resolved at = resolve(read.first(), null, EXPECTED);
+    return new JsonListing<>(
+            "contents",
+            new LinkedHashSet<>(keys).iterator(),
+            BATCH,
+            batch ->
+                load(read, at, batch, tables).entrySet().stream()
+                    .map(found -> ContentWithKey.of(found.getKey(), found.getValue()))
+                    .toList())
+        .with("effectiveReference", at.toReference());
+  }
+
+  Chunks entries(Read read) {
+    Query query = read.query();
+    String name = read.first().name();
+    read.caller().require(Permission.READ_ENTRIES, name);
+    PageToken token = PageToken.of(query, Route.ENTRIES, 2);
+    Resolved at = resolve(read.first(), token == null ? null : token.hash(0), EXPECTED);
+    Filter<Vocabularies.Entry> filter = Vocabularies.ENTRIES.compile(query.get("filter"));
+    KeyPrefix prefix = filter.conditions().keyPrefix("entry");
+    KeyRange range = Keys.range(query, prefix);
+    boolean withContent = query.flag("content");
+    Predicate<Vocabularies.Entry> matches = filter.start();
+    Predicate<Entry> inRange = entry -> prefix.reaches(entry.getName());
+    Predicate<Entry> wanted =
+        entry ->
+            maySee(read, name, entry.getName(), entry.getType(), withContent)
+                && matches.test(new Vocabularies.Entry(entry.getName(), entry.getType()));
+    // The first entry past the prefix is let through, to end the scan.
+    Iterator<Entry> entries =
+        repository.entries(
+            at.commit(),
+            token == null ? range : range.resumeAt(token.key(1)),
+            inRange.negate().or(wanted),
+            withContent);
+    return new JsonListing<>(
+            "entries", new Selection<>(entries, inRange, entry -> true), BATCH, batch -> batch)
+        .with("effectiveReference", at.toReference())
+        .paged(
+            query.maxRecords(0),
+            (last, next) ->
+                PageToken.encode(Route.ENTRIES, at.commit(), next.getName().toPathStringEscaped()));
+  }
+
+  Chunks diff(Read read) {
+    Query query = read.query();
+    read.caller().require(Permission.VIEW_REFERENCE, read.second().name());
+    PageToken token = PageToken.of(query, Route.DIFF, 3);
+    Resolved from = resolve(read.first(), token == null ? null : token.hash(0), "\"From\" hash");
+    Resolved to = resolve(read.second(), token == null ? null : token.hash(1), "\"To\" hash");
+    Filter<ContentKey> filter = Vocabularies.DIFF.compile(query.get("filter"));
+    KeyPrefix prefix = filter.conditions().keyPrefix("key");
+    KeyRange range = Keys.range(query, prefix);
+    Predicate<ContentKey> inRange = prefix::reaches;
+    Iterator<DiffEntry> diffs =
+        repository.diff(
+            from.commit(),
+            to.commit(),
+            token == null ? range : range.resumeAt(token.key(2)),
+            inRange.negate().or(filter.start()));
+    Predicate<DiffEntry> visible =
+        diff ->
+            maySee(read, read.first().name(), diff.getKey(), diff.getFrom())
+                && maySee(read, read.second().name(), diff.getKey(), diff.getTo());
+    return new JsonListing<>(
+            "diffs",
+            new Selection<>(diffs, diff -> inRange.test(diff.getKey()), visible),
+            BATCH,
+            batch -> batch)
+        .with("effectiveFromReference", from.toReference())
+        .with("effectiveToReference", to.toReference())
+        .paged(
+            query.maxRecords(0),
+            (last, next) ->
+                PageToken.encode(
+                    Route.DIFF, from.commit(), to.commit(), next.getKey().toPathStringEscaped()));
+  }
+
+  Chunks history(Read read) {
+    Query query = read.query();
+    read.caller().require(Permission.LIST_COMMIT_LOG, read.first().name());
+    PageToken token = PageToken.of(query, Route.HISTORY, 2);
+    Hash newest =
+        resolve(read.first(), token == null ? null : token.hash(0), "Youngest hash").commit();
+    Hash oldest = token == null ? oldest(read) : token.optionalHash(1);
+    Predicate<LogEntry> matches = Vocabularies.HISTORY.compile(query.get("filter")).start();
+    boolean withOperations = query.fetchesAll();
+    Iterator<LogEntry> log =
+        new Selection<>(
+            repository.history(newest, oldest, withOperations),
+            entry -> true,
+            entry -> matches.test(visiblePart(read, entry)));
+    long size = query.maxRecords(HISTORY_PAGE);
+    return new JsonListing<>(
+            "logEntries",
+            log,
+            withOperations ? 1 : BATCH,
+            batch -> batch.stream().map(entry -> visiblePart(read, entry)).toList())
+        .paged(
+            size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
+            (last, next) ->
+                PageToken.encode(
+                    Route.HISTORY,
+                    requireNonNull(next.getCommitMeta().getHash()),
+                    Objects.toString(oldest, "")));
+  }
+
+  private @Nullable Hash oldest(Read read) {
+    String limit = read.query().get("limit-hash");
+    if (limit == null || limit.isEmpty()) {
+      return null;
+    }
+    Revision revision = revisions.of(read.first().revision.name(), limit);
+    return repository.resolve(read.first().ref(), revision, "Oldest hash").commit();
+  }
+
+  /** A page token's commit takes the place of the request's. */
+  private Resolved resolve(Read.Side side, @Nullable Hash pinned, String role) {
+    Revision revision =
+        pinned == null ? side.revision : new Revision(side.revision.name(), pinned, List.of());
+    return repository.resolve(side.ref(), revision, role);
+  }
+
+  private Map<ContentKey, Content> load(
+      Read read, Resolved at, List<ContentKey> keys, List<ContentKey> tables) {
+    Map<ContentKey, Content> found = repository.contents(at.commit(), keys);
+    for (ContentKey key : keys) {
+      Content content = found.get(key);
+      Content.Type type = content == null ? null : content.getType();
+      read.caller()
+          .require(new Action(Permission.READ_ENTITY_VALUE, read.first().name(), key, type));
+    }
+    tables.addAll(found.keySet());
+    return found;
+  }
+
+  private static LogEntry visiblePart(Read read, LogEntry entry) {
+    List<Operation> operations = entry.getOperations();
+    if (operations == null) {
+      return entry;
+    }
+    String name = read.first().name();
+    List<Operation> visible =
+        operations.stream()
+            .filter(
+                operation ->
+                    operation instanceof Operation.Put put
+                        ? maySee(read, name, put.getKey(), put.getContent())
+                        : maySee(read, name, operation.getKey(), null, false))
+            .toList();
+    return ImmutableLogEntry.copyOf(entry).withOperations(visible);
+  }
+
+  private static boolean maySee(Read read, String ref, ContentKey key, @Nullable Content content) {
+    return content == null || maySee(read, ref, key, content.getType(), true);
+  }
+
+  private static boolean maySee(
+      Read read, String ref, ContentKey key, Content.@Nullable Type type, boolean withContent) {
+    Caller caller = read.caller();
+    return caller.may(new Action(Permission.READ_CONTENT_KEY, ref, key, type))
+        && (!withContent || caller.may(new Action(Permission.READ_ENTITY_VALUE, ref, key, type)));
+  }
+}

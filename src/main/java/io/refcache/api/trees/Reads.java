@@ -1,0 +1,182 @@
+package io.refcache.api.trees;
+
+import io.refcache.api.access.Permission;
+import io.refcache.api.access.UsageRecorder;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Chunks;
+import io.refcache.api.http.Errors;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.Lane;
+import io.refcache.api.http.Lanes;
+import io.refcache.api.http.Streams;
+import io.refcache.cache.RefCache;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.ResultKey;
+import io.refcache.model.Hash;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.RepositoryException;
+import io.refcache.store.RefStore;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.inject.Singleton;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
+/** Answers reads: from the caches on the event loop if it can, and otherwise on a worker. */
+@Singleton
+final class Reads {
+  private static final int MAX_STREAMS = 64;
+
+  /** A body that grows past this is streamed. Every worker may hold one while it computes. */
+  private static final long LARGEST_KEPT_BYTES =
+      Math.min(8L << 20, Math.max(256L << 10, Runtime.getRuntime().maxMemory() / 512));
+
+  private final RefCache refCache;
+  private final RefStore refs;
+  private final ResultCache<Answer> results;
+  private final ReferenceReads references;
+  private final CommitReads commits;
+  private final UsageRecorder usage;
+  private final Lane lane;
+  private final Streams streams;
+
+  Reads(
+      RefCache refCache,
+      RefStore refs,
+      ResultCache<Answer> results,
+      ReferenceReads references,
+      CommitReads commits,
+      UsageRecorder usage,
+      Lanes lanes) {
+    this.refCache = refCache;
+    this.refs = refs;
+    this.results = results;
+    this.references = references;
+    this.commits = commits;
+    this.usage = usage;
+    this.lane = lanes.reads();
+    this.streams = new Streams(lane, MAX_STREAMS);
+  }
+
+  /** Call on the event loop. */
+  void answer(Read read) {
+    ResultKey key = peekRefs(read) ? read.key(refCache) : null;
+    Answer hit = key == null ? null : results.peek(key);
+    if (hit == null) {
+      lane.submit(read.exchange, () -> answerSlowly(read));
+    } else {
+      recordIfFound(read, hit);
+      read.exchange.sendNow(hit);
+    }
+  }
+
+  private boolean peekRefs(Read read) {
+    for (Read.Side side : read.sides) {
+      String name = side.pendingName();
+      if (name != null) {
+        side.lookup = refCache.peek(name);
+        if (side.lookup == null) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private void answerSlowly(Read read) {
+    for (Read.Side side : read.sides) {
+      String name = side.pendingName();
+      if (name != null) {
+        side.lookup = lookUp(name, read.exchange);
+      }
+    }
+    ResultKey key = read.key(refCache);
+    Answer answer = key == null ? compute(read, null) : results.get(key, () -> compute(read, key));
+    if (answer != null) {
+      recordIfFound(read, answer);
+      read.exchange.send(answer);
+    }
+  }
+
+  private RefLookup lookUp(String name, Exchange exchange) {
+    try {
+      return RefLookup.of(refs.find(name));
+    } catch (UnavailableException e) {
+      Ref lastKnown = refCache.lastKnown(name).orElseThrow(() -> e);
+      exchange.markStale();
+      return new RefLookup.Found(lastKnown);
+    }
+  }
+
+  /** Returns null if the body is too large to keep, in which case it is on its way already. */
+  private @Nullable Answer compute(Read read, @Nullable ResultKey key) {
+    String missing = read.missingName();
+    if (missing != null) {
+      read.caller().require(Permission.VIEW_REFERENCE, missing);
+      byte[] error = Errors.translate(RepositoryException.refNotFound(missing)).body(null);
+      return new Answer(404, error, null, List.of());
+    }
+    if (!read.sides.isEmpty()) {
+      read.caller().require(Permission.VIEW_REFERENCE, read.first().name());
+    }
+    List<ContentKey> tables = new ArrayList<>();
+    Chunks chunks = chunksOf(read, tables);
+    var out = new ByteArrayOutputStream(512);
+    boolean more = true;
+    try {
+      while (more && out.size() < LARGEST_KEPT_BYTES) {
+        more = chunks.writeNext(out);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    byte[] body = out.toByteArray();
+    Hash identity = key == null ? null : key.portableName();
+    if (more) {
+      streams.send(read.exchange, identity, body, chunks, () -> record(read, tables));
+      return null;
+    }
+    return new Answer(200, body, identity == null ? Hash.digest(body) : identity, tables);
+  }
+
+  private Chunks chunksOf(Read read, List<ContentKey> tables) {
+    return switch (read.path.route()) {
+      case REFERENCES -> references.list(read);
+      case REFERENCE -> references.one(read);
+      case RECENT_CHANGES -> references.recentChanges(read);
+      case CONTENT -> commits.content(read, tables);
+      case CONTENTS -> commits.contents(read, tables);
+      case ENTRIES -> commits.entries(read);
+      case HISTORY -> commits.history(read);
+      case DIFF -> commits.diff(read);
+      default -> throw new IllegalArgumentException("Not a read: " + read.path.route());
+    };
+  }
+
+  private void recordIfFound(Read read, Answer answer) {
+    if (answer.status() == 200) {
+      record(read, answer.tables());
+    }
+  }
+
+  private void record(Read read, List<ContentKey> tables) {
+    if (read.sides.isEmpty()) {
+      return;
+    }
+    String name = read.first().revision.name();
+    HttpServerRequest request = read.exchange.request();
+    if (name != null || !tables.isEmpty()) {
+      usage.record(UsageRecorder.Use.READ, name, tables, read.caller(), request);
+    }
+    String other = read.path.route() == Route.DIFF ? read.second().revision.name() : null;
+    if (other != null && !other.equals(name)) {
+      usage.record(UsageRecorder.Use.READ, other, List.of(), read.caller(), request);
+    }
+  }
+}

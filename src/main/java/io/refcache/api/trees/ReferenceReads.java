@@ -1,0 +1,110 @@
+package io.refcache.api.trees;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.util.Objects.requireNonNull;
+
+import io.refcache.api.access.Action;
+import io.refcache.api.access.Caller;
+import io.refcache.api.access.Permission;
+import io.refcache.api.filter.Filter;
+import io.refcache.api.filter.Vocabularies;
+import io.refcache.api.http.Chunks;
+import io.refcache.api.http.JsonListing;
+import io.refcache.api.http.Query;
+import io.refcache.model.Hash;
+import io.refcache.model.Ref;
+import io.refcache.model.RefType;
+import io.refcache.model.RepositoryDescription;
+import io.refcache.repository.Repository;
+import io.refcache.store.RefStore;
+import jakarta.inject.Singleton;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Branch;
+import org.projectnessie.model.Reference;
+import org.projectnessie.model.ReferenceMetadata;
+import org.projectnessie.model.Tag;
+
+/** The bodies of reads of refs. Written as if no cache existed. */
+@Singleton
+final class ReferenceReads {
+  private static final int BATCH = 256;
+  private static final int MAX_SCANNED_COMMITS = 1000;
+
+  private final Repository repository;
+  private final RefStore refs;
+  private final String defaultBranch;
+
+  ReferenceReads(Repository repository, RefStore refs, RepositoryDescription description) {
+    this.repository = repository;
+    this.refs = refs;
+    this.defaultBranch = description.defaultBranch();
+  }
+
+  Chunks one(Read read) {
+    Ref ref = requireNonNull(read.first().ref());
+    Hash defaultTip = read.query().fetchesAll() ? requireNonNull(read.second().ref()).tip() : null;
+    return Chunks.of(Map.of("reference", describe(read.caller(), ref, defaultTip)));
+  }
+
+  Chunks recentChanges(Read read) {
+    Ref ref = requireNonNull(read.first().ref());
+    read.caller().require(Permission.LIST_COMMIT_LOG, ref.name());
+    long commits = read.query().count("scan-commits", 0);
+    if (commits > MAX_SCANNED_COMMITS) {
+      throw badRequest("The parameter 'scan-commits' must be at most " + MAX_SCANNED_COMMITS);
+    }
+    return Chunks.of(repository.recentChanges(ref, (int) commits));
+  }
+
+  Chunks list(Read read) {
+    Query query = read.query();
+    Caller caller = read.caller();
+    Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
+    PageToken token = PageToken.of(query, Route.REFERENCES, 2);
+    long size = query.maxRecords(0);
+    Hash defaultTip =
+        query.fetchesAll() ? refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY) : null;
+    var scan =
+        token == null
+            ? new RefScan(refs, filter.conditions(), "", null, size)
+            : new RefScan(refs, filter.conditions(), token.name(1), token.number(0), size);
+    Iterator<Ref> visible =
+        new Selection<>(
+            scan,
+            ref -> true,
+            ref -> caller.may(new Action(Permission.VIEW_REFERENCE, ref.name())));
+    Iterator<Reference> described =
+        new Iterator<>() {
+          @Override
+          public boolean hasNext() {
+            return visible.hasNext();
+          }
+
+          @Override
+          public Reference next() {
+            return describe(caller, visible.next(), defaultTip);
+          }
+        };
+    return new JsonListing<>(
+            "references",
+            new Selection<>(described, reference -> true, filter.start()),
+            BATCH,
+            batch -> batch)
+        .paged(
+            size,
+            (last, next) -> PageToken.encode(Route.REFERENCES, scan.snapshot(), last.getName()));
+  }
+
+  /** With metadata if {@code defaultTip} is given and the caller may read the ref's history. */
+  private Reference describe(Caller caller, Ref ref, @Nullable Hash defaultTip) {
+    ReferenceMetadata metadata =
+        defaultTip != null && caller.may(new Action(Permission.LIST_COMMIT_LOG, ref.name()))
+            ? repository.metadata(ref, defaultTip)
+            : null;
+    return ref.type() == RefType.BRANCH
+        ? Branch.of(ref.name(), ref.tip().toString(), metadata)
+        : Tag.of(ref.name(), ref.tip().toString(), metadata);
+  }
+}

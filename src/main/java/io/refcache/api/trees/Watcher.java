@@ -1,0 +1,98 @@
+package io.refcache.api.trees;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refcache.api.http.Json;
+import io.refcache.model.Hash;
+import io.refcache.model.RefLookup;
+import io.refcache.repository.Resolved;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's watch of a ref. At most one event is on its way at a time, and the next tells the
+ * tip of that moment, so a slow client skips tips and costs no memory. Used by one thread.
+ */
+final class Watcher {
+  static final Duration PATIENCE = Duration.ofSeconds(10);
+  static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
+
+  /** The client's end. */
+  interface Connection {
+    /** Completes when the text has left this process, or cannot. */
+    CompletableFuture<?> send(String text);
+
+    boolean isOpen();
+
+    /** Ends the response after what was sent. */
+    void end();
+
+    /** Cuts the connection. */
+    void drop();
+  }
+
+  private final String name;
+  private final Connection connection;
+  private @Nullable Hash told;
+  private CompletableFuture<?> sending = CompletableFuture.completedFuture(null);
+  private long sentAt;
+
+  Watcher(String name, @Nullable Hash known, Connection connection, long now) {
+    this.name = name;
+    this.told = known;
+    this.connection = connection;
+    this.sentAt = now;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /**
+   * Tells the client what it does not know yet.
+   *
+   * @param lookup null if the ref could not be read
+   * @param now in nanoseconds
+   * @return whether the watch goes on
+   */
+  boolean update(@Nullable RefLookup lookup, long now) {
+    if (!connection.isOpen()) {
+      return false;
+    }
+    if (!sending.isDone()) {
+      boolean tooSlow = now - sentAt > PATIENCE.toNanos();
+      if (tooSlow) {
+        connection.drop();
+      }
+      return !tooSlow;
+    }
+    if (lookup instanceof RefLookup.Missing) {
+      send("event: deleted\ndata: " + json(Map.of("name", name)) + "\n\n", now);
+      connection.end();
+      return false;
+    }
+    if (lookup instanceof RefLookup.Found found && !found.ref().tip().equals(told)) {
+      told = found.ref().tip();
+      String data = json(Map.of("reference", new Resolved(found.ref(), told).toReference()));
+      send("event: reference\nid: " + told + "\ndata: " + data + "\n\n", now);
+    } else if (now - sentAt > KEEP_ALIVE.toNanos()) {
+      send(":\n\n", now);
+    }
+    return true;
+  }
+
+  void end() {
+    connection.end();
+  }
+
+  private void send(String text, long now) {
+    sending = connection.send(text);
+    sentAt = now;
+  }
+
+  private static String json(Object value) {
+    return new String(Json.write(value), UTF_8);
+  }
+}

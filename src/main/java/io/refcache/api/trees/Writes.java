@@ -1,0 +1,262 @@
+package io.refcache.api.trees;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.util.Objects.requireNonNullElse;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.api.access.Action;
+import io.refcache.api.access.Caller;
+import io.refcache.api.access.Permission;
+import io.refcache.api.access.UsageRecorder;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.Json;
+import io.refcache.api.http.Query;
+import io.refcache.model.Hash;
+import io.refcache.model.RefType;
+import io.refcache.repository.KeyChange;
+import io.refcache.repository.MergeOptions;
+import io.refcache.repository.Repository;
+import io.refcache.repository.Revision;
+import io.refcache.repository.WriteContext;
+import io.refcache.settings.Settings;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.api.v2.params.BaseMergeTransplant;
+import org.projectnessie.api.v2.params.Merge;
+import org.projectnessie.api.v2.params.Transplant;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.CommitResponse;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.MergeBehavior;
+import org.projectnessie.model.MergeResponse;
+import org.projectnessie.model.Operations;
+import org.projectnessie.model.Reference;
+import org.projectnessie.model.Validation;
+
+/** Turns write requests into calls of the repository. Runs on a worker. */
+@Singleton
+final class Writes {
+  private final Repository repository;
+  private final Revisions revisions;
+  private final UsageRecorder usage;
+  private final Counter commits;
+  private final int maxOperations;
+
+  Writes(
+      Repository repository,
+      Revisions revisions,
+      UsageRecorder usage,
+      Settings settings,
+      MeterRegistry registry) {
+    this.repository = repository;
+    this.revisions = revisions;
+    this.usage = usage;
+    this.maxOperations = settings.limits().maxOperations();
+    this.commits =
+        Counter.builder("refcache.commits")
+            .description("Commits, merges and transplants that this node applied")
+            .register(registry);
+  }
+
+  void answer(Exchange exchange, TreePath path, byte[] body) {
+    var write = new Write(exchange, path, body);
+    boolean deletes = HttpMethod.DELETE.equals(exchange.request().method());
+    Object response =
+        switch (path.route()) {
+          case REFERENCES -> Map.of("reference", write.create());
+          case REFERENCE -> Map.of("reference", deletes ? write.delete() : write.assign());
+          case COMMIT -> write.commit();
+          case MERGE -> write.merge();
+          case TRANSPLANT -> write.transplant();
+          default -> throw new IllegalArgumentException("Not a write: " + path.route());
+        };
+    exchange.send(Answer.of(response));
+  }
+
+  private final class Write {
+    private final HttpServerRequest request;
+    private final Caller caller;
+    private final TreePath path;
+    private final byte[] body;
+
+    /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
+    private volatile @Nullable List<KeyChange> changes;
+
+    Write(Exchange exchange, TreePath path, byte[] body) {
+      this.request = exchange.request();
+      this.caller = exchange.caller();
+      this.path = path;
+      this.body = body;
+    }
+
+    Reference create() {
+      RefType type = type();
+      String name = new Query(request.query()).get("name");
+      if (name == null || type == null) {
+        throw badRequest("The parameters 'name' and 'type' are both required");
+      }
+      caller.require(Permission.CREATE_REFERENCE, name);
+      return repository.create(name, type, sourceInBody(), context(name));
+    }
+
+    Reference assign() {
+      RefType type = type();
+      Revision ref = target(Permission.ASSIGN_REFERENCE_TO_HASH);
+      return repository.assign(ref, type, sourceInBody(), context(Revisions.nameOf(ref)));
+    }
+
+    Reference delete() {
+      RefType type = type();
+      Revision ref = target(Permission.DELETE_REFERENCE);
+      return repository.delete(ref, type, context(Revisions.nameOf(ref)));
+    }
+
+    CommitResponse commit() {
+      Revision branch = target(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+      Operations commit = Json.read(body, Operations.class);
+      requireCount("operations", commit.getOperations());
+      CommitResponse response =
+          repository.commit(
+              branch,
+              CommitHeaders.apply(commit.getCommitMeta(), request.headers()),
+              commit.getOperations(),
+              context(Revisions.nameOf(branch)));
+      applied(branch);
+      return response;
+    }
+
+    MergeResponse merge() {
+      Revision branch = target(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+      Merge merge = Json.read(body, Merge.class);
+      CommitMeta meta = requireNonNullElse(merge.getCommitMeta(), CommitMeta.fromMessage(""));
+      if (meta.getMessage().isEmpty()) {
+        meta = meta.toBuilder().message(messageOf(merge)).build();
+      }
+      return merged(
+          branch,
+          repository.merge(
+              branch,
+              source(merge.getFromRefName(), merge.getFromHash()),
+              CommitHeaders.apply(meta, request.headers()),
+              options(merge),
+              context(Revisions.nameOf(branch))));
+    }
+
+    MergeResponse transplant() {
+      Revision branch = target(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+      Transplant transplant = Json.read(body, Transplant.class);
+      requireCount("hashesToTransplant", transplant.getHashesToTransplant());
+      String message =
+          CommitHeaders.apply(CommitMeta.fromMessage(messageOf(transplant)), request.headers())
+              .getMessage();
+      return merged(
+          branch,
+          repository.transplant(
+              branch,
+              transplant.getHashesToTransplant().stream()
+                  .map(hash -> source(transplant.getFromRefName(), hash))
+                  .toList(),
+              message.isEmpty() ? null : message,
+              options(transplant),
+              context(Revisions.nameOf(branch))));
+    }
+
+    private MergeResponse merged(Revision branch, MergeResponse response) {
+      if (response.wasApplied()) {
+        applied(branch);
+      }
+      return response;
+    }
+
+    private void applied(Revision branch) {
+      List<KeyChange> made = changes;
+      if (made != null) {
+        commits.increment();
+        List<ContentKey> keys = made.stream().map(KeyChange::key).distinct().toList();
+        usage.record(UsageRecorder.Use.COMMIT, branch.name(), keys, caller, request);
+      }
+    }
+
+    private Revision target(Permission permission) {
+      Revision revision = revisions.fromPath(path.ref());
+      caller.require(Permission.VIEW_REFERENCE, Revisions.nameOf(revision));
+      caller.require(permission, Revisions.nameOf(revision));
+      return revision;
+    }
+
+    private Revision sourceInBody() {
+      Reference reference = Json.read(body, Reference.class);
+      return source(reference.getName(), reference.getHash());
+    }
+
+    private Revision source(String name, @Nullable String hash) {
+      Revision revision = revisions.of(name, hash);
+      caller.require(Permission.VIEW_REFERENCE, Revisions.nameOf(revision));
+      return revision;
+    }
+
+    private @Nullable RefType type() {
+      String type = new Query(request.query()).get("type");
+      if (type != null && !type.equalsIgnoreCase("branch") && !type.equalsIgnoreCase("tag")) {
+        throw badRequest(Validation.REF_TYPE_MESSAGE + " - but was: " + type);
+      }
+      return type == null ? null : type.equalsIgnoreCase("tag") ? RefType.TAG : RefType.BRANCH;
+    }
+
+    private WriteContext context(String ref) {
+      String key = request.getHeader("Idempotency-Key");
+      return new WriteContext(
+          caller.principal(),
+          key == null ? null : new WriteContext.Idempotency(key, fingerprint()),
+          planned -> {
+            planned.forEach(change -> caller.require(actionOf(ref, change)));
+            changes = planned;
+          });
+    }
+
+    private Hash fingerprint() {
+      CommitMeta headers = CommitHeaders.apply(CommitMeta.fromMessage(""), request.headers());
+      String digest = Hash.digest(body).toString();
+      return Hash.digest(
+          Json.write(
+              List.of(
+                  caller.principal(), request.method().name(), request.uri(), headers, digest)));
+    }
+  }
+
+  private void requireCount(String field, List<?> items) {
+    if (items.isEmpty() || items.size() > maxOperations) {
+      throw badRequest(
+          "The field '%s' must have 1 to %d items, but has %d"
+              .formatted(field, maxOperations, items.size()));
+    }
+  }
+
+  private static Action actionOf(String ref, KeyChange change) {
+    Permission permission =
+        switch (change.kind()) {
+          case CREATE -> Permission.CREATE_ENTITY;
+          case UPDATE -> Permission.UPDATE_ENTITY;
+          case DELETE -> Permission.DELETE_ENTITY;
+        };
+    return new Action(permission, ref, change.key(), change.type());
+  }
+
+  private static String messageOf(BaseMergeTransplant request) {
+    return requireNonNullElse(request.getMessage(), "");
+  }
+
+  private static MergeOptions options(BaseMergeTransplant request) {
+    return new MergeOptions(
+        requireNonNullElse(request.getDefaultKeyMergeMode(), MergeBehavior.NORMAL),
+        requireNonNullElse(request.getKeyMergeModes(), List.of()),
+        Boolean.TRUE.equals(request.isDryRun()),
+        Boolean.TRUE.equals(request.isReturnConflictAsResult()));
+  }
+}

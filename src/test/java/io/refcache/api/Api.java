@@ -1,0 +1,110 @@
+package io.refcache.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.equalTo;
+
+import io.refcache.api.http.Json;
+import io.refcache.model.Hash;
+import io.refcache.testing.NodeProcess;
+import io.restassured.RestAssured;
+import io.restassured.config.EncoderConfig;
+import io.restassured.response.ValidatableResponse;
+import io.restassured.specification.RequestSpecification;
+import java.net.URLEncoder;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Detached;
+import org.projectnessie.model.IcebergTable;
+import org.projectnessie.model.ImmutableOperations;
+import org.projectnessie.model.Namespace;
+import org.projectnessie.model.Operation;
+import org.projectnessie.model.Operations;
+
+/** Requests to one node. Paths and queries go out exactly as they are written. */
+record Api(NodeProcess node) {
+  static final String EMPTY = Hash.EMPTY.toString();
+
+  RequestSpecification request() {
+    return RestAssured.given()
+        .config(
+            RestAssured.config()
+                .encoderConfig(EncoderConfig.encoderConfig().defaultContentCharset(UTF_8)))
+        .baseUri(node.url())
+        .basePath("/api/v2")
+        .urlEncodingEnabled(false)
+        .contentType("application/json")
+        .header("Nessie-Client-Spec", "2");
+  }
+
+  ValidatableResponse get(String path) {
+    return request().get(path).then();
+  }
+
+  /** A value in the body of a successful read. */
+  <T> T read(String path, String jsonPath) {
+    return get(path).statusCode(200).extract().path(jsonPath);
+  }
+
+  ValidatableResponse post(String path, Object json) {
+    return request().body(Json.write(json)).post(path).then();
+  }
+
+  String tip(String name) {
+    return read("/trees/" + escape(name), "reference.hash");
+  }
+
+  void create(String type, String name, String hash) {
+    post("/trees?type=" + type + "&name=" + escape(name), Detached.of(hash)).statusCode(200);
+  }
+
+  /** Creates an empty branch. */
+  String branch(String name) {
+    create("BRANCH", name, EMPTY);
+    return name;
+  }
+
+  /** Commits, and returns the new tip. */
+  String commit(String branch, Operation... operations) {
+    return post(commitPath(branch), commitOf(operations))
+        .statusCode(200)
+        .extract()
+        .path("targetBranch.hash");
+  }
+
+  String commitPath(String branch) {
+    return "/trees/" + escape(branch) + "@" + tip(branch) + "/history/commit";
+  }
+
+  static Operations commitOf(Operation... operations) {
+    return ImmutableOperations.builder()
+        .commitMeta(CommitMeta.fromMessage("test"))
+        .addOperations(operations)
+        .build();
+  }
+
+  static Operation table(String... key) {
+    return Operation.Put.of(ContentKey.of(key), IcebergTable.of(String.join("/", key), 1, 2, 3, 4));
+  }
+
+  static Operation namespace(String... key) {
+    return Operation.Put.of(ContentKey.of(key), Namespace.of(key));
+  }
+
+  static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  static void assertError(ValidatableResponse response, int status, String code, String cause) {
+    response
+        .statusCode(status)
+        .contentType("application/json")
+        .body(
+            "status",
+            equalTo(status),
+            "errorCode",
+            equalTo(code),
+            "message",
+            containsString(cause));
+  }
+}

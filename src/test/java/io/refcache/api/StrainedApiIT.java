@@ -1,0 +1,144 @@
+package io.refcache.api;
+
+import static io.refcache.api.Api.EMPTY;
+import static io.refcache.api.Api.assertError;
+import static io.refcache.api.Api.commitOf;
+import static io.refcache.api.Api.table;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.hamcrest.Matchers.hasSize;
+import static org.hamcrest.Matchers.nullValue;
+
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestDatabase;
+import io.restassured.response.ValidatableResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.projectnessie.model.Operations;
+
+/** A node with few workers and little room, and a database link that the cases can break. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class StrainedApiIT {
+  private static final int MAX_BODY_BYTES = 8 << 20;
+
+  private final TestDatabase database = TestDatabase.create();
+  private final TcpProxy link = new TcpProxy(database.port());
+  private final Api api =
+      new Api(
+          new NodeProcess(database.through(link.port()))
+              .jvmOptions("-Xmx128m")
+              .set("refcache.limits.worker-threads", 2)
+              .set("refcache.limits.max-queued-requests", 2)
+              .set("refcache.limits.max-body-bytes", MAX_BODY_BYTES)
+              .set("refcache.refs.stale-if-error", "PT1H")
+              .start()
+              .awaitCaching());
+
+  @AfterAll
+  void stop() {
+    api.node().close();
+    link.close();
+  }
+
+  @Test
+  void withoutADatabaseKnownRefsAreMarkedStaleAndTheRestIsToldToRetry() {
+    String tip = api.commit(api.branch("known"), table("t"));
+    String commit = api.commitPath("known");
+    api.get("/trees/known/contents/t").statusCode(200).header("Refcache-Stale", nullValue());
+    try {
+      link.refuse();
+      link.cutConnections();
+
+      await()
+          .untilAsserted(
+              () ->
+                  api.get("/trees/known/contents/t")
+                      .statusCode(200)
+                      .header("Refcache-Stale", "true"));
+      api.get("/trees/@" + tip + "/contents/t")
+          .statusCode(200)
+          .header("Refcache-Stale", nullValue());
+      assertError(
+          api.get("/trees/unknown").header("Retry-After", "1"), 503, "SERVICE_UNAVAILABLE", "");
+      assertError(
+          api.post(commit, commitOf(table("u"))).header("Retry-After", "1"),
+          503,
+          "SERVICE_UNAVAILABLE",
+          "");
+    } finally {
+      link.pass();
+      api.node().awaitCaching();
+      await().untilAsserted(() -> api.get("/trees/unknown").statusCode(404));
+    }
+  }
+
+  @Test
+  void stalledWritersAreBoundedAndStarveNoReader() throws Exception {
+    api.branch("stalled");
+    ExecutorService writers = Executors.newCachedThreadPool();
+    List<Future<Integer>> statuses = new ArrayList<>();
+    try (var blocker = database.connect();
+        var statement = blocker.createStatement()) {
+      blocker.setAutoCommit(false);
+      statement.execute("select from refs where name = 'stalled' for update");
+      for (int i = 0; i < 6; i++) {
+        Operations commit = commitOf(table("t" + i));
+        statuses.add(
+            writers.submit(
+                () ->
+                    api.post("/trees/stalled@" + EMPTY + "/history/commit", commit)
+                        .extract()
+                        .statusCode()));
+      }
+      await().until(() -> statuses.stream().filter(Future::isDone).count() >= 2);
+
+      api.get("/trees/main/entries?max-records=7").statusCode(200);
+      assertThat(statuses).anyMatch(status -> !status.isDone());
+      blocker.rollback();
+    } finally {
+      writers.shutdown();
+    }
+    List<Integer> answers = new ArrayList<>();
+    for (Future<Integer> status : statuses) {
+      answers.add(status.get());
+    }
+    assertThat(answers).containsOnly(200, 429);
+    api.get("/trees/stalled/entries").body("entries", hasSize(Collections.frequency(answers, 200)));
+  }
+
+  @Test
+  void anUnfinishedUploadHoldsItsMemoryOnlyUntilItsClientLeaves() throws IOException {
+    String path = "/trees/main@" + EMPTY + "/history/commit";
+    byte[] blank = " ".repeat(MAX_BODY_BYTES - 1024).getBytes(UTF_8);
+    Supplier<ValidatableResponse> upload =
+        () -> api.request().body(Arrays.copyOf(blank, 100_000)).post(path).then();
+    try (var slow = new Socket(InetAddress.getLoopbackAddress(), api.node().port())) {
+      String head =
+          "POST /api/v2%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+              .formatted(path, MAX_BODY_BYTES);
+      slow.getOutputStream().write(head.getBytes(UTF_8));
+      slow.getOutputStream().write(blank);
+
+      await()
+          .pollDelay(Duration.ofMillis(500))
+          .untilAsserted(() -> upload.get().statusCode(429).header("Retry-After", "1"));
+      api.commit(api.branch("small"), table("t"));
+    }
+    await().untilAsserted(() -> upload.get().statusCode(400));
+  }
+}
