@@ -29,7 +29,6 @@ public final class NessieProcess implements AutoCloseable {
   private static final Path DIRECTORY = Path.of("target", "nessie").toAbsolutePath();
 
   private final Process process;
-  private final Thread killOnExit;
   private final URI root;
   private final Path log;
 
@@ -37,8 +36,6 @@ public final class NessieProcess implements AutoCloseable {
     this.process = process;
     this.root = root;
     this.log = log;
-    this.killOnExit = new Thread(process::destroyForcibly);
-    Runtime.getRuntime().addShutdownHook(killOnExit);
   }
 
   /** A {@code java} that can run Nessie: the named one, this one, or one under /usr/lib/jvm. */
@@ -90,11 +87,11 @@ public final class NessieProcess implements AutoCloseable {
       command.addAll(List.of("-jar", fetch().toString()));
       Path log = Files.createTempFile(DIRECTORY, "nessie-", ".log");
       Process process =
-          new ProcessBuilder(command)
-              .directory(DIRECTORY.toFile())
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile())
-              .start();
+          Reaper.start(
+              new ProcessBuilder(command)
+                  .directory(DIRECTORY.toFile())
+                  .redirectErrorStream(true)
+                  .redirectOutput(log.toFile()));
       return new NessieProcess(process, URI.create("http://" + address + ":" + port + "/"), log);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -124,7 +121,6 @@ public final class NessieProcess implements AutoCloseable {
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();
-    Runtime.getRuntime().removeShutdownHook(killOnExit);
   }
 
   private static synchronized Path fetch() throws IOException {

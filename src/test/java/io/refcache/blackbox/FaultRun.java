@@ -1,0 +1,90 @@
+package io.refcache.blackbox;
+
+import io.refcache.blackbox.Schedule.Step;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The runs behind {@code bench/faults}. Each prints its report. */
+public final class FaultRun {
+  private static final long LONG_RUN_OPERATIONS = 1_000_000;
+  private static final long NESSIE_OPERATIONS = 20_000;
+
+  private FaultRun() {}
+
+  /** Takes the name of a run and a seed. Exits with 0 if it went as it should. */
+  public static void main(String[] arguments) {
+    long seed = Long.parseLong(arguments[1]);
+    boolean passed =
+        switch (arguments[0]) {
+          case "short" -> isClean(onRefcache(Schedule.eachOnce(seed), 0, seed));
+          case "long" -> isClean(onRefcache(Schedule.longRun(seed), LONG_RUN_OPERATIONS, seed));
+          case "nessie" -> hasStaleReads(onNessie(true, seed));
+          case "nessie-uncached" -> !hasStaleReads(onNessie(false, seed));
+          default -> throw new IllegalArgumentException("There is no run named " + arguments[0]);
+        };
+    System.out.println(passed ? "\nAs expected." : "\nNOT as expected.");
+    System.exit(passed ? 0 : 1);
+  }
+
+  /**
+   * Goes through the steps, and on until clients have made that many operations.
+   *
+   * @throws AssertionError if the cluster does not recover from a step
+   */
+  static Report onRefcache(List<Step> steps, long operations, long seed) {
+    System.out.printf("Refcache, %d faults, seed %d%n", steps.size(), seed);
+    try (var cluster = new RefcacheCluster()) {
+      cluster.process(0).start();
+      try (var workload = new Workload(cluster, seed)) {
+        var saboteur = new Saboteur(cluster, workload);
+        saboteur.awaitRecovery();
+        var episodes = new ArrayList<Episode>();
+        for (Step step : steps) {
+          System.out.printf(
+              "%tT  %3d  %,9d operations  %s, node %d%n",
+              LocalTime.now(ZoneId.systemDefault()),
+              episodes.size() + 1,
+              workload.recorder().operations(),
+              step.fault().label,
+              step.victim());
+          episodes.add(saboteur.strike(step));
+        }
+        return conclude(workload, operations, episodes);
+      }
+    }
+  }
+
+  /** Without faults: Nessie's cache needs none to be stale. */
+  private static Report onNessie(boolean cachesRefs, long seed) {
+    System.out.printf(
+        "Nessie, ref cache %s, no faults, seed %d%n", cachesRefs ? "on" : "off", seed);
+    try (var cluster = new NessieCluster(cachesRefs);
+        var workload = new Workload(cluster, seed)) {
+      return conclude(workload, NESSIE_OPERATIONS, List.of());
+    }
+  }
+
+  private static Report conclude(Workload workload, long operations, List<Episode> episodes) {
+    Recorder recorder = workload.recorder();
+    while (recorder.operations() < operations) {
+      long before = recorder.operations();
+      Waiting.until("clients get answers", () -> recorder.operations() > before);
+      Waiting.pause(Duration.ofMillis(200));
+    }
+    History history = workload.finish();
+    var report = new Report(history, Checker.check(history), episodes, recorder.failures());
+    report.print(System.out);
+    return report;
+  }
+
+  private static boolean isClean(Report report) {
+    return report.violations().isEmpty() && report.failuresInPlannedChanges().isEmpty();
+  }
+
+  private static boolean hasStaleReads(Report report) {
+    return report.violations().stream().anyMatch(v -> v.kind() == Violation.Kind.STALE_READ);
+  }
+}
