@@ -4,6 +4,7 @@ import static io.refcache.api.http.ApiException.badRequest;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -40,7 +41,7 @@ public final class Json {
                           .build())
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .build())
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+
           // A snapshot id that went through a spreadsheet has lost digits.
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
@@ -51,10 +52,14 @@ public final class Json {
 
   /** Parses a request body, or throws a 400 that says what is wrong and where. */
   public static <T> T read(byte[] body, Class<T> type) {
-    try {
-      T value = body.length == 0 ? null : MAPPER.readValue(body, type);
+    try (JsonParser parser = MAPPER.createParser(body)) {
+      T value = parser.nextToken() == null ? null : MAPPER.readValue(parser, type);
       if (value == null) {
         throw badRequest("The request needs a JSON body");
+      }
+      // FAIL_ON_TRAILING_TOKENS would also apply within the model's own deserializers.
+      if (parser.nextToken() != null) {
+        throw badRequest("The request body is not valid: more follows its JSON value");
       }
       return value;
     } catch (JsonProcessingException e) {
