@@ -1,0 +1,237 @@
+package io.refcache.cache;
+
+import static io.refcache.node.TestNode.PERSIST;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.refcache.coherence.Membership;
+import io.refcache.model.Hash;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.model.RefType;
+import io.refcache.model.UnavailableException;
+import io.refcache.node.TestNode;
+import io.refcache.settings.CacheSettings;
+import io.refcache.store.PostgresRefReader;
+import io.refcache.store.RefStore;
+import io.refcache.testing.TestDatabase;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RefCacheTest {
+  private static final CacheSettings SETTINGS =
+      new CacheSettings(
+          1 << 20, Duration.ofSeconds(10), Duration.ofSeconds(2), Duration.ZERO, Duration.ZERO);
+
+  private static TestDatabase database;
+  private static TestNode a;
+  private static TestNode b;
+
+  private final CompletableFuture<Void> resume = new CompletableFuture<>();
+  private final AtomicInteger loads = new AtomicInteger();
+
+  @BeforeAll
+  static void start() {
+    database = TestDatabase.create();
+    a = new TestNode(database, "refcache.lease.term", "2s");
+    b = new TestNode(database, "refcache.lease.term", "2s", PERSIST + "cache-capacity-mb", "1");
+    a.awaitCaching();
+    b.awaitCaching();
+  }
+
+  @AfterAll
+  static void stop() {
+    a.close();
+    b.close();
+  }
+
+  @Test
+  void aHitAndANegativeHitMakeNoQuery() {
+    Ref tip = a.advance("hit");
+    await().until(() -> b.refs().find("hit").isPresent() && b.node().refCache().peek("hit") != null);
+    b.refs().find("no-hit");
+    double queries = b.refQueries();
+    double negativeHits = b.metric("refcache.cache.negative.hits");
+
+    assertThat(b.refs().find("hit")).contains(tip);
+    assertThat(b.refs().find("no-hit")).isEmpty();
+    assertThat(b.refQueries()).isEqualTo(queries);
+    assertThat(b.metric("refcache.cache.negative.hits")).isEqualTo(negativeHits + 1);
+  }
+
+  @Test
+  void aWriterKnowsItsOwnTip() {
+    Ref tip = a.advance("own");
+
+    assertThat(a.node().refCache().peek("own")).isEqualTo(new RefLookup.Found(tip));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLoadThatBeganBeforeACommitIsNeitherCachedNorShared(boolean existed) throws Exception {
+    String name = "race-" + existed;
+    Optional<Ref> old = existed ? Optional.of(a.advance(name)) : Optional.empty();
+    await().until(() -> membership().stay().guard().holdCount() == 0);
+    RefStore slow = pausingAfterEachQuery();
+    var early = read(slow, name);
+    await().until(() -> loads.get() == 1);
+
+    Ref tip = a.advance(name);
+    var late = read(slow, name);
+    resume.complete(null);
+
+    assertThat(early.get()).isEqualTo(old);
+    assertThat(late.get()).contains(tip);
+    assertThat(b.refs().find(name)).contains(tip);
+  }
+
+  @Test
+  void aLoadThatBeganBeforeAFlushIsNotCached() throws Exception {
+    var early = read(pausingAfterEachQuery(), "by-hand");
+    await().until(() -> loads.get() == 1);
+    database.execute("insert into refs (name, type, tip) values ('by-hand', 'TAG', '\\x00')");
+
+    a.node().cluster().flushAll();
+    resume.complete(null);
+
+    assertThat(early.get()).isEmpty();
+    assertThat(b.refs().find("by-hand")).isPresent();
+  }
+
+  @Test
+  void concurrentMissesMakeOneQuery() throws Exception {
+    RefStore slow = pausingAfterEachQuery();
+    var reads = new ArrayList<>(List.of(read(slow, "crowd")));
+    await().until(() -> loads.get() == 1);
+    for (int i = 0; i < 16; i++) {
+      reads.add(read(slow, "crowd"));
+    }
+    resume.complete(null);
+
+    for (var read : reads) {
+      assertThat(read.get()).isEmpty();
+    }
+    assertThat(loads).hasValue(1);
+  }
+
+  @Test
+  void aDatabaseErrorIsNotCachedAsAbsence() {
+    resume.completeExceptionally(new UnavailableException("down", null));
+
+    assertThatThrownBy(() -> pausingAfterEachQuery().find("failing")).hasMessageContaining("down");
+    assertThat(b.node().refCache().peek("failing")).isNull();
+  }
+
+  @Test
+  void theSetOfRefsHasANewTokenAfterAnyChange() {
+    Object before = await().until(b.node().refCache()::refSetToken, token -> token != null);
+
+    a.advance("any");
+
+    assertThat(b.node().refCache().refSetToken()).isNotSameAs(before);
+  }
+
+  @Test
+  void aFloodOfMissingNamesPushesOutNoLiveRef() {
+    var entries = tables(Ticker.systemTicker()).newEntries();
+    var live = new RefLookup.Found(new Ref("live", RefType.BRANCH, Hash.EMPTY, 1));
+    entries.put("live", live);
+
+    for (int i = 0; i < 100_000; i++) {
+      entries.put("missing-" + i, new RefLookup.Missing());
+    }
+
+    assertThat(entries.get("live")).isEqualTo(live);
+    assertThat(((CaffeineRefEntries) entries).bytes()).isLessThan(SETTINGS.missingRefBytes() + 500);
+  }
+
+  @Test
+  void eachTtlCountsFromTheLoadHoweverOftenTheEntryIsRead() {
+    var now = new AtomicLong();
+    var entries = tables(now::get).newEntries();
+    entries.put("live", new RefLookup.Found(new Ref("live", RefType.BRANCH, Hash.EMPTY, 1)));
+    entries.put("missing", new RefLookup.Missing());
+
+    for (int second = 0; second < 12; second++) {
+      now.set(Duration.ofSeconds(second).toNanos());
+      assertThat(entries.get("live") != null).isEqualTo(second < 10);
+      assertThat(entries.get("missing") != null).isEqualTo(second < 2);
+    }
+  }
+
+  @Test
+  void aRestoreEmptiesTheCachesOfAllNodes() {
+    a.advance("restored");
+    var flushes = new AtomicInteger();
+    b.node().refCache().onDrop(name -> {}, flushes::incrementAndGet);
+    var generation = b.node().cluster().events().cacheGeneration();
+
+    database.execute("update members set counter = -1 where node = '" + nodeOf(a) + "'");
+
+    await().until(() -> !generation.equals(b.node().cluster().events().cacheGeneration()));
+    await().until(() -> flushes.get() > 0);
+    a.awaitCaching();
+  }
+
+  private static Object nodeOf(TestNode node) {
+    return node.node().cluster().membership().node();
+  }
+
+  private static Membership membership() {
+    return b.node().cluster().membership();
+  }
+
+  private static RefTables tables(Ticker ticker) {
+    return new RefTables(SETTINGS, ticker, new CacheMetrics(new SimpleMeterRegistry(), "refs"));
+  }
+
+  /** Reads into B's cache, but each load waits for {@code resume} once it has its answer. */
+  private RefStore pausingAfterEachQuery() {
+    var reader = new PostgresRefReader(b.node().database());
+    var pausing =
+        (RefStore)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {RefStore.class},
+                (proxy, method, arguments) -> {
+                  Optional<Ref> ref = reader.find((String) arguments[0]);
+                  loads.incrementAndGet();
+                  resume.join();
+                  return ref;
+                });
+    var meters = new SimpleMeterRegistry();
+    return new CachingRefStore(
+        pausing,
+        membership(),
+        b.node().cluster().events(),
+        tables(Ticker.systemTicker()),
+        new CachingObjectStore(b.node().objects(), 0, meters),
+        meters);
+  }
+
+  /** Returns once the read is under way or over. */
+  private static FutureTask<Optional<Ref>> read(RefStore store, String name) {
+    var read = new FutureTask<>(() -> store.find(name));
+    var thread = new Thread(read);
+    thread.start();
+    await()
+        .pollInterval(Duration.ofMillis(2))
+        .until(() -> read.isDone() || thread.getState() == Thread.State.WAITING);
+    return read;
+  }
+}

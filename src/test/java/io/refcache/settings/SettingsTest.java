@@ -1,0 +1,140 @@
+package io.refcache.settings;
+
+import static io.refcache.settings.Settings.PERSIST;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+  private static final String TTL = PERSIST + "reference-cache-ttl";
+
+  @Test
+  void refsAreCachedForAQuarterOfAnHourByDefault() {
+    CacheSettings cache = properties(Map.of()).cache();
+
+    assertThat(cache.refTtl()).hasMinutes(15);
+    assertThat(cache.negativeTtl()).hasMinutes(15);
+    assertThat(cache.staleIfError()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PT5M", "pt5m", "5m", "5 M", " 300s ", "300", "300000ms"})
+  void aDurationMayBeSpeltInAnyUsualWay(String text) {
+    assertThat(properties(Map.of(TTL, text)).cache().negativeTtl()).hasMinutes(5);
+  }
+
+  @Test
+  void theEnvironmentWorksAndServiceLinksInItAreNoMistake() {
+    Settings settings =
+        environment(
+            Map.of(
+                "NESSIE_VERSION_STORE_PERSIST_REFERENCE_CACHE_TTL", "PT1M",
+                "NESSIE_VERSION_STORE_PERSIST_CACHE_ENABLE_SOFT_REFERENCES", "false",
+                "REFCACHE_SERVICE_HOST", "192.0.2.1",
+                "REFCACHE_MANAGEMENT_PORT_9000_TCP_ADDR", "192.0.2.1"));
+
+    assertThat(settings.cache().refTtl()).hasMinutes(1);
+  }
+
+  @Test
+  void aMisspeltVariableIsNamedOnceWithTheRightSpelling() {
+    assertThatThrownBy(() -> environment(Map.of("REFCACHE_CACHE_ENABLE", "false")))
+        .hasMessage(
+            "Wrong settings:\n  REFCACHE_CACHE_ENABLE: is not a setting of Refcache;"
+                + " did you mean REFCACHE_CACHE_ENABLED?");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nessie.version.store.persist.reference-cache-ttl, soon, a duration",
+    "nessie.version.store.persist.reference-cache-ttl, -PT1S, from zero",
+    "nessie.version.store.persist.reference.cache.ttl, PT1S, did you mean",
+    "nesie.version.store.persist.reference-cache-ttl, PT1S, did you mean",
+    "nessie.version.store.persist.cache-capacity-mb, 9999999, does not fit",
+    "nessie.version.store.persist.cache-capacity-mb, 64MB, whole number",
+    "nessie.version.store.persist.cache-capacity-fraction-of-heap, 60, fraction",
+    "nessie.version.store.persist.cache-invalidations.service-names, http://peers, name or address",
+    "nessie.version.store.persist.cache-invalidations.service-names, peers:99999, 65535",
+    "nessie.version.store.type, IN_MEMORY, JDBC",
+    "nessie.server.default-branch, a..b, branch name",
+    "quarkus.datasource.postgresql.jdbc.url, jdbc:postgresql:x, quarkus.datasource.jdbc.url",
+    "quarkus.datasource.jdbc.ulr, jdbc:postgresql:x, did you mean quarkus.datasource.jdbc.url",
+    "quarkus.datasource.jdbc.url, postgres://host/db, must look like",
+    "refcache.cache.enabled, maybe, true or false",
+    "refcache.anything, 1, not a setting",
+  })
+  void aWrongSettingIsNamed(String name, String value, String hint) {
+    assertThatThrownBy(() -> properties(Map.of(name, value)))
+        .hasMessageContainingAll(name + ": ", hint);
+  }
+
+  @Test
+  void allProblemsAreInOneMessageThatHoldsNoToken() {
+    var wrong =
+        Map.of(
+            TTL,
+            "0",
+            PERSIST + "reference-cache-negative-ttl",
+            "1m",
+            "refcache.refs.stale-if-error",
+            "1m",
+            PERSIST + "cache-invalidations.valid-tokens",
+            "top secret",
+            "refcache.embedded.enabled",
+            "false");
+
+    assertThatThrownBy(() -> properties(wrong))
+        .hasMessageContainingAll("negative-ttl:", "stale-if-error:", "valid-tokens:", "jdbc.url:")
+        .hasMessageNotContaining("secret");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "peers, peers:9000",
+    "=10.0.0.1, 10.0.0.1:9000",
+    "peers.data.svc.cluster.local.:9001, peers.data.svc.cluster.local.:9001",
+    "::1, [::1]:9000",
+    "=[fd00::1]:81, [fd00::1]:81",
+  })
+  void serviceNamesTakeEveryForm(String text, String meaning) {
+    assertThat(ServiceName.parse(text, 9000)).hasToString(meaning);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4000, 2400", "512, 256", "256, 64", "100, 50"})
+  void theCacheLeavesRoomInTheHeap(long heapMebibytes, long cacheMebibytes) {
+    var reader = new SettingsReader(new SmallRyeConfigBuilder().build());
+
+    assertThat(CacheSettings.read(reader, heapMebibytes << 20).capacityBytes())
+        .isEqualTo(cacheMebibytes << 20);
+  }
+
+  @Test
+  void theSwitchTurnsEveryCacheOff() {
+    CacheSettings cache = properties(Map.of("refcache.cache.enabled", "FALSE", TTL, "1h")).cache();
+
+    assertThat(cache.enabled()).isFalse();
+    assertThat(cache.refTtl()).isEqualTo(Duration.ZERO);
+  }
+
+  static Settings properties(Map<String, String> values) {
+    return Settings.from(
+        new SmallRyeConfigBuilder()
+            .withSources(new PropertiesConfigSource(values, "test", 100))
+            .build());
+  }
+
+  private static Settings environment(Map<String, String> values) {
+    return Settings.from(
+        new SmallRyeConfigBuilder().withSources(new EnvConfigSource(values, 300)).build());
+  }
+}
