@@ -89,8 +89,8 @@ public final class ClusterEvents implements Events {
     stalls.increment();
     LOG.warn(
         "stall",
-        "Writes wait for the lease of the node at "
-            + member.address()
+        "Writes wait for the lease of node "
+            + (member.address() != null ? member.address() : member.node())
             + ", which does not answer.");
   }
 

@@ -1,6 +1,7 @@
 package io.refcache.peers;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.refcache.coherence.Scheduler;
 import io.refcache.logging.RateLimitedLog;
@@ -80,5 +81,11 @@ public final class Timers implements Scheduler, AutoCloseable {
   @Override
   public void close() {
     executor.shutdownNow();
+    try {
+      // A task under way may still need what is closed next.
+      executor.awaitTermination(1, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

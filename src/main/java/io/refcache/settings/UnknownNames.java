@@ -87,7 +87,7 @@ final class UnknownNames {
 
   /** The spelling that a property and its environment variable share. */
   private static String flatten(String name) {
-    return name.toLowerCase(Locale.ROOT).replace('.', '_').replace('-', '_');
+    return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
   }
 
   /** Levenshtein's. */

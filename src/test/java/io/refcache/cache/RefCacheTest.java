@@ -63,7 +63,8 @@ class RefCacheTest {
   @Test
   void aHitAndANegativeHitMakeNoQuery() {
     Ref tip = a.advance("hit");
-    await().until(() -> b.refs().find("hit").isPresent() && b.node().refCache().peek("hit") != null);
+    await()
+        .until(() -> b.refs().find("hit").isPresent() && b.node().refCache().peek("hit") != null);
     b.refs().find("no-hit");
     double queries = b.refQueries();
     double negativeHits = b.metric("refcache.cache.negative.hits");

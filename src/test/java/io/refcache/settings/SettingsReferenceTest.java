@@ -42,7 +42,8 @@ class SettingsReferenceTest {
         + NessieSettings.IGNORED.stream()
             .map(name -> "`" + name.substring(Settings.PERSIST.length()) + "`")
             .collect(
-                joining(", ", "\nIgnored with a warning, under `" + Settings.PERSIST + "`: ", ".\n"));
+                joining(
+                    ", ", "\nIgnored with a warning, under `" + Settings.PERSIST + "`: ", ".\n"));
   }
 
   private static String section(String page, String marker, String text) {

@@ -56,7 +56,7 @@ class SettingsTest {
   @ParameterizedTest
   @CsvSource({
     "nessie.version.store.persist.reference-cache-ttl, soon, a duration",
-    "nessie.version.store.persist.reference-cache-ttl, -PT1S, from zero",
+    "nessie.version.store.persist.reference-cache-ttl, PT-1S, from zero",
     "nessie.version.store.persist.reference.cache.ttl, PT1S, did you mean",
     "nesie.version.store.persist.reference-cache-ttl, PT1S, did you mean",
     "nessie.version.store.persist.cache-capacity-mb, 9999999, does not fit",

@@ -48,7 +48,11 @@ class ClaimTest {
     var address = new DatabaseAddress(server.url(), server.username(), server.password());
     database =
         new Database(
-            address, Schema.migrate(address, null), 2, Duration.ofSeconds(30), new SimpleMeterRegistry());
+            address,
+            Schema.migrate(address, null),
+            2,
+            Duration.ofSeconds(30),
+            new SimpleMeterRegistry());
     new RepositoryRow(database).initialize("main");
     members = new MemberStore(database);
     writer = new RefWriter(database);

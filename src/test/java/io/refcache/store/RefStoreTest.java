@@ -23,8 +23,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -111,7 +109,8 @@ class RefStoreTest {
   void anAdoptedCommitMustExist() {
     Hash gone = newTip();
     var adoption =
-        new Change(List.of(RefUpdate.create("adopt", TAG, gone)), List.of(), Set.of(gone), List.of());
+        new Change(
+            List.of(RefUpdate.create("adopt", TAG, gone)), List.of(), Set.of(gone), List.of());
 
     assertThat(a.refs().apply(adoption)).isEqualTo(new ChangeResult.CommitMissing(gone));
   }
