@@ -55,7 +55,9 @@ record Api(NodeProcess node) {
   }
 
   void create(String type, String name, String hash) {
-    post("/trees?type=" + type + "&name=" + escape(name), Detached.of(hash)).statusCode(200);
+    post("/trees?type=" + type + "&name=" + escape(name), Detached.of(hash))
+        .statusCode(200)
+        .body("reference.type", equalTo(type));
   }
 
   /** Creates an empty branch. */

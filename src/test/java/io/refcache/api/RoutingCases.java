@@ -44,7 +44,14 @@ abstract class RoutingCases {
             .extract()
             .path("targetBranch.hash");
 
-    api.get(base).body("reference.name", equalTo(name), "reference.hash", equalTo(tip));
+    api.get(base)
+        .body(
+            "reference.name",
+            equalTo(name),
+            "reference.hash",
+            equalTo(tip),
+            "reference.type",
+            equalTo("BRANCH"));
     api.get(base + "/recent-changes").body("reference.name", equalTo(name));
     for (String ref : List.of(spelled, spelled + tip, escape(name))) {
       for (String route : List.of("/entries", "/contents/t", "/contents?key=t")) {

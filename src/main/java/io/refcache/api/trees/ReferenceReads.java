@@ -19,11 +19,11 @@ import io.refcache.repository.Repository;
 import io.refcache.store.RefStore;
 import jakarta.inject.Singleton;
 import java.util.Iterator;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Branch;
 import org.projectnessie.model.Reference;
 import org.projectnessie.model.ReferenceMetadata;
+import org.projectnessie.model.SingleReferenceResponse;
 import org.projectnessie.model.Tag;
 
 /** The bodies of reads of refs. Written as if no cache existed. */
@@ -42,10 +42,14 @@ final class ReferenceReads {
     this.defaultBranch = description.defaultBranch();
   }
 
+  static SingleReferenceResponse response(Reference reference) {
+    return SingleReferenceResponse.builder().reference(reference).build();
+  }
+
   Chunks one(Read read) {
     Ref ref = requireNonNull(read.first().ref());
     Hash defaultTip = read.query().fetchesAll() ? requireNonNull(read.second().ref()).tip() : null;
-    return Chunks.of(Map.of("reference", describe(read.caller(), ref, defaultTip)));
+    return Chunks.of(response(describe(read.caller(), ref, defaultTip)));
   }
 
   Chunks recentChanges(Read read) {

@@ -75,7 +75,7 @@ final class Watcher {
     }
     if (lookup instanceof RefLookup.Found found && !found.ref().tip().equals(told)) {
       told = found.ref().tip();
-      String data = json(Map.of("reference", new Resolved(found.ref(), told).toReference()));
+      String data = json(ReferenceReads.response(new Resolved(found.ref(), told).toReference()));
       send("event: reference\nid: " + told + "\ndata: " + data + "\n\n", now);
     } else if (now - sentAt > KEEP_ALIVE.toNanos()) {
       send(":\n\n", now);

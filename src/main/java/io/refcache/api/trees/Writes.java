@@ -25,7 +25,6 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;
 import org.projectnessie.api.v2.params.Merge;
@@ -69,8 +68,8 @@ final class Writes {
     boolean deletes = HttpMethod.DELETE.equals(exchange.request().method());
     Object response =
         switch (path.route()) {
-          case REFERENCES -> Map.of("reference", write.create());
-          case REFERENCE -> Map.of("reference", deletes ? write.delete() : write.assign());
+          case REFERENCES -> ReferenceReads.response(write.create());
+          case REFERENCE -> ReferenceReads.response(deletes ? write.delete() : write.assign());
           case COMMIT -> write.commit();
           case MERGE -> write.merge();
           case TRANSPLANT -> write.transplant();
