@@ -27,7 +27,6 @@ final class ManagementRoutes {
         .handler(
             context -> {
               if (peers.admit(context)) {
-                context.request().resume();
                 context.next();
               }
             })

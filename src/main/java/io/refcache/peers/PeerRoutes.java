@@ -29,6 +29,7 @@ public final class PeerRoutes {
     this.holdsReceived = meters.counter("refcache.holds.received");
   }
 
+  /** The router must have read the body before these routes, as Quarkus's management one does. */
   public void addTo(Router router) {
     add(router, Messages.IDENTIFY, body -> membership.stay().id());
     add(
@@ -69,20 +70,9 @@ public final class PeerRoutes {
     if (!admit(context)) {
       return;
     }
-    HttpServerRequest request = context.request();
-    String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-    if (length == null || length.length() > 6) {
-      refuse(context, 413, "A message states its length, which is below a megabyte.");
-      return;
-    }
-    request.body().onSuccess(body -> answer(context, action, body));
-    request.resume();
-  }
-
-  private void answer(RoutingContext context, Function<Buffer, UUID> action, Buffer body) {
     UUID member;
     try {
-      member = action.apply(body);
+      member = action.apply(context.body().buffer());
     } catch (RuntimeException e) {
       LOG.warn("message", "Refused a peer's message: " + e.getClass().getSimpleName());
       refuse(context, 400, "The message was not understood, or could not be taken.");
@@ -95,7 +85,6 @@ public final class PeerRoutes {
   }
 
   private static void refuse(RoutingContext context, int status, String reason) {
-    context.request().resume();
     context.response().setStatusCode(status).end(reason + "\n");
   }
 }

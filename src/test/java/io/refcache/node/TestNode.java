@@ -11,6 +11,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
+import io.refcache.peers.PeerRoutes;
 import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
 import io.refcache.testing.Ports;
@@ -19,6 +20,7 @@ import io.smallrye.config.SmallRyeConfigBuilder;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -48,6 +50,7 @@ public final class TestNode implements AutoCloseable {
     }
     node = Node.start(settings(all), meters, Node.Role.SERVER);
     Router router = Router.router(VERTX);
+    router.route().order(PeerRoutes.ORDER).handler(BodyHandler.create(false));
     node.cluster().routes().addTo(router);
     management =
         VERTX
