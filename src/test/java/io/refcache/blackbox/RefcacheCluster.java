@@ -36,7 +36,7 @@ final class RefcacheCluster implements Cluster {
     }
     String peers = members.stream().map(m -> m.peerLink().address()).collect(joining(","));
     for (Member member : members) {
-      member.process().set(NodeProcess.SERVICE_NAMES, peers).set("refcache.shutdown.delay", "PT1S");
+      member.process().set(NodeProcess.SERVICE_NAMES, peers).set("quarkus.shutdown.delay", "PT1S");
     }
   }
 
