@@ -119,7 +119,8 @@ final class Saboteur {
   }
 
   private void start(List<Integer> nodes) {
-    NodeProcess.startAll(nodes.stream().map(cluster::process).toArray(NodeProcess[]::new));
+    var processes = nodes.stream().map(cluster::process).toArray(NodeProcess[]::new);
+    workload.gentlyDuring(() -> NodeProcess.startAll(processes));
     Waiting.until(
         "the balancer takes in " + nodes,
         () -> nodes.stream().allMatch(workload.balancer()::isReady));

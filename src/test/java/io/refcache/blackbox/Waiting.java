@@ -24,8 +24,8 @@ final class Waiting {
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(50))
-        .atMost(Duration.ofSeconds(45))
+        .pollInterval(Duration.ofMillis(100))
+        .atMost(Duration.ofSeconds(30))
         .until(condition);
   }
 }

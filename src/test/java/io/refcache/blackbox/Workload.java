@@ -18,11 +18,13 @@ import java.util.function.IntConsumer;
 /**
  * The clients of a run. Each node is home to two writers and a reader, which move on while it is
  * not ready, and to a reader that keeps asking it whatever its state. They have the habits that
- * {@link History} asks for, and pause between requests so that a starting node gets some CPU.
+ * {@link History} asks for.
  */
 final class Workload implements AutoCloseable {
   private static final Duration READ_PAUSE = Duration.ofMillis(2);
   private static final Duration WRITE_PAUSE = Duration.ofMillis(40);
+
+  private static final int GENTLE_FACTOR = 8;
 
   private final Cluster cluster;
   private final Random seeds;
@@ -32,6 +34,7 @@ final class Workload implements AutoCloseable {
   private final Set<String> usedTargets = ConcurrentHashMap.newKeySet();
   private final List<CompletableFuture<Void>> threads = new ArrayList<>();
   private volatile String lastingCommit = Ancestry.NO_ANCESTOR;
+  private volatile boolean gentle;
   private volatile boolean running = true;
 
   /** Starts the clients. */
@@ -56,6 +59,13 @@ final class Workload implements AutoCloseable {
 
   Recorder recorder() {
     return recorder;
+  }
+
+  /** Slows the clients meanwhile: on two cores, their full load doubles a JVM's start. */
+  void gentlyDuring(Runnable nodeStart) {
+    gentle = true;
+    nodeStart.run();
+    gentle = false;
   }
 
   /** Stops the clients, then reads the final tips and all their commits through a cold node. */
@@ -177,7 +187,7 @@ final class Workload implements AutoCloseable {
           try (var client = new Client(cluster, balancer, recorder)) {
             while (running) {
               step.accept(client, random);
-              Waiting.pause(pause);
+              Waiting.pause(gentle ? pause.multipliedBy(GENTLE_FACTOR) : pause);
             }
           }
         });
