@@ -14,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -44,12 +45,21 @@ abstract class BadInputCases {
     refused("", "needs a JSON body");
     refused("null", "needs a JSON body");
     refused(GOOD + "}", "not valid");
-    refused(GOOD.replace("snapshotId", "snapshotID"), "unknown field 'snapshotID'");
+    refused(GOOD.replace("snapshotId", "snapshotID"), "snapshotId");
     refused(GOOD.replace("\"snapshotId\":1", "\"snapshotId\":1.23E+18"), "snapshotId");
     refused(GOOD.replace("ICEBERG_TABLE", "ICEBERG_TABEL"), "ICEBERG_TABEL");
     refused("{\"commitMeta\":{\"message\":\"m\"},\"operations\":[]}", "operations");
     refused("{\"commitMeta\":{\"message\":\"m\"},\"operations\":[null]}", "null");
     refused("{\"commitMeta\":{\"message\":" + "[".repeat(5000), "nested");
+  }
+
+  @Test
+  void aMisspeltDryRunMergesNothing() {
+    String source = api.commit(api.branch("unmerged"), table("t"));
+    var merge = Map.of("fromRefName", "unmerged", "fromHash", source, "dry_run", true);
+
+    assertError(
+        api.post("/trees/main@" + EMPTY + "/history/merge", merge), 400, "BAD_REQUEST", "dry_run");
   }
 
   @Test
@@ -110,6 +120,7 @@ abstract class BadInputCases {
     "/trees/main/contents/a..b, empty element",
     "/trees/main/contents, keys",
     "/trees?fetch=SOME, fetch",
+    "/config/repository?type=GC, GC",
     "/trees?max-records=-1, max-records",
     "/trees?page-token=abc, page-token",
     "/trees?filter=ref.name, neither true nor false",

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
@@ -20,6 +21,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.projectnessie.api.v2.params.BaseMergeTransplant;
 import org.projectnessie.model.ser.Views;
 
 /** Nessie's wire types to and from JSON, as API v2 has them. */
@@ -53,7 +55,7 @@ public final class Json {
   /** Parses a request body, or throws a 400 that says what is wrong and where. */
   public static <T> T read(byte[] body, Class<T> type) {
     try (JsonParser parser = MAPPER.createParser(body)) {
-      T value = parser.nextToken() == null ? null : MAPPER.readValue(parser, type);
+      T value = parser.nextToken() == null ? null : readerFor(type).readValue(parser);
       if (value == null) {
         throw badRequest("The request needs a JSON body");
       }
@@ -75,6 +77,14 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Unknown fields pass, as in Nessie, except where a misspelt "dryRun" would apply a merge. */
+  private static ObjectReader readerFor(Class<?> type) {
+    ObjectReader reader = MAPPER.readerFor(type);
+    return BaseMergeTransplant.class.isAssignableFrom(type)
+        ? reader
+        : reader.without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
   }
 
   static ObjectWriter writer() {

@@ -87,16 +87,18 @@ public final class RequestBody {
     return size > SMALL_BYTES ? null : (compressed ? "z" : "=") + new String(bytes, ISO_8859_1);
   }
 
-  /** The JSON text. Inflating may take a while, so call this on a worker. */
-  public byte[] content() {
+  /** Hands over the JSON text, once. Inflating may take a while, so call this on a worker. */
+  public byte[] take() {
+    byte[] sent = bytes;
+    bytes = new byte[0];
     if (!compressed) {
-      return bytes;
+      return sent;
     }
-    long inflatedSize = Gzip.measure(bytes, limit);
+    long inflatedSize = Gzip.measure(sent, limit);
     if (inflatedSize > SMALL_BYTES) {
       reserveUpTo(inflatedSize);
     }
-    return Gzip.inflate(bytes, limit);
+    return Gzip.inflate(sent, limit);
   }
 
   private void add(Buffer piece) {

@@ -25,12 +25,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.projectnessie.model.ImmutableNessieConfiguration;
 import org.projectnessie.model.ImmutableRepositoryConfigResponse;
 import org.projectnessie.model.ImmutableUpdateRepositoryConfigResponse;
 import org.projectnessie.model.RepositoryConfig;
 import org.projectnessie.model.UpdateRepositoryConfigRequest;
 import org.projectnessie.model.types.GenericRepositoryConfig;
+import org.projectnessie.model.types.RepositoryConfigTypes;
 
 /** What clients ask before their first call, and the repository's configuration documents. */
 @Path("/api/v2/config")
@@ -70,6 +72,12 @@ public final class ConfigResource {
   @Path("repository")
   public byte[] repository(@QueryParam("type") List<String> types, RoutingContext routing) {
     callers.of(routing).require(Permission.READ_REPOSITORY_CONFIG, "");
+    for (String type : types) {
+      if (Stream.of(RepositoryConfigTypes.all())
+          .noneMatch(known -> known.name().equalsIgnoreCase(type))) {
+        throw badRequest("There is no repository config type '" + type + "'");
+      }
+    }
     var response = ImmutableRepositoryConfigResponse.builder();
     configs
         .all()

@@ -78,7 +78,7 @@ final class CommitReads {
     List<ContentKey> keys =
         read.body == null
             ? Keys.all(read.query())
-            : Json.read(read.body.content(), GetMultipleContentsRequest.class).getRequestedKeys();
+            : Json.read(read.body.take(), GetMultipleContentsRequest.class).getRequestedKeys();
     if (keys.isEmpty() || keys.size() > maxKeys) {
       throw badRequest("Ask for 1 to %d keys, not %d".formatted(maxKeys, keys.size()));
     }

@@ -92,7 +92,7 @@ public final class TreesHandler implements Handler<RoutingContext> {
           lanes.writes(),
           maxBodyBytes,
           body ->
-              lanes.writes().submit(exchange, () -> writes.answer(exchange, path, body.content())));
+              lanes.writes().submit(exchange, () -> writes.answer(exchange, path, body.take())));
     }
   }
 
