@@ -1,6 +1,7 @@
 package io.refcache.testing;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refcache.model.Hash;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -19,6 +20,9 @@ import java.util.Map;
  * {@link UncheckedIOException}. Names and keys go into paths as they are given.
  */
 public final class JsonClient {
+  /** The tip of a branch without commits. */
+  public static final String EMPTY = Hash.EMPTY.toString();
+
   static final ObjectMapper JSON = new ObjectMapper();
 
   private static final HttpClient HTTP =

@@ -1,0 +1,62 @@
+package io.refcache.cluster;
+
+import static io.refcache.cluster.Waits.eventually;
+import static io.refcache.testing.JsonClient.EMPTY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refcache.testing.JsonClient;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("multi-node")
+class ManagementIT extends ThreeNodes {
+  @ParameterizedTest
+  @ValueSource(strings = {"/refcache/flush", "/refcache/peer/v1/hold", "/refcache/peer/v1/release"})
+  void aManagementRouteNeedsTheTokenAndIsNotOnThePublicPort(String path) {
+    JsonClient management = A.process().management();
+    JsonClient publicPort = new JsonClient(A.process().url());
+
+    assertThat(management.post(path, "{}").status()).isEqualTo(401);
+    assertThat(bearing("not-the-right-one", management).post(path, "{}").status()).isEqualTo(401);
+    assertThat(bearing(TOKEN, management).post(path, "{}").status()).isNotIn(401, 404);
+    assertThat(bearing(TOKEN, publicPort).post(path, "{}").status()).isEqualTo(404);
+    assertThat(A.process().log()).doesNotContain(TOKEN, "not-the-right-one", DATABASE.password());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/q/health/live", "/q/health/ready", "/q/metrics"})
+  void healthAndMetricsAreOnlyOnTheManagementPort(String path) {
+    assertThat(A.process().management().get(path).ok().body()).doesNotContain(TOKEN);
+    assertThat(new JsonClient(A.process().url()).get(path).status()).isEqualTo(404);
+  }
+
+  @Test
+  void theAuditRepairsAndCountsARefEditedByHand() {
+    commit(A, "table");
+    warm(A);
+    double before = A.metric("refcache_audit_differences_total");
+
+    resetBranchByHand();
+
+    eventually().until(() -> A.api().head(branch).equals(EMPTY));
+    eventually().until(() -> A.metric("refcache_audit_differences_total") > before);
+  }
+
+  @Test
+  void aFlushOnOneNodeEmptiesTheCacheOfAnother() {
+    String tip = commit(A, "table");
+    warm(B);
+    resetBranchByHand();
+    assertThat(B.api().head(branch)).isEqualTo(tip);
+
+    bearing(TOKEN, C.process().management()).post("/refcache/flush", null).ok();
+
+    assertThat(B.api().head(branch)).isEqualTo(EMPTY);
+  }
+
+  private static JsonClient bearing(String token, JsonClient client) {
+    return client.withHeader("Authorization", "Bearer " + token);
+  }
+}

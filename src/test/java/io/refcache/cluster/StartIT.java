@@ -1,0 +1,88 @@
+package io.refcache.cluster;
+
+import static io.refcache.testing.JsonClient.EMPTY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Reaper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** Nodes that are given no database. */
+class StartIT {
+  @Test
+  void aMisspeltSettingStopsTheStart() {
+    String misspelt = "nessie.version.store.persist.reference-cache-tll";
+
+    assertRefused(new NodeProcess().set(misspelt, "PT1M"), misspelt);
+  }
+
+  @Test
+  void aMissingUrlIsAnErrorWhenTheEmbeddedDatabaseIsOff() {
+    assertRefused(
+        new NodeProcess().environment("REFCACHE_EMBEDDED_ENABLED", "false"),
+        "quarkus.datasource.jdbc.url");
+  }
+
+  @Test
+  void aMissingUrlIsAnErrorUnderKubernetes() {
+    assertRefused(
+        new NodeProcess().environment("KUBERNETES_SERVICE_HOST", "127.0.0.1"),
+        "quarkus.datasource.jdbc.url");
+  }
+
+  @Test
+  void nodesFromACopiedFolderShareAnEmbeddedDatabaseThatSurvivesBeingKilled() throws IOException {
+    Path jar = copyOfTheService();
+    Path data = Reaper.temporaryFolder("embedded").resolve("data");
+    Path processFile = data.resolve("postgresql/postmaster.pid");
+    Reaper.stopPostgresAtExit(processFile);
+    try (var first = new NodeProcess().jar(jar).set("refcache.embedded.directory", data);
+        var second = new NodeProcess().jar(jar).set("refcache.embedded.directory", data)) {
+      NodeProcess.startAll(first, second);
+      String tip = first.api().commitTable("main", EMPTY, "one").hash();
+      assertThat(second.api().head("main")).isEqualTo(tip);
+
+      ProcessHandle postgres = processIn(processFile);
+      first.stop();
+      second.api().commitTable("main", tip, "two").ok();
+      assertThat(processIn(processFile)).isEqualTo(postgres);
+
+      second.kill();
+      first.start().api().commitTable("main", tip, "three").ok();
+      assertThat(processIn(processFile)).isEqualTo(postgres);
+
+      first.kill();
+      postgres.destroyForcibly();
+      assertThat(second.start().api().messages("main")).containsExactly("three", "two", "one");
+
+      second.stop();
+      assertThat(processFile).doesNotExist();
+    }
+  }
+
+  private static void assertRefused(NodeProcess node, String namedSetting) {
+    try (node) {
+      assertThat(node.launch().awaitExit()).isNotZero();
+      assertThat(node.log()).contains(namedSetting).doesNotContain("\tat ");
+      assertThat(node.folder().resolve("data")).doesNotExist();
+    }
+  }
+
+  private static ProcessHandle processIn(Path processFile) throws IOException {
+    return ProcessHandle.of(Long.parseLong(Files.readAllLines(processFile).get(0))).orElseThrow();
+  }
+
+  private static Path copyOfTheService() throws IOException {
+    Path original = NodeProcess.packagedJar().getParent();
+    Path copy = Reaper.temporaryFolder("copy").resolve("refcache");
+    try (var files = Files.walk(original)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copy.resolve(original.relativize(file)));
+      }
+    }
+    return copy.resolve("quarkus-run.jar");
+  }
+}
