@@ -2,6 +2,7 @@
 import itertools
 import signal
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from .deployments import BARE, NESSIE, NESSIE_UNCACHED, PERSIST, REFCACHE
 from .deployments import Bare, Catalog, Deployment, Launch, Nessie, Refcache
 from .errors import require
 from .jvm import Jvm
-from .measuring import Entrant
+from .measuring import Entrant, WarmUp
 from .options import Options
 from .postgres import Database, Postgres
 from .results import Figure, Outcome, Relation, Target
@@ -36,6 +37,7 @@ class Lab:
         self._bare: Bare | None = None
         self._nessies: dict[tuple[bool, int], Nessie] = {}
         self._tables: dict[tuple[Database, int], Tables] = {}
+        self._warm_up_requests: Counter[tuple[Deployment, type]] = Counter()
         self._logs = programs.OUTPUT / "logs"
         self._logs.mkdir(parents=True, exist_ok=True)
         # /tmp is often held in memory, where fsync costs nothing.
@@ -118,7 +120,7 @@ class Lab:
     def compare(self, work: str, entrants: list[Entrant], connections: int) -> dict[str, Figure]:
         """Warms, measures and records each entrant. Returns the figures by entrant's name."""
         options = self.options
-        warmed = [measuring.warm_up(each, connections, options.warm_up) for each in entrants]
+        warmed = [self._warm_up(each, connections) for each in entrants]
         for entrant in entrants:
             self.profile(entrant.deployment)
         runs = measuring.alternate(entrants, connections, options.rounds, options.seconds)
@@ -155,6 +157,13 @@ class Lab:
     def finish_profiles(self) -> None:
         for jvm in self._jvms:
             jvm.finish_recording()
+
+    def _warm_up(self, entrant: Entrant, connections: int) -> WarmUp:
+        kind = entrant.deployment, type(entrant.load)
+        earlier = self._warm_up_requests[kind]
+        warmed = measuring.warm_up(entrant, connections, self.options.warm_up, earlier)
+        self._warm_up_requests[kind] += warmed.requests
+        return warmed
 
     def _launcher(self, product: str, jar: Path, heap: str) -> Launch:
         arguments = [f"-Xmx{heap}", "-XX:+ExitOnOutOfMemoryError"]

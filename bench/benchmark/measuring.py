@@ -15,6 +15,8 @@ PER_SECOND = "per second"
 WARM_UP_CONNECTIONS = 2
 FLAT_GAIN = 1.05
 FLAT_COMPILER_SHARE = 0.15
+# The optimizing compiler waits for 5,000 calls, so a slow load looks flat long before it is.
+FEWEST_REQUESTS = 6000
 
 
 @dataclass(frozen=True)
@@ -32,24 +34,30 @@ class Entrant:
 class WarmUp:
     seconds: float
     flat: bool
+    requests: int
 
 
-def warm_up(entrant: Entrant, connections: int, limit_seconds: int) -> WarmUp:
+def warm_up(entrant: Entrant, connections: int, limit_seconds: int, earlier: int) -> WarmUp:
     """Flat means that the last two seconds gained nothing and the compiler was nearly idle.
 
     The rate alone would mislead: it stands still for seconds while a large method is compiled.
+    `earlier` counts the requests of this kind in the server's earlier warm-ups.
     """
     nodes = entrant.deployment.nodes
     rates: list[float] = []
     compiling: list[float] = []
+    requests = 0
     start = time.monotonic()
     with entrant.deployment.awake():
         while time.monotonic() - start < limit_seconds:
             before = [node.compiler_seconds() for node in nodes]
-            rates.append(entrant.load(min(connections, WARM_UP_CONNECTIONS), 1).rate)
+            run = entrant.load(min(connections, WARM_UP_CONNECTIONS), 1)
+            rates.append(run.rate)
+            requests += run.requests
             compiling.append(max(n.compiler_seconds() - b for n, b in zip(nodes, before)))
             if (
                 len(rates) >= 3
+                and earlier + requests >= FEWEST_REQUESTS
                 and statistics.mean(rates[-2:]) <= FLAT_GAIN * max(rates[:-2])
                 and statistics.mean(compiling[-2:]) <= FLAT_COMPILER_SHARE
             ):
@@ -60,7 +68,7 @@ def warm_up(entrant: Entrant, connections: int, limit_seconds: int) -> WarmUp:
         if connections > WARM_UP_CONNECTIONS:
             # Thread pools and connection pools grow only under the full load.
             entrant.load(connections, 1)
-    return WarmUp(round(time.monotonic() - start, 1), flat)
+    return WarmUp(round(time.monotonic() - start, 1), flat, requests)
 
 
 def alternate(

@@ -50,7 +50,7 @@ def parse(descriptions: dict[str, str]) -> Options:
     add("--publish", type=Path, metavar="RESULTS", help="measure nothing; put a run in the manual")
     add("--rounds", type=positive, default=3, help="runs of each server (default: 3)")
     add("--seconds", type=positive, default=2, help="length of a run (default: 2)")
-    add("--warm-up", type=positive, default=40, help="most seconds for a warm-up (default: 40)")
+    add("--warm-up", type=positive, default=60, help="most seconds for a warm-up (default: 60)")
     add("--heap", default="1g", help="of every server (default: 1g)")
     add("--jdk", type=Path, help="of every server (default: the newest installed)")
     add(

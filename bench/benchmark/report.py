@@ -54,6 +54,10 @@ def target_table(outcomes: list[Outcome]) -> str:
         if outcome.error:
             rows.append([name, "The scenario did not finish", "", "", "**failed**"])
             continue
+        # A server that was still warming up makes any ratio doubtful.
+        doubt = (
+            "" if all(figure.flat for figure in outcome.figures) else " (a warm-up was not flat)"
+        )
         for target in outcome.targets:
             unit = target.unit if target.unit in ("", "x") else f" {target.unit}"
             rows.append(
@@ -62,7 +66,7 @@ def target_table(outcomes: list[Outcome]) -> str:
                     target.claim,
                     f"{target.relation} {number(target.bound)}{unit}",
                     f"{number(target.measured)}{unit}",
-                    "met" if target.met else "**missed**",
+                    ("met" if target.met else "**missed**") + doubt,
                 ]
             )
     return table(["Scenario", "Measure", "Target", "Measured", "Result"], rows)

@@ -38,7 +38,7 @@ def one_writer(lab: Lab) -> None:
 def sixteen_writers(lab: Lab) -> None:
     """16 writers on different tables of one branch."""
     work = "Commit, 16 writers"
-    figures = compare_commits(lab, work, lab.catalogs(uncached_too=True), 16)
+    figures = compare_commits(lab, work, lab.catalogs(), 16)
     lab.target_against_nessie(figures, "at least", 5)
     if NESSIE in figures and (ours := figures[REFCACHE].p99) and (theirs := figures[NESSIE].p99):
         lab.target(f"{work}, p99 against Nessie", ours / theirs, "at most", 0.1, "x")

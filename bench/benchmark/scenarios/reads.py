@@ -95,7 +95,7 @@ def read_missing_ref(lab: Lab) -> None:
 
 def read_table(lab: Lab) -> None:
     """GET of one table, spread over 1,000."""
-    figures = lab.compare("Read a table", entrants(lab, table_reads, True), CONNECTIONS)
+    figures = lab.compare("Read a table", entrants(lab, table_reads), CONNECTIONS)
     lab.target_against_nessie(figures, "at least", 4)
 
 
@@ -113,7 +113,7 @@ def list_entries(lab: Lab) -> None:
 
 def queries_per_read(lab: Lab) -> None:
     """What reaches PostgreSQL during the five kinds of cached read."""
-    for server in lab.catalogs(uncached_too=True):
+    for server in lab.catalogs():
         tables = lab.tables(server)
         loads = [
             of(server.api, tables) for of in (ref_reads, table_reads, posted_reads, entry_reads)
