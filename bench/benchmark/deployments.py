@@ -3,7 +3,7 @@ import secrets
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from .api import TREES, Endpoint, Request
 from .errors import require
@@ -159,9 +159,11 @@ class Refcache(Catalog):
         return self.metric(name, 'kind="refs"') + self.metric(name, 'kind="objects"')
 
     def flush(self) -> None:
-        management = self.nodes[0].management
-        endpoint = Endpoint(
-            management.host, management.port, {"Authorization": f"Bearer {self.token}"}
-        )
-        status = endpoint.send(Request("POST", "/refcache/flush")).status
-        require(status < 300, f"The flush was answered with {status}")
+        """Returns once the first node's caches are empty. The answer would take a lease term."""
+        with closing(self.nodes[0].management.connect()) as connection:
+            authorization = {"Authorization": f"Bearer {self.token}"}
+            connection.request("POST", "/refcache/flush", headers=authorization)
+            deadline = time.monotonic() + 10
+            while self.metric("refcache_cache_entries") > 0:
+                require(time.monotonic() < deadline, "The flush did not empty the caches.")
+                time.sleep(0.05)

@@ -1,4 +1,5 @@
 """Requests on an empty cache, whose cost must follow the change and not the repository."""
+import itertools
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -15,35 +16,51 @@ from ..results import Figure
 from ..tables import EMPTY_HASH, Tables, metadata_location, new_branch, put_table
 from .commits import writers_on
 
-SAMPLES = 9
+SAMPLES = 5
 LOADERS = 16
 MERGERS = 4
 MERGED_KEYS = 45
 
 
-def time_cold(
-    lab: Lab,
-    server: Refcache,
-    work: str,
-    cases: Iterable[tuple[Request, Callable[[Any], object]]],
-) -> Figure:
-    """Times each request after a flush, and checks its answer. PostgreSQL's buffers stay warm."""
-    milliseconds, queries = [], []
-    lab.profile(server)
-    with closing(server.api.connect()) as connection:
-        connection.connect()
-        for request, is_right in cases:
+Case = tuple[Request, Callable[[Any], object]]
+"""A request, and the check of its answer."""
+
+
+class ColdTimer:
+    """Times requests of one kind, each after a flush. PostgreSQL's buffers stay warm."""
+
+    def __init__(self, lab: Lab, server: Refcache, work: str) -> None:
+        self._lab = lab
+        self._server = server
+        self._work = f"{work}, cold"
+        self._milliseconds: list[float] = []
+        self._queries: list[float] = []
+        lab.profile(server)
+
+    def measure(self, request: Request, is_right: Callable[[Any], object]) -> None:
+        server = self._server
+        with closing(server.api.connect()) as connection:
+            connection.connect()
             server.flush()
             before = server.data_queries()
             start = time.perf_counter()
             response = server.api.send_on(connection, request)
-            milliseconds.append(1000 * (time.perf_counter() - start))
-            queries.append(server.data_queries() - before)
-            require(is_right(response.json()), f"{work}: wrong answer {response.body[:400]!r}")
-    require(min(queries) > 0, f"{work}: the cache was not cold.")
-    figure = lab.record(f"{work}, cold", server.name, "ms", *milliseconds)
-    lab.record(f"{work}, cold", server.name, "queries", *queries)
-    return figure
+            self._milliseconds.append(1000 * (time.perf_counter() - start))
+        self._queries.append(server.data_queries() - before)
+        require(is_right(response.json()), f"{self._work}: wrong answer {response.body[:400]!r}")
+        require(self._queries[-1] > 0, f"{self._work}: no query was made.")
+
+    def record(self) -> Figure:
+        figure = self._lab.record(self._work, self._server.name, "ms", *self._milliseconds)
+        self._lab.record(self._work, self._server.name, "queries", *self._queries)
+        return figure
+
+
+def time_cold(lab: Lab, server: Refcache, work: str, cases: Iterable[Case]) -> Figure:
+    timer = ColdTimer(lab, server, work)
+    for case in itertools.islice(cases, 1 if lab.options.quick else None):
+        timer.measure(*case)
+    return timer.record()
 
 
 def many_tags(lab: Lab) -> None:

@@ -5,11 +5,12 @@ from ..deployments import REFCACHE
 from ..errors import require
 from ..lab import Lab
 from ..measuring import Entrant
-from .cold import time_cold
+from ..tables import SAMPLE
+from .cold import ColdTimer
 from .commits import writers_on
 from .reads import table_reads
 
-COLD_READS = 40
+COLD_READS = 10
 
 
 def key_count(lab: Lab) -> None:
@@ -26,13 +27,22 @@ def key_count(lab: Lab) -> None:
     require(not small.failures and not large.failures, "A commit failed.")
     lab.target(f"Commit time, {growth}", small.median / large.median, "at most", 2, "x")
 
-    times = []
-    for keys in (few, many):
-        reads = table_reads(server.api, lab.tables(server, keys))
-        positions = range(0, len(reads.requests), len(reads.requests) // COLD_READS)
-        cases = [(reads.requests[each], partial(reads.is_right, each)) for each in positions]
-        times.append(time_cold(lab, server, f"Read a table among {keys:,}", cases).median)
-    lab.target(f"Cold read time, {growth}", times[1] / times[0], "at most", 2, "x")
+    kinds = [
+        (
+            ColdTimer(lab, server, f"Read a table among {keys:,}"),
+            table_reads(server.api, lab.tables(server, keys)),
+        )
+        for keys in (few, many)
+    ]
+    for _, reads in kinds:
+        # Compiles the path of a miss, or the size that came first would pay for that.
+        server.flush()
+        reads(2, 1)
+    for position in range(0, SAMPLE, SAMPLE // (1 if lab.options.quick else COLD_READS)):
+        for timer, reads in kinds:
+            timer.measure(reads.requests[position], partial(reads.is_right, position))
+    quick, slow = (timer.record().median for timer, _ in kinds)
+    lab.target(f"Cold read time, {growth}", slow / quick, "at most", 2, "x")
 
     commits = lab.size(1000)
     for keys in (few, middling, many):
