@@ -11,6 +11,7 @@ from .errors import BenchmarkError, require
 from .programs import free_port, output_of
 
 USER = "bench"
+ROW_HEADER_BYTES = 28
 SETTINGS = {
     "listen_addresses": "127.0.0.1",
     "unix_socket_directories": "",
@@ -69,10 +70,10 @@ class Postgres:
                     raise
                 time.sleep(0.1)
 
-    def query(self, sql: str) -> str:
+    def query(self, sql: str, database: str = "postgres") -> str:
         command = [str(self.binaries / "psql"), "-XAt", "-h", "127.0.0.1", "-p", str(self.port)]
         done = subprocess.run(
-            [*command, "-U", USER, "-d", "postgres", "-c", sql],
+            [*command, "-U", USER, "-d", database, "-c", sql],
             env={"PGPASSWORD": self.password},
             capture_output=True,
             text=True,
@@ -116,5 +117,24 @@ class Database:
             )
         )
 
-    def size_bytes(self) -> int:
-        return int(self._postgres.query(f"select pg_database_size('{self._name}')"))
+    def transaction_id(self) -> int:
+        return int(self._postgres.query("select txid_current()"))
+
+    def bytes_written_since(self, transaction_id: int) -> int:
+        """The stored size of the live rows that are newer, without indexes.
+
+        File sizes would not do: PostgreSQL grows files ahead of need, and reuses their space.
+        """
+        tables = self._postgres.query(
+            "select format('%I.%I', table_schema, table_name),"
+            " string_agg(format('coalesce(pg_column_size(%I), 0)', column_name), ' + ')"
+            " from information_schema.columns"
+            " where table_schema not in ('pg_catalog', 'information_schema') group by 1",
+            self._name,
+        )
+        sums = [
+            f"(select coalesce(sum({ROW_HEADER_BYTES} + {columns}), 0) from {table}"
+            f" where xmin::text::bigint > {transaction_id})"
+            for table, columns in (line.split("|") for line in tables.splitlines())
+        ]
+        return int(self._postgres.query("select " + " + ".join(sums), self._name))

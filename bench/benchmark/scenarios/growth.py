@@ -49,8 +49,8 @@ def key_count(lab: Lab) -> None:
         # Loading the largest size into Nessie would take much of the run's time.
         for each in lab.catalogs()[: 1 if keys == many else None]:
             writers = writers_on(lab, each, keys)
-            before = each.database.size_bytes()
+            before = each.database.transaction_id()
             with each.awake():
                 require(not writers.run(1, commits=commits).failures, "A commit failed.")
-            stored = (each.database.size_bytes() - before) / commits
+            stored = each.database.bytes_written_since(before) / commits
             lab.record(f"Stored per commit, {keys:,} keys", each.name, "bytes", stored)
