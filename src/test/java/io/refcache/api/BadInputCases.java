@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasItem;
 
 import io.refcache.api.http.Json;
+import io.restassured.RestAssured;
 import io.restassured.response.ValidatableResponse;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -140,10 +141,7 @@ abstract class BadInputCases {
     response.body(
         "errorDetails.conflicts.conflictType", hasItem("NAMESPACE_ABSENT"),
         "errorDetails.conflicts.key.elements", hasItem(List.of("a", "b")));
-    var olderClient =
-        io.restassured.RestAssured.given()
-            .urlEncodingEnabled(false)
-            .contentType("application/json");
+    var olderClient = RestAssured.given().urlEncodingEnabled(false).contentType("application/json");
     assertThat(olderClient.body(commit).post(api.node().url() + "/api/v2" + COMMIT).asString())
         .contains("REFERENCE_CONFLICT")
         .doesNotContain("errorDetails");

@@ -9,6 +9,8 @@ import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.nullValue;
 
 import io.refcache.api.http.Json;
+import io.restassured.RestAssured;
+import io.restassured.config.DecoderConfig;
 import io.restassured.response.ValidatableResponse;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -125,9 +127,8 @@ abstract class ListingCases {
     ValidatableResponse plain =
         api.request()
             .config(
-                io.restassured.RestAssured.config()
-                    .decoderConfig(
-                        io.restassured.config.DecoderConfig.decoderConfig().noContentDecoders()))
+                RestAssured.config()
+                    .decoderConfig(DecoderConfig.decoderConfig().noContentDecoders()))
             .get(path)
             .then()
             .header("Content-Encoding", nullValue());

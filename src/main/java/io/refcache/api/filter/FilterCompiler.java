@@ -20,6 +20,7 @@ import org.projectnessie.cel.Ast;
 import org.projectnessie.cel.Env;
 import org.projectnessie.cel.EnvOption;
 import org.projectnessie.cel.ProgramOption;
+import org.projectnessie.cel.checker.Checker;
 import org.projectnessie.cel.checker.Decls;
 
 /** Checks an expression against a vocabulary and the limits, and finds the fields that it reads. */
@@ -180,7 +181,7 @@ final class FilterCompiler<T> {
     static final Set<String> TYPES = names(Decl::hasIdent);
 
     private static Set<String> names(Predicate<Decl> kind) {
-      return org.projectnessie.cel.checker.Checker.StandardDeclarations.stream()
+      return Checker.StandardDeclarations.stream()
           .filter(kind)
           .map(Decl::getName)
           .collect(Collectors.toUnmodifiableSet());

@@ -28,9 +28,7 @@ import org.projectnessie.model.ser.Views;
 public final class Json {
   private static final int MAX_DEPTH = 100;
 
-  /**
-   * Room for the largest commit that the other limits allow; bounds the heap that parsing takes.
-   */
+  /** Room for a commit of 100,000 tables; bounds the heap that parsing takes. */
   private static final long MAX_TOKENS = 3_000_000;
 
   private static final ObjectMapper MAPPER =

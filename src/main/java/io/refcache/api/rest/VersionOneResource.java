@@ -13,6 +13,7 @@ import jakarta.ws.rs.Path;
 /** Tells clients of API v1 what to change. A 404 would read to them as a missing ref or table. */
 @Path("/api/v1{rest:(/.*)?}")
 @NonBlocking
+@SuppressWarnings("DoNotCallSuggester") // Only Quarkus calls these.
 public final class VersionOneResource {
   @GET
   public void get() {

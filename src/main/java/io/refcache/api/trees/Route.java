@@ -19,6 +19,8 @@ enum Route {
   UNKNOWN("");
 
   private final String allowHeader;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Made by Set.of.
   private final Set<String> methods;
 
   Route(String allowHeader) {

@@ -74,8 +74,9 @@ final class Watcher {
       return false;
     }
     if (lookup instanceof RefLookup.Found found && !found.ref().tip().equals(told)) {
-      told = found.ref().tip();
-      String data = json(ReferenceReads.response(new Resolved(found.ref(), told).toReference()));
+      Hash tip = found.ref().tip();
+      told = tip;
+      String data = json(ReferenceReads.response(new Resolved(found.ref(), tip).toReference()));
       send("event: reference\nid: " + told + "\ndata: " + data + "\n\n", now);
     } else if (now - sentAt > KEEP_ALIVE.toNanos()) {
       send(":\n\n", now);
