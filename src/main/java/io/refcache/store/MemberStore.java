@@ -17,8 +17,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The members table. Each call is one round trip, is safe to repeat, and returns the table as it
- * stands afterwards.
+ * The members table. Each call is one round trip, and returns the table as it stands afterwards.
  */
 public final class MemberStore {
   private static final String READ =
@@ -41,15 +40,19 @@ public final class MemberStore {
     return readAfter("");
   }
 
+  /** Never repeated: a copy that landed after the row's removal would bring its id back. */
   public MemberTable join(Joining joining) {
-    return readAfter(
-        "select ${schema}.join_members(?, ?, ?, ?, ?, ?);",
-        joining.id(),
-        joining.node(),
-        joining.number(),
-        joining.role().name(),
-        joining.address(),
-        joining.term().toMillis());
+    return table(
+        database.queryOnce(
+            MEMBERS,
+            "select ${schema}.join_members(?, ?, ?, ?, ?, ?);" + READ,
+            MemberStore::row,
+            joining.id(),
+            joining.node(),
+            joining.number(),
+            joining.role().name(),
+            joining.address(),
+            joining.term().toMillis()));
   }
 
   public MemberTable renew(Renewal renewal) {
@@ -79,7 +82,10 @@ public final class MemberStore {
   }
 
   private MemberTable readAfter(String statements, @Nullable Object... parameters) {
-    List<Row> rows = database.query(MEMBERS, statements + READ, MemberStore::row, parameters);
+    return table(database.query(MEMBERS, statements + READ, MemberStore::row, parameters));
+  }
+
+  private static MemberTable table(List<Row> rows) {
     return new MemberTable(
         rows.stream().map(Row::member).filter(Objects::nonNull).toList(),
         rows.get(0).cacheGeneration(),
