@@ -50,6 +50,10 @@ record MergeWrites(
     var merger = new KeyMerger(draft.workspace(), options);
     List<IndexEntry> edits =
         merger.merge(graph.index(base.commit()), graph.index(from), graph.index(tip));
+    // The retry of a merge that has landed uses none of its modes, and must still succeed.
+    if (!base.commit().equals(from) && merger.conflicts().isEmpty()) {
+      merger.requireAllModesUsed();
+    }
     if (!edits.isEmpty() && merger.conflicts().isEmpty()) {
       String sourceName = Objects.requireNonNullElse(source.name(), Detached.REF_NAME);
       String message =
@@ -128,7 +132,6 @@ record MergeWrites(
       }
       return response.wasSuccessful(false).build();
     }
-    merger.requireAllModesUsed();
     response.wasSuccessful(true);
     if (options.dryRun()) {
       return response.build();
