@@ -1,0 +1,182 @@
+package io.refcache.repository;
+
+import static io.refcache.repository.Catalog.assertRefused;
+import static io.refcache.repository.Catalog.at;
+import static io.refcache.repository.Catalog.conflictsOf;
+import static io.refcache.repository.Catalog.create;
+import static io.refcache.repository.Catalog.delete;
+import static io.refcache.repository.Catalog.key;
+import static io.refcache.repository.Catalog.namespace;
+import static io.refcache.repository.Catalog.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.projectnessie.error.ErrorCode.BAD_REQUEST;
+import static org.projectnessie.error.ErrorCode.REFERENCE_NOT_FOUND;
+
+import io.refcache.model.Hash;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.IcebergView;
+import org.projectnessie.model.Operation;
+
+class CommitRulesTest {
+  private final Catalog catalog = new Catalog();
+  private final Hash first = catalog.commit("main", namespace("a"), create("a.t"), create("u"));
+  private final Revision old = at("main", first);
+
+  @Test
+  void anOlderExpectedHashIsFineWhileTheKeysAreUnchanged() {
+    Operation update = catalog.update("main", "u", 1);
+    catalog.commit("main", catalog.update("main", "u", 7), create("other"));
+    assertThat(conflictsOf(() -> catalog.commit(old, update))).containsExactly("VALUE_DIFFERS u");
+
+    catalog.commit("main", catalog.update("main", "u", 0));
+    catalog.commit(old, update);
+
+    assertThat(catalog.content("main", "u")).isEqualTo(((Operation.Put) update).getContent());
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "a.t", "other", "u");
+  }
+
+  @Test
+  void namesEachKindOfConflict() {
+    Hash start = catalog.commit("main", create("v"));
+    catalog.commit(
+        "main",
+        create("new"),
+        delete("a.t"),
+        delete("u"),
+        create("u"),
+        delete("v"),
+        put("v", IcebergView.of("s3://v", 1, 1)));
+
+    Operation unchanged = Operation.Unchanged.of(key("u"));
+    Operation[] operations = {create("new"), delete("a.t"), unchanged, delete("v"), delete("x")};
+    assertThat(conflictsOf(() -> catalog.commit(at("main", start), operations)))
+        .containsExactly(
+            "KEY_DOES_NOT_EXIST a.t",
+            "KEY_EXISTS new",
+            "CONTENT_ID_DIFFERS u",
+            "PAYLOAD_DIFFERS v",
+            "KEY_DOES_NOT_EXIST x");
+    assertThat(conflictsOf(() -> catalog.commit("main", Operation.Unchanged.of(key("x")))))
+        .containsExactly("KEY_DOES_NOT_EXIST x");
+  }
+
+  @Test
+  void anUpdateCannotChangeTheType() {
+    Content view = IcebergView.of(catalog.content("main", "u").getId(), "s3://v", 1, 1);
+    assertThat(conflictsOf(() -> catalog.commit(old, put("u", view))))
+        .containsExactly("PAYLOAD_DIFFERS u");
+  }
+
+  @Test
+  void theExpectedHashMustBeOnTheBranch() {
+    catalog.branch("side", first);
+    Hash elsewhere = catalog.commit("side", create("s"));
+    catalog.commit("main", create("m"));
+
+    assertRefused(
+        REFERENCE_NOT_FOUND,
+        "Could not find commit '" + elsewhere + "' in reference 'main'",
+        () -> catalog.commit(at("main", elsewhere), create("x")));
+    assertRefused(BAD_REQUEST, "must be provided", () -> catalog.commit(at("main"), create("x")));
+    assertRefused(BAD_REQUEST, "starting commit", () -> catalog.commit(at("main~1"), create("x")));
+    assertRefused(BAD_REQUEST, "be a branch", () -> catalog.commit(at("@" + first), create("x")));
+  }
+
+  @Test
+  void aRenameKeepsTheContentIdAndARecreationDoesNot() {
+    Content table = catalog.content("main", "u");
+    var response =
+        catalog.commit(old, WriteContext.ANONYMOUS, put("a.u", table), delete("u"), create("u"));
+
+    assertThat(catalog.content("main", "a.u")).isEqualTo(table);
+    assertThat(response.toAddedContentsMap()).containsOnlyKeys(key("u"));
+    assertThat(catalog.content("main", "u").getId())
+        .isEqualTo(response.toAddedContentsMap().get(key("u")))
+        .isNotEqualTo(table.getId());
+  }
+
+  @Test
+  void refusesMalformedCommitsAndStoresNothing() {
+    Content table = catalog.content("main", "u");
+    refused("at least one");
+    refused("no content ID", create("u"));
+    refused("must carry its content ID", put("a.t", table));
+    refused("must not have a content ID", put("copy", table));
+    refused("not a UUID", put("x", table.withId("mine")));
+    refused("Duplicate key", create("x"), create("x"));
+    refused("Duplicate key", create("x"), delete("x"));
+    refused("Duplicate key", delete("u"), put("u", table));
+    refused("Duplicate content ID", delete("u"), put("x", table), put("y", table));
+    refused("surrogate", create("half" + (char) 0xD800));
+    var meta = CommitMeta.builder().message("m").committer("me").build();
+    assertRefused(
+        BAD_REQUEST,
+        "committer",
+        () -> catalog.repository.commit(old, meta, List.of(create("x")), WriteContext.ANONYMOUS));
+
+    assertThat(catalog.resolve("main")).isEqualTo(first);
+    catalog.assertStoresExactlyWhatIsReachable("main");
+  }
+
+  private void refused(String fragment, Operation... operations) {
+    assertRefused(BAD_REQUEST, fragment, () -> catalog.commit(old, operations));
+  }
+
+  @Test
+  void everyKeyLiesUnderNamespaces() {
+    assertThat(conflictsOf(() -> catalog.commit(old, create("x.y.t"), create("u.t"))))
+        .containsExactly("NOT_A_NAMESPACE u", "NAMESPACE_ABSENT x", "NAMESPACE_ABSENT x.y");
+    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"))))
+        .containsExactly("NAMESPACE_NOT_EMPTY a");
+    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), create("a"))))
+        .containsExactly("NAMESPACE_NOT_EMPTY a");
+    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), delete("a.t"), create("a.n"))))
+        .containsExactly("NAMESPACE_ABSENT a");
+
+    catalog.commit(old, create("ab"));
+    catalog.commit(old, delete("a"), delete("a.t"));
+    assertThat(catalog.contents("main")).containsOnlyKeys("ab", "u");
+  }
+
+  @Test
+  void theCheckSeesEachChangeAndCanRefuse() {
+    var seen = new ArrayList<String>();
+    var denied = new SecurityException("denied");
+    var context =
+        new WriteContext(
+            "job",
+            null,
+            changes -> {
+              changes.forEach(it -> seen.add(it.kind() + " " + it.key() + " " + it.type().name()));
+              throw denied;
+            });
+    Operation update = catalog.update("main", "u", 1);
+
+    assertThatThrownBy(() -> catalog.commit(old, context, update, delete("a.t"), namespace("n")))
+        .isSameAs(denied);
+    assertThat(seen)
+        .containsExactly(
+            "DELETE a.t ICEBERG_TABLE", "CREATE n NAMESPACE", "UPDATE u ICEBERG_TABLE");
+    assertThat(catalog.resolve("main")).isEqualTo(first);
+  }
+
+  @Test
+  void likeRequestsAtOneInstantGetDifferentIds() {
+    var clock = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
+    var frozen = new Repository(catalog.refs, catalog.objects, "main", clock, 1);
+    var meta = CommitMeta.fromMessage("same");
+    catalog.branch("twin", first);
+    frozen.commit(old, meta, List.of(delete("u")), WriteContext.ANONYMOUS);
+    frozen.commit(at("twin", first), meta, List.of(delete("u")), WriteContext.ANONYMOUS);
+
+    assertThat(catalog.resolve("main")).isNotEqualTo(catalog.resolve("twin"));
+  }
+}

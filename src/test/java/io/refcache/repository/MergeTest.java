@@ -1,0 +1,166 @@
+package io.refcache.repository;
+
+import static io.refcache.repository.Catalog.assertRefused;
+import static io.refcache.repository.Catalog.at;
+import static io.refcache.repository.Catalog.conflictsOf;
+import static io.refcache.repository.Catalog.create;
+import static io.refcache.repository.Catalog.delete;
+import static io.refcache.repository.Catalog.key;
+import static io.refcache.repository.Catalog.namespace;
+import static io.refcache.repository.Catalog.table;
+import static io.refcache.repository.MergeOptions.NORMAL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.projectnessie.error.ErrorCode.BAD_REQUEST;
+
+import io.refcache.model.Hash;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.MergeBehavior;
+import org.projectnessie.model.MergeKeyBehavior;
+import org.projectnessie.model.MergeResponse;
+
+class MergeTest {
+  private final Catalog catalog = new Catalog();
+  private final Hash base = catalog.commit("main", namespace("a"), create("t"));
+
+  @BeforeEach
+  void branch() {
+    catalog.branch("side", base);
+  }
+
+  @Test
+  void squashesIntoOneCommitAndThenHasNothingToDo() {
+    catalog.commit("side", create("x"));
+    Hash source = catalog.commit("side", create("y"));
+
+    MergeResponse merged = catalog.merge("side", "main", NORMAL);
+    MergeResponse again = catalog.merge("side", "main", NORMAL);
+
+    assertThat(merged.getCommonAncestor()).isEqualTo(base.toString());
+    assertThat(List.of(catalog.resolve("main^1"), catalog.resolve("main^2")))
+        .containsExactly(base, source);
+    assertThat(again.wasSuccessful()).isTrue();
+    assertThat(again.wasApplied()).isFalse();
+    assertThat(again.getResultantTargetHash()).isEqualTo(merged.getResultantTargetHash());
+  }
+
+  @Test
+  void dryRunsAndConflictsStoreNothing() {
+    catalog.commit("side", catalog.update("side", "t", 1), create("x"));
+    var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, true);
+    MergeResponse clean = catalog.merge("side", "main", dryRun);
+    Hash tip = catalog.commit("main", catalog.update("main", "t", 2));
+    MergeResponse conflicting = catalog.merge("side", "main", dryRun);
+
+    assertThat(List.of(clean.wasSuccessful(), conflicting.wasSuccessful()))
+        .containsExactly(true, false);
+    assertThat(clean.getResultantTargetHash()).isNull();
+    assertThat(conflicting.getDetails())
+        .extracting(detail -> detail.getKey() + " " + (detail.getConflict() != null))
+        .containsExactly("t true", "x false");
+    assertThat(catalog.resolve("main")).isEqualTo(tip);
+    catalog.assertStoresExactlyWhatIsReachable("main", "side");
+  }
+
+  @Test
+  void aConflictIsResolvedOnlyAgainstTheExpectedContent() {
+    Content stale = catalog.content("main", "t");
+    catalog.commit("side", catalog.update("side", "t", 1));
+    catalog.commit("main", catalog.update("main", "t", 2));
+    Content resolved = table(3).withId(stale.getId());
+
+    assertThat(conflictsOf(() -> mergeWith("t", stale, resolved)))
+        .containsExactly("VALUE_DIFFERS t");
+    assertRefused(BAD_REQUEST, "expectedTargetContent", () -> mergeWith("t", null, resolved));
+    mergeWith("t", catalog.content("main", "t"), resolved);
+
+    assertThat(catalog.content("main", "t")).isEqualTo(resolved);
+    mergeWith("t", stale, resolved);
+    assertThat(catalog.content("main", "t")).as("after a retry").isEqualTo(resolved);
+    catalog.commit("side", create("x"));
+    assertRefused(BAD_REQUEST, "does not change it", () -> mergeWith("other", null, null));
+    catalog.assertStoresExactlyWhatIsReachable("main", "side");
+  }
+
+  private void mergeWith(String key, Content expected, Content resolved) {
+    var mode = MergeKeyBehavior.of(key(key), MergeBehavior.NORMAL, expected, resolved);
+    catalog.merge(
+        "side", "main", new MergeOptions(MergeBehavior.NORMAL, List.of(mode), false, false));
+  }
+
+  @Test
+  void bothSidesMayAddOneNamespace() {
+    catalog.commit("side", namespace("n"), create("n.x"));
+    catalog.commit("main", namespace("n"), create("n.y"));
+    Content kept = catalog.content("main", "n");
+
+    catalog.merge("side", "main", NORMAL);
+
+    assertThat(catalog.contents("main")).containsEntry("n", kept).containsKeys("n.x", "n.y");
+  }
+
+  @Test
+  void leavesNoKeyWithoutItsNamespace() {
+    catalog.commit("side", create("a.x"));
+    catalog.commit("main", delete("a"));
+
+    assertThat(conflictsOf(() -> catalog.merge("side", "main", NORMAL)))
+        .containsExactly("NAMESPACE_ABSENT a");
+    assertThat(conflictsOf(() -> catalog.merge("main", "side", NORMAL)))
+        .containsExactly("NAMESPACE_NOT_EMPTY a");
+  }
+
+  @Test
+  void unrelatedHistoriesMergeFromTheEmptyHash() {
+    catalog.branch("fresh", Hash.EMPTY);
+    catalog.commit("fresh", create("x"));
+
+    assertThat(catalog.merge("fresh", "main", NORMAL).getCommonAncestor())
+        .isEqualTo(Hash.EMPTY.toString());
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "t", "x");
+  }
+
+  @Test
+  void transplantsEachCommitAndMovesTheBranchOnce() {
+    Hash one = catalog.commit("side", create("x"));
+    Hash empty = catalog.commit("side", catalog.update("side", "x", 0));
+    Hash three = catalog.commit("side", catalog.update("side", "x", 1));
+    assertRefused(BAD_REQUEST, "contiguous", () -> transplant(one, three));
+    assertThat(conflictsOf(() -> transplant(three))).containsExactly("KEY_DOES_NOT_EXIST x");
+    catalog.refs.takeCalls();
+
+    transplant(one, empty, three);
+
+    assertThat(catalog.refs.takeCalls()).containsOnlyOnce("apply");
+    assertThat(catalog.resolve("main~2")).isEqualTo(base);
+    assertThat(catalog.contents("main")).isEqualTo(catalog.contents("side"));
+    assertThat(messageOfMain()).isEqualTo("m");
+    transplant(catalog.commit("side", create("y")));
+    assertThat(messageOfMain()).isEqualTo("picked");
+  }
+
+  @Test
+  void aTransplantThatFailsHalfWayStoresNothing() {
+    Hash one = catalog.commit("side", create("x"));
+    Hash two = catalog.commit("side", create("y"));
+    catalog.commit("main", create("y"));
+
+    assertThat(conflictsOf(() -> transplant(one, two))).containsExactly("KEY_EXISTS y");
+    catalog.commit("main", create("z"));
+    catalog.assertStoresExactlyWhatIsReachable("main", "side");
+  }
+
+  private void transplant(Hash... commits) {
+    List<Revision> revisions = Stream.of(commits).map(hash -> at("side", hash)).toList();
+    catalog.repository.transplant(
+        catalog.head("main"), revisions, "picked", NORMAL, WriteContext.ANONYMOUS);
+  }
+
+  private String messageOfMain() {
+    var newest = catalog.repository.history(catalog.resolve("main"), null, false).next();
+    return newest.getCommitMeta().getMessage();
+  }
+}
