@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The protocol's messages, as calls of the peers' management ports. */
 final class HttpTransport implements Transport {
-  private static final int QUIET_HEARTBEATS = 4;
+  private static final int QUIET_HEARTBEATS = 20;
 
   private final PeerClient client;
   private final Discovery discovery;
@@ -79,7 +79,9 @@ final class HttpTransport implements Transport {
     String target = target(member);
     if (failure != null) {
       // A node joins before it listens, and finds its address only after that.
-      if (member.role() == MemberRole.CACHING || member.counter() >= QUIET_HEARTBEATS) {
+      if (member.role() == MemberRole.CACHING
+          || failure instanceof PeerClient.StatusException
+          || member.counter() >= QUIET_HEARTBEATS) {
         health.failed(target, failure);
       }
     } else if (identity != null && !identity.node().equals(member.node())) {

@@ -67,11 +67,16 @@ final class PeerClient implements AutoCloseable {
       options.setSsl(true).setTrustOptions(new PemTrustOptions().addCertPath(file));
     }
     this.client =
-        vertx.createHttpClient(
-            options,
-            new PoolOptions()
-                .setHttp1MaxSize(CONNECTIONS_PER_PEER)
-                .setMaxWaitQueueSize(WAITING_PER_PEER));
+        vertx
+            .httpClientBuilder()
+            .with(options)
+            .with(
+                new PoolOptions()
+                    .setHttp1MaxSize(CONNECTIONS_PER_PEER)
+                    .setMaxWaitQueueSize(WAITING_PER_PEER))
+            // The call fails too, and is reported at a bounded rate. Vert.x would log every reset.
+            .withConnectHandler(connection -> connection.exceptionHandler(failure -> {}))
+            .build();
   }
 
   /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */

@@ -27,12 +27,7 @@ public record DatabaseSettings(
             URL, Function.identity(), "A PostgreSQL JDBC URL. Unset: the embedded database.");
     String username =
         reader.optional("quarkus.datasource.username", Function.identity(), "The database role.");
-    reader.optional("quarkus.datasource.password", Function.identity(), "Its password.");
-    // Read again, because a password may begin or end with a space.
-    String password =
-        url == null
-            ? null
-            : reader.config().getConfigValue("quarkus.datasource.password").getValue();
+    String password = reader.secret("quarkus.datasource.password", "Its password.");
     Boolean embedded =
         reader.optional(
             "refcache.embedded.enabled",

@@ -39,12 +39,7 @@ public record PeerSettings(
             "Where all nodes, this one too, are found: DNS names or addresses, each with an optional"
                 + " `:port` (default: this node's management port) and leading `=`. Unset: a node"
                 + " advertises the address that its management port is bound to.");
-    List<String> tokens =
-        reader.optional(
-            INVALIDATIONS + "valid-tokens",
-            PeerSettings::parseTokens,
-            "Tokens for the management routes. The first is sent, and all are accepted. Unset: a"
-                + " secret that was generated into the database.");
+    List<String> tokens = readTokens(reader);
     Duration lookupInterval =
         reader.read(
             INVALIDATIONS + "service-name-lookup-interval",
@@ -74,7 +69,7 @@ public record PeerSettings(
     }
     return new PeerSettings(
         requireNonNullElse(names, List.of()),
-        requireNonNullElse(tokens, List.of()),
+        tokens,
         lookupInterval,
         term,
         bound == null || bound.host().matches("[0.:]+") ? null : bound,
@@ -82,10 +77,16 @@ public record PeerSettings(
         serverName);
   }
 
-  private static List<String> parseTokens(String text) {
-    List<String> tokens = Parsers.list(text);
+  private static List<String> readTokens(SettingsReader reader) {
+    String name = INVALIDATIONS + "valid-tokens";
+    String text =
+        reader.secret(
+            name,
+            "Tokens for the management routes. The first is sent, and all are accepted. Unset: a"
+                + " secret that was generated into the database.");
+    List<String> tokens = Parsers.list(requireNonNullElse(text, ""));
     if (!tokens.stream().allMatch(token -> token.matches("\\p{Graph}+"))) {
-      throw new IllegalArgumentException("a token is printable ASCII without spaces");
+      reader.problem(name, "a token is printable ASCII without spaces");
     }
     return tokens;
   }

@@ -1,5 +1,6 @@
 package io.refcache.settings;
 
+import io.smallrye.config.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -31,6 +32,18 @@ final class SettingsReader {
   <T> @Nullable T optional(String name, Function<String, T> parser, String description) {
     declarations.add(new Declaration(name, "", description));
     return parse(name, parser);
+  }
+
+  /**
+   * A password or token as it was written: a {@code $} in it is a character like any other, unless
+   * the whole value is one {@code ${reference}}. Null if it is unset.
+   */
+  @Nullable String secret(String name, String description) {
+    declarations.add(new Declaration(name, "", description));
+    String written = Expressions.withoutExpansion(() -> config.getConfigValue(name).getValue());
+    return written != null && written.matches("\\$\\{.*}")
+        ? parse(name, Function.identity())
+        : written;
   }
 
   /** Reads a setting of Quarkus's without declaring it. Null if it is unset or wrong. */

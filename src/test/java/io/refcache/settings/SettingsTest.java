@@ -118,6 +118,16 @@ class SettingsTest {
         .isEqualTo(cacheMebibytes << 20);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"pa$$ w\\o,rd | pa$$ w\\o,rd", "a${b | a${b", "${other} | referred"})
+  void aPasswordIsTakenAsWrittenUnlessItIsAReference(String written, String password) {
+    var values = Map.of("quarkus.datasource.password", written, "other", "referred");
+
+    assertThat(properties(values).database().password()).isEqualTo(password);
+  }
+
   @Test
   void theSwitchTurnsEveryCacheOff() {
     CacheSettings cache = properties(Map.of("refcache.cache.enabled", "FALSE", TTL, "1h")).cache();
@@ -129,6 +139,7 @@ class SettingsTest {
   static Settings properties(Map<String, String> values) {
     return Settings.from(
         new SmallRyeConfigBuilder()
+            .addDefaultInterceptors()
             .withSources(new PropertiesConfigSource(values, "test", 100))
             .build());
   }
