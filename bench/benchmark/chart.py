@@ -8,7 +8,7 @@ from .results import Figure, Outcome
 
 COLOURS = {REFCACHE: "#0969da", NESSIE: "#6e7781", NESSIE_UNCACHED: "#c4ccd4"}
 LEGEND = {NESSIE: "Nessie, ref cache on"}
-WIDTH, BARS_LEFT, LONGEST_BAR, ROW, GAP, TOP = 780, 270, 380, 16, 14, 76
+WIDTH, BARS_LEFT, LONGEST_BAR, ROW, GAP, TOP = 780, 230, 380, 16, 14, 76
 
 
 def text(x: float, y: float, content: str, attributes: str = "") -> str:
@@ -41,6 +41,8 @@ def draw(outcomes: list[Outcome]) -> str:
             label = number(figure.median)
             if server == REFCACHE:
                 label += f" ({figure.median / figures[NESSIE].median:.1f}x)"
+            if not figure.flat:
+                label += " not warm"
             parts.append(box(BARS_LEFT, top, length, COLOURS[server]))
             parts.append(text(BARS_LEFT + length + 6, top + 11, label))
             top += ROW
