@@ -12,6 +12,9 @@ from .tables import Tables, metadata_location, put_table
 HASH = re.compile(rb'"hash"\s*:\s*"([0-9a-f]{64})"')
 SNAPSHOT_MARK = 987654321987654321
 
+# Never repeated in a run: objects are stored by content, so a repeat would cost nothing to store.
+_snapshots = itertools.count(1)
+
 
 class Writers:
     """Writers are dealt out over the endpoints. Each expects the hash of its own last commit."""
@@ -19,7 +22,6 @@ class Writers:
     def __init__(self, endpoints: list[Endpoint], tables: Tables) -> None:
         self.tables = tables.fork(endpoints[0])
         self._endpoints = endpoints
-        self._snapshots = itertools.count(1)
         self._acknowledged: dict[str, int] = {}
         # Encoded once, so that the driver takes little processor time from the server.
         self._bodies = {
@@ -52,7 +54,7 @@ class Writers:
 
     def _write(self, keys: list[str], expected: str, commits: int | None) -> Client:
         for key in itertools.islice(itertools.cycle(keys), commits):
-            snapshot = next(self._snapshots)
+            snapshot = next(_snapshots)
             path = f"{TREES}/{self.tables.branch}@{expected}/history/commit"
             response = yield Request("POST", path, self._bodies[key] % snapshot)
             if response.status == 200:
