@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Two small nodes with no service names, in their own schema, behind a transaction pooler. */
 class PgBouncerIT {
@@ -85,6 +86,7 @@ class PgBouncerIT {
   }
 
   @Test
+  @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aMillionRefsAreListedOnASmallHeap() throws IOException {
     database.execute(
         """
@@ -93,6 +95,7 @@ class PgBouncerIT {
         from generate_series(1000000, 1999999) as number
         """
             .formatted(EMPTY));
+    database.execute("analyze lake.refs");
 
     int tags = 0;
     try (var body = URI.create(first.apiUrl() + "/trees").toURL().openStream();
