@@ -126,10 +126,11 @@ begin
 end $$;
 
 -- Replaces the node's earlier stays, which it has ended. A join that arrives after its successor
--- does nothing.
+-- does nothing. Like all that a node calls with a short reply timeout, it gives up on a lock before
+-- its caller does: the server would otherwise keep one waiting connection for every attempt.
 create function ${schema}.join_members(
   new_id uuid, new_node uuid, new_number bigint, new_role text, new_address text, new_term bigint
-) returns void language plpgsql as $$
+) returns void language plpgsql set lock_timeout = '2500ms' as $$
 begin
   perform ${schema}.lock_repository(true);
   delete from ${schema}.members where node = new_node and join_number < new_number;
@@ -139,7 +140,7 @@ begin
 end $$;
 
 create function ${schema}.remove_member(member uuid, watched_counter bigint)
-returns void language plpgsql as $$
+returns void language plpgsql set lock_timeout = '2500ms' as $$
 begin
   perform ${schema}.lock_repository(true);
   delete from ${schema}.members where id = member and counter = watched_counter;
@@ -253,7 +254,7 @@ end $$;
 -- Makes a write whose reply was lost unable to land, then gives its version if it already has.
 create function ${schema}.settle_change(
   writer_id uuid, hold bigint, new_fence bigint, first_name text, after_version bigint
-) returns bigint language plpgsql as $$
+) returns bigint language plpgsql set lock_timeout = '2500ms' as $$
 begin
   perform ${schema}.lock_repository(true);
   update ${schema}.members set fence = greatest(fence, new_fence) where id = writer_id;

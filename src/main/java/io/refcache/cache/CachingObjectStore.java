@@ -115,6 +115,7 @@ public final class CachingObjectStore implements ObjectStore {
     } catch (RuntimeException e) {
       metrics.failed(e);
     }
+    FromMemory.require(object);
     if (object != null) {
       metrics.hit();
     } else {

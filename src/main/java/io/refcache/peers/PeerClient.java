@@ -21,6 +21,7 @@ import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -82,25 +83,30 @@ final class PeerClient implements AutoCloseable {
   /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */
   CompletableFuture<Identity> post(String address, String path, Buffer body) {
     var reply = new CompletableFuture<Identity>();
-    context.runOnContext(
-        unused -> {
-          Future<HttpClientRequest> request =
-              Future.succeededFuture(address).compose(to -> client.request(options(to, path)));
-          long timer =
-              vertx.setTimer(
-                  timeoutMillis,
-                  id -> {
-                    reply.completeExceptionally(new TimeoutException());
-                    request.onSuccess(HttpClientRequest::reset);
-                  });
-          request
-              .compose(opened -> opened.send(body))
-              .compose(PeerClient::identity)
-              .onSuccess(reply::complete)
-              .onFailure(reply::completeExceptionally)
-              .onComplete(result -> vertx.cancelTimer(timer));
-        });
+    try {
+      context.runOnContext(unused -> send(address, path, body, reply));
+    } catch (RejectedExecutionException closed) {
+      reply.completeExceptionally(closed);
+    }
     return reply;
+  }
+
+  private void send(String address, String path, Buffer body, CompletableFuture<Identity> reply) {
+    Future<HttpClientRequest> request =
+        Future.succeededFuture(address).compose(to -> client.request(options(to, path)));
+    long timer =
+        vertx.setTimer(
+            timeoutMillis,
+            id -> {
+              reply.completeExceptionally(new TimeoutException());
+              request.onSuccess(HttpClientRequest::reset);
+            });
+    request
+        .compose(opened -> opened.send(body))
+        .compose(PeerClient::identity)
+        .onSuccess(reply::complete)
+        .onFailure(reply::completeExceptionally)
+        .onComplete(result -> vertx.cancelTimer(timer));
   }
 
   private RequestOptions options(String address, String path) {

@@ -79,6 +79,17 @@ class CachingObjectStoreTest {
   }
 
   @Test
+  void anAttemptFromMemoryNeverQueries() {
+    StoredObject object = table(0).object();
+    stored.put(object.id(), object);
+
+    assertThat(FromMemory.attempt(() -> cache.find(object.id()))).isNull();
+    assertThat(queries).isZero();
+    assertThat(cache.find(object.id())).isPresent();
+    assertThat(FromMemory.attempt(() -> cache.find(object.id()))).contains(object);
+  }
+
+  @Test
   void staysWithinItsBytes() {
     for (int i = 0; i < 2_000; i++) {
       cache.putAll(List.of(table(i)));

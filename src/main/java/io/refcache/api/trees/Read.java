@@ -100,6 +100,12 @@ final class Read {
     return query;
   }
 
+  /** Whether the result takes one look-up in an index at most, and no ref but its own. */
+  boolean isSmall() {
+    return kind == ResultKind.REFERENCE
+        || (kind == ResultKind.CONTENT && first().revision.steps().isEmpty());
+  }
+
   /** The first name that no ref has, if any. */
   @Nullable String missingName() {
     for (Side side : sides) {

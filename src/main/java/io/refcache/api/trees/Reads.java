@@ -68,6 +68,10 @@ final class Reads {
   void answer(Read read) {
     ResultKey key = peekRefs(read) ? read.key(refCache) : null;
     Answer hit = key == null ? null : results.peek(key);
+    if (hit == null && key != null && read.isSmall()) {
+      // Each commit makes all tables of its branch new results, and nearly all need no query.
+      hit = results.getFromMemory(key, () -> compute(read, key));
+    }
     if (hit == null) {
       lane.submit(read.exchange, () -> answerSlowly(read));
     } else {

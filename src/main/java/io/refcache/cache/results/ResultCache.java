@@ -3,6 +3,7 @@ package io.refcache.cache.results;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cache.CacheMetrics;
+import io.refcache.cache.FromMemory;
 import io.refcache.cache.SingleFlight;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -67,6 +68,16 @@ public final class ResultCache<R extends Result> {
     return shared.isPresent() || loadedHere.get() ? shared.orElse(null) : loader.get();
   }
 
+  /**
+   * As {@link #get}, but never blocks: null if {@code loader} needs an object that is not cached.
+   * For results that take less to compute than a hand-over to a worker does.
+   */
+  public @Nullable R getFromMemory(ResultKey key, Supplier<@Nullable R> loader) {
+    return capacity == 0
+        ? null
+        : FromMemory.attempt(() -> load(generation, key, loader).orElse(null));
+  }
+
   /** Drops the results that depend on a ref, directly or through other results. */
   public void dropDependentsOf(String name) {
     try {
@@ -83,8 +94,8 @@ public final class ResultCache<R extends Result> {
   }
 
   private Optional<R> load(Generation into, ResultKey key, Supplier<@Nullable R> loader) {
-    metrics.miss();
     Optional<R> result = metrics.timeLoad(() -> Optional.ofNullable(loader.get()));
+    metrics.miss();
     try {
       result.ifPresent(loaded -> into.regionOf(key).offer(key, loaded));
     } catch (RuntimeException e) {
