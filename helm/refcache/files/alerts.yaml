@@ -1,0 +1,64 @@
+# A plain Prometheus rule file for a scrape job called refcache. The chart's PrometheusRule narrows
+# it to one release. docs/alerts.md says what to do for each alert.
+groups:
+  - name: refcache
+    rules:
+      - alert: RefcacheNodeDown
+        expr: up{job="refcache"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Prometheus cannot scrape {{ $labels.instance }}.
+
+      - alert: RefcacheDatabaseDown
+        expr: refcache_database_up{job="refcache"} == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach PostgreSQL."
+
+      # An average, so that a node which keeps losing and regaining its lease is caught too.
+      - alert: RefcacheNodeNotCaching
+        expr: >-
+          avg_over_time(refcache_caching{job="refcache"}[5m]) < 0.8
+          and refcache_caching_wanted{job="refcache"} == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} reads refs from PostgreSQL instead of its cache."
+
+      - alert: RefcachePeerUnreachable
+        expr: refcache_peers{job="refcache",state="unreachable"} > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach {{ $value }} of its peers."
+
+      # A node that dies costs one stall, which needs nobody. Stalls that go on do.
+      - alert: RefcacheWriteStalls
+        expr: increase(refcache_write_stalls_total{job="refcache"}[10m]) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Writes on {{ $labels.instance }} keep waiting for a peer's lease to end.
+
+      - alert: RefcacheAuditDifference
+        expr: increase(refcache_audit_differences_total{job="refcache"}[30m]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} had cached a ref that differed from the database."
+
+      # All nodes report the same database, so one alert stands for them.
+      - alert: RefcacheBufferHitRatioLow
+        expr: avg by (namespace, job) (refcache_database_buffer_hit_ratio{job="refcache"} >= 0) < 0.995
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: PostgreSQL finds only {{ $value | humanizePercentage }} of blocks in its buffer cache.

@@ -1,0 +1,85 @@
+{{/* What all pods of a release have in common. */}}
+{{- define "refcache.pod" -}}
+automountServiceAccountToken: false
+# A Service called refcache would add REFCACHE_* variables, which look like settings.
+enableServiceLinks: false
+securityContext:
+  {{- toYaml .Values.podSecurityContext | nindent 2 }}
+{{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" }}
+{{- with get $.Values $field }}
+{{ dict $field . | toYaml }}
+{{- end }}
+{{- end }}
+{{- end -}}
+
+{{/* The rest is shared by the server and the cleanup job, which read the same settings. */}}
+{{- define "refcache.volumes" -}}
+- name: config
+  configMap:
+    name: {{ include "refcache.fullname" . | quote }}
+- name: tmp
+  emptyDir:
+    sizeLimit: 256Mi
+{{- range $port, $tls := .Values.tls }}
+{{- with $tls.secretName }}
+- name: tls-{{ $port }}
+  secret:
+    secretName: {{ quote . }}
+{{- end }}
+{{- end }}
+{{- with .Values.extraVolumes }}
+{{ toYaml . }}
+{{- end }}
+{{- end -}}
+
+{{- define "refcache.container" -}}
+image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  {{- toYaml .Values.securityContext | nindent 2 }}
+env:
+  {{- with .Values.jdbc.secret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_DATASOURCE_USERNAME" .name .username) }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_DATASOURCE_PASSWORD" .name .password) }}
+  {{- end }}
+  {{- with .Values.peerTokens.secret }}
+  {{- include "refcache.secretVariable" (list "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS" .name .key) }}
+  {{- end }}
+  {{- with .Values.redis.secret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
+  {{- end }}
+  {{- with .Values.authentication.oidcClientSecret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_OIDC_CREDENTIALS_SECRET" .name .key) }}
+  {{- end }}
+  {{- with .Values.extraEnv }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+volumeMounts:
+  - name: config
+    mountPath: /opt/refcache/config
+    readOnly: true
+  - name: tmp
+    mountPath: /tmp
+  {{- range $port, $tls := .Values.tls }}
+  {{- if $tls.secretName }}
+  - name: tls-{{ $port }}
+    mountPath: /opt/refcache/tls/{{ $port }}
+    readOnly: true
+  {{- end }}
+  {{- end }}
+  {{- with .Values.extraVolumeMounts }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+{{- end -}}
+
+{{/* Takes a variable's name, a Secret's name and a key. Renders nothing without the Secret's name. */}}
+{{- define "refcache.secretVariable" -}}
+{{- if index . 1 }}
+  - name: {{ first . }}
+    valueFrom:
+      secretKeyRef:
+        name: {{ index . 1 | quote }}
+        key: {{ last . | quote }}
+{{- end }}
+{{- end -}}

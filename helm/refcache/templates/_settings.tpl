@@ -1,0 +1,110 @@
+{{/* The service's application.properties. */}}
+{{- define "refcache.properties" -}}
+{{- $values := .Values -}}
+{{- $persist := "nessie.version.store.persist." -}}
+{{- $tls := "/opt/refcache/tls" -}}
+
+{{- /* Probes, Services and the NetworkPolicy rely on these. A JVM bound to 0.0.0.0 takes IPv6 too. */ -}}
+{{- $fixed := dict
+  "refcache.embedded.enabled" false
+  "quarkus.http.host" "0.0.0.0"
+  "quarkus.http.port" $values.service.portNumber
+  "quarkus.management.host" "0.0.0.0"
+  "quarkus.management.port" $values.managementService.portNumber
+-}}
+{{- $settings := dict
+  "quarkus.datasource.jdbc.url" $values.jdbc.jdbcUrl
+  "quarkus.log.level" $values.log.level
+  "refcache.cache.enabled" $values.cache.enabled
+  "quarkus.shutdown.delay" (printf "PT%dS" (int $values.shutdown.delaySeconds))
+  (print $persist "cache-invalidations.service-names") (include "refcache.managementHost" .)
+  (print $persist "reference-cache-ttl") $values.cache.referenceTtl
+  (print $persist "reference-cache-negative-ttl") $values.cache.referenceNegativeTtl
+  (print $persist "cache-capacity-mb") $values.cache.capacityMb
+-}}
+
+{{- if $values.redis.hosts -}}
+  {{- $_ := set $settings "quarkus.redis.hosts" (join "," $values.redis.hosts) -}}
+  {{- $_ = set $settings "quarkus.redis.client-type" $values.redis.clientType -}}
+{{- end -}}
+{{- if $values.authentication.enabled -}}
+  {{- $_ := set $settings "nessie.server.authentication.enabled" true -}}
+  {{- $_ = set $settings "quarkus.oidc.auth-server-url" $values.authentication.oidcAuthServerUrl -}}
+  {{- $_ = set $settings "quarkus.oidc.client-id" $values.authentication.oidcClientId -}}
+  {{- $_ = set $settings "quarkus.oidc.token.issuer" $values.authentication.issuer -}}
+  {{- $_ = set $settings "quarkus.oidc.token.audience" $values.authentication.audience -}}
+{{- end -}}
+{{- if $values.authorization.enabled -}}
+  {{- $_ := set $settings "nessie.server.authorization.enabled" true -}}
+  {{- range $id, $rule := $values.authorization.rules -}}
+    {{- $_ = set $settings (print "nessie.server.authorization.rules." $id) $rule -}}
+  {{- end -}}
+{{- end -}}
+{{- if $values.tls.public.secretName -}}
+  {{- $_ := unset $fixed "quarkus.http.port" -}}
+  {{- $_ = set $fixed "quarkus.http.ssl-port" $values.service.portNumber -}}
+  {{- $_ = set $fixed "quarkus.http.insecure-requests" "disabled" -}}
+  {{- $_ = set $settings "quarkus.http.ssl.certificate.files" (print $tls "/public/tls.crt") -}}
+  {{- $_ = set $settings "quarkus.http.ssl.certificate.key-files" (print $tls "/public/tls.key") -}}
+{{- end -}}
+{{- if $values.tls.management.secretName -}}
+  {{- $_ := set $settings "quarkus.management.ssl.certificate.files" (print $tls "/management/tls.crt") -}}
+  {{- $_ = set $settings "quarkus.management.ssl.certificate.key-files" (print $tls "/management/tls.key") -}}
+  {{- $_ = set $settings "refcache.peers.tls.trusted-certificates" (print $tls "/management/ca.crt") -}}
+  {{- $_ = set $settings "refcache.peers.tls.server-name" (include "refcache.managementServerName" .) -}}
+{{- end -}}
+{{- if $values.log.console.json -}}
+  {{- $_ := set $settings "quarkus.log.console.json.enabled" true -}}
+{{- end -}}
+{{- if $values.tracing.enabled -}}
+  {{- $_ := set $settings "quarkus.otel.sdk.disabled" false -}}
+  {{- $_ = set $settings "quarkus.otel.exporter.otlp.endpoint" $values.tracing.endpoint -}}
+{{- end -}}
+
+{{- /* An empty value means "not set", which 0 and false do not. */ -}}
+{{- range $name, $value := $settings -}}
+  {{- if or (kindIs "invalid" $value) (eq (toString $value) "") }}{{ $_ := unset $settings $name }}{{ end -}}
+{{- end -}}
+
+{{- $advanced := dict -}}
+{{- include "refcache.flatten" (list $advanced "" $values.advancedConfig) -}}
+{{- range $name, $value := $advanced -}}
+  {{- if hasKey $fixed $name -}}
+    {{- fail (printf "advancedConfig: the chart sets %s itself. For ports use service.portNumber and managementService.portNumber." $name) -}}
+  {{- end -}}
+  {{- if and (regexMatch "[.-](password|secret|secret\\.value|valid-tokens)$" $name) (not (hasPrefix "${" (toString $value))) -}}
+    {{- fail (printf "advancedConfig: %s would be readable in a ConfigMap. Take it from a Secret: jdbc.secret, peerTokens.secret, redis.secret, authentication.oidcClientSecret or extraEnv." $name) -}}
+  {{- end -}}
+  {{- $_ := set $settings $name $value -}}
+{{- end -}}
+{{- range $name, $value := $fixed }}{{ $_ := set $settings $name $value }}{{ end -}}
+
+{{- range $name, $value := $settings -}}
+{{ regexReplaceAll "[ :=]" (include "refcache.escape" $name) "\\$0" }}={{ include "refcache.escape" $value }}
+{{ end -}}
+{{- end -}}
+
+{{/* Takes a dict to fill, a prefix and nested settings. A list becomes its items, separated by commas. */}}
+{{- define "refcache.flatten" -}}
+{{- $flat := first . -}}
+{{- $prefix := index . 1 -}}
+{{- range $key, $value := last . -}}
+  {{- $name := print $prefix $key -}}
+  {{- if kindIs "map" $value -}}
+    {{- include "refcache.flatten" (list $flat (print $name ".") $value) -}}
+  {{- else if kindIs "slice" $value -}}
+    {{- $_ := set $flat $name (join "," $value) -}}
+  {{- else if not (kindIs "invalid" $value) -}}
+    {{- $_ := set $flat $name $value -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* A scalar in the syntax of a properties file. toJson keeps 33554432 from becoming 3.3554432e+07. */}}
+{{- define "refcache.escape" -}}
+{{- if kindIs "string" . -}}
+{{- trim . | replace "\\" "\\\\" | replace "\n" "\\n" | replace "\r" "\\r" -}}
+{{- else -}}
+{{- toJson . -}}
+{{- end -}}
+{{- end -}}

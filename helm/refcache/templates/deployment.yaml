@@ -1,0 +1,76 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "refcache.metadata" (list . "" "server") | nindent 2 }}
+spec:
+  {{- if not .Values.autoscaling.enabled }}
+  replicas: {{ .Values.replicaCount }}
+  {{- end }}
+  # Gives a new node time to start caching before the next old one goes.
+  minReadySeconds: 5
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+  selector:
+    matchLabels:
+      {{- include "refcache.selector" (list . "server") | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "refcache.labels" (list . "server") | nindent 8 }}
+        {{- with .Values.podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      annotations:
+        # Settings are read at start, so a change must replace the pods.
+        checksum/config: {{ include "refcache.properties" . | sha256sum | quote }}
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      {{- include "refcache.pod" . | nindent 6 }}
+      serviceAccountName: {{ include "refcache.serviceAccount" . | quote }}
+      terminationGracePeriodSeconds: {{ .Values.shutdown.gracePeriodSeconds }}
+      {{- with .Values.affinity }}
+      affinity:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- if kindIs "slice" .Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- toYaml .Values.topologySpreadConstraints | nindent 8 }}
+      {{- else if include "refcache.replicated" . }}
+      topologySpreadConstraints:
+        {{- range list "topology.kubernetes.io/zone" "kubernetes.io/hostname" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              {{- include "refcache.selector" (list $ "server") | nindent 14 }}
+        {{- end }}
+      {{- end }}
+      containers:
+        - name: refcache
+          {{- include "refcache.container" . | nindent 10 }}
+          ports:
+            - name: {{ include "refcache.publicPortName" . }}
+              containerPort: {{ .Values.service.portNumber }}
+            - name: {{ include "refcache.managementPortName" . }}
+              containerPort: {{ .Values.managementService.portNumber }}
+          {{- range $probe, $path := dict "startupProbe" "live" "livenessProbe" "live" "readinessProbe" "ready" }}
+          {{ $probe }}:
+            httpGet:
+              path: /q/health/{{ $path }}
+              port: {{ include "refcache.managementPortName" $ }}
+              scheme: {{ include "refcache.managementScheme" $ | upper }}
+            {{- with get $.Values $probe }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- end }}
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+      volumes:
+        {{- include "refcache.volumes" . | nindent 8 }}

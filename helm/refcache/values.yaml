@@ -1,0 +1,226 @@
+# Only jdbc.jdbcUrl, its Secret and the image are needed. The nodes find each other and cache
+# with no further setting.
+
+replicaCount: 3
+
+image:
+  # No image is published: build and push your own (docs/deployment.md).
+  repository: refcache
+  # Empty means the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+nameOverride: ""
+fullnameOverride: ""
+
+jdbc:
+  # For example jdbc:postgresql://postgres:5432/refcache
+  jdbcUrl: ""
+  # An existing Secret, and its keys that hold the user name and the password.
+  secret:
+    name: datasource-creds
+    username: username
+    password: password
+
+# An empty value leaves the service's default in force.
+cache:
+  enabled: true
+  # How long a ref stays cached after it was loaded, as PT15M or 15m. 0 caches no refs.
+  referenceTtl: ""
+  # The same for a ref that does not exist. Defaults to referenceTtl.
+  referenceNegativeTtl: ""
+  # Defaults to a fraction of the heap.
+  capacityMb: ""
+
+# Without a name here, the nodes share a secret through the database.
+peerTokens:
+  secret:
+    name: ""
+    # Holds tokens separated by commas: the first is sent, all are accepted.
+    key: tokens
+
+redis:
+  # For example [redis://redis:6379]. Empty means no shared tier.
+  hosts: []
+  # standalone, replication, sentinel or cluster
+  clientType: standalone
+  secret:
+    name: ""
+    password: password
+
+authentication:
+  enabled: false
+  oidcAuthServerUrl: ""
+  oidcClientId: ""
+  # Only for providers whose tokens must be introspected.
+  oidcClientSecret:
+    name: ""
+    key: client-secret
+  # Empty means the issuer that the provider announces.
+  issuer: ""
+  # Empty accepts a token of the provider that is meant for any service.
+  audience: ""
+
+authorization:
+  enabled: false
+  # CEL expressions by name. Each allows what it matches.
+  rules: {}
+
+# Existing Secrets of type kubernetes.io/tls. Naming one turns plain HTTP off on that port.
+tls:
+  public:
+    secretName: ""
+  management:
+    # Must also hold ca.crt, against which peers and Prometheus check the certificate.
+    secretName: ""
+    # The DNS name in the certificate. Empty means FULLNAME-mgmt.NAMESPACE.svc.
+    serverName: ""
+
+log:
+  level: INFO
+  console:
+    json: false
+
+tracing:
+  enabled: false
+  # An OTLP collector's gRPC port, for example http://collector:4317
+  endpoint: ""
+
+# Any other setting, flat or nested. These win over what the values above produce.
+advancedConfig: {}
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+service:
+  type: ClusterIP
+  # Service meshes read the protocol from a port's name. Empty means http or, with TLS, https.
+  portName: ""
+  portNumber: 19120
+  annotations: {}
+
+# The headless Service for peers, probes and metrics.
+managementService:
+  # Empty means http-mgmt or, with TLS, https-mgmt.
+  portName: ""
+  portNumber: 9000
+  annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  pathType: Prefix
+  # For example [{host: catalog.example.com, paths: [/]}]
+  hosts: []
+  tls: []
+
+# Both lists hold NetworkPolicy peers.
+networkPolicy:
+  enabled: true
+  # Who may use the public port. Empty admits everyone.
+  clients: []
+  # Who may use the management port besides this release's own pods. Empty admits nobody.
+  monitoring:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: monitoring
+
+shutdown:
+  # How long a stopping node goes on serving, while Services and ingresses take it out.
+  delaySeconds: 5
+  gracePeriodSeconds: 40
+
+startupProbe:
+  periodSeconds: 2
+  timeoutSeconds: 2
+  failureThreshold: 90
+livenessProbe:
+  periodSeconds: 10
+  timeoutSeconds: 5
+  failureThreshold: 6
+readinessProbe:
+  periodSeconds: 3
+  timeoutSeconds: 3
+  failureThreshold: 3
+
+# No CPU limit: a throttled node renews its lease late and stops caching.
+resources:
+  requests:
+    cpu: 500m
+    memory: 1536Mi
+  limits:
+    memory: 1536Mi
+
+autoscaling:
+  enabled: false
+  minReplicas: 3
+  maxReplicas: 6
+  targetCPUUtilizationPercentage: 80
+
+# Only made when there can be more than one replica.
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# null spreads several replicas over zones and machines where it can. A list replaces that.
+topologySpreadConstraints: null
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+
+serviceAccount:
+  create: true
+  name: ""
+  annotations: {}
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+# These two need the Prometheus operator. Its Prometheus usually selects them by a label.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap for Grafana's dashboard sidecar.
+grafanaDashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+
+# A CronJob that deletes the objects that no ref reaches.
+cleanup:
+  enabled: false
+  schedule: "17 3 * * *"
+  # Deleted and reset refs can be restored for this long.
+  grace: P7D
+  activeDeadlineSeconds: 21600
+  podAnnotations: {}
+  resources:
+    requests:
+      cpu: 250m
+      memory: 1Gi
+    limits:
+      memory: 1Gi
+
+# For `helm test`: any image with sh and curl.
+test:
+  image: curlimages/curl:8.11.1

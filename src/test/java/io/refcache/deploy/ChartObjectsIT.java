@@ -1,0 +1,187 @@
+package io.refcache.deploy;
+
+import static io.refcache.deploy.Release.parse;
+import static io.refcache.deploy.Release.render;
+import static io.refcache.deploy.Release.strings;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.testing.NodeProcess;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** How the rendered Kubernetes objects fit together. */
+class ChartObjectsIT {
+  private static Release plain;
+  private static Release full;
+
+  @BeforeAll
+  static void renderBoth() {
+    plain = render();
+    full = render(Release.EVERYTHING);
+  }
+
+  @Test
+  void peersAreNamedByAHeadlessServiceThatListsUnreadyPods() {
+    JsonNode service = plain.get("Service", "management");
+
+    assertThat(service.at("/spec/clusterIP").asText()).isEqualTo("None");
+    assertThat(service.at("/spec/publishNotReadyAddresses").asBoolean()).isTrue();
+    assertThat(plain.settings())
+        .containsEntry(NodeProcess.SERVICE_NAMES, name(service) + ".data.svc");
+  }
+
+  @Test
+  void noPublicServiceOrIngressLeadsToTheManagementPort() {
+    JsonNode service = full.get("Service", "server");
+
+    assertThat(service.at("/spec/ports"))
+        .isEqualTo(parse("[{name: https, port: 19120, targetPort: https}]"));
+    assertThat(full.only("Ingress").findValues("service"))
+        .containsExactly(parse("{name: %s, port: {name: https}}".formatted(name(service))));
+    assertThat(full.get("Service", "management").at("/spec").has("type")).isFalse();
+  }
+
+  @Test
+  void onlyPeersCleanupAndMonitoringReachTheManagementPort() {
+    JsonNode monitoring =
+        parse("namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}");
+
+    assertThat(admitted(plain, 9000)).hasSize(2).contains(monitoring);
+    assertThat(admitted(full, 9000)).hasSize(3).contains(monitoring);
+    assertThat(admitted(full, 9000).findValues("podSelector"))
+        .map(selector -> selected(selector.get("matchLabels")))
+        .containsExactly(List.of("server"), List.of("cleanup"));
+    assertThat(admitted(render("networkPolicy: {monitoring: []}"), 9000)).hasSize(1);
+  }
+
+  @Test
+  void thePublicPortAdmitsEveryoneUnlessClientsAreListed() {
+    assertThat(admitted(plain, 19120).isMissingNode()).isTrue();
+    assertThat(admitted(full, 19120))
+        .hasSize(2)
+        .contains(parse("podSelector: {matchLabels: {app: spark}}"));
+    assertThat(selected(admitted(full, 19120).at("/0/podSelector/matchLabels")))
+        .containsExactly("test");
+  }
+
+  @Test
+  void selectorsTakeServersButNoCleanupOrTestPods() {
+    assertThat(
+            List.of(
+                full.get("Service", "server").at("/spec/selector"),
+                full.get("Service", "management").at("/spec/selector"),
+                full.only("Deployment").at("/spec/selector/matchLabels"),
+                full.only("NetworkPolicy").at("/spec/podSelector/matchLabels"),
+                full.only("PodDisruptionBudget").at("/spec/selector/matchLabels")))
+        .allSatisfy(labels -> assertThat(selected(labels)).containsExactly("server"));
+  }
+
+  @Test
+  void severalReplicasAreSpreadAndProtectedButOneIsNot() {
+    var single = render("replicaCount: 1");
+    var scaled = render("{replicaCount: 1, autoscaling: {enabled: true}}");
+
+    for (Release release : List.of(plain, scaled)) {
+      assertThat(release.all("PodDisruptionBudget")).hasSize(1);
+      assertThat(release.serverPod().findValuesAsText("topologyKey")).hasSize(2);
+    }
+    assertThat(single.all("PodDisruptionBudget")).isEmpty();
+    assertThat(single.serverPod().findValuesAsText("topologyKey")).isEmpty();
+    assertThat(plain.only("Deployment").at("/spec/replicas").asInt()).isEqualTo(3);
+    assertThat(scaled.only("Deployment").get("spec").has("replicas")).isFalse();
+  }
+
+  @Test
+  void noPodGetsAWritableRootAnApiTokenOrServiceVariables() {
+    for (JsonNode pod : List.of(full.serverPod(), full.cleanupPod(), full.only("Pod"))) {
+      assertThat(pod.at("/spec/enableServiceLinks").asBoolean(true)).isFalse();
+      assertThat(pod.at("/spec/automountServiceAccountToken").asBoolean(true)).isFalse();
+      assertThat(pod.at("/spec/containers/0/securityContext/readOnlyRootFilesystem").asBoolean())
+          .isTrue();
+    }
+  }
+
+  @Test
+  void cleanupRunsTheServersImageWithItsSettingsAndSecrets() {
+    JsonNode job = full.cleanupPod().at("/spec/containers/0");
+
+    assertThat(plain.all("CronJob")).isEmpty();
+    assertThat(strings(job.get("args"))).containsExactly("cleanup", "--grace", "P14D");
+    for (String field : List.of("image", "env", "volumeMounts")) {
+      assertThat(job.get(field)).isEqualTo(full.serverContainer().required(field));
+    }
+    assertThat(full.cleanupPod().at("/spec/volumes"))
+        .isEqualTo(full.serverPod().requiredAt("/spec/volumes"));
+  }
+
+  @Test
+  void aMeshGetsItsPortNamesAndAnnotationsEverywhere() {
+    var release =
+        render(
+            """
+            service: {portName: http-api}
+            managementService: {portName: tcp-peers}
+            serviceMonitor: {enabled: true}
+            podAnnotations: {traffic.sidecar.istio.io/excludeInboundPorts: "9000"}
+            """);
+
+    assertThat(release.serverContainer().get("ports").findValuesAsText("name"))
+        .containsExactly("http-api", "tcp-peers");
+    assertThat(release.serverContainer().findValuesAsText("port")).containsOnly("tcp-peers");
+    assertThat(release.get("Service", "management").findValuesAsText("targetPort"))
+        .containsExactly("tcp-peers");
+    assertThat(release.only("ServiceMonitor").findValuesAsText("port")).containsOnly("tcp-peers");
+    assertThat(release.serverPod().findValuesAsText("traffic.sidecar.istio.io/excludeInboundPorts"))
+        .containsExactly("9000");
+  }
+
+  @Test
+  void probesAndScrapesFollowTheManagementPortToTls() {
+    assertThat(plain.serverContainer().findValuesAsText("scheme")).containsOnly("HTTP");
+    assertThat(full.serverContainer().findValuesAsText("scheme")).containsOnly("HTTPS");
+    assertThat(full.only("ServiceMonitor").at("/spec/endpoints/0/tlsConfig/serverName").asText())
+        .isEqualTo(full.settings().get("refcache.peers.tls.server-name"));
+  }
+
+  @Test
+  void longReleaseNamesStayValidAndDistinct() {
+    String stem = "a.release-name-that-is-as-long-as-helm-will-allow-it";
+    String first = name(Release.named(stem + "1", Release.EVERYTHING).only("CronJob"));
+    String second = name(Release.named(stem + "2", Release.EVERYTHING).only("CronJob"));
+
+    assertThat(first).matches("[-a-z0-9]{1,52}").isNotEqualTo(second);
+  }
+
+  private static String name(JsonNode object) {
+    return object.requiredAt("/metadata/name").asText();
+  }
+
+  /** The sources of the one rule that opens a port. A rule without ports would open them all. */
+  private static JsonNode admitted(Release release, int port) {
+    List<JsonNode> rules =
+        release
+            .only("NetworkPolicy")
+            .at("/spec/ingress")
+            .valueStream()
+            .filter(rule -> rule.required("ports").findValuesAsText("port").contains("" + port))
+            .toList();
+    assertThat(rules).hasSize(1);
+    return rules.get(0).path("from");
+  }
+
+  /** The kinds of pod that carry all of {@code labels}. */
+  private static List<String> selected(JsonNode labels) {
+    return Map.of(
+            "server", full.serverPod(), "cleanup", full.cleanupPod(), "test", full.only("Pod"))
+        .entrySet()
+        .stream()
+        .filter(
+            pod ->
+                pod.getValue().at("/metadata/labels").properties().containsAll(labels.properties()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+}

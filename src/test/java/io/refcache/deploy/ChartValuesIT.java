@@ -1,0 +1,175 @@
+package io.refcache.deploy;
+
+import static io.refcache.deploy.Release.CHART;
+import static io.refcache.deploy.Release.EVERYTHING;
+import static io.refcache.deploy.Release.helm;
+import static io.refcache.deploy.Release.render;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** How the chart's values become the service's settings, and which values it refuses. */
+class ChartValuesIT {
+  private static final String PERSIST = "nessie.version.store.persist.";
+
+  @Test
+  void theChartPassesStrictLint() {
+    helm(List.of("lint", "--strict", CHART)).succeeds();
+    helm(List.of("lint", "--strict", CHART), EVERYTHING).succeeds();
+  }
+
+  @Test
+  void twoRendersAreIdentical() {
+    assertThat(render()).isEqualTo(render());
+    assertThat(render(EVERYTHING)).isEqualTo(render(EVERYTHING));
+  }
+
+  @Test
+  void byDefaultBothPortsAreOpenAndNoDatabaseIsEmbedded() {
+    assertThat(render().settings())
+        .containsEntry("refcache.embedded.enabled", "false")
+        .containsEntry("quarkus.http.host", "0.0.0.0")
+        .containsEntry("quarkus.management.host", "0.0.0.0")
+        .doesNotContainKeys(PERSIST + "reference-cache-ttl", PERSIST + "cache-capacity-mb");
+  }
+
+  @Test
+  void everyValueReachesItsSetting() {
+    assertThat(render(EVERYTHING).settings())
+        .containsEntry(PERSIST + "reference-cache-ttl", "5m")
+        .containsEntry(PERSIST + "reference-cache-negative-ttl", "PT30S")
+        .containsEntry(PERSIST + "cache-capacity-mb", "128")
+        .containsEntry("quarkus.redis.hosts", "redis://a:6379,redis://b:6379")
+        .containsEntry("quarkus.redis.client-type", "cluster")
+        .containsEntry("nessie.server.authentication.enabled", "true")
+        .containsEntry("quarkus.oidc.auth-server-url", "https://login.example.com/realm")
+        .containsEntry("quarkus.oidc.client-id", "catalog")
+        .containsEntry("quarkus.oidc.token.issuer", "https://issuer.example.com")
+        .containsEntry("quarkus.oidc.token.audience", "refcache")
+        .containsEntry("nessie.server.authorization.enabled", "true")
+        .containsEntry("nessie.server.authorization.rules.all", "role == 'admin'")
+        .containsEntry("quarkus.http.insecure-requests", "disabled")
+        .containsEntry("quarkus.http.ssl-port", "19120")
+        .containsEntry("refcache.peers.tls.server-name", "cat-refcache-mgmt.data.svc")
+        .containsEntry("quarkus.log.console.json.enabled", "true")
+        .containsEntry("quarkus.otel.sdk.disabled", "false")
+        .containsEntry("quarkus.otel.exporter.otlp.endpoint", "http://collector:4317");
+  }
+
+  @Test
+  void zeroAndFalseAreValues() {
+    assertThat(render("cache: {enabled: false, referenceTtl: 0, capacityMb: 0}").settings())
+        .containsEntry("refcache.cache.enabled", "false")
+        .containsEntry(PERSIST + "reference-cache-ttl", "0")
+        .containsEntry(PERSIST + "cache-capacity-mb", "0");
+  }
+
+  @Test
+  void advancedSettingsAreFlatOrNestedAndWin() {
+    var release =
+        render(
+            """
+            advancedConfig:
+              refcache: {limits.max-body-bytes: 33554432, cache: {enabled: false}}
+              quarkus.log.category."io.refcache".level: DEBUG
+              quarkus.http.cors.origins: [https://a, https://b]
+              quarkus.datasource.password: ${MY_PASSWORD}
+              fraction: 0.25
+            """);
+
+    assertThat(release.settings())
+        .containsEntry("refcache.limits.max-body-bytes", "33554432")
+        .containsEntry("refcache.cache.enabled", "false")
+        .containsEntry("quarkus.log.category.\"io.refcache\".level", "DEBUG")
+        .containsEntry("quarkus.http.cors.origins", "https://a,https://b")
+        .containsEntry("quarkus.datasource.password", "${MY_PASSWORD}")
+        .containsEntry("fraction", "0.25");
+  }
+
+  @Test
+  void textStaysOneSetting() {
+    var release =
+        render(
+            """
+            authorization:
+              enabled: true
+              rules:
+                sales: |
+                  path.matches('^ventes\\\\.été#{{x}}') &&
+                  role=='a:b'
+            advancedConfig: {"odd key=a:b": c}
+            """);
+
+    assertThat(release.settings())
+        .containsEntry(
+            "nessie.server.authorization.rules.sales",
+            "path.matches('^ventes\\\\.été#{{x}}') &&\nrole=='a:b'")
+        .containsEntry("odd key=a:b", "c");
+  }
+
+  @Test
+  void credentialsComeFromExistingSecrets() {
+    var release = render(EVERYTHING);
+
+    assertThat(release.all("Secret")).isEmpty();
+    assertThat(release.serverContainer().get("env"))
+        .filteredOn(variable -> variable.has("valueFrom"))
+        .map(ChartValuesIT::source)
+        .containsExactly(
+            "QUARKUS_DATASOURCE_USERNAME database/user",
+            "QUARKUS_DATASOURCE_PASSWORD database/pass",
+            "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens",
+            "QUARKUS_REDIS_PASSWORD redis/password",
+            "QUARKUS_OIDC_CREDENTIALS_SECRET login/client-secret");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          replicas: 3                                         | 'replicas' not allowed
+          cache: {referenceTTL: 5m}                           | 'referenceTTL' not allowed
+          replicaCount: -1                                    | /replicaCount
+          cache: {capacityMb: 1Gi}                            | /cache/capacityMb
+          redis: {clientType: sharded}                        | 'standalone'
+          jdbc: {jdbcUrl: 'postgres://host/db'}               | ^(jdbc:postgresql:
+          extraEnv: [{name: A, value: 1}]                     | want string
+          networkPolicy: {monitoring: [{}]}                   | /networkPolicy/monitoring/0
+          cleanup: {schedule: daily}                          | /cleanup/schedule
+          jdbc: {jdbcUrl: ''}                                 | jdbc.jdbcUrl is required
+          jdbc: {jdbcUrl: 'jdbc:postgresql:db?password=x'}    | jdbc.jdbcUrl holds a password
+          redis: {hosts: ['redis://:x@redis']}                | redis.hosts holds a password
+          cache: {referenceTtl: 15}                           | cache.referenceTtl is 15, but must be a duration
+          cleanup: {grace: 1 week}                            | cleanup.grace is 1 week, but must be a duration
+          authentication: {enabled: true}                     | needs authentication.oidcAuthServerUrl
+          authorization: {enabled: true}                      | needs authorization.rules
+          tracing: {enabled: true}                            | needs tracing.endpoint
+          ingress: {enabled: true}                            | needs ingress.hosts
+          prometheusRule: {enabled: true}                     | needs serviceMonitor.enabled
+          service: {portNumber: 9000}                         | the management port would be public
+          service: {portName: http-mgmt}                      | portName must differ
+          shutdown: {delaySeconds: 40}                        | before it gives up its lease
+          autoscaling: {enabled: true, maxReplicas: 2}        | minReplicas exceeds
+          podLabels: {app.kubernetes.io/name: other}          | the chart sets app.kubernetes.io/name
+          advancedConfig: {quarkus: {management.port: 1}}     | the chart sets quarkus.management.port
+          advancedConfig: {quarkus.datasource.password: x}    | readable in a ConfigMap
+          """)
+  void aMistakeIsRefusedByName(String values, String message) {
+    assertThat(helm(List.of("template", CHART), values).fails()).contains(message);
+  }
+
+  private static String source(JsonNode variable) {
+    JsonNode secret = variable.at("/valueFrom/secretKeyRef");
+    return "%s %s/%s"
+        .formatted(
+            variable.path("name").asText(),
+            secret.path("name").asText(),
+            secret.path("key").asText());
+  }
+}

@@ -1,0 +1,111 @@
+# For `promtool test rules`. One sample a minute. Node "a" is in trouble; the others must stay quiet.
+rule_files: [../../../../helm/refcache/files/alerts.yaml]
+tests:
+  - name: a node that stays down, but not one that restarts or another job's
+    interval: 1m
+    input_series:
+      - {series: 'up{job="refcache",instance="a"}', values: 0x20}
+      - {series: 'up{job="refcache",instance="b"}', values: 1 1 0 0 0 1x15}
+      - {series: 'up{job="other",instance="c"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: RefcacheNodeDown, eval_time: 4m}
+      - alertname: RefcacheNodeDown
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: warning}
+            exp_annotations:
+              summary: Prometheus cannot scrape a.
+
+  - name: a database outage, but not one failed check
+    interval: 1m
+    input_series:
+      - {series: 'refcache_database_up{job="refcache",instance="a"}', values: 1 1 0 0 0 1}
+      - {series: 'refcache_database_up{job="refcache",instance="b"}', values: 1 1 1 0 1 1}
+    alert_rule_test:
+      - {alertname: RefcacheDatabaseDown, eval_time: 2m}
+      - {alertname: RefcacheDatabaseDown, eval_time: 5m}
+      - alertname: RefcacheDatabaseDown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: critical}
+            exp_annotations:
+              summary: a cannot reach PostgreSQL.
+
+  - name: a node that keeps losing its lease, but not a starting one or one with the cache off
+    interval: 1m
+    input_series:
+      - {series: 'refcache_caching{job="refcache",instance="a"}', values: 0 1 0 1 0 1 0 1 0 1 1x10}
+      - {series: 'refcache_caching{job="refcache",instance="b"}', values: 0 1x20}
+      - {series: 'refcache_caching{job="refcache",instance="c"}', values: 0x20}
+      - {series: 'refcache_caching_wanted{job="refcache",instance="a"}', values: 1x20}
+      - {series: 'refcache_caching_wanted{job="refcache",instance="b"}', values: 1x20}
+      - {series: 'refcache_caching_wanted{job="refcache",instance="c"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: RefcacheNodeNotCaching, eval_time: 4m}
+      - {alertname: RefcacheNodeNotCaching, eval_time: 15m}
+      - alertname: RefcacheNodeNotCaching
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: warning}
+            exp_annotations:
+              summary: a reads refs from PostgreSQL instead of its cache.
+
+  - name: peers that stay unreachable, but not those of a rolling upgrade
+    interval: 1m
+    input_series:
+      - {series: 'refcache_peers{job="refcache",instance="a",state="unreachable"}', values: 2x20}
+      - {series: 'refcache_peers{job="refcache",instance="b",state="unreachable"}', values: 1 1 0 1 0 1 0x10}
+      - {series: 'refcache_peers{job="refcache",instance="b",state="reachable"}', values: 2x20}
+    alert_rule_test:
+      - {alertname: RefcachePeerUnreachable, eval_time: 4m}
+      - alertname: RefcachePeerUnreachable
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, state: unreachable, severity: warning}
+            exp_annotations:
+              summary: a cannot reach 2 of its peers.
+
+  - name: stalls that go on, but not those of one crash
+    interval: 1m
+    input_series:
+      - {series: 'refcache_write_stalls_total{job="refcache",instance="a"}', values: 0 1x4 2x4 3x4 4x4}
+      - {series: 'refcache_write_stalls_total{job="refcache",instance="b"}', values: 0 32x20}
+    alert_rule_test:
+      - {alertname: RefcacheWriteStalls, eval_time: 12m}
+      - alertname: RefcacheWriteStalls
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: warning}
+            exp_annotations:
+              summary: Writes on a keep waiting for a peer's lease to end.
+
+  - name: a single difference, for half an hour, but not a counter that a restart reset
+    interval: 1m
+    input_series:
+      - {series: 'refcache_audit_differences_total{job="refcache",instance="a"}', values: 0 0 0 1x40}
+      - {series: 'refcache_audit_differences_total{job="refcache",instance="b"}', values: 3 3 0x40}
+    alert_rule_test:
+      - {alertname: RefcacheAuditDifference, eval_time: 2m}
+      - {alertname: RefcacheAuditDifference, eval_time: 40m}
+      - alertname: RefcacheAuditDifference
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: critical}
+            exp_annotations:
+              summary: a had cached a ref that differed from the database.
+
+  - name: a ratio below 99.5 %, once for all nodes, even if one has no figure
+    interval: 1m
+    input_series:
+      - {series: 'refcache_database_buffer_hit_ratio{job="refcache",instance="a"}', values: 0.996x19 0.994x20}
+      - {series: 'refcache_database_buffer_hit_ratio{job="refcache",instance="b"}', values: 0.996x19 0.994x20}
+      - {series: 'refcache_database_buffer_hit_ratio{job="refcache",instance="c"}', values: NaN+0x40}
+    alert_rule_test:
+      - {alertname: RefcacheBufferHitRatioLow, eval_time: 19m}
+      - {alertname: RefcacheBufferHitRatioLow, eval_time: 34m}
+      - alertname: RefcacheBufferHitRatioLow
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {job: refcache, severity: warning}
+            exp_annotations:
+              summary: PostgreSQL finds only 99.4% of blocks in its buffer cache.
