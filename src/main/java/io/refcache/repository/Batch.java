@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 
 /**
  * Writes to one ref that go to the database together. Each is judged against the state that those
@@ -30,7 +29,7 @@ final class Batch {
   private final ObjectSource objects;
   private final String name;
   private final List<PendingWrite<?>> writes;
-  private final BooleanSupplier addWaitingWrites;
+  private final Runnable addWaitingWrites;
   private final Set<Hash> vanished = new HashSet<>();
 
   Batch(
@@ -38,7 +37,7 @@ final class Batch {
       ObjectSource objects,
       String name,
       List<PendingWrite<?>> writes,
-      BooleanSupplier addWaitingWrites) {
+      Runnable addWaitingWrites) {
     this.refs = refs;
     this.objects = objects;
     this.name = name;
@@ -61,9 +60,12 @@ final class Batch {
     boolean takeTurn = contended;
     Duration patience = LEAST_PATIENCE;
     while (System.nanoTime() - began < timeLimit.toNanos()) {
-      addWaitingWrites.getAsBoolean();
+      addWaitingWrites.run();
+      int arrivedBeforeRead = writes.size();
       Optional<Ref> head = takeTurn ? refs.awaitTurn(name, patience) : refs.find(name);
-      boolean arrivedAfterRead = takeTurn && addWaitingWrites.getAsBoolean();
+      if (takeTurn) {
+        addWaitingWrites.run();
+      }
       long attemptBegan = System.nanoTime();
       var draft = new Draft(name, head.orElse(null), vanished, refs, objects);
       var receipts = new HashMap<String, Receipt>();
@@ -74,7 +76,7 @@ final class Batch {
         if (takeTurn) {
           refs.endTurn(name);
         }
-        if (!arrivedAfterRead) {
+        if (writes.size() == arrivedBeforeRead) {
           return false;
         }
         takeTurn = false;

@@ -7,6 +7,7 @@ import io.refcache.model.IndexEntry;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.LogResponse.LogEntry;
@@ -41,7 +42,7 @@ final class HistoryReader {
     for (Commit commit : graph.chain(next, size)) {
       commits.add(commit);
       operations.addAll(withOperations ? commit.operations() : List.of());
-      next = commit.id().equals(oldest) ? Hash.EMPTY : commit.ancestry().parent();
+      next = Objects.equals(commit.id(), oldest) ? Hash.EMPTY : commit.ancestry().parent();
       if (next.isEmpty()) {
         break;
       }

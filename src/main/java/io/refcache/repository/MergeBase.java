@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -77,7 +78,7 @@ final class MergeBase {
   }
 
   /** Moves a frontier past its newest commit, and returns the lowest generation that it passed. */
-  private long advance(TreeSet<Visit> frontier, long otherGeneration) {
+  private long advance(NavigableSet<Visit> frontier, long otherGeneration) {
     steps++;
     Ancestry ancestry = ancestry(Objects.requireNonNull(frontier.pollFirst()).id());
     if (ancestry.lowestGeneration() > otherGeneration) {
@@ -89,7 +90,7 @@ final class MergeBase {
     return ancestry.generation();
   }
 
-  private void enter(TreeSet<Visit> frontier, Hash id) {
+  private void enter(NavigableSet<Visit> frontier, Hash id) {
     if (!id.isEmpty()) {
       frontier.add(new Visit(id, ancestry(id).generation()));
     }

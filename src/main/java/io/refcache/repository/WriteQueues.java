@@ -115,9 +115,8 @@ final class WriteQueues {
     }
   }
 
-  /** Moves waiting writes into a batch while they fit, and tells whether there were any. */
-  private synchronized boolean fill(Line line, List<PendingWrite<?>> writes) {
-    int before = writes.size();
+  /** Moves waiting writes into a batch while they fit. */
+  private synchronized void fill(Line line, List<PendingWrite<?>> writes) {
     int room = Write.WHOLE_BATCH;
     for (PendingWrite<?> write : writes) {
       room -= write.weight();
@@ -127,7 +126,6 @@ final class WriteQueues {
       writes.add(line.waiting.remove());
       waiting--;
     }
-    return writes.size() > before;
   }
 
   private synchronized void passOn(String name, Line line) {
