@@ -23,6 +23,9 @@ public final class PostgresRefReader implements RefReader {
   private static final String SELECT =
       "select name, type, tip, version from ${schema}.refs where ${schema}.require_primary()";
 
+  /** A limit that the planner cannot see makes it walk the index, even without statistics. */
+  private static final String FIRST = " order by name limit (select ?::bigint)";
+
   /** Above every character of a name, in the byte order of the columns. */
   private static final char PAST_ALL_NAMES = 127;
 
@@ -82,7 +85,9 @@ public final class PostgresRefReader implements RefReader {
       sql =
           "("
               + sql
-              + " and version <= ? order by name limit ?) union all select * from ("
+              + " and version <= ?"
+              + FIRST
+              + ") union all select * from ("
               + "select name, old_type as type, old_tip, old_version from ${schema}.ref_log"
               + " where version > ? offset 0) as earlier where old_version <= ?"
               + inRange;
@@ -90,8 +95,7 @@ public final class PostgresRefReader implements RefReader {
       parameters.addAll(range);
     }
     parameters.add(limit);
-    return database.query(
-        REFS, sql + " order by name limit ?", PostgresRefReader::ref, parameters.toArray());
+    return database.query(REFS, sql + FIRST, PostgresRefReader::ref, parameters.toArray());
   }
 
   @Override
