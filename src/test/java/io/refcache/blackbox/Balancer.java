@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /** Knows which nodes are ready, by polling them as a load balancer does. */
 final class Balancer {
-  private static final Duration INTERVAL = Duration.ofMillis(100);
+  private static final Duration INTERVAL = Duration.ofMillis(200);
   private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
   /** How often each node's readiness has changed: an odd number while it is ready. */

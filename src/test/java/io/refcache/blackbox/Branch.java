@@ -35,6 +35,10 @@ enum Branch {
     this.deletePercent = deletePercent;
   }
 
+  static Branch toRead(Random random) {
+    return ALL.get(random.nextInt(ALL.size()));
+  }
+
   static Branch toWrite(Random random) {
     return BY_SHARE.get(random.nextInt(BY_SHARE.size()));
   }

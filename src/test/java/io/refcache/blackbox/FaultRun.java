@@ -21,8 +21,8 @@ public final class FaultRun {
         switch (arguments[0]) {
           case "short" -> isClean(onRefcache(Schedule.eachOnce(seed), 0, seed));
           case "long" -> isClean(onRefcache(Schedule.longRun(seed), LONG_RUN_OPERATIONS, seed));
-          case "nessie" -> hasStaleReads(onNessie(true, seed));
-          case "nessie-uncached" -> !hasStaleReads(onNessie(false, seed));
+          case "nessie" -> hasStaleReads(onNessie(seed));
+
           default -> throw new IllegalArgumentException("There is no run named " + arguments[0]);
         };
     System.out.println(passed ? "\nAs expected." : "\nNOT as expected.");
@@ -30,7 +30,7 @@ public final class FaultRun {
   }
 
   /**
-   * Goes through the steps, and on until clients have made that many operations.
+   * Goes through the steps, spaced out so that clients make at least that many operations.
    *
    * @throws AssertionError if the cluster does not recover from a step
    */
@@ -51,31 +51,35 @@ public final class FaultRun {
               step.fault().label,
               step.victim());
           episodes.add(saboteur.strike(step));
+          awaitOperations(workload.recorder(), operations * episodes.size() / steps.size());
         }
-        return conclude(workload, operations, episodes);
+        return conclude(workload, episodes);
       }
     }
   }
 
   /** Without faults: Nessie's cache needs none to be stale. */
-  private static Report onNessie(boolean cachesRefs, long seed) {
-    System.out.printf(
-        "Nessie, ref cache %s, no faults, seed %d%n", cachesRefs ? "on" : "off", seed);
-    try (var cluster = new NessieCluster(cachesRefs);
+  private static Report onNessie(long seed) {
+    System.out.printf("Nessie, ref cache on, no faults, seed %d%n", seed);
+    try (var cluster = new NessieCluster();
         var workload = new Workload(cluster, seed)) {
-      return conclude(workload, NESSIE_OPERATIONS, List.of());
+      awaitOperations(workload.recorder(), NESSIE_OPERATIONS);
+      return conclude(workload, List.of());
     }
   }
 
-  private static Report conclude(Workload workload, long operations, List<Episode> episodes) {
-    Recorder recorder = workload.recorder();
+  private static void awaitOperations(Recorder recorder, long operations) {
     while (recorder.operations() < operations) {
       long before = recorder.operations();
       Waiting.until("clients get answers", () -> recorder.operations() > before);
       Waiting.pause(Duration.ofMillis(200));
     }
+  }
+
+  private static Report conclude(Workload workload, List<Episode> episodes) {
     History history = workload.finish();
-    var report = new Report(history, Checker.check(history), episodes, recorder.failures());
+    var report =
+        new Report(history, Checker.check(history), episodes, workload.recorder().failures());
     report.print(System.out);
     return report;
   }

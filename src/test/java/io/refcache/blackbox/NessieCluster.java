@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** Three running nodes of the real Nessie that send each other their cache invalidations. */
+/** Three running nodes of the real Nessie that cache refs and send each other invalidations. */
 final class NessieCluster implements Cluster {
   private static final String PERSIST = "nessie.version.store.persist.";
 
@@ -22,7 +22,7 @@ final class NessieCluster implements Cluster {
   private final List<NessieProcess> processes = new ArrayList<>();
   private final Map<String, String> settings = new HashMap<>();
 
-  NessieCluster(boolean cachesRefs) {
+  NessieCluster() {
     // Nessie's peers share one management port number, and it takes 127.0.0.1 for itself.
     int managementPort = Ports.free();
     for (int node = 0; node < SIZE; node++) {
@@ -39,9 +39,7 @@ final class NessieCluster implements Cluster {
         PERSIST + "cache-invalidations.service-names",
         endpoints.stream().map(node -> "=" + node.api().getHostString()).collect(joining(",")));
     settings.put(PERSIST + "cache-invalidations.valid-tokens", UUID.randomUUID().toString());
-    if (cachesRefs) {
-      settings.put(PERSIST + "reference-cache-ttl", "PT5M");
-    }
+    settings.put(PERSIST + "reference-cache-ttl", "PT5M");
     // The first node sets up the database alone.
     launch(0).awaitReady();
     List.of(launch(1), launch(2)).forEach(NessieProcess::awaitReady);

@@ -60,7 +60,8 @@ final class Saboteur {
     TcpProxy databaseLink = cluster.member(step.victim()).databaseLink();
     return switch (step.fault()) {
       case SCALE_OUT -> () -> start(others(step));
-      case SCALE_IN -> () -> others(step).forEach(node -> cluster.process(node).stop());
+      case SCALE_IN ->
+          () -> others(step).parallelStream().map(cluster::process).forEach(NodeProcess::stop);
       case KILL -> () -> endure(step, victim::kill, () -> start(List.of(step.victim())));
       case FREEZE -> () -> endure(step, victim::freeze, victim::thaw);
       case PEER_REFUSES -> () -> endure(step, peerLink::refuse, peerLink::pass);

@@ -24,7 +24,10 @@ final class Workload implements AutoCloseable {
   private static final Duration READ_PAUSE = Duration.ofMillis(2);
   private static final Duration WRITE_PAUSE = Duration.ofMillis(40);
 
-  private static final int GENTLE_FACTOR = 8;
+  private static final int GENTLE_FACTOR = 16;
+
+  /** Plain ref reads are mostly hits, which cost little and are what could be stale. */
+  private static final int REF_READS_PER_PROBE = 12;
 
   private final Cluster cluster;
   private final Random seeds;
@@ -98,8 +101,11 @@ final class Workload implements AutoCloseable {
 
   private void probe(Client client, int home, Random random) {
     read(client, home, random, Manner.PROBING);
-    if (!balancer.isReady(home)) {
-      Waiting.pause(Duration.ofMillis(20));
+    for (int i = 0; i < REF_READS_PER_PROBE && !gentle; i++) {
+      if (client.read(home, Branch.toRead(random), Route.REF, Manner.PROBING).isEmpty()) {
+        Waiting.pause(Duration.ofMillis(20));
+        return;
+      }
     }
   }
 
@@ -109,7 +115,7 @@ final class Workload implements AutoCloseable {
       client.list(node, manner);
     } else {
       Route route = roll < 10 ? Route.ENTRIES : roll < 20 ? Route.TABLE : Route.REF;
-      client.read(node, Branch.ALL.get(random.nextInt(Branch.ALL.size())), route, manner);
+      client.read(node, Branch.toRead(random), route, manner);
     }
   }
 
