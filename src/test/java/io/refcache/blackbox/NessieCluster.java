@@ -22,6 +22,7 @@ final class NessieCluster implements Cluster {
   private final List<NessieProcess> processes = new ArrayList<>();
   private final Map<String, String> settings = new HashMap<>();
 
+  @SuppressWarnings("AddressSelection") // The hosts are literal addresses.
   NessieCluster() {
     // Nessie's peers share one management port number, and it takes 127.0.0.1 for itself.
     int managementPort = Ports.free();
