@@ -19,6 +19,7 @@ from .results import Figure, Outcome, Relation, Target
 from .tables import Tables, load_tables
 
 REF_CACHE_ON = {f"{PERSIST}.reference-cache-ttl": "PT15M"}
+SHORTEST_WARM_UP_SECONDS = 3
 
 
 class Lab:
@@ -38,6 +39,7 @@ class Lab:
         self._nessies: dict[tuple[bool, int], Nessie] = {}
         self._tables: dict[tuple[Database, int], Tables] = {}
         self._warm_up_requests: Counter[tuple[Deployment, type]] = Counter()
+        self._warm_up_left = options.warm_up_total
         self._logs = programs.OUTPUT / "logs"
         self._logs.mkdir(parents=True, exist_ok=True)
         # /tmp is often held in memory, where fsync costs nothing.
@@ -91,7 +93,7 @@ class Lab:
         servers: list[Catalog] = [self.refcache(nodes)]
         if self.options.alone:
             return servers
-        for cached in (True, False) if uncached_too else (True,):
+        for cached in (True, False) if uncached_too and self.options.uncached else (True,):
             if (cached, nodes) not in self._nessies:
                 name, settings = (NESSIE, REF_CACHE_ON) if cached else (NESSIE_UNCACHED, {})
                 self._nessies[cached, nodes] = self.new_nessie(name, settings, nodes)
@@ -161,7 +163,9 @@ class Lab:
     def _warm_up(self, entrant: Entrant, connections: int) -> WarmUp:
         kind = entrant.deployment, type(entrant.load)
         earlier = self._warm_up_requests[kind]
-        warmed = measuring.warm_up(entrant, connections, self.options.warm_up, earlier)
+        limit = min(self.options.warm_up, max(SHORTEST_WARM_UP_SECONDS, self._warm_up_left))
+        warmed = measuring.warm_up(entrant, connections, limit, earlier)
+        self._warm_up_left -= warmed.seconds
         self._warm_up_requests[kind] += warmed.requests
         return warmed
 

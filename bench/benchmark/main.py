@@ -7,7 +7,6 @@ import signal
 import sys
 import time
 from contextlib import ExitStack
-from http.client import HTTPException
 from pathlib import Path
 
 from . import options, programs, report, results
@@ -15,7 +14,7 @@ from .errors import BenchmarkError, require
 from .lab import Lab
 from .publishing import TRIAL, publish
 from .results import Outcome
-from .scenarios import SCENARIOS
+from .scenarios import DEFAULT, SCENARIOS
 
 
 def main() -> int:
@@ -24,7 +23,9 @@ def main() -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     try:
-        chosen = options.parse({name: run.__doc__ or "" for name, run in SCENARIOS.items()})
+        chosen = options.parse(
+            {name: run.__doc__ or "" for name, run in SCENARIOS.items()}, DEFAULT
+        )
         if chosen.publish:
             publish(results.load(chosen.publish), list(SCENARIOS))
             return 0
@@ -45,13 +46,13 @@ def run_scenarios(lab: Lab) -> list[Outcome]:
     print(conditions, flush=True)
     outcomes = []
     for name, scenario in SCENARIOS.items():
-        if lab.options.scenarios and name not in lab.options.scenarios:
+        if name not in lab.options.scenarios:
             continue
         outcome = lab.outcome = Outcome(name, conditions)
         start = time.monotonic()
         try:
             scenario(lab)
-        except (BenchmarkError, OSError, HTTPException) as error:
+        except Exception as error:  # An answer of the wrong shape, too, fails only its scenario.
             outcome.error = f"{type(error).__name__}: {error}"
         lab.finish_profiles()
         outcome.seconds = round(time.monotonic() - start, 1)

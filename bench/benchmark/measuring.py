@@ -37,7 +37,7 @@ class WarmUp:
     requests: int
 
 
-def warm_up(entrant: Entrant, connections: int, limit_seconds: int, earlier: int) -> WarmUp:
+def warm_up(entrant: Entrant, connections: int, limit_seconds: float, earlier: int) -> WarmUp:
     """Flat means that the last two seconds gained nothing and the compiler was nearly idle.
 
     The rate alone would mislead: it stands still for seconds while a large method is compiled.

@@ -5,10 +5,14 @@ from pathlib import Path
 
 from .programs import newest_jdk
 
+# Starts and measured runs take about six minutes on two cores; this keeps the whole under 15.
+DEFAULT_RUN_WARM_UP_SECONDS = 480
+
 
 @dataclass(frozen=True)
 class Options:
     scenarios: list[str]
+    uncached: bool
     alone: bool
     quick: bool
     profile: bool
@@ -17,6 +21,7 @@ class Options:
     rounds: int
     seconds: int
     warm_up: int
+    warm_up_total: float
     heap: str
     jdk: Path
     settings: dict[str, str]
@@ -33,8 +38,10 @@ def setting(text: str) -> tuple[str, str]:
     return name, value
 
 
-def parse(descriptions: dict[str, str]) -> Options:
-    listing = "\n".join(f"  {name:20}{text}" for name, text in descriptions.items())
+def parse(descriptions: dict[str, str], default: list[str]) -> Options:
+    listing = "\n".join(
+        f"{'*' if name in default else ' '} {name:18}{text}" for name, text in descriptions.items()
+    )
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description="Measures Refcache beside Nessie and a bare Quarkus route.",
@@ -42,7 +49,9 @@ def parse(descriptions: dict[str, str]) -> Options:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("scenarios", nargs="*", metavar="SCENARIO", help="default: all")
+    add("scenarios", nargs="*", metavar="SCENARIO", help="default: those marked *")
+    add("--all", action="store_true", help="every scenario; implies --uncached")
+    add("--uncached", action="store_true", help="also measure Nessie with its ref cache off")
     add("--alone", action="store_true", help="leave out Nessie and the bare route")
     add("--quick", action="store_true", help="small and unwarmed: tests the scenarios, no more")
     add("--profile", action="store_true", help="record Refcache with JFR after its warm-up")
@@ -66,6 +75,11 @@ def parse(descriptions: dict[str, str]) -> Options:
     for name in values["scenarios"]:
         if name not in descriptions:
             parser.error(f"there is no scenario {name}; there are: {', '.join(descriptions)}")
+    values["warm_up_total"] = float("inf")
+    if values.pop("all"):
+        values |= {"scenarios": list(descriptions), "uncached": True}
+    elif not values["scenarios"]:
+        values |= {"scenarios": default, "warm_up_total": DEFAULT_RUN_WARM_UP_SECONDS}
     if values["quick"]:
         values |= {"rounds": 1, "seconds": 1, "warm_up": 0}
     values |= {

@@ -32,3 +32,18 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
 }
+
+# The others start a second cluster or load much data, and take minutes each.
+DEFAULT = [
+    "start",
+    "read-ref",
+    "read-missing-ref",
+    "read-table",
+    "post-contents",
+    "list-entries",
+    "queries-per-read",
+    "one-writer",
+    "16-writers",
+    "busy-branch",
+    "64-writers",
+]
