@@ -9,6 +9,7 @@ import io.refcache.model.Hash;
 import io.refcache.testing.NodeProcess;
 import io.restassured.RestAssured;
 import io.restassured.config.EncoderConfig;
+import io.restassured.path.json.JsonPath;
 import io.restassured.response.ValidatableResponse;
 import io.restassured.specification.RequestSpecification;
 import java.net.URLEncoder;
@@ -41,9 +42,9 @@ record Api(NodeProcess node) {
     return request().get(path).then();
   }
 
-  /** A value in the body of a successful read. */
-  <T> T read(String path, String jsonPath) {
-    return get(path).statusCode(200).extract().path(jsonPath);
+  /** The body of a successful read. */
+  JsonPath read(String path) {
+    return get(path).statusCode(200).extract().jsonPath();
   }
 
   ValidatableResponse post(String path, Object json) {
@@ -51,7 +52,7 @@ record Api(NodeProcess node) {
   }
 
   String tip(String name) {
-    return read("/trees/" + escape(name), "reference.hash");
+    return read("/trees/" + escape(name)).getString("reference.hash");
   }
 
   void create(String type, String name, String hash) {

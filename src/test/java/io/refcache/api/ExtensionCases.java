@@ -103,7 +103,8 @@ abstract class ExtensionCases {
         .then()
         .statusCode(200);
 
-    assertThat(api.<Map<String, Object>>read("/trees/headers/history", "logEntries[0].commitMeta"))
+    assertThat(
+            api.read("/trees/headers/history").<String, Object>getMap("logEntries[0].commitMeta"))
         .containsEntry("message", "nightly load")
         .containsEntry("authors", List.of("ada", "grace"))
         .containsEntry("allSignedOffBy", List.of("linus"))

@@ -43,35 +43,52 @@ public final class Lane implements AutoCloseable {
 
   /** Runs {@code work}, or answers 429. Whatever it throws becomes the answer. */
   public void submit(Exchange exchange, Runnable work) {
-    if (!places.tryAcquire()) {
-      exchange.fail(new OverloadedException("Too many " + name + " are waiting on this node"));
-      return;
+    if (!trySubmit(answeringFailure(exchange, work))) {
+      exchange.fail(overloaded());
     }
-    resume(
-        exchange,
-        () -> {
-          try {
-            work.run();
-          } finally {
-            places.release();
-          }
-        });
+  }
+
+  /** Runs {@code work} unless the queue is full or the node is shutting down. */
+  public boolean trySubmit(Runnable work) {
+    return places.tryAcquire()
+        && execute(
+            () -> {
+              try {
+                work.run();
+              } finally {
+                places.release();
+              }
+            });
+  }
+
+  public OverloadedException overloaded() {
+    return new OverloadedException("Too many " + name + " are waiting on this node");
   }
 
   /** Runs more work for a response that has begun, and so can no longer be refused. */
   void resume(Exchange exchange, Runnable work) {
-    try {
-      threads.execute(
-          () -> {
-            try {
-              work.run();
-            } catch (RuntimeException | Error e) {
-              exchange.fail(e);
-            }
-          });
-    } catch (RejectedExecutionException e) {
-      exchange.fail(ApiException.of(503, "This node is shutting down"));
+    if (!execute(answeringFailure(exchange, work))) {
+      exchange.abort();
     }
+  }
+
+  private boolean execute(Runnable work) {
+    try {
+      threads.execute(work);
+      return true;
+    } catch (RejectedExecutionException shuttingDown) {
+      return false;
+    }
+  }
+
+  private static Runnable answeringFailure(Exchange exchange, Runnable work) {
+    return () -> {
+      try {
+        work.run();
+      } catch (RuntimeException | Error e) {
+        exchange.fail(e);
+      }
+    };
   }
 
   void reserve(long count) {

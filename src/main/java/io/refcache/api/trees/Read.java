@@ -106,6 +106,14 @@ final class Read {
         || (kind == ResultKind.CONTENT && first().revision.steps().isEmpty());
   }
 
+  void found(String name, RefLookup lookup) {
+    for (Side side : sides) {
+      if (name.equals(side.pendingName())) {
+        side.lookup = lookup;
+      }
+    }
+  }
+
   /** The first name that no ref has, if any. */
   @Nullable String missingName() {
     for (Side side : sides) {

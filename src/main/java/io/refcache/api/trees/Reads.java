@@ -5,7 +5,6 @@ import io.refcache.api.access.UsageRecorder;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.Chunks;
 import io.refcache.api.http.Errors;
-import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Lane;
 import io.refcache.api.http.Lanes;
 import io.refcache.api.http.Streams;
@@ -13,10 +12,8 @@ import io.refcache.cache.RefCache;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKey;
 import io.refcache.model.Hash;
-import io.refcache.model.Ref;
-import io.refcache.model.RefLookup;
-import io.refcache.model.UnavailableException;
 import io.refcache.repository.RepositoryException;
+import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
@@ -38,7 +35,7 @@ final class Reads {
       Math.min(8L << 20, Math.max(256L << 10, Runtime.getRuntime().maxMemory() / 512));
 
   private final RefCache refCache;
-  private final RefStore refs;
+  private final RefWaiters waiters;
   private final ResultCache<Answer> results;
   private final ReferenceReads references;
   private final CommitReads commits;
@@ -53,20 +50,49 @@ final class Reads {
       ReferenceReads references,
       CommitReads commits,
       UsageRecorder usage,
-      Lanes lanes) {
+      Lanes lanes,
+      Settings settings) {
     this.refCache = refCache;
-    this.refs = refs;
+
     this.results = results;
     this.references = references;
     this.commits = commits;
     this.usage = usage;
     this.lane = lanes.reads();
     this.streams = new Streams(lane, MAX_STREAMS);
+    this.waiters =
+        new RefWaiters(
+            refs, refCache, lane, settings.limits().maxQueuedRequests(), this::answerAfterWaiting);
   }
 
   /** Call on the event loop. */
   void answer(Read read) {
-    ResultKey key = peekRefs(read) ? read.key(refCache) : null;
+    Answer hit = hitOrQueue(read);
+    if (hit != null) {
+      read.exchange.sendNow(hit);
+    }
+  }
+
+  private void answerAfterWaiting(Read read) {
+    Answer hit = hitOrQueue(read);
+    if (hit != null) {
+      read.exchange.send(hit);
+    }
+  }
+
+  /** The cached answer, or null once the read is queued for what it lacks. Never blocks. */
+  private @Nullable Answer hitOrQueue(Read read) {
+    for (Read.Side side : read.sides) {
+      String name = side.pendingName();
+      if (name != null) {
+        side.lookup = refCache.peek(name);
+        if (side.lookup == null) {
+          waiters.add(name, read);
+          return null;
+        }
+      }
+    }
+    ResultKey key = read.key(refCache);
     Answer hit = key == null ? null : results.peek(key);
     if (hit == null && key != null && read.isSmall()) {
       // Each commit makes all tables of its branch new results, and nearly all need no query.
@@ -76,45 +102,16 @@ final class Reads {
       lane.submit(read.exchange, () -> answerSlowly(read));
     } else {
       recordIfFound(read, hit);
-      read.exchange.sendNow(hit);
     }
-  }
-
-  private boolean peekRefs(Read read) {
-    for (Read.Side side : read.sides) {
-      String name = side.pendingName();
-      if (name != null) {
-        side.lookup = refCache.peek(name);
-        if (side.lookup == null) {
-          return false;
-        }
-      }
-    }
-    return true;
+    return hit;
   }
 
   private void answerSlowly(Read read) {
-    for (Read.Side side : read.sides) {
-      String name = side.pendingName();
-      if (name != null) {
-        side.lookup = lookUp(name, read.exchange);
-      }
-    }
     ResultKey key = read.key(refCache);
     Answer answer = key == null ? compute(read, null) : results.get(key, () -> compute(read, key));
     if (answer != null) {
       recordIfFound(read, answer);
       read.exchange.send(answer);
-    }
-  }
-
-  private RefLookup lookUp(String name, Exchange exchange) {
-    try {
-      return RefLookup.of(refs.find(name));
-    } catch (UnavailableException e) {
-      Ref lastKnown = refCache.lastKnown(name).orElseThrow(() -> e);
-      exchange.markStale();
-      return new RefLookup.Found(lastKnown);
     }
   }
 

@@ -8,6 +8,7 @@ import io.refcache.model.RefLookup;
 import io.refcache.repository.Resolved;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,7 @@ final class Watcher {
       connection.end();
       return false;
     }
-    if (lookup instanceof RefLookup.Found found && !found.ref().tip().equals(told)) {
+    if (lookup instanceof RefLookup.Found found && !Objects.equals(found.ref().tip(), told)) {
       Hash tip = found.ref().tip();
       told = tip;
       String data = json(ReferenceReads.response(new Resolved(found.ref(), tip).toReference()));

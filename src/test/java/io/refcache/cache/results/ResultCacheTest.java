@@ -71,12 +71,12 @@ class ResultCacheTest {
   void concurrentMissesShareOneLoad() throws Exception {
     var key = key(ResultKind.ENTRIES, "main");
     var finish = new CompletableFuture<Result>();
-    startLoad(key, finish);
+    Future<Result> first = startLoad(key, finish);
     Future<Result> second = startWaiting(key, new Sized(2));
 
     finish.complete(new Sized(1));
 
-    assertThat(second.get()).isEqualTo(new Sized(1));
+    assertThat(second.get()).isEqualTo(new Sized(1)).isSameAs(first.get());
   }
 
   @Test
