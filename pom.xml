@@ -88,6 +88,12 @@
       <version>${nessie.version}</version>
     </dependency>
     <dependency>
+      <!-- The compiler warns without the annotations that nessie-model's classes carry. -->
+      <groupId>org.eclipse.microprofile.openapi</groupId>
+      <artifactId>microprofile-openapi-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.projectnessie.cel</groupId>
       <artifactId>cel-tools</artifactId>
       <version>${cel.version}</version>
