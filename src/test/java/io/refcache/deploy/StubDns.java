@@ -86,7 +86,8 @@ final class StubDns implements AutoCloseable {
       DnsQuestion question = query.recordAt(DnsSection.QUESTION);
       List<String> found = addresses.getOrDefault(question.name(), List.of());
       var response =
-          new DatagramDnsResponse(query.recipient(), query.sender(), query.id())
+          new DatagramDnsResponse(
+                  /* sender= */ query.recipient(), /* recipient= */ query.sender(), query.id())
               .setAuthoritativeAnswer(true)
               .setRecursionAvailable(true)
               .setCode(found.isEmpty() ? DnsResponseCode.NXDOMAIN : DnsResponseCode.NOERROR)

@@ -29,8 +29,7 @@ class DiscoveryTest {
   @Test
   void nodesOnBothAddressFamiliesAndDifferentPortsReachEachOther() throws Exception {
     assumeTrue(
-        System.getenv("CI") != null
-            || NetworkInterface.getByInetAddress(InetAddress.getByName("::1")) != null);
+        System.getenv("CI") != null || NetworkInterface.getByInetAddress(loopback("::1")) != null);
     String one = Integer.toString(Ports.free());
     String other = Integer.toString(Ports.free());
     String names = "=[::1]:" + one + " , 127.0.0.1:" + other;
@@ -74,8 +73,7 @@ class DiscoveryTest {
       assertThat(health.problems().get("peers.test")).contains("DNS");
       assertThat(meters.counter("refcache.peer.failures", "cause", "dns").count()).isOne();
 
-      answer.set(
-          new InetAddress[] {InetAddress.getByName("::1"), InetAddress.getByName("127.0.0.1")});
+      answer.set(new InetAddress[] {loopback("::1"), loopback("127.0.0.1")});
       assertThat(discovery.lookUp()).isEqualTo(settings.lookupInterval());
       assertThat(discovery.ownAddress()).isEqualTo("127.0.0.1:" + port);
       assertThat(health.problems()).doesNotContainKey("peers.test");
@@ -96,5 +94,9 @@ class DiscoveryTest {
       assertThat(b.metric("refcache.write.stalls")).isOne();
       assertThat(b.node().cluster().health().problems().toString()).contains("service-names");
     }
+  }
+
+  private static InetAddress loopback(String literal) throws UnknownHostException {
+    return InetAddress.getAllByName(literal)[0];
   }
 }

@@ -101,7 +101,7 @@ public final class NessieProcess implements AutoCloseable {
   /** Blocks until the API answers. */
   public NessieProcess awaitReady() {
     await("Nessie, logging to " + log)
-        .atMost(Duration.ofSeconds(120))
+        .atMost(Duration.ofMinutes(2))
         .failFast("Nessie ended; see " + log, () -> !process.isAlive())
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(

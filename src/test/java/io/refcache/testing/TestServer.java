@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A real PostgreSQL server on a fixed loopback port. It runs the embedded programs, or those in the
@@ -75,7 +76,7 @@ public final class TestServer implements AutoCloseable {
       main.destroyForcibly();
       children.forEach(ProcessHandle::destroyForcibly);
       while (server.process().isPresent()) {
-        Thread.yield();
+        LockSupport.parkNanos(1_000_000);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
