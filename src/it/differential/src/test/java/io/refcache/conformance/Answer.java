@@ -27,6 +27,21 @@ record Answer(int status, JsonNode body) {
     return new Answer(status, copy);
   }
 
+  /**
+   * The conflicts in an error or a merge result, without their messages. KEY_CONFLICT is left out:
+   * it is what Nessie calls the other keys of a merge that failed.
+   */
+  List<JsonNode> conflicts() {
+    return normalised().body().findParents("conflictType").stream()
+        .filter(conflict -> !conflict.path("conflictType").asText().equals("KEY_CONFLICT"))
+        .toList();
+  }
+
+  /** Whether two answers to a write agree on what became of it. */
+  boolean hasOutcomeOf(Answer other) {
+    return status == other.status && body.path("wasApplied").equals(other.body.path("wasApplied"));
+  }
+
   private static void normalise(JsonNode node) {
     node.forEach(Answer::normalise);
     if (!(node instanceof ObjectNode object)) {

@@ -35,7 +35,8 @@ final class Comparison {
     if (!request.writes()) {
       return;
     }
-    if (differences.size() == known) {
+    if (differences.size() == known || differences.get(known).refcache().hasOutcomeOf(answer)) {
+      known = differences.size();
       compare(step, Request.get("refs after " + request.kind(), "trees"));
       for (JsonNode ref : nessie.references()) {
         if (!before.contains(ref)) {

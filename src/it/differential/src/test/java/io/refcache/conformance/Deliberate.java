@@ -1,23 +1,124 @@
 package io.refcache.conformance;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** The differences that docs/compatibility.md lists, each with a narrow test that recognises it. */
 enum Deliberate {
-  CHAINED_STEPS;
+  OLDEST_API_VERSION,
+  UNKNOWN_ROUTE,
+  UNREADABLE_PARAMETER,
+  FAILING_FILTER,
+  LENIENT_SYNTAX,
+  CHAINED_STEPS,
+  REVERSED_KEY_RANGE,
+  UNKNOWN_LIMIT_HASH,
+  LAST_PAGE_OF_A_HISTORY,
+  UPDATE_TO_ANOTHER_TYPE,
+  DROP_AND_CREATE_AS_ANOTHER_TYPE,
+  PARENT_THAT_IS_NO_NAMESPACE,
+  UNRELATED_HISTORIES,
+  MERGE_OF_THE_EMPTY_HASH,
+  FALSE_CONFLICTS,
+  LIST_OF_CONFLICTS,
+  KEYS_IN_DETAILS,
+  EMPTY_TRANSPLANT,
+  DRY_RUN,
+  DEFAULT_MERGE_MESSAGE;
 
-  static Optional<Deliberate> explaining(Difference difference) {
-    return Arrays.stream(values()).filter(reason -> reason.explains(difference)).findFirst();
+  static Optional<Deliberate> explaining(Difference difference, Server nessie) {
+    var facts = new Facts(difference, nessie);
+    return Arrays.stream(values()).filter(reason -> reason.explains(difference, facts)).findFirst();
   }
 
-  /** The first cell of its row in the manual. */
+  /** The first cell of its row in the manual, in lower case. */
   String title() {
-    return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
-  private boolean explains(Difference difference) {
-    return difference.request().path().contains("~1~1");
+  private boolean explains(Difference found, Facts facts) {
+    String path = found.request().path();
+    String kind = found.request().kind();
+    JsonNode theirs = found.nessie().body();
+    JsonNode ours = found.refcache().body();
+    boolean merges = path.endsWith("/merge") || path.endsWith("/transplant");
+    return switch (this) {
+      case OLDEST_API_VERSION -> found.isOnlyAt("/minSupportedApiVersion");
+      case UNKNOWN_ROUTE -> theirs.isEmpty() && found.isOnlyAt("") && ours.has("errorCode");
+      case UNREADABLE_PARAMETER ->
+          kind.equals("odd request")
+              && found.refcache().status() == 400
+              && (theirs.isEmpty() || path.matches("trees/DETACHED(/entries)?|.*max-records=-1"));
+      case FAILING_FILTER -> found.statuses(500, 400) && path.contains("filter=");
+      case LENIENT_SYNTAX ->
+          found.statuses(400, 200) && path.matches(".*(:00Z/entries|type=Branch)");
+      case CHAINED_STEPS -> found.statuses(200, 200) && path.contains("~1~1");
+      case REVERSED_KEY_RANGE ->
+          found.statuses(400, 200)
+              && found.nessieSays("'to' must be greater")
+              && ours.path("entries").isEmpty()
+              && ours.path("diffs").isEmpty();
+      case UNKNOWN_LIMIT_HASH ->
+          found.statuses(200, 404) && path.contains("limit-hash=" + Choices.UNKNOWN_HASH);
+      case LAST_PAGE_OF_A_HISTORY ->
+          found.isOnlyAt("/logEntries")
+              && path.contains("max-records=")
+              && facts.nessieLostTheLimitCommit();
+      case UPDATE_TO_ANOTHER_TYPE ->
+          kind.equals("commit") && found.refcache().status() == 409 && facts.putsAnotherType(true);
+      case DROP_AND_CREATE_AS_ANOTHER_TYPE ->
+          kind.equals("commit") && found.nessie().status() != 200 && facts.putsAnotherType(false);
+      case PARENT_THAT_IS_NO_NAMESPACE ->
+          found.statuses(409, 409)
+              && namespaceConflictsAlike(found.nessie())
+                  .equals(namespaceConflictsAlike(found.refcache()));
+      case UNRELATED_HISTORIES ->
+          found.nessieSays("No common ancestor") && found.refcache().status() < 500;
+      case MERGE_OF_THE_EMPTY_HASH ->
+          path.endsWith("/merge")
+              && ours.path("wasSuccessful").asBoolean()
+              && !ours.path("wasApplied").asBoolean()
+              && facts.sourceIsEmpty();
+      case FALSE_CONFLICTS ->
+          merges && ours.path("wasSuccessful").asBoolean() && facts.nessiesConflictsAreFalse();
+      case LIST_OF_CONFLICTS ->
+          merges
+              && found.isOnlyAt("/errorDetails/conflicts", "/details")
+              && !found.refcache().conflicts().isEmpty()
+              && found.nessie().conflicts().containsAll(found.refcache().conflicts());
+      case KEYS_IN_DETAILS -> found.isOnlyAt("/details") && bothSucceed(theirs, ours);
+      case EMPTY_TRANSPLANT ->
+          kind.equals("transplant")
+              && bothSucceed(theirs, ours)
+              && !ours.path("wasApplied").asBoolean()
+              && facts.nessieChangedNoContent();
+      case DRY_RUN ->
+          found.isOnlyAt("/resultantTargetHash")
+              && found.request().body().contains("isDryRun")
+              && !ours.hasNonNull("resultantTargetHash");
+      case DEFAULT_MERGE_MESSAGE ->
+          kind.equals("history after merge")
+              && found.isOnlyAt("/logEntries/[]/commitMeta/message")
+              && withoutLastHash(theirs).startsWith("Merged ")
+              && withoutLastHash(theirs).equals(withoutLastHash(ours));
+    };
+  }
+
+  private static boolean bothSucceed(JsonNode theirs, JsonNode ours) {
+    return theirs.path("wasSuccessful").asBoolean() && ours.path("wasSuccessful").asBoolean();
+  }
+
+  private static String withoutLastHash(JsonNode history) {
+    return history.at("/logEntries/0/commitMeta/message").asText().replaceFirst("\\w{64}$", "");
+  }
+
+  private static Set<String> namespaceConflictsAlike(Answer answer) {
+    return Set.copyOf(
+        answer.conflicts().stream()
+            .map(conflict -> conflict.toString().replace("NOT_A_NAMESPACE", "NAMESPACE_ABSENT"))
+            .toList());
   }
 }

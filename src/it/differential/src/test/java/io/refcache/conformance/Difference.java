@@ -1,6 +1,7 @@
 package io.refcache.conformance;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A request that got two different answers, both given in Nessie's hashes and ids. */
 record Difference(
@@ -12,6 +13,25 @@ record Difference(
             ? request.toString().replaceAll("[0-9a-f]{64}|odd[0-9]+", "_")
             : request.kind();
     return "%s: %d and %d, at %s".formatted(subject, nessie.status(), refcache.status(), places);
+  }
+
+  boolean statuses(int theirs, int ours) {
+    return nessie.status() == theirs && refcache.status() == ours;
+  }
+
+  /** Whether the answers differ nowhere but at or below the given places. */
+  boolean isOnlyAt(String... allowed) {
+    return places.stream()
+        .allMatch(
+            place ->
+                Stream.of(allowed)
+                    .anyMatch(
+                        top ->
+                            place.equals(top) || (!top.isEmpty() && place.startsWith(top + "/"))));
+  }
+
+  boolean nessieSays(String fragment) {
+    return nessie.body().path("message").asText().contains(fragment);
   }
 
   @Override

@@ -1,13 +1,12 @@
 package io.refcache.conformance;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
@@ -32,26 +31,27 @@ class DifferentialTest {
       }
     } finally {
       Files.write(Path.of("target/transcript.txt"), comparison.transcript());
-      Files.write(
-          Path.of("target/differences.txt"),
-          comparison.differences().stream()
-              .map(difference -> difference.symptom() + "\n" + difference)
-              .toList());
     }
 
     System.out.println("Requests, by Nessie's status: " + comparison.outcomes());
-    System.out.println(
-        "Deliberate differences: "
-            + comparison.differences().stream()
-                .flatMap(difference -> Deliberate.explaining(difference).stream())
-                .collect(groupingBy(reason -> reason, TreeMap::new, counting())));
-    var unexplained =
-        comparison.differences().stream()
-            .filter(difference -> Deliberate.explaining(difference).isEmpty())
-            .collect(groupingBy(Difference::symptom, TreeMap::new, toList()));
+    var deliberate = new TreeMap<Deliberate, Integer>();
+    var unexplained = new TreeMap<String, List<Difference>>();
+    for (Difference difference : comparison.differences()) {
+      Deliberate.explaining(difference, nessie)
+          .ifPresentOrElse(
+              reason -> deliberate.merge(reason, 1, Integer::sum),
+              () ->
+                  unexplained
+                      .computeIfAbsent(difference.symptom(), unused -> new ArrayList<>())
+                      .add(difference));
+    }
+    System.out.println("Deliberate differences: " + deliberate);
     unexplained.forEach(
         (symptom, cases) ->
-            System.out.printf("%n%d times %s%n%s%n", cases.size(), symptom, cases.get(0)));
+            cases.stream()
+                .limit(3)
+                .forEach(
+                    one -> System.out.printf("%d times %s%n%s%n", cases.size(), symptom, one)));
     assertThat(unexplained.keySet())
         .as("differences; target/transcript.txt has every step")
         .isEmpty();
@@ -63,7 +63,8 @@ class DifferentialTest {
     String manual = Files.readString(Path.of("../../../docs/compatibility.md"));
 
     assertThat(Deliberate.values())
-        .allSatisfy(reason -> assertThat(manual).contains("| " + reason.title() + " |"));
+        .allSatisfy(
+            reason -> assertThat(manual).containsIgnoringCase("| " + reason.title() + " |"));
   }
 
   private void runSequence(long seed) {

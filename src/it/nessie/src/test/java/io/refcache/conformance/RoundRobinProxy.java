@@ -3,6 +3,7 @@ package io.refcache.conformance;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -42,7 +43,7 @@ final class RoundRobinProxy implements BeforeAllCallback, AfterAllCallback {
   }
 
   URI uri() {
-    return URI.create("http://127.0.0.1:" + server.getAddress().getPort())
+    return URI.create("http://localhost:" + server.getAddress().getPort())
         .resolve(nodes.get(0).getRawPath());
   }
 
@@ -51,7 +52,7 @@ final class RoundRobinProxy implements BeforeAllCallback, AfterAllCallback {
     if (users++ == 0) {
       // Otherwise each answer waits 40 ms for a delayed acknowledgement of its headers.
       System.setProperty("sun.net.httpserver.nodelay", "true");
-      server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
       server.createContext("/", this::forward);
       server.start();
     }
