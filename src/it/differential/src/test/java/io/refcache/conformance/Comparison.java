@@ -8,6 +8,8 @@ import java.util.TreeMap;
 
 /** Sends requests to both servers, keeps the two repositories alike, and collects what differs. */
 final class Comparison {
+  private record Step(String name, Request request, Answer answer) {}
+
   private final Server nessie;
   private final Server refcache;
   private final List<Difference> differences = new ArrayList<>();
@@ -28,27 +30,14 @@ final class Comparison {
 
   /** Compares the answers to a request and, after a write, what the write left behind. */
   void step(String step, Request request) {
-    List<JsonNode> before = request.writes() ? nessie.references() : List.of();
-    int known = differences.size();
-    Answer answer = compare(step, request);
-    outcomes.merge(request.kind() + " " + answer.status(), 1, Integer::sum);
-    if (!request.writes()) {
-      return;
-    }
-    if (differences.size() == known || differences.get(known).refcache().hasOutcomeOf(answer)) {
-      known = differences.size();
-      compare(step, Request.get("refs after " + request.kind(), "trees"));
-      for (JsonNode ref : nessie.references()) {
-        if (!before.contains(ref)) {
-          String path = "trees/" + Request.encode(ref.path("name").asText());
-          compare(
-              step, Request.get("history after " + request.kind(), path + "/history?fetch=ALL"));
-          compare(
-              step, Request.get("entries after " + request.kind(), path + "/entries?content=true"));
-        }
-      }
-    }
-    if (differences.size() > known) {
+    List<JsonNode> before = nessie.references();
+    Answer theirs = nessie.send(request);
+    outcomes.merge(request.kind() + " " + theirs.status(), 1, Integer::sum);
+    var write = new Step(step, request, theirs);
+    boolean sameOutcome =
+        compare(write, request, theirs)
+            || differences.get(differences.size() - 1).refcache().hasOutcomeOf(theirs);
+    if (request.writes() && !(sameOutcome && leftTheSame(write, before))) {
       // Undo the write, or every later answer would differ for the same reason.
       nessie.restore(before);
       refcache.restore(Json.list(Json.parse(pairing.inOurTerms(Json.text(before)))));
@@ -68,14 +57,40 @@ final class Comparison {
     return transcript;
   }
 
-  private Answer compare(String step, Request request) {
-    Answer theirs = nessie.send(request);
+  private boolean leftTheSame(Step step, List<JsonNode> before) {
+    boolean same = look(step, "refs", "trees");
+    for (JsonNode ref : nessie.references()) {
+      if (same && !before.contains(ref)) {
+        String path = "trees/" + Request.encode(ref.path("name").asText());
+        same =
+            look(step, "entries", path + "/entries?content=true")
+                && look(step, "history", path + "/history?fetch=ALL");
+      }
+    }
+    return same;
+  }
+
+  private boolean look(Step step, String subject, String path) {
+    var request = Request.get(subject + " after " + step.request().kind(), path);
+    return compare(step, request, nessie.send(request));
+  }
+
+  /** Whether Refcache's answer is the same as Nessie's. */
+  private boolean compare(Step step, Request request, Answer theirs) {
     Answer ours = refcache.send(pairing.translate(request));
     var places = pairing.differences(theirs.normalised(), ours.normalised());
-    transcript.add(step + ": " + request + " -> " + theirs);
+    transcript.add(step.name() + ": " + request + " -> " + theirs);
     if (!places.isEmpty()) {
-      differences.add(new Difference(step, request, theirs, pairing.translate(ours), places));
+      differences.add(
+          new Difference(
+              step.name(),
+              request,
+              theirs,
+              pairing.translate(ours),
+              places,
+              step.request(),
+              step.answer()));
     }
-    return theirs;
+    return places.isEmpty();
   }
 }

@@ -20,12 +20,17 @@ enum Deliberate {
   UPDATE_TO_ANOTHER_TYPE,
   DROP_AND_CREATE_AS_ANOTHER_TYPE,
   PARENT_THAT_IS_NO_NAMESPACE,
+  UNCHANGED_ON_A_DELETED_KEY,
   UNRELATED_HISTORIES,
   MERGE_OF_THE_EMPTY_HASH,
   FALSE_CONFLICTS,
   LIST_OF_CONFLICTS,
   KEYS_IN_DETAILS,
-  EMPTY_TRANSPLANT,
+  DROP_IN_A_TRANSPLANT,
+  RESULT_OF_A_MERGE,
+  OPERATIONS_OF_A_MERGE,
+  MERGE_THAT_NESSIE_CANNOT_DO,
+  UNUSED_KEY_MODE,
   DRY_RUN,
   DEFAULT_MERGE_MESSAGE;
 
@@ -44,7 +49,11 @@ enum Deliberate {
     String kind = found.request().kind();
     JsonNode theirs = found.nessie().body();
     JsonNode ours = found.refcache().body();
-    boolean merges = path.endsWith("/merge") || path.endsWith("/transplant");
+    boolean merges = found.write().path().matches(".*/(merge|transplant)");
+    boolean effectsDiffer =
+        merges
+            && (kind.startsWith("entries after")
+                || (bothSucceed(theirs, ours) && found.places().contains("/wasApplied")));
     return switch (this) {
       case OLDEST_API_VERSION -> found.isOnlyAt("/minSupportedApiVersion");
       case UNKNOWN_ROUTE -> theirs.isEmpty() && found.isOnlyAt("") && ours.has("errorCode");
@@ -52,7 +61,11 @@ enum Deliberate {
           kind.equals("odd request")
               && found.refcache().status() == 400
               && (theirs.isEmpty() || path.matches("trees/DETACHED(/entries)?|.*max-records=-1"));
-      case FAILING_FILTER -> found.statuses(500, 400) && path.contains("filter=");
+      case FAILING_FILTER ->
+          (found.statuses(500, 400) && path.contains("filter="))
+              || (found.statuses(500, 200)
+                  && path.contains("refMeta")
+                  && found.nessieSays("null_type"));
       case LENIENT_SYNTAX ->
           found.statuses(400, 200) && path.matches(".*(:00Z/entries|type=Branch)");
       case CHAINED_STEPS -> found.statuses(200, 200) && path.contains("~1~1");
@@ -70,7 +83,11 @@ enum Deliberate {
       case UPDATE_TO_ANOTHER_TYPE ->
           kind.equals("commit") && found.refcache().status() == 409 && facts.putsAnotherType(true);
       case DROP_AND_CREATE_AS_ANOTHER_TYPE ->
-          kind.equals("commit") && found.nessie().status() != 200 && facts.putsAnotherType(false);
+          found.write().kind().equals("commit")
+              && found.refcache().status() == 200
+              && facts.putsAnotherType(false);
+      case UNCHANGED_ON_A_DELETED_KEY ->
+          kind.equals("commit") && facts.onlyUnchangedAbsentKeysDiffer();
       case PARENT_THAT_IS_NO_NAMESPACE ->
           found.statuses(409, 409)
               && namespaceConflictsAlike(found.nessie())
@@ -83,18 +100,40 @@ enum Deliberate {
               && !ours.path("wasApplied").asBoolean()
               && facts.sourceIsEmpty();
       case FALSE_CONFLICTS ->
-          merges && ours.path("wasSuccessful").asBoolean() && facts.nessiesConflictsAreFalse();
+          merges
+              && !found.nessie().conflicts().isEmpty()
+              && ours.path("wasSuccessful").asBoolean()
+              && facts.refcacheMergedRightly();
       case LIST_OF_CONFLICTS ->
           merges
-              && found.isOnlyAt("/errorDetails/conflicts", "/details")
               && !found.refcache().conflicts().isEmpty()
-              && found.nessie().conflicts().containsAll(found.refcache().conflicts());
+              && ((found.isOnlyAt("/errorDetails/conflicts", "/details")
+                      && found.nessie().conflicts().containsAll(found.refcache().conflicts()))
+                  || (found.nessie().status() == 409
+                      && found.nessie().conflicts().stream()
+                          .allMatch(
+                              conflict ->
+                                  conflict.get("conflictType").asText().contains("NAMESPACE"))));
       case KEYS_IN_DETAILS -> found.isOnlyAt("/details") && bothSucceed(theirs, ours);
-      case EMPTY_TRANSPLANT ->
-          kind.equals("transplant")
-              && bothSucceed(theirs, ours)
-              && !ours.path("wasApplied").asBoolean()
-              && facts.nessieChangedNoContent();
+      case DROP_IN_A_TRANSPLANT ->
+          effectsDiffer
+              && found.write().kind().equals("transplant")
+              && found.write().body().contains("DROP")
+              && facts.refcacheMergedRightly();
+      case RESULT_OF_A_MERGE -> effectsDiffer && facts.refcacheMergedRightly();
+      case OPERATIONS_OF_A_MERGE ->
+          merges
+              && kind.startsWith("history after")
+              && found.places().stream()
+                  .anyMatch(place -> place.matches("/logEntries(/../operations)?"))
+              && theirs.findValues("key").size() + theirs.path("logEntries").size()
+                  > ours.findValues("key").size() + ours.path("logEntries").size();
+      case MERGE_THAT_NESSIE_CANNOT_DO ->
+          merges
+              && (found.nessie().status() == 500 || found.nessieSays("Duplicate content ID"))
+              && (!found.refcache().conflicts().isEmpty() || facts.refcacheMergedRightly());
+      case UNUSED_KEY_MODE ->
+          kind.equals("merge") && found.statuses(200, 400) && facts.hasUnusedKeyMode();
       case DRY_RUN ->
           found.isOnlyAt("/resultantTargetHash")
               && found.request().body().contains("isDryRun")

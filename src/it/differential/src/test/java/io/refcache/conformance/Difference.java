@@ -3,9 +3,20 @@ package io.refcache.conformance;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A request that got two different answers, both given in Nessie's hashes and ids. */
+/**
+ * A request that got two different answers, both given in Nessie's hashes and ids.
+ *
+ * @param write the step's own request, where {@code request} looks at what that left behind
+ * @param written Nessie's answer to {@code write}
+ */
 record Difference(
-    String step, Request request, Answer nessie, Answer refcache, List<String> places) {
+    String step,
+    Request request,
+    Answer nessie,
+    Answer refcache,
+    List<String> places,
+    Request write,
+    Answer written) {
   /** What differences with one cause are likely to share. */
   String symptom() {
     String subject =

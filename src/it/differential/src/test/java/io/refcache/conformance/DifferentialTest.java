@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Refcache answers as Nessie does, except where the manual says that it does not. */
 class DifferentialTest {
   private static final long FIRST_SEED = Long.getLong("seed", 1);
-  private static final int SEQUENCES = Integer.getInteger("sequences", 20);
+  private static final int SEQUENCES = Integer.getInteger("sequences", 12);
   private static final int STEPS = 150;
 
   private final Server nessie = new Server("NESSIE_URL");

@@ -1,6 +1,7 @@
 package io.refcache.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -13,12 +14,11 @@ final class Facts {
   Facts(Difference found, Server nessie) {
     this.found = found;
     this.nessie = nessie;
-    this.request = Json.parse(found.request().body());
+    this.request = Json.parse(found.write().body());
   }
 
   /** Whether a commit puts, with or without an id, another type than its key held. */
   boolean putsAnotherType(boolean withId) {
-    String expected = found.request().path().replaceFirst(".*@(\\w+)/history/commit", "$1");
     return request
         .path("operations")
         .valueStream()
@@ -26,7 +26,7 @@ final class Facts {
             operation -> operation.has("content") && operation.get("content").has("id") == withId)
         .anyMatch(
             put -> {
-              JsonNode old = content(expected, put.get("key"));
+              JsonNode old = content(expectedHash(), put.get("key"));
               return old.has("type") && !old.get("type").equals(put.at("/content/type"));
             });
   }
@@ -43,56 +43,37 @@ final class Facts {
         && found.request().path().contains("limit-hash=" + ours.get(theirs.size()));
   }
 
-  boolean nessieChangedNoContent() {
-    JsonNode result = found.nessie().body();
-    JsonNode diff =
-        read(
-            "@"
-                + result.path("effectiveTargetHash").asText()
-                + "/diff/@"
-                + result.path("resultantTargetHash").asText());
-    return diff.has("effectiveToReference") && diff.path("diffs").isEmpty();
+  /** Whether Refcache did what a plain three-way merge does. */
+  boolean refcacheMergedRightly() {
+    JsonNode ours = found.refcache().body();
+    return found.request().kind().startsWith("entries after")
+        ? new ThreeWayMerge(nessie, request, found.written().body())
+            .agreesWithEntries(found.refcache())
+        : ours.has("effectiveTargetHash")
+            && new ThreeWayMerge(nessie, request, ours).agreesWithResult(ours);
   }
 
-  /** Whether Nessie names conflicts, and a plain three-way merge has none on those keys. */
-  boolean nessiesConflictsAreFalse() {
-    var conflicts = found.nessie().conflicts();
-    return !conflicts.isEmpty()
-        && conflicts.stream().allMatch(conflict -> mergesCleanly(conflict.get("key")));
+  boolean hasUnusedKeyMode() {
+    return new ThreeWayMerge(nessie, request, found.written().body()).hasUnusedKeyMode();
   }
 
-  private boolean mergesCleanly(JsonNode key) {
-    JsonNode result = found.refcache().body();
-    JsonNode current = content(result.path("effectiveTargetHash").asText(), key);
-    for (JsonNode mode : request.path("keyMergeModes")) {
-      if (mode.get("key").equals(key) && mode.has("expectedTargetContent")) {
-        return sameContent(mode.get("expectedTargetContent"), current);
-      }
-    }
-    List<JsonNode> sources =
-        request.has("fromHash")
-            ? List.of(request.get("fromHash"))
-            : Json.list(request.path("hashesToTransplant"));
-    for (JsonNode source : sources) {
-      JsonNode before =
-          content(
-              request.has("fromHash")
-                  ? result.path("commonAncestor").asText()
-                  : source.asText() + "~1",
-              key);
-      JsonNode after = content(source.asText(), key);
-      if (!before.equals(after)) {
-        if (!current.equals(before) && !current.equals(after)) {
-          return false;
-        }
-        current = after;
-      }
-    }
-    return true;
+  /** Whether the conflicts that only Nessie names are all about UNCHANGED on an absent key. */
+  boolean onlyUnchangedAbsentKeysDiffer() {
+    var extra = new ArrayList<>(found.nessie().conflicts());
+    extra.removeAll(found.refcache().conflicts());
+    return !extra.isEmpty()
+        && found.nessie().conflicts().containsAll(found.refcache().conflicts())
+        && extra.stream()
+            .map(conflict -> conflict.get("key"))
+            .allMatch(
+                key ->
+                    Json.list(request.path("operations"))
+                            .contains(Json.object("type", "UNCHANGED", "key", key))
+                        && content(expectedHash(), key).isMissingNode());
   }
 
-  private static boolean sameContent(JsonNode one, JsonNode other) {
-    return new Answer(200, one).normalised().equals(new Answer(200, other).normalised());
+  private String expectedHash() {
+    return found.write().path().replaceFirst(".*@(\\w+)/history/commit", "$1");
   }
 
   private JsonNode content(String hash, JsonNode key) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.nessie.NessieCatalog;
@@ -25,6 +26,7 @@ final class ScratchBranch implements BeforeEachCallback, AfterEachCallback {
           .strip();
   private static final NessieApiV2 API =
       NessieClientBuilder.createClientBuilder("HTTP", null).withUri(URL).build(NessieApiV2.class);
+  private static final Configuration HADOOP = new Configuration();
 
   private final String name = "iceberg-" + UUID.randomUUID();
   private final List<NessieCatalog> catalogs = new ArrayList<>();
@@ -37,6 +39,7 @@ final class ScratchBranch implements BeforeEachCallback, AfterEachCallback {
     properties.put(CatalogProperties.FILE_IO_IMPL, InMemoryFileIO.class.getName());
     properties.putAll(more);
     var catalog = new NessieCatalog();
+    catalog.setConf(HADOOP);
     catalog.initialize(catalogName, properties);
     catalogs.add(catalog);
     return catalog;

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.TestTables;
 import org.apache.iceberg.catalog.CatalogTests;
+import org.apache.iceberg.hadoop.HadoopFileIO;
 import org.apache.iceberg.nessie.NessieCatalog;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
@@ -57,7 +57,7 @@ class TableCatalogTest extends CatalogTests<NessieCatalog> {
     return true;
   }
 
-  /** This case moves a metadata file about, so it needs files on disk. */
+  /** This case moves a metadata file about, and expects Hadoop's message for a missing one. */
   @Test
   @Override
   public void testLoadTableWithMissingMetadataFile(@TempDir Path folder) throws IOException {
@@ -65,7 +65,7 @@ class TableCatalogTest extends CatalogTests<NessieCatalog> {
         initCatalog(
             "nessie",
             Map.of(
-                CatalogProperties.FILE_IO_IMPL, TestTables.LocalFileIO.class.getName(),
+                CatalogProperties.FILE_IO_IMPL, HadoopFileIO.class.getName(),
                 CatalogProperties.WAREHOUSE_LOCATION, folder.toString()));
     super.testLoadTableWithMissingMetadataFile(folder);
   }
