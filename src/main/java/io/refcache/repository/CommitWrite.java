@@ -204,11 +204,13 @@ final class CommitWrite {
           Conflict conflict = KeyConflicts.compare(key, before, now.get(key));
           if (conflict != null) {
             conflicts.add(conflict);
-          } else if (request.deletes() || request.put() == null) {
+          } else if (request.deletes()) {
             if (before == null) {
               conflicts.add(KeyConflicts.of(ConflictType.KEY_DOES_NOT_EXIST, key));
             }
-          } else if (before != null && !before.type().equals(request.put().entry().type())) {
+          } else if (before != null
+              && request.put() != null
+              && !before.type().equals(request.put().entry().type())) {
             conflicts.add(KeyConflicts.of(ConflictType.PAYLOAD_DIFFERS, key));
           }
         });

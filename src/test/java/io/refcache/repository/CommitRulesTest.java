@@ -64,8 +64,6 @@ class CommitRulesTest {
             "CONTENT_ID_DIFFERS u",
             "PAYLOAD_DIFFERS v",
             "KEY_DOES_NOT_EXIST x");
-    assertThat(conflictsOf(() -> catalog.commit("main", Operation.Unchanged.of(key("x")))))
-        .containsExactly("KEY_DOES_NOT_EXIST x");
   }
 
   @Test
