@@ -1,6 +1,7 @@
 package io.refcache.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,6 +18,7 @@ enum Deliberate {
   REVERSED_KEY_RANGE,
   UNKNOWN_LIMIT_HASH,
   LAST_PAGE_OF_A_HISTORY,
+  EMPTY_BRANCH,
   UPDATE_TO_ANOTHER_TYPE,
   DROP_AND_CREATE_AS_ANOTHER_TYPE,
   PARENT_THAT_IS_NO_NAMESPACE,
@@ -80,6 +82,11 @@ enum Deliberate {
           found.isOnlyAt("/logEntries")
               && path.contains("max-records=")
               && facts.nessieLostTheLimitCommit();
+      case EMPTY_BRANCH ->
+          path.contains("fetch=ALL")
+              && found.statuses(200, 200)
+              && withoutMetadataOfEmptyRefs(found.refcache())
+                  .equals(found.nessie().normalised().body());
       case UPDATE_TO_ANOTHER_TYPE ->
           kind.equals("commit") && found.refcache().status() == 409 && facts.putsAnotherType(true);
       case DROP_AND_CREATE_AS_ANOTHER_TYPE ->
@@ -89,7 +96,8 @@ enum Deliberate {
       case UNCHANGED_ON_A_DELETED_KEY ->
           kind.equals("commit") && facts.onlyUnchangedAbsentKeysDiffer();
       case PARENT_THAT_IS_NO_NAMESPACE ->
-          found.statuses(409, 409)
+          kind.equals("commit")
+              && found.statuses(409, 409)
               && namespaceConflictsAlike(found.nessie())
                   .equals(namespaceConflictsAlike(found.refcache()));
       case UNRELATED_HISTORIES ->
@@ -150,6 +158,14 @@ enum Deliberate {
     return theirs.path("wasSuccessful").asBoolean() && ours.path("wasSuccessful").asBoolean();
   }
 
+  private static JsonNode withoutMetadataOfEmptyRefs(Answer answer) {
+    JsonNode body = answer.normalised().body();
+    body.findParents("metadata").stream()
+        .filter(ref -> ref.path("hash").asText().equals(Server.EMPTY))
+        .forEach(ref -> ((ObjectNode) ref).remove("metadata"));
+    return body;
+  }
+
   private static String withoutLastHash(JsonNode history) {
     return history.at("/logEntries/0/commitMeta/message").asText().replaceFirst("\\w{64}$", "");
   }
@@ -157,7 +173,11 @@ enum Deliberate {
   private static Set<String> namespaceConflictsAlike(Answer answer) {
     return Set.copyOf(
         answer.conflicts().stream()
-            .map(conflict -> conflict.toString().replace("NOT_A_NAMESPACE", "NAMESPACE_ABSENT"))
+            .map(
+                conflict ->
+                    conflict
+                        .toString()
+                        .replaceAll("NOT_A_NAMESPACE|KEY_DOES_NOT_EXIST", "NAMESPACE_ABSENT"))
             .toList());
   }
 }
