@@ -147,10 +147,13 @@ final class Acknowledgements {
     }
   }
 
+  /** Another row of this node means that the writer's is gone, which the database will say. */
   private List<Member> missing() {
     List<Member> missing = new ArrayList<>();
     for (Member member : roster.members()) {
-      if (member.role() == MemberRole.CACHING && !acknowledged.contains(member.id())) {
+      if (member.role() == MemberRole.CACHING
+          && !acknowledged.contains(member.id())
+          && !roster.isOwn(member)) {
         missing.add(member);
       }
     }

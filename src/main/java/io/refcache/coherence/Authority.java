@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
  * taken effect, or may take effect at any later time. A returned table is from after the call.
  */
 public interface Authority {
+  /** Must be sent at most once: a late copy would bring back a row that has missed holds. */
   CompletableFuture<MemberTable> join(Joining joining);
 
   CompletableFuture<MemberTable> renew(Renewal renewal);

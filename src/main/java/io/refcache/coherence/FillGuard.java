@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FillGuard {
   /** Far above what the writers' own bounds allow. */
-  private static final int MOST_HOLDS = 100_000;
+  static final int MOST_HOLDS = 100_000;
 
   /** The right to cache one load. Compared by identity. */
   public static final class Fill {

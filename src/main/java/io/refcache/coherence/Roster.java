@@ -36,6 +36,10 @@ final class Roster {
     return members;
   }
 
+  boolean isOwn(Member member) {
+    return member.node().equals(node);
+  }
+
   /** Takes in a table that has just arrived. */
   synchronized void observe(MemberTable table) {
     long now = environment.scheduler().nanoTime();
@@ -46,7 +50,7 @@ final class Roster {
       Sighting sighting = sightings.get(member.id());
       if (sighting == null || sighting.counter() != member.counter()) {
         sightings.put(member.id(), new Sighting(member.counter(), now));
-      } else if (now - sighting.since() >= member.term().toNanos() && !member.node().equals(node)) {
+      } else if (now - sighting.since() >= member.term().toNanos() && !isOwn(member)) {
         remove(member);
       }
     }

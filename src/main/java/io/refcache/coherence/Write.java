@@ -62,12 +62,28 @@ final class Write {
       // Peers drop the holds of a writer without a row, so none is sent before the join has landed.
       later(timing.retry().dividedBy(10), this::attempt);
     } else {
-      try {
-        new Attempt(stay).gather();
-      } catch (OverloadedException e) {
-        result.completeExceptionally(e);
-      }
+      begin(stay);
     }
+  }
+
+  private void begin(Stay stay) {
+    Hold.Id id;
+    try {
+      id = stay.openHold();
+    } catch (OverloadedException e) {
+      result.completeExceptionally(e);
+      return;
+    }
+    Attempt attempt;
+    try {
+      attempt = new Attempt(stay, id);
+    } catch (RuntimeException e) {
+      // A number left open would keep heartbeats from ever making up for a lost release.
+      stay.finishHold(id);
+      fail("This node's cache could not take the write. Nothing was changed.", e);
+      return;
+    }
+    attempt.gather();
   }
 
   private boolean isLate() {
@@ -90,10 +106,10 @@ final class Write {
     private final Acknowledgements acknowledgements;
     private boolean isSettled;
 
-    Attempt(Stay stay) {
+    Attempt(Stay stay, Hold.Id id) {
       List<String> names = change.updates().stream().map(RefUpdate::name).toList();
       this.stay = stay;
-      this.hold = Hold.on(stay.openHold(), names);
+      this.hold = Hold.on(id, names);
       if (names.size() == 1 && stay.isCaching()) {
         this.ownFill = stay.guard().holdAndBegin(hold, names.get(0));
       } else {
