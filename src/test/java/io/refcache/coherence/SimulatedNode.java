@@ -1,0 +1,144 @@
+package io.refcache.coherence;
+
+import io.refcache.model.MemberRole;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The production {@link Membership} on simulated ports, read the way the ref store reads it. */
+final class SimulatedNode {
+  private record Listing(Object token, Map<String, Ref> refs) {}
+
+  final MemberRole role;
+  final SimulatedProcess process;
+  final Membership membership;
+  private final World world;
+  private final String address;
+  private final SimulatedAuthority authority;
+  private final RefEntries sharedEntries = new MapEntries();
+  private @Nullable Listing listing;
+
+  SimulatedNode(World world, String address, MemberRole role, SimulatedProcess process) {
+    this.world = world;
+    this.address = address;
+    this.role = role;
+    this.process = process;
+    this.authority = new SimulatedAuthority(world, process, address);
+    var transport = new SimulatedTransport(world, process, address);
+    var events =
+        new Events() {
+          @Override
+          public void databaseWentBack() {
+            world.violation("false alarm: " + address + " believes in a restore");
+          }
+        };
+    this.membership =
+        new Membership(
+            world.newId(),
+            role,
+            World.TIMING,
+            new Environment(authority, transport, process, world::newId, this::newEntries, events));
+  }
+
+  String address() {
+    return address;
+  }
+
+  Stay stay() {
+    return membership.stay();
+  }
+
+  /** What a read would be given now without a query. */
+  @Nullable RefLookup hit(String name) {
+    return world.holds(Rule.HIT_NEEDS_LEASE) ? stay().cached(name) : stay().guard().get(name);
+  }
+
+  /** What a listing would be given now without a query. */
+  @SuppressWarnings("ReferenceEquality") // Tokens compare by identity.
+  @Nullable Map<String, Ref> listingHit() {
+    return listing != null && listing.token() == token() ? listing.refs() : null;
+  }
+
+  /** Gives no answer if the query fails. */
+  void find(String name, Consumer<Optional<Ref>> answer) {
+    RefLookup hit = hit(name);
+    if (hit != null) {
+      world.count("hit");
+      answer.accept(hit.toOptional());
+      return;
+    }
+    Stay stay = stay();
+    Optional<FillGuard.Fill> fill = Optional.ofNullable(stay.beginFill(name));
+    Futures.whenDone(
+        authority.readRefs(),
+        refs -> {
+          Optional<Ref> ref = Optional.ofNullable(refs.get(name));
+          (world.holds(Rule.HOLD_VOIDS_FILLS) ? fill : fill.map(voided -> stay.beginFill(name)))
+              .ifPresent(begun -> begun.complete(RefLookup.of(ref)));
+          answer.accept(ref);
+        },
+        failure -> fill.ifPresent(FillGuard.Fill::abandon));
+  }
+
+  /** Gives no answer if the query fails. */
+  void list(Consumer<Map<String, Ref>> answer) {
+    Map<String, Ref> hit = listingHit();
+    if (hit != null) {
+      world.count("listing hit");
+      answer.accept(hit);
+      return;
+    }
+    Object token = token();
+    Futures.whenDone(
+        authority.readRefs(),
+        refs -> {
+          if (token != null) {
+            listing = new Listing(token, refs);
+          }
+          answer.accept(refs);
+        },
+        failure -> {});
+  }
+
+  UUID receiveHold(Hold hold) {
+    UUID receiver = membership.receiveHold(hold);
+    if (!world.holds(Rule.HOLD_BARS_FILLS)) {
+      membership.receiveRelease(hold.id());
+    } else if (!world.holds(Rule.NO_RELEASE_ON_TIMER)) {
+      process.schedule(World.TIMING.term(), () -> membership.receiveRelease(hold.id()));
+    }
+    return receiver;
+  }
+
+  /** Gives up the lease, serves for {@code delay} more, leaves and exits. */
+  void stop(long delay) {
+    process.run(
+        () -> {
+          membership.stopCaching();
+          process.after(
+              delay,
+              () ->
+                  Futures.whenDone(
+                      membership.leave(), table -> process.crash(), failure -> process.crash()));
+        });
+  }
+
+  private @Nullable Object token() {
+    Object token = stay().refSetToken();
+    return token == null || world.holds(Rule.HOLD_COVERS_LISTINGS) ? token : stay();
+  }
+
+  private RefEntries newEntries() {
+    if (!world.holds(Rule.HOLD_EVICTS)) {
+      return new MapEntries() {
+        @Override
+        public void remove(String name) {}
+      };
+    }
+    return world.holds(Rule.JOIN_STARTS_EMPTY) ? new MapEntries() : sharedEntries;
+  }
+}
