@@ -32,7 +32,6 @@ import org.projectnessie.error.ContentKeyErrorDetails;
 import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.ContentResponse;
 import org.projectnessie.model.DiffResponse.DiffEntry;
 import org.projectnessie.model.EntriesResponse.Entry;
 import org.projectnessie.model.GetMultipleContentsRequest;
@@ -70,7 +69,7 @@ final class CommitReads {
               .formatted(key, read.first().name()),
           ContentKeyErrorDetails.contentKeyErrorDetails(key));
     }
-    return Chunks.of(ContentResponse.of(content, at.toReference()));
+    return Chunks.of(ContentBody.of(content, at));
   }
 
   /** Adds the keys that exist to {@code tables}, as the body is written. */

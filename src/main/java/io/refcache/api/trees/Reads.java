@@ -36,6 +36,7 @@ final class Reads {
 
   private final RefCache refCache;
   private final RefWaiters waiters;
+  private final BusyRefs busyRefs;
   private final ResultCache<Answer> results;
   private final ReferenceReads references;
   private final CommitReads commits;
@@ -53,7 +54,7 @@ final class Reads {
       Lanes lanes,
       Settings settings) {
     this.refCache = refCache;
-
+    this.busyRefs = new BusyRefs(refCache);
     this.results = results;
     this.references = references;
     this.commits = commits;
@@ -96,7 +97,9 @@ final class Reads {
     Answer hit = key == null ? null : results.peek(key);
     if (hit == null && key != null && read.isSmall()) {
       // Each commit makes all tables of its branch new results, and nearly all need no query.
-      hit = results.getFromMemory(key, () -> compute(read, key));
+      hit =
+          results.getFromMemory(
+              key, !busyRefs.contains(read.first().name()), () -> compute(read, key));
     }
     if (hit == null) {
       lane.submit(read.exchange, () -> answerSlowly(read));
@@ -138,12 +141,13 @@ final class Reads {
       throw new UncheckedIOException(e);
     }
     byte[] body = out.toByteArray();
-    Hash identity = key == null ? null : key.portableName();
     if (more) {
+      // The headers go out before the body is known.
+      Hash identity = key == null ? null : key.portableName();
       streams.send(read.exchange, identity, body, chunks, () -> record(read, tables));
       return null;
     }
-    return new Answer(200, body, identity == null ? Hash.digest(body) : identity, tables);
+    return new Answer(200, body, Hash.digest(body), tables);
   }
 
   private Chunks chunksOf(Read read, List<ContentKey> tables) {

@@ -71,11 +71,19 @@ public final class ResultCache<R extends Result> {
   /**
    * As {@link #get}, but never blocks: null if {@code loader} needs an object that is not cached.
    * For results that take less to compute than a hand-over to a worker does.
+   *
+   * @param keep false if the result is unlikely to be asked for again
    */
-  public @Nullable R getFromMemory(ResultKey key, Supplier<@Nullable R> loader) {
-    return capacity == 0
-        ? null
-        : FromMemory.attempt(() -> load(generation, key, loader).orElse(null));
+  public @Nullable R getFromMemory(ResultKey key, boolean keep, Supplier<@Nullable R> loader) {
+    Generation current = generation;
+    R result = capacity == 0 ? null : FromMemory.attempt(loader);
+    if (result != null) {
+      metrics.miss();
+      if (keep) {
+        keep(current, key, result);
+      }
+    }
+    return result;
   }
 
   /** Drops the results that depend on a ref, directly or through other results. */
@@ -94,14 +102,18 @@ public final class ResultCache<R extends Result> {
   }
 
   private Optional<R> load(Generation into, ResultKey key, Supplier<@Nullable R> loader) {
-    Optional<R> result = metrics.timeLoad(() -> Optional.ofNullable(loader.get()));
     metrics.miss();
+    Optional<R> result = metrics.timeLoad(() -> Optional.ofNullable(loader.get()));
+    result.ifPresent(loaded -> keep(into, key, loaded));
+    return result;
+  }
+
+  private void keep(Generation into, ResultKey key, R result) {
     try {
-      result.ifPresent(loaded -> into.regionOf(key).offer(key, loaded));
+      into.regionOf(key).offer(key, result);
     } catch (RuntimeException e) {
       metrics.failed(e);
     }
-    return result;
   }
 
   private static void gauge(MeterRegistry registry, String name, Supplier<Number> value) {
