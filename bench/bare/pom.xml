@@ -3,14 +3,19 @@
   xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.refcache</groupId>
+  <!-- For its compiler settings and its lint profile. -->
+  <parent>
+    <groupId>io.refcache</groupId>
+    <artifactId>conformance</artifactId>
+    <version>0</version>
+    <relativePath>../../src/it/pom.xml</relativePath>
+  </parent>
+
   <artifactId>refcache-bare</artifactId>
   <version>0.1.0</version>
   <description>A Quarkus server that does no work: the ceiling for cached reads.</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- bench/run sets this to the service's own version. -->
     <quarkus.version>3.33.2</quarkus.version>
   </properties>
@@ -36,10 +41,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.0</version>
-      </plugin>
       <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
