@@ -68,7 +68,7 @@ final class Catalog {
     return Operation.Put.of(key(key), content);
   }
 
-  static Operation create(String key) {
+  static Operation newTable(String key) {
     return put(key, table(0));
   }
 

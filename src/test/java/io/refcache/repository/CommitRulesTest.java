@@ -3,10 +3,10 @@ package io.refcache.repository;
 import static io.refcache.repository.Catalog.assertRefused;
 import static io.refcache.repository.Catalog.at;
 import static io.refcache.repository.Catalog.conflictsOf;
-import static io.refcache.repository.Catalog.create;
 import static io.refcache.repository.Catalog.delete;
 import static io.refcache.repository.Catalog.key;
 import static io.refcache.repository.Catalog.namespace;
+import static io.refcache.repository.Catalog.newTable;
 import static io.refcache.repository.Catalog.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,13 +27,13 @@ import org.projectnessie.model.Operation;
 
 class CommitRulesTest {
   private final Catalog catalog = new Catalog();
-  private final Hash first = catalog.commit("main", namespace("a"), create("a.t"), create("u"));
+  private final Hash first = catalog.commit("main", namespace("a"), newTable("a.t"), newTable("u"));
   private final Revision old = at("main", first);
 
   @Test
   void anOlderExpectedHashIsFineWhileTheKeysAreUnchanged() {
     Operation update = catalog.update("main", "u", 1);
-    catalog.commit("main", catalog.update("main", "u", 7), create("other"));
+    catalog.commit("main", catalog.update("main", "u", 7), newTable("other"));
     assertThat(conflictsOf(() -> catalog.commit(old, update))).containsExactly("VALUE_DIFFERS u");
 
     catalog.commit("main", catalog.update("main", "u", 0));
@@ -45,18 +45,18 @@ class CommitRulesTest {
 
   @Test
   void namesEachKindOfConflict() {
-    Hash start = catalog.commit("main", create("v"));
+    Hash start = catalog.commit("main", newTable("v"));
     catalog.commit(
         "main",
-        create("new"),
+        newTable("new"),
         delete("a.t"),
         delete("u"),
-        create("u"),
+        newTable("u"),
         delete("v"),
         put("v", IcebergView.of("s3://v", 1, 1)));
 
     Operation unchanged = Operation.Unchanged.of(key("u"));
-    Operation[] operations = {create("new"), delete("a.t"), unchanged, delete("v"), delete("x")};
+    Operation[] operations = {newTable("new"), delete("a.t"), unchanged, delete("v"), delete("x")};
     assertThat(conflictsOf(() -> catalog.commit(at("main", start), operations)))
         .containsExactly(
             "KEY_DOES_NOT_EXIST a.t",
@@ -76,23 +76,24 @@ class CommitRulesTest {
   @Test
   void theExpectedHashMustBeOnTheBranch() {
     catalog.branch("side", first);
-    Hash elsewhere = catalog.commit("side", create("s"));
-    catalog.commit("main", create("m"));
+    Hash elsewhere = catalog.commit("side", newTable("s"));
+    catalog.commit("main", newTable("m"));
 
     assertRefused(
         REFERENCE_NOT_FOUND,
         "Could not find commit '" + elsewhere + "' in reference 'main'",
-        () -> catalog.commit(at("main", elsewhere), create("x")));
-    assertRefused(BAD_REQUEST, "must be provided", () -> catalog.commit(at("main"), create("x")));
-    assertRefused(BAD_REQUEST, "starting commit", () -> catalog.commit(at("main~1"), create("x")));
-    assertRefused(BAD_REQUEST, "be a branch", () -> catalog.commit(at("@" + first), create("x")));
+        () -> catalog.commit(at("main", elsewhere), newTable("x")));
+    assertRefused(BAD_REQUEST, "must be provided", () -> catalog.commit(at("main"), newTable("x")));
+    assertRefused(
+        BAD_REQUEST, "starting commit", () -> catalog.commit(at("main~1"), newTable("x")));
+    assertRefused(BAD_REQUEST, "be a branch", () -> catalog.commit(at("@" + first), newTable("x")));
   }
 
   @Test
   void aRenameKeepsTheContentIdAndARecreationDoesNot() {
     Content table = catalog.content("main", "u");
     var response =
-        catalog.commit(old, WriteContext.ANONYMOUS, put("a.u", table), delete("u"), create("u"));
+        catalog.commit(old, WriteContext.ANONYMOUS, put("a.u", table), delete("u"), newTable("u"));
 
     assertThat(catalog.content("main", "a.u")).isEqualTo(table);
     assertThat(response.toAddedContentsMap()).containsOnlyKeys(key("u"));
@@ -105,20 +106,20 @@ class CommitRulesTest {
   void refusesMalformedCommitsAndStoresNothing() {
     Content table = catalog.content("main", "u");
     refused("at least one");
-    refused("no content ID", create("u"));
+    refused("no content ID", newTable("u"));
     refused("must carry its content ID", put("a.t", table));
     refused("must not have a content ID", put("copy", table));
     refused("not a UUID", put("x", table.withId("mine")));
-    refused("Duplicate key", create("x"), create("x"));
-    refused("Duplicate key", create("x"), delete("x"));
+    refused("Duplicate key", newTable("x"), newTable("x"));
+    refused("Duplicate key", newTable("x"), delete("x"));
     refused("Duplicate key", delete("u"), put("u", table));
     refused("Duplicate content ID", delete("u"), put("x", table), put("y", table));
-    refused("surrogate", create("half" + (char) 0xD800));
+    refused("surrogate", newTable("half" + (char) 0xD800));
     var meta = CommitMeta.builder().message("m").committer("me").build();
     assertRefused(
         BAD_REQUEST,
         "committer",
-        () -> catalog.repository.commit(old, meta, List.of(create("x")), WriteContext.ANONYMOUS));
+        () -> catalog.repository.commit(old, meta, List.of(newTable("x")), WriteContext.ANONYMOUS));
 
     assertThat(catalog.resolve("main")).isEqualTo(first);
     catalog.assertStoresExactlyWhatIsReachable("main");
@@ -130,16 +131,16 @@ class CommitRulesTest {
 
   @Test
   void everyKeyLiesUnderNamespaces() {
-    assertThat(conflictsOf(() -> catalog.commit(old, create("x.y.t"), create("u.t"))))
+    assertThat(conflictsOf(() -> catalog.commit(old, newTable("x.y.t"), newTable("u.t"))))
         .containsExactly("NOT_A_NAMESPACE u", "NAMESPACE_ABSENT x", "NAMESPACE_ABSENT x.y");
     assertThat(conflictsOf(() -> catalog.commit(old, delete("a"))))
         .containsExactly("NAMESPACE_NOT_EMPTY a");
-    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), create("a"))))
+    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), newTable("a"))))
         .containsExactly("NAMESPACE_NOT_EMPTY a");
-    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), delete("a.t"), create("a.n"))))
+    assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), delete("a.t"), newTable("a.n"))))
         .containsExactly("NAMESPACE_ABSENT a");
 
-    catalog.commit(old, create("ab"));
+    catalog.commit(old, newTable("ab"));
     catalog.commit(old, delete("a"), delete("a.t"));
     assertThat(catalog.contents("main")).containsOnlyKeys("ab", "u");
   }

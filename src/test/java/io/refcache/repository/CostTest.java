@@ -1,9 +1,9 @@
 package io.refcache.repository;
 
 import static io.refcache.repository.Catalog.at;
-import static io.refcache.repository.Catalog.create;
 import static io.refcache.repository.Catalog.key;
 import static io.refcache.repository.Catalog.list;
+import static io.refcache.repository.Catalog.newTable;
 import static io.refcache.repository.MergeOptions.NORMAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,10 +35,10 @@ class CostTest {
 
     assertCost(50, 50, () -> assertThat(catalog.resolve("long~100000")).isEqualTo(id(1)));
     assertCost(50, 50, () -> assertThat(catalog.resolve("long*7000")).isEqualTo(id(7)));
-    assertCost(50, 50, () -> catalog.commit(at("long", id(1)), create("t")));
+    assertCost(50, 50, () -> catalog.commit(at("long", id(1)), newTable("t")));
     assertCost(
         50, 50, () -> catalog.repository.metadata(catalog.refs.find("early").get(), id(length)));
-    catalog.commit("early", create("e"));
+    catalog.commit("early", newTable("e"));
     assertCost(
         80, 200, () -> assertThat(catalog.merge("early", "long", NORMAL).wasApplied()).isTrue());
     var log = catalog.repository.history(id(length), null, false);
@@ -80,7 +80,7 @@ class CostTest {
 
   private void runJob(int job, Hash from) {
     catalog.branch("job" + job, from);
-    catalog.commit("job" + job, create("job" + job));
+    catalog.commit("job" + job, newTable("job" + job));
   }
 
   private void assertMerge(String source, boolean applied, long queries, long objects) {
@@ -132,7 +132,9 @@ class CostTest {
   private Hash createTables(int from, int until) {
     return catalog.commit(
         "main",
-        IntStream.range(from, until).mapToObj(i -> create(tableName(i))).toArray(Operation[]::new));
+        IntStream.range(from, until)
+            .mapToObj(i -> newTable(tableName(i)))
+            .toArray(Operation[]::new));
   }
 
   private static String tableName(int number) {

@@ -3,9 +3,9 @@ package io.refcache.repository;
 import static io.refcache.repository.Catalog.assertRefused;
 import static io.refcache.repository.Catalog.at;
 import static io.refcache.repository.Catalog.conflictsOf;
-import static io.refcache.repository.Catalog.create;
 import static io.refcache.repository.Catalog.delete;
 import static io.refcache.repository.Catalog.list;
+import static io.refcache.repository.Catalog.newTable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,7 +32,7 @@ import org.projectnessie.model.Operation;
 class GroupCommitTest {
   private final Catalog node = new Catalog();
   private final Catalog peer = node.anotherNode(1);
-  private final Revision start = at("main", node.commit("main", create("t")));
+  private final Revision start = at("main", node.commit("main", newTable("t")));
 
   @Test
   void anUncontendedCommitIsOneReadAndOneWriteOnItsOwnThread() {
@@ -40,7 +40,7 @@ class GroupCommitTest {
     node.refs.afterNext("apply", () -> threads.add(Thread.currentThread()));
     node.refs.takeCalls();
 
-    node.commit(start, create("x"));
+    node.commit(start, newTable("x"));
 
     assertThat(node.refs.takeCalls()).containsExactly("find", "apply");
     assertThat(threads).containsExactly(Thread.currentThread());
@@ -52,9 +52,9 @@ class GroupCommitTest {
         behindOneCommit(
             () -> {},
             List.of(
-                () -> node.commit(start, create("x")),
-                () -> conflictsOf(() -> node.commit(start, create("y"), create("x"))),
-                () -> node.commit(start, create("z"))));
+                () -> node.commit(start, newTable("x")),
+                () -> conflictsOf(() -> node.commit(start, newTable("y"), newTable("x"))),
+                () -> node.commit(start, newTable("z"))));
 
     assertThat(results.get(1).get()).isEqualTo(List.of("KEY_EXISTS x"));
     Object last = results.get(2).get();
@@ -70,24 +70,25 @@ class GroupCommitTest {
         () -> {
           throw new UnavailableException("cut", null);
         };
-    Callable<Object> commit = () -> node.commit(start, create("x"));
+    Callable<Object> commit = () -> node.commit(start, newTable("x"));
     var results = behindOneCommit(() -> node.refs.afterNext("apply", cut), List.of(commit, commit));
 
     // Not even the second one's conflict stands: it rests on the first.
     results.forEach(
         result -> assertThatThrownBy(result::get).hasCauseInstanceOf(UnavailableException.class));
     assertThat(node.refs.takeCalls()).containsExactly("find", "apply", "find", "apply");
-    node.commit(start, create("after"));
+    node.commit(start, newTable("after"));
   }
 
   @Test
   void anOvertakenCommitIsJudgedAgain() {
-    node.refs.afterNext("find", () -> peer.commit(start, create("x")));
-    node.commit(start, create("y"));
-    node.refs.afterNext("find", () -> peer.commit(start, create("z")));
+    node.refs.afterNext("find", () -> peer.commit(start, newTable("x")));
+    node.commit(start, newTable("y"));
+    node.refs.afterNext("find", () -> peer.commit(start, newTable("z")));
     node.refs.takeCalls();
 
-    assertThat(conflictsOf(() -> node.commit(start, create("z")))).containsExactly("KEY_EXISTS z");
+    assertThat(conflictsOf(() -> node.commit(start, newTable("z"))))
+        .containsExactly("KEY_EXISTS z");
     assertThat(node.refs.takeCalls()).containsExactly("find", "apply", "awaitTurn", "endTurn");
     assertThat(node.contents("main")).containsOnlyKeys("t", "x", "y", "z");
   }
@@ -98,17 +99,18 @@ class GroupCommitTest {
     Runnable afterTurn =
         () -> {
           node.refs.endTurn("main");
-          Revision newer = at("main", peer.commit(start, create("newer")));
+          Revision newer = at("main", peer.commit(start, newTable("newer")));
           late.add(queue(() -> node.commit(newer, delete("newer"))));
         };
     node.refs.afterNext(
         "find",
         () -> {
-          peer.commit(start, create("x"));
+          peer.commit(start, newTable("x"));
           node.refs.afterNext("awaitTurn", afterTurn);
         });
 
-    assertThat(conflictsOf(() -> node.commit(start, create("x")))).containsExactly("KEY_EXISTS x");
+    assertThat(conflictsOf(() -> node.commit(start, newTable("x"))))
+        .containsExactly("KEY_EXISTS x");
     assertThat(late.get(0).get()).isEqualTo(node.resolve("main"));
   }
 
@@ -118,12 +120,12 @@ class GroupCommitTest {
     peer.refs.afterNext(
         "find",
         () -> {
-          queued.add(queue(() -> peer.commit(start, create("second"))));
-          assertThatThrownBy(() -> peer.commit(start, create("third")))
+          queued.add(queue(() -> peer.commit(start, newTable("second"))));
+          assertThatThrownBy(() -> peer.commit(start, newTable("third")))
               .isInstanceOf(OverloadedException.class);
         });
 
-    peer.commit(start, create("first"));
+    peer.commit(start, newTable("first"));
 
     assertThat(queued.get(0).get()).isEqualTo(node.resolve("main"));
     assertThat(node.contents("main")).containsOnlyKeys("t", "first", "second");
@@ -132,7 +134,7 @@ class GroupCommitTest {
   @Test
   void aCommitThatCleanupRemovedCannotBeAdopted() {
     node.branch("old", start.start());
-    Hash gone = node.commit("old", create("x"));
+    Hash gone = node.commit("old", newTable("x"));
     var context = new WriteContext("", null, changes -> node.objects.all().remove(gone));
 
     assertRefused(
@@ -147,7 +149,7 @@ class GroupCommitTest {
     List<Catalog> nodes = List.of(node, node.anotherNode(100), node.anotherNode(100));
     node.branch("big", start.start());
     node.commit(
-        "big", IntStream.range(0, 5000).mapToObj(i -> create("b" + i)).toArray(Operation[]::new));
+        "big", IntStream.range(0, 5000).mapToObj(i -> newTable("b" + i)).toArray(Operation[]::new));
     Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     var tasks = new ArrayList<FutureTask<Object>>();
     for (int writer = 0; writer < 64; writer++) {
@@ -156,7 +158,8 @@ class GroupCommitTest {
       Runnable commits =
           () ->
               IntStream.range(0, 25)
-                  .forEach(i -> acknowledged.add(own.commit(start, create(prefix + i)).toString()));
+                  .forEach(
+                      i -> acknowledged.add(own.commit(start, newTable(prefix + i)).toString()));
       tasks.add(new FutureTask<>(commits, "done"));
     }
     tasks.add(32, new FutureTask<>(() -> node.merge("big", "main", MergeOptions.NORMAL)));
@@ -177,11 +180,11 @@ class GroupCommitTest {
   void everyKindOfWriteGivesItsFirstResultToARetry() {
     Revision side = at("side", start.start());
     retried("create", c -> it -> c.repository.create("side", RefType.BRANCH, start, it));
-    retried("commit", c -> it -> c.commit(side, it, create("x")));
+    retried("commit", c -> it -> c.commit(side, it, newTable("x")));
     Revision source = node.head("side");
     var options = MergeOptions.NORMAL;
     retried("merge", c -> it -> c.repository.merge(start, source, null, options, it));
-    List<Revision> next = List.of(at("side", node.commit("side", create("y"))));
+    List<Revision> next = List.of(at("side", node.commit("side", newTable("y"))));
     retried("transplant", c -> it -> c.repository.transplant(start, next, null, options, it));
     retried("assign", c -> it -> c.repository.assign(next.get(0), null, start, it));
     retried("delete", c -> it -> c.repository.delete(side, null, it));
@@ -189,7 +192,7 @@ class GroupCommitTest {
     assertRefused(
         BAD_REQUEST,
         "different request",
-        () -> node.commit(start, keyed("merge", "other"), create("z")));
+        () -> node.commit(start, keyed("merge", "other"), newTable("z")));
   }
 
   private void retried(String key, Function<Catalog, Function<WriteContext, Object>> write) {
@@ -201,14 +204,14 @@ class GroupCommitTest {
 
   @Test
   void aRetryThatRacesItsFirstAttemptCommitsOnce() throws Exception {
-    Callable<Object> write = () -> node.commit(start, keyed("a", "a"), create("x"));
+    Callable<Object> write = () -> node.commit(start, keyed("a", "a"), newTable("x"));
     var inOneBatch = behindOneCommit(() -> {}, List.of(write, write));
     assertThat(inOneBatch.get(1).get()).isEqualTo(inOneBatch.get(0).get());
 
     var onPeer = new ArrayList<Object>();
     node.refs.afterNext(
-        "findReceipt", () -> onPeer.add(peer.commit(start, keyed("b", "b"), create("y"))));
-    assertThat(node.commit(start, keyed("b", "b"), create("y"))).isEqualTo(onPeer.get(0));
+        "findReceipt", () -> onPeer.add(peer.commit(start, keyed("b", "b"), newTable("y"))));
+    assertThat(node.commit(start, keyed("b", "b"), newTable("y"))).isEqualTo(onPeer.get(0));
     assertThat(node.resolve("main~3")).isEqualTo(start.start());
   }
 
@@ -227,7 +230,7 @@ class GroupCommitTest {
           writes.forEach(write -> results.add(queue(write)));
           then.run();
         });
-    node.commit(start, create("ahead"));
+    node.commit(start, newTable("ahead"));
     return results;
   }
 

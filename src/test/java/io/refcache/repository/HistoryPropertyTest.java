@@ -1,8 +1,8 @@
 package io.refcache.repository;
 
-import static io.refcache.repository.Catalog.create;
 import static io.refcache.repository.Catalog.delete;
 import static io.refcache.repository.Catalog.key;
+import static io.refcache.repository.Catalog.newTable;
 import static io.refcache.repository.Catalog.put;
 import static io.refcache.repository.Catalog.table;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -122,7 +122,7 @@ class HistoryPropertyTest {
       if (random.nextInt(3) == 0) {
         merge(random, catalog, branch, keys, states, state);
       } else if (!state.containsKey(key)) {
-        var response = catalog.commit(catalog.head(branch), WriteContext.ANONYMOUS, create(key));
+        var response = catalog.commit(catalog.head(branch), WriteContext.ANONYMOUS, newTable(key));
         state.put(key, response.contentWithAssignedId(key(key), table(0)));
       } else if (random.nextInt(3) == 0) {
         catalog.commit(branch, delete(key));
@@ -159,7 +159,7 @@ class HistoryPropertyTest {
       Map<String, Content> state) {
     String source = BRANCHES.get(random.nextInt(3));
     Map<String, Content> theirs = states.get(catalog.resolve(source));
-    MergeBehavior mode = MergeBehavior.values()[random.nextInt(3)];
+    MergeBehavior mode = List.of(MergeBehavior.values()).get(random.nextInt(3));
     MergeResponse response =
         catalog.merge(source, target, new MergeOptions(mode, List.of(), false, true));
     Map<String, Content> base = states.get(Hash.parse(response.getCommonAncestor()));

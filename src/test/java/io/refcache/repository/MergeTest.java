@@ -3,10 +3,10 @@ package io.refcache.repository;
 import static io.refcache.repository.Catalog.assertRefused;
 import static io.refcache.repository.Catalog.at;
 import static io.refcache.repository.Catalog.conflictsOf;
-import static io.refcache.repository.Catalog.create;
 import static io.refcache.repository.Catalog.delete;
 import static io.refcache.repository.Catalog.key;
 import static io.refcache.repository.Catalog.namespace;
+import static io.refcache.repository.Catalog.newTable;
 import static io.refcache.repository.Catalog.table;
 import static io.refcache.repository.MergeOptions.NORMAL;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +24,7 @@ import org.projectnessie.model.MergeResponse;
 
 class MergeTest {
   private final Catalog catalog = new Catalog();
-  private final Hash base = catalog.commit("main", namespace("a"), create("t"));
+  private final Hash base = catalog.commit("main", namespace("a"), newTable("t"));
 
   @BeforeEach
   void branch() {
@@ -33,8 +33,8 @@ class MergeTest {
 
   @Test
   void squashesIntoOneCommitAndThenHasNothingToDo() {
-    catalog.commit("side", create("x"));
-    Hash source = catalog.commit("side", create("y"));
+    catalog.commit("side", newTable("x"));
+    Hash source = catalog.commit("side", newTable("y"));
 
     MergeResponse merged = catalog.merge("side", "main", NORMAL);
     MergeResponse again = catalog.merge("side", "main", NORMAL);
@@ -49,7 +49,7 @@ class MergeTest {
 
   @Test
   void dryRunsAndConflictsStoreNothing() {
-    catalog.commit("side", catalog.update("side", "t", 1), create("x"));
+    catalog.commit("side", catalog.update("side", "t", 1), newTable("x"));
     var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, true);
     MergeResponse clean = catalog.merge("side", "main", dryRun);
     Hash tip = catalog.commit("main", catalog.update("main", "t", 2));
@@ -80,7 +80,7 @@ class MergeTest {
     assertThat(catalog.content("main", "t")).isEqualTo(resolved);
     mergeWith("t", stale, resolved);
     assertThat(catalog.content("main", "t")).as("after a retry").isEqualTo(resolved);
-    catalog.commit("side", create("x"));
+    catalog.commit("side", newTable("x"));
     assertRefused(BAD_REQUEST, "does not change it", () -> mergeWith("other", null, null));
     catalog.assertStoresExactlyWhatIsReachable("main", "side");
   }
@@ -93,8 +93,8 @@ class MergeTest {
 
   @Test
   void bothSidesMayAddOneNamespace() {
-    catalog.commit("side", namespace("n"), create("n.x"));
-    catalog.commit("main", namespace("n"), create("n.y"));
+    catalog.commit("side", namespace("n"), newTable("n.x"));
+    catalog.commit("main", namespace("n"), newTable("n.y"));
     Content kept = catalog.content("main", "n");
 
     catalog.merge("side", "main", NORMAL);
@@ -104,7 +104,7 @@ class MergeTest {
 
   @Test
   void leavesNoKeyWithoutItsNamespace() {
-    catalog.commit("side", create("a.x"));
+    catalog.commit("side", newTable("a.x"));
     catalog.commit("main", delete("a"));
 
     assertThat(conflictsOf(() -> catalog.merge("side", "main", NORMAL)))
@@ -116,7 +116,7 @@ class MergeTest {
   @Test
   void unrelatedHistoriesMergeFromTheEmptyHash() {
     catalog.branch("fresh", Hash.EMPTY);
-    catalog.commit("fresh", create("x"));
+    catalog.commit("fresh", newTable("x"));
 
     assertThat(catalog.merge("fresh", "main", NORMAL).getCommonAncestor())
         .isEqualTo(Hash.EMPTY.toString());
@@ -125,7 +125,7 @@ class MergeTest {
 
   @Test
   void transplantsEachCommitAndMovesTheBranchOnce() {
-    Hash one = catalog.commit("side", create("x"));
+    Hash one = catalog.commit("side", newTable("x"));
     Hash empty = catalog.commit("side", catalog.update("side", "x", 0));
     Hash three = catalog.commit("side", catalog.update("side", "x", 1));
     assertRefused(BAD_REQUEST, "contiguous", () -> transplant(one, three));
@@ -138,18 +138,18 @@ class MergeTest {
     assertThat(catalog.resolve("main~2")).isEqualTo(base);
     assertThat(catalog.contents("main")).isEqualTo(catalog.contents("side"));
     assertThat(messageOfMain()).isEqualTo("m");
-    transplant(catalog.commit("side", create("y")));
+    transplant(catalog.commit("side", newTable("y")));
     assertThat(messageOfMain()).isEqualTo("picked");
   }
 
   @Test
   void aTransplantThatFailsHalfWayStoresNothing() {
-    Hash one = catalog.commit("side", create("x"));
-    Hash two = catalog.commit("side", create("y"));
-    catalog.commit("main", create("y"));
+    Hash one = catalog.commit("side", newTable("x"));
+    Hash two = catalog.commit("side", newTable("y"));
+    catalog.commit("main", newTable("y"));
 
     assertThat(conflictsOf(() -> transplant(one, two))).containsExactly("KEY_EXISTS y");
-    catalog.commit("main", create("z"));
+    catalog.commit("main", newTable("z"));
     catalog.assertStoresExactlyWhatIsReachable("main", "side");
   }
 

@@ -5,11 +5,11 @@ import static io.refcache.model.RefType.TAG;
 import static io.refcache.repository.Catalog.assertRefused;
 import static io.refcache.repository.Catalog.at;
 import static io.refcache.repository.Catalog.conflictsOf;
-import static io.refcache.repository.Catalog.create;
 import static io.refcache.repository.Catalog.delete;
 import static io.refcache.repository.Catalog.key;
 import static io.refcache.repository.Catalog.list;
 import static io.refcache.repository.Catalog.namespace;
+import static io.refcache.repository.Catalog.newTable;
 import static io.refcache.repository.Catalog.put;
 import static io.refcache.repository.WriteContext.ANONYMOUS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,15 +34,16 @@ import org.projectnessie.model.Tag;
 class RefsAndReadsTest {
   private final Catalog catalog = new Catalog();
   private final Repository repository = catalog.repository;
-  private final Hash first = catalog.commit("main", namespace("a"), create("a.t"));
-  private final Hash second = catalog.commit("main", namespace("ab"), create("ab.t"), create("z"));
+  private final Hash first = catalog.commit("main", namespace("a"), newTable("a.t"));
+  private final Hash second =
+      catalog.commit("main", namespace("ab"), newTable("ab.t"), newTable("z"));
 
   @Test
   void createsAssignsAndDeletes() {
     assertThat(repository.create("v/1", TAG, at("main@" + second + "~1"), ANONYMOUS))
         .isEqualTo(Tag.of("v/1", first.toString()));
     assertRefused(REFERENCE_ALREADY_EXISTS, "v/1", () -> catalog.branch("v/1", first));
-    assertRefused(BAD_REQUEST, "be a branch", () -> catalog.commit("v/1", create("x")));
+    assertRefused(BAD_REQUEST, "be a branch", () -> catalog.commit("v/1", newTable("x")));
     assertRefused(
         BAD_REQUEST,
         "does not match",
@@ -99,7 +100,7 @@ class RefsAndReadsTest {
   @Test
   void stepsChain() {
     catalog.branch("side", first);
-    Hash side = catalog.commit("side", create("s"));
+    Hash side = catalog.commit("side", newTable("s"));
     catalog.merge("side", "main", MergeOptions.NORMAL);
 
     assertThat(catalog.resolve("-^1")).isEqualTo(second);
@@ -134,7 +135,7 @@ class RefsAndReadsTest {
 
   @Test
   void historyHasTheOperationsOfSmallAndLargeCommits() {
-    var many = IntStream.range(100, 400).mapToObj(i -> create("t" + i)).toArray(Operation[]::new);
+    var many = IntStream.range(100, 400).mapToObj(i -> newTable("t" + i)).toArray(Operation[]::new);
     many[0] = delete("z");
     catalog.commit("main", many);
     Operation unchangedValue = catalog.update("main", "a.t", 0);
@@ -156,8 +157,8 @@ class RefsAndReadsTest {
   @Test
   void metadataComparesABranchWithTheDefaultBranch() {
     catalog.branch("side", first);
-    catalog.commit("side", create("s1"));
-    catalog.commit("side", create("s2"));
+    catalog.commit("side", newTable("s1"));
+    catalog.commit("side", newTable("s2"));
 
     var metadata = repository.metadata(ref("side"), second);
 
@@ -173,8 +174,8 @@ class RefsAndReadsTest {
     catalog.branch("b", Hash.EMPTY);
     repository.delete(at("b", Hash.EMPTY), null, ANONYMOUS);
     catalog.branch("b", second);
-    Hash third = catalog.commit("b", create("x"));
-    catalog.commit("b", create("y"));
+    Hash third = catalog.commit("b", newTable("x"));
+    catalog.commit("b", newTable("y"));
 
     var changes = repository.recentChanges(ref("b"), 10);
     assertThat(changes.previous())
