@@ -40,33 +40,6 @@ peerTokens:
     # Holds tokens separated by commas: the first is sent, all are accepted.
     key: tokens
 
-redis:
-  # For example [redis://redis:6379]. Empty means no shared tier.
-  hosts: []
-  # standalone, replication, sentinel or cluster
-  clientType: standalone
-  secret:
-    name: ""
-    password: password
-
-authentication:
-  enabled: false
-  oidcAuthServerUrl: ""
-  oidcClientId: ""
-  # Only for providers whose tokens must be introspected.
-  oidcClientSecret:
-    name: ""
-    key: client-secret
-  # Empty means the issuer that the provider announces.
-  issuer: ""
-  # Empty accepts a token of the provider that is meant for any service.
-  audience: ""
-
-authorization:
-  enabled: false
-  # CEL expressions by name. Each allows what it matches.
-  rules: {}
-
 # Existing Secrets of type kubernetes.io/tls. Naming one turns plain HTTP off on that port.
 tls:
   public:
@@ -79,13 +52,6 @@ tls:
 
 log:
   level: INFO
-  console:
-    json: false
-
-tracing:
-  enabled: false
-  # An OTLP collector's gRPC port, for example http://collector:4317
-  endpoint: ""
 
 # Any other setting, flat or nested. These win over what the values above produce.
 advancedConfig: {}
@@ -205,21 +171,6 @@ grafanaDashboard:
   enabled: false
   labels:
     grafana_dashboard: "1"
-
-# A CronJob that deletes the objects that no ref reaches.
-cleanup:
-  enabled: false
-  schedule: "17 3 * * *"
-  # Deleted and reset refs can be restored for this long.
-  grace: P7D
-  activeDeadlineSeconds: 21600
-  podAnnotations: {}
-  resources:
-    requests:
-      cpu: 250m
-      memory: 1Gi
-    limits:
-      memory: 1Gi
 
 # For `helm test`: any image with sh and curl.
 test:
