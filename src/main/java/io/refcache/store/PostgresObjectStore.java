@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Objects in {@code objs}. */
-public final class PostgresObjectStore implements ObjectStore, EncodedObjectSource {
+public final class PostgresObjectStore implements ObjectStore {
   private final Database database;
 
   public PostgresObjectStore(Database database) {
@@ -22,12 +22,7 @@ public final class PostgresObjectStore implements ObjectStore, EncodedObjectSour
 
   @Override
   public Map<Hash, StoredObject> findAll(Collection<Hash> ids) {
-    return decodeAll(findEncoded(ids));
-  }
-
-  @Override
-  public Map<Hash, byte[]> findEncoded(Collection<Hash> ids) {
-    Map<Hash, byte[]> found = new HashMap<>();
+    Map<Hash, StoredObject> found = new HashMap<>();
     if (!ids.isEmpty()) {
       // A join rather than "= any", for which PostgreSQL would plan every call anew.
       String sql =
@@ -42,7 +37,8 @@ public final class PostgresObjectStore implements ObjectStore, EncodedObjectSour
               sql,
               row -> Map.entry(Hash.of(row.getBytes(1)), row.getBytes(2)),
               (Object) Columns.hashes(ids))
-          .forEach(object -> found.put(object.getKey(), object.getValue()));
+          .forEach(
+              row -> found.put(row.getKey(), ObjectCodec.decode(row.getKey(), row.getValue())));
     }
     return found;
   }
@@ -51,12 +47,5 @@ public final class PostgresObjectStore implements ObjectStore, EncodedObjectSour
   public void putAll(List<EncodedObject> objects) {
     var columns = Columns.Objects.of(objects);
     database.execute(CHANGE, "select ${schema}.stage_objects(?, ?)", columns.ids, columns.contents);
-  }
-
-  /** Decodes what an {@link EncodedObjectSource} found. */
-  public static Map<Hash, StoredObject> decodeAll(Map<Hash, byte[]> encoded) {
-    Map<Hash, StoredObject> decoded = new HashMap<>();
-    encoded.forEach((id, bytes) -> decoded.put(id, ObjectCodec.decode(id, bytes)));
-    return decoded;
   }
 }

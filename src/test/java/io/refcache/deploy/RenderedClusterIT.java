@@ -108,8 +108,8 @@ class RenderedClusterIT {
 
     dns.answer(service, List.of(pods.get(0).address()));
     sandbox.start(command).succeeds();
-    assertThat(sandbox.variable("EXPECTED", "401").start(command).fails())
-        .contains("200, expected 401");
+    String nowhere = pod.at("/spec/containers/0/env/0/value").asText() + "/nowhere";
+    assertThat(sandbox.variable("URL", nowhere).start(command).fails()).contains("nowhere: 404");
   }
 
   @Test
