@@ -22,12 +22,12 @@ import java.util.function.IntConsumer;
  */
 final class Workload implements AutoCloseable {
   private static final Duration READ_PAUSE = Duration.ofMillis(2);
-  private static final Duration WRITE_PAUSE = Duration.ofMillis(40);
+  private static final Duration WRITE_PAUSE = Duration.ofMillis(80);
 
   private static final int GENTLE_FACTOR = 16;
 
   /** Plain ref reads are mostly hits, which cost little and are what could be stale. */
-  private static final int REF_READS_PER_PROBE = 12;
+  private static final int REF_READS_PER_PROBE = 40;
 
   private final Cluster cluster;
   private final Random seeds;
