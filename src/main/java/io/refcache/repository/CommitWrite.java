@@ -7,6 +7,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.KeyChange.Kind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,7 +115,8 @@ final class CommitWrite {
 
     // The check comes first, so that no refusal tells a caller about keys that are not theirs.
     check.accept(keyChanges(then));
-    List<Conflict> conflicts = NamespaceRules.check(head, edits, now, createdKeys(then));
+    List<Conflict> conflicts =
+        NamespaceRules.check(head, edits, replaced(then, now), createdKeys(then));
     if (conflicts.isEmpty()) {
       conflicts = keyConflicts(then, now);
     }
@@ -141,6 +143,19 @@ final class CommitWrite {
     }
     draft.moveTo(commit);
     return response.build();
+  }
+
+  /** What the commit means to replace. A put that meets a key it did not know is a KEY_EXISTS. */
+  private Map<String, IndexEntry> replaced(
+      Map<String, IndexEntry> then, Map<String, IndexEntry> now) {
+    var replaced = new HashMap<>(now);
+    requests.forEach(
+        (key, request) -> {
+          if (!request.deletes() && !then.containsKey(key)) {
+            replaced.remove(key);
+          }
+        });
+    return replaced;
   }
 
   private List<KeyChange> keyChanges(Map<String, IndexEntry> then) {

@@ -139,6 +139,8 @@ class CommitRulesTest {
         .containsExactly("NAMESPACE_NOT_EMPTY a");
     assertThat(conflictsOf(() -> catalog.commit(old, delete("a"), delete("a.t"), newTable("a.n"))))
         .containsExactly("NAMESPACE_ABSENT a");
+    assertThat(conflictsOf(() -> catalog.commit(at("main", Hash.EMPTY), newTable("a"))))
+        .containsExactly("KEY_EXISTS a");
 
     catalog.commit(old, newTable("ab"));
     catalog.commit(old, delete("a"), delete("a.t"));

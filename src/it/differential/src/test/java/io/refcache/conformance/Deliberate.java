@@ -22,6 +22,7 @@ enum Deliberate {
   UPDATE_TO_ANOTHER_TYPE,
   DROP_AND_CREATE_AS_ANOTHER_TYPE,
   PARENT_THAT_IS_NO_NAMESPACE,
+  NEW_KEY_IN_A_DELETED_NAMESPACE,
   UNCHANGED_ON_A_DELETED_KEY,
   UNRELATED_HISTORIES,
   MERGE_OF_THE_EMPTY_HASH,
@@ -93,6 +94,8 @@ enum Deliberate {
           found.write().kind().equals("commit")
               && found.refcache().status() == 200
               && facts.putsAnotherType(false);
+      case NEW_KEY_IN_A_DELETED_NAMESPACE ->
+          kind.equals("commit") && found.statuses(200, 409) && facts.deletesEachAbsentNamespace();
       case UNCHANGED_ON_A_DELETED_KEY ->
           kind.equals("commit") && facts.onlyUnchangedAbsentKeysDiffer();
       case PARENT_THAT_IS_NO_NAMESPACE ->

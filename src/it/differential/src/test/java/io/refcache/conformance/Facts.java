@@ -72,6 +72,18 @@ final class Facts {
                         && content(expectedHash(), key).isMissingNode());
   }
 
+  /** Whether all of Refcache's conflicts are namespaces that the commit itself deletes. */
+  boolean deletesEachAbsentNamespace() {
+    List<JsonNode> conflicts = found.refcache().conflicts();
+    return !conflicts.isEmpty()
+        && conflicts.stream()
+            .allMatch(
+                conflict ->
+                    conflict.path("conflictType").asText().equals("NAMESPACE_ABSENT")
+                        && Json.list(request.path("operations"))
+                            .contains(Json.object("type", "DELETE", "key", conflict.get("key"))));
+  }
+
   private String expectedHash() {
     return found.write().path().replaceFirst(".*@(\\w+)/history/commit", "$1");
   }
