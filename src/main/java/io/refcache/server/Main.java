@@ -13,6 +13,7 @@ public final class Main {
     // The JDK would keep DNS answers for longer than the look-up interval, and past a failover.
     Security.setProperty("networkaddress.cache.ttl", "1");
     Security.setProperty("networkaddress.cache.negative.ttl", "1");
+    System.setErr(new QuietParserStream(System.err));
     Quarkus.run(arguments);
   }
 }

@@ -60,6 +60,14 @@ class CachedApiIT extends ApiContract {
     api.get("/trees/moving/entries").body("entries", hasSize(2));
   }
 
+  @Test
+  void theTextOfABadFilterGoesToItsSenderAndNotToTheLog() {
+    String answer = api.request().queryParam("filter", "ref.name forged").get("/trees").asString();
+
+    assertThat(answer).contains("BAD_REQUEST", "forged");
+    assertThat(api.node().log()).doesNotContain("forged");
+  }
+
   private double resultHits() {
     return api.node().metric("refcache_cache_hits_total", "cache=results");
   }
