@@ -62,7 +62,8 @@ class CachedApiIT extends ApiContract {
 
   @Test
   void theTextOfABadFilterGoesToItsSenderAndNotToTheLog() {
-    String answer = api.request().queryParam("filter", "ref.name%20forged").get("/trees").asString();
+    String answer =
+        api.request().queryParam("filter", "ref.name%20forged").get("/trees").asString();
 
     assertThat(answer).contains("BAD_REQUEST", "forged");
     assertThat(api.node().log()).doesNotContain("forged");
