@@ -1,0 +1,70 @@
+package io.refcache.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The serving nodes as one of them sees them. It names no ref. Its JSON is public, and passes
+ * between adjacent releases: fields are only added, and readers ignore those they do not know.
+ *
+ * @param databaseUp for the node that was asked
+ * @param sampleMillis the time between two samples of a node's history
+ */
+public record ClusterStatus(int format, boolean databaseUp, long sampleMillis, List<Node> nodes) {
+  public static final int FORMAT = 1;
+
+  /** Where the management port serves it. */
+  public static final String PATH = "/status/cluster.json";
+
+  public enum State {
+    CACHING,
+    /** It should cache refs, and reads them from the database for now. */
+    NOT_CACHING,
+    /** Its settings turn the ref cache off. */
+    CACHE_OFF,
+    /** It is in the members table, but gave the asked node no report. */
+    UNREACHABLE
+  }
+
+  /**
+   * One serving node.
+   *
+   * @param self whether it is the one that was asked
+   * @param reason why it is in that state, for people; empty if it caches
+   * @param report null if it is unreachable
+   */
+  public record Node(
+      UUID id,
+      @Nullable String address,
+      boolean self,
+      State state,
+      String reason,
+      @Nullable Report report) {}
+
+  /**
+   * What a node says of itself. Counts run from its start.
+   *
+   * @param history the latest samples, oldest first
+   * @param problems the peers and service names that it cannot reach, each with the cause
+   */
+  public record Report(
+      boolean databaseUp,
+      long uptimeSeconds,
+      long leaseRemainingMillis,
+      long leaseTermMillis,
+      long refTtlMillis,
+      long negativeTtlMillis,
+      long commits,
+      List<Cache> caches,
+      List<Sample> history,
+      List<String> problems) {}
+
+  public record Cache(
+      String name, long hits, long misses, long entries, long bytes, long capacityBytes) {}
+
+  /** What happened in {@code millis}. Hits and misses are by the cache's name. */
+  public record Sample(
+      long millis, long commits, Map<String, Long> hits, Map<String, Long> misses) {}
+}
