@@ -7,7 +7,7 @@ with `lab.target`. reads.py has the shortest examples.
 from collections.abc import Callable
 
 from ..lab import Lab
-from . import cluster, cold, commits, growth, memory, reads, start
+from . import cluster, cold, commits, growth, memory, reads, start, tier
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -26,6 +26,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "64-writers": cluster.sixty_four_writers,
     "stale-reads": cluster.stale_reads,
     "node-count": cluster.node_count,
+    "warm-tier": tier.warm_tier,
     "many-tags": cold.many_tags,
     "many-merges": cold.many_merges,
     "deep-history": cold.deep_history,

@@ -25,6 +25,7 @@ class ArchitectureTest {
           "cache",
           "peers",
           "coherence",
+          "redis",
           "store",
           "embedded",
           "settings",

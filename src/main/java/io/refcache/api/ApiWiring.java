@@ -7,11 +7,14 @@ import io.refcache.api.access.Caller;
 import io.refcache.api.access.Callers;
 import io.refcache.api.access.UsageRecorder;
 import io.refcache.api.http.Answer;
+import io.refcache.api.http.AnswerCodec;
 import io.refcache.api.http.Lanes;
 import io.refcache.api.trees.TreesHandler;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.SharedResults;
 import io.refcache.model.RepositoryDescription;
+import io.refcache.node.Node;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
 import io.refcache.store.ObjectStore;
@@ -48,8 +51,11 @@ final class ApiWiring {
 
   @Produces
   @Singleton
-  ResultCache<Answer> results(RefCache refCache, Settings settings, MeterRegistry registry) {
-    var results = new ResultCache<Answer>(settings.cache().resultBytes(), registry);
+  ResultCache<Answer> results(
+      Node node, RefCache refCache, Settings settings, MeterRegistry registry) {
+    var tier = node.sharedTier();
+    var shared = tier == null ? null : new SharedResults<>(tier, new AnswerCodec());
+    var results = new ResultCache<Answer>(settings.cache().resultBytes(), shared, registry);
     refCache.onDrop(results::dropDependentsOf, results::clear);
     return results;
   }

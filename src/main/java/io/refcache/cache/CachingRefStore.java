@@ -2,6 +2,7 @@ package io.refcache.cache;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.cache.shared.SharedObjectStore;
 import io.refcache.coherence.FillGuard;
 import io.refcache.coherence.Membership;
 import io.refcache.coherence.Stay;
@@ -28,6 +29,7 @@ public final class CachingRefStore implements RefStore, RefCache {
   private final ClusterEvents events;
   private final RefTables tables;
   private final CachingObjectStore objects;
+  private final @Nullable SharedObjectStore sharedObjects;
   private final CacheMetrics metrics;
   private final Counter negativeHits;
   private final SingleFlight<String, Optional<Ref>> loads = new SingleFlight<>();
@@ -38,12 +40,14 @@ public final class CachingRefStore implements RefStore, RefCache {
       ClusterEvents events,
       RefTables tables,
       CachingObjectStore objects,
+      @Nullable SharedObjectStore sharedObjects,
       MeterRegistry meters) {
     this.store = store;
     this.membership = membership;
     this.events = events;
     this.tables = tables;
     this.objects = objects;
+    this.sharedObjects = sharedObjects;
     this.metrics = tables.metrics();
     this.negativeHits = meters.counter("refcache.cache.negative.hits", "cache", "refs");
     metrics.watch(() -> entries().size(), () -> entries().bytes(), tables.capacityBytes());
@@ -109,9 +113,13 @@ public final class CachingRefStore implements RefStore, RefCache {
 
   @Override
   public ChangeResult apply(Change change) {
+    var share = sharedObjects == null ? null : sharedObjects.beginWrite();
     ChangeResult result = store.apply(change);
     if (result instanceof ChangeResult.Applied applied) {
       objects.remember(change.objects());
+      if (share != null) {
+        share.accept(change.objects());
+      }
       change.updates().stream()
           .filter(update -> update.tip() == null)
           .forEach(deleted -> tables.saw(deleted.name(), Optional.empty()));

@@ -8,11 +8,15 @@ import io.refcache.cache.CachingRefStore;
 import io.refcache.cache.RefAudit;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.RefTables;
+import io.refcache.cache.shared.SharedObjectStore;
+import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.MemberRole;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.peers.Cluster;
 import io.refcache.peers.CoherentRefStore;
 import io.refcache.peers.Timers;
+import io.refcache.redis.RedisLink;
+import io.refcache.redis.RedisServers;
 import io.refcache.settings.CacheSettings;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
@@ -26,6 +30,7 @@ import io.refcache.store.RefStore;
 import io.refcache.store.RepositoryRow;
 import io.refcache.store.Turns;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** One running member of a cluster: its stores, caches and background work. It opens no port. */
 public final class Node implements AutoCloseable {
@@ -45,20 +50,33 @@ public final class Node implements AutoCloseable {
   private final RefStore refs;
   private final ObjectStore objects;
   private final RefCache refCache;
+  private final @Nullable RedisLink redis;
+  private final @Nullable SharedTier sharedTier;
   private final Timers background = new Timers("refcache-background");
 
-  /** Opens the database, migrates it if needed, and joins the cluster. */
+  /** Starts a node that uses no Redis. */
   public static Node start(Settings settings, MeterRegistry meters, Role role) {
+    return start(settings, meters, role, null);
+  }
+
+  /** Opens the database, migrates it if needed, and joins the cluster. Never waits for Redis. */
+  public static Node start(
+      Settings settings, MeterRegistry meters, Role role, @Nullable RedisServers redis) {
     Storage storage = Storage.open(settings.database(), meters);
     try {
-      return new Node(storage, settings, meters, role);
+      return new Node(storage, settings, meters, role, redis);
     } catch (RuntimeException e) {
       storage.close();
       throw e;
     }
   }
 
-  private Node(Storage storage, Settings settings, MeterRegistry meters, Role role) {
+  private Node(
+      Storage storage,
+      Settings settings,
+      MeterRegistry meters,
+      Role role,
+      @Nullable RedisServers redisServers) {
     Database database = storage.requests();
     CacheSettings cache = settings.cache();
     this.storage = storage;
@@ -78,11 +96,31 @@ public final class Node implements AutoCloseable {
         new CoherentRefStore(reader, cluster, new Turns(database, cluster.membership().node()));
     var storedObjects = new PostgresObjectStore(database);
 
-    var cachedObjects = new CachingObjectStore(storedObjects, cache.objectBytes(), meters);
+    this.redis =
+        redisServers == null
+            ? null
+            : new RedisLink(redisServers, description.id(), settings.redis().timeout(), meters);
+    this.sharedTier =
+        redis == null || !cache.enabled()
+            ? null
+            : new SharedTier(
+                redis, cluster.events()::cacheGeneration, settings.redis().ttl(), meters);
+    var sharedObjects =
+        sharedTier == null ? null : new SharedObjectStore(storedObjects, sharedTier);
+
+    var cachedObjects =
+        new CachingObjectStore(
+            sharedObjects == null ? storedObjects : sharedObjects, cache.objectBytes(), meters);
     cluster.events().onFlush(cachedObjects::flush);
     var cachedRefs =
         new CachingRefStore(
-            storedRefs, cluster.membership(), cluster.events(), tables, cachedObjects, meters);
+            storedRefs,
+            cluster.membership(),
+            cluster.events(),
+            tables,
+            cachedObjects,
+            sharedObjects,
+            meters);
     this.refs = cache.enabled() ? cachedRefs : storedRefs;
     this.objects = cache.enabled() ? cachedObjects : storedObjects;
     this.refCache = cachedRefs;
@@ -143,6 +181,16 @@ public final class Node implements AutoCloseable {
     return cluster;
   }
 
+  /** Null without Redis. */
+  public @Nullable RedisLink redis() {
+    return redis;
+  }
+
+  /** Null without Redis, or with caching off. */
+  public @Nullable SharedTier sharedTier() {
+    return sharedTier;
+  }
+
   public Database database() {
     return storage.requests();
   }
@@ -150,6 +198,12 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     background.close();
+    if (sharedTier != null) {
+      sharedTier.close();
+    }
+    if (redis != null) {
+      redis.close();
+    }
     cluster.close();
     storage.close();
   }

@@ -26,6 +26,7 @@ public final class ClusterEvents implements Events {
   private final Counter stalls;
   private final List<Consumer<String>> releaseListeners = new CopyOnWriteArrayList<>();
   private final List<Runnable> flushListeners = new CopyOnWriteArrayList<>();
+  private volatile @Nullable UUID lastSeenGeneration;
   private volatile @Nullable UUID cacheGeneration;
 
   ClusterEvents(Database requests, Runnable startCacheGeneration, MeterRegistry meters) {
@@ -46,7 +47,10 @@ public final class ClusterEvents implements Events {
     flushListeners.add(listener);
   }
 
-  /** Changes with every flush, so it belongs in the keys of a cache that nodes share. */
+  /**
+   * Changes with every flush, so it belongs in the keys of a cache that nodes share. Null whenever
+   * this node's caches may hold something from before it, and from a restore until the next one.
+   */
   public @Nullable UUID cacheGeneration() {
     return cacheGeneration;
   }
@@ -55,10 +59,13 @@ public final class ClusterEvents implements Events {
   public void heartbeatAnswered(MemberTable table) {
     renewed.increment();
     requests.setKnownDown(false);
-    UUID previous = cacheGeneration;
-    cacheGeneration = table.cacheGeneration();
-    if (previous != null && !previous.equals(table.cacheGeneration())) {
-      flush();
+    UUID previous = lastSeenGeneration;
+    lastSeenGeneration = table.cacheGeneration();
+    if (!table.cacheGeneration().equals(previous)) {
+      if (previous != null) {
+        flush();
+      }
+      cacheGeneration = table.cacheGeneration();
     }
   }
 
@@ -100,6 +107,7 @@ public final class ClusterEvents implements Events {
   }
 
   private void flush() {
+    cacheGeneration = null;
     flushListeners.forEach(ClusterEvents::guarded);
   }
 

@@ -7,6 +7,7 @@ import io.quarkus.runtime.configuration.ConfigurationException;
 import io.refcache.cache.RefCache;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;
+import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
 import io.refcache.store.ConfigStore;
@@ -15,6 +16,7 @@ import io.refcache.store.RefStore;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -36,9 +38,11 @@ final class Wiring {
   @Produces
   @Singleton
   @Startup
-  Node node(Settings settings, MeterRegistry meters) {
+  Node node(Settings settings, MeterRegistry meters, Provider<RedisConfiguration> redis) {
     try {
-      return Node.start(settings, meters, Node.Role.SERVER);
+      RedisServers servers =
+          settings.redis().enabled() ? redis.get().servers(settings.redis()) : null;
+      return Node.start(settings, meters, Node.Role.SERVER, servers);
     } catch (IllegalStateException | UncheckedIOException e) {
       throw new ConfigurationException(e.getMessage());
     }

@@ -7,6 +7,7 @@ import org.eclipse.microprofile.config.Config;
 public record Settings(
     DatabaseSettings database,
     CacheSettings cache,
+    RedisSettings redis,
     PeerSettings peers,
     Limits limits,
     List<Declaration> declarations) {
@@ -21,11 +22,12 @@ public record Settings(
     var reader = new SettingsReader(config);
     var database = DatabaseSettings.read(reader);
     var cache = CacheSettings.read(reader, Runtime.getRuntime().maxMemory());
+    var redis = RedisSettings.read(reader);
     var peers = PeerSettings.read(reader);
     var limits = Limits.read(reader);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
-    return new Settings(database, cache, peers, limits, reader.declarations());
+    return new Settings(database, cache, redis, peers, limits, reader.declarations());
   }
 }

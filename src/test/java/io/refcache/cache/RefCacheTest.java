@@ -222,6 +222,7 @@ class RefCacheTest {
         b.node().cluster().events(),
         tables(Ticker.systemTicker()),
         new CachingObjectStore(b.node().objects(), 0, meters),
+        null,
         meters);
   }
 

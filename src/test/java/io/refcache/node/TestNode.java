@@ -12,10 +12,12 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.peers.PeerRoutes;
+import io.refcache.redis.TestLinks;
 import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
 import io.refcache.testing.Ports;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestRedis;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
@@ -40,7 +42,16 @@ public final class TestNode implements AutoCloseable {
 
   /** {@code settings} are names and values in turn. */
   public TestNode(TestDatabase database, String... settings) {
+    this(database, Map.of(), settings);
+  }
+
+  public TestNode(TestDatabase database, TestRedis redis, String... settings) {
+    this(database, redis.settings(), settings);
+  }
+
+  private TestNode(TestDatabase database, Map<String, String> redis, String[] settings) {
     Map<String, String> all = new HashMap<>(database.settings());
+    all.putAll(redis);
     all.put("quarkus.management.host", "127.0.0.1");
     all.put("quarkus.management.port", Integer.toString(Ports.free()));
     all.put("refcache.lease.term", "1s");
@@ -48,7 +59,10 @@ public final class TestNode implements AutoCloseable {
     for (int i = 0; i < settings.length; i += 2) {
       all.put(settings[i], settings[i + 1]);
     }
-    node = Node.start(settings(all), meters, Node.Role.SERVER);
+    Settings read = settings(all);
+    node =
+        Node.start(
+            read, meters, Node.Role.SERVER, read.redis().enabled() ? TestLinks.servers(all) : null);
     Router router = Router.router(VERTX);
     router.route().order(PeerRoutes.ORDER).handler(BodyHandler.create(false));
     node.cluster().routes().addTo(router);
@@ -90,6 +104,13 @@ public final class TestNode implements AutoCloseable {
         .pollInterval(Duration.ofMillis(20))
         .atMost(Duration.ofSeconds(30))
         .until(() -> node.cluster().membership().stay().isCaching());
+    return this;
+  }
+
+  /** Waits until Redis answers and the shared tier knows its generation. */
+  public TestNode awaitRedis() {
+    TestLinks.eventually()
+        .until(() -> node.redis().isUp() && node.cluster().events().cacheGeneration() != null);
     return this;
   }
 

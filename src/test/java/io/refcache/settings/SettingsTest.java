@@ -70,6 +70,10 @@ class SettingsTest {
     "quarkus.datasource.jdbc.ulr, jdbc:postgresql:x, did you mean quarkus.datasource.jdbc.url",
     "quarkus.datasource.jdbc.url, postgres://host/db, must look like",
     "refcache.cache.enabled, maybe, true or false",
+    "quarkus.redis.hosts, localhost:6379, redis://host:6379",
+    "quarkus.redis.hosts, 'redis://a, redis://b', several hosts need",
+    "quarkus.redis.host, redis://a, did you mean quarkus.redis.hosts",
+    "quarkus.redis.replicas, share, primaries only",
     "refcache.anything, 1, not a setting",
   })
   void aWrongSettingIsNamed(String name, String value, String hint) {

@@ -20,10 +20,18 @@ public final class ResultCache<R extends Result> {
 
   private final long capacity;
   private final CacheMetrics metrics;
+  private final @Nullable SharedResults<R> sharedResults;
   private volatile Generation generation;
 
-  /** A capacity of 0 turns the cache off. */
+  /** A cache that shares nothing with other nodes. */
   public ResultCache(long capacity, MeterRegistry registry) {
+    this(capacity, null, registry);
+  }
+
+  /** A capacity of 0 turns the cache off. */
+  public ResultCache(
+      long capacity, @Nullable SharedResults<R> sharedResults, MeterRegistry registry) {
+    this.sharedResults = sharedResults;
     this.capacity = capacity;
     this.metrics = new CacheMetrics(registry, "results");
     this.generation = new Generation();
@@ -103,7 +111,11 @@ public final class ResultCache<R extends Result> {
 
   private Optional<R> load(Generation into, ResultKey key, Supplier<@Nullable R> loader) {
     metrics.miss();
-    Optional<R> result = metrics.timeLoad(() -> Optional.ofNullable(loader.get()));
+    Optional<R> result =
+        metrics.timeLoad(
+            () ->
+                Optional.ofNullable(
+                    sharedResults == null ? loader.get() : sharedResults.get(key, loader)));
     result.ifPresent(loaded -> keep(into, key, loaded));
     return result;
   }

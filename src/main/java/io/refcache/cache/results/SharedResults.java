@@ -1,0 +1,38 @@
+package io.refcache.cache.results;
+
+import io.refcache.cache.shared.SharedCache;
+import io.refcache.cache.shared.SharedTier;
+import io.refcache.model.Hash;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Commit-keyed results in the shared tier. */
+public final class SharedResults<R extends Result> {
+  private final SharedCache cache;
+  private final ResultCodec<R> codec;
+
+  public SharedResults(SharedTier tier, ResultCodec<R> codec) {
+    this.cache = tier.cache("results", codec.format());
+    this.codec = codec;
+  }
+
+  /** Another node's result, or else that of {@code loader}, which is then shared. */
+  @Nullable R get(ResultKey key, Supplier<@Nullable R> loader) {
+    // One content is computed from a few shared objects, which then serve its neighbours too.
+    Hash name = key.kind() == ResultKind.CONTENT ? null : key.portableName();
+    if (name == null) {
+      return loader.get();
+    }
+    SharedCache.Visit visit = cache.begin();
+    R shared = visit.<R>findAll(List.of(name), (unused, bytes) -> codec.decode(bytes)).get(name);
+    if (shared != null) {
+      return shared;
+    }
+    R computed = loader.get();
+    if (computed != null) {
+      visit.offer(name, computed.heapBytes(), () -> codec.encode(computed));
+    }
+    return computed;
+  }
+}

@@ -1,0 +1,140 @@
+package io.refcache.cache.shared;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.logging.RateLimitedLog;
+import io.refcache.model.Hash;
+import io.refcache.redis.RedisException;
+import io.refcache.redis.RedisLink;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Values of one kind in Redis, by name. Whatever goes wrong there is a miss. */
+public final class SharedCache {
+  private static final RateLimitedLog LOG = new RateLimitedLog(SharedCache.class);
+
+  /** Few enough to be answered well within one timeout. */
+  private static final int READS_AT_ONCE = 128;
+
+  private static final int LAST_BYTE = Checksums.BYTES + WriteBehind.LARGEST_CONTENT_BYTES - 1;
+
+  private final String prefix;
+  private final RedisLink redis;
+  private final Supplier<@Nullable UUID> generation;
+  private final WriteBehind writes;
+  private final WriteBehind.Outcomes outcomes;
+  private final Counter hits;
+  private final Counter misses;
+  private final Counter damaged;
+  private final Counter unavailable;
+
+  SharedCache(
+      String name,
+      int format,
+      RedisLink redis,
+      Supplier<@Nullable UUID> generation,
+      WriteBehind writes,
+      MeterRegistry meters) {
+    this.prefix = redis.key(name + format + ":");
+    this.redis = redis;
+    this.generation = generation;
+    this.writes = writes;
+    this.outcomes = WriteBehind.Outcomes.of(name, meters);
+    String reads = "refcache.shared.reads";
+    this.hits = meters.counter(reads, "cache", name, "outcome", "hit");
+    this.misses = meters.counter(reads, "cache", name, "outcome", "miss");
+    this.damaged = meters.counter(reads, "cache", name, "outcome", "damaged");
+    this.unavailable = meters.counter(reads, "cache", name, "outcome", "unavailable");
+  }
+
+  /**
+   * Call this before loading, computing or storing what is to be offered. A value from before a
+   * cleanup then goes under the old generation's keys, which nobody reads afterwards.
+   */
+  public Visit begin() {
+    return new Visit(generation.get());
+  }
+
+  /** Reads and writes under the generation in which it began. Without one it does neither. */
+  public final class Visit {
+    private final @Nullable UUID began;
+
+    private Visit(@Nullable UUID began) {
+      this.began = began;
+    }
+
+    /** The values that are there and whole, in a map that the caller may change. */
+    public <V> Map<Hash, V> findAll(List<Hash> names, BiFunction<Hash, byte[], V> decoder) {
+      Map<Hash, V> found = new HashMap<>();
+      int done = 0;
+      while (done < names.size()) {
+        List<Hash> some = names.subList(done, Math.min(names.size(), done + READS_AT_ONCE));
+        List<@Nullable Response> answers = fetch(some);
+        if (answers == null) {
+          break;
+        }
+        for (int i = 0; i < some.size(); i++) {
+          V value = decode(some.get(i), answers.get(i), decoder);
+          if (value != null) {
+            found.put(some.get(i), value);
+          }
+        }
+        done += some.size();
+      }
+      unavailable.increment(names.size() - done);
+      return found;
+    }
+
+    /** Writes later, if at all. {@code heapBytes} is what {@code content} keeps alive till then. */
+    public void offer(Hash name, int heapBytes, Supplier<byte[]> content) {
+      if (began != null) {
+        writes.offer(key(name), heapBytes, content, outcomes);
+      }
+    }
+
+    private @Nullable List<@Nullable Response> fetch(List<Hash> names) {
+      if (began == null || !redis.isUp()) {
+        return null;
+      }
+      try {
+        // Unlike GET, this cannot bring back more than was ever written.
+        return redis.call(
+            names.stream()
+                .map(name -> Request.cmd(Command.GETRANGE).arg(key(name)).arg(0).arg(LAST_BYTE))
+                .toList());
+      } catch (RedisException e) {
+        return null;
+      }
+    }
+
+    private <V> @Nullable V decode(
+        Hash name, @Nullable Response answer, BiFunction<Hash, byte[], V> decoder) {
+      try {
+        byte[] value = answer == null ? new byte[0] : answer.toBytes();
+        if (value.length == 0) {
+          misses.increment();
+          return null;
+        }
+        V decoded = decoder.apply(name, Checksums.verify(key(name), value));
+        hits.increment();
+        return decoded;
+      } catch (RuntimeException e) {
+        damaged.increment();
+        LOG.warn("damaged", "Ignoring " + key(name) + " in Redis: " + e.getMessage());
+        return null;
+      }
+    }
+
+    private String key(Hash name) {
+      return prefix + began + ":" + name;
+    }
+  }
+}
