@@ -25,7 +25,7 @@ def warm_tier(lab: Lab) -> None:
             expected = _read(writer, paths)
             await_redis(writer)
         work = f"A new node reads {len(tables.ids):,} of {count:,} tables, entries and history"
-        for name, settings in (("Refcache, warm Redis", redis), ("Refcache, no Redis", {})):
+        for name, settings in (("Refcache, warm Redis", redis), ("Refcache, no Redis", None)):
             with lab.own_refcache(name, settings, database=database) as node:
                 if settings:
                     await_redis(node)
