@@ -1,2 +1,5 @@
-/** Logging that stays readable while a fault lasts. Touches no other package of this project. */
+/**
+ * Logging that stays readable while a fault lasts, and the steps of traces. Touches no other
+ * package of this project.
+ */
 package io.refcache.logging;

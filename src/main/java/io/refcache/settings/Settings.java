@@ -10,6 +10,7 @@ public record Settings(
     RedisSettings redis,
     PeerSettings peers,
     Limits limits,
+    TraceSettings traces,
     List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
@@ -25,9 +26,10 @@ public record Settings(
     var redis = RedisSettings.read(reader);
     var peers = PeerSettings.read(reader);
     var limits = Limits.read(reader);
+    var traces = TraceSettings.read(reader);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
-    return new Settings(database, cache, redis, peers, limits, reader.declarations());
+    return new Settings(database, cache, redis, peers, limits, traces, reader.declarations());
   }
 }

@@ -6,6 +6,7 @@ import io.agroal.api.AgroalDataSource;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.logging.RateLimitedLog;
+import io.refcache.logging.Traces;
 import io.refcache.model.UnavailableException;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
@@ -128,16 +129,20 @@ public final class Database implements AutoCloseable {
   }
 
   public <T> T withConnection(QueryKind kind, Work<T> work) {
+    Traces.Step step = Traces.begin("postgresql", kind);
     try (Connection connection = connect()) {
       requireNonNull(roundTrips.get(kind)).increment();
       return work.run(connection);
     } catch (SQLException e) {
+      step.fail("SQL state " + e.getSQLState());
       if (isStale(e)) {
         // A restart or failover spoils all pooled connections alike.
         pool.flush(AgroalDataSource.FlushMode.GRACEFUL);
       }
       LOG.warn(String.valueOf(e.getSQLState()), "A database call failed: " + e.getMessage());
       throw new UnavailableException("The database is not available.", e);
+    } finally {
+      step.close();
     }
   }
 

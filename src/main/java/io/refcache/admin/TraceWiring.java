@@ -1,0 +1,25 @@
+package io.refcache.admin;
+
+import io.refcache.settings.Settings;
+import io.vertx.ext.web.Router;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+
+/** Turns traces on. While they are off, no route is added and no class of the SDK is loaded. */
+@Singleton
+final class TraceWiring {
+  private volatile Runnable stop = () -> {};
+
+  void mount(@Observes Router router, Settings settings) {
+    String endpoint = settings.traces().endpoint();
+    if (endpoint != null) {
+      stop = RequestTraces.install(router, endpoint, settings.traces().sampleRatio());
+    }
+  }
+
+  @PreDestroy
+  void sendTheLastSpans() {
+    stop.run();
+  }
+}
