@@ -20,17 +20,7 @@ final class ManagementRoutes {
   void register(@Observes ManagementInterface management) {
     PeerRoutes peers = node.cluster().routes();
     peers.addTo(management.router());
-    management
-        .router()
-        .post("/refcache/flush")
-        .order(PeerRoutes.ORDER)
-        .handler(
-            context -> {
-              if (peers.admit(context)) {
-                context.next();
-              }
-            })
-        .blockingHandler(this::flush, false);
+    peers.guardedPost(management.router(), "/refcache/flush").blockingHandler(this::flush, false);
   }
 
   private void flush(RoutingContext context) {

@@ -1,2 +1,2 @@
-/** The management port: health, the peers' routes and the flush. Thin. */
+/** What operators see: the management port with health, peers' routes and status page; traces. */
 package io.refcache.admin;

@@ -6,6 +6,7 @@ import io.refcache.coherence.Environment;
 import io.refcache.coherence.Membership;
 import io.refcache.coherence.RefEntries;
 import io.refcache.coherence.Timing;
+import io.refcache.logging.Traces;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.Member;
@@ -111,10 +112,16 @@ public final class Cluster implements AutoCloseable {
     return health;
   }
 
+  public PeerReports reports() {
+    return new PeerReports(membership, discovery, client);
+  }
+
   /** Takes a change through the protocol, on the calling thread. */
   public ChangeResult apply(Change change) {
     var steps = new Mailbox();
-    return steps.runUntil(membership.write(change, steps));
+    try (Traces.Step step = Traces.begin("change", "refs")) {
+      return steps.runUntil(membership.write(change, steps));
+    }
   }
 
   /**

@@ -66,9 +66,7 @@ final class HttpTransport implements Transport {
     CompletableFuture<Messages.Identity> reply =
         address != null
             ? client.post(address, path, body)
-            : CompletableFuture.failedFuture(
-                new IllegalStateException(
-                    "it has no address, for cache-invalidations.service-names does not lead to it"));
+            : CompletableFuture.failedFuture(new IllegalStateException(Discovery.NO_ADDRESS));
     return reply
         .whenComplete((identity, failure) -> record(member, identity, failure))
         .thenApply(Messages.Identity::member);

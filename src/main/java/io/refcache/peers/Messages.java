@@ -16,8 +16,9 @@ final class Messages {
   static final String HOLD = ROOT + "hold";
   static final String RELEASE = ROOT + "release";
   static final String IDENTIFY = ROOT + "identify";
+  static final String REPORT = ROOT + "report";
 
-  /** The answer to every message. */
+  /** The answer to every message but a request for a report. */
   record Identity(UUID node, UUID member) {}
 
   private Messages() {}

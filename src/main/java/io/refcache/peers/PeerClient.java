@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Calls management ports over kept-alive connections, on a thread that no request uses. */
@@ -82,30 +83,40 @@ final class PeerClient implements AutoCloseable {
 
   /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */
   CompletableFuture<Identity> post(String address, String path, Buffer body) {
-    var reply = new CompletableFuture<Identity>();
+    return post(address, path, body, timeoutMillis, Messages::identity);
+  }
+
+  /** The same with another timeout and another kind of answer. */
+  <T> CompletableFuture<T> post(
+      String address, String path, Buffer body, long patienceMillis, Function<Buffer, T> parser) {
+    var reply = new CompletableFuture<T>();
     try {
-      context.runOnContext(unused -> send(address, path, body, reply));
+      context.runOnContext(
+          unused ->
+              send(address, path, body, patienceMillis, reply)
+                  .map(parser)
+                  .onSuccess(reply::complete)
+                  .onFailure(reply::completeExceptionally));
     } catch (RejectedExecutionException closed) {
       reply.completeExceptionally(closed);
     }
     return reply;
   }
 
-  private void send(String address, String path, Buffer body, CompletableFuture<Identity> reply) {
+  private Future<Buffer> send(
+      String address, String path, Buffer body, long patienceMillis, CompletableFuture<?> reply) {
     Future<HttpClientRequest> request =
         Future.succeededFuture(address).compose(to -> client.request(options(to, path)));
     long timer =
         vertx.setTimer(
-            timeoutMillis,
+            patienceMillis,
             id -> {
               reply.completeExceptionally(new TimeoutException());
               request.onSuccess(HttpClientRequest::reset);
             });
-    request
+    return request
         .compose(opened -> opened.send(body))
-        .compose(PeerClient::identity)
-        .onSuccess(reply::complete)
-        .onFailure(reply::completeExceptionally)
+        .compose(PeerClient::body)
         .onComplete(result -> vertx.cancelTimer(timer));
   }
 
@@ -125,9 +136,9 @@ final class PeerClient implements AutoCloseable {
         .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
   }
 
-  private static Future<Identity> identity(HttpClientResponse response) {
+  private static Future<Buffer> body(HttpClientResponse response) {
     return response.statusCode() == 200
-        ? response.body().map(Messages::identity)
+        ? response.body()
         : Future.failedFuture(new StatusException(response.statusCode()));
   }
 

@@ -56,7 +56,7 @@ public final class PeerHealth {
 
   void failed(String target, Throwable failure) {
     Cause cause = classify(failure);
-    String description = describe(cause, failure);
+    String description = describe(failure);
     meters.counter("refcache.peer.failures", "cause", cause.label()).increment();
     problems.put(target, description);
     LOG.warn(
@@ -75,8 +75,8 @@ public final class PeerHealth {
     return failure instanceof ConnectException ? Cause.REFUSED : Cause.OTHER;
   }
 
-  private static String describe(Cause cause, Throwable failure) {
-    return switch (cause) {
+  static String describe(Throwable failure) {
+    return switch (classify(failure)) {
       case DNS -> "the DNS look-up failed (check cache-invalidations.service-names)";
       case TOKEN -> "it refuses this node's token (check cache-invalidations.valid-tokens)";
       case REFUSED -> "connection refused (is that its management port?)";

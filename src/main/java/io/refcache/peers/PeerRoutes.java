@@ -7,12 +7,14 @@ import io.refcache.logging.RateLimitedLog;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Answers peers on the management port. Nothing here blocks. */
+/** Answers peers on the management port. Nothing here blocks an event loop. */
 public final class PeerRoutes {
   private static final RateLimitedLog LOG = new RateLimitedLog(PeerRoutes.class);
 
@@ -48,8 +50,27 @@ public final class PeerRoutes {
         });
   }
 
+  /** Answers requests for this node's report, on a worker so that no hold waits behind one. */
+  public void addReportTo(Router router, Supplier<Buffer> report) {
+    guardedPost(router, Messages.REPORT)
+        .blockingHandler(context -> context.end(report.get()), false);
+  }
+
+  /** A route whose further handlers see only requests with a valid token. */
+  public Route guardedPost(Router router, String path) {
+    return router
+        .post(path)
+        .order(ORDER)
+        .handler(
+            context -> {
+              if (admit(context)) {
+                context.next();
+              }
+            });
+  }
+
   /** True if the request has a valid token. Otherwise it has been answered with 401. */
-  public boolean admit(RoutingContext context) {
+  private boolean admit(RoutingContext context) {
     HttpServerRequest request = context.request();
     if (tokens.accept(request.getHeader(HttpHeaders.AUTHORIZATION))) {
       return true;
@@ -63,13 +84,10 @@ public final class PeerRoutes {
   }
 
   private void add(Router router, String path, Function<Buffer, UUID> action) {
-    router.post(path).order(ORDER).handler(context -> receive(context, action));
+    guardedPost(router, path).handler(context -> receive(context, action));
   }
 
   private void receive(RoutingContext context, Function<Buffer, UUID> action) {
-    if (!admit(context)) {
-      return;
-    }
     UUID member;
     try {
       member = action.apply(context.body().buffer());

@@ -1,0 +1,79 @@
+// The commit rate and the hit rates of all nodes together.
+
+import { count, duration, element, percent, sum } from "./format.js";
+
+const POINTS = 60;
+
+/** The large figure covers this many samples, so that it can be read before it changes. */
+const RECENT = 5;
+
+export function charts(histories, sampleMillis) {
+  // Nodes sample on their own clocks, so their samples are matched by age.
+  const moments = Array.from({ length: POINTS }, (_, index) =>
+    histories.flatMap((history) => history.at(index - POINTS) ?? []));
+  const span = duration(POINTS * sampleMillis);
+  return [
+    commitChart(moments, span),
+    hitChart("Ref hit rate", "refs", moments, span),
+    hitChart("Result hit rate", "results", moments, span),
+    hitChart("Object hit rate", "objects", moments, span),
+  ];
+}
+
+const perSecond = (samples, amount) => sum(samples, (sample) => (1000 * amount(sample)) / Math.max(1, sample.millis));
+
+function recently(moments, amount) {
+  const recent = moments.slice(-RECENT).filter((samples) => samples.length);
+  return sum(recent, (samples) => perSecond(samples, amount)) / Math.max(1, recent.length);
+}
+
+function commitChart(moments, span) {
+  const commits = (sample) => sample.commits;
+  const rates = moments.map((samples) => (samples.length ? perSecond(samples, commits) : NaN));
+  const peak = Math.max(0, ...rates.filter(Number.isFinite));
+  const shares = rates.map((rate) => rate / (peak || 1));
+  return card("commits", "Commits", `${count(recently(moments, commits))}/s`, `peak ${count(peak)}/s`, shares, span);
+}
+
+function hitChart(title, cache, moments, span) {
+  const hits = (sample) => sample.hits[cache];
+  const lookUps = (sample) => sample.hits[cache] + sample.misses[cache];
+  const share = (samples) => sum(samples, hits) / sum(samples, lookUps);
+  const now = share(moments.slice(-RECENT).flat());
+  const note = `${count(recently(moments, lookUps))} look-ups/s`;
+  return card(cache, title, Number.isNaN(now) ? "–" : percent(now), note, moments.map(share), span);
+}
+
+function card(id, title, figure, note, shares, span) {
+  const made = element("section", "",
+    element("h2", "", title),
+    element("p", "", element("span", "figure", figure), " ", element("span", "quiet", note)),
+    plot(shares),
+    element("p", "axis quiet", element("span", "", `${span} ago`), element("span", "", "now")));
+  made.id = `chart-${id}`;
+  return made;
+}
+
+/** Draws shares of the height. NaN leaves a gap: without look-ups there is no hit rate. */
+function plot(shares) {
+  const runs = [];
+  shares.forEach((share, x) => {
+    if (Number.isNaN(share)) return;
+    if (x === 0 || Number.isNaN(shares[x - 1])) runs.push([]);
+    runs.at(-1).push([x, (1 - share).toFixed(3)]);
+  });
+  const svg = shape("svg", { viewBox: `0 0 ${POINTS - 1} 1`, preserveAspectRatio: "none", "aria-hidden": true });
+  for (const run of runs) {
+    const line = `M${run[0]}L${run.join(" ")}`;
+    svg.append(
+      shape("path", { class: "area", d: `${line}V1H${run[0][0]}Z` }),
+      shape("path", { class: "line", d: line }));
+  }
+  return svg;
+}
+
+function shape(tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
+}
