@@ -11,6 +11,7 @@ public record Settings(
     PeerSettings peers,
     Limits limits,
     TraceSettings traces,
+    UsageSettings usage,
     List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
@@ -27,9 +28,11 @@ public record Settings(
     var peers = PeerSettings.read(reader);
     var limits = Limits.read(reader);
     var traces = TraceSettings.read(reader);
+    var usage = UsageSettings.read(reader);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
-    return new Settings(database, cache, redis, peers, limits, traces, reader.declarations());
+    return new Settings(
+        database, cache, redis, peers, limits, traces, usage, reader.declarations());
   }
 }

@@ -6,5 +6,6 @@ public enum QueryKind {
   OBJECTS,
   CHANGE,
   MEMBERS,
+  USAGE,
   OTHER
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** The schema that holds a repository, brought up to date. */
 public record Schema(String name) {
   /** In order, numbered from 1 without gaps. A released migration is never edited. */
-  private static final List<String> MIGRATIONS = List.of("V1__create_schema.sql");
+  private static final List<String> MIGRATIONS =
+      List.of("V1__create_schema.sql", "V2__count_usage.sql");
 
   private static final String HISTORY = "refcache_schema_history";
 

@@ -86,6 +86,16 @@ class PgBouncerIT {
   }
 
   @Test
+  void usageIsCounted() {
+    first.api().createBranch("counted", EMPTY).ok();
+    var load = new UsageLoad(first, "counted");
+    Clients.together(8, i -> load.read(List.of(first, second)).ok());
+
+    load.awaitReportedBy(second);
+    assertThat(UsageLoad.usage(first).get("/busiest/refs").ok().body()).contains("counted");
+  }
+
+  @Test
   @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aMillionRefsAreListedOnASmallHeap() throws IOException {
     database.execute(

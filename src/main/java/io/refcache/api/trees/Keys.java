@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
 /** Content keys and key ranges in paths and queries. */
-final class Keys {
+public final class Keys {
   private Keys() {}
 
-  static ContentKey parse(String encoded) {
+  public static ContentKey parse(String encoded) {
     try {
       ContentKey key = ContentKey.fromPathString(encoded);
       // The model reads "a..b" as a key in the escaped form that begins at its second character.

@@ -1,0 +1,43 @@
+package io.refcache.api.usage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.refcache.api.access.Caller;
+import io.refcache.api.access.UsageRecorder;
+import io.refcache.usage.UsageCounts;
+import io.refcache.usage.Visitor;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.SocketAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
+/** Counts what the routes report. */
+record Recorder(UsageCounts counts) implements UsageRecorder {
+  private static final int LONGEST_USER_AGENT = 256;
+
+  @Override
+  public void record(
+      Use use,
+      @Nullable String ref,
+      List<ContentKey> tables,
+      Caller caller,
+      HttpServerRequest request) {
+    counts.count(use == Use.COMMIT, ref, tables);
+    if (counts.countsCallers()) {
+      counts.countCaller(ref, tables, visitor(caller, request));
+    }
+  }
+
+  private static Visitor visitor(Caller caller, HttpServerRequest request) {
+    if (!caller.principal().isEmpty()) {
+      return Visitor.signedIn(caller.principal());
+    }
+    SocketAddress address = request.remoteAddress();
+    String agent = requireNonNullElse(request.getHeader(HttpHeaders.USER_AGENT), "");
+    return Visitor.anonymous(
+        address == null ? "" : requireNonNullElse(address.host(), ""),
+        agent.substring(0, Math.min(agent.length(), LONGEST_USER_AGENT)));
+  }
+}

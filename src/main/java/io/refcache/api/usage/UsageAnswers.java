@@ -1,0 +1,204 @@
+package io.refcache.api.usage;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refcache.api.access.Action;
+import io.refcache.api.access.Caller;
+import io.refcache.api.access.Permission;
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Query;
+import io.refcache.api.trees.Keys;
+import io.refcache.model.Hash;
+import io.refcache.model.RefUsage;
+import io.refcache.model.UnavailableException;
+import io.refcache.model.UsageSubject;
+import io.refcache.node.Node;
+import io.refcache.repository.KeyRange;
+import io.refcache.repository.Repository;
+import io.refcache.repository.RepositoryException;
+import io.refcache.repository.Revision;
+import io.refcache.store.RefStore;
+import io.refcache.usage.Subjects;
+import io.refcache.usage.TableReports;
+import io.refcache.usage.TableReports.TableUsage;
+import io.refcache.usage.UsageCounts;
+import io.refcache.usage.UsageReports;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.error.ContentKeyErrorDetails;
+import org.projectnessie.error.ErrorCode;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.EntriesResponse.Entry;
+import org.projectnessie.model.types.ContentTypes;
+
+/**
+ * Answers the usage routes with what the caller may see. Rules speak of a table on a ref, so a
+ * table is looked for on one, although its counts are those of all. Runs on a worker.
+ */
+final class UsageAnswers {
+  private static final int BUSIEST_BY_DEFAULT = 20;
+  private static final int IDLE_BY_DEFAULT = 1000;
+
+  private record IdlePosition(Instant lastActive, String name) {}
+
+  private final UsageCounts counts;
+  private final RefStore refs;
+  private final Repository repository;
+  private final UsageReports refReports;
+  private final TableReports tableReports;
+  private final String defaultBranch;
+
+  UsageAnswers(UsageCounts counts, Node node, Repository repository) {
+    this.counts = counts;
+    this.refs = node.refs();
+    this.repository = repository;
+    this.refReports = new UsageReports(node.database());
+    this.tableReports = new TableReports(node.database(), repository);
+    this.defaultBranch = node.description().defaultBranch();
+  }
+
+  ObjectNode ref(Caller caller, String given) {
+    String name = visibleName(caller, given);
+    try {
+      tipOf(name);
+    } catch (UnavailableException e) {
+      // Whether it still exists is unknown. Its total, if cached, is of use all the same.
+    }
+    return total(UsageSubject.ref(name));
+  }
+
+  ObjectNode table(Caller caller, String given, Query query) {
+    ContentKey key = Keys.parse(given);
+    String ref = visibleName(caller, requireNonNullElse(query.get("ref"), defaultBranch));
+    Content content;
+    try {
+      content = repository.contents(tipOf(ref), List.of(key)).get(key);
+    } catch (UnavailableException e) {
+      // Its type is unknown, so only a caller who may read it whatever its type gets an answer.
+      for (Content.Type type : ContentTypes.all()) {
+        if (!maySee(caller, ref, key, type)) {
+          throw e;
+        }
+      }
+      return total(Subjects.table(key));
+    }
+    Content.Type type = content == null ? null : content.getType();
+    caller.require(new Action(Permission.READ_CONTENT_KEY, ref, key, type));
+    caller.require(new Action(Permission.READ_ENTITY_VALUE, ref, key, type));
+    if (content == null) {
+      throw new ApiException(
+          ErrorCode.CONTENT_NOT_FOUND,
+          "There is no table '%s' on '%s'. The parameter 'ref' names another ref to look on."
+              .formatted(key, ref),
+          ContentKeyErrorDetails.contentKeyErrorDetails(key));
+    }
+    return total(Subjects.table(key));
+  }
+
+  ObjectNode busiestRefs(Caller caller, Query query) {
+    int limit = UsageQuery.limit(query, BUSIEST_BY_DEFAULT);
+    return UsageJson.list(
+        "refs", refReports.busiestRefs(limit, visibleRefs(caller)), UsageJson::ref);
+  }
+
+  ObjectNode idleRefs(Caller caller, Query query) {
+    Duration idleFor = UsageQuery.idleFor(query);
+    int limit = UsageQuery.limit(query, IDLE_BY_DEFAULT);
+    IdlePosition after =
+        requireNonNullElse(
+            UsageQuery.position(query, this::idlePosition), new IdlePosition(Instant.EPOCH, ""));
+    List<RefUsage> idle =
+        refReports.idleRefs(
+            idleFor, after.lastActive(), after.name(), limit + 1, visibleRefs(caller));
+    RefUsage last = idle.size() > limit ? idle.get(limit - 1) : null;
+    return UsageJson.paged(
+        UsageJson.list("refs", idle.stream().limit(limit).toList(), UsageJson::ref),
+        last == null ? null : last.lastActive() + " " + last.name());
+  }
+
+  ObjectNode busiestTables(Caller caller, Query query) {
+    int limit = UsageQuery.limit(query, BUSIEST_BY_DEFAULT);
+    String ref = listableRef(caller, query);
+    return UsageJson.list(
+        "tables",
+        tableReports.busiest(tipOf(ref), limit, visibleTables(caller, ref)),
+        UsageJson::table);
+  }
+
+  ObjectNode idleTables(Caller caller, Query query) {
+    Duration idleFor = UsageQuery.idleFor(query);
+    if (idleFor.compareTo(TableReports.LONGEST_IDLENESS) > 0) {
+      throw badRequest(
+          "The parameter 'for' may be %dd at most: older counts of tables are not kept"
+              .formatted(TableReports.LONGEST_IDLENESS.toDays()));
+    }
+    int limit = UsageQuery.limit(query, IDLE_BY_DEFAULT);
+    ContentKey from = UsageQuery.position(query, Keys::parse);
+    KeyRange range = from == null ? KeyRange.ALL : KeyRange.ALL.resumeAt(from);
+    String ref = listableRef(caller, query);
+    List<TableUsage> idle =
+        tableReports.idle(tipOf(ref), range, idleFor, limit + 1, visibleTables(caller, ref));
+    return UsageJson.paged(
+        UsageJson.list("tables", idle.stream().limit(limit).toList(), UsageJson::table),
+        idle.size() > limit ? idle.get(limit).key().toPathStringEscaped() : null);
+  }
+
+  private ObjectNode total(UsageSubject subject) {
+    return UsageJson.total(counts.usageOf(subject), counts.callersOf(subject));
+  }
+
+  private Hash tipOf(String name) {
+    return refs.find(name).orElseThrow(() -> RepositoryException.refNotFound(name)).tip();
+  }
+
+  private String listableRef(Caller caller, Query query) {
+    String ref = visibleName(caller, requireNonNullElse(query.get("ref"), defaultBranch));
+    caller.require(Permission.READ_ENTRIES, ref);
+    return ref;
+  }
+
+  private String visibleName(Caller caller, String given) {
+    String name = name(given);
+    caller.require(Permission.VIEW_REFERENCE, name);
+    return name;
+  }
+
+  private String name(String given) {
+    Revision revision = Revision.parse(given, defaultBranch);
+    String name = revision.name();
+    if (name == null || !revision.isPlainName()) {
+      throw badRequest("Usage takes the name of a branch or tag, without a hash");
+    }
+    return name;
+  }
+
+  private IdlePosition idlePosition(String text) {
+    String[] parts = text.split(" ", 2);
+    Instant lastActive = Instant.parse(parts[0]);
+    if (lastActive.isBefore(Instant.EPOCH)
+        || lastActive.getEpochSecond() > Integer.MAX_VALUE * 4L) {
+      throw new IllegalArgumentException("not a time that the database gives");
+    }
+    return new IdlePosition(lastActive, name(parts[1]));
+  }
+
+  private static Predicate<String> visibleRefs(Caller caller) {
+    return name -> caller.may(new Action(Permission.VIEW_REFERENCE, name));
+  }
+
+  private static Predicate<Entry> visibleTables(Caller caller, String ref) {
+    return entry -> maySee(caller, ref, entry.getName(), entry.getType());
+  }
+
+  private static boolean maySee(
+      Caller caller, String ref, ContentKey key, Content.@Nullable Type type) {
+    return caller.may(new Action(Permission.READ_CONTENT_KEY, ref, key, type))
+        && caller.may(new Action(Permission.READ_ENTITY_VALUE, ref, key, type));
+  }
+}

@@ -1,0 +1,83 @@
+package io.refcache.api.usage;
+
+import io.refcache.api.access.Callers;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.Lane;
+import io.refcache.api.http.Query;
+import io.refcache.api.http.RequestCounts;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import org.jspecify.annotations.Nullable;
+
+/** Takes requests under {@code /api/usage} off the router. Names and keys need the raw path. */
+final class UsageHandler implements Handler<RoutingContext> {
+  private static final String BASE = "/api/usage/";
+  private static final String REF = "refs/";
+  private static final String TABLE = "tables/";
+
+  private final @Nullable UsageAnswers answers;
+  private final Callers callers;
+  private final RequestCounts requests;
+
+  // Few threads, so that reports cannot take the connections that reads and commits need.
+  private final Lane totals = new Lane("usage requests", 2, 200, 0);
+  private final Lane rankings = new Lane("usage rankings", 2, 20, 0);
+
+  /** {@code answers} is null if counting is off. */
+  UsageHandler(@Nullable UsageAnswers answers, Callers callers, RequestCounts requests) {
+    this.answers = answers;
+    this.callers = callers;
+    this.requests = requests;
+  }
+
+  @Override
+  public void handle(RoutingContext routing) {
+    HttpServerRequest request = routing.request();
+    String whole = request.path();
+    if (whole == null || !whole.startsWith(BASE)) {
+      routing.next();
+      return;
+    }
+    var exchange = new Exchange(request, requests, callers.of(routing));
+    String path = whole.substring(BASE.length()).replaceFirst("/$", "");
+    if (answers == null) {
+      exchange.fail(ApiException.of(404, "Usage is not counted: refcache.usage.enabled is false"));
+    } else if (!HttpMethod.GET.equals(request.method())
+        && !HttpMethod.HEAD.equals(request.method())) {
+      request.response().putHeader(HttpHeaders.ALLOW, "GET, HEAD");
+      exchange.fail(ApiException.of(405, "This route takes GET, HEAD, not " + request.method()));
+    } else {
+      UsageAnswers enabled = answers;
+      Lane lane = path.startsWith(REF) || path.startsWith(TABLE) ? totals : rankings;
+      lane.submit(exchange, () -> exchange.send(Answer.of(answer(enabled, path, exchange))));
+    }
+  }
+
+  private static Object answer(UsageAnswers answers, String path, Exchange exchange) {
+    var query = new Query(exchange.request().query());
+    if (path.startsWith(REF)) {
+      return answers.ref(exchange.caller(), Query.decodePath(path.substring(REF.length())));
+    }
+    if (path.startsWith(TABLE)) {
+      String key = Query.decodePath(path.substring(TABLE.length()));
+      return answers.table(exchange.caller(), key, query);
+    }
+    return switch (path) {
+      case "busiest/refs" -> answers.busiestRefs(exchange.caller(), query);
+      case "busiest/tables" -> answers.busiestTables(exchange.caller(), query);
+      case "idle/refs" -> answers.idleRefs(exchange.caller(), query);
+      case "idle/tables" -> answers.idleTables(exchange.caller(), query);
+      default ->
+          throw ApiException.of(
+              404,
+              "There is no route %s%s. Usage has refs/{name}, tables/{key}, busiest/refs,"
+                      .formatted(BASE, path)
+                  + " busiest/tables, idle/refs and idle/tables.");
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package io.refcache.api.usage;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
+import io.refcache.api.access.Callers;
+import io.refcache.api.access.UsageRecorder;
+import io.refcache.api.http.RequestCounts;
+import io.refcache.node.Node;
+import io.refcache.repository.Repository;
+import io.refcache.settings.Settings;
+import io.refcache.usage.UsageCounts;
+import io.vertx.ext.web.Router;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** Starts and stops counting, and mounts its routes. */
+@Singleton
+final class UsageWiring {
+  /** Behind sign-in and the tree routes, so that a cached read never passes here. */
+  private static final int ORDER = 2 - SecurityHandlerPriorities.AUTHORIZATION;
+
+  private final Node node;
+  private final @Nullable UsageCounts counts;
+
+  UsageWiring(Node node, Settings settings, MeterRegistry meters) {
+    this.node = node;
+    this.counts =
+        settings.usage().enabled()
+            ? new UsageCounts(node.database(), node.redis(), settings.usage(), meters)
+            : null;
+    if (counts != null) {
+      counts.start();
+    }
+  }
+
+  @Produces
+  @Singleton
+  UsageRecorder recorder() {
+    return counts == null ? (use, ref, tables, caller, request) -> {} : new Recorder(counts);
+  }
+
+  void mount(
+      @Observes Router router, Repository repository, Callers callers, MeterRegistry meters) {
+    UsageAnswers answers = counts == null ? null : new UsageAnswers(counts, node, repository);
+    var handler = new UsageHandler(answers, callers, new RequestCounts(meters, "usage"));
+    router.route().order(ORDER).handler(handler);
+  }
+
+  /** The event comes after the last request has been answered, and before the node is closed. */
+  void finish(@Observes ShutdownEvent event) {
+    if (counts != null) {
+      counts.close();
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package io.refcache.model;
+
+import java.time.Instant;
+
+/**
+ * A ref in a ranking.
+ *
+ * @param lastActive the latest of its creation, its last read, its last commit and its last move
+ */
+public record RefUsage(String name, RefType type, Usage usage, Instant lastActive) {}

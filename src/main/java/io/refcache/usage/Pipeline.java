@@ -1,0 +1,43 @@
+package io.refcache.usage;
+
+import io.refcache.redis.RedisLink;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends commands from one background thread, a few at a time so that reads keep their share of the
+ * connections. After a failure, which the link has logged, it sends no more.
+ */
+final class Pipeline {
+  private static final int IN_FLIGHT = 32;
+
+  private final RedisLink redis;
+  private final List<CompletableFuture<Boolean>> sent = new ArrayList<>();
+  private boolean failed;
+
+  Pipeline(RedisLink redis) {
+    this.redis = redis;
+  }
+
+  /** The reply to one command, or null if there is none or it failed. */
+  static @Nullable Response ask(RedisLink redis, Request request) {
+    return redis.send(request).exceptionally(failure -> null).join();
+  }
+
+  void send(Request request) {
+    if (sent.size() < IN_FLIGHT ? !failed : await()) {
+      sent.add(redis.send(request).handle((reply, failure) -> failure == null));
+    }
+  }
+
+  /** Waits for all that was sent, and tells whether every command so far succeeded. */
+  boolean await() {
+    sent.forEach(outcome -> failed |= !outcome.join());
+    sent.clear();
+    return !failed;
+  }
+}

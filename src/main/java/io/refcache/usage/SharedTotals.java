@@ -1,0 +1,123 @@
+package io.refcache.usage;
+
+import io.refcache.model.UsageSubject;
+import io.refcache.model.UsageTotal;
+import io.refcache.redis.RedisException;
+import io.refcache.redis.RedisLink;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest total of each subject in Redis, for all nodes to answer from during an outage.
+ *
+ * <p>Totals share a few hashes, so that a thousand cost no more commands than twenty. Fields cannot
+ * expire before Redis 7.4, so each day has hashes of its own.
+ */
+final class SharedTotals {
+  private static final int HASHES = 16;
+  private static final int TOTALS_PER_COMMAND = 500;
+  private static final int MOST_UNSENT = 20_000;
+  private static final Duration DAY = Duration.ofDays(1);
+  private static final Duration LIFE = Duration.ofDays(2);
+
+  private static final String KEEP_NEWER =
+      """
+      for i = 2, #ARGV, 2 do
+        local old = tonumber(string.match(redis.call('HGET', KEYS[1], ARGV[i]) or '', '^%d+')) or 0
+        if old < tonumber(string.match(ARGV[i + 1], '^%d+')) then
+          redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1])
+        end
+      end
+      return redis.call('EXPIRE', KEYS[1], ARGV[1])
+      """;
+
+  private final RedisLink redis;
+  private final Map<UsageSubject, UsageTotal> unsent = new ConcurrentHashMap<>();
+
+  SharedTotals(RedisLink redis) {
+    this.redis = redis;
+  }
+
+  /** Null if it is not there, or Redis does not answer. */
+  @Nullable UsageTotal find(UsageSubject subject) {
+    long today = System.currentTimeMillis() / DAY.toMillis();
+    // Tomorrow too, because days go by the database's clock.
+    List<Request> requests =
+        LongStream.of(today + 1, today, today - 1)
+            .mapToObj(
+                day -> Request.cmd(Command.HGET).arg(key(day, subject)).arg(RedisText.of(subject)))
+            .toList();
+    try {
+      for (Response reply : redis.call(requests)) {
+        if (reply != null) {
+          return RedisText.total(reply.toString());
+        }
+      }
+      return null;
+    } catch (RedisException e) {
+      return null;
+    }
+  }
+
+  /** Blocks. What does not get through is kept for {@link #catchUp}. */
+  void put(Map<UsageSubject, UsageTotal> totals) {
+    if (!send(totals)) {
+      totals.forEach(this::putLater);
+    }
+  }
+
+  void putLater(UsageSubject subject, UsageTotal total) {
+    if (unsent.size() < MOST_UNSENT || unsent.containsKey(subject)) {
+      unsent.merge(subject, total, UsageTotal::orNewer);
+    }
+  }
+
+  /** False if Redis still lacks some totals. */
+  boolean catchUp() {
+    Map<UsageSubject, UsageTotal> taken = new HashMap<>(unsent);
+    if (!send(taken)) {
+      return false;
+    }
+    taken.forEach(unsent::remove);
+    return true;
+  }
+
+  private boolean send(Map<UsageSubject, UsageTotal> totals) {
+    if (!redis.isUp()) {
+      return totals.isEmpty();
+    }
+    var pipeline = new Pipeline(redis);
+    Map<String, Map<String, String>> hashes = new HashMap<>();
+    totals.forEach(
+        (subject, total) -> {
+          String key = key(total.asOfMicros() / 1000 / DAY.toMillis(), subject);
+          Map<String, String> fields = hashes.computeIfAbsent(key, unused -> new HashMap<>());
+          fields.put(RedisText.of(subject), RedisText.of(total));
+          if (fields.size() == TOTALS_PER_COMMAND) {
+            pipeline.send(keepNewer(key, fields));
+            hashes.remove(key);
+          }
+        });
+    hashes.forEach((key, fields) -> pipeline.send(keepNewer(key, fields)));
+    return pipeline.await();
+  }
+
+  private static Request keepNewer(String key, Map<String, String> fields) {
+    Request request = RedisText.script(KEEP_NEWER, key).arg(LIFE.toSeconds());
+    fields.forEach((field, value) -> request.arg(field).arg(value));
+    return request;
+  }
+
+  private String key(long day, UsageSubject subject) {
+    int hash = Math.floorMod(subject.name().hashCode(), HASHES);
+    return RedisText.key(redis, "totals:" + day + ":" + hash);
+  }
+}

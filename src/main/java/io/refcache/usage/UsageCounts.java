@@ -1,0 +1,113 @@
+package io.refcache.usage;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.model.UsageSubject;
+import io.refcache.peers.Timers;
+import io.refcache.redis.RedisLink;
+import io.refcache.settings.UsageSettings;
+import io.refcache.store.Database;
+import io.refcache.store.RepositoryRow;
+import io.refcache.store.UsageStore;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
+/** One node's counting, put together. Close it before the database and Redis. */
+public final class UsageCounts implements AutoCloseable {
+  private static final Duration WRITE_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration REDIS_CHORE_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration FIRST_TIDYING = Duration.ofMinutes(1);
+  private static final Duration TIDY_INTERVAL = Duration.ofMinutes(10);
+
+  private final UsageStore store;
+  private final Unwritten unwritten;
+  private final Totals totals;
+  private final UsageWriter writer;
+  private final @Nullable CallerBoards callers;
+  private final Timers writing = new Timers("refcache-usage");
+
+  /** A second thread, so that nothing delays the writes. */
+  private final Timers chores = new Timers("refcache-usage-chores");
+
+  /** Writes nothing before {@link #start}. */
+  public UsageCounts(
+      Database database, @Nullable RedisLink redis, UsageSettings settings, MeterRegistry meters) {
+    WaitingCopies copies = redis == null ? null : new WaitingCopies(redis);
+    SharedTotals shared = redis == null ? null : new SharedTotals(redis);
+    this.store = new UsageStore(database);
+    this.unwritten = new Unwritten(settings.bufferBytes(), meters);
+    this.totals = new Totals(store, unwritten, shared, copies);
+    this.writer = new UsageWriter(unwritten, store, totals, copies, meters);
+    this.callers =
+        redis == null
+            ? null
+            : new CallerBoards(
+                redis, new RepositoryRow(database).peerSecret(), settings.bufferBytes());
+  }
+
+  public void start() {
+    writing.repeat(WRITE_INTERVAL, this::write);
+    chores.schedule(FIRST_TIDYING, store::tidy);
+    chores.repeat(TIDY_INTERVAL, store::tidy);
+    if (callers != null) {
+      chores.repeat(REDIS_CHORE_INTERVAL, this::doRedisChores);
+    }
+  }
+
+  /**
+   * Counts one request. Never blocks.
+   *
+   * @param ref null for a read by bare hash
+   */
+  public void count(boolean commit, @Nullable String ref, List<ContentKey> tables) {
+    unwritten.count(commit, ref, tables);
+  }
+
+  /** Whether {@link #countCaller} does anything. */
+  public boolean countsCallers() {
+    return callers != null;
+  }
+
+  public void countCaller(@Nullable String ref, List<ContentKey> tables, Visitor visitor) {
+    if (callers != null) {
+      callers.count(ref, tables, visitor);
+    }
+  }
+
+  /**
+   * Blocks. Holds all that this node has counted, and the others' counts up to their last write.
+   *
+   * @throws io.refcache.model.UnavailableException if the total can be neither loaded nor recalled
+   */
+  public UsageAnswer usageOf(UsageSubject subject) {
+    return totals.of(subject);
+  }
+
+  /** Blocks. Null without Redis, or if it does not answer. */
+  public @Nullable CallerReport callersOf(UsageSubject subject) {
+    return callers == null ? null : callers.report(subject);
+  }
+
+  boolean write() {
+    return writer.write();
+  }
+
+  void doRedisChores() {
+    writer.deliverCopies();
+    if (callers != null) {
+      callers.write();
+    }
+  }
+
+  /** Writes what is left. Uses that are counted after this are lost. */
+  @Override
+  public void close() {
+    chores.close();
+    writing.close();
+    writer.finish();
+    if (callers != null) {
+      callers.write();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.refcache.usage;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.model.UnavailableException;
+import io.refcache.model.Usage;
+import io.refcache.model.UsageShare;
+import io.refcache.model.UsageSubject;
+import io.refcache.store.UsageStore;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Gets batches into the database: this node's, and those that other nodes left in Redis. */
+final class UsageWriter {
+  private static final Logger LOG = Logger.getLogger(UsageWriter.class);
+  private static final Duration LAST_ATTEMPTS = Duration.ofSeconds(3);
+  private static final Duration PAUSE = Duration.ofMillis(250);
+
+  private final Unwritten unwritten;
+  private final UsageStore store;
+  private final Totals totals;
+  private final @Nullable WaitingCopies copies;
+  private final AtomicLong waiting = new AtomicLong();
+
+  UsageWriter(
+      Unwritten unwritten,
+      UsageStore store,
+      Totals totals,
+      @Nullable WaitingCopies copies,
+      MeterRegistry meters) {
+    this.unwritten = unwritten;
+    this.store = store;
+    this.totals = totals;
+    this.copies = copies;
+    Gauge.builder("refcache.usage.waiting", waiting, AtomicLong::get)
+        .description("Counted reads and commits that wait on this node after a failed write")
+        .register(meters);
+  }
+
+  /** Writes all that has been counted. False if it has to wait. */
+  synchronized boolean write() {
+    Unwritten.Batch batch = unwritten.collect();
+    if (!batch.amounts().isEmpty()) {
+      try {
+        deliver(batch.writer(), batch.number(), batch.amounts());
+      } catch (UnavailableException e) {
+        if (copies != null) {
+          copies.keep(batch);
+        }
+        waiting.set(batch.amounts().values().stream().mapToLong(Usage::uses).sum());
+        return false;
+      }
+      unwritten.acknowledged();
+      waiting.set(0);
+    }
+    // The copy stands in for the amounts until the cached totals hold them.
+    if (totals.share() && copies != null) {
+      copies.discard(batch.writer());
+    }
+    return true;
+  }
+
+  /** Delivers what other nodes could not. Whether they are still alive makes no difference. */
+  void deliverCopies() {
+    if (copies != null && waiting.get() == 0) {
+      copies.handOver(unwritten.writer(), this::deliverShares);
+    }
+  }
+
+  /** The last write. What fails here is left to the other nodes if there is Redis. */
+  synchronized void finish() {
+    long began = System.nanoTime();
+    while (!write()) {
+      if (copies != null && copies.keepAll(unwritten.collect())) {
+        LOG.infof("%d usage counts are left in Redis for another node to write.", waiting.get());
+        return;
+      }
+      if (System.nanoTime() - began > LAST_ATTEMPTS.toNanos()) {
+        LOG.warnf("Up to %d usage counts are lost: the database is not available.", waiting.get());
+        return;
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
+    Unwritten.Batch next = unwritten.collect();
+    if (next.number() > 1) {
+      try {
+        // Declares the last batch complete, so that all of this node's rows can be folded.
+        store.add(next.writer(), next.number(), Map.of());
+      } catch (UnavailableException e) {
+        LOG.debug("The rows of the last batch stay until its receipts run out", e);
+      }
+    }
+  }
+
+  private boolean deliverShares(UUID writer, Map<UsageSubject, UsageShare> shares) {
+    // A copy that could not be discarded leaves shares of earlier batches behind.
+    Map<Long, Map<UsageSubject, Usage>> batches = new HashMap<>();
+    shares.forEach(
+        (subject, share) ->
+            batches
+                .computeIfAbsent(share.batch(), number -> new HashMap<>())
+                .put(subject, share.amounts()));
+    try {
+      batches.forEach((number, amounts) -> deliver(writer, number, amounts));
+    } catch (UnavailableException e) {
+      return false;
+    }
+    return totals.share();
+  }
+
+  /** A write counts as failed until the totals are read back, or the cached ones would lack it. */
+  private void deliver(UUID writer, long number, Map<UsageSubject, Usage> amounts) {
+    store.add(writer, number, amounts);
+    totals.refresh(amounts.keySet());
+  }
+}

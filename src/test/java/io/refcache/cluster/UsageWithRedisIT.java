@@ -1,0 +1,175 @@
+package io.refcache.cluster;
+
+import static io.refcache.cluster.Waits.eventually;
+import static io.refcache.testing.JsonClient.EMPTY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.RedisProcess;
+import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestRedisCluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Three nodes on a Redis Cluster. The tests are ordered, because the later ones end processes. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class UsageWithRedisIT {
+  private static final String WRITERS_OF_OUTAGE =
+      "select writer from usage_counts where name = 'outage'";
+
+  private static TestRedisCluster redis;
+  private static TestDatabase database;
+  private static TcpProxy databaseLink;
+  private static List<NodeProcess> nodes;
+
+  @BeforeAll
+  static void start() {
+    redis = new TestRedisCluster(4);
+    database = TestDatabase.create();
+    databaseLink = new TcpProxy(database.port());
+    nodes = Stream.generate(UsageWithRedisIT::node).limit(3).toList();
+    NodeProcess.startAll(nodes.toArray(NodeProcess[]::new));
+    nodes.forEach(NodeProcess::awaitCaching);
+    awaitRedis();
+  }
+
+  @AfterAll
+  static void stop() {
+    if (nodes != null) {
+      nodes.forEach(NodeProcess::close);
+      databaseLink.close();
+      redis.close();
+    }
+  }
+
+  @Test
+  @Order(1)
+  void aLiveClusterGrowsToSixShardsAndShrinksWithNoFailedRequestAndExactCounts() {
+    UsageLoad load = load("resharding");
+    try (Clients clients = busyClients(load)) {
+      clients.repeat(1, slowly(() -> load.ofBranch(nodes.get(0))));
+      load.awaitReads(100);
+      eventually().until(() -> requestsOfCallers(load.ofBranch(nodes.get(0))) > 0);
+
+      redis.growTo(6);
+      assertThat(redis.shards()).hasSize(6).noneMatch(shard -> shard.cli("dbsize").equals("0"));
+      load.awaitReads(100);
+      assertThat(redis.commandsRun()).contains("eval", "migrate").doesNotContain("keys");
+      redis.shrinkTo(4);
+      load.awaitReads(100);
+    }
+
+    load.awaitStoredIn(database);
+    load.awaitReportedBy(nodes.get(1));
+    // These counts are in Redis alone, so each of them has survived its moves.
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertCallersAddUp(load.ofBranch(nodes.get(2)));
+              for (int table = 0; table < UsageLoad.TABLES; table++) {
+                assertCallersAddUp(load.ofTable(nodes.get(2), table));
+              }
+            });
+    assertThat(redis.commandsRun()).doesNotContain("keys");
+  }
+
+  @Test
+  @Order(2)
+  void aPrimaryFailsOverWithNoFailedRequestAndExactCounts() {
+    RedisProcess primary = redis.shards().get(0);
+    RedisProcess replica = redis.addReplica(primary);
+    UsageLoad load = load("failover");
+    try (Clients clients = busyClients(load)) {
+      clients.repeat(1, slowly(() -> load.ofBranch(nodes.get(0))));
+      load.awaitReads(100);
+
+      primary.kill();
+      eventually().until(() -> nodes.get(0).metric("refcache_redis_up") == 0);
+      replica.awaitReply("OK", "cluster", "failover", "takeover");
+      awaitRedis();
+      load.awaitReads(100);
+    }
+
+    load.awaitStoredIn(database);
+  }
+
+  @Test
+  @Order(3)
+  void countsOutliveADatabaseOutageAndTheNodesThatEndDuringIt() {
+    NodeProcess survivor = nodes.get(0);
+    UsageLoad load = load("outage");
+    try (var clients = new Clients()) {
+      clients.repeat(3, () -> load.read(nodes).ok());
+      load.awaitReads(150);
+      // Once all three have written, the branch and its tables have totals in Redis.
+      eventually().until(() -> database.query(WRITERS_OF_OUTAGE).size() == 3);
+      load.awaitReads(150);
+
+      databaseLink.refuse();
+      eventually()
+          .until(() -> nodes.stream().allMatch(n -> n.metric("refcache_usage_waiting") > 0));
+      load.awaitReads(150);
+    }
+    load.awaitReportedBy(survivor);
+
+    nodes.get(1).kill();
+    load.read(List.of(nodes.get(2))).ok();
+    nodes.get(2).stop();
+    load.awaitReportedBy(survivor);
+    databaseLink.pass();
+
+    load.awaitStoredIn(database);
+    load.read(List.of(survivor)).ok();
+    survivor.stop();
+    load.awaitStoredIn(database);
+  }
+
+  private static NodeProcess node() {
+    var node = new NodeProcess(database.through(databaseLink.port()));
+    redis.settings().forEach(node::set);
+    return node.set("refcache.refs.stale-if-error", "PT10M");
+  }
+
+  private static void awaitRedis() {
+    eventually().until(() -> nodes.stream().allMatch(n -> n.metric("refcache_redis_up") == 1));
+  }
+
+  private static UsageLoad load(String branch) {
+    nodes.get(0).api().createBranch(branch, EMPTY).ok();
+    return new UsageLoad(nodes.get(0), branch);
+  }
+
+  /** Any request that fails, fails the test. The commits keep the shared tier in use. */
+  private static Clients busyClients(UsageLoad load) {
+    return new Clients()
+        .repeat(2, () -> load.read(nodes).ok())
+        .repeat(1, slowly(() -> load.commit(nodes).ok()));
+  }
+
+  private static Runnable slowly(Runnable step) {
+    return () -> {
+      step.run();
+      LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+    };
+  }
+
+  private static void assertCallersAddUp(JsonNode usage) {
+    assertThat(requestsOfCallers(usage))
+        .as("%s", usage)
+        .isEqualTo(usage.path("reads").asLong() + usage.path("commits").asLong());
+  }
+
+  private static long requestsOfCallers(JsonNode usage) {
+    return usage.findValues("requests").stream().mapToLong(JsonNode::asLong).sum();
+  }
+}

@@ -1,0 +1,203 @@
+package io.refcache.usage;
+
+import static io.refcache.redis.TestLinks.eventually;
+import static io.refcache.usage.Counting.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refcache.model.UnavailableException;
+import io.refcache.model.UsageSubject;
+import io.refcache.testing.RedisProcess;
+import io.refcache.testing.TestRedis;
+import io.refcache.testing.TestRedisReplicas;
+import io.refcache.usage.Counting.Counter;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.projectnessie.model.ContentKey;
+
+/** What Redis adds to counting. */
+class UsageInRedisTest {
+  private static RedisProcess redis;
+  private static Counting counting;
+
+  @BeforeAll
+  static void start() {
+    redis = new RedisProcess();
+    counting = new Counting();
+  }
+
+  @BeforeEach
+  void forget() {
+    counting.server.execute("delete from usage_counts");
+    redis.cli("flushall");
+  }
+
+  @AfterEach
+  void everyKeyExpires() {
+    assertThat(keys("*")).allMatch(key -> Long.parseLong(redis.cli("ttl", key)) > 0);
+    assertThat(redis.commandsRun()).doesNotContain("keys");
+  }
+
+  @AfterAll
+  static void stop() {
+    if (counting != null) {
+      counting.close();
+      redis.close();
+    }
+  }
+
+  @Test
+  void duringAnOutageAnyNodeGivesTheCompleteTotal() {
+    Counter first = node(redis);
+    Counter second = node(redis);
+    Counter bystander = node(redis);
+    first.read("main", 1, "t").write();
+    assertThat(bystander.ref("main").usage().reads()).isEqualTo(1);
+    second.read("main", 10, "t").write();
+
+    List.of(first, second, bystander).forEach(Counter::loseDatabase);
+    first.read("main", 100, "t").write();
+    second.read("main", 1000, "t").write();
+    second.read("main", 1000, "t").write();
+
+    for (Counter node : List.of(first, second, bystander)) {
+      assertThat(node.ref("main").usage().reads()).isEqualTo(2111);
+      assertThat(node.ref("main").partial()).isFalse();
+      assertThat(node.counts().usageOf(table("t")).usage().reads()).isEqualTo(2111);
+    }
+    assertThatThrownBy(() -> first.ref("unused")).isInstanceOf(UnavailableException.class);
+
+    redis.cli("flushall");
+    assertThat(first.ref("main").partial()).isTrue();
+  }
+
+  @Test
+  void whatADeadNodeLeftIsWrittenOnceByTheOthers() {
+    Counter dead = node(redis);
+    Counter heir = node(redis);
+    dead.loseDatabase();
+    dead.read("main", 5, IntStream.range(0, 1500).mapToObj(i -> "t" + i).toArray(String[]::new));
+    dead.counts().close();
+    String copy = keys("*:waiting:*").get(0);
+    redis.cli("copy", copy, "revived");
+    redis.cli("hset", copy, "REF:damaged", "1 2 x");
+
+    heir.counts().doRedisChores();
+    assertThat(keys("*:waiting*")).isEmpty();
+    redis.cli("rename", "revived", copy);
+    int cut = copy.lastIndexOf(':');
+    redis.cli("hset", copy.substring(0, cut), copy.substring(cut + 1), "1");
+    node(redis).counts().doRedisChores();
+
+    assertThat(keys("*:waiting*")).isEmpty();
+    assertThat(counting.storedReads("main")).isEqualTo(5);
+    assertThat(counting.server.query("select distinct reads from usage_counts")).containsOnly("5");
+    assertThat(counting.rows("usage_counts")).isEqualTo(1501);
+  }
+
+  @Test
+  void aNodeThatWasOnlyCutOffDoesNotRepeatWhatOthersWroteForIt() {
+    Counter cutOff = node(redis);
+    Counter other = node(redis);
+    cutOff.loseDatabase();
+    cutOff.read("main", 5).write();
+    assertThat(other.ref("main").usage().reads()).isEqualTo(5);
+
+    other.counts().doRedisChores();
+    assertThat(counting.storedReads("main")).isEqualTo(5);
+    cutOff.read("main", 2).write();
+    assertThat(cutOff.ref("main")).isEqualTo(other.ref("main"));
+    assertThat(other.ref("main").usage().reads()).isEqualTo(7);
+
+    cutOff.regainDatabase();
+    assertThat(cutOff.read("main", 1).write()).isTrue();
+    assertThat(counting.storedReads("main")).isEqualTo(8);
+    assertThat(keys("*:waiting:*")).isEmpty();
+  }
+
+  @Test
+  void aPrimaryThatFailsOverDuringAnOutageLosesNoCount() {
+    try (var servers = new TestRedisReplicas()) {
+      Counter dying = node(servers);
+      Counter survivor = node(servers);
+      List<Counter> nodes = List.of(dying, survivor);
+      nodes.forEach(node -> node.read("main", 1).write());
+      nodes.forEach(Counter::loseDatabase);
+      nodes.forEach(node -> node.read("main", 10).write());
+
+      servers.failOver();
+      nodes.forEach(node -> node.read("main", 100).write());
+
+      eventually()
+          .ignoreExceptions()
+          .untilAsserted(
+              () -> {
+                nodes.forEach(Counter::write);
+                assertThat(survivor.ref("main").usage().reads()).isEqualTo(222);
+                assertThat(survivor.ref("main").partial()).isFalse();
+              });
+      survivor.regainDatabase();
+      assertThat(survivor.write()).isTrue();
+      survivor.counts().doRedisChores();
+      assertThat(counting.storedReads("main")).isEqualTo(222);
+    }
+  }
+
+  @Test
+  void countsDoNotDependOnRedis() {
+    try (var lost = new RedisProcess()) {
+      Counter node = node(lost);
+      lost.kill();
+
+      assertThat(node.read("main", 3).write()).isTrue();
+      node.loseDatabase();
+      node.read("main", 4).write();
+
+      assertThat(node.ref("main").usage().reads()).isEqualTo(7);
+      assertThat(node.ref("main").partial()).isTrue();
+      assertThat(node.counts().callersOf(UsageSubject.ref("main"))).isNull();
+      node.regainDatabase();
+      node.counts().close();
+      assertThat(counting.storedReads("main")).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void callersAreRankedAcrossNodesBoundedAndNotIdentifiable() {
+    List<ContentKey> tables = List.of(ContentKey.of("t"));
+    for (Counter node : List.of(node(redis), node(redis))) {
+      for (int i = 0; i < 300; i++) {
+        node.counts().countCaller("main", tables, Visitor.signedIn("anonymous:ada"));
+        node.counts().countCaller("main", tables, Visitor.anonymous("10.0.0." + i % 150, "spark"));
+        node.counts()
+            .countCaller("main", List.of(), Visitor.anonymous("10.1.1.1", "trino" + i % 2));
+      }
+      node.counts().doRedisChores();
+    }
+
+    CallerReport report = node(redis).counts().callersOf(UsageSubject.ref("main"));
+    assertThat(report.top())
+        .hasSize(10)
+        .startsWith(new CallerReport.Top("anonymous:ada", true, 600));
+    assertThat(report.top().subList(1, 3))
+        .allMatch(top -> top.requests() == 300 && !top.signedIn())
+        .allMatch(top -> top.name().matches("[0-9a-f]{16}"));
+    assertThat(report.days().stream().mapToLong(CallerReport.Day::callers).max().orElseThrow())
+        .isBetween(145L, 160L);
+    assertThat(node(redis).counts().callersOf(table("t")).top().get(1).requests()).isEqualTo(4);
+    assertThat(keys("*:top:*")).isNotEmpty().allMatch(key -> redis.cli("zcard", key).equals("100"));
+  }
+
+  private static Counter node(TestRedis servers) {
+    return counting.node(servers, 1 << 20);
+  }
+
+  private static List<String> keys(String pattern) {
+    return redis.cli("--scan", "--pattern", pattern).lines().toList();
+  }
+}
