@@ -25,6 +25,12 @@ final class UnknownNames {
   private static final Pattern SERVICE_LINK =
       Pattern.compile(".*_(service_host|service_port(_.*)?|port(_\\d+_.*)?)");
 
+  /** {@code %prod.} or, in a variable, {@code _PROD_}. */
+  private static final Pattern PROFILE = Pattern.compile("^(%[^.]+\\.|_[^_]+_)");
+
+  private static final Comparator<String> AS_SPELT_FIRST =
+      Comparator.comparing((String name) -> name.startsWith("%")).thenComparing(name -> name);
+
   private static final int MOST_TYPING_ERRORS = 2;
 
   private final SettingsReader reader;
@@ -42,15 +48,16 @@ final class UnknownNames {
       boolean environment = source instanceof EnvConfigSource;
       // A variable is listed twice: as it is spelt, which sorts first, and with dots.
       var seen = new TreeSet<String>();
-      for (String name : new TreeSet<>(source.getPropertyNames())) {
-        if (!name.startsWith("%") && (!environment || seen.add(flatten(name)))) {
+      for (String name : source.getPropertyNames().stream().sorted(AS_SPELT_FIRST).toList()) {
+        if (!environment || seen.add(flatten(name))) {
           names.check(name, environment);
         }
       }
     }
   }
 
-  private void check(String name, boolean environment) {
+  private void check(String written, boolean environment) {
+    String name = PROFILE.matcher(written).replaceFirst("");
     String flat = flatten(name);
     if (isAmong(known.stream(), name, environment)
         || isAmong(NessieSettings.REPLACED.keySet().stream(), name, environment)
@@ -61,14 +68,14 @@ final class UnknownNames {
     Optional<String> meant = nearest(flat);
     if (!ignored && (meant.isPresent() || OWNED.matcher(flat).matches())) {
       reader.problem(
-          name,
+          written,
           "is not a setting of Refcache"
               + meant
                   .map(near -> environment ? flatten(near).toUpperCase(Locale.ROOT) : near)
                   .map(near -> "; did you mean " + near + "?")
                   .orElse(""));
     } else if (flat.startsWith("nessie_")) {
-      LOG.warnf("Ignoring %s, which means nothing to Refcache", name);
+      LOG.warnf("Ignoring %s, which means nothing to Refcache", written);
     }
   }
 

@@ -64,6 +64,7 @@ class SettingsTest {
     "nessie.version.store.persist.cache-capacity-fraction-of-heap, 60, fraction",
     "nessie.version.store.persist.cache-invalidations.service-names, http://peers, name or address",
     "nessie.version.store.persist.cache-invalidations.service-names, peers:99999, 65535",
+    "%prod.refcache.cache.enable, false, did you mean refcache.cache.enabled",
     "nessie.version.store.type, IN_MEMORY, JDBC",
     "nessie.server.default-branch, a..b, branch name",
     "quarkus.datasource.postgresql.jdbc.url, jdbc:postgresql:x, quarkus.datasource.jdbc.url",
@@ -130,6 +131,16 @@ class SettingsTest {
     var values = Map.of("quarkus.datasource.password", written, "other", "referred");
 
     assertThat(properties(values).database().password()).isEqualTo(password);
+  }
+
+  @Test
+  void aNameIsCheckedWithoutItsProfile() {
+    assertThat(properties(Map.of("%dev,test." + TTL, "PT1M")).cache().refTtl()).hasMinutes(15);
+    assertThat(environment(Map.of("_DEV_REFCACHE_CACHE_ENABLED", "false")).cache().enabled())
+        .isTrue();
+    assertThatThrownBy(() -> environment(Map.of("_PROD_REFCACHE_CACHE_ENABLE", "false")))
+        .hasMessageContaining("_PROD_REFCACHE_CACHE_ENABLE: is not a setting")
+        .hasMessageNotContaining("%prod");
   }
 
   @Test
