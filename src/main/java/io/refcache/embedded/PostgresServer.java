@@ -212,7 +212,7 @@ public final class PostgresServer {
     }
   }
 
-  private static void pause() throws InterruptedIOException {
+  static void pause() throws InterruptedIOException {
     try {
       Thread.sleep(100);
     } catch (InterruptedException e) {

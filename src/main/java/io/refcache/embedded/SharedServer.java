@@ -29,6 +29,9 @@ final class SharedServer {
   private static final int TURN_BYTE = 0;
   private static final int USERS_BYTE = 1;
 
+  /** With their pauses, three rounds of another process's watcher. */
+  private static final int JOIN_ATTEMPTS = 30;
+
   private final PostgresServer server;
   private final FileChannel locks;
   private final FileLock share;
@@ -51,7 +54,7 @@ final class SharedServer {
 
   static SharedServer join(PostgresServer server, Path folder) throws IOException {
     var locks = FileChannel.open(folder.resolve("users.lock"), CREATE, READ, WRITE);
-    try (var ignored = locks.lock(TURN_BYTE, 1, false)) {
+    try (var ignored = awaitTurnToJoin(server, locks)) {
       // While others use the server, it has to come back on the port that they know.
       Path portFile = folder.resolve("port");
       int wanted =
@@ -66,6 +69,26 @@ final class SharedServer {
       locks.close();
       throw e;
     }
+  }
+
+  /**
+   * Takes the turn at a time when the server runs or has no user. A server that has users but no
+   * visible process may be alive in another PID namespace, and a second one would ruin the data. If
+   * it is dead, its users restart it.
+   */
+  private static FileLock awaitTurnToJoin(PostgresServer server, FileChannel locks)
+      throws IOException {
+    for (int attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {
+      FileLock turn = locks.lock(TURN_BYTE, 1, false);
+      if (isUnused(locks) || server.process().isPresent()) {
+        return turn;
+      }
+      turn.release();
+      PostgresServer.pause();
+    }
+    throw new IOException(
+        "Another process uses this folder, but its PostgreSQL is not to be seen from here, as when"
+            + " containers share the folder. Stop that process, or set quarkus.datasource.jdbc.url.");
   }
 
   int port() {

@@ -9,6 +9,7 @@ import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestServer;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -81,6 +82,39 @@ class EmbeddedDatabaseTest {
     }
     assertThat(other.isAlive()).isTrue();
     other.destroy();
+  }
+
+  @Test
+  void startsNoServerBesideAUserWhoseServerItCannotSee() throws Exception {
+    open().close();
+    String java = ProcessHandle.current().info().command().orElseThrow();
+    var classes = Path.of(User.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Process user =
+        Reaper.start(
+            new ProcessBuilder(
+                java, "-cp", classes.toString(), User.class.getName(), FOLDER.toString()));
+    try {
+      assertThat(user.inputReader().readLine()).isEqualTo("joined");
+      Files.writeString(PROCESS_FILE, user.pid() + "\n");
+
+      assertThatThrownBy(EmbeddedDatabaseTest::open).hasMessageContaining("Another process uses");
+      assertThat(PROCESS_FILE).hasContent(Long.toString(user.pid()));
+    } finally {
+      user.destroyForcibly().waitFor();
+    }
+  }
+
+  /** What shows of a node in another PID namespace: its lock on the folder. */
+  static final class User {
+    private User() {}
+
+    public static void main(String[] arguments) throws Exception {
+      try (var locks = FileChannel.open(Path.of(arguments[0], "users.lock"));
+          var ignored = locks.lock(1, 1, true)) {
+        System.out.println("joined");
+        Thread.sleep(60_000);
+      }
+    }
   }
 
   @Test
