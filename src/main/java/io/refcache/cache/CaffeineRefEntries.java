@@ -77,6 +77,11 @@ final class CaffeineRefEntries implements RefEntries {
     return (existing ? found : missing).asMap().keySet().iterator();
   }
 
+  /** An existing ref, without counting as a use of it. */
+  @Nullable RefLookup glanceAt(String name) {
+    return found.policy().getIfPresentQuietly(name);
+  }
+
   long size() {
     return found.estimatedSize() + missing.estimatedSize();
   }

@@ -78,7 +78,26 @@ public final class RefTables {
     return Optional.ofNullable(lastKnown.getIfPresent(name));
   }
 
-  void forgetLastKnown() {
+  /** How often to call {@link #confirmLastKnown}: by so much may a tip seem older than it is. */
+  public Duration confirmationInterval() {
+    return Duration.ofMillis(Math.max(100, settings.staleIfError().toMillis() / 10));
+  }
+
+  /** Notes that the cached tips are still current, for when their TTL ends during an outage. */
+  public void confirmLastKnown(Stay stay) {
+    var entries = (CaffeineRefEntries) stay.entries();
+    entries.names(true).forEachRemaining(name -> confirm(stay, entries, name));
+  }
+
+  /** Under the lock, so that it cannot bring back a tip that a flush has just forgotten. */
+  private synchronized void confirm(Stay stay, CaffeineRefEntries entries, String name) {
+    RefLookup cached = entries.glanceAt(name);
+    if (cached != null && stay.isCaching()) {
+      saw(name, cached.toOptional());
+    }
+  }
+
+  synchronized void forgetLastKnown() {
     if (lastKnown != null) {
       lastKnown.invalidateAll();
     }

@@ -128,6 +128,11 @@ public final class Node implements AutoCloseable {
     cluster.start();
     if (role == Role.SERVER) {
       startBackgroundWork(cache, new RefAudit(cluster.membership(), reader, meters), meters);
+      if (!cache.staleIfError().isZero()) {
+        background.repeat(
+            tables.confirmationInterval(),
+            () -> tables.confirmLastKnown(cluster.membership().stay()));
+      }
     }
   }
 

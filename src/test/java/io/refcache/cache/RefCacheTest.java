@@ -176,6 +176,22 @@ class RefCacheTest {
   }
 
   @Test
+  void aLastKnownTipIsAsYoungAsItsLastMomentInTheCache() {
+    String[] settings = {
+      PERSIST + "reference-cache-ttl", "3s", "refcache.refs.stale-if-error", "2s"
+    };
+    try (var node = new TestNode(TestDatabase.create(), settings).awaitCaching()) {
+      Ref tip = node.advance("old");
+      RefCache cache = node.node().refCache();
+
+      await().until(() -> node.node().cluster().membership().stay().entries().get("old") == null);
+
+      assertThat(cache.lastKnown("old")).contains(tip);
+      await().until(() -> cache.lastKnown("old").isEmpty());
+    }
+  }
+
+  @Test
   void aRestoreEmptiesTheCachesOfAllNodes() {
     a.advance("restored");
     var flushes = new AtomicInteger();
