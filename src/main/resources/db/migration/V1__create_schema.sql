@@ -153,10 +153,13 @@ begin
 end $$;
 
 -- Every change with a version up to the result has finished, and every later one gets a higher one.
-create function ${schema}.cut_versions() returns bigint language plpgsql as $$
+-- Null if a change takes long, because all later ones queue behind this request for the lock.
+create function ${schema}.cut_versions() returns bigint language plpgsql set lock_timeout = '100ms' as $$
 begin
   perform ${schema}.lock_repository(true);
   return (select last_value from ${schema}.ref_versions);
+exception when lock_not_available then
+  return null;
 end $$;
 
 -- Sorted, so that two writers of the same objects cannot deadlock.

@@ -18,7 +18,9 @@ import io.refcache.peers.ClusterEvents;
 import io.refcache.store.RefStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -171,8 +173,8 @@ public final class CachingRefStore implements RefStore, RefCache {
   }
 
   @Override
-  public Optional<Receipt> findReceipt(String refName, String key) {
-    return store.findReceipt(refName, key);
+  public Map<String, Receipt> findReceipts(String refName, Set<String> keys) {
+    return store.findReceipts(refName, keys);
   }
 
   @Override

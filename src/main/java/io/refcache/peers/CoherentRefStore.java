@@ -12,7 +12,9 @@ import io.refcache.store.RefStore;
 import io.refcache.store.Turns;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Refs with no cache of this node's: reads ask the database, and writes hold the peers first. */
 public final class CoherentRefStore implements RefStore {
@@ -42,8 +44,8 @@ public final class CoherentRefStore implements RefStore {
   }
 
   @Override
-  public Optional<Receipt> findReceipt(String refName, String key) {
-    return reader.findReceipt(refName, key);
+  public Map<String, Receipt> findReceipts(String refName, Set<String> keys) {
+    return reader.findReceipts(refName, keys);
   }
 
   @Override

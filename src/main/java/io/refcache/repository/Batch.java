@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes to one ref that go to the database together. Each is judged against the state that those
@@ -67,12 +68,8 @@ final class Batch {
         addWaitingWrites.run();
       }
       long attemptBegan = System.nanoTime();
-      var draft = new Draft(name, head.orElse(null), vanished, refs, objects);
-      var receipts = new HashMap<String, Receipt>();
-      for (PendingWrite<?> write : writes) {
-        judge(write, draft, receipts);
-      }
-      if (draft.changes() == 0) {
+      ChangeResult result = attempt(head.orElse(null));
+      if (result == null) {
         if (takeTurn) {
           refs.endTurn(name);
         }
@@ -82,7 +79,6 @@ final class Batch {
         takeTurn = false;
         continue;
       }
-      ChangeResult result = refs.apply(draft.toChange(List.copyOf(receipts.values())));
       if (result instanceof ChangeResult.Applied applied) {
         return applied.othersWaiting();
       }
@@ -99,19 +95,40 @@ final class Batch {
     throw tooBusy(name);
   }
 
-  private void judge(PendingWrite<?> write, Draft draft, Map<String, Receipt> receipts) {
+  /** Judges all writes against {@code head} and applies them. Null if they change nothing. */
+  private @Nullable ChangeResult attempt(@Nullable Ref head) {
+    // Looked up after the head was read: a first attempt that lands later fails our own.
+    Map<String, Receipt> stored = storedReceipts();
+    var made = new HashMap<String, Receipt>();
+    try (var draft = new Draft(name, head, vanished, refs, objects)) {
+      for (PendingWrite<?> write : writes) {
+        judge(write, draft, stored, made);
+      }
+      return draft.changes() == 0 ? null : refs.apply(draft.toChange(List.copyOf(made.values())));
+    }
+  }
+
+  private Map<String, Receipt> storedReceipts() {
+    var keys = new HashSet<String>();
+    for (PendingWrite<?> write : writes) {
+      Idempotency request = write.idempotency();
+      if (request != null) {
+        keys.add(request.key());
+      }
+    }
+    return keys.isEmpty() ? Map.of() : refs.findReceipts(name, keys);
+  }
+
+  private void judge(
+      PendingWrite<?> write, Draft draft, Map<String, Receipt> stored, Map<String, Receipt> made) {
     Idempotency request = write.idempotency();
     int mark = draft.workspace().mark();
     int changes = draft.changes();
     try {
-      // Looked up after the head was read: a first attempt that lands later fails our own.
-      Optional<Receipt> receipt =
-          request == null
-              ? Optional.empty()
-              : Optional.ofNullable(receipts.get(request.key()))
-                  .or(() -> refs.findReceipt(name, request.key()));
-      if (request != null && receipt.isPresent()) {
-        write.replay(receipt.get(), request);
+      Receipt receipt =
+          request == null ? null : made.getOrDefault(request.key(), stored.get(request.key()));
+      if (request != null && receipt != null) {
+        write.replay(receipt, request);
       } else {
         write.plan(draft);
       }
@@ -127,7 +144,7 @@ final class Batch {
     if (draft.changes() == changes) {
       draft.workspace().discardSince(mark);
     } else if (request != null) {
-      receipts.put(request.key(), write.receipt(name, request));
+      made.put(request.key(), write.receipt(name, request));
     }
   }
 }

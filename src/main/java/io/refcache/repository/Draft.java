@@ -8,6 +8,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.store.RefReader;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -15,13 +16,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A ref as the writes of a batch have left it so far, and the objects that they made. */
-final class Draft {
+final class Draft implements AutoCloseable {
   private final String name;
   private final @Nullable Ref stored;
   private final Set<Hash> vanished;
   private final Workspace workspace;
   private final Resolver resolver;
   private final Set<Hash> adopted = new HashSet<>();
+  private final List<Runnable> whenClosed = new ArrayList<>();
   private @Nullable RefUpdate update;
   private int changes;
 
@@ -92,6 +94,16 @@ final class Draft {
 
   Change toChange(List<Receipt> receipts) {
     return new Change(List.of(Objects.requireNonNull(update)), workspace.made(), adopted, receipts);
+  }
+
+  /** Runs {@code action} when the objects of the workspace are no longer needed. */
+  void whenClosed(Runnable action) {
+    whenClosed.add(action);
+  }
+
+  @Override
+  public void close() {
+    whenClosed.forEach(Runnable::run);
   }
 
   private void change(RefUpdate next) {

@@ -53,7 +53,8 @@ public record DatabaseSettings(
             "quarkus.datasource.jdbc.max-size",
             "16",
             Parsers.integer(1, 1000),
-            "The most connections for requests. Leases take up to three more."),
+            "The most connections for requests; commits leave a quarter to reads."
+                + " Leases take up to three more."),
         reader.read(
             "refcache.database.reply-timeout",
             "PT15S",

@@ -71,6 +71,11 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** The most connections that it opens. */
+  int connections() {
+    return pool.getConfiguration().connectionPoolConfiguration().maxSize();
+  }
+
   /** While the database is known to be down, calls fail at once instead of piling up. */
   public void setKnownDown(boolean down) {
     if (down && !knownDown) {

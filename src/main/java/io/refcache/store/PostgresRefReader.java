@@ -2,8 +2,10 @@ package io.refcache.store;
 
 import static io.refcache.store.QueryKind.OTHER;
 import static io.refcache.store.QueryKind.REFS;
+import static java.util.stream.Collectors.toMap;
 
 import io.refcache.model.Hash;
+import io.refcache.model.OverloadedException;
 import io.refcache.model.Receipt;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLogEntry;
@@ -12,10 +14,14 @@ import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code refs}, their log and receipts, always from the primary. */
@@ -28,6 +34,9 @@ public final class PostgresRefReader implements RefReader {
 
   /** Above every character of a name, in the byte order of the columns. */
   private static final char PAST_ALL_NAMES = 127;
+
+  private static final int CUT_ATTEMPTS = 10;
+  private static final Duration CUT_PAUSE = Duration.ofMillis(200);
 
   private final Database database;
 
@@ -59,13 +68,28 @@ public final class PostgresRefReader implements RefReader {
     List<Ref> refs = scan(query, snapshot);
     if (refs.size() > query.limit() && snapshot == null) {
       // A cut makes writers wait for an instant, so only a listing of several pages takes one.
-      snapshot =
-          database.query(REFS, "select ${schema}.cut_versions()", row -> row.getLong(1)).get(0);
+      snapshot = cut();
       refs = scan(query, snapshot);
     }
     return refs.size() > query.limit()
         ? new RefPage(refs.subList(0, query.limit()), snapshot)
         : new RefPage(refs, null);
+  }
+
+  /** Between attempts, the writes that queued behind the last one go ahead. */
+  private long cut() {
+    String sql = "select cut from ${schema}.cut_versions() as cut where cut is not null";
+    for (int attempt = 1; ; attempt++) {
+      List<Long> cut = database.query(REFS, sql, row -> row.getLong(1));
+      if (!cut.isEmpty()) {
+        return cut.get(0);
+      }
+      if (attempt == CUT_ATTEMPTS) {
+        throw new OverloadedException(
+            "A slow write keeps this listing from getting one state of all refs. Try again.");
+      }
+      LockSupport.parkNanos(CUT_PAUSE.toNanos());
+    }
   }
 
   /** One row more than the limit, to tell whether a page follows. */
@@ -119,21 +143,22 @@ public final class PostgresRefReader implements RefReader {
   }
 
   @Override
-  public Optional<Receipt> findReceipt(String refName, String key) {
+  public Map<String, Receipt> findReceipts(String refName, Set<String> keys) {
     String sql =
         """
-        select fingerprint, result from ${schema}.receipts
-        where ${schema}.require_primary() and ref_name = ? and key = ?
+        select key, fingerprint, result from ${schema}.receipts
+        where ${schema}.require_primary() and ref_name = ? and key = any (?)
         """;
     return database
         .query(
             OTHER,
             sql,
-            row -> new Receipt(refName, key, Hash.of(row.getBytes(1)), row.getString(2)),
+            row ->
+                new Receipt(refName, row.getString(1), Hash.of(row.getBytes(2)), row.getString(3)),
             refName,
-            key)
+            keys.toArray(String[]::new))
         .stream()
-        .findAny();
+        .collect(toMap(Receipt::key, receipt -> receipt));
   }
 
   private static boolean isPrintableAscii(String text) {

@@ -6,7 +6,9 @@ import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Reads of branches and tags. Each is linearizable, may block, and throws {@link
@@ -20,6 +22,6 @@ public interface RefReader {
   /** The latest changes of a name, newest first, across deletion and re-creation. */
   List<RefLogEntry> log(String name, int limit);
 
-  /** A receipt is kept for at least a day. */
-  Optional<Receipt> findReceipt(String refName, String key);
+  /** Those that exist, by key, in one query. A receipt is kept for at least a day. */
+  Map<String, Receipt> findReceipts(String refName, Set<String> keys);
 }

@@ -2,6 +2,7 @@ package io.refcache.store;
 
 import static io.refcache.store.QueryKind.CHANGE;
 
+import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.Hash;
@@ -13,18 +14,29 @@ import io.refcache.model.WriteClaim;
 import io.refcache.model.WriteOutcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The statements that change refs. Only the coherence protocol may call them. */
 public final class RefWriter {
+  private static final RateLimitedLog LOG = new RateLimitedLog(RefWriter.class);
+  private static final Duration CONNECTION_WAIT = Duration.ofSeconds(3);
+
   private final Database database;
+
+  /** Changes can wait for locks, so they leave a quarter of the connections to reads. */
+  private final Semaphore connections;
 
   public RefWriter(Database database) {
     this.database = database;
+    this.connections = new Semaphore(database.connections() - database.connections() / 4, true);
   }
 
   /**
@@ -33,6 +45,28 @@ public final class RefWriter {
    * @throws UnavailableException if the change may have landed, or may yet
    */
   public WriteOutcome write(Change change, WriteClaim claim) {
+    try {
+      if (!connections.tryAcquire(CONNECTION_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+        return notSent(null);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return notSent(e);
+    }
+    try {
+      return send(change, claim);
+    } finally {
+      connections.release();
+    }
+  }
+
+  private static WriteOutcome notSent(@Nullable Throwable cause) {
+    String message = "All connections for writes are waiting for the database.";
+    LOG.warn("connections", message);
+    return new WriteOutcome.NotSent(new UnavailableException(message, cause));
+  }
+
+  private WriteOutcome send(Change change, WriteClaim claim) {
     int count = change.updates().size();
     var names = new String[count];
     var expectedVersions = new Long[count];

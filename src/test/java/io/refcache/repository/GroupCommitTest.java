@@ -199,7 +199,7 @@ class GroupCommitTest {
     Object first = write.apply(node).apply(keyed(key, key));
     peer.refs.takeCalls();
     assertThat(write.apply(peer).apply(keyed(key, key))).isEqualTo(first);
-    assertThat(peer.refs.takeCalls()).containsExactly("find", "findReceipt");
+    assertThat(peer.refs.takeCalls()).containsExactly("find", "findReceipts");
   }
 
   @Test
@@ -210,9 +210,25 @@ class GroupCommitTest {
 
     var onPeer = new ArrayList<Object>();
     node.refs.afterNext(
-        "findReceipt", () -> onPeer.add(peer.commit(start, keyed("b", "b"), newTable("y"))));
+        "findReceipts", () -> onPeer.add(peer.commit(start, keyed("b", "b"), newTable("y"))));
     assertThat(node.commit(start, keyed("b", "b"), newTable("y"))).isEqualTo(onPeer.get(0));
     assertThat(node.resolve("main~3")).isEqualTo(start.start());
+  }
+
+  @Test
+  void aBatchLooksAllItsReceiptsUpAtOnce() throws Exception {
+    Object first = node.commit(start, keyed("old", "old"), newTable("old"));
+    var results =
+        behindOneCommit(
+            () -> {},
+            List.of(
+                () -> node.commit(start, keyed("a", "a"), newTable("a")),
+                () -> node.commit(start, keyed("b", "b"), newTable("b")),
+                () -> node.commit(start, keyed("old", "old"), newTable("old"))));
+
+    assertThat(results.get(2).get()).isEqualTo(first);
+    assertThat(node.refs.takeCalls())
+        .containsExactly("find", "apply", "find", "findReceipts", "apply");
   }
 
   private static WriteContext keyed(String key, String request) {

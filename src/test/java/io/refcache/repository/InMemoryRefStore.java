@@ -1,5 +1,7 @@
 package io.refcache.repository;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.Hash;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -104,9 +107,14 @@ public final class InMemoryRefStore implements RefStore {
   }
 
   @Override
-  public Optional<Receipt> findReceipt(String refName, String key) {
+  public Map<String, Receipt> findReceipts(String refName, Set<String> keys) {
     return call(
-        "findReceipt", () -> Optional.ofNullable(database.receipts.get(List.of(refName, key))));
+        "findReceipts",
+        () ->
+            keys.stream()
+                .map(key -> database.receipts.get(List.of(refName, key)))
+                .filter(Objects::nonNull)
+                .collect(toMap(Receipt::key, receipt -> receipt)));
   }
 
   @Override

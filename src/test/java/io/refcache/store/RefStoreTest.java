@@ -84,13 +84,14 @@ class RefStoreTest {
         .isEqualTo(new ChangeResult.Overtaken());
     assertThat(a.refs().find("whole-too")).isEmpty();
     assertThat(b.node().objects().find(object.object().id())).isEmpty();
-    assertThat(a.refs().findReceipt("whole", "key")).isEmpty();
+    assertThat(a.refs().findReceipts("whole", Set.of("key"))).isEmpty();
 
     assertThat(b.refs().apply(with(object, receipt, create, RefUpdate.move(current, newTip()))))
         .isInstanceOf(ChangeResult.Applied.class);
     assertThat(a.refs().find("whole-too")).isPresent();
     assertThat(a.node().objects().find(object.object().id())).contains(object.object());
-    assertThat(a.refs().findReceipt("whole", "key")).contains(receipt);
+    assertThat(a.refs().findReceipts("whole", Set.of("key", "other")).values())
+        .containsExactly(receipt);
   }
 
   @Test
