@@ -15,6 +15,7 @@ import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.SharedResults;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;
+import io.refcache.repository.MergeLimits;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
 import io.refcache.store.ObjectStore;
@@ -46,7 +47,8 @@ final class ApiWiring {
         objects,
         description.defaultBranch(),
         Clock.systemUTC(),
-        settings.limits().maxQueuedRequests());
+        settings.limits().maxQueuedRequests(),
+        MergeLimits.of(settings.limits().maxOperations()));
   }
 
   @Produces

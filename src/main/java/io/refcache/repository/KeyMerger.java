@@ -8,14 +8,19 @@ import io.refcache.model.IndexEntry;
 import io.refcache.repository.KeyChange.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Conflict;
+import org.projectnessie.model.Conflict.ConflictType;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.ImmutableContentKeyDetails;
@@ -26,13 +31,15 @@ import org.projectnessie.model.MergeResponse.ContentKeyDetails;
 /** Decides key by key what one attempt at a merge or transplant does, and keeps the record. */
 final class KeyMerger {
   private final Workspace workspace;
+  private final MergeLimits.Account account;
   private final MergeBehavior defaultMode;
   private final Map<String, MergeKeyBehavior> keyModes = new HashMap<>();
   private final SortedMap<String, ContentKeyDetails> details = new TreeMap<>();
   private final List<Conflict> conflicts = new ArrayList<>();
   private final List<KeyChange> changes = new ArrayList<>();
 
-  KeyMerger(Workspace workspace, MergeOptions options) {
+  KeyMerger(Workspace workspace, MergeOptions options, MergeLimits.Account account) {
+    this.account = account;
     this.workspace = workspace;
     this.defaultMode = options.defaultMode();
     for (MergeKeyBehavior mode : options.keyModes()) {
@@ -52,15 +59,19 @@ final class KeyMerger {
   /** The edits, in key order, that bring the step from {@code base} to {@code source} over. */
   List<IndexEntry> merge(Index base, Index source, Index target) {
     var differences = new ArrayList<Difference>();
-    base.diff(source, "", null).forEachRemaining(differences::add);
+    for (Iterator<Difference> diff = base.diff(source, "", null); diff.hasNext(); ) {
+      account.addKey();
+      differences.add(diff.next());
+    }
     Map<String, IndexEntry> current =
         target.find(differences.stream().map(Difference::key).toList());
+    Set<UUID> arriving = arrivingIds(differences, current);
     var edits = new LinkedHashMap<String, IndexEntry>();
     var created = new ArrayList<String>();
     for (Difference difference : differences) {
       String key = difference.key();
       IndexEntry before = current.get(key);
-      IndexEntry after = decide(difference, before);
+      IndexEntry after = decide(difference, before, arriving);
       if (Objects.equals(before, after)) {
         continue;
       }
@@ -85,8 +96,24 @@ final class KeyMerger {
     return List.copyOf(edits.values());
   }
 
+  /** The ids of the contents that the source brings to keys where the target does not have them. */
+  private Set<UUID> arrivingIds(List<Difference> differences, Map<String, IndexEntry> current) {
+    var ids = new HashSet<UUID>();
+    for (Difference difference : differences) {
+      IndexEntry wanted = difference.to();
+      IndexEntry present = current.get(difference.key());
+      if (wanted != null
+          && modeOf(difference.key()) != MergeBehavior.DROP
+          && (present == null || !present.contentId().equals(wanted.contentId()))) {
+        ids.add(wanted.contentId());
+      }
+    }
+    return ids;
+  }
+
   /** What the key is to hold, where {@code current} is what it holds now. */
-  private @Nullable IndexEntry decide(Difference difference, @Nullable IndexEntry current) {
+  private @Nullable IndexEntry decide(
+      Difference difference, @Nullable IndexEntry current, Set<UUID> arriving) {
     String key = difference.key();
     MergeKeyBehavior keyMode = keyModes.get(key);
     Content expected = keyMode == null ? null : keyMode.getExpectedTargetContent();
@@ -95,7 +122,13 @@ final class KeyMerger {
     IndexEntry wanted = mode == MergeBehavior.DROP ? current : difference.to();
     Conflict conflict = null;
     if (expected != null) {
-      conflict = KeyConflicts.compare(key, Value.of(key, expected).entry(), current);
+      // At a key's later uses in a transplant, the target holds what the transplant gave it.
+      if (!details.containsKey(key)) {
+        conflict = KeyConflicts.compare(key, Value.of(key, expected).entry(), current);
+      }
+    } else if (mode == MergeBehavior.NORMAL && current == null && isRenamed(difference, arriving)) {
+      // The target dropped it or gave it another name, and would get it back or have it twice.
+      conflict = KeyConflicts.of(ConflictType.KEY_DOES_NOT_EXIST, key);
     } else if (mode == MergeBehavior.NORMAL && !Objects.equals(wanted, current)) {
       if (difference.from() == null && isNamespace(wanted) && isNamespace(current)) {
         wanted = current;
@@ -118,6 +151,11 @@ final class KeyMerger {
       workspace.add(value.object());
     }
     return value.entry();
+  }
+
+  private static boolean isRenamed(Difference difference, Set<UUID> arriving) {
+    IndexEntry from = difference.from();
+    return from != null && difference.to() == null && arriving.contains(from.contentId());
   }
 
   private static boolean isNamespace(@Nullable IndexEntry entry) {

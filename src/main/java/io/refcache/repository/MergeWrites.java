@@ -8,8 +8,8 @@ import io.refcache.model.IndexEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Detached;
@@ -18,14 +18,20 @@ import org.projectnessie.model.MergeResponse;
 
 /** Merges and transplants into one branch. */
 record MergeWrites(
-    TargetBranch target, MergeOptions options, Signer signer, Consumer<List<KeyChange>> check) {
+    TargetBranch target,
+    MergeOptions options,
+    MergeLimits limits,
+    Signer signer,
+    Consumer<List<KeyChange>> check) {
 
   /** The size of a merge is unknown until it is planned. */
   private static final int WEIGHT = Write.WHOLE_BATCH / 10;
 
+  private static final int COMMITS_PER_LOAD = 1000;
+
   Write<MergeResponse> merge(Revision source, @Nullable CommitMeta given) {
     CommitMeta meta = given == null ? CommitMeta.fromMessage("") : Signer.check(given);
-    return write(draft -> planMerge(draft, source, meta));
+    return write((draft, merger) -> planMerge(draft, merger, source, meta));
   }
 
   Write<MergeResponse> transplant(List<Revision> commits, @Nullable String message) {
@@ -34,20 +40,27 @@ record MergeWrites(
     }
     String newMessage = message != null && commits.size() == 1 ? message : "";
     Value.requireUnicode(newMessage, "The message");
-    return write(draft -> planTransplant(draft, commits, newMessage));
+    return write((draft, merger) -> planTransplant(draft, merger, commits, newMessage));
   }
 
-  private static Write<MergeResponse> write(Function<Draft, MergeResponse> plan) {
-    return new Write<>(MergeResponse.class, WEIGHT, plan);
+  private Write<MergeResponse> write(BiFunction<Draft, KeyMerger, MergeResponse> plan) {
+    return new Write<>(
+        MergeResponse.class,
+        WEIGHT,
+        draft -> {
+          MergeLimits.Account account = limits.new Account();
+          draft.whenClosed(account::release);
+          var merger = new KeyMerger(draft.workspace(), options, account);
+          return draft.workspace().metered(account::addBytes, () -> plan.apply(draft, merger));
+        });
   }
 
-  private MergeResponse planMerge(Draft draft, Revision source, CommitMeta meta) {
+  private MergeResponse planMerge(Draft draft, KeyMerger merger, Revision source, CommitMeta meta) {
     var response = begin(draft);
     Hash from = draft.resolver().resolveSource(source, "Source hash");
     CommitGraph graph = draft.graph();
     Hash tip = draft.tip();
     MergeBase.Result base = MergeBase.find(graph, tip, from);
-    var merger = new KeyMerger(draft.workspace(), options);
     List<IndexEntry> edits =
         merger.merge(graph.index(base.commit()), graph.index(from), graph.index(tip));
     // The retry of a merge that has landed uses none of its modes, and must still succeed.
@@ -69,11 +82,12 @@ record MergeWrites(
     return finish(draft, merger, from, tip, response.commonAncestor(base.commit().toString()));
   }
 
-  private MergeResponse planTransplant(Draft draft, List<Revision> revisions, String message) {
+  /** Unlike a merge, and as in Nessie, it ignores the modes of keys that it does not meet. */
+  private MergeResponse planTransplant(
+      Draft draft, KeyMerger merger, List<Revision> revisions, String message) {
     var response = begin(draft);
     List<Commit> commits = sequence(draft, revisions);
     CommitGraph graph = draft.graph();
-    var merger = new KeyMerger(draft.workspace(), options);
     Hash tip = draft.tip();
     for (Commit commit : commits) {
       List<IndexEntry> edits =
@@ -95,7 +109,10 @@ record MergeWrites(
   private static List<Commit> sequence(Draft draft, List<Revision> revisions) {
     String role = "Hash to transplant";
     List<Hash> starts = revisions.stream().map(revision -> revision.requireStart(role)).toList();
-    draft.workspace().findAll(starts);
+    for (int from = 0; from < starts.size(); from += COMMITS_PER_LOAD) {
+      int until = Math.min(starts.size(), from + COMMITS_PER_LOAD);
+      draft.workspace().findAll(starts.subList(from, until));
+    }
     // All of them name the same ref, so once is enough to see that it exists.
     draft.resolver().resolveSource(revisions.get(0), role);
     var commits = new ArrayList<Commit>();

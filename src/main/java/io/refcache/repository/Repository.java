@@ -41,9 +41,21 @@ public final class Repository {
   private final RefWrites refWrites;
   private final WriteQueues queues;
   private final Clock clock;
+  private final MergeLimits mergeLimits;
 
+  /** A repository in which only memory limits a merge. */
   public Repository(
       RefStore refs, ObjectStore objects, String defaultBranch, Clock clock, int maxQueuedWrites) {
+    this(refs, objects, defaultBranch, clock, maxQueuedWrites, MergeLimits.of(Integer.MAX_VALUE));
+  }
+
+  public Repository(
+      RefStore refs,
+      ObjectStore objects,
+      String defaultBranch,
+      Clock clock,
+      int maxQueuedWrites,
+      MergeLimits mergeLimits) {
     this.graph = new CommitGraph(objects::findAll);
     this.resolver = new Resolver(refs, graph);
     this.contents = new ContentReader(graph);
@@ -51,6 +63,7 @@ public final class Repository {
     this.refWrites = new RefWrites(defaultBranch);
     this.queues = new WriteQueues(refs, graph.objects(), maxQueuedWrites);
     this.clock = clock;
+    this.mergeLimits = mergeLimits;
   }
 
   /**
@@ -145,7 +158,7 @@ public final class Repository {
       MergeOptions options,
       WriteContext context) {
     var target = new TargetBranch(branch, "merge");
-    var writes = new MergeWrites(target, options, signer(context), context.check());
+    var writes = new MergeWrites(target, options, mergeLimits, signer(context), context.check());
     return queues.submit(target.name(), writes.merge(source, meta), context);
   }
 
@@ -161,7 +174,7 @@ public final class Repository {
       MergeOptions options,
       WriteContext context) {
     var target = new TargetBranch(branch, "transplant");
-    var writes = new MergeWrites(target, options, signer(context), context.check());
+    var writes = new MergeWrites(target, options, mergeLimits, signer(context), context.check());
     return queues.submit(target.name(), writes.transplant(commits, message), context);
   }
 

@@ -10,12 +10,16 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The objects that one piece of work has read, each only once, or made. Not thread-safe. */
 final class Workspace implements ObjectSource {
   private final ObjectSource store;
   private final Map<Hash, StoredObject> known = new HashMap<>();
   private final List<EncodedObject> made = new ArrayList<>();
+  private @Nullable LongConsumer meter;
 
   Workspace(ObjectSource store) {
     this.store = store;
@@ -30,12 +34,31 @@ final class Workspace implements ObjectSource {
       }
     }
     if (!unknown.isEmpty()) {
-      known.putAll(store.findAll(unknown));
+      Map<Hash, StoredObject> loaded = store.findAll(unknown);
+      if (meter != null) {
+        meter.accept(loaded.values().stream().mapToLong(StoredObject::heapBytes).sum());
+      }
+      known.putAll(loaded);
     }
     return known;
   }
 
+  /**
+   * Runs {@code work}, and tells {@code bytes} of all that it adds. That may stop it by throwing.
+   */
+  <T> T metered(LongConsumer bytes, Supplier<T> work) {
+    meter = bytes;
+    try {
+      return work.get();
+    } finally {
+      meter = null;
+    }
+  }
+
   void add(EncodedObject object) {
+    if (meter != null) {
+      meter.accept((long) object.object().heapBytes() + object.bytes().length);
+    }
     known.put(object.object().id(), object.object());
     made.add(object);
   }

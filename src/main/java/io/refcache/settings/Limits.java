@@ -19,7 +19,7 @@ public record Limits(
             "refcache.limits.max-operations",
             "50000",
             positive,
-            "The most operations or keys in one request."),
+            "The most operations or keys in one request, merge or transplant."),
         reader.read(
             "refcache.limits.max-queued-requests",
             "1000",

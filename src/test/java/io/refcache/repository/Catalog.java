@@ -109,6 +109,10 @@ final class Catalog {
     return at(name, resolve(name));
   }
 
+  Hash rename(String branch, String from, String to) {
+    return commit(branch, delete(from), put(to, content(branch, from)));
+  }
+
   /** A put of a new snapshot into a table that exists. */
   Operation update(String revision, String key, long snapshot) {
     return put(key, table(snapshot).withId(content(revision, key).getId()));

@@ -119,11 +119,15 @@ class HistoryPropertyTest {
       String branch = BRANCHES.get(random.nextInt(3));
       var state = new TreeMap<>(states.get(catalog.resolve(branch)));
       String key = keys.get(random.nextInt(keys.size()));
+      String otherKey = keys.get(random.nextInt(keys.size()));
       if (random.nextInt(3) == 0) {
         merge(random, catalog, branch, keys, states, state);
       } else if (!state.containsKey(key)) {
         var response = catalog.commit(catalog.head(branch), WriteContext.ANONYMOUS, newTable(key));
         state.put(key, response.contentWithAssignedId(key(key), table(0)));
+      } else if (!state.containsKey(otherKey) && random.nextInt(3) == 0) {
+        catalog.rename(branch, key, otherKey);
+        state.put(otherKey, state.remove(key));
       } else if (random.nextInt(3) == 0) {
         catalog.commit(branch, delete(key));
         state.remove(key);
@@ -164,10 +168,20 @@ class HistoryPropertyTest {
         catalog.merge(source, target, new MergeOptions(mode, List.of(), false, true));
     Map<String, Content> base = states.get(Hash.parse(response.getCommonAncestor()));
     List<String> changed = keys.stream().filter(key -> differ(base, theirs, key)).toList();
+    List<String> arriving =
+        changed.stream()
+            .filter(key -> theirs.containsKey(key) && !idAt(theirs, key).equals(idAt(state, key)))
+            .map(key -> idAt(theirs, key))
+            .toList();
     List<String> conflicts =
         changed.stream()
             .filter(key -> mode == MergeBehavior.NORMAL)
-            .filter(key -> differ(base, state, key) && differ(theirs, state, key))
+            .filter(
+                key ->
+                    (differ(base, state, key) && differ(theirs, state, key))
+                        || (!theirs.containsKey(key)
+                            && !state.containsKey(key)
+                            && arriving.contains(idAt(base, key))))
             .toList();
     assertThat(response.getDetails())
         .filteredOn(detail -> detail.getConflict() != null)
@@ -176,6 +190,10 @@ class HistoryPropertyTest {
     if (conflicts.isEmpty() && mode != MergeBehavior.DROP) {
       changed.forEach(key -> state.compute(key, (any, old) -> theirs.get(key)));
     }
+  }
+
+  private static String idAt(Map<String, Content> state, String key) {
+    return state.containsKey(key) ? state.get(key).getId() : "";
   }
 
   private static boolean differ(Map<String, Content> one, Map<String, Content> other, String key) {

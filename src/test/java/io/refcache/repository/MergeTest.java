@@ -86,9 +86,53 @@ class MergeTest {
   }
 
   private void mergeWith(String key, Content expected, Content resolved) {
-    var mode = MergeKeyBehavior.of(key(key), MergeBehavior.NORMAL, expected, resolved);
-    catalog.merge(
-        "side", "main", new MergeOptions(MergeBehavior.NORMAL, List.of(mode), false, false));
+    catalog.merge("side", "main", expecting(key, expected, resolved));
+  }
+
+  private static MergeOptions expecting(String key, Content expected, Content resolved) {
+    return withMode(MergeKeyBehavior.of(key(key), MergeBehavior.NORMAL, expected, resolved));
+  }
+
+  private static MergeOptions withMode(MergeKeyBehavior mode) {
+    return new MergeOptions(MergeBehavior.NORMAL, List.of(mode), false, false);
+  }
+
+  @Test
+  void aRenameConflictsWithAnotherRenameAndWithADrop() {
+    Hash renamed = catalog.rename("side", "t", "x");
+    catalog.branch("dropped", base);
+    catalog.commit("dropped", delete("t"));
+    catalog.branch("alike", base);
+    catalog.rename("alike", "t", "x");
+    catalog.rename("main", "t", "y");
+
+    assertThat(conflictsOf(() -> catalog.merge("side", "main", NORMAL)))
+        .containsExactly("KEY_DOES_NOT_EXIST t");
+    assertThat(conflictsOf(() -> transplant(renamed))).containsExactly("KEY_DOES_NOT_EXIST t");
+    assertThat(conflictsOf(() -> catalog.merge("side", "dropped", NORMAL)))
+        .containsExactly("KEY_DOES_NOT_EXIST t");
+    assertThat(catalog.merge("side", "alike", NORMAL).wasSuccessful()).isTrue();
+
+    catalog.merge("side", "main", withMode(MergeKeyBehavior.of(key("x"), MergeBehavior.DROP)));
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "y");
+  }
+
+  @Test
+  void aTransplantChecksTheExpectedContentOnceAndIgnoresUnusedModes() {
+    Content stale = catalog.content("main", "t");
+    Hash one = catalog.commit("side", catalog.update("side", "t", 1));
+    Hash two = catalog.commit("side", catalog.update("side", "t", 2));
+    catalog.commit("main", catalog.update("main", "t", 3));
+
+    assertThat(conflictsOf(() -> transplant(expecting("t", stale, null), one, two)))
+        .containsExactly("VALUE_DIFFERS t");
+    transplant(expecting("t", catalog.content("main", "t"), null), one, two);
+    assertThat(catalog.content("main", "t")).isEqualTo(catalog.content("side", "t"));
+
+    Content resolved = table(4).withId(stale.getId());
+    transplant(expecting("t", catalog.content("main", "t"), resolved), one, two);
+    transplant(expecting("t", stale, null), catalog.commit("side", newTable("x")));
+    assertThat(catalog.contents("main")).containsEntry("t", resolved).containsKey("x");
   }
 
   @Test
@@ -154,9 +198,13 @@ class MergeTest {
   }
 
   private void transplant(Hash... commits) {
+    transplant(NORMAL, commits);
+  }
+
+  private void transplant(MergeOptions options, Hash... commits) {
     List<Revision> revisions = Stream.of(commits).map(hash -> at("side", hash)).toList();
     catalog.repository.transplant(
-        catalog.head("main"), revisions, "picked", NORMAL, WriteContext.ANONYMOUS);
+        catalog.head("main"), revisions, "picked", options, WriteContext.ANONYMOUS);
   }
 
   private String messageOfMain() {

@@ -25,6 +25,8 @@ class DifferentialTest {
     nessie.requireEmpty();
     refcache.requireEmpty();
     try {
+      new RareMerges(nessie, comparison).run();
+      comparison.startAfresh();
       for (long seed = FIRST_SEED; seed < FIRST_SEED + SEQUENCES; seed++) {
         runSequence(seed);
         comparison.startAfresh();

@@ -54,30 +54,36 @@ final class ThreeWayMerge {
     var keys = new HashSet<>(base.keySet());
     keys.addAll(source.keySet());
     keys.removeIf(key -> Objects.equals(base.get(key), source.get(key)));
-    sourceChanges.addAll(keys);
+    var arriving = new HashSet<String>();
+    for (JsonNode key : keys) {
+      if (!behaviorOf(key).equals("DROP")
+          && !idOf(source.get(key)).equals(idOf(contents.get(key)))) {
+        arriving.add(idOf(source.get(key)));
+      }
+    }
     for (JsonNode key : keys) {
       JsonNode current = contents.get(key);
+      if (current == null
+          && !source.containsKey(key)
+          && behaviorOf(key).equals("NORMAL")
+          && arriving.contains(idOf(base.get(key)))) {
+        // The source renames what the target no longer has under that key.
+        conflicted = true;
+      }
       JsonNode wanted = decide(key, base.get(key), source.get(key), current);
       applied |= !Objects.equals(wanted, current);
       contents.compute(key, (unused, old) -> wanted);
     }
+    sourceChanges.addAll(keys);
   }
 
   /** Null stands for an absent key. */
   private JsonNode decide(JsonNode key, JsonNode base, JsonNode source, JsonNode current) {
-    JsonNode mode =
-        new Answer(200, request)
-            .normalised()
-            .body()
-            .path("keyMergeModes")
-            .valueStream()
-            .filter(one -> one.get("key").equals(key))
-            .findAny()
-            .orElse(
-                Json.object("mergeBehavior", request.path("defaultKeyMergeMode").asText("NORMAL")));
-    String behavior = mode.get("mergeBehavior").asText();
+    JsonNode mode = modeOf(key);
+    String behavior = behaviorOf(key);
     if (mode.has("expectedTargetContent")) {
-      conflicted |= !mode.get("expectedTargetContent").equals(current);
+      conflicted |=
+          !sourceChanges.contains(key) && !mode.get("expectedTargetContent").equals(current);
     } else if (behavior.equals("NORMAL")) {
       if (base == null && isNamespace(source) && isNamespace(current)) {
         return current;
@@ -88,6 +94,25 @@ final class ThreeWayMerge {
       return current;
     }
     return mode.has("resolvedContent") ? mode.get("resolvedContent") : source;
+  }
+
+  private JsonNode modeOf(JsonNode key) {
+    return new Answer(200, request)
+        .normalised()
+        .body()
+        .path("keyMergeModes")
+        .valueStream()
+        .filter(one -> one.get("key").equals(key))
+        .findAny()
+        .orElse(Json.object("mergeBehavior", request.path("defaultKeyMergeMode").asText("NORMAL")));
+  }
+
+  private String behaviorOf(JsonNode key) {
+    return modeOf(key).get("mergeBehavior").asText();
+  }
+
+  private static String idOf(JsonNode content) {
+    return content == null ? "" : content.path("id").asText();
   }
 
   private static boolean isNamespace(JsonNode content) {
