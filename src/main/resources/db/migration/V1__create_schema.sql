@@ -205,7 +205,8 @@ begin
   outcome := 'OVERTAKEN';
   line := array(
     select node from ${schema}.ref_turns
-    where name = names[1] and expires_at > now() order by queued_at, node);
+    where name = names[1] and expires_at > now() and node in (select node from ${schema}.members)
+    order by queued_at, node);
   if line[1] <> writer_row.node and cardinality(names) = 1 then
     return;
   end if;
@@ -283,7 +284,9 @@ begin
   end if;
   return waiting_node = (
     select node from ${schema}.ref_turns
-    where name = ref_name and expires_at > now() order by queued_at, node limit 1);
+    where name = ref_name and expires_at > now()
+      and (node = waiting_node or node in (select node from ${schema}.members))
+    order by queued_at, node limit 1);
 end $$;
 
 -- Durable, because a counter that a crash set back would let a running lease be removed.
@@ -297,13 +300,6 @@ begin
   set counter = new_counter, finished_below = new_finished_below, address = new_address,
     reaches = new_reaches, status = new_status
   where id = member and not revoked and counter >= confirmed_counter and counter < new_counter;
-end $$;
-
--- Writes objects ahead of the change that makes them reachable.
-create function ${schema}.stage_objects(ids bytea[], contents bytea[]) returns void language plpgsql as $$
-begin
-  perform ${schema}.lock_repository(false);
-  perform ${schema}.put_objects(ids, contents);
 end $$;
 
 create function ${schema}.replace_config(config_type text, new_document text, out previous text)

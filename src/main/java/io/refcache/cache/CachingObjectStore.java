@@ -69,13 +69,6 @@ public final class CachingObjectStore implements ObjectStore {
     return found;
   }
 
-  /** Always writes: after a restore or a cleanup, the cache may know what the database does not. */
-  @Override
-  public void putAll(List<EncodedObject> objects) {
-    store.putAll(objects);
-    remember(objects);
-  }
-
   /** Empties the cache. A load under way ends up in the old one. */
   public void flush() {
     generation = newGeneration(capacityBytes);

@@ -8,6 +8,8 @@ import com.google.protobuf.CodedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
 import org.projectnessie.model.CommitMeta;
@@ -21,6 +23,7 @@ public final class ObjectCodec {
   private static final int COMMIT = 1;
   private static final int INDEX_NODE = 2;
   private static final int CONTENT = 3;
+  private static final int CHECKSUM_BYTES = 32;
 
   // Sorted, so that equal contents have equal ids whatever the order of reflection.
   private static final ObjectMapper JSON =
@@ -40,7 +43,9 @@ public final class ObjectCodec {
   /** Gives the bytes that {@code object} was decoded from, and keeps its id. */
   public static EncodedObject encode(StoredObject object) {
     if (object instanceof Commit commit) {
-      return new EncodedObject(commit, bytes(COMMIT, out -> writeCommit(out, commit)));
+      byte[] bytes = bytes(COMMIT, out -> writeCommit(out, commit));
+      return new EncodedObject(
+          commit, commit.nonce() == Commit.IMPORTED ? sealed(commit.id(), bytes) : bytes);
     }
     if (object instanceof IndexNode node) {
       return new EncodedObject(node, encodeNode(node.level(), node.entries()).bytes());
@@ -109,10 +114,22 @@ public final class ObjectCodec {
     }
   }
 
-  /** Whether the id is the digest of the bytes. An imported commit has no such id, and passes. */
+  /** Whether the bytes match the id or, for an imported commit, the checksum at their end. */
   public static boolean isIntact(StoredObject object, byte[] bytes) {
-    return (object instanceof Commit commit && commit.nonce() == Commit.IMPORTED)
-        || Hash.digest(bytes).equals(object.id());
+    if (object instanceof Commit commit && commit.nonce() == Commit.IMPORTED) {
+      byte[] fields = Arrays.copyOf(bytes, Math.max(0, bytes.length - CHECKSUM_BYTES));
+      return Arrays.equals(sealed(commit.id(), fields), bytes);
+    }
+    return Hash.digest(bytes).equals(object.id());
+  }
+
+  /** An imported commit's id says nothing of its bytes, so a digest of both follows them. */
+  private static byte[] sealed(Hash id, byte[] fields) {
+    return joined(fields, Hash.digest(joined(id.toBytes(), fields)).toBytes());
+  }
+
+  private static byte[] joined(byte[] first, byte[] second) {
+    return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
   }
 
   private static StoredContent content(Hash id, Content content, byte[] bytes) {

@@ -11,4 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot that of the previous page; null for the present state
  */
 public record RefQuery(
-    @Nullable RefType type, String prefix, String after, @Nullable Long snapshot, int limit) {}
+    @Nullable RefType type, String prefix, String after, @Nullable Long snapshot, int limit) {
+  /** All refs on one page, which one statement reads. */
+  public static final RefQuery ALL = new RefQuery(null, "", "", null, Integer.MAX_VALUE);
+}

@@ -5,11 +5,13 @@ import io.refcache.index.ObjectSource;
 import io.refcache.model.Ancestry;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
+import io.refcache.model.StoredObject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -18,7 +20,12 @@ import java.util.Set;
  */
 record CommitGraph(ObjectSource objects) {
   Commit commit(Hash id) {
-    if (objects.findAll(List.of(id)).get(id) instanceof Commit commit) {
+    return pick(objects.findAll(List.of(id)), id);
+  }
+
+  /** An ancestor can be missing too: a cleanup may be deleting the commit that a client named. */
+  private static Commit pick(Map<Hash, StoredObject> loaded, Hash id) {
+    if (loaded.get(id) instanceof Commit commit) {
       return commit;
     }
     throw RepositoryException.commitNotFound(id);
@@ -72,8 +79,8 @@ record CommitGraph(ObjectSource objects) {
     Hash right = ancestorAt(other, depth);
     while (!left.equals(right)) {
       var loaded = objects.findAll(List.of(left, right));
-      Ancestry leftAncestry = ObjectSource.pick(loaded, left, Commit.class).ancestry();
-      Ancestry rightAncestry = ObjectSource.pick(loaded, right, Commit.class).ancestry();
+      Ancestry leftAncestry = pick(loaded, left).ancestry();
+      Ancestry rightAncestry = pick(loaded, right).ancestry();
       // Equal depths have equal spans, so the two sides stay level.
       boolean jumps = !leftAncestry.jump().equals(rightAncestry.jump());
       left = jumps ? leftAncestry.jump() : leftAncestry.parent();
@@ -115,6 +122,6 @@ record CommitGraph(ObjectSource objects) {
       return List.of();
     }
     var loaded = objects.findAll(ids);
-    return ids.stream().map(id -> ObjectSource.pick(loaded, id, Commit.class)).toList();
+    return ids.stream().map(id -> pick(loaded, id)).toList();
   }
 }

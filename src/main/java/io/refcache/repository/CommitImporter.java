@@ -4,10 +4,13 @@ import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
-import io.refcache.store.ObjectStore;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Operation;
 
@@ -18,15 +21,29 @@ import org.projectnessie.model.Operation;
  */
 public final class CommitImporter {
   private static final int OBJECTS_PER_FLUSH = 2000;
+  private static final int MOST_OBJECTS_IN_MEMORY = 10_000;
 
-  private final ObjectStore store;
   private final ObjectSource source;
+  private final Consumer<List<EncodedObject>> store;
   private Workspace workspace;
 
-  public CommitImporter(ObjectStore store) {
+  /** What {@code store} has taken, {@code source} must find. */
+  public CommitImporter(ObjectSource source, Consumer<List<EncodedObject>> store) {
+    this.source = source;
     this.store = store;
-    this.source = store::findAll;
     this.workspace = new Workspace(source);
+  }
+
+  /** Those of the commits that are neither stored nor added. */
+  public Set<Hash> lacking(Collection<Hash> commits) {
+    var lacking = new HashSet<>(commits);
+    lacking.remove(Hash.EMPTY);
+    var known = workspace.findAll(lacking);
+    lacking.removeIf(known::containsKey);
+    if (known.size() >= MOST_OBJECTS_IN_MEMORY) {
+      flush();
+    }
+    return lacking;
   }
 
   /**
@@ -75,7 +92,7 @@ public final class CommitImporter {
   /** Stores what was added. Each object comes after all that it refers to. */
   public void flush() {
     if (workspace.mark() > 0) {
-      store.putAll(workspace.made());
+      store.accept(workspace.made());
     }
     workspace = new Workspace(source);
   }

@@ -1,6 +1,5 @@
 package io.refcache.store;
 
-import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.StoredObject;
 import java.util.Collection;
@@ -19,7 +18,4 @@ public interface ObjectStore {
 
   /** Loads in one round trip. Ids that do not exist are left out. */
   Map<Hash, StoredObject> findAll(Collection<Hash> ids);
-
-  /** Stores objects ahead of the change that makes them reachable. A commit needs none of this. */
-  void putAll(List<EncodedObject> objects);
 }

@@ -29,6 +29,12 @@ public final class PostgresRefReader implements RefReader {
   private static final String SELECT =
       "select name, type, tip, version from ${schema}.refs where ${schema}.require_primary()";
 
+  private static final String LOG =
+      """
+      select old_type, old_tip, old_version, new_type, new_tip, version, changed_at
+      from ${schema}.ref_log where ${schema}.require_primary() and name = ?
+      """;
+
   /** A limit that the planner cannot see makes it walk the index, even without statistics. */
   private static final String FIRST = " order by name limit (select ?::bigint)";
 
@@ -124,22 +130,29 @@ public final class PostgresRefReader implements RefReader {
 
   @Override
   public List<RefLogEntry> log(String name, int limit) {
-    String sql =
-        """
-        select old_type, old_tip, old_version, new_type, new_tip, version, changed_at
-        from ${schema}.ref_log where ${schema}.require_primary() and name = ?
-        order by version desc limit ?
-        """;
     return database.query(
-        REFS,
-        sql,
-        row ->
-            new RefLogEntry(
-                row.getBytes(2) == null ? null : state(name, row, 1),
-                row.getBytes(5) == null ? null : state(name, row, 4),
-                row.getTimestamp(7).toInstant()),
-        name,
-        limit);
+        REFS, LOG + " order by version desc limit ?", row -> logEntry(name, row), name, limit);
+  }
+
+  /** The latest change that deleted the ref or assigned it another tip. */
+  public Optional<RefLogEntry> lastReset(String name) {
+    // An assignment adopts its target; a commit or a merge makes a new one.
+    String sql =
+        LOG
+            + " and old_tip is not null and new_tip is distinct from old_tip"
+            + " and (new_tip is null or new_tip = ? or new_tip = any (adopted))"
+            + " order by version desc limit 1";
+    return database
+        .query(REFS, sql, row -> logEntry(name, row), name, Hash.EMPTY.toBytes())
+        .stream()
+        .findAny();
+  }
+
+  private static RefLogEntry logEntry(String name, ResultSet row) throws SQLException {
+    return new RefLogEntry(
+        row.getBytes(2) == null ? null : state(name, row, 1),
+        row.getBytes(5) == null ? null : state(name, row, 4),
+        row.getTimestamp(7).toInstant());
   }
 
   @Override

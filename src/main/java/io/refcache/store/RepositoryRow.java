@@ -4,6 +4,8 @@ import static io.refcache.store.QueryKind.OTHER;
 
 import io.refcache.model.Hash;
 import io.refcache.model.RepositoryDescription;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.UUID;
 
 /** The single row that describes the repository. */
@@ -37,6 +39,12 @@ public final class RepositoryRow {
             defaultBranch,
             Hash.EMPTY.toBytes())
         .get(0);
+  }
+
+  /** For imported history: clients take the creation time as that of the oldest possible commit. */
+  public void backdate(Instant createdAt) {
+    String sql = "update ${schema}.repository set created_at = least(created_at, ?)";
+    database.execute(OTHER, sql, createdAt.atOffset(ZoneOffset.UTC));
   }
 
   public String peerSecret() {

@@ -34,11 +34,6 @@ class CachingObjectStoreTest {
               afterQuery.run();
               return found;
             }
-
-            @Override
-            public void putAll(List<EncodedObject> objects) {
-              objects.forEach(encoded -> stored.put(encoded.object().id(), encoded.object()));
-            }
           },
           CAPACITY,
           meters);
@@ -69,16 +64,6 @@ class CachingObjectStoreTest {
   }
 
   @Test
-  void aCachedObjectIsWrittenAllTheSame() {
-    cache.putAll(List.of(table(0)));
-    stored.clear();
-
-    cache.putAll(List.of(table(0)));
-
-    assertThat(stored).hasSize(1);
-  }
-
-  @Test
   void anAttemptFromMemoryNeverQueries() {
     StoredObject object = table(0).object();
     stored.put(object.id(), object);
@@ -92,7 +77,7 @@ class CachingObjectStoreTest {
   @Test
   void staysWithinItsBytes() {
     for (int i = 0; i < 2_000; i++) {
-      cache.putAll(List.of(table(i)));
+      cache.remember(List.of(table(i)));
     }
 
     assertThat(meters.get("refcache.cache.size.bytes").gauge().value())

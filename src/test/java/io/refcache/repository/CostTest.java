@@ -24,7 +24,7 @@ class CostTest {
   @Test
   void longHistoryTakesLogarithmicQueries() {
     int length = 100_001;
-    var importer = new CommitImporter(catalog.objects);
+    var importer = new CommitImporter(catalog.objects::findAll, catalog.objects::putAll);
     for (int depth = 1; depth <= length; depth++) {
       var meta = CommitMeta.builder().message("").commitTime(Instant.ofEpochSecond(depth)).build();
       importer.add(id(depth), List.of(id(depth - 1)), meta, List.of());

@@ -75,7 +75,7 @@ class HistoryPropertyTest {
 
   /** Several roots, forks and criss-cross merges, made under a clock that steps back. */
   private static List<Plain> randomHistory(Random random, InMemoryObjectStore store) {
-    var importer = new CommitImporter(store);
+    var importer = new CommitImporter(store::findAll, store::putAll);
     var commits = new ArrayList<Plain>();
     var tips = new Plain[2 + random.nextInt(4)];
     int mergeOdds = 2 + random.nextInt(20);

@@ -36,7 +36,6 @@ public final class InMemoryObjectStore implements ObjectStore {
     return found;
   }
 
-  @Override
   public void putAll(List<EncodedObject> written) {
     for (EncodedObject object : written) {
       objects.put(object.object().id(), object);

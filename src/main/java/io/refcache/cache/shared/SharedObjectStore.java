@@ -36,11 +36,6 @@ public final class SharedObjectStore implements ObjectStore {
     return found;
   }
 
-  @Override
-  public void putAll(List<EncodedObject> objects) {
-    store.putAll(objects);
-  }
-
   /** Call before a write, and give the result the objects once the database has them. */
   public Consumer<List<EncodedObject>> beginWrite() {
     SharedCache.Visit visit = cache.begin();

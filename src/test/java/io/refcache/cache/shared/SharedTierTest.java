@@ -189,11 +189,6 @@ class SharedTierTest {
             startGeneration();
             return found;
           }
-
-          @Override
-          public void putAll(List<EncodedObject> objects) {
-            throw new UnsupportedOperationException();
-          }
         };
 
     assertThat(new SharedObjectStore(overtaken, writer.node().sharedTier()).find(id)).isPresent();

@@ -1,0 +1,17 @@
+package io.refcache.maintenance;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Splits work into statements of a bounded size. */
+final class Batches {
+  private static final int SIZE = 500;
+
+  private Batches() {}
+
+  static <T> List<List<T>> of(List<T> items) {
+    return IntStream.iterate(0, start -> start < items.size(), start -> start + SIZE)
+        .mapToObj(start -> items.subList(start, Math.min(items.size(), start + SIZE)))
+        .toList();
+  }
+}

@@ -1,0 +1,93 @@
+package io.refcache.maintenance;
+
+import io.refcache.model.Commit;
+import io.refcache.model.EncodedObject;
+import io.refcache.model.Hash;
+import io.refcache.model.StoredObject;
+import io.refcache.node.Node;
+import io.refcache.store.Epoch;
+import io.refcache.store.ObjectRows;
+import io.refcache.store.RepositoryRow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Adds an export to a repository. Refs and configuration that are there already stay. */
+public final class FileImport {
+  private static final int BYTES_PER_WRITE = 2 << 20;
+
+  private final Node node;
+  private final Path file;
+  private final Epoch epoch;
+  private final Progress progress;
+  private final List<EncodedObject> waiting = new ArrayList<>();
+  private long waitingBytes;
+  private long objects;
+  private long commits;
+
+  private FileImport(Node node, Path file, Epoch epoch, Progress progress) {
+    this.node = node;
+    this.file = file;
+    this.epoch = epoch;
+    this.progress = progress;
+  }
+
+  /** Reads the whole file without a database, so that a bad one is refused before any write. */
+  public static Snapshot check(Path file, Progress progress) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      throw new MaintenanceException(
+          file + (Files.exists(file) ? " is not a regular file." : " does not exist."));
+    }
+    var count = new AtomicLong();
+    return ExportReader.read(
+        file, (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"));
+  }
+
+  public static ImportReport run(Node node, Path file, Progress progress) {
+    return Epoch.tryRun(
+            node.database(), epoch -> new FileImport(node, file, epoch, progress).load())
+        .orElseThrow(MaintenanceException::busy);
+  }
+
+  private ImportReport load() {
+    Snapshot snapshot;
+    try {
+      snapshot = ExportReader.read(file, this::add);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    write();
+    var plan = new RefPlan(node, snapshot.refs(), List.of());
+    plan.apply(progress);
+    Map<String, String> present = node.configs().all();
+    snapshot.configs().entrySet().stream()
+        .filter(config -> !present.containsKey(config.getKey()))
+        .forEach(config -> node.configs().put(config.getKey(), config.getValue()));
+    new RepositoryRow(node.database()).backdate(snapshot.createdAt());
+    return plan.report(commits);
+  }
+
+  private void add(Hash id, byte[] bytes) {
+    StoredObject object =
+        Walk.decodeIntact(id, bytes)
+            .orElseThrow(() -> ExportReader.damaged(file, "object " + id + " cannot be read"));
+    waiting.add(new EncodedObject(object, bytes));
+    waitingBytes += bytes.length;
+    commits += object instanceof Commit ? 1 : 0;
+    progress.report(++objects, "objects stored");
+    if (waitingBytes >= BYTES_PER_WRITE) {
+      write();
+    }
+  }
+
+  private void write() {
+    new ObjectRows(node.database()).stage(epoch, waiting);
+    waiting.clear();
+    waitingBytes = 0;
+  }
+}

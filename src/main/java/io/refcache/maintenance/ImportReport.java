@@ -1,0 +1,41 @@
+package io.refcache.maintenance;
+
+import io.refcache.model.Hash;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an import did, and how the two sides still differ.
+ *
+ * @param commits those that were written
+ * @param refs those of the source
+ * @param changedRefs those that were created, moved or deleted here
+ */
+public record ImportReport(long commits, int refs, int changedRefs, List<Difference> differences) {
+  /** Why a ref differs. */
+  public enum Reason {
+    CHANGED_HERE("has changed here since it was imported"),
+    CHANGED_AT_SOURCE("has changed at the source during the import; run it again"),
+    CONFLICT("is not as an import left it, and was not overwritten"),
+    CONTENTS_DIFFER("has the source's hash, but not its contents");
+
+    private final String explanation;
+
+    Reason(String explanation) {
+      this.explanation = explanation;
+    }
+
+    public String explanation() {
+      return explanation;
+    }
+
+    /** Whether something of the source's is lacking here, and another run will not bring it. */
+    public boolean isFailure() {
+      return this == CONFLICT || this == CONTENTS_DIFFER;
+    }
+  }
+
+  /** A tip is null on the side that lacks the ref. */
+  public record Difference(
+      String name, Reason reason, @Nullable Hash sourceTip, @Nullable Hash tipHere) {}
+}

@@ -1,0 +1,18 @@
+package io.refcache.maintenance;
+
+import org.jspecify.annotations.Nullable;
+
+/** Work could not be done. The message is all that an operator needs to see. */
+public final class MaintenanceException extends RuntimeException {
+  public MaintenanceException(String message) {
+    this(message, null);
+  }
+
+  public MaintenanceException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+
+  static MaintenanceException busy() {
+    return new MaintenanceException("An import or a cleanup is running. Try again after it.");
+  }
+}

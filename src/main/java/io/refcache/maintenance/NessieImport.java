@@ -1,0 +1,52 @@
+package io.refcache.maintenance;
+
+import io.refcache.model.Hash;
+import io.refcache.model.NamedTip;
+import io.refcache.node.Node;
+import io.refcache.repository.CommitImporter;
+import io.refcache.store.Epoch;
+import io.refcache.store.ImportedRefs;
+import io.refcache.store.ObjectRows;
+import io.refcache.store.RepositoryRow;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Copies a live Nessie, or what has changed in it since the last run, and compares both sides. */
+public final class NessieImport {
+  private NessieImport() {}
+
+  public static ImportReport run(Node node, NessieSource source, Progress progress) {
+    return Epoch.tryRun(node.database(), epoch -> copy(node, source, epoch, progress))
+        .orElseThrow(MaintenanceException::busy);
+  }
+
+  private static ImportReport copy(Node node, NessieSource source, Epoch epoch, Progress progress) {
+    Map<String, String> configs = source.configs();
+    List<NamedTip> refs = source.refs();
+    var rows = new ObjectRows(node.database());
+    var importer = new CommitImporter(node.objects()::findAll, made -> rows.stage(epoch, made));
+    long commits = new HistoryCopy(source, importer, progress).copy(tipsOf(refs));
+
+    var imported = new ImportedRefs(node.database(), source.identity());
+    var plan = new RefPlan(node, refs, imported.all());
+    Batches.of(plan.uncompared()).forEach(imported::intend);
+    plan.apply(progress);
+    imported.forget(plan.gone());
+    configs.forEach(node.configs()::put);
+    new RepositoryRow(node.database()).backdate(source.createdAt());
+
+    Set<Hash> differing =
+        new ContentComparison(node, source).findDiffering(tipsOf(plan.uncompared()), progress);
+    plan.uncompared().stream()
+        .filter(ref -> differing.contains(ref.tip()))
+        .forEach(ref -> plan.note(ref.name(), ImportReport.Reason.CONTENTS_DIFFER, ref));
+    Batches.of(plan.uncompared()).forEach(imported::confirm);
+    plan.compareWith(source.refs());
+    return plan.report(commits);
+  }
+
+  private static List<Hash> tipsOf(List<NamedTip> refs) {
+    return refs.stream().map(NamedTip::tip).toList();
+  }
+}

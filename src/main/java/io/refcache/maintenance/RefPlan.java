@@ -1,0 +1,129 @@
+package io.refcache.maintenance;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import io.refcache.maintenance.ImportReport.Difference;
+import io.refcache.maintenance.ImportReport.Reason;
+import io.refcache.model.Hash;
+import io.refcache.model.NamedTip;
+import io.refcache.model.Ref;
+import io.refcache.model.RefQuery;
+import io.refcache.model.RefType;
+import io.refcache.model.RefUpdate;
+import io.refcache.node.Node;
+import io.refcache.store.ImportedRefs.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the refs here follow those of a source, but for those that someone has changed here. */
+final class RefPlan {
+  private final Node node;
+  private final Map<String, NamedTip> source;
+  private final Map<String, Ref> here;
+  private final Map<String, List<Entry>> imported;
+  private final List<RefUpdate> updates = new ArrayList<>();
+  private final Map<String, Difference> differences = new TreeMap<>();
+  private int changed;
+
+  /** {@code imported} is what earlier imports from this source did. */
+  RefPlan(Node node, List<NamedTip> source, List<Entry> imported) {
+    this.node = node;
+    this.source = source.stream().collect(toMap(NamedTip::name, identity()));
+    this.here =
+        node.refs().list(RefQuery.ALL).refs().stream().collect(toMap(Ref::name, identity()));
+    this.imported = imported.stream().collect(groupingBy(entry -> entry.ref().name()));
+    var names = new TreeSet<>(this.source.keySet());
+    names.addAll(this.imported.keySet());
+    names.forEach(this::decide);
+  }
+
+  /** The source's refs that are, or are to be, the same here, and have not been compared yet. */
+  List<NamedTip> uncompared() {
+    return source.values().stream()
+        .filter(ref -> !differences.containsKey(ref.name()) && !wasCompared(ref))
+        .toList();
+  }
+
+  /** The names that were imported once, and are now on neither side. */
+  List<String> gone() {
+    return imported.keySet().stream()
+        .filter(name -> !source.containsKey(name) && !differences.containsKey(name))
+        .toList();
+  }
+
+  void apply(Progress progress) {
+    Set<String> refused = new RefChanges(node.refs()).apply(updates, progress);
+    changed = updates.size() - refused.size();
+    for (String name : refused) {
+      note(name, Reason.CONFLICT, source.get(name));
+    }
+  }
+
+  /** Notes the refs that the source has changed since the plan was made. */
+  void compareWith(List<NamedTip> sourceNow) {
+    Map<String, NamedTip> now = sourceNow.stream().collect(toMap(NamedTip::name, identity()));
+    var names = new TreeSet<>(source.keySet());
+    names.addAll(now.keySet());
+    for (String name : names) {
+      if (!Objects.equals(source.get(name), now.get(name))) {
+        Difference known = differences.get(name);
+        if (known == null) {
+          note(name, Reason.CHANGED_AT_SOURCE, now.get(name));
+        } else if (known.reason() == Reason.CHANGED_HERE) {
+          note(name, Reason.CONFLICT, now.get(name));
+        }
+      }
+    }
+  }
+
+  void note(String name, Reason reason, @Nullable NamedTip theirs) {
+    Hash tipHere = node.refs().find(name).map(Ref::tip).orElse(null);
+    differences.put(
+        name, new Difference(name, reason, theirs == null ? null : theirs.tip(), tipHere));
+  }
+
+  ImportReport report(long commits) {
+    return new ImportReport(commits, source.size(), changed, List.copyOf(differences.values()));
+  }
+
+  private void decide(String name) {
+    NamedTip theirs = source.get(name);
+    Ref ours = here.get(name);
+    if (Objects.equals(theirs, ours == null ? null : NamedTip.of(ours))) {
+      return;
+    }
+    boolean losesDefaultBranch =
+        isDefaultBranch(name) && (theirs == null || theirs.type() != RefType.BRANCH);
+    if (losesDefaultBranch || !isAsImported(name, ours)) {
+      boolean sourceRests = theirs != null && wasCompared(theirs);
+      note(name, sourceRests ? Reason.CHANGED_HERE : Reason.CONFLICT, theirs);
+    } else if (theirs == null) {
+      updates.add(RefUpdate.delete(Objects.requireNonNull(ours)));
+    } else {
+      updates.add(new RefUpdate(name, ours, theirs.type(), theirs.tip()));
+    }
+  }
+
+  private boolean isAsImported(String name, @Nullable Ref ours) {
+    List<Entry> entries = imported.getOrDefault(name, List.of());
+    boolean isBlank = ours == null || (isDefaultBranch(name) && ours.tip().isEmpty());
+    return (isBlank && entries.stream().noneMatch(Entry::compared))
+        || (ours != null && entries.stream().map(Entry::ref).anyMatch(NamedTip.of(ours)::equals));
+  }
+
+  private boolean wasCompared(NamedTip ref) {
+    return imported.getOrDefault(ref.name(), List.of()).contains(new Entry(ref, true));
+  }
+
+  private boolean isDefaultBranch(String name) {
+    return name.equals(node.description().defaultBranch());
+  }
+}

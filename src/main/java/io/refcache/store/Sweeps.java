@@ -1,0 +1,121 @@
+package io.refcache.store;
+
+import static io.refcache.store.QueryKind.OTHER;
+
+import io.refcache.model.Hash;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The statements of a cleanup. */
+public record Sweeps(Database database) {
+  private static final int ROWS_PER_STATEMENT = 10_000;
+
+  /** A row of {@code objs}, without its bytes. */
+  public record Row(Hash id, boolean isCommit, boolean isYoung, int bytes) {}
+
+  /**
+   * What became of an attempt to delete commits.
+   *
+   * @param pardoned condemned commits that a ref has adopted; if there are any, none was deleted
+   */
+  public record CommitSweep(long lastVersion, List<Hash> pardoned) {}
+
+  /** By the database's clock, which stamps the rows. */
+  public OffsetDateTime timeAgo(Duration duration) {
+    String sql = "select now() - ? * interval '1 millisecond'";
+    return database
+        .query(OTHER, sql, row -> row.getObject(1, OffsetDateTime.class), duration.toMillis())
+        .get(0);
+  }
+
+  /** The tips of all refs. */
+  public List<Hash> tips() {
+    String sql = "select distinct tip from ${schema}.refs where ${schema}.require_primary()";
+    return database.query(OTHER, sql, row -> Hash.of(row.getBytes(1)));
+  }
+
+  /** The commits that refs have left or adopted after the time or the version, if still stored. */
+  public List<Hash> formerTips(OffsetDateTime afterTime, long afterVersion) {
+    String sql =
+        """
+        select id from ${schema}.objs where ${schema}.require_primary() and id in (
+          select unnest(adopted || old_tip) from ${schema}.ref_log
+          where changed_at > ? or version > ?)
+        """;
+    return database.query(OTHER, sql, row -> Hash.of(row.getBytes(1)), afterTime, afterVersion);
+  }
+
+  /** The next rows by id; none after the last. Young ones came after the time or in the epoch. */
+  public List<Row> rowsAfter(@Nullable Hash id, OffsetDateTime time, long epoch) {
+    // An object's second byte is its kind.
+    String sql =
+        """
+        select id, substring(data from 2 for 1) = '\\x01'::bytea, written_at > ? or epoch >= ?,
+          octet_length(data)
+        from ${schema}.objs where id > ? order by id limit (select ?::int)
+        """;
+    return database.query(
+        OTHER,
+        sql,
+        row ->
+            new Row(Hash.of(row.getBytes(1)), row.getBoolean(2), row.getBoolean(3), row.getInt(4)),
+        time,
+        epoch,
+        id == null ? new byte[0] : id.toBytes(),
+        ROWS_PER_STATEMENT);
+  }
+
+  /** Marks commits, so that {@link #deleteCommits} notices if a ref adopts one. */
+  public void condemn(Epoch epoch, Collection<Hash> commits) {
+    String sql = "update ${schema}.objs set epoch = 0 where id = any (?) and epoch < ?";
+    database.execute(OTHER, sql, Columns.hashes(commits), epoch.number());
+  }
+
+  public CommitSweep deleteCommits(Epoch epoch, long afterVersion, Collection<Hash> commits) {
+    // Never repeated: a pardon is reported only once.
+    return database
+        .queryOnce(
+            OTHER,
+            "select * from ${schema}.sweep_commits(?, ?, ?)",
+            row -> new CommitSweep(row.getLong(1), hashes(row.getArray(2))),
+            epoch.number(),
+            afterVersion,
+            Columns.hashes(commits))
+        .get(0);
+  }
+
+  /** Returns those that were deleted: a commit may have written others again. */
+  public List<Hash> deleteObjects(Epoch epoch, Collection<Hash> ids) {
+    String sql = "select ${schema}.sweep_objects(?, ?)";
+    return database
+        .query(OTHER, sql, row -> hashes(row.getArray(1)), epoch.number(), Columns.hashes(ids))
+        .get(0);
+  }
+
+  /** Forgets the changes of refs that came before the time. */
+  public void trimLog(OffsetDateTime time) {
+    String sql =
+        """
+        delete from ${schema}.ref_log where ctid = any (array(
+          select ctid from ${schema}.ref_log where changed_at < ? order by version limit ?))
+        returning 1
+        """;
+    int deleted;
+    do {
+      deleted = database.query(OTHER, sql, row -> true, time, ROWS_PER_STATEMENT).size();
+    } while (deleted == ROWS_PER_STATEMENT);
+  }
+
+  private static List<Hash> hashes(@Nullable Array array) throws SQLException {
+    if (array == null) {
+      throw Epoch.ended();
+    }
+    return Arrays.stream((byte[][]) array.getArray()).map(Hash::of).toList();
+  }
+}
