@@ -33,7 +33,7 @@ class Lab:
         self.outcome = Outcome("", "")
         self._jvms: list[Jvm] = []
         self._numbers = itertools.count(1)
-        self._refcache_jar = programs.refcache_jar(options.build)
+        self.refcache_jar = programs.refcache_jar(options.build)
         self._refcache: Refcache | None = None
         self._bare: Bare | None = None
         self._nessies: dict[tuple[bool, int], Nessie] = {}
@@ -53,7 +53,7 @@ class Lab:
     def refcache(self, nodes: int = 1) -> Refcache:
         """The shared Refcache at its default settings, grown or shrunk to `nodes`."""
         if self._refcache is None:
-            launch = self._launcher("refcache", self._refcache_jar, self.options.heap)
+            launch = self._launcher("refcache", self.refcache_jar, self.options.heap)
             database = self.postgres.create_database()
             self._refcache = Refcache(REFCACHE, launch, database, self.options.settings)
         self._refcache.resize(nodes)
@@ -68,7 +68,7 @@ class Lab:
         database: Database | None = None,
     ) -> Iterator[Refcache]:
         """A node with settings of its own, by default on an empty database."""
-        launch = self._launcher("refcache", self._refcache_jar, heap or self.options.heap)
+        launch = self._launcher("refcache", self.refcache_jar, heap or self.options.heap)
         database = database or self.postgres.create_database()
         server = Refcache(name, launch, database, self.options.settings | (settings or {}))
         try:

@@ -49,7 +49,7 @@ def maven(*arguments: str) -> None:
 
 def refcache_jar(build: bool) -> Path:
     if build:
-        maven("-Dmaven.test.skip", "package")
+        maven("-Dmaven.test.skip", "-Dassembly.skipAssembly", "package")
     jar = ROOT / "target" / "quarkus-app" / "quarkus-run.jar"
     require(jar.exists(), f"{jar} is missing: leave out --no-build.")
     return jar

@@ -7,7 +7,7 @@ with `lab.target`. reads.py has the shortest examples.
 from collections.abc import Callable
 
 from ..lab import Lab
-from . import cluster, cold, commits, growth, memory, reads, start, tier
+from . import cluster, cold, commits, growth, lifecycle, memory, reads, start, tier
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -32,6 +32,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "deep-history": cold.deep_history,
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
+    "commands": lifecycle.commands,
 }
 
 # The others start a second cluster or load much data, and take minutes each.

@@ -4,7 +4,7 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.security.Security;
 
-/** The entry point. */
+/** The entry point: serves or, given arguments, runs a command. */
 @QuarkusMain
 public final class Main {
   private Main() {}
@@ -13,7 +13,10 @@ public final class Main {
     // The JDK would keep DNS answers for longer than the look-up interval, and past a failover.
     Security.setProperty("networkaddress.cache.ttl", "1");
     Security.setProperty("networkaddress.cache.negative.ttl", "1");
+    if (arguments.length > 0) {
+      System.exit(CommandRun.run(arguments));
+    }
     System.setErr(new QuietParserStream(System.err));
-    Quarkus.run(arguments);
+    Quarkus.run();
   }
 }

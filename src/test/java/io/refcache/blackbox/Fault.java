@@ -11,7 +11,8 @@ enum Fault {
   COMMIT_LOST("database link cut, commit lost", 60),
   REPLY_LOST("database link cut, reply lost", 80),
   DATABASE_RESTART("database killed and restarted", 8),
-  ROLLING_RESTART("rolling restart", 3);
+  ROLLING_RESTART("rolling restart", 3),
+  CLEANUP("cleanup with no grace period", 6);
 
   final String label;
 
@@ -25,6 +26,6 @@ enum Fault {
 
   /** Whether this is routine operation, during which no request may fail. */
   boolean isPlanned() {
-    return this == SCALE_OUT || this == SCALE_IN || this == ROLLING_RESTART;
+    return this == SCALE_OUT || this == SCALE_IN || this == ROLLING_RESTART || this == CLEANUP;
   }
 }

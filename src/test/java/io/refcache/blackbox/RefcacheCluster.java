@@ -26,10 +26,10 @@ final class RefcacheCluster implements Cluster {
   private static final Path LOGS = Path.of("target", "faults");
 
   private final TestServer postgres = TestServer.startPrivate();
+  private final TestDatabase database = postgres.createDatabase();
   private final List<Member> members = new ArrayList<>();
 
   RefcacheCluster() {
-    TestDatabase database = postgres.createDatabase();
     for (int node = 0; node < SIZE; node++) {
       var databaseLink = new TcpProxy(database.port());
       var process = new NodeProcess(database.through(databaseLink.port()));
@@ -55,6 +55,16 @@ final class RefcacheCluster implements Cluster {
     return member(node).process();
   }
 
+  /** Runs a subcommand as a process of its own, and prints its result. It must succeed. */
+  void command(String... arguments) {
+    try (var tool = new NodeProcess(database).launch(arguments)) {
+      if (tool.awaitExit() != 0) {
+        throw new AssertionError(arguments[0] + " failed:\n" + tool.log());
+      }
+      System.out.print(tool.log());
+    }
+  }
+
   List<Integer> running() {
     return IntStream.range(0, SIZE).filter(node -> process(node).isAlive()).boxed().toList();
   }
@@ -73,6 +83,7 @@ final class RefcacheCluster implements Cluster {
       member.process().close();
       member.databaseLink().pass();
     }
+    command("verify");
     process(0).start();
   }
 

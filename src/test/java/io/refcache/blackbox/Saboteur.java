@@ -70,6 +70,7 @@ final class Saboteur {
       case REPLY_LOST -> () -> awaitCut(databaseLink.cutAfterRequest(Saboteur::carriesCommit));
       case DATABASE_RESTART -> this::crashDatabase;
       case ROLLING_RESTART -> this::restartInTurn;
+      case CLEANUP -> () -> cluster.command("cleanup", "--grace", "0s");
     };
   }
 

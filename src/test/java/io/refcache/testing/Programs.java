@@ -23,7 +23,11 @@ public final class Programs {
 
   /** As {@link #find}; without the program the test is skipped or, with CI=true, fails. */
   public static Path require(String name, String... otherFolders) {
-    Optional<Path> found = find(name, otherFolders);
+    return require(name, find(name, otherFolders));
+  }
+
+  /** The same, for a program that was looked for in another way. */
+  public static Path require(String name, Optional<Path> found) {
     if (found.isPresent()) {
       return found.get();
     }

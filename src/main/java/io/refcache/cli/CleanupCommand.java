@@ -1,0 +1,36 @@
+package io.refcache.cli;
+
+import io.refcache.maintenance.Cleanup;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "cleanup",
+    description = "Deletes commits and contents that no ref reaches. It never touches table files.")
+final class CleanupCommand extends Task {
+  @Option(
+      names = "--grace",
+      paramLabel = "DURATION",
+      description = "Keeps what was written, or reached by a ref, within this time. Default: 7d.")
+  Duration grace = Duration.ofDays(7);
+
+  @Option(names = "--dry-run", description = "Counts what would be deleted, and changes nothing.")
+  boolean dryRun;
+
+  @Override
+  Outcome run(Environment environment) throws Exception {
+    Cleanup.Report report =
+        environment.onRepository(
+            node -> dryRun ? Cleanup.dryRun(node, grace, this) : Cleanup.run(node, grace, this));
+    return Outcome.of(
+        report,
+        "%s %s (%s), of which %s. Still in use or within the grace period: %s."
+            .formatted(
+                dryRun ? "Would delete" : "Deleted",
+                Text.count(report.objects(), "object"),
+                Text.size(report.bytes()),
+                Text.count(report.commits(), "commit"),
+                Text.count(report.reachable(), "object")));
+  }
+}

@@ -1,0 +1,84 @@
+package io.refcache.cli;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.node.Node;
+import io.refcache.settings.DatabaseSettings;
+import io.refcache.settings.Settings;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfig;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The settings of a command, and the node it runs in. */
+final class Environment {
+  /** The server's values would be sized for the server's heap and load. */
+  private static final Map<String, String> MODEST =
+      Map.of(
+          "quarkus.datasource.jdbc.max-size", "4",
+          "nessie.version.store.persist.cache-capacity-mb", "48");
+
+  /** Work on a repository. */
+  interface Work<T> {
+    T run(Node node) throws Exception;
+  }
+
+  private final Supplier<SmallRyeConfigBuilder> sources;
+
+  Environment(Supplier<SmallRyeConfigBuilder> sources) {
+    this.sources = sources;
+  }
+
+  Settings settings() {
+    return Settings.from(config(Map.of()));
+  }
+
+  /** A command run in the wrong folder must not report on a new, empty repository. */
+  <T> T onRepository(Work<T> work) throws Exception {
+    Settings settings = settings();
+    DatabaseSettings database = settings.database();
+    if (database.url() == null && !Files.isDirectory(database.embeddedDirectory())) {
+      throw new MaintenanceException(
+          "There is no embedded database in %s, and %s is not set."
+              .formatted(database.embeddedDirectory().toAbsolutePath(), DatabaseSettings.URL));
+    }
+    return run(settings, work);
+  }
+
+  /** Creates the repository if there is none, with this default branch unless one is configured. */
+  <T> T onAnyRepository(String defaultBranch, Work<T> work) throws Exception {
+    return run(Settings.from(config(Map.of("nessie.server.default-branch", defaultBranch))), work);
+  }
+
+  private SmallRyeConfig config(Map<String, String> defaults) {
+    return sources
+        .get()
+        .withDefaultValues(defaults)
+        .withSources(new PropertiesConfigSource(MODEST, "the command", Integer.MAX_VALUE))
+        .build();
+  }
+
+  private static <T> T run(Settings settings, Work<T> work) throws Exception {
+    try (Node node = Node.start(settings, new SimpleMeterRegistry(), Node.Role.TOOL)) {
+      // After Ctrl-C too: an embedded database would otherwise be left running.
+      var hook = new Thread(node::close);
+      Runtime.getRuntime().addShutdownHook(hook);
+      try {
+        return work.run(node);
+      } finally {
+        withdraw(hook);
+      }
+    }
+  }
+
+  private static void withdraw(Thread hook) throws InterruptedException {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      // The work failed because the hook closed its node. That is no failure to report.
+      Thread.currentThread().join();
+    }
+  }
+}

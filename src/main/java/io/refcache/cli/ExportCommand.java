@@ -1,0 +1,30 @@
+package io.refcache.cli;
+
+import io.refcache.maintenance.Export;
+import io.refcache.maintenance.MaintenanceException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "export", description = "Writes all refs, and all that they reach, to a file.")
+final class ExportCommand extends Task {
+  @Parameters(paramLabel = "FILE", description = "Replaced only once the new export is whole.")
+  @SuppressWarnings("NullAway.Init")
+  Path file;
+
+  @Override
+  Outcome run(Environment environment) throws Exception {
+    if (file.toString().equals("-")) {
+      throw new MaintenanceException("An export goes to a file, not to standard output.");
+    }
+    Export.Report report = environment.onRepository(node -> Export.run(node, file, this));
+    return Outcome.of(
+        report,
+        "Exported %s and %s to %s (%s)."
+            .formatted(
+                Text.count(report.refs(), "ref"),
+                Text.count(report.commits(), "commit"),
+                file,
+                Text.size(report.bytes())));
+  }
+}

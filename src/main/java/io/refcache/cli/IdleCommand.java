@@ -1,0 +1,55 @@
+package io.refcache.cli;
+
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.model.RefUsage;
+import io.refcache.usage.UsageReports;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "idle", description = "Lists the refs that nobody has read or changed for a while.")
+final class IdleCommand extends Task {
+  @Option(names = "--for", paramLabel = "DURATION", description = "Default: 30d.")
+  Duration idleFor = Duration.ofDays(30);
+
+  @Override
+  Outcome run(Environment environment) throws Exception {
+    if (!environment.settings().usage().enabled()) {
+      throw new MaintenanceException(
+          "Reads are not counted (refcache.usage.enabled), so every ref would look idle.");
+    }
+    List<RefUsage> idle =
+        environment.onRepository(
+            node ->
+                new UsageReports(node.database())
+                    .idleRefs(idleFor, Integer.MAX_VALUE, name -> true));
+    return new Outcome(
+        Map.of("refs", idle), idle.isEmpty() ? List.of("No ref is idle.") : table(idle), null);
+  }
+
+  static List<String> table(List<RefUsage> refs) {
+    var rows = new ArrayList<List<String>>();
+    rows.add(List.of("NAME", "TYPE", "LAST ACTIVE", "LAST READ", "READS", "COMMITS"));
+    for (RefUsage ref : refs) {
+      rows.add(
+          List.of(
+              ref.name(),
+              ref.type().name(),
+              time(ref.lastActive()),
+              time(ref.usage().lastRead()),
+              Long.toString(ref.usage().reads()),
+              Long.toString(ref.usage().commits())));
+    }
+    return Text.table(rows);
+  }
+
+  private static String time(@Nullable Instant time) {
+    return time == null ? "never" : time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+}

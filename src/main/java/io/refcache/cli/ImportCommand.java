@@ -1,0 +1,92 @@
+package io.refcache.cli;
+
+import io.refcache.maintenance.FileImport;
+import io.refcache.maintenance.ImportReport;
+import io.refcache.maintenance.ImportReport.Difference;
+import io.refcache.maintenance.JsonServer;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.NessieImport;
+import io.refcache.maintenance.NessieSource;
+import io.refcache.node.Node;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "import",
+    description =
+        "Copies a live Nessie, or an export. It never overwrites a ref that changed here.")
+final class ImportCommand extends Task {
+  private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(5);
+
+  @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file that `export` wrote.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--from",
+      paramLabel = "URL",
+      description = "A Nessie server, such as http://nessie:19120/api/v2.")
+  @Nullable String url;
+
+  @Mixin TokenOptions token = new TokenOptions();
+
+  @Override
+  Outcome run(Environment environment) throws Exception {
+    if (url != null && file == null) {
+      String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
+      var source = new NessieSource(new JsonServer(api, token::read, ANSWER_TIMEOUT));
+      String branch = source.defaultBranch();
+      return environment.onAnyRepository(
+          branch, node -> describe(NessieImport.run(node, source, this), branch, node));
+    }
+    Path export = file;
+    if (url != null || export == null || export.toString().matches("(?i)https?:.*")) {
+      throw new MaintenanceException("Give either a FILE, or a server as --from URL.");
+    }
+    String branch = FileImport.check(export, this).defaultBranch();
+    return environment.onAnyRepository(
+        branch, node -> describe(FileImport.run(node, export, this), branch, node));
+  }
+
+  private static Outcome describe(ImportReport report, String defaultBranch, Node node) {
+    var lines = new ArrayList<String>();
+    lines.add(
+        "Imported %s, and changed %s. %s"
+            .formatted(
+                Text.count(report.commits(), "commit"),
+                Text.count(report.changedRefs(), "ref"),
+                report.differences().isEmpty()
+                    ? "All of the source's refs (%d) are the same here.".formatted(report.refs())
+                    : "The two sides differ:"));
+    for (Difference difference : report.differences()) {
+      lines.add(
+          "  %s %s (source: %s, here: %s)"
+              .formatted(
+                  difference.name(),
+                  difference.reason().explanation(),
+                  Objects.toString(difference.sourceTip(), "none"),
+                  Objects.toString(difference.tipHere(), "none")));
+    }
+    if (!defaultBranch.equals(node.description().defaultBranch())) {
+      lines.add(
+          "The default branch stays '%s'; the source's is '%s'."
+              .formatted(node.description().defaultBranch(), defaultBranch));
+    }
+    List<Difference> failed =
+        report.differences().stream().filter(each -> each.reason().isFailure()).toList();
+    return new Outcome(
+        report,
+        lines,
+        failed.isEmpty()
+            ? null
+            : "%s could not be imported, the first being '%s'."
+                .formatted(Text.count(failed.size(), "ref"), failed.get(0).name()));
+  }
+}

@@ -1,0 +1,126 @@
+package io.refcache.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.refcache.maintenance.JsonServer;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.model.ClusterStatus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Prints what the status page shows. It asks one node.")
+final class StatusCommand extends Task {
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "A node's management port. Default: http://127.0.0.1:9000.")
+  String url = "http://127.0.0.1:9000";
+
+  @Mixin TokenOptions token = new TokenOptions();
+
+  @Override
+  Outcome run(Environment environment) {
+    var node = new JsonServer(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20));
+    ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
+    var lines = new ArrayList<String>();
+    lines.add("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));
+    lines.addAll(describeNodes(cluster.nodes()));
+    JsonNode refs;
+    try {
+      refs = node.get("/status/refs.json", JsonNode.class);
+      lines.addAll(describeRefs("BUSIEST", refs.path("busiest")));
+      lines.addAll(describeRefs("IDLE", refs.path("idle")));
+    } catch (MaintenanceException e) {
+      // They need the database and perhaps a token; the rest is of use without either.
+      refs = JsonNodeFactory.instance.objectNode().put("error", e.getMessage());
+      lines.addAll(List.of("", "Refs are not shown. " + e.getMessage()));
+    }
+    return new Outcome(Map.of("cluster", cluster, "refs", refs), lines, null);
+  }
+
+  private static List<String> describeNodes(List<ClusterStatus.Node> nodes) {
+    var states = new ArrayList<List<String>>();
+    var caches = new ArrayList<List<String>>();
+    var problems = new ArrayList<String>();
+    states.add(List.of("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"));
+    caches.add(List.of("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"));
+    for (ClusterStatus.Node node : nodes) {
+      String name = Objects.requireNonNullElse(node.address(), node.id().toString());
+      String state = node.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      if (!node.reason().isEmpty()) {
+        problems.add(name + ": " + node.reason());
+      }
+      ClusterStatus.Report report = node.report();
+      if (report == null) {
+        states.add(List.of(name, state, "-", "-", "-", "-"));
+        continue;
+      }
+      long millis = recently(report, ClusterStatus.Sample::millis);
+      states.add(
+          List.of(
+              name,
+              state,
+              Text.duration(report.leaseRemainingMillis()),
+              Text.duration(report.refTtlMillis()),
+              Text.duration(report.negativeTtlMillis()),
+              ratio(1000 * recently(report, ClusterStatus.Sample::commits), millis, "")));
+      report.caches().forEach(cache -> caches.add(describeCache(name, cache, report)));
+      report.problems().forEach(problem -> problems.add(name + ": " + problem));
+    }
+    var lines = new ArrayList<>(List.of(""));
+    lines.addAll(Text.table(states));
+    lines.addAll(problems);
+    lines.add("");
+    lines.addAll(Text.table(caches));
+    return lines;
+  }
+
+  private static List<String> describeCache(
+      String node, ClusterStatus.Cache cache, ClusterStatus.Report report) {
+    long hits = recently(report, sample -> sample.hits().getOrDefault(cache.name(), 0L));
+    long misses = recently(report, sample -> sample.misses().getOrDefault(cache.name(), 0L));
+    return List.of(
+        node,
+        cache.name(),
+        ratio(100 * hits, hits + misses, " %"),
+        Long.toString(cache.entries()),
+        Text.size(cache.bytes()) + " of " + Text.size(cache.capacityBytes()));
+  }
+
+  private static List<String> describeRefs(String title, JsonNode refs) {
+    var rows = new ArrayList<List<String>>();
+    rows.add(List.of(title, "READS", "COMMITS", "IDLE FOR"));
+    for (JsonNode ref : refs) {
+      rows.add(
+          List.of(
+              ref.path("name").asText(),
+              ref.path("reads").asText(),
+              ref.path("commits").asText(),
+              Text.duration(1000 * ref.path("idleSeconds").asLong())));
+    }
+    var lines = new ArrayList<String>();
+    if (!refs.isEmpty()) {
+      lines.add("");
+      lines.addAll(Text.table(rows));
+    }
+    return lines;
+  }
+
+  /** The sum over the time that the page's charts show. */
+  private static long recently(
+      ClusterStatus.Report report, ToLongFunction<ClusterStatus.Sample> amount) {
+    return report.history().stream().mapToLong(amount).sum();
+  }
+
+  private static String ratio(long amount, long whole, String unit) {
+    return whole == 0 ? "-" : String.format(Locale.ROOT, "%.1f%s", (double) amount / whole, unit);
+  }
+}

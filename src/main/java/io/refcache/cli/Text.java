@@ -1,0 +1,64 @@
+package io.refcache.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.refcache.model.Hash;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** How results read. */
+final class Text {
+  private Text() {}
+
+  static String json(Object value) throws JsonProcessingException {
+    var asText =
+        new SimpleModule()
+            .addSerializer(Hash.class, ToStringSerializer.instance)
+            .addSerializer(Instant.class, ToStringSerializer.instance);
+    return JsonMapper.builder().addModule(asText).build().writeValueAsString(value);
+  }
+
+  /** Messages quote files and other servers, none of which may steer the terminal. */
+  static String line(Object text) {
+    return String.valueOf(text).replaceAll("\\p{Cc}[\\p{Cc} ]*", " ").stripTrailing();
+  }
+
+  static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  static String size(long bytes) {
+    return bytes < 1 << 20
+        ? String.format(Locale.ROOT, "%.1f KiB", bytes / 1024.0)
+        : String.format(Locale.ROOT, "%,.1f MiB", bytes / 1024.0 / 1024);
+  }
+
+  /** As settings take it: 15m, 1h30m, 1.4s. */
+  static String duration(long millis) {
+    return Duration.ofMillis(millis).toString().substring(2).toLowerCase(Locale.ROOT);
+  }
+
+  /** Aligns the cells of rows that are equally long. */
+  static List<String> table(List<List<String>> rows) {
+    var widths = new int[rows.get(0).size()];
+    for (List<String> row : rows) {
+      for (int i = 0; i < widths.length; i++) {
+        widths[i] = Math.max(widths[i], row.get(i).length());
+      }
+    }
+    var lines = new ArrayList<String>();
+    for (List<String> row : rows) {
+      var line = new StringBuilder();
+      for (int i = 0; i < widths.length; i++) {
+        line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
+      }
+      lines.add(line.toString());
+    }
+    return lines;
+  }
+}
