@@ -76,8 +76,8 @@ abstract class Task implements Callable<Integer>, Progress {
   }
 
   private static String explain(Throwable failure) {
-    if (failure instanceof UncheckedIOException wrapper) {
-      return explain(wrapper.getCause());
+    if (failure instanceof UncheckedIOException && failure.getCause() != null) {
+      return explain(failure.getCause());
     } else if (failure instanceof OutOfMemoryError) {
       return "Out of memory. Allow a larger heap, as with JAVA_OPTS=-Xmx2g.";
     } else if (failure instanceof AccessDeniedException denied) {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** How results read. */
 final class Text {
@@ -24,7 +25,7 @@ final class Text {
   }
 
   /** Messages quote files and other servers, none of which may steer the terminal. */
-  static String line(Object text) {
+  static String line(@Nullable String text) {
     return String.valueOf(text).replaceAll("\\p{Cc}[\\p{Cc} ]*", " ").stripTrailing();
   }
 

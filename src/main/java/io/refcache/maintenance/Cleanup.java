@@ -45,7 +45,7 @@ public final class Cleanup {
     this.progress = progress;
     this.sweeps = new Sweeps(node.database());
     this.rows = new ObjectRows(node.database());
-    this.live = new Walk(rows, Walk::allLinks, Damage::refuse);
+    this.live = Walk.refusingDamage(rows, Walk::allLinks);
   }
 
   public static Report run(Node node, Duration grace, Progress progress) {

@@ -68,14 +68,14 @@ public final class Export {
 
   private List<Hash> findCommits(Snapshot snapshot) {
     var generations = new Generations();
-    var history = new Walk(rows, Export::ancestors, Damage::refuse);
+    var history = Walk.refusingDamage(rows, Export::ancestors);
     history.add(snapshot.refs().stream().map(NamedTip::tip).toList(), null);
     history.visit(
         found -> {
           if (found.object() instanceof Commit commit) {
             generations.add(commit);
           } else {
-            new Damage(Damage.Kind.DAMAGED, found.object().id(), null).refuse();
+            throw new Damage(Damage.Kind.DAMAGED, found.object().id(), null).refusal();
           }
           progress.report(generations.size(), "commits found");
         });
@@ -84,10 +84,10 @@ public final class Export {
 
   /** A commit follows all that it reaches, so an import that is cut short leaves no broken one. */
   private void write(List<Hash> commits, ExportWriter writer) {
-    var trees = new Walk(rows, StoredObject::references, Damage::refuse);
+    var trees = Walk.refusingDamage(rows, StoredObject::references);
     for (List<Hash> batch : Batches.of(commits)) {
       Map<Hash, EncodedObject> loaded = new HashMap<>();
-      var reading = new Walk(rows, object -> List.of(), Damage::refuse);
+      var reading = Walk.refusingDamage(rows, object -> List.of());
       reading.add(batch, null);
       reading.visit(found -> loaded.put(found.object().id(), found));
       List<EncodedObject> inOrder = batch.stream().map(loaded::get).toList();

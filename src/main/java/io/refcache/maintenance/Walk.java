@@ -40,6 +40,15 @@ final class Walk {
     this.onDamage = onDamage;
   }
 
+  static Walk refusingDamage(ObjectRows rows, Function<StoredObject, List<Hash>> links) {
+    return new Walk(
+        rows,
+        links,
+        damage -> {
+          throw damage.refusal();
+        });
+  }
+
   /** All that an object refers to. Jumps let one load fetch many commits of a chain. */
   static List<Hash> allLinks(StoredObject object) {
     if (object instanceof Commit commit) {
