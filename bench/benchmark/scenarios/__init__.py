@@ -7,7 +7,7 @@ with `lab.target`. reads.py has the shortest examples.
 from collections.abc import Callable
 
 from ..lab import Lab
-from . import cluster, cold, commits, growth, lifecycle, memory, reads, start, tier
+from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -19,6 +19,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "post-contents": reads.post_contents,
     "list-entries": reads.list_entries,
     "queries-per-read": reads.queries_per_read,
+    "signed-in-reads": signed_in.signed_in_reads,
     "one-writer": commits.one_writer,
     "16-writers": commits.sixteen_writers,
     "busy-branch": commits.busy_branch,

@@ -1,11 +1,6 @@
 package io.refcache.api;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.arc.DefaultBean;
-import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
-import io.refcache.api.access.Caller;
-import io.refcache.api.access.Callers;
-import io.refcache.api.access.UsageRecorder;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.AnswerCodec;
 import io.refcache.api.http.Lanes;
@@ -30,8 +25,8 @@ import java.time.Clock;
 /** Builds what the routes share, and mounts the tree routes. */
 @Singleton
 final class ApiWiring {
-  /** Right after Quarkus's handlers for authentication and authorization. */
-  private static final int TREES_ORDER = 1 - SecurityHandlerPriorities.AUTHORIZATION;
+  /** Right after the gate, so that a hit passes none of Quarkus's security handlers. */
+  private static final int TREES_ORDER = AccessWiring.GATE_ORDER + 1;
 
   /** The route has no path, because the router would normalize it and match it a second time. */
   void mount(@Observes Router router, TreesHandler trees) {
@@ -71,19 +66,5 @@ final class ApiWiring {
 
   void close(@Disposes Lanes lanes) {
     lanes.close();
-  }
-
-  @Produces
-  @Singleton
-  @DefaultBean
-  Callers callers() {
-    return routing -> Caller.ANYONE;
-  }
-
-  @Produces
-  @Singleton
-  @DefaultBean
-  UsageRecorder usage() {
-    return (use, ref, tables, caller, request) -> {};
   }
 }

@@ -81,6 +81,11 @@ public final class Repository {
     return resolver.resolve(ref, revision, role);
   }
 
+  /** Whether {@code commit} is in the first-parent history of {@code tip}. */
+  public boolean isInHistory(Hash commit, Hash tip) {
+    return graph.isOnChain(commit, tip);
+  }
+
   /** The contents of those keys that exist, in the order asked for. */
   public Map<ContentKey, Content> contents(Hash commit, Collection<ContentKey> keys) {
     return contents.find(commit, keys);

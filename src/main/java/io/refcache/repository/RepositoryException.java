@@ -39,7 +39,7 @@ public final class RepositoryException extends RuntimeException {
     return new RepositoryException(ErrorCode.REFERENCE_NOT_FOUND, message, null);
   }
 
-  static RepositoryException conflict(List<Conflict> conflicts) {
+  public static RepositoryException conflict(List<Conflict> conflicts) {
     String message =
         conflicts.stream().limit(CONFLICTS_IN_MESSAGE).map(Conflict::message).collect(joining(" "));
     if (conflicts.size() > 1) {

@@ -68,11 +68,5 @@ public final class NessieSettings {
         "quarkus.datasource.db-kind",
         Parsers.matching("postgresql|postgres|pg|pgsql", "postgresql"),
         "`postgresql` is accepted. There is no other kind.");
-    for (String name : List.of("authentication", "authorization")) {
-      String setting = "nessie.server." + name + ".enabled";
-      if (reader.read(setting, "false", Parsers::flag, "Only `false` is accepted.")) {
-        reader.problem(setting, "is not supported");
-      }
-    }
   }
 }

@@ -12,6 +12,7 @@ public record Settings(
     Limits limits,
     TraceSettings traces,
     UsageSettings usage,
+    AccessSettings access,
     List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
@@ -29,10 +30,11 @@ public record Settings(
     var limits = Limits.read(reader);
     var traces = TraceSettings.read(reader);
     var usage = UsageSettings.read(reader);
+    var access = AccessSettings.read(reader);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
     return new Settings(
-        database, cache, redis, peers, limits, traces, usage, reader.declarations());
+        database, cache, redis, peers, limits, traces, usage, access, reader.declarations());
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** All that is wrong with the settings, one line each. */
 public final class SettingsException extends RuntimeException {
-  SettingsException(List<String> problems) {
+  public SettingsException(List<String> problems) {
     super("Wrong settings:\n  " + String.join("\n  ", problems), null, false, false);
   }
 }

@@ -3,9 +3,12 @@ package io.refcache.settings;
 import io.smallrye.config.Expressions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,25 @@ final class SettingsReader {
     return written != null && written.matches("\\$\\{.*}")
         ? parse(name, Function.identity())
         : written;
+  }
+
+  /** All settings whose names start with {@code prefix}, by name. Empty ones are left out. */
+  Map<String, String> family(String prefix, String description) {
+    declarations.add(new Declaration(prefix + "<id>", "", description));
+    Map<String, String> values = new TreeMap<>();
+    for (String name : config.getPropertyNames()) {
+      String value = name.startsWith(prefix) ? parse(name, Function.identity()) : null;
+      if (value != null) {
+        values.put(name, value);
+      }
+    }
+    return values;
+  }
+
+  /** Whether an operator has given a setting, as opposed to Quarkus's listing its default. */
+  boolean isSet(String name) {
+    ConfigValue value = Expressions.withoutExpansion(() -> config.getConfigValue(name));
+    return value.getValue() != null && value.getSourceOrdinal() > 0;
   }
 
   /** Reads a setting of Quarkus's without declaring it. Null if it is unset or wrong. */

@@ -1,5 +1,7 @@
 package io.refcache.settings;
 
+import static io.refcache.settings.AccessSettings.RULES;
+
 import io.smallrye.config.EnvConfigSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +21,8 @@ final class UnknownNames {
 
   /** Every name under these is one of ours, or a mistake. */
   private static final Pattern OWNED =
-      Pattern.compile("(refcache|nessie_version_store_persist|quarkus_datasource)_.*");
+      Pattern.compile(
+          "(refcache|nessie_version_store_persist|nessie_server_authorization|quarkus_datasource)_.*");
 
   /** Variables that Kubernetes makes for each service of the namespace. */
   private static final Pattern SERVICE_LINK =
@@ -61,6 +64,7 @@ final class UnknownNames {
     String flat = flatten(name);
     if (isAmong(known.stream(), name, environment)
         || isAmong(NessieSettings.REPLACED.keySet().stream(), name, environment)
+        || (environment ? flat.startsWith(flatten(RULES)) : name.startsWith(RULES))
         || (environment && SERVICE_LINK.matcher(flat).matches())) {
       return;
     }

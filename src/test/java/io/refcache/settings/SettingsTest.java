@@ -46,6 +46,14 @@ class SettingsTest {
   }
 
   @Test
+  void aRuleMayComeFromTheEnvironment() {
+    String rule = "ref.matches('^dev-[a-z]+$')";
+    var values = Map.of("NESSIE_SERVER_AUTHORIZATION_RULES_OWN_BRANCH", rule);
+
+    assertThat(environment(values).access().rules().values()).containsExactly(rule);
+  }
+
+  @Test
   void aMisspeltVariableIsNamedOnceWithTheRightSpelling() {
     assertThatThrownBy(() -> environment(Map.of("REFCACHE_CACHE_ENABLE", "false")))
         .hasMessage(
@@ -75,6 +83,9 @@ class SettingsTest {
     "quarkus.redis.hosts, 'redis://a, redis://b', several hosts need",
     "quarkus.redis.host, redis://a, did you mean quarkus.redis.hosts",
     "quarkus.redis.replicas, share, primaries only",
+    "nessie.server.authorization.rule.readers, true, not a setting",
+    "nessie.server.authentication.anonymous-paths, /api/*, exact paths",
+    "quarkus.http.auth.permission.all.policy, authenticated, is not applied",
     "refcache.anything, 1, not a setting",
   })
   void aWrongSettingIsNamed(String name, String value, String hint) {

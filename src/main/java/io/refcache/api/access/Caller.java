@@ -1,5 +1,8 @@
 package io.refcache.api.access;
 
+import io.refcache.access.Identity;
+import java.time.Instant;
+
 /** The sender of one request. No method blocks. */
 public interface Caller {
   /** The caller where there is no sign-in and no rule. */
@@ -31,6 +34,21 @@ public interface Caller {
   String view();
 
   boolean may(Action action);
+
+  /** Whether {@link #may} can ever be false. */
+  default boolean isLimited() {
+    return !view().isEmpty();
+  }
+
+  /** Whether {@link #may} can differ between two refs. Equal for callers with equal views. */
+  default boolean isLimitedByRef() {
+    return false;
+  }
+
+  /** When the caller's token stops being accepted. */
+  default Instant expiry() {
+    return Identity.NEVER;
+  }
 
   default void require(Action action) {
     if (!may(action)) {

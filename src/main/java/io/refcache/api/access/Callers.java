@@ -2,9 +2,9 @@ package io.refcache.api.access;
 
 import io.vertx.ext.web.RoutingContext;
 
-/** Tells who sent a request. A bean of this type replaces the default, which allows everything. */
+/** Tells who sent a request. */
 @FunctionalInterface
 public interface Callers {
-  /** Runs on the event loop, after Quarkus's authentication, and must not block. */
+  /** For a request on the public port. Never blocks. */
   Caller of(RoutingContext routing);
 }

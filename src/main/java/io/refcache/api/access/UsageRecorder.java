@@ -7,7 +7,7 @@ import org.projectnessie.model.ContentKey;
 
 /**
  * Hears of each successful use of a ref, hits and 304s included. Calls may come on an event loop
- * and must not block. A bean of this type replaces the default, which records nothing.
+ * and must not block.
  */
 @FunctionalInterface
 public interface UsageRecorder {

@@ -1,2 +1,2 @@
-/** Who is calling, what they may do, and who hears of what they did. Touches no other package. */
+/** Who is calling, what they may do, and who hears of what they did. */
 package io.refcache.api.access;

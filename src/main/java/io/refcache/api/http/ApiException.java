@@ -11,6 +11,7 @@ public final class ApiException extends RuntimeException {
   private final int status;
   private final ErrorCode code;
   private final transient @Nullable NessieErrorDetails details;
+  private @Nullable String challenge;
 
   public ApiException(ErrorCode code, String message, @Nullable NessieErrorDetails details) {
     this(code.httpStatus(), code, message, details);
@@ -26,6 +27,12 @@ public final class ApiException extends RuntimeException {
 
   public static ApiException badRequest(String message) {
     return of(400, message);
+  }
+
+  static ApiException unauthorized(String message, String challenge) {
+    ApiException error = of(401, message);
+    error.challenge = challenge;
+    return error;
   }
 
   /** An error with the code that Nessie's clients know best for {@code status}. */
@@ -44,6 +51,11 @@ public final class ApiException extends RuntimeException {
 
   public int status() {
     return status;
+  }
+
+  /** The {@code WWW-Authenticate} header of a 401; null for other errors. */
+  public @Nullable String challenge() {
+    return challenge;
   }
 
   /** Whether the same request may succeed in a moment. */

@@ -1,5 +1,6 @@
 package io.refcache.api.http;
 
+import io.refcache.access.NotSignedInException;
 import io.refcache.api.access.DeniedException;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.OverloadedException;
@@ -7,6 +8,7 @@ import io.refcache.model.UnavailableException;
 import io.refcache.repository.RepositoryException;
 import jakarta.ws.rs.WebApplicationException;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /** Decides how every failure is answered. */
@@ -21,6 +23,10 @@ public final class Errors {
       return error;
     } else if (failure instanceof RepositoryException refusal) {
       return new ApiException(refusal.code(), message, refusal.details());
+    } else if (failure instanceof CompletionException && failure.getCause() != null) {
+      return translate(failure.getCause());
+    } else if (failure instanceof NotSignedInException refusal) {
+      return ApiException.unauthorized(message, refusal.challenge());
     } else if (failure instanceof DeniedException) {
       return ApiException.of(403, message);
     } else if (failure instanceof OverloadedException) {

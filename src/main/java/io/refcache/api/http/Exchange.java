@@ -102,6 +102,9 @@ public final class Exchange {
           if (error.isTemporary()) {
             response.putHeader("Retry-After", RETRY_AFTER_SECONDS);
           }
+          if (error.challenge() != null) {
+            response.putHeader("WWW-Authenticate", error.challenge());
+          }
           sendNow(new Answer(error.status(), body, null, List.of()));
           discardUpload();
         });

@@ -3,8 +3,6 @@ package io.refcache.api.trees;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;
 
-import io.refcache.api.access.Action;
-import io.refcache.api.access.Caller;
 import io.refcache.api.access.Permission;
 import io.refcache.api.filter.Filter;
 import io.refcache.api.filter.KeyPrefix;
@@ -60,8 +58,8 @@ final class CommitReads {
   /** Adds the key to {@code tables}. */
   Chunks content(Read read, List<ContentKey> tables) {
     ContentKey key = Keys.parse(Query.decodePath(read.path.argument()));
-    Resolved at = resolve(read.first(), null, EXPECTED);
-    Content content = load(read, at, List.of(key), tables).get(key);
+    Place place = enter(read, read.first(), null, EXPECTED);
+    Content content = load(place, List.of(key), tables).get(key);
     if (content == null) {
       throw new ApiException(
           ErrorCode.CONTENT_NOT_FOUND,
@@ -69,7 +67,7 @@ final class CommitReads {
               .formatted(key, read.first().name()),
           ContentKeyErrorDetails.contentKeyErrorDetails(key));
     }
-    return Chunks.of(ContentBody.of(content, at));
+    return Chunks.of(ContentBody.of(content, place.at()));
   }
 
   /** Adds the keys that exist to {@code tables}, as the body is written. */
@@ -81,24 +79,24 @@ final class CommitReads {
     if (keys.isEmpty() || keys.size() > maxKeys) {
       throw badRequest("Ask for 1 to %d keys, not %d".formatted(maxKeys, keys.size()));
     }
-    Resolved at = resolve(read.first(), null, EXPECTED);
+    Place place = enter(read, read.first(), null, EXPECTED);
     return new JsonListing<>(
             "contents",
             new LinkedHashSet<>(keys).iterator(),
             BATCH,
             batch ->
-                load(read, at, batch, tables).entrySet().stream()
+                load(place, batch, tables).entrySet().stream()
                     .map(found -> ContentWithKey.of(found.getKey(), found.getValue()))
                     .toList())
-        .with("effectiveReference", at.toReference());
+        .with("effectiveReference", place.at().toReference());
   }
 
   Chunks entries(Read read) {
     Query query = read.query();
-    String name = read.first().name();
-    read.caller().require(Permission.READ_ENTRIES, name);
     PageToken token = PageToken.of(query, Route.ENTRIES, 2);
-    Resolved at = resolve(read.first(), token == null ? null : token.hash(0), EXPECTED);
+    Place place = enter(read, read.first(), token == null ? null : token.hash(0), EXPECTED);
+    place.require(Permission.READ_ENTRIES);
+    Resolved at = place.at();
     Filter<Vocabularies.Entry> filter = Vocabularies.ENTRIES.compile(query.get("filter"));
     KeyPrefix prefix = filter.conditions().keyPrefix("entry");
     KeyRange range = Keys.range(query, prefix);
@@ -107,7 +105,7 @@ final class CommitReads {
     Predicate<Entry> inRange = entry -> prefix.reaches(entry.getName());
     Predicate<Entry> wanted =
         entry ->
-            maySee(read, name, entry.getName(), entry.getType(), withContent)
+            place.shows(entry.getName(), entry.getType(), withContent)
                 && matches.test(new Vocabularies.Entry(entry.getName(), entry.getType()));
     // The first entry past the prefix is let through, to end the scan.
     Iterator<Entry> entries =
@@ -129,22 +127,29 @@ final class CommitReads {
     Query query = read.query();
     read.caller().require(Permission.VIEW_REFERENCE, read.second().name());
     PageToken token = PageToken.of(query, Route.DIFF, 3);
-    Resolved from = resolve(read.first(), token == null ? null : token.hash(0), "\"From\" hash");
-    Resolved to = resolve(read.second(), token == null ? null : token.hash(1), "\"To\" hash");
+    Place before = enter(read, read.first(), token == null ? null : token.hash(0), "\"From\" hash");
+    Place after = enter(read, read.second(), token == null ? null : token.hash(1), "\"To\" hash");
+    Resolved from = before.at();
+    Resolved to = after.at();
     Filter<ContentKey> filter = Vocabularies.DIFF.compile(query.get("filter"));
     KeyPrefix prefix = filter.conditions().keyPrefix("key");
     KeyRange range = Keys.range(query, prefix);
     Predicate<ContentKey> inRange = prefix::reaches;
+    Predicate<ContentKey> matches = filter.start();
+    // A filter's failure could tell of a hidden key, so there it runs after the rules.
+    boolean limited = read.caller().isLimited();
     Iterator<DiffEntry> diffs =
         repository.diff(
             from.commit(),
             to.commit(),
             token == null ? range : range.resumeAt(token.key(2)),
-            inRange.negate().or(filter.start()));
+            limited ? key -> true : inRange.negate().or(matches));
     Predicate<DiffEntry> visible =
         diff ->
-            maySee(read, read.first().name(), diff.getKey(), diff.getFrom())
-                && maySee(read, read.second().name(), diff.getKey(), diff.getTo());
+            !limited
+                || (before.shows(diff.getKey(), diff.getFrom())
+                    && after.shows(diff.getKey(), diff.getTo())
+                    && matches.test(diff.getKey()));
     return new JsonListing<>(
             "diffs",
             new Selection<>(diffs, diff -> inRange.test(diff.getKey()), visible),
@@ -161,10 +166,10 @@ final class CommitReads {
 
   Chunks history(Read read) {
     Query query = read.query();
-    read.caller().require(Permission.LIST_COMMIT_LOG, read.first().name());
     PageToken token = PageToken.of(query, Route.HISTORY, 2);
-    Hash newest =
-        resolve(read.first(), token == null ? null : token.hash(0), "Youngest hash").commit();
+    Place place = enter(read, read.first(), token == null ? null : token.hash(0), "Youngest hash");
+    place.require(Permission.LIST_COMMIT_LOG);
+    Hash newest = place.at().commit();
     Hash oldest = token == null ? oldest(read) : token.optionalHash(1);
     Predicate<LogEntry> matches = Vocabularies.HISTORY.compile(query.get("filter")).start();
     boolean withOperations = query.fetchesAll();
@@ -172,13 +177,13 @@ final class CommitReads {
         new Selection<>(
             repository.history(newest, oldest, withOperations),
             entry -> true,
-            entry -> matches.test(visiblePart(read, entry)));
+            entry -> matches.test(visiblePart(place, entry)));
     long size = query.maxRecords(HISTORY_PAGE);
     return new JsonListing<>(
             "logEntries",
             log,
             withOperations ? 1 : BATCH,
-            batch -> batch.stream().map(entry -> visiblePart(read, entry)).toList())
+            batch -> batch.stream().map(entry -> visiblePart(place, entry)).toList())
         .paged(
             size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
             (last, next) ->
@@ -198,50 +203,34 @@ final class CommitReads {
   }
 
   /** A page token's commit takes the place of the request's. */
-  private Resolved resolve(Read.Side side, @Nullable Hash pinned, String role) {
+  private Place enter(Read read, Read.Side side, @Nullable Hash pinned, String role) {
     Revision revision =
         pinned == null ? side.revision : new Revision(side.revision.name(), pinned, List.of());
-    return repository.resolve(side.ref(), revision, role);
+    return Place.enter(repository, read.caller(), repository.resolve(side.ref(), revision, role));
   }
 
+  /** A key that does not exist needs no permission: Iceberg tries many to find a table. */
   private Map<ContentKey, Content> load(
-      Read read, Resolved at, List<ContentKey> keys, List<ContentKey> tables) {
-    Map<ContentKey, Content> found = repository.contents(at.commit(), keys);
-    for (ContentKey key : keys) {
-      Content content = found.get(key);
-      Content.Type type = content == null ? null : content.getType();
-      read.caller()
-          .require(new Action(Permission.READ_ENTITY_VALUE, read.first().name(), key, type));
-    }
+      Place place, List<ContentKey> keys, List<ContentKey> tables) {
+    Map<ContentKey, Content> found = repository.contents(place.at().commit(), keys);
+    found.forEach(place::requireValue);
     tables.addAll(found.keySet());
     return found;
   }
 
-  private static LogEntry visiblePart(Read read, LogEntry entry) {
+  private static LogEntry visiblePart(Place place, LogEntry entry) {
     List<Operation> operations = entry.getOperations();
     if (operations == null) {
       return entry;
     }
-    String name = read.first().name();
     List<Operation> visible =
         operations.stream()
             .filter(
                 operation ->
                     operation instanceof Operation.Put put
-                        ? maySee(read, name, put.getKey(), put.getContent())
-                        : maySee(read, name, operation.getKey(), null, false))
+                        ? place.shows(put.getKey(), put.getContent())
+                        : place.shows(operation.getKey(), null, false))
             .toList();
     return ImmutableLogEntry.copyOf(entry).withOperations(visible);
-  }
-
-  private static boolean maySee(Read read, String ref, ContentKey key, @Nullable Content content) {
-    return content == null || maySee(read, ref, key, content.getType(), true);
-  }
-
-  private static boolean maySee(
-      Read read, String ref, ContentKey key, Content.@Nullable Type type, boolean withContent) {
-    Caller caller = read.caller();
-    return caller.may(new Action(Permission.READ_CONTENT_KEY, ref, key, type))
-        && (!withContent || caller.may(new Action(Permission.READ_ENTITY_VALUE, ref, key, type)));
   }
 }

@@ -15,6 +15,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.repository.Revision;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +131,9 @@ final class Read {
     String missing = missingName();
     if (missing != null) {
       var state = new RefState(missing, null, null);
-      return new ResultKey(ResultKind.MISSING_REFERENCE, List.of(state), null, "", view);
+      // The first name counts too: if the caller may not view it, the answer is a denial.
+      return new ResultKey(
+          ResultKind.MISSING_REFERENCE, List.of(state), null, first().name(), view);
     }
     String arguments = arguments();
     if (kind == null || arguments == null) {
@@ -144,14 +147,24 @@ final class Read {
   }
 
   private List<RefState> states() {
-    if (sides.size() == 2) {
-      return List.of(first().state(), second().state());
+    if (sides.size() == 1 && !dependsOnTip(first())) {
+      return List.of(first().state());
     }
-    Ref ref = first().ref();
-    if (kind == ResultKind.HISTORY && ref != null && limitStartsAtTip()) {
-      return List.of(first().state(), new RefState(ref.name(), ref.type(), ref.tip()));
+    List<RefState> states = new ArrayList<>(4);
+    sides.forEach(side -> states.add(side.state()));
+    for (Side side : sides) {
+      Ref ref = side.ref();
+      if (ref != null && dependsOnTip(side)) {
+        states.add(new RefState(ref.name(), ref.type(), ref.tip()));
+      }
     }
-    return List.of(first().state());
+    return List.copyOf(states);
+  }
+
+  /** Whether the tip matters although the read may start at a hash. See {@link Place}. */
+  private boolean dependsOnTip(Side side) {
+    return (side.revision.start() != null && caller().isLimitedByRef())
+        || (kind == ResultKind.HISTORY && limitStartsAtTip());
   }
 
   private boolean limitStartsAtTip() {

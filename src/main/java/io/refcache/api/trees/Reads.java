@@ -120,14 +120,15 @@ final class Reads {
 
   /** Returns null if the body is too large to keep, in which case it is on its way already. */
   private @Nullable Answer compute(Read read, @Nullable ResultKey key) {
+    // Before all else, so that no other refusal tells whether a hidden ref exists.
+    if (!read.sides.isEmpty()) {
+      read.caller().require(Permission.VIEW_REFERENCE, read.first().name());
+    }
     String missing = read.missingName();
     if (missing != null) {
       read.caller().require(Permission.VIEW_REFERENCE, missing);
       byte[] error = Errors.translate(RepositoryException.refNotFound(missing)).body(null);
       return new Answer(404, error, null, List.of());
-    }
-    if (!read.sides.isEmpty()) {
-      read.caller().require(Permission.VIEW_REFERENCE, read.first().name());
     }
     List<ContentKey> tables = new ArrayList<>();
     Chunks chunks = chunksOf(read, tables);

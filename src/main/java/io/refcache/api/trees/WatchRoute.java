@@ -16,6 +16,7 @@ import io.vertx.core.http.HttpServerResponse;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -93,6 +94,11 @@ final class WatchRoute {
     @Override
     public boolean isOpen() {
       return !response.closed();
+    }
+
+    @Override
+    public boolean hasExpired() {
+      return !Instant.now().isBefore(exchange.caller().expiry());
     }
 
     @Override

@@ -27,6 +27,9 @@ final class Watcher {
 
     boolean isOpen();
 
+    /** Whether the token with which the client came is no longer accepted. */
+    boolean hasExpired();
+
     /** Ends the response after what was sent. */
     void end();
 
@@ -68,6 +71,11 @@ final class Watcher {
         connection.drop();
       }
       return !tooSlow;
+    }
+    if (connection.hasExpired()) {
+      send("event: expired\ndata: " + json(Map.of("name", name)) + "\n\n", now);
+      connection.end();
+      return false;
     }
     if (lookup instanceof RefLookup.Missing) {
       send("event: deleted\ndata: " + json(Map.of("name", name)) + "\n\n", now);

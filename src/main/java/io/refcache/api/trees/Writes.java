@@ -25,6 +25,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;
 import org.projectnessie.api.v2.params.Merge;
@@ -75,6 +76,7 @@ final class Writes {
           case TRANSPLANT -> write.transplant();
           default -> throw new IllegalArgumentException("Not a write: " + path.route());
         };
+    write.recordSource();
     exchange.send(Answer.of(response));
   }
 
@@ -86,6 +88,9 @@ final class Writes {
 
     /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
     private volatile @Nullable List<KeyChange> changes;
+
+    /** The ref that the write takes commits from, if it names one. */
+    private @Nullable String sourceName;
 
     Write(Exchange exchange, TreePath path, byte[] body) {
       this.request = exchange.request();
@@ -137,14 +142,13 @@ final class Writes {
       if (meta.getMessage().isEmpty()) {
         meta = meta.toBuilder().message(messageOf(merge)).build();
       }
+      CommitMeta fullMeta = CommitHeaders.apply(meta, request.headers());
+      Revision source = source(merge.getFromRefName(), merge.getFromHash());
       return merged(
           branch,
-          repository.merge(
-              branch,
-              source(merge.getFromRefName(), merge.getFromHash()),
-              CommitHeaders.apply(meta, request.headers()),
-              options(merge),
-              context(Revisions.nameOf(branch))));
+          () ->
+              repository.merge(
+                  branch, source, fullMeta, options(merge), context(Revisions.nameOf(branch))));
     }
 
     MergeResponse transplant() {
@@ -154,19 +158,24 @@ final class Writes {
       String message =
           CommitHeaders.apply(CommitMeta.fromMessage(messageOf(transplant)), request.headers())
               .getMessage();
+      List<String> hashes = transplant.getHashesToTransplant();
+      // The repository takes only an unbroken chain, so the last commit vouches for all.
+      source(transplant.getFromRefName(), hashes.get(hashes.size() - 1));
       return merged(
           branch,
-          repository.transplant(
-              branch,
-              transplant.getHashesToTransplant().stream()
-                  .map(hash -> source(transplant.getFromRefName(), hash))
-                  .toList(),
-              message.isEmpty() ? null : message,
-              options(transplant),
-              context(Revisions.nameOf(branch))));
+          () ->
+              repository.transplant(
+                  branch,
+                  hashes.stream()
+                      .map(hash -> revisions.of(transplant.getFromRefName(), hash))
+                      .toList(),
+                  message.isEmpty() ? null : message,
+                  options(transplant),
+                  context(Revisions.nameOf(branch))));
     }
 
-    private MergeResponse merged(Revision branch, MergeResponse response) {
+    private MergeResponse merged(Revision branch, Supplier<MergeResponse> merge) {
+      MergeResponse response = new MergeCensor(caller, Revisions.nameOf(branch)).apply(merge);
       if (response.wasApplied()) {
         applied(branch);
       }
@@ -179,6 +188,12 @@ final class Writes {
         commits.increment();
         List<ContentKey> keys = made.stream().map(KeyChange::key).distinct().toList();
         usage.record(UsageRecorder.Use.COMMIT, branch.name(), keys, caller, request);
+      }
+    }
+
+    void recordSource() {
+      if (sourceName != null) {
+        usage.record(UsageRecorder.Use.READ, sourceName, List.of(), caller, request);
       }
     }
 
@@ -197,6 +212,10 @@ final class Writes {
     private Revision source(String name, @Nullable String hash) {
       Revision revision = revisions.of(name, hash);
       caller.require(Permission.VIEW_REFERENCE, Revisions.nameOf(revision));
+      if (caller.isLimitedByRef() && revision.start() != null) {
+        Place.enter(repository, caller, repository.resolve(revision, "Source hash"));
+      }
+      sourceName = revision.name();
       return revision;
     }
 

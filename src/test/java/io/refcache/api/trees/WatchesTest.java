@@ -37,6 +37,11 @@ class WatchesTest {
     }
 
     @Override
+    public boolean hasExpired() {
+      return false;
+    }
+
+    @Override
     public void end() {
       open = false;
     }

@@ -1,0 +1,15 @@
+package io.refcache.access;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What a verified token says of its bearer.
+ *
+ * @param roles sorted, so that equal sets are equal lists
+ * @param expiry the first moment at which the token is refused
+ */
+public record Identity(String name, List<String> roles, Instant expiry) {
+  public static final Instant NEVER = Instant.ofEpochMilli(Long.MAX_VALUE);
+  public static final Identity ANONYMOUS = new Identity("", List.of(), NEVER);
+}

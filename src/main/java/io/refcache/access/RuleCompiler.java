@@ -1,0 +1,129 @@
+package io.refcache.access;
+
+import com.google.api.expr.v1alpha1.Expr;
+import com.google.protobuf.Message;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.projectnessie.cel.Ast;
+import org.projectnessie.cel.Env;
+import org.projectnessie.cel.EnvOption;
+import org.projectnessie.cel.Program;
+import org.projectnessie.cel.checker.Decls;
+
+/** Checks and compiles rules, and notes which variables they read. */
+final class RuleCompiler {
+  /** Older Nessie releases had these. A rule that was brought along may still name them. */
+  private static final Set<String> RETIRED = Set.of("VIEW_REFLOG", "DELETE_DEFAULT_BRANCH");
+
+  private final Env environment =
+      Env.newEnv(
+          EnvOption.declarations(
+              Decls.newVar("op", Decls.String),
+              Decls.newVar("role", Decls.String),
+              Decls.newVar("roles", Decls.newListType(Decls.String)),
+              Decls.newVar("ref", Decls.String),
+              Decls.newVar("path", Decls.String),
+              Decls.newVar("contentType", Decls.String),
+              Decls.newVar("actions", Decls.newListType(Decls.String)),
+              Decls.newVar("api", Decls.newMapType(Decls.String, Decls.Dyn))));
+  private final Set<String> operations;
+  private final Set<String> variables = new HashSet<>();
+
+  RuleCompiler(Set<String> operations) {
+    this.operations = new TreeSet<>(operations);
+  }
+
+  /**
+   * Compiles one rule.
+   *
+   * @throws IllegalArgumentException saying what is wrong with it
+   */
+  Program compile(String expression) {
+    Ast checked = valid(environment.check(valid(environment.parse(expression))));
+    if (!checked.getResultType().equals(Decls.Bool)) {
+      throw new IllegalArgumentException("a rule must give true or false");
+    }
+    visit(checked.getExpr());
+    return environment.program(checked);
+  }
+
+  /** Whether any rule so far reads the variable. */
+  boolean reads(String variable) {
+    return variables.contains(variable);
+  }
+
+  private void visit(Expr expression) {
+    if (expression.hasIdentExpr()) {
+      // A leading dot names the same variable.
+      variables.add(expression.getIdentExpr().getName().replace(".", ""));
+    } else if (expression.hasCallExpr()) {
+      checkConstants(expression.getCallExpr());
+    }
+    // By reflection, so that no kind of expression can hide a variable.
+    expression.getAllFields().values().forEach(this::visitPart);
+  }
+
+  private void visitPart(Object part) {
+    if (part instanceof Expr expression) {
+      visit(expression);
+    } else if (part instanceof Message message) {
+      message.getAllFields().values().forEach(this::visitPart);
+    } else if (part instanceof List<?> parts) {
+      parts.forEach(this::visitPart);
+    }
+  }
+
+  /** A misspelt operation matters: with no rule on VIEW_REFERENCE, every ref may be viewed. */
+  private void checkConstants(Expr.Call call) {
+    List<Expr> arguments = call.getArgsList();
+    boolean compares = Set.of("_==_", "_!=_").contains(call.getFunction());
+    if (compares
+        && hasVariable(arguments, "roles")
+        && arguments.stream().anyMatch(argument -> argument.getConstExpr().hasStringValue())) {
+      // The type checker lets this pass.
+      throw new IllegalArgumentException("roles is a list, so write: 'name' in roles");
+    } else if ((compares || call.getFunction().equals("@in")) && hasVariable(arguments, "op")) {
+      arguments.stream().flatMap(RuleCompiler::strings).forEach(this::requireOperation);
+    } else if (call.getFunction().equals("matches")) {
+      strings(arguments.get(arguments.size() - 1)).forEach(RuleCompiler::requirePattern);
+    }
+  }
+
+  private static boolean hasVariable(List<Expr> arguments, String name) {
+    return arguments.stream().anyMatch(argument -> argument.getIdentExpr().getName().equals(name));
+  }
+
+  private static Stream<String> strings(Expr expression) {
+    return expression.getConstExpr().hasStringValue()
+        ? Stream.of(expression.getConstExpr().getStringValue())
+        : expression.getListExpr().getElementsList().stream().flatMap(RuleCompiler::strings);
+  }
+
+  private void requireOperation(String name) {
+    if (!operations.contains(name) && !RETIRED.contains(name)) {
+      throw new IllegalArgumentException(
+          "there is no operation '%s', only %s".formatted(name, operations));
+    }
+  }
+
+  private static void requirePattern(String pattern) {
+    try {
+      Pattern.compile(pattern);
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException(
+          "'%s' is no regular expression: %s".formatted(pattern, e.getDescription()));
+    }
+  }
+
+  private static Ast valid(Env.AstIssuesTuple outcome) {
+    if (outcome.hasIssues()) {
+      throw new IllegalArgumentException(outcome.getIssues().toString());
+    }
+    return outcome.getAst();
+  }
+}

@@ -1,0 +1,174 @@
+package io.refcache.access;
+
+import io.quarkus.oidc.AccessTokenCredential;
+import io.quarkus.oidc.OIDCException;
+import io.quarkus.oidc.TenantIdentityProvider;
+import io.quarkus.oidc.TokenIntrospection;
+import io.quarkus.security.identity.SecurityIdentity;
+import io.refcache.logging.RateLimitedLog;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.UnavailableException;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.VertxException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.eclipse.microprofile.jwt.JsonWebToken;
+import org.jboss.logging.Logger;
+import org.jose4j.jwt.consumer.ErrorCodes;
+import org.jose4j.jwt.consumer.InvalidJwtException;
+import org.jose4j.lang.UnresolvableKeyException;
+
+/** Has {@code quarkus-oidc} verify a token, and says why if it does not. Never blocks. */
+public final class TokenVerifier {
+  private static final Logger LOG = Logger.getLogger(TokenVerifier.class);
+  private static final RateLimitedLog WARNINGS = new RateLimitedLog(TokenVerifier.class);
+  private static final int MAX_PENDING = 1024;
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  /**
+   * An unknown key makes Quarkus fetch the issuer's keys, but at most once a second (see
+   * application.properties), and it refuses other tokens of a new key until they have arrived. So
+   * such a token is tried again for longer than that.
+   */
+  private static final int NEW_KEY_RETRIES = 6;
+
+  private static final Duration NEW_KEY_PAUSE = Duration.ofMillis(300);
+
+  private final TenantIdentityProvider provider;
+  private final Duration expiryGrace;
+  private final Semaphore places = new Semaphore(MAX_PENDING);
+
+  public TokenVerifier(TenantIdentityProvider provider, Duration expiryGrace) {
+    this.provider = provider;
+    this.expiryGrace = expiryGrace;
+  }
+
+  /**
+   * Verifies the value of an {@code Authorization} header. Fails with a {@link
+   * NotSignedInException}, an {@link UnavailableException} or an {@link OverloadedException}.
+   */
+  public CompletionStage<Identity> verify(String authorization) {
+    String[] parts = authorization.strip().split("\\s+", 2);
+    Uni<Identity> outcome;
+    if (parts.length < 2 || !parts[0].equalsIgnoreCase("Bearer")) {
+      outcome = Uni.createFrom().failure(NotSignedInException.noToken());
+    } else if (!places.tryAcquire()) {
+      outcome = Uni.createFrom().failure(new OverloadedException("Too many tokens await a check"));
+    } else {
+      outcome =
+          attempt(parts[1], NEW_KEY_RETRIES)
+              .ifNoItem()
+              .after(PATIENCE)
+              .failWith(() -> new TimeoutException("No answer within " + PATIENCE))
+              .map(this::identityOf)
+              .onFailure()
+              .transform(TokenVerifier::explain)
+              .eventually(() -> places.release());
+    }
+    return outcome.subscribeAsCompletionStage();
+  }
+
+  private Uni<SecurityIdentity> attempt(String token, int retries) {
+    return Uni.createFrom()
+        .<SecurityIdentity>deferred(() -> provider.authenticate(new AccessTokenCredential(token)))
+        .onFailure(failure -> retries > 0 && mayWaitForKey(failure))
+        .recoverWithUni(
+            () ->
+                Uni.createFrom()
+                    .voidItem()
+                    .onItem()
+                    .delayIt()
+                    .by(NEW_KEY_PAUSE)
+                    .chain(() -> attempt(token, retries - 1)));
+  }
+
+  /** Tokens of keys that never come must leave places for the others. */
+  private boolean mayWaitForKey(Throwable failure) {
+    return cause(failure, UnresolvableKeyException.class).isPresent()
+        && places.availablePermits() > MAX_PENDING / 2;
+  }
+
+  private Identity identityOf(SecurityIdentity verified) {
+    String name = verified.getPrincipal().getName();
+    if (name == null || name.isEmpty()) {
+      throw NotSignedInException.refused("names no principal");
+    }
+    Long seconds = null;
+    if (verified.getPrincipal() instanceof JsonWebToken token) {
+      seconds = token.getExpirationTime();
+    } else if (verified.getAttributes().get("introspection") instanceof TokenIntrospection answer) {
+      seconds = answer.getLong("exp");
+    }
+    Instant expiry =
+        seconds == null || seconds >= Identity.NEVER.getEpochSecond() / 2
+            ? Identity.NEVER
+            : Instant.ofEpochSecond(seconds).plus(expiryGrace);
+    return new Identity(name, verified.getRoles().stream().sorted().toList(), expiry);
+  }
+
+  private static Throwable explain(Throwable failure) {
+    if (failure instanceof NotSignedInException) {
+      return failure;
+    }
+    Optional<InvalidJwtException> invalid = cause(failure, InvalidJwtException.class);
+    if (invalid.isEmpty() && causes(failure).anyMatch(TokenVerifier::isIssuersFault)) {
+      WARNINGS.warn("issuer", "Cannot get an answer from the token issuer: " + root(failure));
+      return new UnavailableException("The token issuer cannot be reached", failure);
+    }
+    String cause = invalid.map(TokenVerifier::describe).orElse("is not valid");
+    // The library's messages quote the token, so they stay out of the log too.
+    LOG.debugf("A bearer token %s (%s)", cause, root(failure).getClass().getSimpleName());
+    return NotSignedInException.refused(cause);
+  }
+
+  private static boolean isIssuersFault(Throwable failure) {
+    return failure instanceof OIDCException
+        || failure instanceof SocketException
+        || failure instanceof UnknownHostException
+        || failure instanceof SSLException
+        || failure instanceof TimeoutException
+        || failure instanceof VertxException;
+  }
+
+  private static String describe(InvalidJwtException invalid) {
+    if (invalid.hasExpired()) {
+      return "has expired";
+    } else if (invalid.hasErrorCode(ErrorCodes.NOT_YET_VALID)) {
+      return "is not valid yet";
+    } else if (invalid.hasErrorCode(ErrorCodes.ISSUER_INVALID)
+        || invalid.hasErrorCode(ErrorCodes.ISSUER_MISSING)) {
+      return "is from another issuer";
+    } else if (invalid.hasErrorCode(ErrorCodes.AUDIENCE_INVALID)
+        || invalid.hasErrorCode(ErrorCodes.AUDIENCE_MISSING)) {
+      return "is for another audience";
+    } else if (invalid.hasErrorCode(ErrorCodes.SIGNATURE_INVALID)
+        || cause(invalid, UnresolvableKeyException.class).isPresent()) {
+      return "is not signed with a key of the issuer";
+    } else if (invalid.hasErrorCode(ErrorCodes.EXPIRATION_MISSING)
+        || invalid.hasErrorCode(ErrorCodes.ISSUED_AT_MISSING)) {
+      return "needs the claims 'exp' and 'iat'";
+    }
+    return "is not valid";
+  }
+
+  private static Throwable root(Throwable failure) {
+    return causes(failure).reduce(failure, (outer, inner) -> inner);
+  }
+
+  private static <T> Optional<T> cause(Throwable failure, Class<T> type) {
+    return causes(failure).filter(type::isInstance).map(type::cast).findFirst();
+  }
+
+  private static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(16);
+  }
+}

@@ -1,0 +1,2 @@
+/** Verifies bearer tokens and evaluates access rules. Knows no route; see {@code api.access}. */
+package io.refcache.access;

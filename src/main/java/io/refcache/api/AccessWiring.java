@@ -1,0 +1,89 @@
+package io.refcache.api;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.oidc.TenantIdentityProvider;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
+import io.refcache.access.TokenVerifier;
+import io.refcache.api.access.SignIn;
+import io.refcache.api.http.RequestCounts;
+import io.refcache.api.http.SignInGate;
+import io.refcache.settings.AccessSettings;
+import io.refcache.settings.Settings;
+import io.refcache.settings.SettingsException;
+import io.vertx.ext.web.Router;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jboss.logging.Logger;
+
+/** Builds sign-in and the rules, mounts the gate, and warns of settings that leave a door open. */
+@Singleton
+final class AccessWiring {
+  /**
+   * After CORS, whose preflight requests have no token, and before Quarkus's security handlers,
+   * which would cost every request several allocations and a signature check.
+   */
+  static final int GATE_ORDER = -SecurityHandlerPriorities.AUTHENTICATION - 50;
+
+  private static final Logger LOG = Logger.getLogger(AccessWiring.class);
+
+  @Produces
+  @Singleton
+  SignIn signIn(Settings settings, TenantIdentityProvider provider) {
+    AccessSettings access = settings.access();
+    try {
+      return new SignIn(access, () -> new TokenVerifier(provider, access.expiryGrace()));
+    } catch (SettingsException e) {
+      throw new ConfigurationException(e.getMessage());
+    }
+  }
+
+  /** First, so that a wrong rule stops the start before the node joins its cluster. */
+  void mount(
+      @Observes @Priority(0) Router router,
+      SignIn signIn,
+      Settings settings,
+      MeterRegistry meters) {
+    AccessSettings access = settings.access();
+    if (signIn.isRequired()) {
+      var refusals = new RequestCounts(meters, "sign_in");
+      router
+          .route()
+          .order(GATE_ORDER)
+          .handler(new SignInGate(signIn, access.anonymousPaths(), refusals));
+    }
+    warnings(access).forEach(LOG::warn);
+  }
+
+  static List<String> warnings(AccessSettings access) {
+    List<String> warnings = new ArrayList<>();
+    if (!access.signIn() && !isLoopback(access.host())) {
+      warnings.add(
+          "Listening on %s with no sign-in: whoever reaches the port may use the catalog. Set %s."
+              .formatted(access.host(), AccessSettings.SIGN_IN));
+    }
+    if (access.signIn() && access.audience() == null) {
+      warnings.add(
+          "Tokens that the issuer made for any other service are accepted. Set %s."
+              .formatted(AccessSettings.AUDIENCE));
+    }
+    if (!access.rulesEnabled() && !access.rules().isEmpty()) {
+      warnings.add("The access rules are not in force. Set " + AccessSettings.RULES_ENABLED + ".");
+    }
+    return warnings;
+  }
+
+  private static boolean isLoopback(String host) {
+    try {
+      return InetAddress.getByName(host).isLoopbackAddress();
+    } catch (UnknownHostException e) {
+      throw new ConfigurationException("quarkus.http.host: " + e.getMessage());
+    }
+  }
+}

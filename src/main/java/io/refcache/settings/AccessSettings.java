@@ -1,0 +1,100 @@
+package io.refcache.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may call, and what they may do. The issuer is a setting of Quarkus's, under {@code
+ * quarkus.oidc}.
+ *
+ * @param rules the expressions by their settings' names, whether or not they are in force
+ * @param expiryGrace how long a token is accepted past its expiry
+ * @param audience null if tokens for any audience are accepted
+ * @param host where the public port listens
+ */
+public record AccessSettings(
+    boolean signIn,
+    Set<String> anonymousPaths,
+    Duration rememberTokens,
+    Duration expiryGrace,
+    @Nullable String audience,
+    boolean rulesEnabled,
+    Map<String, String> rules,
+    String host) {
+  public static final String SIGN_IN = "nessie.server.authentication.enabled";
+  public static final String RULES_ENABLED = "nessie.server.authorization.enabled";
+  public static final String RULES = "nessie.server.authorization.rules.";
+  public static final String AUDIENCE = "quarkus.oidc.token.audience";
+
+  /** Quarkus's own checks never see the tree routes, so these would protect less than they say. */
+  private static final List<String> NOT_APPLIED =
+      List.of(
+          "quarkus.http.auth.permission.",
+          "quarkus.oidc.token.header",
+          "quarkus.oidc.token.authorization-scheme",
+          "quarkus.oidc.token.binding.");
+
+  static AccessSettings read(SettingsReader reader) {
+    boolean signIn =
+        reader.read(
+            SIGN_IN,
+            "false",
+            Parsers::flag,
+            "Requires an OIDC bearer token on the public port. See [access control](access.md).");
+    Set<String> anonymousPaths =
+        reader.optional(
+            "nessie.server.authentication.anonymous-paths",
+            AccessSettings::paths,
+            "Exact paths that need no token, separated by commas. The rules still apply.");
+    Duration rememberTokens =
+        reader.read(
+            "refcache.access.remember-tokens",
+            "PT30S",
+            Parsers::duration,
+            "How long a verified token is accepted without another check. Never past its expiry.");
+    boolean rulesEnabled =
+        reader.read(
+            RULES_ENABLED, "false", Parsers::flag, "Denies whatever no access rule allows.");
+    Map<String, String> rules =
+        reader.family(RULES, "An access rule: a CEL expression that allows what it matches.");
+    Integer grace = reader.parse("quarkus.oidc.token.lifespan-grace", Integer::valueOf);
+    refuseWhatIsNotApplied(reader, signIn);
+    return new AccessSettings(
+        signIn,
+        requireNonNullElse(anonymousPaths, Set.of()),
+        rememberTokens,
+        Duration.ofSeconds(requireNonNullElse(grace, 0)),
+        reader.parse(AUDIENCE, Function.identity()),
+        rulesEnabled,
+        rules,
+        requireNonNullElse(reader.parse("quarkus.http.host", Function.identity()), "127.0.0.1"));
+  }
+
+  private static Set<String> paths(String text) {
+    List<String> paths = Parsers.list(text);
+    if (!paths.stream().allMatch(path -> path.matches("/[^*?]*"))) {
+      throw Parsers.expected("exact paths such as /api/v2/config", text);
+    }
+    return Set.copyOf(paths);
+  }
+
+  private static void refuseWhatIsNotApplied(SettingsReader reader, boolean signIn) {
+    String tenant = "quarkus.oidc.tenant-enabled";
+    if (signIn && Boolean.FALSE.equals(reader.parse(tenant, Parsers::flag))) {
+      reader.problem(tenant, "follows " + SIGN_IN + "; leave it unset");
+    }
+    for (String name : reader.config().getPropertyNames()) {
+      String dotted = name.replace('-', '.');
+      if (NOT_APPLIED.stream().anyMatch(prefix -> dotted.startsWith(prefix.replace('-', '.')))
+          && reader.isSet(name)) {
+        reader.problem(name, "is not applied; use bearer tokens and " + RULES + "<id> instead");
+      }
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package io.refcache.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
+import java.security.interfaces.RSAPublicKey;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** An OpenID Connect issuer on loopback: a discovery document, keys, and RS256 tokens. */
+public final class TestIssuer implements AutoCloseable {
+  public static final String AUDIENCE = "refcache";
+
+  /** A signing key. */
+  public record Key(String id, KeyPair pair) {
+    public static Key create(String id) {
+      try {
+        var generator = KeyPairGenerator.getInstance("RSA");
+        generator.initialize(2048);
+        return new Key(id, generator.generateKeyPair());
+      } catch (GeneralSecurityException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    public String sign(Map<String, Object> claims) {
+      String text = part(Map.of("alg", "RS256", "typ", "JWT", "kid", id)) + "." + part(claims);
+      try {
+        var signature = Signature.getInstance("SHA256withRSA");
+        signature.initSign(pair.getPrivate());
+        signature.update(text.getBytes(UTF_8));
+        return text + "." + encode(signature.sign());
+      } catch (GeneralSecurityException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    private Map<String, String> published() {
+      var key = (RSAPublicKey) pair.getPublic();
+      return Map.of(
+          "kty",
+          "RSA",
+          "use",
+          "sig",
+          "kid",
+          id,
+          "n",
+          encode(unsigned(key.getModulus())),
+          "e",
+          encode(unsigned(key.getPublicExponent())));
+    }
+  }
+
+  private final HttpServer server;
+  private volatile List<Key> keys = List.of(Key.create("first"));
+  private volatile boolean down;
+
+  public TestIssuer() {
+    try {
+      server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    server.createContext(
+        "/.well-known/openid-configuration",
+        exchange -> answer(exchange, Map.of("issuer", url(), "jwks_uri", url() + "/keys")));
+    server.createContext(
+        "/keys",
+        exchange -> answer(exchange, Map.of("keys", keys.stream().map(Key::published).toList())));
+    server.start();
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  /** Turns sign-in on, with this issuer. */
+  public NodeProcess protect(NodeProcess node) {
+    return node.set("nessie.server.authentication.enabled", true)
+        .set("quarkus.oidc.auth-server-url", url())
+        .set("quarkus.oidc.token.audience", AUDIENCE);
+  }
+
+  /** The key that signs. */
+  public Key key() {
+    return keys.get(0);
+  }
+
+  /** Replaces the published keys. The first signs from now on. */
+  public void publish(Key... published) {
+    keys = List.of(published);
+  }
+
+  /** While it is down, it answers 503. */
+  public void setDown(boolean isDown) {
+    down = isDown;
+  }
+
+  /** The claims of a good token, to be changed at will. */
+  public Map<String, Object> claims(String name, String... roles) {
+    long now = Instant.now().getEpochSecond();
+    return new HashMap<>(
+        Map.of(
+            "iss",
+            url(),
+            "aud",
+            AUDIENCE,
+            "sub",
+            name,
+            "groups",
+            List.of(roles),
+            "jti",
+            UUID.randomUUID().toString(),
+            "iat",
+            now - 60,
+            "exp",
+            now + 3600));
+  }
+
+  public String token(String name, String... roles) {
+    return key().sign(claims(name, roles));
+  }
+
+  /** The header or the claims of a token. */
+  public static String part(Map<String, ?> json) {
+    return encode(bytes(json));
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+
+  private void answer(HttpExchange exchange, Map<String, ?> json) throws IOException {
+    try (exchange) {
+      byte[] body = bytes(json);
+      exchange.getResponseHeaders().set("Content-Type", "application/json");
+      exchange.sendResponseHeaders(down ? 503 : 200, body.length);
+      exchange.getResponseBody().write(body);
+    }
+  }
+
+  private static byte[] bytes(Map<String, ?> json) {
+    return JsonClient.JSON.<JsonNode>valueToTree(json).toString().getBytes(UTF_8);
+  }
+
+  private static byte[] unsigned(BigInteger number) {
+    byte[] bytes = number.toByteArray();
+    return bytes[0] == 0 ? Arrays.copyOfRange(bytes, 1, bytes.length) : bytes;
+  }
+
+  private static String encode(byte[] bytes) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  }
+}
