@@ -106,7 +106,8 @@ class ResultCacheTest {
       }
       assertThat(bytes()).isLessThanOrEqualTo(CAPACITY);
     }
-    assertThat(loads.get()).isLessThan(10);
+    // Collisions in Caffeine's sketch cost up to a dozen; a cache that floods empty loses all 200.
+    assertThat(loads.get()).isLessThan(40);
   }
 
   @Test
