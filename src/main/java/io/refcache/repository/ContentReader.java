@@ -4,6 +4,7 @@ import io.refcache.index.Difference;
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.repository.Chunks.Chunk;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -37,6 +38,15 @@ record ContentReader(CommitGraph graph) {
     return found;
   }
 
+  Iterator<Entry> entries(Hash commit, Collection<ContentKey> keys) {
+    List<String> indexKeys = keys.stream().map(IndexEntry::keyOf).toList();
+    Map<String, IndexEntry> entries = graph.index(commit).find(indexKeys);
+    return Chunks.convert(
+        indexKeys.iterator(),
+        entries::containsKey,
+        chunk -> withContents(chunk.stream().map(entries::get).toList()));
+  }
+
   Iterator<Entry> entries(
       Hash commit, KeyRange range, Predicate<Entry> filter, boolean withContent) {
     Iterator<IndexEntry> entries = scan(graph.index(commit), range);
@@ -44,7 +54,14 @@ record ContentReader(CommitGraph graph) {
       return Chunks.convert(
           entries,
           entry -> true,
-          chunk -> chunk.stream().map(ContentReader::withoutContent).filter(filter).toList());
+          chunk ->
+              new Chunk<>(
+                  chunk.stream()
+                      .map(ContentReader::withoutContent)
+                      .filter(filter)
+                      .toList()
+                      .iterator(),
+                  0));
     }
     return Chunks.convert(entries, entry -> filter.test(withoutContent(entry)), this::withContents);
   }
@@ -92,28 +109,32 @@ record ContentReader(CommitGraph graph) {
     return Entry.entry(entry.contentKey(), entry.type(), entry.contentId().toString());
   }
 
-  private List<Entry> withContents(List<IndexEntry> entries) {
+  private Chunk<Entry> withContents(List<IndexEntry> entries) {
     var contents = LoadedContents.load(graph.objects(), entries);
-    return entries.stream()
-        .map(entry -> Entry.entry(entry.contentKey(), entry.type(), contents.of(entry)))
-        .toList();
+    List<Entry> loaded =
+        entries.stream()
+            .map(entry -> Entry.entry(entry.contentKey(), entry.type(), contents.of(entry)))
+            .toList();
+    return new Chunk<>(loaded.iterator(), contents.heapBytes());
   }
 
-  private List<DiffEntry> diffEntries(List<Difference> differences) {
+  private Chunk<DiffEntry> diffEntries(List<Difference> differences) {
     List<IndexEntry> sides =
         differences.stream()
             .flatMap(difference -> Stream.of(difference.from(), difference.to()))
             .filter(Objects::nonNull)
             .toList();
     var contents = LoadedContents.load(graph.objects(), sides);
-    return differences.stream()
-        .map(
-            difference ->
-                DiffEntry.diffEntry(
-                    IndexEntry.contentKeyOf(difference.key()),
-                    side(contents, difference.from()),
-                    side(contents, difference.to())))
-        .toList();
+    List<DiffEntry> loaded =
+        differences.stream()
+            .map(
+                difference ->
+                    DiffEntry.diffEntry(
+                        IndexEntry.contentKeyOf(difference.key()),
+                        side(contents, difference.from()),
+                        side(contents, difference.to())))
+            .toList();
+    return new Chunk<>(loaded.iterator(), contents.heapBytes());
   }
 
   private static @Nullable Content side(LoadedContents contents, @Nullable IndexEntry entry) {

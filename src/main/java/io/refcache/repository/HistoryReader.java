@@ -4,6 +4,7 @@ import io.refcache.index.Index;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.repository.Chunks.Chunk;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -33,7 +34,7 @@ final class HistoryReader {
     return new Chunks<>(new HistoryReader(graph, newest, oldest, withOperations)::nextChunk);
   }
 
-  private Optional<Iterator<LogEntry>> nextChunk(int size) {
+  private Optional<Chunk<LogEntry>> nextChunk(int size) {
     if (next.isEmpty()) {
       return Optional.empty();
     }
@@ -48,8 +49,10 @@ final class HistoryReader {
       }
     }
     var contents = LoadedContents.load(graph.objects(), operations);
+    long bytes = contents.heapBytes() + commits.stream().mapToLong(Commit::heapBytes).sum();
     // The stream is lazy, so only one large commit's operations are in memory at a time.
-    return Optional.of(commits.stream().map(commit -> entry(commit, contents)).iterator());
+    return Optional.of(
+        new Chunk<>(commits.stream().map(commit -> entry(commit, contents)).iterator(), bytes));
   }
 
   private LogEntry entry(Commit commit, LoadedContents contents) {
@@ -62,10 +65,15 @@ final class HistoryReader {
       Chunks.convert(
               new Index(graph.objects(), commit.operationTree()).scan("", null),
               operation -> true,
-              chunk -> operations(chunk, LoadedContents.load(graph.objects(), chunk)))
+              this::loadOperations)
           .forEachRemaining(entry::addOperations);
     }
     return entry.build();
+  }
+
+  private Chunk<Operation> loadOperations(List<IndexEntry> entries) {
+    var contents = LoadedContents.load(graph.objects(), entries);
+    return new Chunk<>(operations(entries, contents).iterator(), contents.heapBytes());
   }
 
   private static List<Operation> operations(List<IndexEntry> entries, LoadedContents contents) {

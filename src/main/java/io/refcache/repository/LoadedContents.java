@@ -21,6 +21,14 @@ record LoadedContents(Map<Hash, StoredObject> objects) {
     return new LoadedContents(ids.isEmpty() ? Map.of() : source.findAll(ids));
   }
 
+  long heapBytes() {
+    long bytes = 0;
+    for (StoredObject object : objects.values()) {
+      bytes += object.heapBytes();
+    }
+    return bytes;
+  }
+
   Content of(IndexEntry entry) {
     return ObjectSource.pick(objects, entry.target(), StoredContent.class).content();
   }

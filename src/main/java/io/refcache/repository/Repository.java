@@ -91,6 +91,11 @@ public final class Repository {
     return contents.find(commit, keys);
   }
 
+  /** As {@link #contents}, but loaded as they are taken. */
+  public Iterator<Entry> entries(Hash commit, Collection<ContentKey> keys) {
+    return contents.entries(commit, keys);
+  }
+
   /** In key order. {@code filter} sees each entry before its content is loaded. */
   public Iterator<Entry> entries(
       Hash commit, KeyRange range, Predicate<Entry> filter, boolean withContent) {

@@ -29,7 +29,7 @@ public record Limits(
             "refcache.limits.worker-threads",
             "64",
             Parsers.integer(1, 4096),
-            "The most threads for requests that are not cache hits."),
+            "Threads for writes. Reads that miss get half as many, and look-ups of refs a quarter."),
         reader.read(
             "refcache.limits.max-watchers", "1000", positive, "The most open watches of refs."));
   }

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.projectnessie.model.CommitResponse;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Detached;
 import org.projectnessie.model.EntriesResponse;
 import org.projectnessie.model.GetMultipleContentsRequest;
 import org.projectnessie.model.GetMultipleContentsResponse;
@@ -83,6 +84,39 @@ abstract class ListingCases {
 
     assertThat(pages(path, "references.name", change)).containsExactly("set/a", "set/c", "set/d");
     assertThat(pages(path, "references.name", change)).containsExactly("set/a", "set/c", "set/e");
+  }
+
+  @Test
+  void pagesOfRefsMeasureFromOneTipOfTheDefaultBranch() {
+    String start = api.tip("main");
+    Stream.of("far/a", "far/b").forEach(name -> api.create("BRANCH", name, start));
+    String path = "/trees?max-records=1&fetch=ALL&filter=" + escape("ref.name.startsWith('far/')");
+
+    List<Object> behind =
+        List.copyOf(
+            pages(
+                path,
+                "references.metadata.numCommitsBehind",
+                () -> api.commit("main", table("far"))));
+
+    api.request()
+        .body(Json.write(Detached.of(start)))
+        .put("/trees/main@" + api.tip("main"))
+        .then()
+        .statusCode(200);
+    assertThat(behind).containsExactly(0, 0);
+  }
+
+  @Test
+  void aFilterOnOneNameTakesNoSnapshot() {
+    Stream.of("one", "one-more").forEach(api::branch);
+    double before = api.node().metric("refcache_database_queries_total", "kind=refs");
+
+    api.get("/trees?filter=" + escape("ref.name == 'one'"))
+        .body("references.name", equalTo(List.of("one")));
+
+    assertThat(api.node().metric("refcache_database_queries_total", "kind=refs") - before)
+        .isLessThanOrEqualTo(1);
   }
 
   @Test

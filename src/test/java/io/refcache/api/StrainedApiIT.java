@@ -10,18 +10,25 @@ import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.nullValue;
 
+import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
 import io.restassured.response.ValidatableResponse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -92,10 +99,7 @@ class StrainedApiIT {
     api.branch("stalled");
     ExecutorService writers = Executors.newCachedThreadPool();
     List<Future<Integer>> statuses = new ArrayList<>();
-    try (var blocker = database.connect();
-        var statement = blocker.createStatement()) {
-      blocker.setAutoCommit(false);
-      statement.execute("select from refs where name = 'stalled' for update");
+    try (var blocker = holding("select from refs where name = 'stalled' for update")) {
       for (int i = 0; i < 6; i++) {
         Operations commit = commitOf(table("t" + i));
         statuses.add(
@@ -119,6 +123,95 @@ class StrainedApiIT {
     }
     assertThat(answers).containsOnly(200, 429);
     api.get("/trees/stalled/entries").body("entries", hasSize(Collections.frequency(answers, 200)));
+  }
+
+  @Test
+  void writersOfAStalledBranchLeaveAThreadToOtherBranches() throws SQLException {
+    api.branch("stuck");
+    api.branch("free");
+    List<CompletableFuture<Reply>> stuck = new ArrayList<>();
+    try (var blocker = holding("select from refs where name = 'stuck' for update")) {
+      stuck.add(inBackground(() -> client().commitTable("stuck", EMPTY, "a")));
+      stuck.add(inBackground(() -> client().commitTable("stuck", EMPTY, "b")));
+      awaitBlockedQuery();
+
+      client().commitTable("free", EMPTY, "t").ok();
+
+      assertThat(stuck).noneMatch(CompletableFuture::isDone);
+      blocker.rollback();
+    }
+    stuck.forEach(reply -> reply.join().ok());
+  }
+
+  @Test
+  void aRefIsReadWhileEveryWorkerForReadsIsBusy() throws SQLException {
+    try (var blocker = holding("lock table objs")) {
+      var scan = inBackground(() -> client().get("/trees/@" + "ab".repeat(32) + "/entries"));
+      awaitBlockedQuery();
+
+      assertThat(client().ref("never-asked-for").status()).isEqualTo(404);
+
+      assertThat(scan).isNotDone();
+      blocker.rollback();
+      assertThat(scan.join().status()).isEqualTo(404);
+    }
+  }
+
+  @Test
+  void aHoldOfTheNameAndHealthAreAnsweredWhileItsLoadIsHeld() throws SQLException {
+    String token = database.query("select peer_secret from repository").get(0);
+    JsonClient management = api.node().management();
+    var hold =
+        Map.of(
+            "writer",
+            UUID.randomUUID(),
+            "number",
+            0,
+            "names",
+            List.of("loading"),
+            "everything",
+            false);
+    try (var blocker = holding("lock table refs")) {
+      var load = inBackground(() -> client().ref("loading"));
+      awaitBlockedQuery();
+
+      management
+          .withHeader("Authorization", "Bearer " + token)
+          .post("/refcache/peer/v1/hold", hold)
+          .ok();
+      management.get("/q/health/live").ok();
+      management.get("/q/health/ready").ok();
+
+      assertThat(load).isNotDone();
+      blocker.rollback();
+      assertThat(load.join().status()).isEqualTo(404);
+    }
+  }
+
+  private JsonClient client() {
+    return api.node().api();
+  }
+
+  /** A transaction that has run {@code sql}, and so holds its locks. */
+  private Connection holding(String sql) throws SQLException {
+    Connection blocker = database.connect();
+    blocker.setAutoCommit(false);
+    try (var statement = blocker.createStatement()) {
+      statement.execute(sql);
+    }
+    return blocker;
+  }
+
+  /** Not counting the audit's query, which takes an array. */
+  private void awaitBlockedQuery() {
+    String sql =
+        "select pid from pg_stat_activity where datname = current_database()"
+            + " and wait_event_type = 'Lock' and query not like '%name = any%'";
+    await().until(() -> !database.query(sql).isEmpty());
+  }
+
+  private static CompletableFuture<Reply> inBackground(Supplier<Reply> request) {
+    return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
   }
 
   @Test

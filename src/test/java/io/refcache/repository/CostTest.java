@@ -11,10 +11,13 @@ import io.refcache.model.Hash;
 import io.refcache.repository.InMemoryObjectStore.Cost;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.Operation;
 
 /** Counts what reaches the object store. There is no cache here, so every case is a cold one. */
@@ -122,6 +125,24 @@ class CostTest {
         () -> assertThat(list(repository.entries(after, range, e -> true, false))).hasSize(10));
     assertCost(150, 1700, () -> list(repository.entries(after, KeyRange.ALL, e -> true, false)));
     assertCost(8, 40, () -> repository.entries(after, KeyRange.ALL, e -> true, true).next());
+  }
+
+  @Test
+  void largeContentsAreLoadedAFewAtATime() {
+    var large = IcebergTable.of("x".repeat(64 * 1024), 1, 1, 1, 1);
+    List<ContentKey> keys = IntStream.range(0, 100).mapToObj(i -> key(tableName(i))).toList();
+    keys.forEach(key -> catalog.commit("main", Operation.Put.of(key, large)));
+    Hash tip = catalog.resolve("main");
+    var repository = catalog.repository;
+
+    for (Iterator<?> listing :
+        List.of(
+            repository.entries(tip, KeyRange.ALL, entry -> true, true),
+            repository.entries(tip, keys),
+            repository.diff(Hash.EMPTY, tip, KeyRange.ALL, key -> true),
+            repository.history(tip, null, true))) {
+      keys.forEach(key -> assertCost(20, 20, listing::next));
+    }
   }
 
   private Cost costOfOneUpdate() {

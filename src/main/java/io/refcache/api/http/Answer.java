@@ -5,6 +5,7 @@ import io.refcache.model.Hash;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
@@ -13,10 +14,13 @@ public final class Answer implements Result {
   /** Below this, compressing saves less time on the wire than it takes. */
   private static final int COMPRESS_FROM_BYTES = 4096;
 
-  /** One encoding of the body. */
-  record Encoded(Buffer bytes, CharSequence length) {
+  /** One encoding of the body, and the number of clients to whom it is being sent in slices. */
+  record Encoded(Buffer bytes, CharSequence length, AtomicInteger recipients) {
     Encoded(byte[] bytes) {
-      this(Buffer.buffer(bytes), HttpHeaders.createOptimized(Integer.toString(bytes.length)));
+      this(
+          Buffer.buffer(bytes),
+          HttpHeaders.createOptimized(Integer.toString(bytes.length)),
+          new AtomicInteger());
     }
   }
 

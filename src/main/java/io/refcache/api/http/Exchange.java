@@ -1,7 +1,9 @@
 package io.refcache.api.http;
 
 import io.refcache.api.access.Caller;
+import io.refcache.model.OverloadedException;
 import io.vertx.core.Context;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -9,6 +11,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +28,6 @@ public final class Exchange {
   private static final CharSequence GZIP = HttpHeaders.createOptimized("gzip");
   private static final CharSequence STALE = HttpHeaders.createOptimized("Refcache-Stale");
 
-  /** A large answer is written in slices, so that a slow client holds a copy of one at most. */
-  private static final int SLICE_BYTES = 128 * 1024;
-
   /** How long a refused upload may go on. Closing at once could destroy the answer in transit. */
   private static final Duration LINGER = Duration.ofSeconds(10);
 
@@ -35,11 +35,17 @@ public final class Exchange {
   private final Context context;
   private final RequestCounts counts;
   private final Caller caller;
+  private final SendLimits limits;
   private @Nullable Runnable whenAnswered;
   private boolean stale;
 
   /** Call on the request's event loop. */
   public Exchange(HttpServerRequest request, RequestCounts counts, Caller caller) {
+    this(request, counts, caller, SendLimits.OF_PROCESS);
+  }
+
+  Exchange(HttpServerRequest request, RequestCounts counts, Caller caller, SendLimits limits) {
+    this.limits = limits;
     this.request = request;
     this.context = Vertx.currentContext();
     this.counts = counts;
@@ -77,6 +83,11 @@ public final class Exchange {
     if (sendNotModified(answer.entityTag())) {
       return;
     }
+    // Only reads have a tag. The answer to a write is never refused, because the write is done.
+    if (answer.entityTag() != null && isLarge(answer.plain()) && limits.isFull()) {
+      fail(new OverloadedException("Too many large answers are being sent by this node"));
+      return;
+    }
     HttpServerResponse response = begin(answer.status(), answer.entityTag());
     Answer.Encoded body = answer.plain();
     Answer.Encoded compressed = answer.compressed();
@@ -85,7 +96,14 @@ public final class Exchange {
     }
     response.putHeader(HttpHeaders.CONTENT_TYPE, JSON);
     response.putHeader(HttpHeaders.CONTENT_LENGTH, body.length());
-    writeFrom(0, body.bytes(), response);
+    if (HttpMethod.HEAD.equals(request.method())) {
+      response.end();
+    } else if (isLarge(body)) {
+      limits.hold(body);
+      writeFrom(0, body);
+    } else {
+      response.end(body.bytes());
+    }
   }
 
   /** Answers with an error, from any thread. A response that has begun is cut off instead. */
@@ -131,7 +149,8 @@ public final class Exchange {
     if (request.version() == HttpVersion.HTTP_2) {
       request.response().reset(2);
     } else {
-      request.connection().close();
+      // HttpConnection.close waits until all that was written is taken, which may be never.
+      var unused = ((ConnectionBase) request.connection()).channelHandlerContext().close();
     }
   }
 
@@ -163,17 +182,49 @@ public final class Exchange {
     return accepted;
   }
 
-  private void writeFrom(int start, Buffer body, HttpServerResponse response) {
-    if (HttpMethod.HEAD.equals(request.method())) {
-      response.end();
-    } else if (body.length() - start <= SLICE_BYTES) {
-      response.end(start == 0 ? body : body.slice(start, body.length()));
-    } else {
-      int end = start + SLICE_BYTES;
-      response
-          .write(body.slice(start, end))
-          .onSuccess(written -> onEventLoop(() -> writeFrom(end, body, response)));
+  /** If the client has left, frees what its request holds and returns true. */
+  boolean dropIfAbandoned() {
+    boolean abandoned = request.response().closed();
+    if (abandoned && whenAnswered != null) {
+      whenAnswered.run();
     }
+    return abandoned;
+  }
+
+  /**
+   * Writes part of a body, and then runs one of two actions: {@code lost} if the client has left or
+   * was cut off for taking too long. Call on the event loop.
+   */
+  void writePart(Buffer bytes, boolean last, Runnable taken, Runnable lost) {
+    Promise<Void> outcome = Promise.promise();
+    long timer = vertx().setTimer(limits.patience().toMillis(), id -> outcome.tryFail("Too slow"));
+    outcome
+        .future()
+        .onComplete(
+            written -> {
+              vertx().cancelTimer(timer);
+              if (written.succeeded()) {
+                taken.run();
+              } else {
+                lost.run();
+                abort();
+              }
+            });
+    HttpServerResponse response = request.response();
+    (last ? response.end(bytes) : response.write(bytes))
+        .onComplete(outcome::tryComplete, outcome::tryFail);
+  }
+
+  private static boolean isLarge(Answer.Encoded body) {
+    return body.bytes().length() > SendLimits.SLICE_BYTES;
+  }
+
+  private void writeFrom(int start, Answer.Encoded body) {
+    int end = Math.min(body.bytes().length(), start + SendLimits.SLICE_BYTES);
+    boolean last = end == body.bytes().length();
+    Runnable release = () -> limits.release(body);
+    Runnable next = last ? release : () -> onEventLoop(() -> writeFrom(end, body));
+    writePart(body.bytes().slice(start, end), last, next, release);
   }
 
   private void discardUpload() {

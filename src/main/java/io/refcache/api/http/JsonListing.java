@@ -4,19 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON object with one array of any length. Only one batch of its items is in memory at a time.
+ * A JSON object with one array of any length. It takes items only as it writes them.
  *
  * @param <T> an item before it is rendered
  */
@@ -30,21 +28,16 @@ public final class JsonListing<T> implements Chunks {
 
   private final String field;
   private final Iterator<T> items;
-  private final int batchSize;
-  private final Function<List<T>, List<?>> render;
+  private final Function<T, ?> render;
   private final Map<String, Object> otherFields = new LinkedHashMap<>();
   private @Nullable Paging<T> paging;
   private @Nullable T last;
   private long taken;
-  private boolean opened;
-  private boolean hasItems;
 
-  /** {@code render} turns a batch into wire objects, and may leave items out. */
-  public JsonListing(
-      String field, Iterator<T> items, int batchSize, Function<List<T>, List<?>> render) {
+  /** {@code render} turns an item into its wire object. */
+  public JsonListing(String field, Iterator<T> items, Function<T, ?> render) {
     this.field = field;
     this.items = items;
-    this.batchSize = batchSize;
     this.render = render;
   }
 
@@ -59,19 +52,11 @@ public final class JsonListing<T> implements Chunks {
   }
 
   @Override
-  public boolean writeNext(OutputStream out) throws IOException {
-    if (!opened) {
-      opened = true;
+  public boolean writeNext(ByteArrayOutputStream out) throws IOException {
+    if (taken == 0) {
       out.write(("{\"" + field + "\":[").getBytes(UTF_8));
     }
-    List<T> batch = new ArrayList<>();
-    while (batch.size() < batchSize && continues()) {
-      T item = items.next();
-      batch.add(item);
-      last = item;
-      taken++;
-    }
-    writeItems(render.apply(batch), out);
+    writeItems(out);
     if (continues()) {
       return true;
     }
@@ -94,15 +79,16 @@ public final class JsonListing<T> implements Chunks {
     return (paging == null || taken < paging.size()) && items.hasNext();
   }
 
-  private void writeItems(List<?> rendered, OutputStream out) throws IOException {
+  private void writeItems(ByteArrayOutputStream out) throws IOException {
+    long end = (long) out.size() + PIECE_BYTES;
     try (JsonGenerator generator = Json.writer().createGenerator(out)) {
       generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setRootValueSeparator(null);
-      for (Object item : rendered) {
-        if (hasItems) {
+      while (out.size() < end && continues()) {
+        if (taken++ > 0) {
           generator.writeRaw(',');
         }
-        hasItems = true;
-        Json.writer().writeValue(generator, item);
+        last = items.next();
+        Json.writer().writeValue(generator, render.apply(last));
       }
     }
   }

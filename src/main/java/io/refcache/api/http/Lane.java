@@ -1,6 +1,8 @@
 package io.refcache.api.http;
 
+import io.refcache.logging.Traces;
 import io.refcache.model.OverloadedException;
+import java.time.Duration;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
@@ -8,13 +10,20 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Worker threads with a bounded queue, and a bound on the bytes of the request bodies that are on
- * their way to them. Reads and writes have a lane each, so that stalled writers starve no reader.
+ * their way to them. Each kind of work has a lane, so that one that is slow starves no other.
  */
 public final class Lane implements AutoCloseable {
+  /** Checked when a request's turn comes, which the time limits of those ahead of it ensure. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private record Job(Exchange exchange, Runnable work, long arrival) {}
+
   private final String name;
+  private final Shares<Job> shares;
   private final ThreadPoolExecutor threads;
   private final Semaphore places;
   private final long maxBytes;
@@ -23,6 +32,7 @@ public final class Lane implements AutoCloseable {
   public Lane(String name, int threadCount, int maxQueued, long maxBytes) {
     this.name = name;
     this.maxBytes = maxBytes;
+    this.shares = new Shares<>(Math.max(1, threadCount / 2));
     this.places = new Semaphore(threadCount + maxQueued);
     var numbers = new AtomicInteger();
     // The queue is bounded by the places, and by the number of open streams.
@@ -45,6 +55,56 @@ public final class Lane implements AutoCloseable {
   public void submit(Exchange exchange, Runnable work) {
     if (!trySubmit(answeringFailure(exchange, work))) {
       exchange.fail(overloaded());
+    }
+  }
+
+  /** As {@link #submit}, for work with no effect: it is skipped if the client leaves before it. */
+  public void submitWhileWanted(Exchange exchange, Runnable work) {
+    submit(
+        exchange,
+        () -> {
+          if (!exchange.dropIfAbandoned()) {
+            work.run();
+          }
+        });
+  }
+
+  /**
+   * As {@link #submit}, but the requests of one group take at most half of the threads. More of
+   * them wait without one, so a group that has stalled leaves room for the others.
+   */
+  public void submitInGroup(String group, Exchange exchange, Runnable work) {
+    if (!places.tryAcquire()) {
+      exchange.fail(overloaded());
+      return;
+    }
+    var job = new Job(exchange, Traces.carry(work), System.nanoTime());
+    if (shares.enter(group, job)) {
+      start(group, job);
+    }
+  }
+
+  private void start(String group, @Nullable Job first) {
+    for (Job job = first; job != null; job = shares.leave(group)) {
+      Job starting = job;
+      if (execute(() -> run(group, starting))) {
+        return;
+      }
+      places.release();
+      job.exchange().fail(overloaded());
+    }
+  }
+
+  private void run(String group, Job job) {
+    try {
+      if (System.nanoTime() - job.arrival() > LONGEST_WAIT.toNanos()) {
+        job.exchange().fail(overloaded());
+      } else {
+        answeringFailure(job.exchange(), job.work()).run();
+      }
+    } finally {
+      places.release();
+      start(group, shares.leave(group));
     }
   }
 

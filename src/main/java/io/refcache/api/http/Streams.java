@@ -10,9 +10,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.time.Duration;
+import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * taken the last, and no thread waits for that.
  */
 public final class Streams {
-  private static final int PIECE_BYTES = 64 * 1024;
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
-
   private final Lane lane;
   private final Semaphore places;
 
@@ -53,11 +49,16 @@ public final class Streams {
     private final Runnable onSuccess;
     private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
     private OutputStream out = piece;
-    private byte[] start;
+    private boolean mustStartGzip;
+
+    /** What is computed but not yet sent. It goes out in pieces, so no copy of it is large. */
+    private ByteBuffer unsent;
+
+    private boolean computesMore = true;
 
     Transfer(Exchange exchange, byte[] start, Chunks rest, Runnable onSuccess) {
       this.exchange = exchange;
-      this.start = start;
+      this.unsent = ByteBuffer.wrap(start);
       this.rest = rest;
       this.onSuccess = onSuccess;
     }
@@ -70,62 +71,24 @@ public final class Streams {
       }
       HttpServerResponse response = exchange.begin(200, entityTag);
       response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json").setChunked(true);
-      boolean compress = exchange.negotiateGzip();
+      mustStartGzip = exchange.negotiateGzip();
       if (HttpMethod.HEAD.equals(exchange.request().method())) {
         places.release();
         response.end();
         return;
       }
       // The head goes first, so that a later failure can only cut the response off.
-      write(Buffer.buffer(), () -> computeFirst(compress));
+      write(Buffer.buffer());
     }
 
-    private boolean computeFirst(boolean compress) throws IOException {
-      if (compress) {
-        out = Gzip.fastStream(piece);
-      }
-      out.write(start);
-      start = new byte[0];
-      return true;
+    private void write(Buffer bytes) {
+      exchange.writePart(bytes, false, () -> lane.resume(exchange, this::compute), this::finish);
     }
 
-    private boolean computeNext() throws IOException {
-      boolean more = true;
-      while (more && piece.size() < PIECE_BYTES) {
-        more = rest.writeNext(out);
-      }
-      return more;
-    }
-
-    private void write(Buffer bytes, Step next) {
-      var settled = new AtomicBoolean();
-      Runnable giveUp =
-          () -> {
-            if (settled.compareAndSet(false, true)) {
-              finish();
-              exchange.abort();
-            }
-          };
-      long timer = exchange.vertx().setTimer(PATIENCE.toMillis(), id -> giveUp.run());
-      exchange
-          .request()
-          .response()
-          .write(bytes)
-          .onComplete(
-              written -> {
-                exchange.vertx().cancelTimer(timer);
-                if (written.failed()) {
-                  giveUp.run();
-                } else if (settled.compareAndSet(false, true)) {
-                  lane.resume(exchange, () -> compute(next));
-                }
-              });
-    }
-
-    private void compute(Step step) {
+    private void compute() {
       boolean more = false;
       try {
-        more = step.run();
+        more = fillPiece();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       } finally {
@@ -136,11 +99,33 @@ public final class Streams {
       Buffer bytes = Buffer.buffer(piece.toByteArray());
       piece.reset();
       if (more) {
-        exchange.onEventLoop(() -> write(bytes, this::computeNext));
+        exchange.onEventLoop(() -> write(bytes));
       } else {
         onSuccess.run();
-        exchange.onEventLoop(() -> exchange.request().response().end(bytes));
+        exchange.onEventLoop(() -> exchange.writePart(bytes, true, () -> {}, () -> {}));
       }
+    }
+
+    /** Says whether another piece follows. */
+    private boolean fillPiece() throws IOException {
+      if (mustStartGzip) {
+        mustStartGzip = false;
+        out = Gzip.fastStream(piece);
+      }
+      while (piece.size() < Chunks.PIECE_BYTES) {
+        if (unsent.hasRemaining()) {
+          int count = Math.min(unsent.remaining(), Chunks.PIECE_BYTES);
+          out.write(unsent.array(), unsent.position(), count);
+          unsent.position(unsent.position() + count);
+        } else if (computesMore) {
+          var next = new ByteArrayOutputStream();
+          computesMore = rest.writeNext(next);
+          unsent = ByteBuffer.wrap(next.toByteArray());
+        } else {
+          return false;
+        }
+      }
+      return true;
     }
 
     /** Closing ends the gzip stream and frees its native memory. */
@@ -152,10 +137,5 @@ public final class Streams {
         throw new UncheckedIOException(e);
       }
     }
-  }
-
-  /** Computes a piece, and says whether another follows. */
-  private interface Step {
-    boolean run() throws IOException;
   }
 }

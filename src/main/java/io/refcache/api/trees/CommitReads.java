@@ -22,7 +22,6 @@ import jakarta.inject.Singleton;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,6 @@ import org.projectnessie.model.Operation;
 /** The bodies of reads of a commit's contents and history. Written as if no cache existed. */
 @Singleton
 final class CommitReads {
-  private static final int BATCH = 256;
   private static final int HISTORY_PAGE = 250;
   private static final String EXPECTED = "Expected hash";
 
@@ -59,7 +57,7 @@ final class CommitReads {
   Chunks content(Read read, List<ContentKey> tables) {
     ContentKey key = Keys.parse(Query.decodePath(read.path.argument()));
     Place place = enter(read, read.first(), null, EXPECTED);
-    Content content = load(place, List.of(key), tables).get(key);
+    Content content = repository.contents(place.at().commit(), List.of(key)).get(key);
     if (content == null) {
       throw new ApiException(
           ErrorCode.CONTENT_NOT_FOUND,
@@ -67,6 +65,7 @@ final class CommitReads {
               .formatted(key, read.first().name()),
           ContentKeyErrorDetails.contentKeyErrorDetails(key));
     }
+    reveal(place, key, content, tables);
     return Chunks.of(ContentBody.of(content, place.at()));
   }
 
@@ -82,12 +81,12 @@ final class CommitReads {
     Place place = enter(read, read.first(), null, EXPECTED);
     return new JsonListing<>(
             "contents",
-            new LinkedHashSet<>(keys).iterator(),
-            BATCH,
-            batch ->
-                load(place, batch, tables).entrySet().stream()
-                    .map(found -> ContentWithKey.of(found.getKey(), found.getValue()))
-                    .toList())
+            repository.entries(place.at().commit(), new LinkedHashSet<>(keys)),
+            found -> {
+              Content content = requireNonNull(found.getContent());
+              reveal(place, found.getName(), content, tables);
+              return ContentWithKey.of(found.getName(), content);
+            })
         .with("effectiveReference", place.at().toReference());
   }
 
@@ -115,7 +114,7 @@ final class CommitReads {
             inRange.negate().or(wanted),
             withContent);
     return new JsonListing<>(
-            "entries", new Selection<>(entries, inRange, entry -> true), BATCH, batch -> batch)
+            "entries", new Selection<>(entries, inRange, entry -> true), entry -> entry)
         .with("effectiveReference", at.toReference())
         .paged(
             query.maxRecords(0),
@@ -153,8 +152,7 @@ final class CommitReads {
     return new JsonListing<>(
             "diffs",
             new Selection<>(diffs, diff -> inRange.test(diff.getKey()), visible),
-            BATCH,
-            batch -> batch)
+            diff -> diff)
         .with("effectiveFromReference", from.toReference())
         .with("effectiveToReference", to.toReference())
         .paged(
@@ -179,11 +177,7 @@ final class CommitReads {
             entry -> true,
             entry -> matches.test(visiblePart(place, entry)));
     long size = query.maxRecords(HISTORY_PAGE);
-    return new JsonListing<>(
-            "logEntries",
-            log,
-            withOperations ? 1 : BATCH,
-            batch -> batch.stream().map(entry -> visiblePart(place, entry)).toList())
+    return new JsonListing<>("logEntries", log, entry -> visiblePart(place, entry))
         .paged(
             size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
             (last, next) ->
@@ -210,12 +204,10 @@ final class CommitReads {
   }
 
   /** A key that does not exist needs no permission: Iceberg tries many to find a table. */
-  private Map<ContentKey, Content> load(
-      Place place, List<ContentKey> keys, List<ContentKey> tables) {
-    Map<ContentKey, Content> found = repository.contents(place.at().commit(), keys);
-    found.forEach(place::requireValue);
-    tables.addAll(found.keySet());
-    return found;
+  private static void reveal(
+      Place place, ContentKey key, Content content, List<ContentKey> tables) {
+    place.requireValue(key, content);
+    tables.add(key);
   }
 
   private static LogEntry visiblePart(Place place, LogEntry entry) {

@@ -107,6 +107,11 @@ final class Read {
         || (kind == ResultKind.CONTENT && first().revision.steps().isEmpty());
   }
 
+  /** Whether the result follows from the look-up of the names alone. */
+  boolean needsOnlyRefs() {
+    return kind == ResultKind.REFERENCE || missingName() != null;
+  }
+
   void found(String name, RefLookup lookup) {
     for (Side side : sides) {
       if (name.equals(side.pendingName())) {

@@ -41,7 +41,7 @@ final class Reads {
   private final ReferenceReads references;
   private final CommitReads commits;
   private final UsageRecorder usage;
-  private final Lane lane;
+  private final Lanes lanes;
   private final Streams streams;
 
   Reads(
@@ -59,11 +59,15 @@ final class Reads {
     this.references = references;
     this.commits = commits;
     this.usage = usage;
-    this.lane = lanes.reads();
-    this.streams = new Streams(lane, MAX_STREAMS);
+    this.lanes = lanes;
+    this.streams = new Streams(lanes.reads(), MAX_STREAMS);
     this.waiters =
         new RefWaiters(
-            refs, refCache, lane, settings.limits().maxQueuedRequests(), this::answerAfterWaiting);
+            refs,
+            refCache,
+            lanes.lookups(),
+            settings.limits().maxQueuedRequests(),
+            this::answerAfterWaiting);
   }
 
   /** Call on the event loop. */
@@ -102,7 +106,8 @@ final class Reads {
               key, !busyRefs.contains(read.first().name()), () -> compute(read, key));
     }
     if (hit == null) {
-      lane.submit(read.exchange, () -> answerSlowly(read));
+      Lane lane = read.needsOnlyRefs() ? lanes.lookups() : lanes.reads();
+      lane.submitWhileWanted(read.exchange, () -> answerSlowly(read));
     } else {
       recordIfFound(read, hit);
     }

@@ -36,11 +36,6 @@ final class RefScan implements Iterator<Ref> {
     this.after = after;
     this.snapshot = snapshot;
     this.limit = (int) Math.min(PAGE, wanted);
-    String name = conditions.refName();
-    if (name != null) {
-      // A name is the first of those that start with it.
-      limit = 1;
-    }
     // Text that no name starts with is kept from the database, which refuses some characters.
     lastPage = !conditions.refPrefix().matches("[A-Za-z0-9./_-]*");
   }
@@ -52,12 +47,18 @@ final class RefScan implements Iterator<Ref> {
 
   @Override
   public boolean hasNext() {
+    String name = conditions.refName();
+    if (name != null && !lastPage) {
+      // One ref needs no snapshot, whose cut would make writers wait.
+      page = refs.find(name).filter(ref -> name.compareTo(after) > 0).stream().iterator();
+      lastPage = true;
+    }
     while (!page.hasNext() && !lastPage) {
       RefPage loaded =
           refs.list(
               new RefQuery(conditions.refType(), conditions.refPrefix(), after, snapshot, limit));
       page = loaded.refs().iterator();
-      lastPage = loaded.snapshot() == null || conditions.refName() != null;
+      lastPage = loaded.snapshot() == null;
       if (!lastPage) {
         snapshot = loaded.snapshot();
         after = loaded.refs().get(loaded.refs().size() - 1).name();

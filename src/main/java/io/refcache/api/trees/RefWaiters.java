@@ -49,30 +49,39 @@ final class RefWaiters {
           first.set(present == null);
           return reads;
         });
-    if (first.get() && !lane.trySubmit(() -> serve(name))) {
+    if (first.get()) {
+      findWorker(name);
+    }
+  }
+
+  private void findWorker(String name) {
+    if (!lane.trySubmit(() -> serve(name))) {
       for (List<Read> batch = take(name); !batch.isEmpty(); batch = take(name)) {
         batch.forEach(refused -> refused.exchange.fail(lane.overloaded()));
       }
     }
   }
 
+  /** Later arrivals queue for a worker anew, so that a few busy names cannot keep all of them. */
   private void serve(String name) {
-    for (List<Read> batch = take(name); !batch.isEmpty(); batch = take(name)) {
-      RefLookup lookup;
-      try {
-        lookup = lookUp(name, batch);
-      } catch (RuntimeException | Error e) {
-        batch.forEach(read -> read.exchange.fail(e));
-        continue;
-      }
-      for (Read read : batch) {
-        try {
-          read.found(name, lookup);
-          proceed.accept(read);
-        } catch (RuntimeException | Error e) {
-          read.exchange.fail(e);
-        }
-      }
+    List<Read> batch = take(name);
+    try {
+      RefLookup lookup = lookUp(name, batch);
+      batch.forEach(read -> proceed(read, name, lookup));
+    } catch (RuntimeException | Error e) {
+      batch.forEach(read -> read.exchange.fail(e));
+    }
+    if (waiting.computeIfPresent(name, (key, reads) -> reads.isEmpty() ? null : reads) != null) {
+      findWorker(name);
+    }
+  }
+
+  private void proceed(Read read, String name, RefLookup lookup) {
+    try {
+      read.found(name, lookup);
+      proceed.accept(read);
+    } catch (RuntimeException | Error e) {
+      read.exchange.fail(e);
     }
   }
 

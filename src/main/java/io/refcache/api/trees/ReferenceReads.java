@@ -19,6 +19,7 @@ import io.refcache.repository.Repository;
 import io.refcache.store.RefStore;
 import jakarta.inject.Singleton;
 import java.util.Iterator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Branch;
 import org.projectnessie.model.Reference;
@@ -29,7 +30,6 @@ import org.projectnessie.model.Tag;
 /** The bodies of reads of refs. Written as if no cache existed. */
 @Singleton
 final class ReferenceReads {
-  private static final int BATCH = 256;
   private static final int MAX_SCANNED_COMMITS = 1000;
 
   private final Repository repository;
@@ -66,10 +66,9 @@ final class ReferenceReads {
     Query query = read.query();
     Caller caller = read.caller();
     Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
-    PageToken token = PageToken.of(query, Route.REFERENCES, 2);
+    PageToken token = PageToken.of(query, Route.REFERENCES, 3);
     long size = query.maxRecords(0);
-    Hash defaultTip =
-        query.fetchesAll() ? refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY) : null;
+    Hash defaultTip = query.fetchesAll() ? defaultTip(token) : null;
     var scan =
         token == null
             ? new RefScan(refs, filter.conditions(), "", null, size)
@@ -94,11 +93,21 @@ final class ReferenceReads {
     return new JsonListing<>(
             "references",
             new Selection<>(described, reference -> true, filter.start()),
-            BATCH,
-            batch -> batch)
+            reference -> reference)
         .paged(
             size,
-            (last, next) -> PageToken.encode(Route.REFERENCES, scan.snapshot(), last.getName()));
+            (last, next) ->
+                PageToken.encode(
+                    Route.REFERENCES,
+                    scan.snapshot(),
+                    last.getName(),
+                    Objects.toString(defaultTip, "")));
+  }
+
+  /** All pages measure their distances from the tip that the first one saw. */
+  private Hash defaultTip(@Nullable PageToken token) {
+    Hash pinned = token == null ? null : token.optionalHash(2);
+    return pinned != null ? pinned : refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
   }
 
   /** With metadata if {@code defaultTip} is given and the caller may read the ref's history. */

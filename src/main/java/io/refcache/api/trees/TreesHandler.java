@@ -1,12 +1,14 @@
 package io.refcache.api.trees;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.access.Callers;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Lanes;
+import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.RequestCounts;
 import io.refcache.repository.Revision;
@@ -19,6 +21,7 @@ import jakarta.inject.Singleton;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Takes every request under {@code /api/v2/trees} off the router, on the event loop. */
 @Singleton
@@ -85,15 +88,20 @@ public final class TreesHandler implements Handler<RoutingContext> {
           maxBodyBytes,
           body -> reads.answer(new Read(exchange, path, body, revisions)));
     } else if (method.equals("DELETE")) {
-      lanes.writes().submit(exchange, () -> writes.answer(exchange, path, new byte[0]));
+      write(exchange, path, () -> new byte[0]);
     } else {
       RequestBody.collect(
-          exchange,
-          lanes.writes(),
-          maxBodyBytes,
-          body ->
-              lanes.writes().submit(exchange, () -> writes.answer(exchange, path, body.take())));
+          exchange, lanes.writes(), maxBodyBytes, body -> write(exchange, path, body::take));
     }
+  }
+
+  /** Writes to one ref wait for each other, so they must not take every thread. */
+  private void write(Exchange exchange, TreePath path, Supplier<byte[]> body) {
+    String ref =
+        path.route() == Route.REFERENCES
+            ? requireNonNullElse(new Query(exchange.request().query()).get("name"), "")
+            : Revisions.nameOf(revisions.fromPath(path.ref()));
+    lanes.writes().submitInGroup(ref, exchange, () -> writes.answer(exchange, path, body.get()));
   }
 
   private static void requireRoute(HttpServerRequest request, String method, Route route) {
