@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -57,7 +58,8 @@ abstract class TransportCases {
 
   @Test
   void theAdvertisedAddressWorksBehindAProxyThatStripsAPrefix() throws IOException {
-    HttpServer proxy = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer proxy =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     proxy.createContext(PREFIX + "/", this::forward);
     proxy.start();
     try {
