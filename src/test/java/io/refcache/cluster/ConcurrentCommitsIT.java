@@ -41,6 +41,13 @@ class ConcurrentCommitsIT extends ThreeNodes {
   }
 
   @Test
+  void sixtyFourWritersOnOneNodeAllLand() {
+    Clients.together(64, writer -> commit(A, "t" + writer));
+
+    assertThat(A.api().keys(branch)).hasSize(64);
+  }
+
+  @Test
   void ofWritersThatCreateOneTableExactlyOneWins() {
     List<Reply> replies =
         Clients.together(12, number -> nodeOf(number).api().commitTable(branch, EMPTY, "table"));
