@@ -23,13 +23,13 @@ export function bytes(value) {
 
 const UNITS = [["d", 86_400_000], ["h", 3_600_000], ["min", 60_000], ["s", 1000], ["ms", 1]];
 
-/** In at most `most` units, the largest first. */
+/** From its largest unit down, over `most` units: "1 d 3 h", but "1 d" for a day and a minute. */
 export function duration(millis, most = UNITS.length) {
   const parts = [];
   let rest = millis;
-  for (const [unit, size] of UNITS) {
+  for (const [unit, size] of UNITS.filter(([, size]) => size <= millis).slice(0, most)) {
     if (rest >= size) parts.push(`${Math.floor(rest / size)} ${unit}`);
     rest %= size;
   }
-  return parts.slice(0, most).join(" ") || "0 s";
+  return parts.join(" ") || "0 s";
 }

@@ -2,9 +2,12 @@ package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
 import static io.refcache.testing.JsonClient.EMPTY;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.JsonClient;
+import io.refcache.testing.Programs;
+import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +16,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("multi-node")
 class ManagementIT extends ThreeNodes {
   @ParameterizedTest
-  @ValueSource(strings = {"/refcache/flush", "/refcache/peer/v1/hold", "/refcache/peer/v1/release"})
+  @ValueSource(
+      strings = {
+        "/refcache/flush",
+        "/refcache/peer/v1/hold",
+        "/refcache/peer/v1/release",
+        "/refcache/peer/v1/report"
+      })
   void aManagementRouteNeedsTheTokenAndIsNotOnThePublicPort(String path) {
     JsonClient management = A.process().management();
     JsonClient publicPort = new JsonClient(A.process().url());
@@ -26,10 +35,34 @@ class ManagementIT extends ThreeNodes {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/q/health/live", "/q/health/ready", "/q/metrics"})
-  void healthAndMetricsAreOnlyOnTheManagementPort(String path) {
+  @ValueSource(
+      strings = {
+        "/q/health/live",
+        "/q/health/ready",
+        "/q/metrics",
+        "/status",
+        "/status/cluster.json",
+        "/status/refs.json"
+      })
+  void healthMetricsAndStatusAreOnlyOnTheManagementPort(String path) {
     assertThat(A.process().management().get(path).ok().body()).doesNotContain(TOKEN);
     assertThat(new JsonClient(A.process().url()).get(path).status()).isEqualTo(404);
+  }
+
+  @Test
+  void withTracesOffNoClassOfOpenTelemetryIsLoaded() throws IOException {
+    commit(A, "table");
+    String jcmd = Programs.java().resolveSibling("jcmd").toString();
+    Process listing =
+        new ProcessBuilder(jcmd, "" + A.process().pid(), "VM.class_hierarchy").start();
+
+    assertThat(
+            listing
+                .inputReader(UTF_8)
+                .lines()
+                .filter(line -> line.matches(".*(Traces|opentelemetry).*")))
+        .isNotEmpty()
+        .allMatch(line -> line.contains("io.refcache.logging.Traces"));
   }
 
   @Test

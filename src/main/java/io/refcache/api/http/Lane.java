@@ -134,7 +134,7 @@ public final class Lane implements AutoCloseable {
 
   private boolean execute(Runnable work) {
     try {
-      threads.execute(work);
+      threads.execute(Traces.carry(work));
       return true;
     } catch (RejectedExecutionException shuttingDown) {
       return false;

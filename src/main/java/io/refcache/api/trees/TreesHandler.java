@@ -11,6 +11,7 @@ import io.refcache.api.http.Lanes;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.RequestCounts;
+import io.refcache.logging.Traces;
 import io.refcache.repository.Revision;
 import io.refcache.settings.Settings;
 import io.vertx.core.Handler;
@@ -65,6 +66,7 @@ public final class TreesHandler implements Handler<RoutingContext> {
     }
     String method = request.method().name();
     TreePath path = TreePath.parse(request.path(), method.equals("PUT") || method.equals("DELETE"));
+    Traces.nameRequest(path.route());
     var exchange =
         new Exchange(request, requireNonNull(counts.get(path.route())), callers.of(routing));
     try {

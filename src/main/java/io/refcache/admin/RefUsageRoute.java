@@ -1,0 +1,93 @@
+package io.refcache.admin;
+
+import io.quarkus.vertx.http.ManagementInterface;
+import io.refcache.api.access.Action;
+import io.refcache.api.access.Caller;
+import io.refcache.api.access.Permission;
+import io.refcache.api.access.SignIn;
+import io.refcache.api.http.Errors;
+import io.refcache.model.RefType;
+import io.refcache.model.RefUsage;
+import io.refcache.node.Node;
+import io.refcache.settings.Settings;
+import io.refcache.usage.UsageReports;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The busiest and the idle refs for the status page. Reaching the management port earns no names:
+ * they go to whoever could list them on the public port.
+ */
+@Singleton
+final class RefUsageRoute {
+  record Lists(List<Row> busiest, List<Row> idle) {}
+
+  record Row(String name, RefType type, long reads, long commits, long idleSeconds) {}
+
+  private static final int ROWS = 10;
+  private static final Duration IDLE = Duration.ofMinutes(1);
+
+  private final Node node;
+  private final SignIn signIn;
+  private final boolean counting;
+  private final RecentAnswers recent = new RecentAnswers(Duration.ofSeconds(4));
+
+  RefUsageRoute(Node node, SignIn signIn, Settings settings) {
+    this.node = node;
+    this.signIn = signIn;
+    this.counting = settings.usage().enabled();
+  }
+
+  void register(@Observes ManagementInterface management) {
+    management.router().get("/status/refs.json").handler(this::answer);
+  }
+
+  private void answer(RoutingContext context) {
+    if (!counting) {
+      RecentAnswers.refuse(context, 404, "Usage is not counted: refcache.usage.enabled is false.");
+      return;
+    }
+    Future.fromCompletionStage(
+            signIn.identify(context.request().getHeader(HttpHeaders.AUTHORIZATION)),
+            context.vertx().getOrCreateContext())
+        .onSuccess(caller -> recent.answer(context, caller.view(), () -> listsFor(caller)))
+        .onFailure(failure -> refuse(context, Errors.translate(failure).status()));
+  }
+
+  private static void refuse(RoutingContext context, int status) {
+    if (status == 401) {
+      context.response().putHeader("WWW-Authenticate", "Bearer");
+      RecentAnswers.refuse(context, status, "Names of refs need a token for the catalog's API.");
+    } else {
+      RecentAnswers.refuse(context, status, "Tokens cannot be checked at the moment.");
+    }
+  }
+
+  private Lists listsFor(Caller caller) {
+    var reports = new UsageReports(node.database());
+    Predicate<String> visible = name -> caller.may(new Action(Permission.VIEW_REFERENCE, name));
+    return new Lists(
+        rows(reports.busiestRefs(ROWS, visible)), rows(reports.idleRefs(IDLE, ROWS, visible)));
+  }
+
+  private static List<Row> rows(List<RefUsage> refs) {
+    Instant now = Instant.now();
+    return refs.stream()
+        .map(
+            ref ->
+                new Row(
+                    ref.name(),
+                    ref.type(),
+                    ref.usage().reads(),
+                    ref.usage().commits(),
+                    Math.max(0, Duration.between(ref.lastActive(), now).toSeconds())))
+        .toList();
+  }
+}

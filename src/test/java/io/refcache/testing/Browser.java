@@ -1,0 +1,130 @@
+package io.refcache.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+
+/** Headless Chromium, driven through ChromeDriver. It can reach nothing but 127.0.0.1. */
+public final class Browser implements AutoCloseable {
+  /** WebDriver's code for the Enter key. */
+  private static final char ENTER = 0xE007;
+
+  private final Process driver;
+  private final JsonClient session;
+
+  public Browser() {
+    Path chromium = Programs.require("chromium");
+    int port = Ports.free();
+    Path folder = Reaper.temporaryFolder("browser");
+    driver =
+        Reaper.start(
+            new ProcessBuilder(Programs.require("chromedriver").toString(), "--port=" + port)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("driver.log").toFile()));
+    String url = "http://127.0.0.1:" + port;
+    var client = new JsonClient(url);
+    await()
+        .ignoreException(UncheckedIOException.class)
+        .untilAsserted(() -> client.get("/status").ok());
+    var capabilities =
+        Map.of(
+            "goog:chromeOptions", Map.of("binary", chromium.toString(), "args", arguments(folder)),
+            "goog:loggingPrefs", Map.of("browser", "ALL"));
+    Reply created =
+        client.post("/session", Map.of("capabilities", Map.of("alwaysMatch", capabilities)));
+    session = new JsonClient(url + "/session/" + created.ok().text("/value/sessionId"));
+  }
+
+  private static List<String> arguments(Path folder) {
+    var arguments =
+        new ArrayList<>(
+            List.of(
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--disable-component-update",
+                "--disable-background-networking",
+                "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--window-size=1280,1000",
+                "--user-data-dir=" + folder.resolve("profile")));
+    if (System.getProperty("user.name").equals("root")) {
+      arguments.add("--no-sandbox");
+    }
+    return arguments;
+  }
+
+  /** Loads a page, and forgets the errors of the one before. */
+  public void open(String url) {
+    session.post("/url", Map.of("url", "about:blank")).ok();
+    errors();
+    session.post("/url", Map.of("url", url)).ok();
+  }
+
+  /** Runs the body of a function in the page. */
+  public JsonNode run(String script, Object... arguments) {
+    return session
+        .post("/execute/sync", Map.of("script", script, "args", arguments))
+        .ok()
+        .json()
+        .get("value");
+  }
+
+  /** The text of each visible element that a CSS selector matches, with single spaces. */
+  public List<String> texts(String selector) {
+    return run(
+            "return [...document.querySelectorAll(arguments[0])]"
+                + ".filter(e => e.checkVisibility()).map(e => e.innerText)",
+            selector)
+        .valueStream()
+        .map(text -> text.asText().replaceAll("\\s+", " ").strip())
+        .toList();
+  }
+
+  /** Types into a field, and presses Enter. */
+  public void enter(String selector, String text) {
+    Reply found = session.post("/element", Map.of("using", "css selector", "value", selector));
+    String element = found.ok().json().get("value").elements().next().asText();
+    session.post("/element/" + element + "/value", Map.of("text", text + ENTER)).ok();
+  }
+
+  /** What the console has shown since the last call: exceptions, refused and failed loads. */
+  public List<String> errors() {
+    return session
+        .post("/se/log", Map.of("type", "browser"))
+        .ok()
+        .json()
+        .findValuesAsText("message");
+  }
+
+  /** The visible part of the page, as PNG. */
+  public byte[] screenshot() {
+    return Base64.getDecoder().decode(session.get("/screenshot").ok().text("/value"));
+  }
+
+  /** Repeats {@code assertion} until it holds. */
+  public void eventually(Runnable assertion) {
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(200))
+        .untilAsserted(assertion::run);
+  }
+
+  @Override
+  public void close() {
+    try {
+      session.send("DELETE", "", null);
+    } finally {
+      driver.descendants().forEach(ProcessHandle::destroyForcibly);
+      driver.destroyForcibly();
+    }
+  }
+}
