@@ -51,7 +51,7 @@ services:
     volumes:
       - ./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
     ports:
-      # Loopback only, because there is no sign-in.
+      # Loopback only, because sign-in is off.
       - 127.0.0.1:19120:19120
     depends_on: [node]
     read_only: true

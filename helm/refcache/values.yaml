@@ -40,6 +40,35 @@ peerTokens:
     # Holds tokens separated by commas: the first is sent, all are accepted.
     key: tokens
 
+redis:
+  # For example [redis://redis:6379]. Empty means no shared tier.
+  hosts: []
+  # standalone, replication, sentinel or cluster
+  clientType: standalone
+  # For sentinel: the name under which the sentinels know the primary.
+  masterName: ""
+  secret:
+    name: ""
+    password: password
+
+authentication:
+  enabled: false
+  oidcAuthServerUrl: ""
+  oidcClientId: ""
+  # Only for introspection, which is off unless advancedConfig turns it on (docs/access.md).
+  oidcClientSecret:
+    name: ""
+    key: client-secret
+  # Empty means the issuer that the provider announces.
+  issuer: ""
+  # Empty accepts a token of the provider that is meant for any service.
+  audience: ""
+
+authorization:
+  enabled: false
+  # CEL expressions by name. Each allows what it matches.
+  rules: {}
+
 # Existing Secrets of type kubernetes.io/tls. Naming one turns plain HTTP off on that port.
 tls:
   public:
@@ -52,6 +81,15 @@ tls:
 
 log:
   level: INFO
+  console:
+    json: false
+
+tracing:
+  enabled: false
+  # A collector's OTLP/HTTP port, for example http://collector:4318. gRPC is not supported.
+  endpoint: ""
+  # The share of requests that are traced, unless a client's traceparent header decides.
+  sampleRatio: 1
 
 # Any other setting, flat or nested. These win over what the values above produce.
 advancedConfig: {}
@@ -171,6 +209,21 @@ grafanaDashboard:
   enabled: false
   labels:
     grafana_dashboard: "1"
+
+# A CronJob that deletes the objects that no ref reaches.
+cleanup:
+  enabled: false
+  schedule: "17 3 * * *"
+  # Deleted and reset refs can be restored for this long.
+  grace: P7D
+  activeDeadlineSeconds: 21600
+  podAnnotations: {}
+  resources:
+    requests:
+      cpu: 250m
+      memory: 1Gi
+    limits:
+      memory: 1Gi
 
 # For `helm test`: any image with sh and curl.
 test:

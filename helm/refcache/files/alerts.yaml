@@ -62,3 +62,20 @@ groups:
           severity: warning
         annotations:
           summary: PostgreSQL finds only {{ $value | humanizePercentage }} of blocks in its buffer cache.
+
+      - alert: RefcacheUsageWaiting
+        expr: refcache_usage_waiting{job="refcache"} > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} holds {{ $value }} usage counts that it could not write."
+
+      # Only nodes with Redis have this metric.
+      - alert: RefcacheRedisDown
+        expr: avg_over_time(refcache_redis_up{job="refcache"}[5m]) < 0.8
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} works without Redis, which is slow or away."

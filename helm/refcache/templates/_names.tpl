@@ -3,7 +3,7 @@
 {{- end -}}
 
 {{/*
-At most 44 characters, which leaves room for a suffix in the name of any kind of object. A longer name
+At most 44 characters, because a CronJob's name may have 52 and ours adds "-cleanup". A longer name
 ends in a digest, so that two releases never collide. Release names may have dots; Services may not.
 */}}
 {{- define "refcache.fullname" -}}
@@ -50,7 +50,7 @@ ends in a digest, so that two releases never collide. Release names may have dot
 {{- .Values.serviceAccount.name | default (.Values.serviceAccount.create | ternary (include "refcache.fullname" .) "default") -}}
 {{- end -}}
 
-{{/* Takes the root context and a component, which keeps test pods out of the Services. */}}
+{{/* Takes the root context and a component, which keeps cleanup and test pods out of the Services. */}}
 {{- define "refcache.selector" -}}
 {{- $root := first . -}}
 app.kubernetes.io/name: {{ include "refcache.name" $root | quote }}

@@ -12,6 +12,7 @@ securityContext:
 {{- end }}
 {{- end -}}
 
+{{/* The rest is shared by the server and the cleanup job, which read the same settings. */}}
 {{- define "refcache.volumes" -}}
 - name: config
   configMap:
@@ -44,6 +45,12 @@ env:
   {{- end }}
   {{- with .Values.peerTokens.secret }}
   {{- include "refcache.secretVariable" (list "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS" .name .key) }}
+  {{- end }}
+  {{- with .Values.redis.secret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
+  {{- end }}
+  {{- with .Values.authentication.oidcClientSecret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_OIDC_CREDENTIALS_SECRET" .name .key) }}
   {{- end }}
   {{- with .Values.extraEnv }}
   {{- toYaml . | nindent 2 }}

@@ -23,6 +23,24 @@
   (print $persist "cache-capacity-mb") $values.cache.capacityMb
 -}}
 
+{{- if $values.redis.hosts -}}
+  {{- $_ := set $settings "quarkus.redis.hosts" (join "," $values.redis.hosts) -}}
+  {{- $_ = set $settings "quarkus.redis.client-type" $values.redis.clientType -}}
+  {{- $_ = set $settings "quarkus.redis.master-name" $values.redis.masterName -}}
+{{- end -}}
+{{- if $values.authentication.enabled -}}
+  {{- $_ := set $settings "nessie.server.authentication.enabled" true -}}
+  {{- $_ = set $settings "quarkus.oidc.auth-server-url" $values.authentication.oidcAuthServerUrl -}}
+  {{- $_ = set $settings "quarkus.oidc.client-id" $values.authentication.oidcClientId -}}
+  {{- $_ = set $settings "quarkus.oidc.token.issuer" $values.authentication.issuer -}}
+  {{- $_ = set $settings "quarkus.oidc.token.audience" $values.authentication.audience -}}
+{{- end -}}
+{{- if $values.authorization.enabled -}}
+  {{- $_ := set $settings "nessie.server.authorization.enabled" true -}}
+  {{- range $id, $rule := $values.authorization.rules -}}
+    {{- $_ = set $settings (print "nessie.server.authorization.rules." $id) $rule -}}
+  {{- end -}}
+{{- end -}}
 {{- if $values.tls.public.secretName -}}
   {{- $_ := unset $fixed "quarkus.http.port" -}}
   {{- $_ = set $fixed "quarkus.http.ssl-port" $values.service.portNumber -}}
@@ -35,6 +53,13 @@
   {{- $_ = set $settings "quarkus.management.ssl.certificate.key-files" (print $tls "/management/tls.key") -}}
   {{- $_ = set $settings "refcache.peers.tls.trusted-certificates" (print $tls "/management/ca.crt") -}}
   {{- $_ = set $settings "refcache.peers.tls.server-name" (include "refcache.managementServerName" .) -}}
+{{- end -}}
+{{- if $values.log.console.json -}}
+  {{- $_ := set $settings "quarkus.log.console.json.enabled" true -}}
+{{- end -}}
+{{- if $values.tracing.enabled -}}
+  {{- $_ := set $settings "refcache.traces.endpoint" $values.tracing.endpoint -}}
+  {{- $_ = set $settings "refcache.traces.sample-ratio" $values.tracing.sampleRatio -}}
 {{- end -}}
 
 {{- /* An empty value means "not set", which 0 and false do not. */ -}}
@@ -49,7 +74,7 @@
     {{- fail (printf "advancedConfig: the chart sets %s itself. For ports use service.portNumber and managementService.portNumber." $name) -}}
   {{- end -}}
   {{- if and (regexMatch "[.-](password|secret|secret\\.value|valid-tokens)$" $name) (not (hasPrefix "${" (toString $value))) -}}
-    {{- fail (printf "advancedConfig: %s would be readable in a ConfigMap. Take it from a Secret: jdbc.secret, peerTokens.secret or extraEnv." $name) -}}
+    {{- fail (printf "advancedConfig: %s would be readable in a ConfigMap. Take it from a Secret: jdbc.secret, peerTokens.secret, redis.secret, authentication.oidcClientSecret or extraEnv." $name) -}}
   {{- end -}}
   {{- $_ := set $settings $name $value -}}
 {{- end -}}

@@ -24,6 +24,11 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "refcache.selector" (list . "server") | nindent 14 }}
+        {{- if .Values.cleanup.enabled }}
+        - podSelector:
+            matchLabels:
+              {{- include "refcache.selector" (list . "cleanup") | nindent 14 }}
+        {{- end }}
         {{- with .Values.networkPolicy.monitoring }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -16,6 +16,8 @@ spec:
       env:
         - name: URL
           value: {{ include "refcache.publicScheme" . }}://{{ include "refcache.fullname" . }}.{{ .Release.Namespace }}.svc:{{ .Values.service.portNumber }}/api/v2/trees
+        - name: EXPECTED
+          value: {{ .Values.authentication.enabled | ternary "401" "200" | quote }}
       command:
         - sh
         - -c
@@ -23,8 +25,8 @@ spec:
         - |
           status=`curl --silent --show-error --insecure --max-time 10 --retry 3 --retry-connrefused \
             --output /dev/null --write-out '%{http_code}' "$URL"`
-          echo "GET $URL: $status"
-          test "$status" = 200
+          echo "GET $URL: $status, expected $EXPECTED"
+          test "$status" = "$EXPECTED"
       resources:
         requests:
           cpu: 10m

@@ -109,3 +109,32 @@ tests:
           - exp_labels: {job: refcache, severity: warning}
             exp_annotations:
               summary: PostgreSQL finds only 99.4% of blocks in its buffer cache.
+
+  - name: usage counts that wait for ten minutes, but not those of a short outage
+    interval: 1m
+    input_series:
+      - {series: 'refcache_usage_waiting{job="refcache",instance="a"}', values: 0 0 70x12 0x10}
+      - {series: 'refcache_usage_waiting{job="refcache",instance="b"}', values: 0 0 70x8 0 70x8 0x5}
+    alert_rule_test:
+      - {alertname: RefcacheUsageWaiting, eval_time: 11m}
+      - {alertname: RefcacheUsageWaiting, eval_time: 16m}
+      - alertname: RefcacheUsageWaiting
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: warning}
+            exp_annotations:
+              summary: a holds 70 usage counts that it could not write.
+
+  - name: Redis that stays away, but not a failover
+    interval: 1m
+    input_series:
+      - {series: 'refcache_redis_up{job="refcache",instance="a"}', values: 1x9 0x20}
+      - {series: 'refcache_redis_up{job="refcache",instance="b"}', values: 1x9 0 1x20}
+    alert_rule_test:
+      - {alertname: RefcacheRedisDown, eval_time: 14m}
+      - alertname: RefcacheRedisDown
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: warning}
+            exp_annotations:
+              summary: a works without Redis, which is slow or away.

@@ -41,7 +41,7 @@ class ChartInstallIT {
   @Test
   void anUpgradeReplacesPodsOnlyWhenSomethingChanged() {
     String notes = cluster.helm(List.of("install", "cat", CHART)).succeeds();
-    assertThat(notes).contains("http://cat-refcache.data.svc:19120/api/v2", "no sign-in");
+    assertThat(notes).contains("http://cat-refcache.data.svc:19120/api/v2", "sign-in is off");
     JsonNode installed = podTemplate();
 
     upgrade();
@@ -50,7 +50,8 @@ class ChartInstallIT {
     upgrade("cache: {referenceTtl: 1m}");
     assertThat(podTemplate()).isNotEqualTo(installed);
 
-    assertThat(upgrade(EVERYTHING)).doesNotContain("no sign-in");
+    assertThat(upgrade(EVERYTHING)).doesNotContain("sign-in is off");
+    assertThat(cluster.get("/apis/batch/v1/namespaces/data/cronjobs").get("items")).hasSize(1);
     assertThat(cluster.get(MONITORING + "prometheusrules").get("items")).hasSize(1);
 
     upgrade();
@@ -62,7 +63,7 @@ class ChartInstallIT {
   void everyPodMeetsTheRestrictedSecurityStandard() {
     var release = Release.render(EVERYTHING);
 
-    for (JsonNode pod : List.of(release.serverPod(), release.only("Pod"))) {
+    for (JsonNode pod : List.of(release.serverPod(), release.cleanupPod(), release.only("Pod"))) {
       admit(pod).succeeds();
     }
     assertThat(admit(Release.render("podSecurityContext: {runAsUser: 0}").serverPod()).fails())

@@ -2,6 +2,7 @@ package io.refcache.deploy;
 
 import static io.refcache.deploy.Release.parse;
 import static io.refcache.deploy.Release.render;
+import static io.refcache.deploy.Release.strings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,15 +45,15 @@ class ChartObjectsIT {
   }
 
   @Test
-  void onlyPeersAndMonitoringReachTheManagementPort() {
+  void onlyPeersCleanupAndMonitoringReachTheManagementPort() {
     JsonNode monitoring =
         parse("namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}");
 
     assertThat(admitted(plain, 9000)).hasSize(2).contains(monitoring);
-    assertThat(admitted(full, 9000)).hasSize(2).contains(monitoring);
+    assertThat(admitted(full, 9000)).hasSize(3).contains(monitoring);
     assertThat(admitted(full, 9000).findValues("podSelector"))
         .map(selector -> selected(selector.get("matchLabels")))
-        .containsExactly(List.of("server"));
+        .containsExactly(List.of("server"), List.of("cleanup"));
     assertThat(admitted(render("networkPolicy: {monitoring: []}"), 9000)).hasSize(1);
   }
 
@@ -67,7 +68,7 @@ class ChartObjectsIT {
   }
 
   @Test
-  void selectorsTakeServersButNoTestPods() {
+  void selectorsTakeServersButNoCleanupOrTestPods() {
     assertThat(
             List.of(
                 full.get("Service", "server").at("/spec/selector"),
@@ -95,12 +96,25 @@ class ChartObjectsIT {
 
   @Test
   void noPodGetsAWritableRootAnApiTokenOrServiceVariables() {
-    for (JsonNode pod : List.of(full.serverPod(), full.only("Pod"))) {
+    for (JsonNode pod : List.of(full.serverPod(), full.cleanupPod(), full.only("Pod"))) {
       assertThat(pod.at("/spec/enableServiceLinks").asBoolean(true)).isFalse();
       assertThat(pod.at("/spec/automountServiceAccountToken").asBoolean(true)).isFalse();
       assertThat(pod.at("/spec/containers/0/securityContext/readOnlyRootFilesystem").asBoolean())
           .isTrue();
     }
+  }
+
+  @Test
+  void cleanupRunsTheServersImageWithItsSettingsAndSecrets() {
+    JsonNode job = full.cleanupPod().at("/spec/containers/0");
+
+    assertThat(plain.all("CronJob")).isEmpty();
+    assertThat(strings(job.get("args"))).containsExactly("cleanup", "--grace", "P14D");
+    for (String field : List.of("image", "env", "volumeMounts")) {
+      assertThat(job.get(field)).isEqualTo(full.serverContainer().required(field));
+    }
+    assertThat(full.cleanupPod().at("/spec/volumes"))
+        .isEqualTo(full.serverPod().requiredAt("/spec/volumes"));
   }
 
   @Test
@@ -135,11 +149,10 @@ class ChartObjectsIT {
   @Test
   void longReleaseNamesStayValidAndDistinct() {
     String stem = "a.release-name-that-is-as-long-as-helm-will-allow-it";
-    String first = name(Release.named(stem + "1", Release.EVERYTHING).get("Service", "management"));
-    String second =
-        name(Release.named(stem + "2", Release.EVERYTHING).get("Service", "management"));
+    String first = name(Release.named(stem + "1", Release.EVERYTHING).only("CronJob"));
+    String second = name(Release.named(stem + "2", Release.EVERYTHING).only("CronJob"));
 
-    assertThat(first).matches("[-a-z0-9]{1,63}").isNotEqualTo(second);
+    assertThat(first).matches("[-a-z0-9]{1,52}").isNotEqualTo(second);
   }
 
   private static String name(JsonNode object) {
@@ -161,7 +174,10 @@ class ChartObjectsIT {
 
   /** The kinds of pod that carry all of {@code labels}. */
   private static List<String> selected(JsonNode labels) {
-    return Map.of("server", full.serverPod(), "test", full.only("Pod")).entrySet().stream()
+    return Map.of(
+            "server", full.serverPod(), "cleanup", full.cleanupPod(), "test", full.only("Pod"))
+        .entrySet()
+        .stream()
         .filter(
             pod ->
                 pod.getValue().at("/metadata/labels").properties().containsAll(labels.properties()))

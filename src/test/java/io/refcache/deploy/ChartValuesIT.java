@@ -43,9 +43,21 @@ class ChartValuesIT {
         .containsEntry(PERSIST + "reference-cache-ttl", "5m")
         .containsEntry(PERSIST + "reference-cache-negative-ttl", "PT30S")
         .containsEntry(PERSIST + "cache-capacity-mb", "128")
+        .containsEntry("quarkus.redis.hosts", "redis://a:6379,redis://b:6379")
+        .containsEntry("quarkus.redis.client-type", "cluster")
+        .containsEntry("nessie.server.authentication.enabled", "true")
+        .containsEntry("quarkus.oidc.auth-server-url", "https://login.example.com/realm")
+        .containsEntry("quarkus.oidc.client-id", "catalog")
+        .containsEntry("quarkus.oidc.token.issuer", "https://issuer.example.com")
+        .containsEntry("quarkus.oidc.token.audience", "refcache")
+        .containsEntry("nessie.server.authorization.enabled", "true")
+        .containsEntry("nessie.server.authorization.rules.all", "role == 'admin'")
         .containsEntry("quarkus.http.insecure-requests", "disabled")
         .containsEntry("quarkus.http.ssl-port", "19120")
-        .containsEntry("refcache.peers.tls.server-name", "cat-refcache-mgmt.data.svc");
+        .containsEntry("refcache.peers.tls.server-name", "cat-refcache-mgmt.data.svc")
+        .containsEntry("quarkus.log.console.json.enabled", "true")
+        .containsEntry("refcache.traces.sample-ratio", "0.01")
+        .containsEntry("refcache.traces.endpoint", "http://collector:4318");
   }
 
   @Test
@@ -83,15 +95,19 @@ class ChartValuesIT {
     var release =
         render(
             """
-            advancedConfig:
-              "odd key=a:b": c
-              lines: |
-                path.matches('^ventes\\\\.été#{{x}}') &&
-                role=='a:b'
+            authorization:
+              enabled: true
+              rules:
+                sales: |
+                  path.matches('^ventes\\\\.été#{{x}}') &&
+                  role=='a:b'
+            advancedConfig: {"odd key=a:b": c}
             """);
 
     assertThat(release.settings())
-        .containsEntry("lines", "path.matches('^ventes\\\\.été#{{x}}') &&\nrole=='a:b'")
+        .containsEntry(
+            "nessie.server.authorization.rules.sales",
+            "path.matches('^ventes\\\\.été#{{x}}') &&\nrole=='a:b'")
         .containsEntry("odd key=a:b", "c");
   }
 
@@ -106,7 +122,9 @@ class ChartValuesIT {
         .containsExactly(
             "QUARKUS_DATASOURCE_USERNAME database/user",
             "QUARKUS_DATASOURCE_PASSWORD database/pass",
-            "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens");
+            "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens",
+            "QUARKUS_REDIS_PASSWORD redis/password",
+            "QUARKUS_OIDC_CREDENTIALS_SECRET login/client-secret");
   }
 
   @ParameterizedTest
@@ -119,12 +137,20 @@ class ChartValuesIT {
           cache: {referenceTTL: 5m}                           | 'referenceTTL' not allowed
           replicaCount: -1                                    | /replicaCount
           cache: {capacityMb: 1Gi}                            | /cache/capacityMb
+          redis: {clientType: sharded}                        | 'standalone'
           jdbc: {jdbcUrl: 'postgres://host/db'}               | ^(jdbc:postgresql:
           extraEnv: [{name: A, value: 1}]                     | want string
           networkPolicy: {monitoring: [{}]}                   | /networkPolicy/monitoring/0
+          cleanup: {schedule: daily}                          | /cleanup/schedule
           jdbc: {jdbcUrl: ''}                                 | jdbc.jdbcUrl is required
           jdbc: {jdbcUrl: 'jdbc:postgresql:db?password=x'}    | jdbc.jdbcUrl holds a password
+          redis: {hosts: ['redis://:x@redis']}                | redis.hosts holds a password
           cache: {referenceTtl: 15}                           | cache.referenceTtl is 15, but must be a duration
+          cleanup: {grace: 1 week}                            | cleanup.grace is 1 week, but must be a duration
+          authentication: {enabled: true}                     | needs authentication.oidcAuthServerUrl
+          authorization: {enabled: true}                      | needs authorization.rules
+          tracing: {enabled: true}                            | needs tracing.endpoint
+          tracing: {endpoint: 'http://collector:4317'}        | OTLP over gRPC
           ingress: {enabled: true}                            | needs ingress.hosts
           prometheusRule: {enabled: true}                     | needs serviceMonitor.enabled
           service: {portNumber: 9000}                         | the management port would be public

@@ -25,7 +25,18 @@ record Release(List<JsonNode> objects) {
       jdbc: {secret: {name: database, username: user, password: pass}}
       cache: {referenceTtl: 5m, referenceNegativeTtl: PT30S, capacityMb: 128}
       peerTokens: {secret: {name: peers}}
+      redis: {hosts: ['redis://a:6379', 'redis://b:6379'], clientType: cluster, secret: {name: redis}}
+      authentication:
+        enabled: true
+        oidcAuthServerUrl: https://login.example.com/realm
+        oidcClientId: catalog
+        oidcClientSecret: {name: login}
+        issuer: https://issuer.example.com
+        audience: refcache
+      authorization: {enabled: true, rules: {all: "role == 'admin'"}}
       tls: {public: {secretName: public}, management: {secretName: management}}
+      log: {console: {json: true}}
+      tracing: {enabled: true, endpoint: 'http://collector:4318', sampleRatio: 0.01}
       extraEnv: [{name: TZ, value: UTC}]
       extraVolumes: [{name: authorities, configMap: {name: authorities}}]
       extraVolumeMounts: [{name: authorities, mountPath: /authorities}]
@@ -44,6 +55,7 @@ record Release(List<JsonNode> objects) {
       serviceMonitor: {enabled: true, labels: {release: prometheus}}
       prometheusRule: {enabled: true, labels: {release: prometheus}}
       grafanaDashboard: {enabled: true}
+      cleanup: {enabled: true, grace: P14D}
       """;
 
   /** The release {@code cat}, with each of {@code values} as a file on top of the minimal ones. */
@@ -105,6 +117,10 @@ record Release(List<JsonNode> objects) {
 
   JsonNode serverContainer() {
     return serverPod().requiredAt("/spec/containers/0");
+  }
+
+  JsonNode cleanupPod() {
+    return only("CronJob").requiredAt("/spec/jobTemplate/spec/template");
   }
 
   Properties settings() {

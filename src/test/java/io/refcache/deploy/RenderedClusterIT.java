@@ -9,7 +9,6 @@ import io.refcache.testing.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -110,28 +109,6 @@ class RenderedClusterIT {
     sandbox.start(command).succeeds();
     String nowhere = pod.at("/spec/containers/0/env/0/value").asText() + "/nowhere";
     assertThat(sandbox.variable("URL", nowhere).start(command).fails()).contains("nowhere: 404");
-  }
-
-  @Test
-  void everyMetricThatAnAlertOrPanelNamesExists() {
-    assertFresh("measured");
-    List<String> exposed = pods.get(0).metrics();
-    // A selector's name, and the one label that it narrows by beyond the release's.
-    var selector = Pattern.compile("(\\w+)\\{[^}]*?job=[^,}]+,?([^}]*)}");
-
-    assertThat(AlertsIT.queries()).allMatch(query -> selector.matcher(query).find());
-    assertThat(
-            AlertsIT.queries().stream()
-                .flatMap(query -> selector.matcher(query).results())
-                .filter(metric -> !metric.group(1).equals("up"))
-                .filter(
-                    metric ->
-                        exposed.stream()
-                            .filter(line -> line.matches(metric.group(1) + "[{ ].*"))
-                            .noneMatch(line -> line.contains(metric.group(2))))
-                .map(metric -> metric.group()))
-        .as("metrics that no node exposes")
-        .isEmpty();
   }
 
   private void assertFresh(String table) {

@@ -2,59 +2,152 @@ package io.refcache.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.model.ClusterStatus;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
+import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestIssuer;
+import io.refcache.testing.TraceCollector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
-/** Two pods with TLS and existing Secrets, caught in a token rotation and a DNS outage. */
+/**
+ * Two pods with every option of the chart and existing Secrets, caught in a token rotation. They
+ * start during a DNS outage.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SecuredPodsIT {
   private static final String NAME = "cat-refcache-mgmt.data.svc";
   private static final String FULL_NAME = NAME + ".cluster.local";
   private static final String PASSWORD = "pa$$ w\\o,rd";
+  private static final String TREES = "/api/v2/trees";
 
   private final Path certificate = Command.file("");
   private final Path key = Command.file("");
+  private final TestIssuer issuer = new TestIssuer();
+  private final TraceCollector collector = new TraceCollector();
+  private final List<AutoCloseable> started = new ArrayList<>(List.of(issuer, collector));
+  private StubDns dns;
+  private Release release;
+  private Container old;
+  private Container fresh;
 
-  @Test
-  void oldAndNewPodsAcceptEachOtherOnceTheirNameResolves() {
+  @BeforeAll
+  void install() {
     Stream.of("helm", "bwrap", "curl").forEach(Programs::require);
+    dns = closedLater(new StubDns());
     createCertificate();
-    Release release = renderOnNewDatabase();
+    release = renderOnNewDatabase(closedLater(new RedisProcess("--requirepass", PASSWORD)));
+    old = closedLater(Container.ofPod(release, secrets("old-token,new-token"), dns, "127.0.0.2"));
+    // A Secret made from a file ends in a line break.
+    fresh =
+        closedLater(Container.ofPod(release, secrets("new-token,old-token\n"), dns, "127.0.0.3"));
 
-    try (var dns = new StubDns();
-        var old = Container.ofPod(release, secrets("old-token,new-token"), dns, "127.0.0.2");
-        // A Secret made from a file ends in a line break.
-        var fresh = Container.ofPod(release, secrets("new-token,old-token\n"), dns, "127.0.0.3")) {
-      List<Container> pods = List.of(old, fresh);
-      for (Container pod : pods) {
-        pod.eventually(() -> assertThat(failedLookups(pod)).isGreaterThanOrEqualTo(5));
-        assertThat(pod.command().output().lines())
-            .filteredOn(line -> line.contains("Cannot reach " + NAME))
-            .hasSizeBetween(1, 2);
-      }
-
-      dns.answer(FULL_NAME, List.of(old.address(), fresh.address()));
-      for (Container pod : pods) {
-        pod.eventually(() -> Container.assertCachingWithPeers(metrics(pod), 1));
-      }
-
-      assertNewBranchIsSeen(old, fresh, "first");
-      assertNewBranchIsSeen(fresh, old, "second");
-      for (Container pod : pods) {
-        assertThat(metrics(pod)).contains("refcache_write_stalls_total 0.0");
-      }
-      flush(old, "new-token").succeeds();
-      assertThat(flush(old, "other-token").fails()).contains("401");
+    for (Container pod : List.of(old, fresh)) {
+      pod.eventually(() -> assertThat(pod.command().output()).contains("started in"));
+      pod.eventually(() -> assertThat(failedLookups(pod)).isGreaterThanOrEqualTo(5));
+    }
+    dns.answer(FULL_NAME, List.of(old.address(), fresh.address()));
+    for (Container pod : List.of(old, fresh)) {
+      pod.eventually(() -> Container.assertCachingWithPeers(metrics(pod), 1));
     }
   }
 
-  private static Release renderOnNewDatabase() {
+  @AfterAll
+  void uninstall() throws Exception {
+    for (AutoCloseable resource : started) {
+      resource.close();
+    }
+  }
+
+  @Test
+  void theOutageWasLoggedSparinglyAndAsJson() {
+    assertThat(old.command().output().lines())
+        .noneMatch(line -> line.contains("Unrecognized") || line.contains("ERROR"))
+        .filteredOn(line -> line.contains("Cannot reach " + NAME))
+        .hasSizeBetween(1, 2)
+        .allMatch(line -> Release.parse(line).path("level").asText().equals("WARN"));
+  }
+
+  @Test
+  void oldAndNewPodsAcceptEachOther() {
+    assertNewBranchIsSeen(old, fresh, "open-first");
+    assertNewBranchIsSeen(fresh, old, "open-second");
+
+    for (Container pod : List.of(old, fresh)) {
+      assertThat(metrics(pod)).contains("refcache_write_stalls_total 0.0");
+    }
+    String status = call(old, old.managementPort(), ClusterStatus.PATH).succeeds();
+    assertThat(Release.parse(status).findValuesAsText("state"))
+        .containsExactly("CACHING", "CACHING");
+    flush(old, "new-token").succeeds();
+    assertThat(flush(old, "other-token").fails()).contains("401");
+  }
+
+  @Test
+  void signInRulesRedisAndTracesAreOn() {
+    assertThat(call(old, old.port(), TREES + "/main").fails()).contains("401");
+    assertThat(createBranch(old, "closed").fails()).contains("403");
+    old.eventually(() -> assertThat(metrics(old)).contains("refcache_redis_up 1.0"));
+    old.eventually(() -> assertThat(collector.spans().toString()).contains("POST references"));
+
+    JsonNode test = release.only("Pod");
+    dns.answer("cat-refcache.data.svc.cluster.local", List.of(old.address()));
+    Container.prepare(new Sandbox(dns), release, test, Map.of())
+        .start(Release.strings(test.at("/spec/containers/0/command")))
+        .succeeds();
+  }
+
+  @Test
+  void theCleanupJobRunsBesideThePods() {
+    JsonNode pod = release.cleanupPod();
+
+    String output =
+        Container.prepare(Sandbox.ofImage(dns), release, pod, secrets("new-token"))
+            .start(Release.strings(pod.at("/spec/containers/0/args")))
+            .succeeds();
+
+    assertThat(output).contains("Deleted 0 objects");
+    assertThat(metrics(old)).contains("refcache_caching 1.0");
+  }
+
+  @Test
+  void everyMetricThatAnAlertOrPanelNamesExists() {
+    List<String> exposed = metrics(old);
+    // A selector's name, and the one label that it narrows by beyond the release's.
+    var selector = Pattern.compile("(\\w+)\\{[^}]*?job=[^,}]+,?([^}]*)}");
+
+    assertThat(AlertsIT.queries()).allMatch(query -> selector.matcher(query).find());
+    assertThat(
+            AlertsIT.queries().stream()
+                .flatMap(query -> selector.matcher(query).results())
+                .filter(metric -> !metric.group(1).equals("up"))
+                .filter(
+                    metric ->
+                        exposed.stream()
+                            .filter(line -> line.matches(metric.group(1) + "[{ ].*"))
+                            .noneMatch(line -> line.contains(metric.group(2))))
+                .map(metric -> metric.group()))
+        .as("metrics that no node exposes")
+        .isEmpty();
+  }
+
+  private <T extends AutoCloseable> T closedLater(T resource) {
+    started.add(0, resource);
+    return resource;
+  }
+
+  private Release renderOnNewDatabase(RedisProcess redis) {
     var database = TestDatabase.create();
     database.execute("create role secured login superuser password '" + PASSWORD + "'");
     return Release.render(
@@ -63,12 +156,31 @@ class SecuredPodsIT {
         peerTokens: {secret: {name: peers}}
         tls: {public: {secretName: tls}, management: {secretName: tls}}
         cache: {referenceTtl: 5m, referenceNegativeTtl: PT30S, capacityMb: 64}
+        redis: {hosts: ['redis://%s'], secret: {name: database, password: pass}}
+        authentication: {enabled: true, oidcAuthServerUrl: '%s', audience: %s}
+        authorization:
+          enabled: true
+          rules:
+            ada: |
+              role == 'ada' &&
+              ref.matches('^(main|open-\\\\w+)$')
+        log: {console: {json: true}}
+        tracing: {enabled: true, endpoint: '%s'}
+        extraEnv: [{name: OTEL_BSP_SCHEDULE_DELAY, value: '100'}]
+        cleanup: {enabled: true}
         service: {portNumber: %d}
         managementService: {portNumber: %d}
         advancedConfig:
           nessie.version.store.persist.cache-invalidations.service-name-lookup-interval: 200ms
         """
-            .formatted(database.url(), Ports.free(), Ports.free()));
+            .formatted(
+                database.url(),
+                redis.address(),
+                issuer.url(),
+                TestIssuer.AUDIENCE,
+                collector.url(),
+                Ports.free(),
+                Ports.free()));
   }
 
   private Map<String, Map<String, String>> secrets(String tokens) {
@@ -87,14 +199,23 @@ class SecuredPodsIT {
   }
 
   private void assertNewBranchIsSeen(Container writer, Container reader, String branch) {
-    String trees = "/api/v2/trees";
-    assertThat(call(reader, reader.port(), trees + "/" + branch).fails()).contains("404");
-    String main = call(writer, writer.port(), trees + "/main").succeeds();
+    assertThat(api(reader, TREES + "/" + branch).fails()).contains("404");
+
+    createBranch(writer, branch).succeeds();
+
+    api(reader, TREES + "/" + branch).succeeds();
+  }
+
+  private Command createBranch(Container pod, String branch) {
+    String main = api(pod, TREES + "/main").succeeds();
     String source = Release.parse(main).required("reference").toString();
+    return api(pod, TREES + "?type=BRANCH&name=" + branch, "--json", source);
+  }
 
-    call(writer, writer.port(), trees + "?type=BRANCH&name=" + branch, "--json", source).succeeds();
-
-    call(reader, reader.port(), trees + "/" + branch).succeeds();
+  private Command api(Container pod, String path, String... options) {
+    var line = new ArrayList<>(List.of("--oauth2-bearer", issuer.token("ada")));
+    line.addAll(List.of(options));
+    return call(pod, pod.port(), path, line.toArray(String[]::new));
   }
 
   private Command flush(Container pod, String token) {
