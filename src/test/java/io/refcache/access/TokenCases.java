@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TestIssuer;
-import io.refcache.testing.TestIssuer.Key;
+import io.refcache.testing.TestIssuer.SigningKey;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URLConnection;
@@ -96,7 +96,7 @@ abstract class TokenCases {
     String altered = good[0] + "." + TestIssuer.part(claims) + "." + good[2];
 
     assertRefused(
-        catalog.with(Key.create(id).sign(claims)).ref("main"), "is not signed with a key");
+        catalog.with(SigningKey.create(id).sign(claims)).ref("main"), "is not signed with a key");
     assertRefused(catalog.with(altered).ref("main"), "is not signed with a key");
     assertRefused(catalog.with(unsigned + ".").ref("main"), "is not valid");
     assertRefused(catalog.with(unsigned + "." + good[2]).ref("main"), "is not valid");
@@ -140,9 +140,9 @@ abstract class TokenCases {
 
   @Test
   void keysRotateWithoutARefusalOfAGoodToken() {
-    Key old = issuer.key();
-    Key fresh = Key.create("second");
-    Key last = Key.create("third");
+    SigningKey old = issuer.key();
+    SigningKey fresh = SigningKey.create("second");
+    SigningKey last = SigningKey.create("third");
     List<String> tokens =
         IntStream.range(0, 8).mapToObj(i -> fresh.sign(issuer.claims("ada", "admins"))).toList();
     // It uses up the node's turn to fetch the keys, just before they change.
@@ -168,7 +168,8 @@ abstract class TokenCases {
   @Test
   void anIssuerThatIsDownStopsOnlyTokensOfUnknownKeys() {
     assertThat(catalog.beforeTheIssuerWasUp.status()).isEqualTo(503);
-    String unknown = new Key("unknown", issuer.key().pair()).sign(issuer.claims("ada", "admins"));
+    String unknown =
+        new SigningKey("unknown", issuer.key().pair()).sign(issuer.claims("ada", "admins"));
     issuer.setDown(true);
     try {
       catalog.admin().ref("main").ok();

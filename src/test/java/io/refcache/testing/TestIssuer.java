@@ -28,12 +28,12 @@ public final class TestIssuer implements AutoCloseable {
   public static final String AUDIENCE = "refcache";
 
   /** A signing key. */
-  public record Key(String id, KeyPair pair) {
-    public static Key create(String id) {
+  public record SigningKey(String id, KeyPair pair) {
+    public static SigningKey create(String id) {
       try {
         var generator = KeyPairGenerator.getInstance("RSA");
         generator.initialize(2048);
-        return new Key(id, generator.generateKeyPair());
+        return new SigningKey(id, generator.generateKeyPair());
       } catch (GeneralSecurityException e) {
         throw new IllegalStateException(e);
       }
@@ -68,7 +68,7 @@ public final class TestIssuer implements AutoCloseable {
   }
 
   private final HttpServer server;
-  private volatile List<Key> keys = List.of(Key.create("first"));
+  private volatile List<SigningKey> keys = List.of(SigningKey.create("first"));
   private volatile boolean down;
 
   public TestIssuer() {
@@ -82,7 +82,8 @@ public final class TestIssuer implements AutoCloseable {
         exchange -> answer(exchange, Map.of("issuer", url(), "jwks_uri", url() + "/keys")));
     server.createContext(
         "/keys",
-        exchange -> answer(exchange, Map.of("keys", keys.stream().map(Key::published).toList())));
+        exchange ->
+            answer(exchange, Map.of("keys", keys.stream().map(SigningKey::published).toList())));
     server.start();
   }
 
@@ -98,12 +99,12 @@ public final class TestIssuer implements AutoCloseable {
   }
 
   /** The key that signs. */
-  public Key key() {
+  public SigningKey key() {
     return keys.get(0);
   }
 
   /** Replaces the published keys. The first signs from now on. */
-  public void publish(Key... published) {
+  public void publish(SigningKey... published) {
     keys = List.of(published);
   }
 
