@@ -22,7 +22,6 @@ import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
-import org.projectnessie.model.ContentKey;
 
 /**
  * The callers of each subject and day in Redis: a sorted set of the busiest, and a HyperLogLog of
@@ -56,18 +55,15 @@ final class CallerBoards {
   /** A script's reply has the same shape in both versions of the protocol. */
   private static final String SCORES = "return redis.call('ZRANGE', KEYS[1], 0, -1, 'WITHSCORES')";
 
-  private record Visit<S>(S subject, Visitor visitor) {}
-
   private final RedisLink redis;
   private final Mac mac;
-  private final Tallies<Visit<String>> refs;
-  private final Tallies<Visit<ContentKey>> tables;
+  private final Room room;
+  private Map<UsageSubject, Map<Visitor, Long>> unsent = new HashMap<>();
 
   /** {@code secret} is the same on all nodes, and keeps addresses from being guessed. */
   CallerBoards(RedisLink redis, String secret, long bufferBytes) {
     this.redis = redis;
-    this.refs = new Tallies<>(bufferBytes / 8, v -> Subjects.weight(v.subject()) + weight(v));
-    this.tables = new Tallies<>(bufferBytes / 2, v -> Subjects.weight(v.subject()) + weight(v));
+    this.room = new Room(bufferBytes);
     try {
       this.mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(("callers " + secret).getBytes(UTF_8), mac.getAlgorithm()));
@@ -76,49 +72,35 @@ final class CallerBoards {
     }
   }
 
-  /** Never blocks. */
-  void count(@Nullable String ref, List<ContentKey> keys, Visitor visitor) {
-    boolean fitted = ref == null || refs.add(new Visit<>(ref, visitor), false, 0);
-    for (ContentKey key : keys) {
-      fitted &= tables.add(new Visit<>(key, visitor), false, 0);
-    }
-    if (!fitted) {
-      LOG.warn("full", "Some callers are not recorded: refcache.usage.buffer-mb is too small.");
-    }
+  synchronized void add(UsageSubject subject, Tallies.Tally tally) {
+    tally.forEachCaller(
+        (visitor, uses) -> {
+          if (unsent.getOrDefault(subject, Map.of()).containsKey(visitor)
+              || room.take(Subjects.weight(subject.name()) + visitor.weight())) {
+            unsent.computeIfAbsent(subject, key -> new HashMap<>()).merge(visitor, uses, Long::sum);
+          } else {
+            LOG.warn("full", "Some callers are not recorded: refcache.usage.buffer-mb is full.");
+          }
+        });
   }
 
-  synchronized void write() {
+  void write() {
     Map<Visitor, String> members = new HashMap<>();
-    Map<UsageSubject, Map<String, Long>> boards = new HashMap<>();
-    refs.drain(
-        (visit, usage) ->
-            boards
-                .computeIfAbsent(UsageSubject.ref(visit.subject()), subject -> new HashMap<>())
-                .merge(
-                    members.computeIfAbsent(visit.visitor(), this::member),
-                    usage.uses(),
-                    Long::sum));
-    tables.drain(
-        (visit, usage) ->
-            boards
-                .computeIfAbsent(Subjects.table(visit.subject()), subject -> new HashMap<>())
-                .merge(
-                    members.computeIfAbsent(visit.visitor(), this::member),
-                    usage.uses(),
-                    Long::sum));
     LocalDate today = LocalDate.now(ZoneOffset.UTC);
     var pipeline = new Pipeline(redis);
-    boards.forEach(
-        (subject, board) -> {
-          Request increment = RedisText.script(INCREMENT, key("top", today, subject));
-          increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY);
-          board.forEach((member, requests) -> increment.arg(member).arg(requests.longValue()));
-          pipeline.send(increment);
-          Request notice = RedisText.script(NOTICE, key("distinct", today, subject));
-          notice.arg(LIFE.toSeconds());
-          board.keySet().forEach(notice::arg);
-          pipeline.send(notice);
-        });
+    for (var board : takeUnsent().entrySet()) {
+      Request increment = RedisText.script(INCREMENT, key("top", today, board.getKey()));
+      Request notice = RedisText.script(NOTICE, key("distinct", today, board.getKey()));
+      increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY);
+      notice.arg(LIFE.toSeconds());
+      for (var caller : board.getValue().entrySet()) {
+        String member = members.computeIfAbsent(caller.getKey(), this::member);
+        increment.arg(member).arg(caller.getValue().longValue());
+        notice.arg(member);
+      }
+      pipeline.send(increment);
+      pipeline.send(notice);
+    }
     pipeline.await();
   }
 
@@ -167,7 +149,14 @@ final class CallerBoards {
         .toList();
   }
 
-  private String member(Visitor visitor) {
+  private synchronized Map<UsageSubject, Map<Visitor, Long>> takeUnsent() {
+    Map<UsageSubject, Map<Visitor, Long>> taken = unsent;
+    unsent = new HashMap<>();
+    room.clear();
+    return taken;
+  }
+
+  private synchronized String member(Visitor visitor) {
     if (!visitor.principal().isEmpty()) {
       return SIGNED_IN + visitor.principal();
     }
@@ -177,10 +166,5 @@ final class CallerBoards {
 
   private String key(String board, LocalDate day, UsageSubject subject) {
     return RedisText.key(redis, board + ":" + day + ":" + RedisText.of(subject));
-  }
-
-  private static int weight(Visit<?> visit) {
-    Visitor visitor = visit.visitor();
-    return 96 + visitor.principal().length() + visitor.userAgent().length();
   }
 }

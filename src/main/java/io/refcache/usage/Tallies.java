@@ -1,99 +1,169 @@
 package io.refcache.usage;
 
 import io.refcache.model.Usage;
-import java.util.ArrayList;
+import io.refcache.model.UsageSubject;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
 
 /**
- * Uses since the last drain, in bounded memory. Threads are spread over stripes, so a use costs an
- * uncontended lock and a look-up, however many threads count the same key.
+ * Uses since the last drain, in bounded memory. This is on the path of every cached read. Threads
+ * are spread over stripes, so a request costs one uncontended lock and a look-up for each name.
  */
-final class Tallies<K> {
+final class Tallies {
   private static final int STRIPES = 64;
+  private static final int CALLER_BYTES = 64;
 
-  private static final class Tally {
-    long reads;
-    long commits;
-    long lastRead;
-    long lastCommit;
+  /** The uses of one name in one stripe. */
+  static final class Tally {
+    private long reads;
+    private long commits;
+    private long lastRead;
+    private long lastCommit;
+
+    // Within a second most names have one caller, which then needs no map.
+    private @Nullable Visitor firstCaller;
+    private long firstCallerUses;
+    private @Nullable Map<Visitor, Long> otherCallers;
 
     Usage usage() {
       return Usage.ofMillis(reads, commits, lastRead, lastCommit);
     }
-  }
 
-  private static final class Stripe<K> {
-    Map<K, Tally> tallies = new HashMap<>();
-    long bytes;
-  }
-
-  private final List<Stripe<K>> stripes = new ArrayList<>();
-  private final AtomicLong bytes = new AtomicLong();
-  private final long maxBytes;
-  private final ToIntFunction<K> weigher;
-
-  Tallies(long maxBytes, ToIntFunction<K> weigher) {
-    this.maxBytes = maxBytes;
-    this.weigher = weigher;
-    for (int i = 0; i < STRIPES; i++) {
-      stripes.add(new Stripe<>());
+    void forEachCaller(BiConsumer<Visitor, Long> receiver) {
+      if (firstCaller != null) {
+        receiver.accept(firstCaller, firstCallerUses);
+      }
+      if (otherCallers != null) {
+        otherCallers.forEach(receiver);
+      }
     }
   }
 
-  /** Counts one use. False if the key is new and there is no room for it. */
-  boolean add(K key, boolean commit, long nowMillis) {
-    Stripe<K> stripe = stripes.get(System.identityHashCode(Thread.currentThread()) & (STRIPES - 1));
+  private static final class Stripe {
+    Map<String, Tally> refs = new HashMap<>();
+    Map<ContentKey, Tally> tables = new HashMap<>();
+
+    /** One instance for each caller, so that tallies share it and compare it by identity. */
+    Map<Visitor, Visitor> callers = new HashMap<>();
+  }
+
+  private final Stripe[] stripes = new Stripe[STRIPES];
+  private final Room refRoom;
+  private final Room tableRoom;
+  private final Room callerRoom;
+
+  Tallies(long refBytes, long tableBytes) {
+    this.refRoom = new Room(refBytes);
+    this.tableRoom = new Room(tableBytes);
+    this.callerRoom = new Room(refBytes);
+    Arrays.setAll(stripes, index -> new Stripe());
+  }
+
+  /** Counts one request, and returns for how many of its names there was no room. */
+  int add(boolean commit, @Nullable String ref, List<ContentKey> keys, @Nullable Visitor visitor) {
+    long now = System.currentTimeMillis();
+    int dropped = 0;
+    Stripe stripe = stripes[System.identityHashCode(Thread.currentThread()) & (STRIPES - 1)];
     synchronized (stripe) {
-      Tally tally = stripe.tallies.get(key);
-      if (tally == null) {
-        int weight = weigher.applyAsInt(key);
-        if (bytes.addAndGet(weight) > maxBytes) {
-          bytes.addAndGet(-weight);
-          return false;
-        }
-        stripe.bytes += weight;
-        tally = new Tally();
-        stripe.tallies.put(key, tally);
+      Visitor caller = visitor == null ? null : shared(stripe.callers, visitor);
+      if (ref != null) {
+        dropped += count(find(stripe.refs, ref, refRoom, Subjects::weight), commit, now, caller);
       }
-      if (commit) {
-        tally.commits++;
-        tally.lastCommit = nowMillis;
-      } else {
-        tally.reads++;
-        tally.lastRead = nowMillis;
+      for (int i = 0; i < keys.size(); i++) {
+        Tally tally = find(stripe.tables, keys.get(i), tableRoom, Subjects::weight);
+        dropped += count(tally, commit, now, caller);
       }
-      return true;
     }
+    return dropped;
   }
 
-  /** What a drain would give for {@code key}. */
-  Usage peek(K key) {
+  /** What a drain would give for {@code subject}. */
+  Usage peek(UsageSubject subject) {
+    ContentKey key =
+        subject.kind() == UsageSubject.Kind.REF ? null : ContentKey.fromPathString(subject.name());
     Usage sum = Usage.NONE;
-    for (Stripe<K> stripe : stripes) {
+    for (Stripe stripe : stripes) {
       synchronized (stripe) {
-        Tally tally = stripe.tallies.get(key);
+        Tally tally = key == null ? stripe.refs.get(subject.name()) : stripe.tables.get(key);
         sum = tally == null ? sum : sum.plus(tally.usage());
       }
     }
     return sum;
   }
 
-  /** Hands over each use once, and forgets it. A key may come several times. */
-  void drain(BiConsumer<K, Usage> receiver) {
-    for (Stripe<K> stripe : stripes) {
-      Map<K, Tally> taken;
+  /** Hands over each use once, and forgets it. A subject may come several times. */
+  void drain(BiConsumer<UsageSubject, Tally> receiver) {
+    refRoom.clear();
+    tableRoom.clear();
+    callerRoom.clear();
+    for (Stripe stripe : stripes) {
+      Map<String, Tally> refs;
+      Map<ContentKey, Tally> tables;
       synchronized (stripe) {
-        taken = stripe.tallies;
-        stripe.tallies = new HashMap<>();
-        bytes.addAndGet(-stripe.bytes);
-        stripe.bytes = 0;
+        refs = stripe.refs;
+        tables = stripe.tables;
+        stripe.refs = new HashMap<>();
+        stripe.tables = new HashMap<>();
+        stripe.callers = new HashMap<>();
       }
-      taken.forEach((key, tally) -> receiver.accept(key, tally.usage()));
+      refs.forEach((name, tally) -> receiver.accept(UsageSubject.ref(name), tally));
+      tables.forEach((key, tally) -> receiver.accept(Subjects.table(key), tally));
     }
+  }
+
+  private static <K> @Nullable Tally find(
+      Map<K, Tally> tallies, K key, Room room, ToIntFunction<K> weigher) {
+    Tally tally = tallies.get(key);
+    if (tally == null && room.take(weigher.applyAsInt(key))) {
+      tally = new Tally();
+      tallies.put(key, tally);
+    }
+    return tally;
+  }
+
+  private @Nullable Visitor shared(Map<Visitor, Visitor> callers, Visitor visitor) {
+    Visitor known = callers.get(visitor);
+    if (known == null && callerRoom.take(visitor.weight())) {
+      callers.put(visitor, visitor);
+      return visitor;
+    }
+    return known;
+  }
+
+  /** Returns 1 if the use is dropped. A caller that finds no room does not affect the counts. */
+  @SuppressWarnings("ReferenceEquality") // Callers come from shared().
+  private int count(@Nullable Tally tally, boolean commit, long now, @Nullable Visitor caller) {
+    if (tally == null) {
+      return 1;
+    }
+    if (commit) {
+      tally.commits++;
+      tally.lastCommit = now;
+    } else {
+      tally.reads++;
+      tally.lastRead = now;
+    }
+    if (caller == null) {
+      return 0;
+    }
+    if (tally.firstCaller == null) {
+      tally.firstCaller = caller;
+    }
+    if (tally.firstCaller == caller) {
+      tally.firstCallerUses++;
+    } else if ((tally.otherCallers != null && tally.otherCallers.containsKey(caller))
+        || callerRoom.take(CALLER_BYTES)) {
+      if (tally.otherCallers == null) {
+        tally.otherCallers = new HashMap<>(4);
+      }
+      tally.otherCallers.merge(caller, 1L, Long::sum);
+    }
+    return 0;
   }
 }

@@ -32,22 +32,20 @@ final class Unwritten {
       UUID writer, long number, Map<UsageSubject, Usage> amounts, Set<UsageSubject> changed) {}
 
   private final UUID writer = UUID.randomUUID();
-  private final long tableRoom;
-  private final long refRoom;
-  private final Tallies<String> refs;
-  private final Tallies<ContentKey> tables;
+  private final Tallies tallies;
+  private final Room refRoom;
+  private final Room tableRoom;
+  private final @Nullable CallerBoards callers;
   private final Counter dropped;
 
   private long number = 1;
   private Map<UsageSubject, Usage> amounts = new HashMap<>();
-  private long refBytes;
-  private long tableBytes;
 
-  Unwritten(long bufferBytes, MeterRegistry meters) {
-    this.tableRoom = bufferBytes;
-    this.refRoom = bufferBytes / 4;
-    this.refs = new Tallies<>(refRoom, Subjects::weight);
-    this.tables = new Tallies<>(tableRoom, Subjects::weight);
+  Unwritten(long bufferBytes, @Nullable CallerBoards callers, MeterRegistry meters) {
+    this.tallies = new Tallies(bufferBytes / 4, bufferBytes);
+    this.refRoom = new Room(bufferBytes / 4);
+    this.tableRoom = new Room(bufferBytes);
+    this.callers = callers;
     this.dropped =
         Counter.builder("refcache.usage.dropped")
             .description("Reads and commits that were not counted, because the buffer was full")
@@ -55,23 +53,24 @@ final class Unwritten {
   }
 
   /** Never waits for the batch or for I/O. */
-  void count(boolean commit, @Nullable String ref, List<ContentKey> keys) {
-    long now = System.currentTimeMillis();
-    if (ref != null && !refs.add(ref, commit, now)) {
-      drop(1);
-    }
-    for (ContentKey key : keys) {
-      if (!tables.add(key, commit, now)) {
-        drop(1);
-      }
+  void count(
+      boolean commit, @Nullable String ref, List<ContentKey> keys, @Nullable Visitor visitor) {
+    int withoutRoom = tallies.add(commit, ref, keys, visitor);
+    if (withoutRoom > 0) {
+      drop(withoutRoom);
     }
   }
 
   /** Moves the tallies into the batch. Only one thread may call this and {@link #acknowledged}. */
   synchronized Batch collect() {
     Set<UsageSubject> changed = new HashSet<>();
-    refs.drain((name, usage) -> add(UsageSubject.ref(name), usage, changed));
-    tables.drain((key, usage) -> add(Subjects.table(key), usage, changed));
+    tallies.drain(
+        (subject, tally) -> {
+          add(subject, tally.usage(), changed);
+          if (callers != null) {
+            callers.add(subject, tally);
+          }
+        });
     return new Batch(writer, number, Collections.unmodifiableMap(amounts), changed);
   }
 
@@ -79,16 +78,13 @@ final class Unwritten {
   synchronized void acknowledged() {
     number++;
     amounts = new HashMap<>();
-    refBytes = 0;
-    tableBytes = 0;
+    refRoom.clear();
+    tableRoom.clear();
   }
 
   /** What the batch would hold for {@code subject} after a collection. */
   synchronized UsageShare shareOf(UsageSubject subject) {
-    Usage fresh =
-        subject.kind() == UsageSubject.Kind.REF
-            ? refs.peek(subject.name())
-            : tables.peek(ContentKey.fromPathString(subject.name()));
+    Usage fresh = tallies.peek(subject);
     return new UsageShare(writer, number, amounts.getOrDefault(subject, Usage.NONE).plus(fresh));
   }
 
@@ -97,22 +93,13 @@ final class Unwritten {
   }
 
   private void add(UsageSubject subject, Usage usage, Set<UsageSubject> changed) {
-    if (amounts.containsKey(subject) || reserve(subject)) {
+    Room room = subject.kind() == UsageSubject.Kind.REF ? refRoom : tableRoom;
+    if (amounts.containsKey(subject) || room.take(Subjects.weight(subject.name()))) {
       amounts.merge(subject, usage, Usage::plus);
       changed.add(subject);
     } else {
       drop(usage.uses());
     }
-  }
-
-  private boolean reserve(UsageSubject subject) {
-    int weight = Subjects.weight(subject.name());
-    if (subject.kind() == UsageSubject.Kind.REF) {
-      refBytes += weight;
-      return refBytes <= refRoom;
-    }
-    tableBytes += weight;
-    return tableBytes <= tableRoom;
   }
 
   private void drop(long uses) {

@@ -35,15 +35,15 @@ public final class UsageCounts implements AutoCloseable {
       Database database, @Nullable RedisLink redis, UsageSettings settings, MeterRegistry meters) {
     WaitingCopies copies = redis == null ? null : new WaitingCopies(redis);
     SharedTotals shared = redis == null ? null : new SharedTotals(redis);
-    this.store = new UsageStore(database);
-    this.unwritten = new Unwritten(settings.bufferBytes(), meters);
-    this.totals = new Totals(store, unwritten, shared, copies);
-    this.writer = new UsageWriter(unwritten, store, totals, copies, meters);
+    long bufferBytes = settings.bufferBytes();
     this.callers =
         redis == null
             ? null
-            : new CallerBoards(
-                redis, new RepositoryRow(database).peerSecret(), settings.bufferBytes());
+            : new CallerBoards(redis, new RepositoryRow(database).peerSecret(), bufferBytes);
+    this.store = new UsageStore(database);
+    this.unwritten = new Unwritten(bufferBytes, callers, meters);
+    this.totals = new Totals(store, unwritten, shared, copies);
+    this.writer = new UsageWriter(unwritten, store, totals, copies, meters);
   }
 
   public void start() {
@@ -59,20 +59,15 @@ public final class UsageCounts implements AutoCloseable {
    * Counts one request. Never blocks.
    *
    * @param ref null for a read by bare hash
+   * @param visitor null unless {@link #countsCallers}
    */
-  public void count(boolean commit, @Nullable String ref, List<ContentKey> tables) {
-    unwritten.count(commit, ref, tables);
+  public void count(
+      boolean commit, @Nullable String ref, List<ContentKey> tables, @Nullable Visitor visitor) {
+    unwritten.count(commit, ref, tables, visitor);
   }
 
-  /** Whether {@link #countCaller} does anything. */
   public boolean countsCallers() {
     return callers != null;
-  }
-
-  public void countCaller(@Nullable String ref, List<ContentKey> tables, Visitor visitor) {
-    if (callers != null) {
-      callers.count(ref, tables, visitor);
-    }
   }
 
   /**

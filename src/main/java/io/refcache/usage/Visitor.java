@@ -9,4 +9,9 @@ public record Visitor(String principal, String address, String userAgent) {
   public static Visitor anonymous(String address, String userAgent) {
     return new Visitor("", address, userAgent);
   }
+
+  /** An estimate of the heap that it takes. */
+  int weight() {
+    return 192 + principal.length() + userAgent.length();
+  }
 }

@@ -45,7 +45,7 @@ final class Counting implements AutoCloseable {
 
     Counter read(String ref, int times, String... tables) {
       for (int i = 0; i < times; i++) {
-        counts.count(false, ref, List.of(tables).stream().map(ContentKey::of).toList());
+        counts.count(false, ref, List.of(tables).stream().map(ContentKey::of).toList(), null);
       }
       return this;
     }

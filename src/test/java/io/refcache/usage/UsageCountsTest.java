@@ -145,8 +145,8 @@ class UsageCountsTest {
             .toList();
     Instant before = Instant.now().minusMillis(1);
 
-    node.counts().count(true, "main", odd);
-    node.counts().count(false, null, List.of(ContentKey.of("a", "b")));
+    node.counts().count(true, "main", odd, null);
+    node.counts().count(false, null, List.of(ContentKey.of("a", "b")), null);
     node.read("main", 1, IntStream.range(0, 12_000).mapToObj(i -> "t" + i).toArray(String[]::new));
     assertThat(node.write()).isTrue();
 

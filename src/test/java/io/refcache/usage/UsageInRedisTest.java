@@ -172,11 +172,12 @@ class UsageInRedisTest {
     List<ContentKey> tables = List.of(ContentKey.of("t"));
     for (Counter node : List.of(node(redis), node(redis))) {
       for (int i = 0; i < 300; i++) {
-        node.counts().countCaller("main", tables, Visitor.signedIn("anonymous:ada"));
-        node.counts().countCaller("main", tables, Visitor.anonymous("10.0.0." + i % 150, "spark"));
+        node.counts().count(false, "main", tables, Visitor.signedIn("anonymous:ada"));
+        node.counts().count(false, "main", tables, Visitor.anonymous("10.0.0." + i % 150, "spark"));
         node.counts()
-            .countCaller("main", List.of(), Visitor.anonymous("10.1.1.1", "trino" + i % 2));
+            .count(false, "main", List.of(), Visitor.anonymous("10.1.1.1", "trino" + i % 2));
       }
+      node.write();
       node.counts().doRedisChores();
     }
 
@@ -191,6 +192,18 @@ class UsageInRedisTest {
         .isBetween(145L, 160L);
     assertThat(node(redis).counts().callersOf(table("t")).top().get(1).requests()).isEqualTo(4);
     assertThat(keys("*:top:*")).isNotEmpty().allMatch(key -> redis.cli("zcard", key).equals("100"));
+  }
+
+  @Test
+  void aFloodOfCallersCostsNoCount() {
+    Counter node = counting.node(redis, 20_000);
+    for (int i = 0; i < 5000; i++) {
+      node.counts().count(false, "main", List.of(), Visitor.anonymous("10.0.0.1", "agent" + i));
+    }
+    node.counts().close();
+
+    assertThat(counting.storedReads("main")).isEqualTo(5000);
+    assertThat(Long.parseLong(redis.cli("zcard", keys("*:top:*").get(0)))).isBetween(5L, 30L);
   }
 
   private static Counter node(TestRedis servers) {

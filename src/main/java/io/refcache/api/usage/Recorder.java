@@ -13,8 +13,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
-/** Counts what the routes report. */
-record Recorder(UsageCounts counts) implements UsageRecorder {
+/**
+ * Counts what the routes report.
+ *
+ * @param behindProxy a request's address comes from its headers, which take time to parse
+ */
+record Recorder(UsageCounts counts, boolean behindProxy) implements UsageRecorder {
   private static final int LONGEST_USER_AGENT = 256;
 
   @Override
@@ -24,17 +28,16 @@ record Recorder(UsageCounts counts) implements UsageRecorder {
       List<ContentKey> tables,
       Caller caller,
       HttpServerRequest request) {
-    counts.count(use == Use.COMMIT, ref, tables);
-    if (counts.countsCallers()) {
-      counts.countCaller(ref, tables, visitor(caller, request));
-    }
+    Visitor visitor = counts.countsCallers() ? visitor(caller, request) : null;
+    counts.count(use == Use.COMMIT, ref, tables, visitor);
   }
 
-  private static Visitor visitor(Caller caller, HttpServerRequest request) {
+  private Visitor visitor(Caller caller, HttpServerRequest request) {
     if (!caller.principal().isEmpty()) {
       return Visitor.signedIn(caller.principal());
     }
-    SocketAddress address = request.remoteAddress();
+    SocketAddress address =
+        behindProxy ? request.remoteAddress() : request.connection().remoteAddress();
     String agent = requireNonNullElse(request.getHeader(HttpHeaders.USER_AGENT), "");
     return Visitor.anonymous(
         address == null ? "" : requireNonNullElse(address.host(), ""),

@@ -2,6 +2,7 @@ package io.refcache.api.usage;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.vertx.http.runtime.VertxHttpConfig;
 import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
 import io.refcache.api.access.Callers;
 import io.refcache.api.access.UsageRecorder;
@@ -38,8 +39,10 @@ final class UsageWiring {
 
   @Produces
   @Singleton
-  UsageRecorder recorder() {
-    return counts == null ? (use, ref, tables, caller, request) -> {} : new Recorder(counts);
+  UsageRecorder recorder(VertxHttpConfig http) {
+    return counts == null
+        ? (use, ref, tables, caller, request) -> {}
+        : new Recorder(counts, http.proxy().proxyAddressForwarding());
   }
 
   void mount(

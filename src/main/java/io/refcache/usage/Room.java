@@ -1,0 +1,22 @@
+package io.refcache.usage;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A bound on the estimated bytes of a buffer that is emptied all at once. */
+final class Room {
+  private final long maxBytes;
+  private final AtomicLong asked = new AtomicLong();
+
+  Room(long maxBytes) {
+    this.maxBytes = maxBytes;
+  }
+
+  /** Once this is false, it stays so until {@link #clear}. */
+  boolean take(int bytes) {
+    return asked.addAndGet(bytes) <= maxBytes;
+  }
+
+  void clear() {
+    asked.set(0);
+  }
+}
