@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
+from . import usage
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -20,6 +21,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "list-entries": reads.list_entries,
     "queries-per-read": reads.queries_per_read,
     "signed-in-reads": signed_in.signed_in_reads,
+    "usage-cost": usage.usage_cost,
     "one-writer": commits.one_writer,
     "16-writers": commits.sixteen_writers,
     "busy-branch": commits.busy_branch,
