@@ -1,21 +1,48 @@
 -- Imports and cleanups. docs/storage.md explains why a cleanup is safe beside commits.
 
--- The tips that an import gave a ref, or was about to. A ref at any other tip was moved here.
+-- The state that an import last gave a ref. A ref in any other state was changed here.
 create table ${schema}.imported_refs (
   source text not null,
   name text collate "C" not null,
   type text not null,
   tip bytea not null,
-  -- The ref had this tip, and its contents were found equal on both sides.
   compared boolean not null,
-  primary key (source, name, type, tip)
+  primary key (source, name)
 );
+
+-- What an import is about to do to a ref. No type and no tip mean a deletion.
+create table ${schema}.import_intents (
+  source text not null,
+  name text collate "C" not null,
+  type text,
+  tip bytea,
+  after_version bigint not null,
+  primary key (source, name)
+);
+
+-- An intent came true if the ref is in that state, or has been since.
+create function ${schema}.settle_import(import_source text) returns void language sql as $$
+  with intents as (delete from ${schema}.import_intents where source = import_source returning *),
+  landed as (
+    select intent.* from intents as intent left join ${schema}.refs as ref using (name)
+    where (ref.type, ref.tip) is not distinct from (intent.type, intent.tip) or exists (
+      select from ${schema}.ref_log as log
+      where log.name = intent.name and log.version > intent.after_version
+        and log.new_tip is not distinct from intent.tip)),
+  deleted as (
+    delete from ${schema}.imported_refs
+    where source = import_source and name in (select name from landed where tip is null))
+  insert into ${schema}.imported_refs
+  select source, name, type, tip, false from landed where tip is not null
+  on conflict (source, name) do update set type = excluded.type, tip = excluded.tip, compared = false;
+$$;
 
 -- Every write up to the version has finished, and every later one stamps objects with the epoch.
 create function ${schema}.begin_epoch(out new_epoch bigint, out last_version bigint)
-language plpgsql as $$
+language plpgsql set lock_timeout = '2500ms' as $$
 begin
-  last_version := ${schema}.cut_versions();
+  perform ${schema}.lock_repository(true);
+  last_version := (select last_value from ${schema}.ref_versions);
   update ${schema}.repository set epoch = epoch + 1 returning epoch into new_epoch;
 end $$;
 

@@ -63,6 +63,10 @@ public final class Commands {
     if (text.matches("\\s*0*[1-9]\\d*\\s*")) {
       throw new TypeConversionException("'" + text + "' needs a unit, as in 30d, 12h or 15m");
     }
+    if (text.matches("\\s*\\d+\\s*M\\s*")) {
+      throw new TypeConversionException(
+          "'" + text + "' could be minutes or months: write m, or use d");
+    }
     try {
       return Parsers.duration(text);
     } catch (IllegalArgumentException e) {

@@ -74,6 +74,9 @@ final class ImportCommand extends Task {
                   Objects.toString(difference.sourceTip(), "none"),
                   Objects.toString(difference.tipHere(), "none")));
     }
+    for (String type : report.keptConfigs()) {
+      lines.add("The configuration " + type + " differs from the source's, and stays as it is.");
+    }
     if (!defaultBranch.equals(node.description().defaultBranch())) {
       lines.add(
           "The default branch stays '%s'; the source's is '%s'."

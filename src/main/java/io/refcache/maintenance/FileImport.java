@@ -3,6 +3,7 @@ package io.refcache.maintenance;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import io.refcache.model.NamedTip;
 import io.refcache.model.StoredObject;
 import io.refcache.node.Node;
 import io.refcache.store.Epoch;
@@ -14,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Adds an export to a repository. Refs and configuration that are there already stay. */
@@ -26,6 +27,7 @@ public final class FileImport {
   private final Epoch epoch;
   private final Progress progress;
   private final List<EncodedObject> waiting = new ArrayList<>();
+  private final Completeness completeness = new Completeness();
   private long waitingBytes;
   private long objects;
   private long commits;
@@ -61,21 +63,27 @@ public final class FileImport {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    for (NamedTip ref : snapshot.refs()) {
+      if (!completeness.hasCommit(ref.tip())) {
+        throw lacking(ref.tip());
+      }
+    }
     write();
     var plan = new RefPlan(node, snapshot.refs(), List.of());
     plan.apply(progress);
-    Map<String, String> present = node.configs().all();
-    snapshot.configs().entrySet().stream()
-        .filter(config -> !present.containsKey(config.getKey()))
-        .forEach(config -> node.configs().put(config.getKey(), config.getValue()));
+    List<String> keptConfigs = ConfigCopy.addMissing(node.configs(), snapshot.configs());
     new RepositoryRow(node.database()).backdate(snapshot.createdAt());
-    return plan.report(commits);
+    return plan.report(commits, keptConfigs);
   }
 
   private void add(Hash id, byte[] bytes) {
     StoredObject object =
         Walk.decodeIntact(id, bytes)
             .orElseThrow(() -> ExportReader.damaged(file, "object " + id + " cannot be read"));
+    Optional<Hash> lacking = completeness.add(object);
+    if (lacking.isPresent()) {
+      throw lacking(lacking.get());
+    }
     waiting.add(new EncodedObject(object, bytes));
     waitingBytes += bytes.length;
     commits += object instanceof Commit ? 1 : 0;
@@ -83,6 +91,10 @@ public final class FileImport {
     if (waitingBytes >= BYTES_PER_WRITE) {
       write();
     }
+  }
+
+  private MaintenanceException lacking(Hash id) {
+    return ExportReader.damaged(file, "it lacks object " + id);
   }
 
   private void write() {

@@ -10,8 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param commits those that were written
  * @param refs those of the source
  * @param changedRefs those that were created, moved or deleted here
+ * @param keptConfigs the types of configuration that differ, and were left as they are here
  */
-public record ImportReport(long commits, int refs, int changedRefs, List<Difference> differences) {
+public record ImportReport(
+    long commits,
+    int refs,
+    int changedRefs,
+    List<Difference> differences,
+    List<String> keptConfigs) {
   /** Why a ref differs. */
   public enum Reason {
     CHANGED_HERE("has changed here since it was imported"),

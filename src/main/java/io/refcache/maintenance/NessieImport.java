@@ -29,11 +29,13 @@ public final class NessieImport {
     long commits = new HistoryCopy(source, importer, progress).copy(tipsOf(refs));
 
     var imported = new ImportedRefs(node.database(), source.identity());
+    imported.settle();
     var plan = new RefPlan(node, refs, imported.all());
-    Batches.of(plan.uncompared()).forEach(imported::intend);
+    Batches.of(plan.arriving()).forEach(imported::intend);
+    Batches.of(plan.gone()).forEach(imported::intendToDelete);
     plan.apply(progress);
-    imported.forget(plan.gone());
-    configs.forEach(node.configs()::put);
+    imported.settle();
+    List<String> keptConfigs = ConfigCopy.addMissing(node.configs(), configs);
     new RepositoryRow(node.database()).backdate(source.createdAt());
 
     Set<Hash> differing =
@@ -41,9 +43,9 @@ public final class NessieImport {
     plan.uncompared().stream()
         .filter(ref -> differing.contains(ref.tip()))
         .forEach(ref -> plan.note(ref.name(), ImportReport.Reason.CONTENTS_DIFFER, ref));
-    Batches.of(plan.uncompared()).forEach(imported::confirm);
+    Batches.of(plan.uncompared()).forEach(imported::markCompared);
     plan.compareWith(source.refs());
-    return plan.report(commits);
+    return plan.report(commits, keptConfigs);
   }
 
   private static List<Hash> tipsOf(List<NamedTip> refs) {

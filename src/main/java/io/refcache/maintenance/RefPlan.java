@@ -1,7 +1,6 @@
 package io.refcache.maintenance;
 
 import static java.util.function.Function.identity;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.refcache.maintenance.ImportReport.Difference;
@@ -28,7 +27,7 @@ final class RefPlan {
   private final Node node;
   private final Map<String, NamedTip> source;
   private final Map<String, Ref> here;
-  private final Map<String, List<Entry>> imported;
+  private final Map<String, Entry> imported;
   private final List<RefUpdate> updates = new ArrayList<>();
   private final Map<String, Difference> differences = new TreeMap<>();
   private int changed;
@@ -39,20 +38,30 @@ final class RefPlan {
     this.source = source.stream().collect(toMap(NamedTip::name, identity()));
     this.here =
         node.refs().list(RefQuery.ALL).refs().stream().collect(toMap(Ref::name, identity()));
-    this.imported = imported.stream().collect(groupingBy(entry -> entry.ref().name()));
+    this.imported = imported.stream().collect(toMap(entry -> entry.ref().name(), identity()));
     var names = new TreeSet<>(this.source.keySet());
     names.addAll(this.imported.keySet());
     names.forEach(this::decide);
   }
 
-  /** The source's refs that are, or are to be, the same here, and have not been compared yet. */
-  List<NamedTip> uncompared() {
+  /**
+   * The source's refs that are, or are to be, the same here, and were not so after the last run.
+   */
+  List<NamedTip> arriving() {
     return source.values().stream()
-        .filter(ref -> !differences.containsKey(ref.name()) && !wasCompared(ref))
+        .filter(ref -> !differences.containsKey(ref.name()) && !wasImported(ref))
         .toList();
   }
 
-  /** The names that were imported once, and are now on neither side. */
+  /** Those that are the same here, and whose contents have not been compared yet. */
+  List<NamedTip> uncompared() {
+    return source.values().stream()
+        .filter(ref -> !differences.containsKey(ref.name()))
+        .filter(ref -> !new Entry(ref, true).equals(imported.get(ref.name())))
+        .toList();
+  }
+
+  /** The names that were imported once, and are, or are to be, on neither side. */
   List<String> gone() {
     return imported.keySet().stream()
         .filter(name -> !source.containsKey(name) && !differences.containsKey(name))
@@ -90,8 +99,9 @@ final class RefPlan {
         name, new Difference(name, reason, theirs == null ? null : theirs.tip(), tipHere));
   }
 
-  ImportReport report(long commits) {
-    return new ImportReport(commits, source.size(), changed, List.copyOf(differences.values()));
+  ImportReport report(long commits, List<String> keptConfigs) {
+    return new ImportReport(
+        commits, source.size(), changed, List.copyOf(differences.values()), keptConfigs);
   }
 
   private void decide(String name) {
@@ -103,7 +113,7 @@ final class RefPlan {
     boolean losesDefaultBranch =
         isDefaultBranch(name) && (theirs == null || theirs.type() != RefType.BRANCH);
     if (losesDefaultBranch || !isAsImported(name, ours)) {
-      boolean sourceRests = theirs != null && wasCompared(theirs);
+      boolean sourceRests = theirs != null && wasImported(theirs);
       note(name, sourceRests ? Reason.CHANGED_HERE : Reason.CONFLICT, theirs);
     } else if (theirs == null) {
       updates.add(RefUpdate.delete(Objects.requireNonNull(ours)));
@@ -113,14 +123,15 @@ final class RefPlan {
   }
 
   private boolean isAsImported(String name, @Nullable Ref ours) {
-    List<Entry> entries = imported.getOrDefault(name, List.of());
-    boolean isBlank = ours == null || (isDefaultBranch(name) && ours.tip().isEmpty());
-    return (isBlank && entries.stream().noneMatch(Entry::compared))
-        || (ours != null && entries.stream().map(Entry::ref).anyMatch(NamedTip.of(ours)::equals));
+    if (imported.containsKey(name)) {
+      return ours != null && wasImported(NamedTip.of(ours));
+    }
+    return ours == null || (isDefaultBranch(name) && ours.tip().isEmpty());
   }
 
-  private boolean wasCompared(NamedTip ref) {
-    return imported.getOrDefault(ref.name(), List.of()).contains(new Entry(ref, true));
+  private boolean wasImported(NamedTip ref) {
+    Entry entry = imported.get(ref.name());
+    return entry != null && entry.ref().equals(ref);
   }
 
   private boolean isDefaultBranch(String name) {

@@ -8,13 +8,12 @@ import io.refcache.model.RefType;
 import java.util.Collection;
 import java.util.List;
 
-/** What imports from one source have done to refs, to tell that from what was done here. */
+/**
+ * What imports from one source have done to refs, to tell that from what was done here. An import
+ * notes what it intends, changes the refs, and settles; so does the next one, if it was killed.
+ */
 public record ImportedRefs(Database database, String source) {
-  /**
-   * A state that an import gave a ref.
-   *
-   * @param compared false if the import ended early, perhaps before it changed the ref
-   */
+  /** The state that an import last gave a ref, and whether its contents were found equal. */
   public record Entry(NamedTip ref, boolean compared) {}
 
   public List<Entry> all() {
@@ -29,38 +28,13 @@ public record ImportedRefs(Database database, String source) {
         source);
   }
 
-  /** Call this before the refs are changed. */
   public void intend(Collection<NamedTip> refs) {
-    write(
+    String sql =
         """
-        insert into ${schema}.imported_refs
-        select ?, *, false from unnest(?::text[], ?::text[], ?::bytea[]) on conflict do nothing
-        """,
-        refs);
-  }
-
-  /** Makes these the only entries of their names. */
-  public void confirm(Collection<NamedTip> refs) {
-    write(
-        """
-        with done (source, name, type, tip) as (
-          select ?::text, * from unnest(?::text[], ?::text[], ?::bytea[])),
-        outdated as (
-          delete from ${schema}.imported_refs as old using done
-          where (old.source, old.name) = (done.source, done.name)
-            and (old.type, old.tip) <> (done.type, done.tip))
-        insert into ${schema}.imported_refs select *, true from done
-        on conflict (source, name, type, tip) do update set compared = true
-        """,
-        refs);
-  }
-
-  public void forget(Collection<String> names) {
-    String sql = "delete from ${schema}.imported_refs where source = ? and name = any (?)";
-    database.execute(OTHER, sql, source, names.toArray(String[]::new));
-  }
-
-  private void write(String sql, Collection<NamedTip> refs) {
+        insert into ${schema}.import_intents
+        select ?, *, (select last_value from ${schema}.ref_versions)
+        from unnest(?::text[], ?::text[], ?::bytea[]) on conflict do nothing
+        """;
     database.execute(
         OTHER,
         sql,
@@ -68,5 +42,26 @@ public record ImportedRefs(Database database, String source) {
         refs.stream().map(NamedTip::name).toArray(String[]::new),
         refs.stream().map(ref -> ref.type().name()).toArray(String[]::new),
         Columns.hashes(refs.stream().map(NamedTip::tip).toList()));
+  }
+
+  public void intendToDelete(Collection<String> names) {
+    String sql =
+        """
+        insert into ${schema}.import_intents
+        select ?, unnest(?::text[]), null, null, (select last_value from ${schema}.ref_versions)
+        on conflict do nothing
+        """;
+    database.execute(OTHER, sql, source, names.toArray(String[]::new));
+  }
+
+  /** Turns the intents that came true into entries, and drops the others. */
+  public void settle() {
+    database.execute(OTHER, "select ${schema}.settle_import(?)", source);
+  }
+
+  public void markCompared(Collection<NamedTip> refs) {
+    String sql =
+        "update ${schema}.imported_refs set compared = true where source = ? and name = any (?)";
+    database.execute(OTHER, sql, source, refs.stream().map(NamedTip::name).toArray(String[]::new));
   }
 }

@@ -98,12 +98,14 @@ public record Sweeps(Database database) {
         .get(0);
   }
 
-  /** Forgets the changes of refs that came before the time. */
+  /** Forgets the changes of refs before the time, but for the latest of each: it dates the ref. */
   public void trimLog(OffsetDateTime time) {
     String sql =
         """
         delete from ${schema}.ref_log where ctid = any (array(
-          select ctid from ${schema}.ref_log where changed_at < ? order by version limit ?))
+          select ctid from ${schema}.ref_log as log where changed_at < ? and not exists (
+            select from ${schema}.refs where name = log.name and version = log.version)
+          order by version limit ?))
         returning 1
         """;
     int deleted;

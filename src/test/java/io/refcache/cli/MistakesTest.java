@@ -24,6 +24,7 @@ class MistakesTest {
           export                                  | FILE
           export -                                | not to standard output
           cleanup --grace 7                       | needs a unit
+          cleanup --grace 6M                      | minutes or months
           cleanup --grace week                    | a duration such as
           cleanup --dryrun                        | --dryrun
           import                                  | either a FILE

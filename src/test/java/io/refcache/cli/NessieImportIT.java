@@ -125,6 +125,22 @@ class NessieImportIT {
 
   @Test
   @Order(4)
+  void whatWasUndoneHereAfterAKilledImportStaysUndone() {
+    theirs.createBranch("brief", mergedOnly).ok();
+    assertThatThrownBy(
+            () -> importWith((count, what) -> assertThat(what).isNotEqualTo("refs changed")))
+        .isInstanceOf(AssertionError.class);
+    ours.delete("brief", mergedOnly).ok();
+    ours.post("/config/repository", Map.of("config", Map.of("type", "GARBAGE_COLLECTOR"))).ok();
+
+    assertThat(runImport().json().at("/keptConfigs/0").asText()).isEqualTo("GARBAGE_COLLECTOR");
+
+    assertThat(ours.ref("brief").status()).isEqualTo(404);
+    assertThat(ours.get("/config/repository").body()).doesNotContain("P30D");
+  }
+
+  @Test
+  @Order(5)
   void theComparisonNoticesACommitThatDiffersAndVerifyItsDamage() {
     String tip = theirs.commitTable("team%2Fwork", theirs.head("team%2Fwork"), "extra").hash();
     database.execute(

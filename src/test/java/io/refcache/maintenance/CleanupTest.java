@@ -4,14 +4,17 @@ import static io.refcache.maintenance.Site.QUIET;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.refcache.model.Hash;
 import io.refcache.repository.RepositoryException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -25,6 +28,10 @@ import org.projectnessie.error.ErrorCode;
 /** A cleanup's reports of progress are where these tests step in. Most of their time is waiting. */
 @Execution(ExecutionMode.CONCURRENT)
 class CleanupTest {
+  private static final Executor OWN_THREAD = work -> new Thread(work).start();
+  private static final String WAITING =
+      "select 1 from pg_stat_activity where datname = current_database() and wait_event = ";
+
   private final Site site = new Site();
   private final Hash base = site.put("main", 0, "orders");
 
@@ -55,10 +62,10 @@ class CleanupTest {
     site.database.execute("update objs set written_at = now() - interval '30 days'");
     site.database.execute("update ref_log set changed_at = now() - interval '2 days'");
     assertThat(Cleanup.run(site.tool, Duration.ofDays(3), QUIET).objects()).isZero();
-    assertThat(site.database.query("select 1 from ref_log")).isNotEmpty();
+    assertThat(site.database.query("select name from ref_log")).contains("scratch");
 
     assertThat(Cleanup.run(site.tool, Duration.ofDays(1), QUIET).commits()).isEqualTo(2);
-    assertThat(site.database.query("select 1 from ref_log")).isEmpty();
+    assertThat(site.database.query("select name from ref_log")).containsExactly("main");
   }
 
   @Test
@@ -154,6 +161,32 @@ class CleanupTest {
   }
 
   @Test
+  void waitsForAWriteThatIsUnderWayWhenItBegins() throws SQLException {
+    site.branch("old", base);
+    site.put("old", 7, "orders");
+    site.delete("old");
+    CompletableFuture<Hash> write;
+    CompletableFuture<Cleanup.Report> cleanup;
+    try (var blocker = site.database.connect();
+        var statement = blocker.createStatement()) {
+      // Stops the write after it has stored its objects, with the old epoch.
+      blocker.setAutoCommit(false);
+      statement.execute("select from refs where name = 'main' for update");
+      write = CompletableFuture.supplyAsync(() -> site.put("main", 7, "orders"), OWN_THREAD);
+      await().until(() -> !site.database.query(WAITING + "'transactionid'").isEmpty());
+      cleanup =
+          CompletableFuture.supplyAsync(() -> Cleanup.run(site.tool, ZERO, QUIET), OWN_THREAD);
+      await()
+          .during(Duration.ofMillis(300))
+          .until(() -> !site.database.query(WAITING + "'advisory'").isEmpty());
+    }
+
+    assertThat(write.join()).isEqualTo(site.tip("main"));
+    assertThat(cleanup.join().objects()).isEqualTo(1);
+    site.assertEveryCommitIsWhole();
+  }
+
+  @Test
   void refusesADamagedRepository() {
     site.put("main", 1, "orders");
     site.database.execute("update objs set data = data || '\\x00' where id = '\\x" + base + "'");
@@ -173,8 +206,7 @@ class CleanupTest {
       int seed = i;
       writers.add(
           CompletableFuture.runAsync(
-              () -> churn("work" + seed, new Random(seed), running, revived),
-              work -> new Thread(work).start()));
+              () -> churn("work" + seed, new Random(seed), running, revived), OWN_THREAD));
     }
     long deleted = 0;
     try {
