@@ -160,7 +160,7 @@ class SlowClientsTest {
                   handler.accept(exchange);
                   exchanges.add(exchange);
                 })
-            .listen(0, "127.0.0.1")
+            .listen(0, InetAddress.getLoopbackAddress().getHostAddress())
             .toCompletionStage()
             .toCompletableFuture()
             .join();
@@ -171,7 +171,7 @@ class SlowClientsTest {
     clients.add(client);
     client.setReceiveBufferSize(4096);
     client.setSoTimeout(10_000);
-    client.connect(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), server.actualPort()));
+    client.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.actualPort()));
     client.getOutputStream().write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(US_ASCII));
     return client;
   }
