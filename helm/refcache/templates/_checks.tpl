@@ -2,6 +2,8 @@
 {{- define "refcache.check" -}}
 {{- $values := .Values -}}
 {{- $problems := list -}}
+{{- $zero := "(?i)^\\s*(PT?)?0[0.a-z]*\\s*$" -}}
+{{- $negativeTtl := $values.cache.referenceNegativeTtl -}}
 {{- range $problem, $found := dict
   "jdbc.jdbcUrl is required, for example jdbc:postgresql://postgres:5432/refcache"
     (empty $values.jdbc.jdbcUrl)
@@ -13,6 +15,12 @@
     (and $values.authentication.enabled (empty $values.authentication.oidcAuthServerUrl))
   "authorization.enabled needs authorization.rules"
     (and $values.authorization.enabled (empty $values.authorization.rules) (not (contains "rules" (toJson $values.advancedConfig))))
+  "authorization.rules would not be applied, and everyone could do everything: set authorization.enabled"
+    (and (not (empty $values.authorization.rules)) (not $values.authorization.enabled))
+  "several redis.hosts need redis.clientType replication, sentinel or cluster"
+    (and (contains "," (join "," $values.redis.hosts)) (eq (toString $values.redis.clientType) "standalone"))
+  "cache.referenceNegativeTtl cannot apply while cache.referenceTtl is 0"
+    (and (regexMatch $zero (toString $values.cache.referenceTtl)) $negativeTtl (not (regexMatch $zero (toString $negativeTtl))))
   "tracing.enabled needs tracing.endpoint"
     (and $values.tracing.enabled (empty $values.tracing.endpoint))
   "tracing.endpoint names port 4317, which is OTLP over gRPC: use the collector's HTTP port, usually 4318"
@@ -35,6 +43,14 @@
 {{- range $name, $duration := dict "cache.referenceTtl" $values.cache.referenceTtl "cache.referenceNegativeTtl" $values.cache.referenceNegativeTtl "cleanup.grace" $values.cleanup.grace -}}
 {{- if and $duration (not (regexMatch "(?i)^(0|P[0-9]+D|P([0-9]+D)?T([0-9.]+[HMS])+|[0-9]+(?-i:ms|s|m|h|d))$" (toString $duration | trim))) -}}
 {{- $problems = append $problems (printf "%s is %v, but must be a duration with its unit, such as PT15M, 15m or 7d" $name $duration) -}}
+{{- end -}}
+{{- end -}}
+{{- /* A node gives its caches at most 90 % of the heap, which the image sets to 70 % of the limit. */ -}}
+{{- $limit := dig "limits" "memory" "" ($values.resources | default dict) | toString -}}
+{{- if and (regexMatch "^[0-9.]+[MG]i$" $limit) (not (contains "-Xmx" (toJson $values.extraEnv))) -}}
+{{- $most := mulf (regexFind "[0-9.]+" $limit) (hasSuffix "Gi" $limit | ternary 1024 1) 0.63 | int -}}
+{{- if gt (int $values.cache.capacityMb) $most -}}
+{{- $problems = append $problems (printf "cache.capacityMb can be at most %d with resources.limits.memory %s" $most $limit) -}}
 {{- end -}}
 {{- end -}}
 {{- range $label, $_ := include "refcache.labels" (list . "server") | fromYaml -}}

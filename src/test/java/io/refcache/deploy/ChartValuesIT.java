@@ -69,6 +69,18 @@ class ChartValuesIT {
   }
 
   @Test
+  void valuesJustInsideTheChecksAreAccepted() {
+    String larger = "resources: {limits: {memory: 2Gi}}";
+    String ownHeap = "extraEnv: [{name: JAVA_TOOL_OPTIONS, value: -Xmx1200m}]";
+
+    for (String room : List.of(larger, ownHeap)) {
+      var release =
+          render(room, "cache: {capacityMb: 1024, referenceTtl: 0, referenceNegativeTtl: PT0S}");
+      assertThat(release.settings()).containsEntry(PERSIST + "cache-capacity-mb", "1024");
+    }
+  }
+
+  @Test
   void advancedSettingsAreFlatOrNestedAndWin() {
     var release =
         render(
@@ -149,6 +161,11 @@ class ChartValuesIT {
           cleanup: {grace: 1 week}                            | cleanup.grace is 1 week, but must be a duration
           authentication: {enabled: true}                     | needs authentication.oidcAuthServerUrl
           authorization: {enabled: true}                      | needs authorization.rules
+          authorization: {rules: {all: 'true'}}               | set authorization.enabled
+          redis: {hosts: ['redis://a', 'redis://b']}          | several redis.hosts need
+          cache: {referenceTtl: 0, referenceNegativeTtl: 1m}  | cannot apply while
+          cache: {referenceTtl: 0s, referenceNegativeTtl: 1m} | cannot apply while
+          cache: {capacityMb: 1024}                           | at most 967
           tracing: {enabled: true}                            | needs tracing.endpoint
           tracing: {endpoint: 'http://collector:4317'}        | OTLP over gRPC
           ingress: {enabled: true}                            | needs ingress.hosts
