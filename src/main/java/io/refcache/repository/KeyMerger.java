@@ -76,7 +76,10 @@ final class KeyMerger {
         continue;
       }
       edits.put(key, after == null ? IndexEntry.removal(key) : after);
-      if (before != null && after != null && before.contentId().equals(after.contentId())) {
+      if (before != null
+          && after != null
+          && before.contentId().equals(after.contentId())
+          && before.type().equals(after.type())) {
         changes.add(new KeyChange(Kind.UPDATE, after.contentKey(), after.type()));
         continue;
       }

@@ -121,6 +121,14 @@ abstract class ReadCases {
   }
 
   @Test
+  void nothingIsMeasuredAgainstADefaultBranchThatIsHidden() {
+    for (String path : List.of("/trees?fetch=ALL", "/trees/hidden?fetch=ALL")) {
+      assertThat(catalog.as("hugo").get(path).ok().json().findValuesAsText("commonAncestorHash"))
+          .containsExactly(JsonClient.EMPTY);
+    }
+  }
+
+  @Test
   void aFilterNeverMeetsAHiddenKey() {
     String filter = URLEncoder.encode("key.name != 'pay' || int(key.name) > 0", UTF_8);
     String path = "/trees/main@" + catalog.first + "/diff/main?filter=" + filter;
@@ -163,6 +171,7 @@ abstract class ReadCases {
             foreign + "/history",
             foreign + "/contents/sales.plans",
             "main/diff/" + foreign,
+            "main/history?limit-hash=" + catalog.hidden + "~1",
             "main/entries?page-token=" + token)) {
       assertDenied(reader.get("/trees/" + path), NO_BARE_HASHES);
     }

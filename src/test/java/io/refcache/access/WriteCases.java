@@ -97,8 +97,7 @@ abstract class WriteCases {
     List<?> both = List.of(putTable("people.bonus", null, 1), putTable("sales.bonus", null, 1));
     String from = admin.commit(source, main, "both", both).hash();
     assertDenied(
-        writer.merge(branch, main, source, from),
-        "CREATE_ENTITY for key 'people.bonus' on reference 'sales-target'");
+        writer.merge(branch, main, source, from), "CREATE_ENTITY on reference 'sales-target'");
     String tip = admin.commitTable(branch, main, "people.bonus").hash();
     String path = "/trees/" + branch + "@" + tip + "/history/merge";
     Map<String, Object> merge = new HashMap<>(Map.of("fromRefName", source, "fromHash", from));

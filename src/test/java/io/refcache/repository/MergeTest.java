@@ -13,11 +13,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.projectnessie.error.ErrorCode.BAD_REQUEST;
 
 import io.refcache.model.Hash;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.projectnessie.model.Content;
+import org.projectnessie.model.IcebergView;
 import org.projectnessie.model.MergeBehavior;
 import org.projectnessie.model.MergeKeyBehavior;
 import org.projectnessie.model.MergeResponse;
@@ -83,6 +85,23 @@ class MergeTest {
     catalog.commit("side", newTable("x"));
     assertRefused(BAD_REQUEST, "does not change it", () -> mergeWith("other", null, null));
     catalog.assertStoresExactlyWhatIsReachable("main", "side");
+  }
+
+  @Test
+  void aResolutionOfAnotherTypeIsCheckedAsADeletionAndACreation() {
+    catalog.commit("side", catalog.update("side", "t", 1));
+    var options = expecting("t", catalog.content("main", "t"), IcebergView.of("view.json", 1, 1));
+    var changes = new ArrayList<KeyChange>();
+
+    catalog.repository.merge(
+        catalog.head("main"),
+        catalog.head("side"),
+        null,
+        options,
+        new WriteContext("", null, changes::addAll));
+
+    assertThat(changes.stream().map(change -> change.kind() + " " + change.type().name()))
+        .containsExactly("DELETE ICEBERG_TABLE", "CREATE ICEBERG_VIEW");
   }
 
   private void mergeWith(String key, Content expected, Content resolved) {

@@ -2,6 +2,8 @@ package io.refcache.api.access;
 
 /** The caller lacks a permission, which the message names. */
 public final class DeniedException extends RuntimeException {
+  private final Action action;
+
   DeniedException(Action action) {
     super(
         "Missing permission "
@@ -11,5 +13,15 @@ public final class DeniedException extends RuntimeException {
         null,
         false,
         false);
+    this.action = action;
+  }
+
+  public Action action() {
+    return action;
+  }
+
+  /** For a key that the caller did not name, and may not know of. */
+  public DeniedException withoutKey() {
+    return new DeniedException(new Action(action.permission(), action.ref()));
   }
 }

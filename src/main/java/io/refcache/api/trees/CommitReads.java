@@ -193,7 +193,13 @@ final class CommitReads {
       return null;
     }
     Revision revision = revisions.of(read.first().revision.name(), limit);
-    return repository.resolve(read.first().ref(), revision, "Oldest hash").commit();
+    Resolved oldest = repository.resolve(read.first().ref(), revision, "Oldest hash");
+    if (!revision.steps().isEmpty()) {
+      // The page token tells where the steps led, so they must stay in what the caller may view.
+      enter(read, read.first(), revision.start(), "Oldest hash");
+      Place.enter(repository, read.caller(), oldest);
+    }
+    return oldest.commit();
   }
 
   /** A page token's commit takes the place of the request's. */

@@ -2,15 +2,20 @@ package io.refcache.api.trees;
 
 import io.refcache.api.access.Action;
 import io.refcache.api.access.Caller;
+import io.refcache.api.access.DeniedException;
 import io.refcache.api.access.Permission;
 import io.refcache.repository.RepositoryException;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.error.ReferenceConflicts;
 import org.projectnessie.model.Conflict;
+import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.ImmutableMergeResponse;
 import org.projectnessie.model.MergeResponse;
+import org.projectnessie.model.types.ContentTypes;
 
 /**
  * Keeps keys that a caller may not know of out of the outcome of a merge or transplant. Dropped and
@@ -37,6 +42,9 @@ record MergeCensor(Caller caller, String branch) {
         throw RepositoryException.conflict(refusal.conflicts().stream().map(this::censor).toList());
       }
       throw e;
+    } catch (DeniedException e) {
+      ContentKey key = e.action().key();
+      throw key == null || knows(key, e.action().contentType()) ? e : e.withoutKey();
     }
   }
 
@@ -50,8 +58,13 @@ record MergeCensor(Caller caller, String branch) {
             "A key is in conflict for which the permission READ_CONTENT_KEY is missing.");
   }
 
+  /** Details and conflicts do not say what a key holds. */
   private boolean knows(ContentKey key) {
+    return Stream.of(ContentTypes.all()).allMatch(type -> knows(key, type));
+  }
+
+  private boolean knows(ContentKey key, Content.@Nullable Type type) {
     return KNOWING.stream()
-        .anyMatch(permission -> caller.may(new Action(permission, branch, key, null)));
+        .anyMatch(permission -> caller.may(new Action(permission, branch, key, type)));
   }
 }

@@ -48,7 +48,11 @@ final class ReferenceReads {
 
   Chunks one(Read read) {
     Ref ref = requireNonNull(read.first().ref());
-    Hash defaultTip = read.query().fetchesAll() ? requireNonNull(read.second().ref()).tip() : null;
+    Hash defaultTip = null;
+    if (read.query().fetchesAll()) {
+      defaultTip =
+          seesDefault(read.caller()) ? requireNonNull(read.second().ref()).tip() : Hash.EMPTY;
+    }
     return Chunks.of(response(describe(read.caller(), ref, defaultTip)));
   }
 
@@ -68,7 +72,7 @@ final class ReferenceReads {
     Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
     PageToken token = PageToken.of(query, Route.REFERENCES, 3);
     long size = query.maxRecords(0);
-    Hash defaultTip = query.fetchesAll() ? defaultTip(token) : null;
+    Hash defaultTip = query.fetchesAll() ? defaultTip(caller, token) : null;
     var scan =
         token == null
             ? new RefScan(refs, filter.conditions(), "", null, size)
@@ -105,9 +109,20 @@ final class ReferenceReads {
   }
 
   /** All pages measure their distances from the tip that the first one saw. */
-  private Hash defaultTip(@Nullable PageToken token) {
+  private Hash defaultTip(Caller caller, @Nullable PageToken token) {
+    if (!seesDefault(caller)) {
+      return Hash.EMPTY;
+    }
+    Hash tip = refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
     Hash pinned = token == null ? null : token.optionalHash(2);
-    return pinned != null ? pinned : refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
+    // A token can name any commit.
+    return pinned != null && (!caller.isLimitedByRef() || repository.isInHistory(pinned, tip))
+        ? pinned
+        : tip;
+  }
+
+  private boolean seesDefault(Caller caller) {
+    return caller.may(new Action(Permission.VIEW_REFERENCE, defaultBranch));
   }
 
   /** With metadata if {@code defaultTip} is given and the caller may read the ref's history. */
