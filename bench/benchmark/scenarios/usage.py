@@ -17,14 +17,9 @@ def usage_cost(lab: Lab) -> None:
     """Cached reads of 1,000 tables with counting off, on, and on with Redis."""
     with ExitStack() as stack:
         redis = stack.enter_context(redis_server())
-        off, counting, with_redis = (
-            stack.enter_context(lab.own_refcache(name, settings))
-            for name, settings in (
-                (OFF, {"refcache.usage.enabled": "false"}),
-                ("Refcache, counting", {}),
-                ("Refcache, counting with Redis", redis),
-            )
-        )
+        off = stack.enter_context(lab.own_refcache(OFF, {"refcache.usage.enabled": "false"}))
+        counting = stack.enter_context(lab.own_refcache("Refcache, counting"))
+        with_redis = stack.enter_context(lab.own_refcache("Refcache, counting with Redis", redis))
         await_redis(with_redis)
         servers = (off, counting, with_redis)
         entrants = [Entrant(each, table_reads(each.api, lab.tables(each))) for each in servers]
