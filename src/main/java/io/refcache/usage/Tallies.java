@@ -17,6 +17,7 @@ import org.projectnessie.model.ContentKey;
  */
 final class Tallies {
   private static final int STRIPES = 64;
+  private static final int SHORTCUTS = 4096;
   private static final int CALLER_BYTES = 64;
 
   /** The uses of one name in one stripe. */
@@ -25,6 +26,9 @@ final class Tallies {
     private long commits;
     private long lastRead;
     private long lastCommit;
+
+    /** The list by which a shortcut last led here. */
+    private @Nullable List<ContentKey> foundBy;
 
     // Within a second most names have one caller, which then needs no map.
     private @Nullable Visitor firstCaller;
@@ -49,6 +53,9 @@ final class Tallies {
     Map<String, Tally> refs = new HashMap<>();
     Map<ContentKey, Tally> tables = new HashMap<>();
 
+    /** Tallies of tables by the identity of a list, made on first use. */
+    @Nullable Tally @Nullable [] shortcuts;
+
     /** One instance for each caller, so that tallies share it and compare it by identity. */
     Map<Visitor, Visitor> callers = new HashMap<>();
   }
@@ -65,7 +72,11 @@ final class Tallies {
     Arrays.setAll(stripes, index -> new Stripe());
   }
 
-  /** Counts one request, and returns for how many of its names there was no room. */
+  /**
+   * Counts one request, and returns for how many of its names there was no room.
+   *
+   * @param keys must not change afterwards
+   */
   int add(boolean commit, @Nullable String ref, List<ContentKey> keys, @Nullable Visitor visitor) {
     long now = System.currentTimeMillis();
     int dropped = 0;
@@ -74,6 +85,9 @@ final class Tallies {
       Visitor caller = visitor == null ? null : shared(stripe.callers, visitor);
       if (ref != null) {
         dropped += count(find(stripe.refs, ref, refRoom, Subjects::weight), commit, now, caller);
+      }
+      if (keys.size() == 1) {
+        return dropped + count(findOnly(stripe, keys), commit, now, caller);
       }
       for (int i = 0; i < keys.size(); i++) {
         Tally tally = find(stripe.tables, keys.get(i), tableRoom, Subjects::weight);
@@ -111,10 +125,33 @@ final class Tallies {
         stripe.refs = new HashMap<>();
         stripe.tables = new HashMap<>();
         stripe.callers = new HashMap<>();
+        stripe.shortcuts = null;
       }
       refs.forEach((name, tally) -> receiver.accept(UsageSubject.ref(name), tally));
       tables.forEach((key, tally) -> receiver.accept(Subjects.table(key), tally));
     }
+  }
+
+  /**
+   * Hashing a key follows half a dozen pointers, which is most of what counting costs. A cached
+   * answer passes the same list every time, so its identity finds the tally again.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private @Nullable Tally findOnly(Stripe stripe, List<ContentKey> keys) {
+    if (stripe.shortcuts == null) {
+      stripe.shortcuts = new Tally[SHORTCUTS];
+    }
+    int slot = System.identityHashCode(keys) & (SHORTCUTS - 1);
+    Tally known = stripe.shortcuts[slot];
+    if (known != null && known.foundBy == keys) {
+      return known;
+    }
+    Tally tally = find(stripe.tables, keys.get(0), tableRoom, Subjects::weight);
+    if (tally != null) {
+      tally.foundBy = keys;
+      stripe.shortcuts[slot] = tally;
+    }
+    return tally;
   }
 
   private static <K> @Nullable Tally find(

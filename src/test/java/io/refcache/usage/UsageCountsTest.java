@@ -57,6 +57,25 @@ class UsageCountsTest {
     assertThat(COUNTING.stored(table("t")).reads()).isEqualTo(200_000);
   }
 
+  /** More cached answers than shortcuts, so that they share slots, and two for each table. */
+  @Test
+  void answersThatAreServedAgainCountForTheirOwnTable() {
+    var node = COUNTING.node();
+    List<List<ContentKey>> answers =
+        IntStream.range(0, 6000).mapToObj(i -> List.of(ContentKey.of("t" + i / 2))).toList();
+
+    for (int second = 0; second < 2; second++) {
+      for (int round = 0; round < 3; round++) {
+        answers.forEach(keys -> node.counts().count(false, null, keys, null));
+      }
+      node.write();
+    }
+
+    assertThat(COUNTING.server.query("select reads from usage_counts"))
+        .hasSize(3000)
+        .containsOnly("12");
+  }
+
   @Test
   void aWriteWhoseAcknowledgementWasLostCountsOnce() {
     var node = COUNTING.node().read("main", 1);
