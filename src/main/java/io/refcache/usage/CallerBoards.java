@@ -36,14 +36,20 @@ final class CallerBoards {
   private static final String SIGNED_IN = "principal:";
   private static final String ANONYMOUS = "anonymous:";
 
+  /**
+   * A newcomer to a full set starts at its lowest score, or it might never get in (Space-Saving).
+   */
   private static final String INCREMENT =
       """
+      local lowest = redis.call('ZREVRANGE', KEYS[1], ARGV[2] - 1, ARGV[2] - 1, 'WITHSCORES')[2] or 0
       for i = 3, #ARGV, 2 do
+        redis.call('ZADD', KEYS[1], 'NX', lowest, ARGV[i])
         redis.call('ZINCRBY', KEYS[1], ARGV[i + 1], ARGV[i])
       end
       redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -1 - ARGV[2])
       return redis.call('EXPIRE', KEYS[1], ARGV[1])
       """;
+
   private static final String NOTICE =
       """
       for i = 2, #ARGV do

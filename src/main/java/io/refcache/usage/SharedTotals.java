@@ -39,6 +39,12 @@ final class SharedTotals {
       return redis.call('EXPIRE', KEYS[1], ARGV[1])
       """;
 
+  private static final String TRIAL_WRITE =
+      """
+      redis.call('HSET', KEYS[1], 'trial', 1)
+      return redis.call('EXPIRE', KEYS[1], ARGV[1])
+      """;
+
   private final RedisLink redis;
   private final Map<UsageSubject, UsageTotal> unsent = new ConcurrentHashMap<>();
 
@@ -64,6 +70,17 @@ final class SharedTotals {
       return null;
     } catch (RedisException e) {
       return null;
+    }
+  }
+
+  /** A full Redis goes on answering, with totals that no node can renew. */
+  boolean takesWrites(UsageSubject subject) {
+    String key = key(System.currentTimeMillis() / DAY.toMillis(), subject);
+    try {
+      redis.call(RedisText.script(TRIAL_WRITE, key).arg(LIFE.toSeconds()));
+      return true;
+    } catch (RedisException e) {
+      return false;
     }
   }
 

@@ -62,7 +62,7 @@ final class Totals {
         throw new UnavailableException(
             "The database is not available, and this total is not cached.", e);
       }
-      partial = inRedis == null || others == null;
+      partial = inRedis == null || others == null || shared == null || !shared.takesWrites(subject);
     }
     Usage sum = total.stored().plus(total.lacking(own));
     for (UsageShare share : others == null ? List.<UsageShare>of() : others) {

@@ -53,6 +53,7 @@ final class UsageWriter {
         if (copies != null) {
           copies.keep(batch);
         }
+        totals.share();
         waiting.set(batch.amounts().values().stream().mapToLong(Usage::uses).sum());
         return false;
       }

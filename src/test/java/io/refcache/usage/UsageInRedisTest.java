@@ -195,6 +195,43 @@ class UsageInRedisTest {
   }
 
   @Test
+  void aFullRedisGivesPartialTotalsUntilItHasCaughtUp() {
+    Counter writer = node(redis);
+    Counter bystander = node(redis);
+    writer.read("main", 1).write();
+    redis.cli("config", "set", "maxmemory", "1");
+    try {
+      writer.read("main", 10).write();
+      List.of(writer, bystander).forEach(Counter::loseDatabase);
+      writer.read("main", 100).write();
+      assertThat(bystander.ref("main").partial()).isTrue();
+    } finally {
+      redis.cli("config", "set", "maxmemory", "0");
+    }
+
+    writer.write();
+
+    assertThat(bystander.ref("main").usage().reads()).isEqualTo(111);
+    assertThat(bystander.ref("main").partial()).isFalse();
+  }
+
+  @Test
+  void aSteadyNewcomerRisesAboveAFullBoard() {
+    Counter node = node(redis);
+    for (int i = 0; i < 100 * 5; i++) {
+      node.counts().count(false, "main", List.of(), Visitor.signedIn("early" + i % 100));
+    }
+    for (int round = 0; round < 10; round++) {
+      node.write();
+      node.counts().doRedisChores();
+      node.counts().count(false, "main", List.of(), Visitor.signedIn("steady"));
+    }
+
+    assertThat(node.counts().callersOf(UsageSubject.ref("main")).top().get(0).name())
+        .isEqualTo("steady");
+  }
+
+  @Test
   void aFloodOfCallersCostsNoCount() {
     Counter node = counting.node(redis, 20_000);
     for (int i = 0; i < 5000; i++) {
