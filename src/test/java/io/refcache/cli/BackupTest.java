@@ -10,6 +10,7 @@ import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Site;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
+import io.refcache.testing.ConcurrentTest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,13 +24,9 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Export, import from a file, and verify. */
-@Execution(ExecutionMode.CONCURRENT)
 class BackupTest {
   private static final String CONFIG = "{\"type\":\"GARBAGE_COLLECTOR\"}";
 
@@ -47,7 +44,7 @@ class BackupTest {
     site.close();
   }
 
-  @Test
+  @ConcurrentTest
   void anImportGivesBackEveryRefAndObjectAndRunningNodesSeeItAtOnce() {
     site.branch("team/work", first);
     site.put("team/work", 1, IntStream.range(0, 100).mapToObj(i -> "t" + i).toArray(String[]::new));
@@ -73,7 +70,7 @@ class BackupTest {
     }
   }
 
-  @Test
+  @ConcurrentTest
   void anExportIsOfOneMomentAndAnImportOverwritesNoRef() throws IOException {
     site.create("v1", RefType.TAG, first);
     var due = new AtomicBoolean(true);
@@ -95,7 +92,7 @@ class BackupTest {
     assertThat(site.tip("v1")).isEqualTo(first);
   }
 
-  @Test
+  @ConcurrentTest
   void everyCutAndEveryChangedByteIsRefused() throws IOException {
     run(site, "export", file).succeeded();
     byte[] packed = Files.readAllBytes(file);
@@ -127,7 +124,7 @@ class BackupTest {
     }
   }
 
-  @Test
+  @ConcurrentTest
   void anImportThatEndsEarlyLeavesWholeCommitsAndCanBeRepeated() throws IOException {
     // Enough bytes for several writes, and enough commits for several batches of the export.
     for (int i = 0; i < 700; i++) {
@@ -150,7 +147,7 @@ class BackupTest {
     }
   }
 
-  @Test
+  @ConcurrentTest
   void verifyNamesWhatIsMissingOrDamagedAndAnExportKeepsTheOldFile() throws IOException {
     site.put("main", 2, "orders");
     Files.writeString(file, "yesterday's");

@@ -6,12 +6,9 @@ import io.refcache.maintenance.Site;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefType;
+import io.refcache.testing.ConcurrentTest;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
-@Execution(ExecutionMode.CONCURRENT)
 class RefsCommandsTest {
   private final Site site = new Site();
   private final Hash first = site.put("main", 1, "orders");
@@ -22,7 +19,7 @@ class RefsCommandsTest {
     site.close();
   }
 
-  @Test
+  @ConcurrentTest
   void aDeletedTagComesBackAsATagOnANodeThatCachedItsAbsence() {
     site.create("release/1", RefType.TAG, first);
     site.delete("release/1");
@@ -35,7 +32,7 @@ class RefsCommandsTest {
         .contains(new NamedTip("release/1", RefType.TAG, first));
   }
 
-  @Test
+  @ConcurrentTest
   void aResetIsUndoneButLaterCommitsAreDroppedOnlyByForce() {
     run("refs", "restore", "main").failedWith("no record");
     site.assign("main", Hash.EMPTY);
@@ -52,7 +49,7 @@ class RefsCommandsTest {
     assertThat(site.tip("main")).isEqualTo(second);
   }
 
-  @Test
+  @ConcurrentTest
   void aRefOutlastsACleanupOnlyWithinTheGracePeriod() {
     site.assign("main", first);
     assertThat(run("cleanup").succeeded().out()).startsWith("Deleted 0 objects");
@@ -64,7 +61,7 @@ class RefsCommandsTest {
     run("refs", "restore", "main").failedWith("A cleanup has deleted commit " + second);
   }
 
-  @Test
+  @ConcurrentTest
   void idleListsOldRefsThatNobodyRead() {
     site.branch("forgotten", first);
     site.database.execute(

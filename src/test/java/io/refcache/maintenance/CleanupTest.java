@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.refcache.model.Hash;
 import io.refcache.repository.RepositoryException;
+import io.refcache.testing.ConcurrentTest;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,15 +19,13 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.projectnessie.error.ErrorCode;
 
-/** A cleanup's reports of progress are where these tests step in. Most of their time is waiting. */
-@Execution(ExecutionMode.CONCURRENT)
+/** A cleanup's reports of progress are where these tests step in. */
 class CleanupTest {
   private static final Executor OWN_THREAD = work -> new Thread(work).start();
   private static final String WAITING =
@@ -40,7 +39,7 @@ class CleanupTest {
     site.close();
   }
 
-  @Test
+  @ConcurrentTest
   void deletesJustWhatNoRefReachesAndEmptiesCaches() {
     List<Hash> live = site.storedIds();
     Hash dead = deletedBranch(3);
@@ -56,7 +55,7 @@ class CleanupTest {
     assertThat(site.server.node().objects().find(dead)).isEmpty();
   }
 
-  @Test
+  @ConcurrentTest
   void theGracePeriodRunsFromWhenARefLetGo() {
     deletedBranch(2);
     site.database.execute("update objs set written_at = now() - interval '30 days'");
@@ -68,7 +67,7 @@ class CleanupTest {
     assertThat(site.database.query("select name from ref_log")).containsExactly("main");
   }
 
-  @Test
+  @ConcurrentTest
   void aYoungCommitKeepsItsOldAncestors() {
     Hash young = deletedBranch(2);
     site.database.execute("delete from ref_log");
@@ -79,6 +78,7 @@ class CleanupTest {
   }
 
   @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
   @ValueSource(strings = {"reachable objects found", "objects listed", "commits condemned"})
   void sparesAnOldCommitThatARefOrAMergeAdoptsMeanwhile(String moment) {
     Hash tagged = deletedBranch(2);
@@ -96,7 +96,7 @@ class CleanupTest {
     site.assertEveryCommitIsWhole();
   }
 
-  @Test
+  @ConcurrentTest
   void refusesARefAtACommitThatIsGoneButStillCached() {
     Hash dead = deletedBranch(2);
     var refusals = new ArrayList<ErrorCode>();
@@ -115,6 +115,7 @@ class CleanupTest {
   }
 
   @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
   @ValueSource(strings = {"objects listed", "commits swept"})
   void sparesOldObjectsThatANewCommitWritesAgain(String moment) {
     site.branch("old", base);
@@ -128,7 +129,7 @@ class CleanupTest {
     site.assertEveryCommitIsWhole();
   }
 
-  @Test
+  @ConcurrentTest
   void oneThatEndsBetweenTwoBatchesLeavesWholeCommitsAndTheNextFinishes() {
     List<Hash> live = site.storedIds();
     deletedBranch(600);
@@ -145,7 +146,7 @@ class CleanupTest {
     assertThat(site.storedIds()).containsExactlyInAnyOrderElementsOf(live);
   }
 
-  @Test
+  @ConcurrentTest
   void aSecondOneIsRefusedAndOneThatLostItsLockDeletesNothing() {
     Hash dead = deletedBranch(1);
     Runnable rivals =
@@ -160,7 +161,7 @@ class CleanupTest {
     assertThat(site.storedIds()).contains(dead);
   }
 
-  @Test
+  @ConcurrentTest
   void waitsForAWriteThatIsUnderWayWhenItBegins() throws SQLException {
     site.branch("old", base);
     site.put("old", 7, "orders");
@@ -186,7 +187,7 @@ class CleanupTest {
     site.assertEveryCommitIsWhole();
   }
 
-  @Test
+  @ConcurrentTest
   void refusesADamagedRepository() {
     site.put("main", 1, "orders");
     site.database.execute("update objs set data = data || '\\x00' where id = '\\x" + base + "'");
@@ -197,7 +198,7 @@ class CleanupTest {
     assertThat(site.storedIds()).hasSameSizeAs(stored);
   }
 
-  @Test
+  @ConcurrentTest
   void staysRightBesideRandomWritesThatReviveAndRepeatWhatIsDead() {
     var running = new AtomicBoolean(true);
     var revived = new AtomicInteger();
