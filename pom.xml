@@ -285,6 +285,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
+        <configuration>
+          <!-- Half of these tests compute, and half wait. -->
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <!-- *IT classes start the packaged service as real processes. -->

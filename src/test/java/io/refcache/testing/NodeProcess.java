@@ -37,7 +37,6 @@ public final class NodeProcess implements AutoCloseable {
       new ArrayList<>(
           List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms128m", "-Xmx512m"));
   private Path jar = packagedJar();
-  private boolean archived = System.getProperty("java.vm.info").contains("sharing");
   private volatile Process process;
 
   /** A node, not yet started, that is given no database. */
@@ -78,11 +77,6 @@ public final class NodeProcess implements AutoCloseable {
     return this;
   }
 
-  NodeProcess withoutClassArchive() {
-    archived = false;
-    return this;
-  }
-
   public NodeProcess jar(Path otherJar) {
     jar = otherJar.toAbsolutePath();
     return this;
@@ -94,9 +88,6 @@ public final class NodeProcess implements AutoCloseable {
       throw new IllegalStateException(this + " is running already");
     }
     var command = new ArrayList<>(List.of(Programs.java().toString()));
-    if (archived && jar.equals(packagedJar())) {
-      command.add(ClassArchive.option());
-    }
     command.addAll(jvmOptions);
     settings.forEach((name, value) -> command.add("-D" + name + "=" + value));
     command.addAll(List.of("-jar", jar.toString()));
