@@ -22,7 +22,10 @@ final class Completeness {
         wanted.add(link);
       }
     }
-    return object instanceof Commit ? wanted.stream().findAny() : Optional.empty();
+    // A search of an empty set still goes through its whole table.
+    return object instanceof Commit && !wanted.isEmpty()
+        ? wanted.stream().findAny()
+        : Optional.empty();
   }
 
   boolean hasCommit(Hash id) {
