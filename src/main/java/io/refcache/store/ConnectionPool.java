@@ -41,6 +41,8 @@ final class ConnectionPool {
                   pool ->
                       pool.maxSize(size)
                           .acquisitionTimeout(CONNECT_TIMEOUT)
+                          // A flush takes a moment, in which a retry would get the same connection.
+                          .exceptionSorter(Database::isStale)
                           .reapTimeout(Duration.ofMinutes(5))
                           .connectionFactoryConfiguration(connections)));
     } catch (SQLException e) {

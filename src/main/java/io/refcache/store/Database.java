@@ -168,7 +168,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** Connection lost (08), server shutting down (57P), or server read-only (25006). */
-  private static boolean isStale(SQLException e) {
+  static boolean isStale(SQLException e) {
     String state = String.valueOf(e.getSQLState());
     return state.startsWith("08") || state.startsWith("57P") || state.equals("25006");
   }

@@ -9,6 +9,7 @@ import io.refcache.model.Usage;
 import io.refcache.model.UsageShare;
 import io.refcache.model.UsageSubject;
 import io.refcache.testing.TcpProxy;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -100,7 +101,7 @@ class UsageCountsTest {
 
     assertThat(node.write()).isTrue();
 
-    assertThat(cut).isCompleted();
+    assertThat(cut).succeedsWithin(Duration.ofSeconds(30));
     assertThat(COUNTING.storedReads("main")).isEqualTo(7);
   }
 
