@@ -38,6 +38,9 @@ class ClaimTest {
 
   private final TestDatabase server = TestDatabase.create();
   private final Change create = change(RefUpdate.create("new", RefType.BRANCH, newTip()));
+  private final DatabaseAddress address =
+      new DatabaseAddress(server.url(), server.username(), server.password());
+  private final Schema schema = Schema.migrate(address, null);
   private Database database;
   private MemberStore members;
   private RefWriter writer;
@@ -45,14 +48,7 @@ class ClaimTest {
 
   @BeforeEach
   void open() {
-    var address = new DatabaseAddress(server.url(), server.username(), server.password());
-    database =
-        new Database(
-            address,
-            Schema.migrate(address, null),
-            2,
-            Duration.ofSeconds(30),
-            new SimpleMeterRegistry());
+    database = connect();
     new RepositoryRow(database).initialize("main");
     members = new MemberStore(database);
     writer = new RefWriter(database);
@@ -135,13 +131,17 @@ class ClaimTest {
   @Test
   void aReadOnlyServerIsAnErrorNotAnAbsence() {
     server.execute("alter database " + server.name() + " set default_transaction_read_only = on");
-    database.setKnownDown(true); // Drops the pooled connections, which predate the setting.
-    database.setKnownDown(false);
+    database.close(); // Its connections predate the setting.
+    database = connect();
 
     assertThatThrownBy(() -> new PostgresRefReader(database).find("absent"))
         .isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> new PostgresObjectStore(database).findAll(List.of(newTip())))
         .isInstanceOf(UnavailableException.class);
+  }
+
+  private Database connect() {
+    return new Database(address, schema, 2, Duration.ofSeconds(30), new SimpleMeterRegistry());
   }
 
   private UUID join(MemberRole role) {
