@@ -22,9 +22,10 @@ spec:
         - sh
         - -c
         # The certificate may be for an outside name, and the request carries no credentials.
+        # With sign-in on, the header is refused even where the path is open to callers without one.
         - |
           status=`curl --silent --show-error --insecure --max-time 10 --retry 3 --retry-connrefused \
-            --output /dev/null --write-out '%{http_code}' "$URL"`
+            --header 'Authorization: none' --output /dev/null --write-out '%{http_code}' "$URL"`
           echo "GET $URL: $status, expected $EXPECTED"
           test "$status" = "$EXPECTED"
       resources:

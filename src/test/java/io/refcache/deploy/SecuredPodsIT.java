@@ -171,6 +171,7 @@ class SecuredPodsIT {
         service: {portNumber: %d}
         managementService: {portNumber: %d}
         advancedConfig:
+          nessie.server.authentication.anonymous-paths: /api/v2/trees
           nessie.version.store.persist.cache-invalidations.service-name-lookup-interval: 200ms
         """
             .formatted(
