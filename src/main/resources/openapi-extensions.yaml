@@ -2,7 +2,7 @@
 info:
   title: Refcache
   version: 2.2.0
-  description: Nessie API v2, with entity tags, idempotency keys and watches.
+  description: Nessie API v2, with entity tags, idempotency keys, watches and usage counts.
 # Relative to the document, so that it holds behind a proxy with a path prefix.
 servers:
   - url: ../api

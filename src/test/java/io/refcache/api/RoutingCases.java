@@ -165,7 +165,7 @@ abstract class RoutingCases {
 
     assertThat(paths.keySet())
         .contains("/v2/trees", "/v2/trees/{ref}/watch")
-        .allMatch(path -> path.startsWith("/v2/"));
+        .allMatch(path -> path.startsWith("/v2/") || path.startsWith("/usage/"));
     assertThat(api.request().basePath("").get("/nessie-openapi/openapi.yaml").asString())
         .contains("Idempotency-Key")
         .doesNotContain("_V1");

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Usage counts on real nodes without Redis. */
@@ -107,6 +108,35 @@ class UsageIT extends ThreeNodes {
   }
 
   @Test
+  void theOpenApiDocumentNamesEachRouteAndTheFieldsOfItsAnswer() {
+    commit(A, table);
+    JsonNode document =
+        new JsonClient(A.process().url()).get("/nessie-openapi/openapi.json").ok().json();
+    List<String> routes =
+        document
+            .path("paths")
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(route -> route.startsWith("/usage/"))
+            .toList();
+
+    assertThat(routes).hasSize(6);
+    for (String route : routes) {
+      String path =
+          route.substring("/usage".length()).replace("{name}", branch).replace("{key}", table);
+      JsonNode described = document.path("paths").path(route).at("/get/responses/200");
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          fieldsOf(
+                              usage.get(path + onBranch + "&for=0s&max-records=1").ok().json()))
+                      .contains("reads")
+                      .isSubsetOf(declaredFields(document, described).toList()));
+    }
+  }
+
+  @Test
   void badRequestsNameTheirCause() {
     assertRefused("/refs/no-such-ref", 404, "'no-such-ref' not found");
     assertRefused("/refs/main@" + EMPTY, 400, "without a hash");
@@ -161,6 +191,21 @@ class UsageIT extends ThreeNodes {
       values.addAll(page.findValuesAsText(field));
     }
     return values;
+  }
+
+  private static Stream<String> fieldsOf(JsonNode answer) {
+    return Stream.concat(
+        answer.propertyStream().map(Map.Entry::getKey),
+        answer.valueStream().flatMap(UsageIT::fieldsOf));
+  }
+
+  private static Stream<String> declaredFields(JsonNode document, JsonNode part) {
+    if (part.has("$ref")) {
+      return declaredFields(document, document.requiredAt(part.get("$ref").asText().substring(1)));
+    }
+    return Stream.concat(
+        part.path("properties").propertyStream().map(Map.Entry::getKey),
+        part.valueStream().flatMap(child -> declaredFields(document, child)));
   }
 
   private void assertRefused(String path, int status, String cause) {
