@@ -3,7 +3,6 @@ package io.refcache.usage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 
-import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.UsageSubject;
 import io.refcache.redis.RedisException;
 import io.refcache.redis.RedisLink;
@@ -12,6 +11,7 @@ import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -19,18 +19,23 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The callers of each subject and day in Redis: a sorted set of the busiest, and a HyperLogLog of
- * all. An increment cannot be repeated safely, so one that fails is lost.
+ * all.
+ *
+ * <p>So that a repeated batch counts once, each node leaves a receipt in the set: a member whose
+ * score is minus the time of its last batch. Being in the same key, it moves with the counts when a
+ * cluster is resharded or fails over.
  */
 final class CallerBoards {
-  private static final RateLimitedLog LOG = new RateLimitedLog(CallerBoards.class);
   private static final int DAYS = 7;
   private static final Duration LIFE = Duration.ofDays(DAYS + 1);
+  private static final Duration RECEIPT_LIFE = Duration.ofMinutes(10);
   private static final int KEPT_PER_DAY = 100;
   private static final int SHOWN = 10;
   private static final String SIGNED_IN = "principal:";
@@ -41,13 +46,21 @@ final class CallerBoards {
    */
   private static final String INCREMENT =
       """
-      local lowest = redis.call('ZREVRANGE', KEYS[1], ARGV[2] - 1, ARGV[2] - 1, 'WITHSCORES')[2] or 0
-      for i = 3, #ARGV, 2 do
+      local life, kept, receipt, batch, expired = unpack(ARGV, 1, 5)
+      if tonumber(redis.call('ZSCORE', KEYS[1], receipt) or 0) <= -batch then
+        return 0
+      end
+      redis.call('ZADD', KEYS[1], '-' .. batch, receipt)
+      redis.call('ZREMRANGEBYSCORE', KEYS[1], '-' .. expired, '(0')
+      local last = redis.call('ZREVRANGE', KEYS[1], kept - 1, kept - 1, 'WITHSCORES')[2]
+      local lowest = math.max(0, tonumber(last or 0))
+      for i = 6, #ARGV, 2 do
         redis.call('ZADD', KEYS[1], 'NX', lowest, ARGV[i])
         redis.call('ZINCRBY', KEYS[1], ARGV[i + 1], ARGV[i])
       end
-      redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -1 - ARGV[2])
-      return redis.call('EXPIRE', KEYS[1], ARGV[1])
+      local receipts = redis.call('ZCOUNT', KEYS[1], '-inf', '(0')
+      redis.call('ZREMRANGEBYRANK', KEYS[1], receipts, -1 - kept)
+      return redis.call('EXPIRE', KEYS[1], life)
       """;
 
   private static final String NOTICE =
@@ -59,17 +72,16 @@ final class CallerBoards {
       """;
 
   /** A script's reply has the same shape in both versions of the protocol. */
-  private static final String SCORES = "return redis.call('ZRANGE', KEYS[1], 0, -1, 'WITHSCORES')";
+  private static final String SCORES =
+      "return redis.call('ZRANGEBYSCORE', KEYS[1], 0, '+inf', 'WITHSCORES')";
 
   private final RedisLink redis;
   private final Mac mac;
-  private final Room room;
-  private Map<UsageSubject, Map<Visitor, Long>> unsent = new HashMap<>();
+  private final String receipt = "node:" + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
   /** {@code secret} is the same on all nodes, and keeps addresses from being guessed. */
-  CallerBoards(RedisLink redis, String secret, long bufferBytes) {
+  CallerBoards(RedisLink redis, String secret) {
     this.redis = redis;
-    this.room = new Room(bufferBytes);
     try {
       this.mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(("callers " + secret).getBytes(UTF_8), mac.getAlgorithm()));
@@ -78,26 +90,16 @@ final class CallerBoards {
     }
   }
 
-  synchronized void add(UsageSubject subject, Tallies.Tally tally) {
-    tally.forEachCaller(
-        (visitor, uses) -> {
-          if (unsent.getOrDefault(subject, Map.of()).containsKey(visitor)
-              || room.take(Subjects.weight(subject.name()) + visitor.weight())) {
-            unsent.computeIfAbsent(subject, key -> new HashMap<>()).merge(visitor, uses, Long::sum);
-          } else {
-            LOG.warn("full", "Some callers are not recorded: refcache.usage.buffer-mb is full.");
-          }
-        });
-  }
-
-  void write() {
+  /** Blocks. Safe to repeat until this node sends a later batch. False unless all has arrived. */
+  boolean write(UnsentCallers.Batch batch) {
     Map<Visitor, String> members = new HashMap<>();
-    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(batch.millis()), ZoneOffset.UTC);
     var pipeline = new Pipeline(redis);
-    for (var board : takeUnsent().entrySet()) {
-      Request increment = RedisText.script(INCREMENT, key("top", today, board.getKey()));
-      Request notice = RedisText.script(NOTICE, key("distinct", today, board.getKey()));
-      increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY);
+    for (var board : batch.requests().entrySet()) {
+      Request increment = RedisText.script(INCREMENT, key("top", day, board.getKey()));
+      Request notice = RedisText.script(NOTICE, key("distinct", day, board.getKey()));
+      increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY).arg(receipt);
+      increment.arg(batch.millis()).arg(batch.millis() - RECEIPT_LIFE.toMillis());
       notice.arg(LIFE.toSeconds());
       for (var caller : board.getValue().entrySet()) {
         String member = members.computeIfAbsent(caller.getKey(), this::member);
@@ -107,7 +109,7 @@ final class CallerBoards {
       pipeline.send(increment);
       pipeline.send(notice);
     }
-    pipeline.await();
+    return pipeline.await();
   }
 
   /** Null if Redis does not answer. */
@@ -153,13 +155,6 @@ final class CallerBoards {
                 .thenComparing(CallerReport.Top::name))
         .limit(SHOWN)
         .toList();
-  }
-
-  private synchronized Map<UsageSubject, Map<Visitor, Long>> takeUnsent() {
-    Map<UsageSubject, Map<Visitor, Long>> taken = unsent;
-    unsent = new HashMap<>();
-    room.clear();
-    return taken;
   }
 
   private synchronized String member(Visitor visitor) {

@@ -35,13 +35,13 @@ final class Unwritten {
   private final Tallies tallies;
   private final Room refRoom;
   private final Room tableRoom;
-  private final @Nullable CallerBoards callers;
+  private final UnsentCallers callers;
   private final Counter dropped;
 
   private long number = 1;
   private Map<UsageSubject, Usage> amounts = new HashMap<>();
 
-  Unwritten(long bufferBytes, @Nullable CallerBoards callers, MeterRegistry meters) {
+  Unwritten(long bufferBytes, UnsentCallers callers, MeterRegistry meters) {
     this.tallies = new Tallies(bufferBytes / 4, bufferBytes);
     this.refRoom = new Room(bufferBytes / 4);
     this.tableRoom = new Room(bufferBytes);
@@ -67,9 +67,7 @@ final class Unwritten {
     tallies.drain(
         (subject, tally) -> {
           add(subject, tally.usage(), changed);
-          if (callers != null) {
-            callers.add(subject, tally);
-          }
+          callers.add(subject, tally);
         });
     return new Batch(writer, number, Collections.unmodifiableMap(amounts), changed);
   }

@@ -25,6 +25,7 @@ public final class UsageCounts implements AutoCloseable {
   private final Totals totals;
   private final UsageWriter writer;
   private final @Nullable CallerBoards callers;
+  private final UnsentCallers unsentCallers;
   private final Timers writing = new Timers("refcache-usage");
 
   /** A second thread, so that nothing delays the writes. */
@@ -37,11 +38,10 @@ public final class UsageCounts implements AutoCloseable {
     SharedTotals shared = redis == null ? null : new SharedTotals(redis);
     long bufferBytes = settings.bufferBytes();
     this.callers =
-        redis == null
-            ? null
-            : new CallerBoards(redis, new RepositoryRow(database).peerSecret(), bufferBytes);
+        redis == null ? null : new CallerBoards(redis, new RepositoryRow(database).peerSecret());
+    this.unsentCallers = new UnsentCallers(bufferBytes);
     this.store = new UsageStore(database);
-    this.unwritten = new Unwritten(bufferBytes, callers, meters);
+    this.unwritten = new Unwritten(bufferBytes, unsentCallers, meters);
     this.totals = new Totals(store, unwritten, shared, copies);
     this.writer = new UsageWriter(unwritten, store, totals, copies, meters);
   }
@@ -90,9 +90,7 @@ public final class UsageCounts implements AutoCloseable {
 
   void doRedisChores() {
     writer.deliverCopies();
-    if (callers != null) {
-      callers.write();
-    }
+    writeCallers();
   }
 
   /** Writes what is left. Uses that are counted after this are lost. */
@@ -101,8 +99,12 @@ public final class UsageCounts implements AutoCloseable {
     chores.close();
     writing.close();
     writer.finish();
+    writeCallers();
+  }
+
+  private void writeCallers() {
     if (callers != null) {
-      callers.write();
+      unsentCallers.write(System.currentTimeMillis(), callers::write);
     }
   }
 }

@@ -191,7 +191,32 @@ class UsageInRedisTest {
     assertThat(report.days().stream().mapToLong(CallerReport.Day::callers).max().orElseThrow())
         .isBetween(145L, 160L);
     assertThat(node(redis).counts().callersOf(table("t")).top().get(1).requests()).isEqualTo(4);
-    assertThat(keys("*:top:*")).isNotEmpty().allMatch(key -> redis.cli("zcard", key).equals("100"));
+    assertThat(keys("*:top:*")).isNotEmpty().allMatch(key -> callersIn(key) == 100);
+  }
+
+  @Test
+  void callersThatRedisTookInPartAreRepeatedAndCountOnce() {
+    Counter node = node(redis);
+    Runnable round =
+        () -> {
+          node.counts().count(false, "main", List.of(ContentKey.of("t")), Visitor.signedIn("ada"));
+          node.write();
+          node.counts().doRedisChores();
+        };
+    round.run();
+    String board = keys("*:top:*:REF:main").get(0);
+    redis.cli("rename", board, "aside");
+    redis.cli("set", board, "not a sorted set");
+
+    round.run();
+    round.run();
+    redis.cli("rename", "aside", board);
+    round.run();
+
+    for (UsageSubject subject : List.of(UsageSubject.ref("main"), table("t"))) {
+      assertThat(node.counts().callersOf(subject).top())
+          .containsExactly(new CallerReport.Top("ada", true, 4));
+    }
   }
 
   @Test
@@ -240,11 +265,15 @@ class UsageInRedisTest {
     node.counts().close();
 
     assertThat(counting.storedReads("main")).isEqualTo(5000);
-    assertThat(Long.parseLong(redis.cli("zcard", keys("*:top:*").get(0)))).isBetween(5L, 30L);
+    assertThat(callersIn(keys("*:top:*").get(0))).isBetween(5L, 30L);
   }
 
   private static Counter node(TestRedis servers) {
     return counting.node(servers, 1 << 20);
+  }
+
+  private static long callersIn(String board) {
+    return Long.parseLong(redis.cli("zcount", board, "0", "+inf"));
   }
 
   private static List<String> keys(String pattern) {
