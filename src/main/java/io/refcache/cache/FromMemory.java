@@ -1,5 +1,6 @@
 package io.refcache.cache;
 
+import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * objects come through a {@link CachingObjectStore}.
  */
 public final class FromMemory {
-  /** Work on anything larger belongs on a worker too. */
-  private static final int LARGEST_OBJECT_BYTES = 64 * 1024;
+  /** Writing out a larger content belongs on a worker too. Other objects are only looked into. */
+  private static final int LARGEST_CONTENT_BYTES = 64 * 1024;
 
   private static final ThreadLocal<Boolean> ATTEMPTING = ThreadLocal.withInitial(() -> false);
 
@@ -39,7 +40,8 @@ public final class FromMemory {
    * Abandons this thread's attempt, if it is making one, unless the object is at hand and small.
    */
   static void require(@Nullable StoredObject object) {
-    if ((object == null || object.heapBytes() > LARGEST_OBJECT_BYTES) && ATTEMPTING.get()) {
+    boolean large = object instanceof StoredContent && object.heapBytes() > LARGEST_CONTENT_BYTES;
+    if ((object == null || large) && ATTEMPTING.get()) {
       throw new Abandoned();
     }
   }
