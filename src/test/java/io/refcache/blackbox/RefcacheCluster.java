@@ -33,8 +33,6 @@ final class RefcacheCluster implements Cluster {
     for (int node = 0; node < SIZE; node++) {
       var databaseLink = new TcpProxy(database.port());
       var process = new NodeProcess(database.through(databaseLink.port()));
-      // A run starts many JVMs, and verifying their classes is a good part of each start.
-      process.jvmOptions("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote");
       members.add(new Member(process, databaseLink, new TcpProxy(process.managementPort())));
     }
     String peers = members.stream().map(m -> m.peerLink().address()).collect(joining(","));

@@ -57,7 +57,7 @@ class UsageWithRedisIT {
   void aLiveClusterGrowsToSixShardsAndShrinksWithNoFailedRequestAndExactCounts() {
     UsageLoad load = load("resharding");
     try (Clients clients = busyClients(load)) {
-      clients.repeat(1, slowly(() -> load.ofBranch(nodes.get(0))));
+      clients.repeat(1, pausing(200, () -> load.ofBranch(nodes.get(0))));
       load.awaitReads(100);
       eventually().until(() -> requestsOfCallers(load.ofBranch(nodes.get(0))) > 0);
 
@@ -90,7 +90,7 @@ class UsageWithRedisIT {
     RedisProcess replica = redis.addReplica(primary);
     UsageLoad load = load("failover");
     try (Clients clients = busyClients(load)) {
-      clients.repeat(1, slowly(() -> load.ofBranch(nodes.get(0))));
+      clients.repeat(1, pausing(200, () -> load.ofBranch(nodes.get(0))));
       load.awaitReads(100);
 
       primary.kill();
@@ -152,14 +152,15 @@ class UsageWithRedisIT {
   /** Any request that fails, fails the test. The commits keep the shared tier in use. */
   private static Clients busyClients(UsageLoad load) {
     return new Clients()
-        .repeat(2, () -> load.read(nodes).ok())
-        .repeat(1, slowly(() -> load.commit(nodes).ok()));
+        .repeat(2, pausing(10, () -> load.read(nodes).ok()))
+        .repeat(1, pausing(200, () -> load.commit(nodes).ok()));
   }
 
-  private static Runnable slowly(Runnable step) {
+  /** Leaves processor time for moving slots, which is most of this test's length. */
+  private static Runnable pausing(int millis, Runnable step) {
     return () -> {
       step.run();
-      LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+      LockSupport.parkNanos(Duration.ofMillis(millis).toNanos());
     };
   }
 

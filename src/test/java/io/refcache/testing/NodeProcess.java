@@ -28,14 +28,22 @@ public final class NodeProcess implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
+  /** The tests start many JVMs. ArchiveIT runs one as users do, with its classes verified. */
+  private static final List<String> QUICK_START =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-Xms128m",
+          "-Xmx512m",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote");
+
   private final int port = Ports.free();
   private final int managementPort = Ports.free();
   private final Path folder = Reaper.temporaryFolder("node");
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> environment = new HashMap<>();
-  private final List<String> jvmOptions =
-      new ArrayList<>(
-          List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms128m", "-Xmx512m"));
+  private final List<String> jvmOptions = new ArrayList<>(QUICK_START);
   private Path jar = packagedJar();
   private volatile Process process;
 
