@@ -114,6 +114,16 @@ components:
       description: >-
         The error body of API v2. 404 if there is no such ref or table, or if counting is off.
         503 if the answer needs the database and that is down.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status, reason, message, errorCode]
+            properties:
+              status: {type: integer}
+              reason: {type: string}
+              message: {type: string}
+              errorCode: {type: string}
   schemas:
     UsageCounts:
       type: object
@@ -134,7 +144,7 @@ components:
               description: Whether amounts that wait on other nodes may be missing.
             callers:
               type: [array, "null"]
-              description: The ten busiest of the last seven days. Null without Redis.
+              description: The ten busiest of the last seven days. Null unless Redis answers.
               items:
                 type: object
                 required: [name, signedIn, requests]
@@ -144,7 +154,7 @@ components:
                   requests: {type: integer, format: int64}
             distinctCallers:
               type: [array, "null"]
-              description: An estimate for each of those days (UTC). Null without Redis.
+              description: An estimate for each of those days (UTC). Null unless Redis answers.
               items:
                 type: object
                 required: [day, callers]

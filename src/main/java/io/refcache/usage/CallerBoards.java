@@ -20,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -90,24 +91,32 @@ final class CallerBoards {
     }
   }
 
-  /** Blocks. Safe to repeat until this node sends a later batch. False unless all has arrived. */
-  boolean write(UnsentCallers.Batch batch) {
+  /**
+   * Blocks. Safe to repeat until this node sends a later batch. False unless all has arrived. A key
+   * that Redis refuses does not keep the others out.
+   */
+  boolean write(UnsentCallers.Batch batch, BooleanSupplier outOfTime) {
     Map<Visitor, String> members = new HashMap<>();
     LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(batch.millis()), ZoneOffset.UTC);
     var pipeline = new Pipeline(redis);
     for (var board : batch.requests().entrySet()) {
+      if (outOfTime.getAsBoolean() || !redis.isUp()) {
+        // Or a command still in flight could land after a later batch's.
+        pipeline.await();
+        return false;
+      }
       Request increment = RedisText.script(INCREMENT, key("top", day, board.getKey()));
       Request notice = RedisText.script(NOTICE, key("distinct", day, board.getKey()));
       increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY).arg(receipt);
-      increment.arg(batch.millis()).arg(batch.millis() - RECEIPT_LIFE.toMillis());
+      increment.arg(batch.stamp()).arg(batch.millis() - RECEIPT_LIFE.toMillis());
       notice.arg(LIFE.toSeconds());
       for (var caller : board.getValue().entrySet()) {
         String member = members.computeIfAbsent(caller.getKey(), this::member);
         increment.arg(member).arg(caller.getValue().longValue());
         notice.arg(member);
       }
-      pipeline.send(increment);
-      pipeline.send(notice);
+      pipeline.sendRegardless(increment);
+      pipeline.sendRegardless(notice);
     }
     return pipeline.await();
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends commands from one background thread, a few at a time so that reads keep their share of the
- * connections. After a failure, which the link has logged, it sends no more.
+ * connections. The link logs failures.
  */
 final class Pipeline {
   private static final int IN_FLIGHT = 32;
@@ -28,10 +28,19 @@ final class Pipeline {
     return redis.send(request).exceptionally(failure -> null).join();
   }
 
+  /** Does nothing once a failure is known. */
   void send(Request request) {
     if (sent.size() < IN_FLIGHT ? !failed : await()) {
-      sent.add(redis.send(request).handle((reply, failure) -> failure == null));
+      sendRegardless(request);
     }
+  }
+
+  /** For a command that does not depend on the earlier ones. */
+  void sendRegardless(Request request) {
+    if (sent.size() == IN_FLIGHT) {
+      await();
+    }
+    sent.add(redis.send(request).handle((reply, failure) -> failure == null));
   }
 
   /** Waits for all that was sent, and tells whether every command so far succeeded. */

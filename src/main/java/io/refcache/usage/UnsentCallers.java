@@ -15,12 +15,17 @@ final class UnsentCallers {
   /** Bounded, or one key that Redis always refuses would hold up all later batches. */
   private static final Duration REPEAT_FOR = Duration.ofMinutes(1);
 
-  /** Requests by subject and caller. {@code millis} rises from each batch to the next. */
-  record Batch(long millis, Map<UsageSubject, Map<Visitor, Long>> requests) {}
+  /**
+   * Requests by subject and caller.
+   *
+   * @param stamp as {@code millis}, but it rises from each batch to the next whatever the clock
+   *     does
+   */
+  record Batch(long millis, long stamp, Map<UsageSubject, Map<Visitor, Long>> requests) {}
 
   private final Room room;
   private Map<UsageSubject, Map<Visitor, Long>> next = new HashMap<>();
-  private long lastMillis;
+  private long lastStamp;
 
   /** A lock of its own, so that adding never waits for Redis. */
   private final Object sending = new Object();
@@ -43,21 +48,27 @@ final class UnsentCallers {
         });
   }
 
-  /** {@code send} says whether all of a batch arrived. It may get a batch again, unchanged. */
-  void write(long nowMillis, Predicate<Batch> send) {
+  /**
+   * False if something is left to write.
+   *
+   * @param send says whether all of a batch arrived. It may get a batch again, unchanged.
+   */
+  boolean write(long nowMillis, Predicate<Batch> send) {
     synchronized (sending) {
-      boolean repeat = failed != null && nowMillis - failed.millis() < REPEAT_FOR.toMillis();
-      if (repeat && !send.test(failed)) {
-        return;
+      if (failed != null && Math.abs(nowMillis - failed.millis()) >= REPEAT_FOR.toMillis()) {
+        LOG.warn("expired", "Some callers are not recorded: Redis did not take them for a minute.");
+      } else if (failed != null && !send.test(failed)) {
+        return false;
       }
       Batch batch = take(nowMillis);
       failed = send.test(batch) ? null : batch;
+      return failed == null;
     }
   }
 
   private synchronized Batch take(long nowMillis) {
-    lastMillis = Math.max(lastMillis + 1, nowMillis);
-    var batch = new Batch(lastMillis, next);
+    lastStamp = Math.max(lastStamp + 1, nowMillis);
+    var batch = new Batch(nowMillis, lastStamp, next);
     next = new HashMap<>();
     room.clear();
     return batch;

@@ -10,11 +10,17 @@ import io.refcache.store.RepositoryRow;
 import io.refcache.store.UsageStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
 /** One node's counting, put together. Close it before the database and Redis. */
 public final class UsageCounts implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(UsageCounts.class);
+  private static final Duration LAST_CALLERS = Duration.ofSeconds(2);
+  private static final Duration PAUSE = Duration.ofMillis(250);
   private static final Duration WRITE_INTERVAL = Duration.ofSeconds(1);
   private static final Duration REDIS_CHORE_INTERVAL = Duration.ofSeconds(5);
   private static final Duration FIRST_TIDYING = Duration.ofMinutes(1);
@@ -30,6 +36,9 @@ public final class UsageCounts implements AutoCloseable {
 
   /** A second thread, so that nothing delays the writes. */
   private final Timers chores = new Timers("refcache-usage-chores");
+
+  /** Also cuts short a write of callers that was under way when the node began to stop. */
+  private volatile BooleanSupplier outOfTime = () -> false;
 
   /** Writes nothing before {@link #start}. */
   public UsageCounts(
@@ -99,12 +108,22 @@ public final class UsageCounts implements AutoCloseable {
     chores.close();
     writing.close();
     writer.finish();
-    writeCallers();
+    long began = System.nanoTime();
+    outOfTime = () -> System.nanoTime() - began > LAST_CALLERS.toNanos();
+    while (!writeCallers()) {
+      if (outOfTime.getAsBoolean()) {
+        LOG.warn("The latest callers are not recorded: Redis did not take them in time.");
+        return;
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
   }
 
-  private void writeCallers() {
-    if (callers != null) {
-      unsentCallers.write(System.currentTimeMillis(), callers::write);
-    }
+  private boolean writeCallers() {
+    CallerBoards boards = callers;
+    return boards == null
+        || unsentCallers.write(
+            System.currentTimeMillis(),
+            batch -> boards.write(batch, () -> outOfTime.getAsBoolean()));
   }
 }

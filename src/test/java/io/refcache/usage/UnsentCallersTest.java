@@ -29,7 +29,16 @@ class UnsentCallersTest {
     assertThat(sent).hasSize(3).isSorted().doesNotHaveDuplicates();
   }
 
+  @Test
+  void theDayFollowsAClockThatWasPutBack() {
+    write(900_000_000, true);
+
+    unsent.write(1_000, batch -> sent.add(batch.millis()));
+
+    assertThat(sent).endsWith(1_000L);
+  }
+
   private void write(long now, boolean arrives) {
-    unsent.write(now, batch -> sent.add(batch.millis()) && arrives);
+    unsent.write(now, batch -> sent.add(batch.stamp()) && arrives);
   }
 }

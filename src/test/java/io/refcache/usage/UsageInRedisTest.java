@@ -220,6 +220,43 @@ class UsageInRedisTest {
   }
 
   @Test
+  void keysThatRedisRefusesKeepNoOtherCallersOut() {
+    List<ContentKey> tables =
+        IntStream.range(0, 200).mapToObj(i -> ContentKey.of("t" + i)).toList();
+    Counter node = node(redis);
+    Runnable round =
+        () -> {
+          node.counts().count(false, null, tables, Visitor.signedIn("ada"));
+          node.write();
+          node.counts().doRedisChores();
+        };
+    round.run();
+    List<String> boards = keys("*:top:*");
+    boards.subList(0, 10).forEach(board -> redis.cli("set", board, "no sorted set", "ex", "60"));
+
+    round.run();
+
+    assertThat(boards.subList(10, 200))
+        .allMatch(board -> redis.cli("zscore", board, "principal:ada").equals("2"));
+    redis.cli("flushall");
+  }
+
+  @Test
+  void aNodeThatStopsWaitsALittleForRedisToTakeItsCallers() {
+    Counter node = node(redis);
+    node.counts().count(false, "main", List.of(), Visitor.signedIn("ada"));
+    node.write();
+    node.counts().doRedisChores();
+    redis.cli("set", keys("*:top:*").get(0), "no sorted set", "px", "500");
+    node.counts().count(false, "main", List.of(), Visitor.signedIn("grace"));
+
+    node.counts().close();
+
+    assertThat(node(redis).counts().callersOf(UsageSubject.ref("main")).top())
+        .containsExactly(new CallerReport.Top("grace", true, 1));
+  }
+
+  @Test
   void aFullRedisGivesPartialTotalsUntilItHasCaughtUp() {
     Counter writer = node(redis);
     Counter bystander = node(redis);
