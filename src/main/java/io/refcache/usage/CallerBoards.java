@@ -6,6 +6,7 @@ import static java.util.Comparator.comparingLong;
 import io.refcache.model.UsageSubject;
 import io.refcache.redis.RedisException;
 import io.refcache.redis.RedisLink;
+import io.refcache.usage.UnsentCallers.Batch;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
@@ -19,8 +20,10 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -92,33 +95,39 @@ final class CallerBoards {
   }
 
   /**
-   * Blocks. Safe to repeat until this node sends a later batch. False unless all has arrived. A key
-   * that Redis refuses does not keep the others out.
+   * Blocks, and returns the batches that may not have arrived. Each is safe to repeat until this
+   * node sends a later one for its subject.
    */
-  boolean write(UnsentCallers.Batch batch, BooleanSupplier outOfTime) {
+  List<Batch> write(List<Batch> batches, BooleanSupplier outOfTime) {
     Map<Visitor, String> members = new HashMap<>();
-    LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(batch.millis()), ZoneOffset.UTC);
     var pipeline = new Pipeline(redis);
-    for (var board : batch.requests().entrySet()) {
-      if (outOfTime.getAsBoolean() || !redis.isUp()) {
-        // Or a command still in flight could land after a later batch's.
-        pipeline.await();
-        return false;
-      }
-      Request increment = RedisText.script(INCREMENT, key("top", day, board.getKey()));
-      Request notice = RedisText.script(NOTICE, key("distinct", day, board.getKey()));
-      increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY).arg(receipt);
-      increment.arg(batch.stamp()).arg(batch.millis() - RECEIPT_LIFE.toMillis());
-      notice.arg(LIFE.toSeconds());
-      for (var caller : board.getValue().entrySet()) {
-        String member = members.computeIfAbsent(caller.getKey(), this::member);
-        increment.arg(member).arg(caller.getValue().longValue());
-        notice.arg(member);
-      }
-      pipeline.sendRegardless(increment);
-      pipeline.sendRegardless(notice);
+    List<CompletableFuture<Boolean>> outcomes = new ArrayList<>();
+    while (outcomes.size() < batches.size() && redis.isUp() && !outOfTime.getAsBoolean()) {
+      outcomes.add(send(batches.get(outcomes.size()), members, pipeline));
     }
-    return pipeline.await();
+    pipeline.await();
+    return IntStream.range(0, batches.size())
+        .filter(index -> index >= outcomes.size() || !outcomes.get(index).join())
+        .mapToObj(batches::get)
+        .toList();
+  }
+
+  private CompletableFuture<Boolean> send(
+      Batch batch, Map<Visitor, String> members, Pipeline pipeline) {
+    LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(batch.millis()), ZoneOffset.UTC);
+    Request increment = RedisText.script(INCREMENT, key("top", day, batch.subject()));
+    Request notice = RedisText.script(NOTICE, key("distinct", day, batch.subject()));
+    increment.arg(LIFE.toSeconds()).arg(KEPT_PER_DAY).arg(receipt);
+    increment.arg(batch.stamp()).arg(batch.millis() - RECEIPT_LIFE.toMillis());
+    notice.arg(LIFE.toSeconds());
+    for (var caller : batch.requests().entrySet()) {
+      String member = members.computeIfAbsent(caller.getKey(), this::member);
+      increment.arg(member).arg(caller.getValue().longValue());
+      notice.arg(member);
+    }
+    return pipeline
+        .sendRegardless(increment)
+        .thenCombine(pipeline.sendRegardless(notice), Boolean::logicalAnd);
   }
 
   /** Null if Redis does not answer. */

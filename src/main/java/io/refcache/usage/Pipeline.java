@@ -29,18 +29,22 @@ final class Pipeline {
   }
 
   /** Does nothing once a failure is known. */
+  @SuppressWarnings("FutureReturnValueIgnored") // await() tells the outcome.
   void send(Request request) {
     if (sent.size() < IN_FLIGHT ? !failed : await()) {
       sendRegardless(request);
     }
   }
 
-  /** For a command that does not depend on the earlier ones. */
-  void sendRegardless(Request request) {
+  /** For a command that does not depend on the earlier ones. Tells whether it succeeded. */
+  CompletableFuture<Boolean> sendRegardless(Request request) {
     if (sent.size() == IN_FLIGHT) {
       await();
     }
-    sent.add(redis.send(request).handle((reply, failure) -> failure == null));
+    CompletableFuture<Boolean> outcome =
+        redis.send(request).handle((reply, failure) -> failure == null);
+    sent.add(outcome);
+    return outcome;
   }
 
   /** Waits for all that was sent, and tells whether every command so far succeeded. */

@@ -16,7 +16,8 @@ final class Room {
     return asked.addAndGet(bytes) <= maxBytes;
   }
 
-  void clear() {
-    asked.set(0);
+  /** Tells whether anything was refused since the last time. */
+  boolean clear() {
+    return asked.getAndSet(0) > maxBytes;
   }
 }

@@ -115,7 +115,9 @@ final class Tallies {
   void drain(BiConsumer<UsageSubject, Tally> receiver) {
     refRoom.clear();
     tableRoom.clear();
-    callerRoom.clear();
+    if (callerRoom.clear()) {
+      UnsentCallers.warnOfFullBuffer();
+    }
     for (Stripe stripe : stripes) {
       Map<String, Tally> refs;
       Map<ContentKey, Tally> tables;

@@ -3,74 +3,104 @@ package io.refcache.usage;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.UsageSubject;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
-/** The callers that Redis has not acknowledged: a batch that failed, if any, and the next one. */
+/**
+ * The callers that Redis has not acknowledged. A subject's batch that failed holds back that
+ * subject's next one, and no other.
+ */
 final class UnsentCallers {
   private static final RateLimitedLog LOG = new RateLimitedLog(UnsentCallers.class);
 
-  /** Bounded, or one key that Redis always refuses would hold up all later batches. */
+  /** Well within the life of a receipt. */
   private static final Duration REPEAT_FOR = Duration.ofMinutes(1);
 
   /**
-   * Requests by subject and caller.
+   * One subject's requests by caller.
    *
    * @param stamp as {@code millis}, but it rises from each batch to the next whatever the clock
    *     does
    */
-  record Batch(long millis, long stamp, Map<UsageSubject, Map<Visitor, Long>> requests) {}
+  record Batch(UsageSubject subject, long millis, long stamp, Map<Visitor, Long> requests) {}
 
+  /** Shared by {@link #next} and {@link #failed}. */
   private final Room room;
+
   private Map<UsageSubject, Map<Visitor, Long>> next = new HashMap<>();
   private long lastStamp;
 
   /** A lock of its own, so that adding never waits for Redis. */
   private final Object sending = new Object();
 
-  private @Nullable Batch failed;
+  private List<Batch> failed = new ArrayList<>();
 
   UnsentCallers(long bufferBytes) {
     this.room = new Room(bufferBytes);
+  }
+
+  static void warnOfFullBuffer() {
+    LOG.warn("full", "Some callers are not recorded: refcache.usage.buffer-mb is full.");
   }
 
   synchronized void add(UsageSubject subject, Tallies.Tally tally) {
     tally.forEachCaller(
         (visitor, uses) -> {
           if (next.getOrDefault(subject, Map.of()).containsKey(visitor)
-              || room.take(Subjects.weight(subject.name()) + visitor.weight())) {
+              || takeRoom(subject, visitor)) {
             next.computeIfAbsent(subject, key -> new HashMap<>()).merge(visitor, uses, Long::sum);
           } else {
-            LOG.warn("full", "Some callers are not recorded: refcache.usage.buffer-mb is full.");
+            warnOfFullBuffer();
           }
         });
   }
 
   /**
-   * False if something is left to write.
+   * False if something failed.
    *
-   * @param send says whether all of a batch arrived. It may get a batch again, unchanged.
+   * @param send returns the batches that may not have arrived. It gets those again, unchanged.
    */
-  boolean write(long nowMillis, Predicate<Batch> send) {
+  boolean write(long nowMillis, UnaryOperator<List<Batch>> send) {
     synchronized (sending) {
-      if (failed != null && Math.abs(nowMillis - failed.millis()) >= REPEAT_FOR.toMillis()) {
+      if (failed.removeIf(batch -> Math.abs(nowMillis - batch.millis()) >= REPEAT_FOR.toMillis())) {
         LOG.warn("expired", "Some callers are not recorded: Redis did not take them for a minute.");
-      } else if (failed != null && !send.test(failed)) {
-        return false;
       }
-      Batch batch = take(nowMillis);
-      failed = send.test(batch) ? null : batch;
-      return failed == null;
+      failed = new ArrayList<>(send.apply(failed));
+      failed.addAll(send.apply(take(nowMillis)));
+      recountRoom();
+      return failed.isEmpty();
     }
   }
 
-  private synchronized Batch take(long nowMillis) {
+  private synchronized List<Batch> take(long nowMillis) {
     lastStamp = Math.max(lastStamp + 1, nowMillis);
-    var batch = new Batch(nowMillis, lastStamp, next);
+    Map<UsageSubject, Map<Visitor, Long>> ready = next;
     next = new HashMap<>();
+    for (Batch batch : failed) {
+      Map<Visitor, Long> heldBack = ready.remove(batch.subject());
+      if (heldBack != null) {
+        next.put(batch.subject(), heldBack);
+      }
+    }
+    return ready.entrySet().stream()
+        .map(entry -> new Batch(entry.getKey(), nowMillis, lastStamp, entry.getValue()))
+        .toList();
+  }
+
+  private synchronized void recountRoom() {
     room.clear();
-    return batch;
+    next.forEach(this::occupy);
+    failed.forEach(batch -> occupy(batch.subject(), batch.requests()));
+  }
+
+  private void occupy(UsageSubject subject, Map<Visitor, Long> requests) {
+    requests.keySet().forEach(visitor -> takeRoom(subject, visitor));
+  }
+
+  private boolean takeRoom(UsageSubject subject, Visitor visitor) {
+    return room.take(Subjects.weight(subject.name()) + visitor.weight());
   }
 }

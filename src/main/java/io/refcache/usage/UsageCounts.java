@@ -124,6 +124,6 @@ public final class UsageCounts implements AutoCloseable {
     return boards == null
         || unsentCallers.write(
             System.currentTimeMillis(),
-            batch -> boards.write(batch, () -> outOfTime.getAsBoolean()));
+            batches -> boards.write(batches, () -> outOfTime.getAsBoolean()));
   }
 }

@@ -2,43 +2,62 @@ package io.refcache.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refcache.usage.UnsentCallers.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class UnsentCallersTest {
-  private final UnsentCallers unsent = new UnsentCallers(1 << 20);
-  private final List<Long> sent = new ArrayList<>();
+  private final UnsentCallers unsent = new UnsentCallers(10_000);
+  private final List<Batch> sent = new ArrayList<>();
 
   @Test
   void aFailedBatchGoesBeforeTheNextUntilItIsAMinuteOld() {
-    write(1_000, false);
-    write(60_000, false);
-    write(61_000, false);
-    write(66_000, true);
+    readAndWrite("main", 1_000, false);
+    readAndWrite("main", 60_000, false);
+    readAndWrite("main", 61_000, false);
+    readAndWrite("main", 66_000, true);
 
-    assertThat(sent).containsExactly(1_000L, 1_000L, 61_000L, 61_000L, 66_000L);
+    assertThat(sent).map(Batch::stamp).containsExactly(1_000L, 1_000L, 61_000L, 61_000L, 66_000L);
+    assertThat(sent.get(2).requests().values()).containsExactly(2L);
   }
 
   @Test
   void aClockThatStandsOrStepsBackMakesNoBatchLookLikeARepeat() {
-    write(5_000, true);
-    write(5_000, true);
-    write(1_000, true);
+    readAndWrite("main", 5_000, true);
+    readAndWrite("main", 5_000, true);
+    readAndWrite("main", 1_000, true);
 
-    assertThat(sent).hasSize(3).isSorted().doesNotHaveDuplicates();
+    assertThat(sent).map(Batch::stamp).hasSize(3).isSorted().doesNotHaveDuplicates();
+    assertThat(sent).map(Batch::millis).endsWith(1_000L);
   }
 
   @Test
-  void theDayFollowsAClockThatWasPutBack() {
-    write(900_000_000, true);
+  void failedBatchesKeepTheirRoomUntilTheyArrive() {
+    for (int i = 0; i < 200; i++) {
+      readAndWrite("branch" + i, 1_000, false);
+    }
+    sent.clear();
 
-    unsent.write(1_000, batch -> sent.add(batch.millis()));
+    readAndWrite("refused", 2_000, true);
+    readAndWrite("taken", 3_000, true);
 
-    assertThat(sent).endsWith(1_000L);
+    assertThat(sent)
+        .map(batch -> batch.subject().name())
+        .hasSizeBetween(10, 50)
+        .doesNotContain("refused")
+        .endsWith("taken");
   }
 
-  private void write(long now, boolean arrives) {
-    unsent.write(now, batch -> sent.add(batch.stamp()) && arrives);
+  private void readAndWrite(String ref, long now, boolean arrives) {
+    var tallies = new Tallies(10_000, 10_000);
+    tallies.add(false, ref, List.of(), Visitor.signedIn("ada"));
+    tallies.drain(unsent::add);
+    unsent.write(
+        now,
+        batches -> {
+          sent.addAll(batches);
+          return arrives ? List.of() : batches;
+        });
   }
 }

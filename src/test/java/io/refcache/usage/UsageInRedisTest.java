@@ -235,9 +235,10 @@ class UsageInRedisTest {
     boards.subList(0, 10).forEach(board -> redis.cli("set", board, "no sorted set", "ex", "60"));
 
     round.run();
+    round.run();
 
     assertThat(boards.subList(10, 200))
-        .allMatch(board -> redis.cli("zscore", board, "principal:ada").equals("2"));
+        .allMatch(board -> redis.cli("zscore", board, "principal:ada").equals("3"));
     redis.cli("flushall");
   }
 
