@@ -15,7 +15,8 @@ public record UsageSettings(boolean enabled, long bufferBytes) {
             "32",
             Parsers.integer(1, 4096),
             "Room for the counts of tables that are not yet written, about 200 bytes a table. Refs"
-                + " get a quarter as much again.");
+                + " get a quarter as much again. With Redis, callers that wait take up to 1.25 times"
+                + " as much again.");
     return new UsageSettings(enabled, (long) megabytes << 20);
   }
 }
