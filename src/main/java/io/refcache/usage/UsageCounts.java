@@ -10,7 +10,6 @@ import io.refcache.store.RepositoryRow;
 import io.refcache.store.UsageStore;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,6 @@ import org.projectnessie.model.ContentKey;
 public final class UsageCounts implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(UsageCounts.class);
   private static final Duration LAST_CALLERS = Duration.ofSeconds(2);
-  private static final Duration PAUSE = Duration.ofMillis(250);
   private static final Duration WRITE_INTERVAL = Duration.ofSeconds(1);
   private static final Duration REDIS_CHORE_INTERVAL = Duration.ofSeconds(5);
   private static final Duration FIRST_TIDYING = Duration.ofMinutes(1);
@@ -108,14 +106,13 @@ public final class UsageCounts implements AutoCloseable {
     chores.close();
     writing.close();
     writer.finish();
-    long began = System.nanoTime();
-    outOfTime = () -> System.nanoTime() - began > LAST_CALLERS.toNanos();
+    var attempts = new LastAttempts(LAST_CALLERS);
+    outOfTime = attempts::outOfTime;
     while (!writeCallers()) {
-      if (outOfTime.getAsBoolean()) {
+      if (!attempts.awaitNext()) {
         LOG.warn("The latest callers are not recorded: Redis did not take them in time.");
         return;
       }
-      LockSupport.parkNanos(PAUSE.toNanos());
     }
   }
 

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class UsageWriter {
   private static final Logger LOG = Logger.getLogger(UsageWriter.class);
   private static final Duration LAST_ATTEMPTS = Duration.ofSeconds(3);
-  private static final Duration PAUSE = Duration.ofMillis(250);
 
   private final Unwritten unwritten;
   private final UsageStore store;
@@ -76,17 +74,16 @@ final class UsageWriter {
 
   /** The last write. What fails here is left to the other nodes if there is Redis. */
   synchronized void finish() {
-    long began = System.nanoTime();
+    var attempts = new LastAttempts(LAST_ATTEMPTS);
     while (!write()) {
       if (copies != null && copies.keepAll(unwritten.collect())) {
         LOG.infof("%d usage counts are left in Redis for another node to write.", waiting.get());
         return;
       }
-      if (System.nanoTime() - began > LAST_ATTEMPTS.toNanos()) {
+      if (!attempts.awaitNext()) {
         LOG.warnf("Up to %d usage counts are lost: the database is not available.", waiting.get());
         return;
       }
-      LockSupport.parkNanos(PAUSE.toNanos());
     }
     Unwritten.Batch next = unwritten.collect();
     if (next.number() > 1) {
