@@ -55,8 +55,7 @@ public final class OpenApiResource {
         }
       }
     }
-    paths.setAll(extensions.withObjectProperty("paths"));
-    new JsonMapper().updateValue(document, load(new YAMLMapper(), "openapi-usage.yaml"));
+    new JsonMapper().updateValue(document, load(new YAMLMapper(), "openapi-routes.yaml"));
     document.remove("tags");
     document.set("servers", extensions.path("servers"));
     document
