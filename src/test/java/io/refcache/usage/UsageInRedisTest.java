@@ -197,12 +197,7 @@ class UsageInRedisTest {
   @Test
   void callersThatRedisTookInPartAreRepeatedAndCountOnce() {
     Counter node = node(redis);
-    Runnable round =
-        () -> {
-          node.counts().count(false, "main", List.of(ContentKey.of("t")), Visitor.signedIn("ada"));
-          node.write();
-          node.counts().doRedisChores();
-        };
+    Runnable round = () -> adaReads(node, "main", List.of(ContentKey.of("t")));
     round.run();
     String board = keys("*:top:*:REF:main").get(0);
     redis.cli("rename", board, "aside");
@@ -224,12 +219,7 @@ class UsageInRedisTest {
     List<ContentKey> tables =
         IntStream.range(0, 200).mapToObj(i -> ContentKey.of("t" + i)).toList();
     Counter node = node(redis);
-    Runnable round =
-        () -> {
-          node.counts().count(false, null, tables, Visitor.signedIn("ada"));
-          node.write();
-          node.counts().doRedisChores();
-        };
+    Runnable round = () -> adaReads(node, null, tables);
     round.run();
     List<String> boards = keys("*:top:*");
     boards.subList(0, 10).forEach(board -> redis.cli("set", board, "no sorted set", "ex", "60"));
@@ -245,9 +235,7 @@ class UsageInRedisTest {
   @Test
   void aNodeThatStopsWaitsALittleForRedisToTakeItsCallers() {
     Counter node = node(redis);
-    node.counts().count(false, "main", List.of(), Visitor.signedIn("ada"));
-    node.write();
-    node.counts().doRedisChores();
+    adaReads(node, "main", List.of());
     redis.cli("set", keys("*:top:*").get(0), "no sorted set", "px", "500");
     node.counts().count(false, "main", List.of(), Visitor.signedIn("grace"));
 
@@ -308,6 +296,13 @@ class UsageInRedisTest {
 
   private static Counter node(TestRedis servers) {
     return counting.node(servers, 1 << 20);
+  }
+
+  /** One read, taken all the way to Redis. */
+  private static void adaReads(Counter node, String ref, List<ContentKey> tables) {
+    node.counts().count(false, ref, tables, Visitor.signedIn("ada"));
+    node.write();
+    node.counts().doRedisChores();
   }
 
   private static long callersIn(String board) {
