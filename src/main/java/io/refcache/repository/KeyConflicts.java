@@ -1,6 +1,7 @@
 package io.refcache.repository;
 
 import io.refcache.model.IndexEntry;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Conflict;
 import org.projectnessie.model.Conflict.ConflictType;
@@ -26,6 +27,25 @@ final class KeyConflicts {
       return of(ConflictType.CONTENT_ID_DIFFERS, key);
     }
     return expected.target().equals(actual.target()) ? null : of(ConflictType.VALUE_DIFFERS, key);
+  }
+
+  /** Does not name the new key, which the caller may not be allowed to see. */
+  static Conflict renamedApart(String key, @Nullable IndexEntry target) {
+    return explained(
+        of(target == null ? ConflictType.KEY_DOES_NOT_EXIST : ConflictType.CONTENT_ID_DIFFERS, key),
+        "One side renamed its content, and the other dropped it or gave it another name.");
+  }
+
+  /** For two sides that differ, where it is unknown which of them changed the key. */
+  static Conflict ambiguous(String key, @Nullable IndexEntry source, @Nullable IndexEntry target) {
+    return explained(
+        Objects.requireNonNull(compare(key, source, target)),
+        "The two sides have several merge bases, which disagree on it.");
+  }
+
+  private static Conflict explained(Conflict conflict, String reason) {
+    return Conflict.conflict(
+        conflict.conflictType(), conflict.key(), conflict.message() + " " + reason);
   }
 
   static Conflict of(ConflictType type, String key) {

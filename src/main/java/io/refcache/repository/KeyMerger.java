@@ -2,14 +2,14 @@ package io.refcache.repository;
 
 import static io.refcache.repository.RepositoryException.badRequest;
 
-import io.refcache.index.Difference;
 import io.refcache.index.Index;
+import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.repository.BaseEntry.Known;
+import io.refcache.repository.BaseIndex.Change;
 import io.refcache.repository.KeyChange.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +17,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Conflict;
-import org.projectnessie.model.Conflict.ConflictType;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.ImmutableContentKeyDetails;
@@ -56,22 +54,29 @@ final class KeyMerger {
     }
   }
 
+  /** The one base against which to merge, given all merge bases. */
+  BaseIndex baseOf(List<Hash> commits) {
+    return VirtualBase.of(new CommitGraph(workspace), commits, account);
+  }
+
   /** The edits, in key order, that bring the step from {@code base} to {@code source} over. */
-  List<IndexEntry> merge(Index base, Index source, Index target) {
-    var differences = new ArrayList<Difference>();
-    for (Iterator<Difference> diff = base.diff(source, "", null); diff.hasNext(); ) {
-      account.addKey();
-      differences.add(diff.next());
+  List<IndexEntry> merge(BaseIndex base, Index source, Index target) {
+    List<Change> differences = base.listChangesTo(new BaseIndex(source), account);
+    Map<String, IndexEntry> current = target.find(differences.stream().map(Change::key).toList());
+    var sourceChanges = new ArrayList<SourceChange>();
+    for (Change difference : differences) {
+      String key = difference.key();
+      IndexEntry wanted = ((Known) difference.to()).entry();
+      sourceChanges.add(new SourceChange(key, difference.from(), wanted, current.get(key)));
     }
-    Map<String, IndexEntry> current =
-        target.find(differences.stream().map(Difference::key).toList());
-    Set<UUID> arriving = arrivingIds(differences, current);
+    Set<String> renamedApart =
+        RenameRules.conflictingKeys(base, target, sourceChanges, this::modeOf);
     var edits = new LinkedHashMap<String, IndexEntry>();
     var created = new ArrayList<String>();
-    for (Difference difference : differences) {
-      String key = difference.key();
-      IndexEntry before = current.get(key);
-      IndexEntry after = decide(difference, before, arriving);
+    for (SourceChange change : sourceChanges) {
+      String key = change.key();
+      IndexEntry before = change.target();
+      IndexEntry after = decide(change, renamedApart.contains(key));
       if (Objects.equals(before, after)) {
         continue;
       }
@@ -99,44 +104,30 @@ final class KeyMerger {
     return List.copyOf(edits.values());
   }
 
-  /** The ids of the contents that the source brings to keys where the target does not have them. */
-  private Set<UUID> arrivingIds(List<Difference> differences, Map<String, IndexEntry> current) {
-    var ids = new HashSet<UUID>();
-    for (Difference difference : differences) {
-      IndexEntry wanted = difference.to();
-      IndexEntry present = current.get(difference.key());
-      if (wanted != null
-          && modeOf(difference.key()) != MergeBehavior.DROP
-          && (present == null || !present.contentId().equals(wanted.contentId()))) {
-        ids.add(wanted.contentId());
-      }
-    }
-    return ids;
-  }
-
-  /** What the key is to hold, where {@code current} is what it holds now. */
-  private @Nullable IndexEntry decide(
-      Difference difference, @Nullable IndexEntry current, Set<UUID> arriving) {
-    String key = difference.key();
+  /** What the key is to hold. */
+  private @Nullable IndexEntry decide(SourceChange change, boolean renamedApart) {
+    String key = change.key();
+    IndexEntry current = change.target();
     MergeKeyBehavior keyMode = keyModes.get(key);
     Content expected = keyMode == null ? null : keyMode.getExpectedTargetContent();
     Content resolved = keyMode == null ? null : keyMode.getResolvedContent();
     MergeBehavior mode = modeOf(key);
-    IndexEntry wanted = mode == MergeBehavior.DROP ? current : difference.to();
+    IndexEntry wanted = mode == MergeBehavior.DROP ? current : change.source();
     Conflict conflict = null;
     if (expected != null) {
       // At a key's later uses in a transplant, the target holds what the transplant gave it.
       if (!details.containsKey(key)) {
         conflict = KeyConflicts.compare(key, Value.of(key, expected).entry(), current);
       }
-    } else if (mode == MergeBehavior.NORMAL && current == null && isRenamed(difference, arriving)) {
-      // The target dropped it or gave it another name, and would get it back or have it twice.
-      conflict = KeyConflicts.of(ConflictType.KEY_DOES_NOT_EXIST, key);
+    } else if (renamedApart) {
+      conflict = KeyConflicts.renamedApart(key, current);
     } else if (mode == MergeBehavior.NORMAL && !Objects.equals(wanted, current)) {
-      if (difference.from() == null && isNamespace(wanted) && isNamespace(current)) {
+      if (change.base().becameNamespaceIn(new Known(wanted), new Known(current))) {
         wanted = current;
+      } else if (change.base() instanceof Known base) {
+        conflict = KeyConflicts.compare(key, base.entry(), current);
       } else {
-        conflict = KeyConflicts.compare(key, difference.from(), current);
+        conflict = KeyConflicts.ambiguous(key, wanted, current);
       }
     }
     record(key, conflict);
@@ -154,15 +145,6 @@ final class KeyMerger {
       workspace.add(value.object());
     }
     return value.entry();
-  }
-
-  private static boolean isRenamed(Difference difference, Set<UUID> arriving) {
-    IndexEntry from = difference.from();
-    return from != null && difference.to() == null && arriving.contains(from.contentId());
-  }
-
-  private static boolean isNamespace(@Nullable IndexEntry entry) {
-    return entry != null && entry.isNamespace();
   }
 
   private MergeBehavior modeOf(String key) {
@@ -188,6 +170,10 @@ final class KeyMerger {
                 "Key '" + mode.getKey() + "' has a merge mode, but the source does not change it.");
           }
         });
+  }
+
+  boolean sourceChangedKeys() {
+    return !details.isEmpty();
   }
 
   List<ContentKeyDetails> details() {

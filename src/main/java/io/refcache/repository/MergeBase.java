@@ -3,9 +3,12 @@ package io.refcache.repository;
 import io.refcache.model.Ancestry;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -14,7 +17,8 @@ import java.util.Queue;
 import java.util.TreeSet;
 
 /**
- * Finds the newest common ancestor of two commits, through merge parents too.
+ * Finds the merge bases of two histories: the common ancestors, through merge parents too, that no
+ * other common ancestor reaches.
  *
  * <p>Each side has a frontier, and the commit of the highest generation in either is replaced by
  * its parents, until the two meet. If all that a commit's span brought in is newer than the other
@@ -27,10 +31,14 @@ final class MergeBase {
   /**
    * The outcome.
    *
-   * @param commit the empty hash if the two histories share nothing
+   * @param commits oldest first; just the empty hash if the two histories share nothing
    * @param lowestMerged no commit that only the source reaches has a lower generation
    */
-  record Result(Hash commit, long lowestMerged) {}
+  record Result(List<Hash> commits, long lowestMerged) {
+    Hash newest() {
+      return commits.get(commits.size() - 1);
+    }
+  }
 
   private record Visit(Hash id, long generation) {}
 
@@ -50,31 +58,75 @@ final class MergeBase {
   }
 
   static Result find(CommitGraph graph, Hash target, Hash source) {
-    return new MergeBase(graph).walk(target, source);
+    return find(graph, List.of(target), List.of(source));
   }
 
-  private Result walk(Hash targetTip, Hash sourceTip) {
-    var target = new TreeSet<>(NEWEST_FIRST);
-    var source = new TreeSet<>(NEWEST_FIRST);
-    enter(target, targetTip);
-    enter(source, sourceTip);
-    Hash base = Hash.EMPTY;
-    long lowestMerged = Long.MAX_VALUE;
+  /** Each side is all that its commits reach. */
+  static Result find(CommitGraph graph, List<Hash> targets, List<Hash> sources) {
+    return new MergeBase(graph).walk(targets, sources);
+  }
+
+  /** Whether every commit that only the source reaches is a merge. */
+  static boolean bringsOnlyMerges(CommitGraph graph, Hash targetTip, Hash sourceTip) {
+    var search = new MergeBase(graph);
+    NavigableSet<Visit> target = search.frontier(List.of(targetTip));
+    NavigableSet<Visit> source = search.frontier(List.of(sourceTip));
     while (!source.isEmpty()) {
-      if (target.isEmpty()) {
-        return new Result(base, 0);
+      if (search.reaches(target, source.first())) {
+        source.pollFirst();
+      } else if (search.ancestry(source.first().id()).mergeParents().isEmpty()) {
+        return false;
+      } else {
+        search.advance(source, Long.MAX_VALUE);
       }
+    }
+    return true;
+  }
+
+  private Result walk(List<Hash> targets, List<Hash> sources) {
+    NavigableSet<Visit> target = frontier(targets);
+    NavigableSet<Visit> source = frontier(sources);
+    var common = new ArrayList<Visit>();
+    long lowestMerged = Long.MAX_VALUE;
+    while (!source.isEmpty() && !target.isEmpty()) {
       int order = NEWEST_FIRST.compare(source.first(), target.first());
       if (order == 0) {
-        base = base.isEmpty() ? source.first().id() : base;
-        source.pollFirst();
+        common.add(source.pollFirst());
       } else if (order < 0) {
         lowestMerged = Math.min(lowestMerged, advance(source, target.first().generation()));
       } else {
         advance(target, source.first().generation());
       }
     }
-    return new Result(base, lowestMerged);
+    return new Result(independent(common), source.isEmpty() ? lowestMerged : 0);
+  }
+
+  /** Those of the commits, given newest first, that none of the others reaches. */
+  private List<Hash> independent(List<Visit> commits) {
+    var kept = new ArrayList<Hash>();
+    NavigableSet<Visit> reached = frontier(List.of());
+    for (Visit commit : commits) {
+      if (!reaches(reached, commit)) {
+        kept.add(commit.id());
+        reached.add(commit);
+      }
+    }
+    Collections.reverse(kept);
+    return kept.isEmpty() ? List.of(Hash.EMPTY) : kept;
+  }
+
+  /** Moves a frontier down to a commit, so it can be asked only about older ones afterwards. */
+  private boolean reaches(NavigableSet<Visit> frontier, Visit commit) {
+    while (frontier.lower(commit) != null) {
+      advance(frontier, commit.generation());
+    }
+    return frontier.contains(commit);
+  }
+
+  private NavigableSet<Visit> frontier(List<Hash> tips) {
+    var frontier = new TreeSet<>(NEWEST_FIRST);
+    tips.forEach(tip -> enter(frontier, tip));
+    return frontier;
   }
 
   /** Moves a frontier past its newest commit, and returns the lowest generation that it passed. */

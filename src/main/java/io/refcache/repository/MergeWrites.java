@@ -62,12 +62,15 @@ record MergeWrites(
     Hash tip = draft.tip();
     MergeBase.Result base = MergeBase.find(graph, tip, from);
     List<IndexEntry> edits =
-        merger.merge(graph.index(base.commit()), graph.index(from), graph.index(tip));
+        merger.merge(merger.baseOf(base.commits()), graph.index(from), graph.index(tip));
     // The retry of a merge that has landed uses none of its modes, and must still succeed.
-    if (!base.commit().equals(from) && merger.conflicts().isEmpty()) {
+    if (!base.newest().equals(from) && merger.conflicts().isEmpty()) {
       merger.requireAllModesUsed();
     }
-    if (!edits.isEmpty() && merger.conflicts().isEmpty()) {
+    // Even without edits, the commit keeps later merges from bringing the same changes again. Left
+    // out is only one that would record nothing but other merges, or a sync would never end.
+    if (merger.conflicts().isEmpty()
+        && (merger.sourceChangedKeys() || !MergeBase.bringsOnlyMerges(graph, tip, from))) {
       String sourceName = Objects.requireNonNullElse(source.name(), Detached.REF_NAME);
       String message =
           "Merged %s at %s into %s at %s".formatted(sourceName, from, target.name(), tip);
@@ -79,7 +82,7 @@ record MergeWrites(
               edits,
               signer.sign(meta.getMessage().isEmpty() ? withMessage(meta, message) : meta));
     }
-    return finish(draft, merger, from, tip, response.commonAncestor(base.commit().toString()));
+    return finish(draft, merger, from, tip, response.commonAncestor(base.newest().toString()));
   }
 
   /** Unlike a merge, and as in Nessie, it ignores the modes of keys that it does not meet. */
@@ -90,9 +93,8 @@ record MergeWrites(
     CommitGraph graph = draft.graph();
     Hash tip = draft.tip();
     for (Commit commit : commits) {
-      List<IndexEntry> edits =
-          merger.merge(
-              graph.index(commit.ancestry().parent()), graph.index(commit.id()), graph.index(tip));
+      var base = new BaseIndex(graph.index(commit.ancestry().parent()));
+      List<IndexEntry> edits = merger.merge(base, graph.index(commit.id()), graph.index(tip));
       if (!merger.conflicts().isEmpty()) {
         break;
       }

@@ -6,13 +6,18 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.projectnessie.error.ErrorCode;
 import org.projectnessie.error.ReferenceConflicts;
 import org.projectnessie.model.CommitMeta;
@@ -26,6 +31,12 @@ import org.projectnessie.model.Operation;
 
 /** A repository in memory, with short ways to use it. Keys are written with dots. */
 final class Catalog {
+  private static final AtomicReference<Instant> LAST_TIME = new AtomicReference<>(Instant.EPOCH);
+
+  /** Never gives a time twice, so that of two commits the later one is the newer. */
+  private static final Clock RISING_CLOCK =
+      ((InstantSource) () -> LAST_TIME.updateAndGet(Catalog::after)).withZone(ZoneOffset.UTC);
+
   final InMemoryObjectStore objects;
   final InMemoryRefStore refs;
   final Repository repository;
@@ -41,7 +52,11 @@ final class Catalog {
   private Catalog(InMemoryObjectStore objects, InMemoryRefStore refs, int maxQueuedWrites) {
     this.objects = objects;
     this.refs = refs;
-    this.repository = new Repository(refs, objects, "main", Clock.systemUTC(), maxQueuedWrites);
+    this.repository = new Repository(refs, objects, "main", RISING_CLOCK, maxQueuedWrites);
+  }
+
+  private static Instant after(Instant last) {
+    return Collections.max(List.of(Instant.now(), last.plusNanos(1000)));
   }
 
   Catalog anotherNode(int maxQueuedWrites) {

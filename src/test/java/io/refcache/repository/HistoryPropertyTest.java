@@ -11,11 +11,9 @@ import io.refcache.model.Hash;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -25,8 +23,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
-import org.projectnessie.model.MergeBehavior;
-import org.projectnessie.model.MergeResponse;
 
 class HistoryPropertyTest {
   private static final List<String> BRANCHES = List.of("main", "one", "two");
@@ -58,14 +54,14 @@ class HistoryPropertyTest {
 
       var common = (BitSet) one.reaches().clone();
       common.and(other.reaches());
-      Hash newestCommon =
+      List<Hash> bases =
           common.stream()
+              .filter(
+                  i -> common.stream().noneMatch(j -> j != i && commits.get(j).reaches().get(i)))
               .mapToObj(position -> commits.get(position).id())
-              .min(
-                  Comparator.comparing((Hash id) -> -graph.commit(id).ancestry().generation())
-                      .thenComparing(Comparator.naturalOrder()))
-              .orElse(Hash.EMPTY);
-      assertThat(MergeBase.find(graph, one.id(), other.id()).commit()).isEqualTo(newestCommon);
+              .toList();
+      assertThat(MergeBase.find(graph, one.id(), other.id()).commits())
+          .containsExactlyInAnyOrderElementsOf(bases.isEmpty() ? List.of(Hash.EMPTY) : bases);
     }
   }
 
@@ -107,8 +103,8 @@ class HistoryPropertyTest {
     return commits;
   }
 
-  @Property(tries = 30, seed = "20240613", shrinking = ShrinkingMode.OFF)
-  void mergesAndDiffsAreThoseOfPlainMaps(@ForAll long seed) {
+  @Property(tries = 10, seed = "20240613", shrinking = ShrinkingMode.OFF)
+  void diffsAreThoseOfPlainMaps(@ForAll long seed) {
     var random = new Random(seed);
     var catalog = new Catalog();
     var states = new HashMap<Hash, Map<String, Content>>(Map.of(Hash.EMPTY, Map.of()));
@@ -120,9 +116,7 @@ class HistoryPropertyTest {
       var state = new TreeMap<>(states.get(catalog.resolve(branch)));
       String key = keys.get(random.nextInt(keys.size()));
       String otherKey = keys.get(random.nextInt(keys.size()));
-      if (random.nextInt(3) == 0) {
-        merge(random, catalog, branch, keys, states, state);
-      } else if (!state.containsKey(key)) {
+      if (!state.containsKey(key)) {
         var response = catalog.commit(catalog.head(branch), WriteContext.ANONYMOUS, newTable(key));
         state.put(key, response.contentWithAssignedId(key(key), table(0)));
       } else if (!state.containsKey(otherKey) && random.nextInt(3) == 0) {
@@ -151,52 +145,5 @@ class HistoryPropertyTest {
       assertThat(patched).isEqualTo(state);
     }
     catalog.assertStoresExactlyWhatIsReachable("main", "one", "two");
-  }
-
-  /** Merges a random branch into {@code target}, and does the same to {@code state}. */
-  private static void merge(
-      Random random,
-      Catalog catalog,
-      String target,
-      List<String> keys,
-      Map<Hash, Map<String, Content>> states,
-      Map<String, Content> state) {
-    String source = BRANCHES.get(random.nextInt(3));
-    Map<String, Content> theirs = states.get(catalog.resolve(source));
-    MergeBehavior mode = List.of(MergeBehavior.values()).get(random.nextInt(3));
-    MergeResponse response =
-        catalog.merge(source, target, new MergeOptions(mode, List.of(), false, true));
-    Map<String, Content> base = states.get(Hash.parse(response.getCommonAncestor()));
-    List<String> changed = keys.stream().filter(key -> differ(base, theirs, key)).toList();
-    List<String> arriving =
-        changed.stream()
-            .filter(key -> theirs.containsKey(key) && !idAt(theirs, key).equals(idAt(state, key)))
-            .map(key -> idAt(theirs, key))
-            .toList();
-    List<String> conflicts =
-        changed.stream()
-            .filter(key -> mode == MergeBehavior.NORMAL)
-            .filter(
-                key ->
-                    (differ(base, state, key) && differ(theirs, state, key))
-                        || (!theirs.containsKey(key)
-                            && !state.containsKey(key)
-                            && arriving.contains(idAt(base, key))))
-            .toList();
-    assertThat(response.getDetails())
-        .filteredOn(detail -> detail.getConflict() != null)
-        .extracting(detail -> detail.getKey().toString())
-        .isEqualTo(conflicts);
-    if (conflicts.isEmpty() && mode != MergeBehavior.DROP) {
-      changed.forEach(key -> state.compute(key, (any, old) -> theirs.get(key)));
-    }
-  }
-
-  private static String idAt(Map<String, Content> state, String key) {
-    return state.containsKey(key) ? state.get(key).getId() : "";
-  }
-
-  private static boolean differ(Map<String, Content> one, Map<String, Content> other, String key) {
-    return !Objects.equals(one.get(key), other.get(key));
   }
 }

@@ -54,6 +54,21 @@ class MergeLimitsTest {
   }
 
   @Test
+  void theKeysOfSeveralMergeBasesCountToo() {
+    Revision one = addTables(0, 60);
+    var tables = IntStream.range(0, 60).mapToObj(i -> newTable("u" + i));
+    Revision other = at("other", catalog.commit("other", tables.toArray(Operation[]::new)));
+    merge(catalog.repository, "other", one);
+    merge(catalog.repository, "side", other);
+    Revision source = addTables(60, 61);
+
+    assertRefused(
+        BAD_REQUEST, "more than 50 keys", () -> merge(limited(50, Long.MAX_VALUE), "other", source));
+    merge(limited(100, Long.MAX_VALUE), "other", source);
+    assertThat(catalog.contents("other")).hasSize(121);
+  }
+
+  @Test
   void manySmallCommitsAreLimitedByTheirMemoryWhichIsThenFreeAgain() {
     Repository limited = limited(1000, 1 << 20);
     List<Revision> commits = IntStream.range(0, 300).mapToObj(i -> addTables(i, i + 1)).toList();

@@ -137,6 +137,92 @@ class MergeTest {
   }
 
   @Test
+  void aDropConflictsWithARenameButNotWithAnotherDrop() {
+    Hash dropped = catalog.commit("side", delete("t"));
+    catalog.branch("alike", base);
+    catalog.commit("alike", delete("t"), newTable("u"));
+    catalog.rename("main", "t", "u");
+
+    assertThat(conflictsOf(() -> catalog.merge("side", "main", NORMAL)))
+        .containsExactly("KEY_DOES_NOT_EXIST t");
+    assertThat(conflictsOf(() -> transplant(dropped))).containsExactly("KEY_DOES_NOT_EXIST t");
+    assertThat(catalog.merge("side", "alike", NORMAL).wasSuccessful()).isTrue();
+
+    catalog.merge("side", "main", withMode(MergeKeyBehavior.of(key("t"), MergeBehavior.DROP)));
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "u");
+  }
+
+  @Test
+  void aRenameConflictsWithADropThoughBothSidesReusedTheKeyAlike() {
+    Hash start = catalog.commit("main", newTable("u"));
+    catalog.branch("dropped", start);
+    catalog.commit("dropped", delete("t"));
+    catalog.rename("dropped", "u", "t");
+    catalog.rename("main", "t", "old");
+    catalog.rename("main", "u", "t");
+
+    assertThat(conflictsOf(() -> catalog.merge("main", "dropped", NORMAL)))
+        .containsExactly("CONTENT_ID_DIFFERS t");
+    assertThat(conflictsOf(() -> catalog.merge("dropped", "main", NORMAL)))
+        .containsExactly("CONTENT_ID_DIFFERS t");
+  }
+
+  @Test
+  void aMergeThatChangesNothingIsRememberedOnce() {
+    Hash source = catalog.commit("side", newTable("x"));
+    transplant(source);
+    Hash before = catalog.resolve("main");
+    var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, false);
+    assertThat(catalog.merge("side", "main", dryRun).wasApplied()).isFalse();
+
+    MergeResponse merged = catalog.merge("side", "main", NORMAL);
+
+    assertThat(merged.wasApplied()).isTrue();
+    assertThat(merged.getResultantTargetHash()).isEqualTo(catalog.resolve("main").toString());
+    assertThat(List.of(catalog.resolve("main^1"), catalog.resolve("main^2")))
+        .containsExactly(before, source);
+    assertThat(
+            catalog.repository.history(catalog.resolve("main"), null, true).next().getOperations())
+        .isNullOrEmpty();
+    catalog.commit("main", delete("x"));
+    assertThat(catalog.merge("side", "main", NORMAL).wasApplied()).isFalse();
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "t");
+    catalog.assertStoresExactlyWhatIsReachable("main", "side");
+  }
+
+  @Test
+  void aKeyThatAMergeLeftOutStaysOutAndTheRetrySucceeds() {
+    catalog.commit("side", newTable("x"));
+    MergeOptions withoutX = withMode(MergeKeyBehavior.of(key("x"), MergeBehavior.DROP));
+    catalog.merge("side", "main", withoutX);
+
+    assertThat(catalog.merge("side", "main", withoutX).wasApplied()).isFalse();
+    catalog.commit("side", newTable("y"));
+    catalog.merge("side", "main", NORMAL);
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "t", "y");
+  }
+
+  @Test
+  void aChangeThatTheSourceUndidDoesNotArriveByAnotherWay() {
+    catalog.branch("early", catalog.commit("side", newTable("x")));
+    catalog.commit("side", delete("x"));
+
+    catalog.merge("side", "main", NORMAL);
+    catalog.merge("early", "main", NORMAL);
+
+    assertThat(catalog.contents("main")).containsOnlyKeys("a", "t");
+  }
+
+  @Test
+  void mergingAMergeBackMakesNoCommit() {
+    Hash tip = catalog.commit("side", newTable("x"));
+    catalog.merge("side", "main", NORMAL);
+
+    assertThat(catalog.merge("main", "side", NORMAL).wasApplied()).isFalse();
+    assertThat(catalog.resolve("side")).isEqualTo(tip);
+  }
+
+  @Test
   void aTransplantChecksTheExpectedContentOnceAndIgnoresUnusedModes() {
     Content stale = catalog.content("main", "t");
     Hash one = catalog.commit("side", catalog.update("side", "t", 1));

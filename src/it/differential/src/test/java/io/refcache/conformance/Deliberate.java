@@ -26,6 +26,8 @@ enum Deliberate {
   UNCHANGED_ON_A_DELETED_KEY,
   UNRELATED_HISTORIES,
   MERGE_OF_THE_EMPTY_HASH,
+  MERGE_THAT_CHANGES_NOTHING,
+  SEVERAL_MERGE_BASES,
   FALSE_CONFLICTS,
   LIST_OF_CONFLICTS,
   KEYS_IN_DETAILS,
@@ -110,6 +112,20 @@ enum Deliberate {
               && ours.path("wasSuccessful").asBoolean()
               && !ours.path("wasApplied").asBoolean()
               && facts.sourceIsEmpty();
+      case MERGE_THAT_CHANGES_NOTHING ->
+          kind.equals("merge")
+              && bothSucceed(theirs, ours)
+              && ours.path("wasApplied").asBoolean()
+              && !theirs.path("wasApplied").asBoolean()
+              && !facts.merge().changesContents()
+              && facts.refcacheMergedRightly();
+      case SEVERAL_MERGE_BASES ->
+          found.write().kind().equals("merge")
+              && (found.written().status() == 200 || ours.has("effectiveTargetHash"))
+              && facts.merge().bases().size() > 1
+              && (found.refcache().status() == 409
+                  ? facts.merge().isConflicted()
+                  : facts.refcacheMergedRightly());
       case FALSE_CONFLICTS ->
           merges
               && !found.nessie().conflicts().isEmpty()
@@ -144,7 +160,7 @@ enum Deliberate {
               && (found.nessie().status() == 500 || found.nessieSays("Duplicate content ID"))
               && (!found.refcache().conflicts().isEmpty() || facts.refcacheMergedRightly());
       case UNUSED_KEY_MODE ->
-          kind.equals("merge") && found.statuses(200, 400) && facts.hasUnusedKeyMode();
+          kind.equals("merge") && found.statuses(200, 400) && facts.merge().hasUnusedKeyMode();
       case DRY_RUN ->
           found.isOnlyAt("/resultantTargetHash")
               && found.request().body().contains("isDryRun")

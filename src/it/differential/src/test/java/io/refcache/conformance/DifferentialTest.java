@@ -26,7 +26,6 @@ class DifferentialTest {
     refcache.requireEmpty();
     try {
       new RareMerges(nessie, comparison).run();
-      comparison.startAfresh();
       for (long seed = FIRST_SEED; seed < FIRST_SEED + SEQUENCES; seed++) {
         runSequence(seed);
         comparison.startAfresh();

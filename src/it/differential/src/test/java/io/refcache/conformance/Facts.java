@@ -47,14 +47,16 @@ final class Facts {
   boolean refcacheMergedRightly() {
     JsonNode ours = found.refcache().body();
     return found.request().kind().startsWith("entries after")
-        ? new ThreeWayMerge(nessie, request, found.written().body())
-            .agreesWithEntries(found.refcache())
-        : ours.has("effectiveTargetHash")
-            && new ThreeWayMerge(nessie, request, ours).agreesWithResult(ours);
+        ? merge().agreesWithEntries(found.refcache())
+        : ours.has("effectiveTargetHash") && merge().agreesWithResult(ours);
   }
 
-  boolean hasUnusedKeyMode() {
-    return new ThreeWayMerge(nessie, request, found.written().body()).hasUnusedKeyMode();
+  /** The write as it should go. At least one of the servers must have answered with a result. */
+  ThreeWayMerge merge() {
+    JsonNode result =
+        found.written().status() == 200 ? found.written().body() : found.refcache().body();
+    return new ThreeWayMerge(
+        new History(nessie), request, result.path("effectiveTargetHash").asText());
   }
 
   /** Whether the conflicts that only Nessie names are all about UNCHANGED on an absent key. */

@@ -18,10 +18,62 @@ final class RareMerges {
   }
 
   void run() {
-    commit("main", put("t", table("t0")), put("u", table("u0")));
-    var start = Json.object("type", "BRANCH", "name", "main", "hash", tip("main"));
-    step(Request.post("create ref", "trees", start).with("name", "side").with("type", "BRANCH"));
+    List<Runnable> stories =
+        List.of(
+            this::modesAndRenames,
+            this::dropOfARenamedTable,
+            this::mergeAfterATransplant,
+            this::twoBases,
+            this::twoBasesInConflict);
+    for (Runnable story : stories) {
+      commit("main", put("t", table("t0")), put("u", table("u0")));
+      List.of("side", "f", "g").forEach(this::branch);
+      story.run();
+      comparison.startAfresh();
+    }
+  }
 
+  private void dropOfARenamedTable() {
+    rename("main", "x");
+    String dropped = commit("side", delete("t"));
+    apply("transplant", Json.object("hashesToTransplant", List.of(dropped)));
+    merge("side", "main", "NORMAL");
+  }
+
+  private void mergeAfterATransplant() {
+    String created = commit("side", put("x", table("x0")));
+    apply("transplant", Json.object("hashesToTransplant", List.of(created)));
+    merge("side", "main", "NORMAL");
+    commit("f", put("y", table("y0")));
+    merge("f", "main", "DROP");
+    commit("g", put("z", table("z0")));
+    commit("g", delete("z"));
+    merge("g", "main", "NORMAL");
+  }
+
+  private void twoBases() {
+    commit("f", put("x", table("x0")));
+    commit("g", put("y", table("y0")));
+    for (String target : List.of("main", "side")) {
+      merge("f", target, "NORMAL");
+      merge("g", target, "NORMAL");
+    }
+    commit("main", delete("x"), delete("y"));
+    commit("side", put("z", table("z0")));
+    merge("side", "main", "NORMAL");
+  }
+
+  private void twoBasesInConflict() {
+    update("f", "u1");
+    update("g", "u2");
+    merge("f", "main", "NORMAL");
+    merge("g", "main", "FORCE");
+    merge("g", "side", "NORMAL");
+    merge("f", "side", "FORCE");
+    merge("side", "main", "NORMAL");
+  }
+
+  private void modesAndRenames() {
     List<String> updates = List.of(update("side", "u1"), update("side", "u2"));
     update("main", "u3");
     var expecting = mode("u").set("expectedTargetContent", content("main", "u"));
@@ -52,7 +104,7 @@ final class RareMerges {
 
   private String rename(String branch, String name) {
     return commit(
-        branch, Json.object("type", "DELETE", "key", key("t")), put(name, content(branch, "t")));
+        branch, delete("t"), put(name, content(branch, "t")));
   }
 
   private String commit(String branch, JsonNode... operations) {
@@ -64,6 +116,17 @@ final class RareMerges {
   private void apply(String kind, ObjectNode body) {
     String path = "trees/main@" + tip("main") + "/history/" + kind;
     step(Request.post(kind, path, body.put("fromRefName", "side")));
+  }
+
+  private void merge(String source, String target, String mode) {
+    var body =
+        Json.object("fromRefName", source, "fromHash", tip(source), "defaultKeyMergeMode", mode);
+    step(Request.post("merge", "trees/" + target + "@" + tip(target) + "/history/merge", body));
+  }
+
+  private void branch(String name) {
+    var start = Json.object("type", "BRANCH", "name", "main", "hash", tip("main"));
+    step(Request.post("create ref", "trees", start).with("name", name).with("type", "BRANCH"));
   }
 
   private void step(Request request) {
@@ -88,6 +151,10 @@ final class RareMerges {
 
   private static ObjectNode put(String name, JsonNode content) {
     return Json.object("type", "PUT", "key", key(name), "content", content);
+  }
+
+  private static ObjectNode delete(String name) {
+    return Json.object("type", "DELETE", "key", key(name));
   }
 
   private static ObjectNode mode(String name) {

@@ -1,46 +1,61 @@
 package io.refcache.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * A merge or transplant on plain maps, without the namespace rules. It is the referee where the two
+ * A recursive merge or transplant on plain maps, without the namespace rules. It is the referee where the two
  * servers disagree, so that no rule for a deliberate difference lets a wrong result pass.
  */
 final class ThreeWayMerge {
-  private final Server nessie;
   private final JsonNode request;
   private final Map<JsonNode, JsonNode> contents;
   private final HashSet<JsonNode> sourceChanges = new HashSet<>();
   private boolean conflicted;
-  private boolean applied;
+  private boolean changesContents;
+  private boolean recordsItsSource;
+  private Set<String> bases = Set.of();
 
-  /** {@code result} is either server's, and gives the target's tip and the common ancestor. */
-  ThreeWayMerge(Server nessie, JsonNode request, JsonNode result) {
-    this.nessie = nessie;
+  ThreeWayMerge(History history, JsonNode request, String target) {
     this.request = request;
-    this.contents = read(result.path("effectiveTargetHash").asText());
+    this.contents = history.contents(target);
     if (request.has("fromHash")) {
-      apply(read(result.path("commonAncestor").asText()), read(request.get("fromHash").asText()));
+      String source = request.get("fromHash").asText();
+      bases = history.bases(List.of(target), source);
+      apply(history.virtualBase(List.of(target), source), history.contents(source));
+      recordsItsSource = !sourceChanges.isEmpty() || !history.bringsOnlyMerges(target, source);
     }
     for (JsonNode hash : request.path("hashesToTransplant")) {
-      apply(read(hash.asText() + "~1"), read(hash.asText()));
+      apply(history.contents(hash.asText() + "~1"), history.contents(hash.asText()));
     }
+  }
+
+  boolean changesContents() {
+    return changesContents;
+  }
+
+  Set<String> bases() {
+    return bases;
+  }
+
+  boolean isConflicted() {
+    return conflicted;
   }
 
   /** Whether a merge result says what this merge does. */
   boolean agreesWithResult(JsonNode result) {
     return result.path("wasSuccessful").asBoolean() == !conflicted
         && result.path("wasApplied").asBoolean()
-            == (applied && !conflicted && !request.has("isDryRun"));
+            == ((changesContents || recordsItsSource) && !conflicted && !request.has("isDryRun"));
   }
 
   boolean agreesWithEntries(Answer entries) {
-    return !conflicted && contents.equals(byKey(entries));
+    return !conflicted && contents.equals(History.byKey(entries));
   }
 
   boolean hasUnusedKeyMode() {
@@ -51,9 +66,9 @@ final class ThreeWayMerge {
   }
 
   private void apply(Map<JsonNode, JsonNode> base, Map<JsonNode, JsonNode> source) {
-    var keys = new HashSet<>(base.keySet());
-    keys.addAll(source.keySet());
-    keys.removeIf(key -> Objects.equals(base.get(key), source.get(key)));
+    Set<JsonNode> keys = History.changedKeys(base, source);
+    Set<String> inSource = idsOf(source);
+    Set<String> inTarget = idsOf(contents);
     var arriving = new HashSet<String>();
     for (JsonNode key : keys) {
       if (!behaviorOf(key).equals("DROP")
@@ -63,15 +78,16 @@ final class ThreeWayMerge {
     }
     for (JsonNode key : keys) {
       JsonNode current = contents.get(key);
-      if (current == null
-          && !source.containsKey(key)
-          && behaviorOf(key).equals("NORMAL")
-          && arriving.contains(idOf(base.get(key)))) {
-        // The source renames what the target no longer has under that key.
-        conflicted = true;
+      String oldId = idOf(base.get(key));
+      if (Objects.equals(current, source.get(key))
+          && !oldId.isEmpty()
+          && !oldId.equals(idOf(current))
+          && behaviorOf(key).equals("NORMAL")) {
+        // Both sides took a content from this key: they must agree on what became of it.
+        conflicted |= inSource.contains(oldId) ? arriving.contains(oldId) : inTarget.contains(oldId);
       }
       JsonNode wanted = decide(key, base.get(key), source.get(key), current);
-      applied |= !Objects.equals(wanted, current);
+      changesContents |= !Objects.equals(wanted, current);
       contents.compute(key, (unused, old) -> wanted);
     }
     sourceChanges.addAll(keys);
@@ -119,14 +135,7 @@ final class ThreeWayMerge {
     return content != null && content.path("type").asText().equals("NAMESPACE");
   }
 
-  private Map<JsonNode, JsonNode> read(String hash) {
-    return byKey(nessie.send(Request.get("state", "trees/@" + hash + "/entries?content=true")));
-  }
-
-  private static Map<JsonNode, JsonNode> byKey(Answer listing) {
-    List<JsonNode> entries = Json.list(listing.normalised().body().path("entries"));
-    var contents = new HashMap<JsonNode, JsonNode>();
-    entries.forEach(entry -> contents.put(entry.get("name"), entry.get("content")));
-    return contents;
+  private static Set<String> idsOf(Map<JsonNode, JsonNode> contents) {
+    return contents.values().stream().map(ThreeWayMerge::idOf).collect(Collectors.toSet());
   }
 }
