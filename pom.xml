@@ -137,6 +137,11 @@
       <version>${cel.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.projectnessie.cel</groupId>
+      <artifactId>cel-generated-antlr</artifactId>
+      <version>${cel.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>

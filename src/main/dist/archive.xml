@@ -9,6 +9,10 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/main/dist/java.sh</source>
+      <outputDirectory>app</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -17,6 +17,7 @@ class ArchitectureTest {
           "admin",
           "api",
           "access",
+          "cel",
           "maintenance",
           "usage",
           "node",

@@ -1,5 +1,7 @@
 package io.refcache.access;
 
+import io.refcache.cel.CelFailures;
+import io.refcache.cel.CelSyntax;
 import com.google.api.expr.v1alpha1.Expr;
 import com.google.protobuf.Message;
 import java.util.HashSet;
@@ -44,9 +46,11 @@ final class RuleCompiler {
    * @throws IllegalArgumentException saying what is wrong with it
    */
   Program compile(String expression) {
-    Ast checked = valid(environment.check(valid(environment.parse(expression))));
+    Ast checked = CelFailures.requireValid(environment.check(CelSyntax.parse(environment, expression)));
     if (!checked.getResultType().equals(Decls.Bool)) {
-      throw new IllegalArgumentException("a rule must give true or false");
+      boolean quoted = checked.getExpr().getConstExpr().hasStringValue();
+      throw new IllegalArgumentException(
+          "a rule must give true or false" + (quoted ? "; leave out the quotes around it" : ""));
     }
     visit(checked.getExpr());
     return environment.program(checked);
@@ -115,15 +119,7 @@ final class RuleCompiler {
     try {
       Pattern.compile(pattern);
     } catch (PatternSyntaxException e) {
-      throw new IllegalArgumentException(
-          "'%s' is no regular expression: %s".formatted(pattern, e.getDescription()));
+      throw new IllegalArgumentException(CelFailures.explain(e));
     }
-  }
-
-  private static Ast valid(Env.AstIssuesTuple outcome) {
-    if (outcome.hasIssues()) {
-      throw new IllegalArgumentException(outcome.getIssues().toString());
-    }
-    return outcome.getAst();
   }
 }

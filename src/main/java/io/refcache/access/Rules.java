@@ -1,5 +1,7 @@
 package io.refcache.access;
 
+import io.refcache.cel.CelFailures;
+import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.logging.RateLimitedLog;
@@ -24,7 +26,6 @@ public final class Rules {
   /** Part of every view. Raise it whenever the same rules come to allow or show something else. */
   private static final int MEANING = 1;
 
-  private static final String VIEW_REFERENCE = "VIEW_REFERENCE";
   private static final Map<String, Object> API = Map.of("apiName", "Nessie", "apiVersion", 2L);
 
   private record Rule(String name, Program program) {}
@@ -39,7 +40,7 @@ public final class Rules {
   /**
    * Compiles the rules.
    *
-   * @param expressions by the names of their settings
+   * @param expressions by what messages call them
    * @param operations the values of {@code op}
    * @throws SettingsException naming every wrong rule
    */
@@ -118,7 +119,7 @@ public final class Rules {
     } catch (RuntimeException | StackOverflowError e) {
       failure = e;
     }
-    WARNINGS.warn(rule.name(), rule.name() + " failed, and so allowed nothing: " + failure);
+    WARNINGS.warn(rule.name(), rule.name() + " failed, and so allowed nothing: " + CelFailures.explain(failure));
     return false;
   }
 

@@ -58,7 +58,15 @@ final class AccessWiring {
           .order(GATE_ORDER)
           .handler(new SignInGate(signIn, access.anonymousPaths(), refusals));
     }
+    LOG.info(summary(access));
     warnings(access).forEach(LOG::warn);
+  }
+
+  private static String summary(AccessSettings access) {
+    return "Sign-in is %s, and access rules are %s"
+        .formatted(
+            access.signIn() ? "on" : "off",
+            access.rulesEnabled() ? "on (" + access.rules().size() + ")" : "off");
   }
 
   static List<String> warnings(AccessSettings access) {

@@ -1,8 +1,8 @@
 package io.refcache.server;
 
 import io.quarkus.bootstrap.logging.InitialConfigurator;
-import io.quarkus.runtime.configuration.ConfigUtils;
 import io.refcache.cli.Commands;
+import io.refcache.settings.SettingsSources;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.util.logging.ConsoleHandler;
@@ -15,13 +15,17 @@ final class CommandRun {
   private CommandRun() {}
 
   static int run(String... arguments) {
-    // Quarkus's launcher would keep every record, and print them all at the exit.
-    Logger.getLogger("").setLevel(Level.OFF);
-    InitialConfigurator.DELAYED_HANDLER.setHandlers(new Handler[] {new ConsoleHandler()});
+    muteLog();
     return Commands.run(
         new PrintWriter(System.out, true, Charset.defaultCharset()),
         new PrintWriter(System.err, true, Charset.defaultCharset()),
-        ConfigUtils::emptyConfigBuilder,
+        () -> SettingsSources.read().builder(),
         arguments);
+  }
+
+  /** Quarkus's launcher would keep every record, and print them all at the exit. */
+  static void muteLog() {
+    Logger.getLogger("").setLevel(Level.OFF);
+    InitialConfigurator.DELAYED_HANDLER.setHandlers(new Handler[] {new ConsoleHandler()});
   }
 }

@@ -1,6 +1,5 @@
 package io.refcache.server;
 
-import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.security.Security;
 
@@ -16,7 +15,6 @@ public final class Main {
     if (arguments.length > 0) {
       System.exit(CommandRun.run(arguments));
     }
-    System.setErr(new QuietParserStream(System.err));
-    Quarkus.run();
+    ServerRun.run();
   }
 }

@@ -9,7 +9,6 @@ import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
-import io.refcache.settings.SettingsException;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
@@ -19,7 +18,6 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
-import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Makes beans of the node and its parts. Singletons, so that no call goes through a proxy. */
 @Singleton
@@ -27,12 +25,7 @@ final class Wiring {
   @Produces
   @Singleton
   Settings settings() {
-    try {
-      return Settings.from(ConfigProvider.getConfig());
-    } catch (SettingsException e) {
-      // Quarkus prints this kind without a stack trace.
-      throw new ConfigurationException(e.getMessage());
-    }
+    return ServerRun.settings();
   }
 
   @Produces

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Who may call, and what they may do. The issuer is a setting of Quarkus's, under {@code
  * quarkus.oidc}.
  *
- * @param rules the expressions by their settings' names, whether or not they are in force
+ * @param rules the expressions by their settings' places and names, whether or not they are in force
  * @param expiryGrace how long a token is accepted past its expiry
  * @param audience null if tokens for any audience are accepted
  * @param host where the public port listens
@@ -31,14 +31,11 @@ public record AccessSettings(
   public static final String RULES_ENABLED = "nessie.server.authorization.enabled";
   public static final String RULES = "nessie.server.authorization.rules.";
   public static final String AUDIENCE = "quarkus.oidc.token.audience";
+  static final String ISSUER = "quarkus.oidc.auth-server-url";
+  static final String OIDC = "quarkus.oidc.";
 
-  /** Quarkus's own checks never see the tree routes, so these would protect less than they say. */
-  private static final List<String> NOT_APPLIED =
-      List.of(
-          "quarkus.http.auth.permission.",
-          "quarkus.oidc.token.header",
-          "quarkus.oidc.token.authorization-scheme",
-          "quarkus.oidc.token.binding.");
+  /** If no rule mentions this, every ref may be viewed. */
+  public static final String VIEW_REFERENCE = "VIEW_REFERENCE";
 
   static AccessSettings read(SettingsReader reader) {
     boolean signIn =
@@ -63,8 +60,11 @@ public record AccessSettings(
             RULES_ENABLED, "false", Parsers::flag, "Denies whatever no access rule allows.");
     Map<String, String> rules =
         reader.family(RULES, "An access rule: a CEL expression that allows what it matches.");
-    Integer grace = reader.parse("quarkus.oidc.token.lifespan-grace", Integer::valueOf);
-    refuseWhatIsNotApplied(reader, signIn);
+    Integer grace =
+        reader.parse("quarkus.oidc.token.lifespan-grace", Parsers.integer(0, Integer.MAX_VALUE));
+    if (signIn) {
+      reader.parse(ISSUER, Parsers.matching("(?i)https?://\\S+", "a URL that starts with https://"));
+    }
     return new AccessSettings(
         signIn,
         requireNonNullElse(anonymousPaths, Set.of()),
@@ -82,19 +82,5 @@ public record AccessSettings(
       throw Parsers.expected("exact paths such as /api/v2/config", text);
     }
     return Set.copyOf(paths);
-  }
-
-  private static void refuseWhatIsNotApplied(SettingsReader reader, boolean signIn) {
-    String tenant = "quarkus.oidc.tenant-enabled";
-    if (signIn && Boolean.FALSE.equals(reader.parse(tenant, Parsers::flag))) {
-      reader.problem(tenant, "follows " + SIGN_IN + "; leave it unset");
-    }
-    for (String name : reader.config().getPropertyNames()) {
-      String dotted = name.replace('-', '.');
-      if (NOT_APPLIED.stream().anyMatch(prefix -> dotted.startsWith(prefix.replace('-', '.')))
-          && reader.isSet(name)) {
-        reader.problem(name, "is not applied; use bearer tokens and " + RULES + "<id> instead");
-      }
-    }
   }
 }

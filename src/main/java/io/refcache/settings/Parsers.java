@@ -1,6 +1,8 @@
 package io.refcache.settings;
 
 import io.quarkus.runtime.configuration.DurationConverter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -66,6 +68,13 @@ public final class Parsers {
 
   static List<String> list(String text) {
     return Arrays.stream(text.split(",")).map(String::strip).filter(s -> !s.isEmpty()).toList();
+  }
+
+  static Path readableFile(String text) {
+    if (!Files.isReadable(Path.of(text)) || Files.isDirectory(Path.of(text))) {
+      throw expected("a readable file", text);
+    }
+    return Path.of(text);
   }
 
   static Function<String, String> matching(String pattern, String description) {

@@ -3,7 +3,6 @@ package io.refcache.settings;
 import static io.refcache.settings.Settings.PERSIST;
 import static java.util.Objects.requireNonNullElse;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -56,7 +55,7 @@ public record PeerSettings(
     Path trusted =
         reader.optional(
             "refcache.peers.tls.trusted-certificates",
-            PeerSettings::readableFile,
+            Parsers::readableFile,
             "A PEM file. When it is set, peers are called over TLS and checked against it.");
     String serverName =
         reader.optional(
@@ -89,13 +88,6 @@ public record PeerSettings(
       reader.problem(name, "a token is printable ASCII without spaces");
     }
     return tokens;
-  }
-
-  private static Path readableFile(String text) {
-    if (!Files.isReadable(Path.of(text))) {
-      throw Parsers.expected("a readable file", text);
-    }
-    return Path.of(text);
   }
 
   /** Without the tokens. */

@@ -1,6 +1,7 @@
 package io.refcache.settings;
 
 import java.util.List;
+import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
 
 /** All settings, checked. */
@@ -23,6 +24,8 @@ public record Settings(
    */
   public static Settings from(Config config) {
     var reader = new SettingsReader(config);
+    reader.parse("quarkus.profile", Function.identity());
+    reader.parse("quarkus.config.locations", Function.identity());
     var database = DatabaseSettings.read(reader);
     var cache = CacheSettings.read(reader, Runtime.getRuntime().maxMemory());
     var redis = RedisSettings.read(reader);
@@ -31,10 +34,22 @@ public record Settings(
     var traces = TraceSettings.read(reader);
     var usage = UsageSettings.read(reader);
     var access = AccessSettings.read(reader);
+    AccessChecks.check(reader, access);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
     return new Settings(
         database, cache, redis, peers, limits, traces, usage, access, reader.declarations());
+  }
+
+  /**
+   * Checks ports and TLS files, which only a server needs.
+   *
+   * @throws SettingsException naming every wrong one
+   */
+  public static void checkListeners(Config config) {
+    var reader = new SettingsReader(config);
+    ListenerChecks.check(reader);
+    reader.failOnProblems();
   }
 }

@@ -1,18 +1,16 @@
 package io.refcache.settings;
 
+import static io.refcache.settings.AccessSettings.AUDIENCE;
+import static io.refcache.settings.AccessSettings.OIDC;
 import static io.refcache.settings.AccessSettings.RULES;
+import static io.refcache.settings.Assignment.flatten;
 
-import io.smallrye.config.EnvConfigSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.jboss.logging.Logger;
 
 /** Finds settings that nothing reads, which would otherwise leave a default in force unnoticed. */
@@ -28,77 +26,76 @@ final class UnknownNames {
   private static final Pattern SERVICE_LINK =
       Pattern.compile(".*_(service_host|service_port(_.*)?|port(_\\d+_.*)?)");
 
-  /** {@code %prod.} or, in a variable, {@code _PROD_}. */
-  private static final Pattern PROFILE = Pattern.compile("^(%[^.]+\\.|_[^_]+_)");
+  /**
+   * Whatever looks like a switch or a rule. Nessie's clients have variables of their own under
+   * NESSIE_AUTHENTICATION, and its catalog has settings for signing in to storage.
+   */
+  private static final Pattern ABOUT_ACCESS =
+      Pattern.compile(
+          "nessie_(?!catalog_|server_authentication_anonymous_path_prefixes)"
+              + "(server_(auth|oidc|rules?_).*|(.*_)?auth[a-z]*_+(enabled?|rules?_.*))");
 
-  private static final Comparator<String> AS_SPELT_FIRST =
-      Comparator.comparing((String name) -> name.startsWith("%")).thenComparing(name -> name);
+  /** What a variable's name keeps of a byte-order mark, "export ", a quote or -D before it. */
+  private static final Pattern AFTER_JUNK =
+      Pattern.compile("(?is)(.*\\P{Graph}|[\"']|-D)(nessie|refcache|quarkus)[._].*");
+
+  /** Quarkus's settings whose loss would let more callers in. */
+  private static final List<String> GUARDED =
+      List.of(AUDIENCE, "quarkus.config.locations", "quarkus.profile");
 
   private static final int MOST_TYPING_ERRORS = 2;
 
-  private final SettingsReader reader;
-  private final List<String> known = new ArrayList<>();
-
-  private UnknownNames(SettingsReader reader) {
-    this.reader = reader;
-    reader.declarations().forEach(declaration -> known.add(declaration.name()));
-  }
+  private UnknownNames() {}
 
   /** To be called after every setting was read. */
   static void check(SettingsReader reader) {
-    var names = new UnknownNames(reader);
-    for (ConfigSource source : reader.config().getConfigSources()) {
-      boolean environment = source instanceof EnvConfigSource;
-      // A variable is listed twice: as it is spelt, which sorts first, and with dots.
-      var seen = new TreeSet<String>();
-      for (String name : source.getPropertyNames().stream().sorted(AS_SPELT_FIRST).toList()) {
-        if (!environment || seen.add(flatten(name))) {
-          names.check(name, environment);
-        }
+    List<String> known = new ArrayList<>(GUARDED);
+    reader.declarations().forEach(declaration -> known.add(declaration.name()));
+    for (Assignment one : reader.assignments()) {
+      String flat = flatten(one.name());
+      if (known.stream().anyMatch(one::isFor)
+          || NessieSettings.REPLACED.keySet().stream().anyMatch(one::isFor)
+          || one.isUnder(RULES)
+          || one.isUnder(OIDC)
+          || (one.isVariable() && SERVICE_LINK.matcher(flat).matches())) {
+        continue;
+      }
+      String suggestion = suggestion(one, known);
+      boolean mistaken =
+          !suggestion.isEmpty()
+              || OWNED.matcher(flat).matches()
+              || ABOUT_ACCESS.matcher(flat).matches()
+              || AFTER_JUNK.matcher(one.name()).matches();
+      if (mistaken && NessieSettings.IGNORED.stream().noneMatch(one::isFor)) {
+        reader.problem(one, "is not a setting of Refcache" + suggestion);
+      } else if (flat.startsWith("nessie_")) {
+        LOG.warnf("Ignoring %s, which means nothing to Refcache", one.label());
       }
     }
   }
 
-  private void check(String written, boolean environment) {
-    String name = PROFILE.matcher(written).replaceFirst("");
-    String flat = flatten(name);
-    if (isAmong(known.stream(), name, environment)
-        || isAmong(NessieSettings.REPLACED.keySet().stream(), name, environment)
-        || (environment ? flat.startsWith(flatten(RULES)) : name.startsWith(RULES))
-        || (environment && SERVICE_LINK.matcher(flat).matches())) {
-      return;
-    }
-    boolean ignored = isAmong(NessieSettings.IGNORED.stream(), name, environment);
-    Optional<String> meant = nearest(flat);
-    if (!ignored && (meant.isPresent() || OWNED.matcher(flat).matches())) {
-      reader.problem(
-          written,
-          "is not a setting of Refcache"
-              + meant
-                  .map(near -> environment ? flatten(near).toUpperCase(Locale.ROOT) : near)
-                  .map(near -> "; did you mean " + near + "?")
-                  .orElse(""));
-    } else if (flat.startsWith("nessie_")) {
-      LOG.warnf("Ignoring %s, which means nothing to Refcache", written);
-    }
-  }
-
-  private static boolean isAmong(Stream<String> names, String name, boolean environment) {
-    return environment
-        ? names.map(UnknownNames::flatten).anyMatch(flatten(name)::equals)
-        : names.anyMatch(name::equals);
-  }
-
-  private Optional<String> nearest(String flat) {
+  /** The end of a message, with the name that was probably meant; empty if none is near. */
+  static String suggestion(Assignment one, List<String> known) {
+    String flat = flatten(one.name());
     return known.stream()
-        .filter(name -> Math.abs(name.length() - flat.length()) <= MOST_TYPING_ERRORS)
-        .filter(name -> distance(flatten(name), flat) <= MOST_TYPING_ERRORS)
-        .min(Comparator.comparingInt(name -> distance(flatten(name), flat)));
+        .filter(name -> typingErrors(name, flat) <= MOST_TYPING_ERRORS)
+        .min(Comparator.comparingInt(name -> typingErrors(name, flat)))
+        .map(near -> one.isVariable() ? asVariable(near) : near)
+        .map(near -> "; did you mean " + near + "?")
+        .orElse("");
   }
 
-  /** The spelling that a property and its environment variable share. */
-  private static String flatten(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+  private static String asVariable(String name) {
+    return name.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
+  }
+
+  /** Of a name that ends in an id, only what comes before the id is compared. */
+  private static int typingErrors(String name, String flat) {
+    String fixed = name.replace("<id>", "");
+    String typed =
+        fixed.equals(name) ? flat : flat.substring(0, Math.min(flat.length(), fixed.length()));
+    int lengths = Math.abs(fixed.length() - typed.length());
+    return lengths > MOST_TYPING_ERRORS ? lengths : distance(flatten(fixed), typed);
   }
 
   /** Levenshtein's. */

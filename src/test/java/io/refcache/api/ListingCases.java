@@ -67,6 +67,22 @@ abstract class ListingCases {
   }
 
   @Test
+  void aFilterSeesWhatTheAnswerLeavesOut() {
+    String first = api.commit(api.branch("unfetched"), table("wanted"));
+    String second = api.commit("unfetched", table("other"));
+    api.create("TAG", "unfetched-1", first);
+    String ofHistory = escape("operations.exists(op, op.name == 'wanted')");
+    String ofRefs = escape("commit.hash == '" + second + "' && refMeta.numTotalCommits == 2");
+
+    api.get("/trees/unfetched/history?filter=" + ofHistory)
+        .body("logEntries.commitMeta.hash", equalTo(List.of(first)))
+        .body("logEntries[0].operations", nullValue());
+    api.get("/trees?filter=" + ofRefs)
+        .body("references.name", equalTo(List.of("unfetched")))
+        .body("references[0].metadata", nullValue());
+  }
+
+  @Test
   void pagesOfRefsStayOnTheirSnapshot() {
     Stream.of("set/a", "set/b", "set/c", "set/d").forEach(name -> api.create("TAG", name, EMPTY));
     api.branch("set/branch");

@@ -189,7 +189,8 @@ abstract class RoutingCases {
     assertError(api.get("/trees/feature/x"), 404, "UNKNOWN", "must end with @");
     assertError(api.get("/forests"), 404, "UNKNOWN", "/api/v2/forests");
     assertError(api.request().patch("/trees/main").then(), 405, "UNKNOWN", "PATCH");
-    assertError(api.request().delete("/config").then(), 405, "UNKNOWN", "DELETE");
+    assertError(api.request().delete("/config").then(), 405, "UNKNOWN", "does not take DELETE");
+    assertError(api.request().accept("text/xml").get("/config").then(), 406, "UNKNOWN", "Accept");
     assertError(
         api.request().basePath("").get("/api/v1/trees/tree").then(), 400, "BAD_REQUEST", "/api/v2");
   }

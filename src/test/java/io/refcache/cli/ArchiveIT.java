@@ -31,21 +31,26 @@ class ArchiveIT {
     Files.writeString(
         Files.createDirectory(folder.resolve("config")).resolve("application.properties"),
         """
-        quarkus.http.port=%d
+        \uFEFFquarkus.http.port=%d
         quarkus.management.port=%d
         %%prod.refcache.embedded.directory=store
         """
             .formatted(port, managementPort));
     var api = new JsonClient("http://127.0.0.1:" + port + "/api/v2");
     Path log = folder.resolve("server.log");
+    ProcessBuilder serving = launcher();
+    serving.environment().put("nessie.server.authorization.enabled", "true");
+    serving.environment().put("nessie.server.authorization.rules.not-hidden", "ref != 'hidden'");
     Process server =
-        Reaper.start(launcher().redirectErrorStream(true).redirectOutput(log.toFile()));
+        Reaper.start(serving.redirectErrorStream(true).redirectOutput(log.toFile()));
     try {
       assertThat(run("--version").out()).isEqualTo(NAME.replace("refcache-", "Refcache ") + "\n");
       await()
           .atMost(Duration.ofSeconds(90))
           .ignoreExceptions()
           .until(() -> api.ref("main").ok() != null);
+      assertThat(log).content().contains("Sign-in is off, and access rules are on (1)");
+      assertThat(api.createBranch("hidden", JsonClient.EMPTY).status()).isEqualTo(403);
       String tip = api.commitTable("main", JsonClient.EMPTY, "orders").hash();
       api.assign("main", tip, JsonClient.EMPTY).ok();
       assertThat(api.head("main")).isEqualTo(JsonClient.EMPTY);

@@ -1,5 +1,8 @@
 package io.refcache.cluster;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import io.refcache.testing.TestDatabase;
 import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +20,40 @@ class StartIT {
     String misspelt = "nessie.version.store.persist.reference-cache-tll";
 
     assertRefused(new NodeProcess().set(misspelt, "PT1M"), misspelt);
+  }
+
+  @Test
+  void aDamagedFileStopsTheServerAndCommandsAlike() throws IOException {
+    var node = new NodeProcess().environment("QUARKUS_CONFIG_LOCATIONS", "rules.properties");
+    Files.writeString(
+        node.folder().resolve("rules.properties"),
+        "nessie.server.authorization.rules.a=role == 'a' \\ \n  && ref == 'main'\n");
+    String problem = "rules.properties, line 1: has a space after \\";
+
+    assertRefused(node, problem);
+    assertThat(node.launch("verify").awaitExit()).isEqualTo(1);
+    assertThat(node.log().lines()).filteredOn(line -> line.contains(problem)).hasSize(2);
+  }
+
+  @Test
+  void aWrongSettingOfQuarkusIsNamedInPlainWords() {
+    assertRefused(
+        new NodeProcess()
+            .set("quarkus.http.port", "http")
+            .set("quarkus.http.ssl.certificate.files", "gone.crt"),
+        "quarkus.http.port: expected a whole number",
+        "certificate.files: expected a readable file");
+    assertRefused(
+        new NodeProcess().set("quarkus.http.insecure-requests", "no"),
+        "quarkus.http.insecure-requests: \"no\" is not among the allowed values");
+  }
+
+  @Test
+  void aTakenPortIsNamed() throws IOException {
+    try (var node = new NodeProcess(TestDatabase.create());
+        var taken = new ServerSocket(node.managementPort(), 1, InetAddress.getLoopbackAddress())) {
+      assertRefused(node, ":" + taken.getLocalPort() + ": Address already in use");
+    }
   }
 
   @Test
@@ -63,10 +100,10 @@ class StartIT {
     }
   }
 
-  private static void assertRefused(NodeProcess node, String namedSetting) {
+  private static void assertRefused(NodeProcess node, String... causes) {
     try (node) {
       assertThat(node.launch().awaitExit()).isNotZero();
-      assertThat(node.log()).contains(namedSetting).doesNotContain("\tat ");
+      assertThat(node.log()).contains(causes).doesNotContain("\tat ", "Exception", "SRCFG");
       assertThat(node.folder().resolve("data")).doesNotExist();
     }
   }

@@ -73,7 +73,7 @@ final class Budget {
     } catch (RuntimeException | StackOverflowError e) {
       // CEL wraps or swallows exceptions, so the balance has the last word.
       spend(1);
-      throw badRequest("The filter failed: " + e.getMessage());
+      throw Filter.failed(e);
     } finally {
       CURRENT.remove();
     }

@@ -1,5 +1,8 @@
 package io.refcache.api.filter;
 
+import io.refcache.cel.CelFailures;
+import io.refcache.api.http.ApiException;
+import org.projectnessie.cel.common.types.Err;
 import static io.refcache.api.http.ApiException.badRequest;
 
 import java.util.Map;
@@ -15,23 +18,31 @@ public final class Filter<T> {
   private final @Nullable Program program;
   private final Map<String, Function<T, Object>> variables;
   private final Conditions conditions;
+  private final boolean needsAll;
 
   Filter(
       @Nullable Program program,
       Map<String, Function<T, Object>> variables,
-      Conditions conditions) {
+      Conditions conditions,
+      boolean needsAll) {
     this.program = program;
     this.variables = variables;
     this.conditions = conditions;
+    this.needsAll = needsAll;
   }
 
   static <T> Filter<T> everything() {
-    return new Filter<>(null, Map.of(), Conditions.NONE);
+    return new Filter<>(null, Map.of(), Conditions.NONE, false);
   }
 
   /** What holds for every item that matches. It narrows a scan, and never replaces the test. */
   public Conditions conditions() {
     return conditions;
+  }
+
+  /** Whether it reads what only {@code fetch=ALL} shows: operations, or the metadata of refs. */
+  public boolean needsAll() {
+    return needsAll;
   }
 
   /** A test for the items of one listing. It throws a 400 if the filter fails or costs too much. */
@@ -44,10 +55,16 @@ public final class Filter<T> {
     return item -> {
       Map<String, Object> values = Vocabularies.valuesOf(variables, item);
       Val verdict = budget.evaluate(compiled, values);
-      if (!(verdict instanceof BoolT)) {
-        throw badRequest("The filter gives neither true nor false, but: " + verdict.value());
+      if (verdict instanceof Err) {
+        throw failed(verdict);
+      } else if (!(verdict instanceof BoolT)) {
+        throw badRequest("The filter gives neither true nor false; compare its value, as with ==");
       }
       return verdict.booleanValue();
     };
+  }
+
+  static ApiException failed(Object failure) {
+    return badRequest("The filter failed: " + CelFailures.explain(failure));
   }
 }

@@ -1,5 +1,7 @@
 package io.refcache.api.filter;
 
+import io.refcache.cel.CelFailures;
+import io.refcache.cel.CelSyntax;
 import static io.refcache.api.http.ApiException.badRequest;
 
 import com.google.api.expr.v1alpha1.Decl;
@@ -44,26 +46,27 @@ final class FilterCompiler<T> {
   static <T> Filter<T> compile(
       String text,
       Map<String, Function<T, Object>> values,
-      Map<String, Map<String, Function<T, Object>>> records) {
+      Map<String, Map<String, Function<T, Object>>> records,
+      Set<String> ofFetchAll) {
     if (text.length() > MAX_LENGTH) {
       throw badRequest("The filter is longer than the limit of " + MAX_LENGTH + " characters");
     }
     requireShallowBrackets(text);
     try {
-      return new FilterCompiler<>(values, records).compile(text);
+      return new FilterCompiler<>(values, records).compile(text, ofFetchAll);
     } catch (StackOverflowError e) {
       throw tooDeep();
     }
   }
 
-  private Filter<T> compile(String text) {
+  private Filter<T> compile(String text, Set<String> ofFetchAll) {
     List<Decl> declarations = new ArrayList<>();
     values.keySet().forEach(name -> declarations.add(Decls.newVar(name, Decls.Dyn)));
     var recordType = Decls.newMapType(Decls.String, Decls.Dyn);
     records.keySet().forEach(name -> declarations.add(Decls.newVar(name, recordType)));
     Env environment = Env.newEnv(EnvOption.declarations(declarations));
 
-    Ast parsed = valid(environment.parse(text));
+    Ast parsed = parse(environment, text);
     visit(parsed.getExpr(), Set.of(), 0);
     // Not type-checked: the checker's time can grow exponentially with the expression.
     usedFields.forEach(
@@ -72,9 +75,10 @@ final class FilterCompiler<T> {
       return new Filter<>(
           environment.program(parsed, ProgramOption.customDecorator(Budget::meter)),
           used,
-          Conditions.of(parsed.getExpr()));
+          Conditions.of(parsed.getExpr()),
+          ofFetchAll.stream().anyMatch(used::containsKey));
     } catch (RuntimeException e) {
-      throw invalid(String.valueOf(e.getMessage()));
+      throw invalid(CelFailures.explain(e));
     }
   }
 
@@ -160,11 +164,12 @@ final class FilterCompiler<T> {
     }
   }
 
-  private static Ast valid(Env.AstIssuesTuple outcome) {
-    if (outcome.hasIssues()) {
-      throw invalid(outcome.getIssues().toString());
+  private static Ast parse(Env environment, String text) {
+    try {
+      return CelSyntax.parse(environment, text);
+    } catch (IllegalArgumentException e) {
+      throw invalid(String.valueOf(e.getMessage()));
     }
-    return outcome.getAst();
   }
 
   private static ApiException invalid(String cause) {

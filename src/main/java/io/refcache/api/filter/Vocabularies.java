@@ -29,7 +29,7 @@ public final class Vocabularies {
           "encodedKey", ContentKey::toPathString,
           "keyElements", ContentKey::getElements,
           "name", ContentKey::getName,
-          "namespace", key -> key.getNamespace().toPathString(),
+          "namespace", Vocabularies::namespace,
           "namespaceElements", key -> key.getElements().subList(0, key.getElementCount() - 1));
 
   private static final Map<String, Function<CommitMeta, Object>> COMMIT =
@@ -56,7 +56,7 @@ public final class Vocabularies {
           "commitMetaOfHEAD", metadata -> valuesOf(COMMIT, head(metadata)));
 
   public static final Vocabulary<Reference> REFERENCES =
-      new Vocabulary<Reference>()
+      new Vocabulary<Reference>("refMeta", "commit")
           .value("refType", reference -> reference.getType().name())
           .fields(
               "ref",
@@ -66,7 +66,7 @@ public final class Vocabularies {
           .fields("commit", reference -> head(metadata(reference)), COMMIT);
 
   public static final Vocabulary<LogResponse.LogEntry> HISTORY =
-      new Vocabulary<LogResponse.LogEntry>()
+      new Vocabulary<LogResponse.LogEntry>("operations")
           .fields("commit", LogResponse.LogEntry::getCommitMeta, COMMIT)
           .value("operations", Vocabularies::operations);
 
@@ -79,6 +79,12 @@ public final class Vocabularies {
       new Vocabulary<ContentKey>().fields("key", Function.<ContentKey>identity(), KEY);
 
   private Vocabularies() {}
+
+  /** Not by the model's namespace, which refuses the name "." although a key may have it. */
+  private static String namespace(ContentKey key) {
+    String encoded = key.toPathString();
+    return encoded.substring(0, Math.max(0, encoded.lastIndexOf('.')));
+  }
 
   private static List<Map<String, Object>> operations(LogResponse.LogEntry entry) {
     List<Map<String, Object>> operations = new ArrayList<>();

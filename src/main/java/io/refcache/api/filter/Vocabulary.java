@@ -1,5 +1,6 @@
 package io.refcache.api.filter;
 
+import java.util.Set;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.LinkedHashMap;
@@ -22,7 +23,12 @@ public final class Vocabulary<T> {
           .<String, Filter<T>>weigher((text, filter) -> 32 + text.length())
           .build();
 
-  Vocabulary() {}
+  private final Set<String> ofFetchAll;
+
+  /** Takes the variables that have their values only in items as {@code fetch=ALL} gives them. */
+  Vocabulary(String... ofFetchAll) {
+    this.ofFetchAll = Set.of(ofFetchAll);
+  }
 
   Vocabulary<T> value(String name, Function<T, Object> value) {
     values.put(name, value);
@@ -40,6 +46,6 @@ public final class Vocabulary<T> {
   public Filter<T> compile(@Nullable String text) {
     return text == null || text.isBlank()
         ? Filter.everything()
-        : compiled.get(text, absent -> FilterCompiler.compile(text, values, records));
+        : compiled.get(text, absent -> FilterCompiler.compile(text, values, records, ofFetchAll));
   }
 }

@@ -62,10 +62,8 @@ public final class Json {
         throw badRequest("The request body is not valid: more follows its JSON value");
       }
       return value;
-    } catch (JsonProcessingException e) {
-      throw badRequest("The request body is not valid" + place(e) + ": " + cause(e));
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-      throw badRequest("The request body is not valid: " + e.getMessage());
+      throw badRequest(JsonFailures.explain(e));
     }
   }
 
@@ -87,42 +85,5 @@ public final class Json {
 
   static ObjectWriter writer() {
     return WRITER;
-  }
-
-  private static String place(JsonProcessingException failure) {
-    var place = new StringBuilder();
-    if (failure instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
-      place.append(" at $");
-      for (var step : mapping.getPath()) {
-        place.append(
-            step.getIndex() >= 0 ? "[" + step.getIndex() + "]" : "." + step.getFieldName());
-      }
-    }
-    JsonLocation location = failure.getLocation();
-    if (location != null && location.getLineNr() > 0) {
-      place.append(" (line %d, column %d)".formatted(location.getLineNr(), location.getColumnNr()));
-    }
-    return place.toString();
-  }
-
-  private static String cause(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    if (root instanceof JsonEOFException) {
-      return "the JSON is cut off (unexpected end of input)";
-    } else if (root instanceof UnrecognizedPropertyException unknown) {
-      return "unknown field '%s', expected one of %s"
-          .formatted(unknown.getPropertyName(), unknown.getKnownPropertyIds());
-    } else if (root instanceof InvalidTypeIdException type && type.getTypeId() == null) {
-      return "the field 'type' is missing";
-    } else if (root instanceof StreamConstraintsException limit) {
-      return "it is too large or too deeply nested. " + limit.getOriginalMessage();
-    } else if (root instanceof JsonProcessingException json) {
-      return json.getOriginalMessage();
-    }
-    // The model's builders report a null by the name of the field alone.
-    return root.getMessage() + (root instanceof NullPointerException ? " must not be null" : "");
   }
 }

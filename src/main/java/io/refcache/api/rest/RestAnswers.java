@@ -1,5 +1,7 @@
 package io.refcache.api.rest;
 
+import jakarta.ws.rs.WebApplicationException;
+import io.vertx.core.http.HttpHeaders;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Errors;
@@ -24,16 +26,31 @@ public final class RestAnswers {
 
   @ServerExceptionMapper
   public Response error(Exception failure, HttpServerRequest request) {
-    ApiException error = Errors.translate(failure);
-    if (error.status() == 404 || error.status() == 405) {
-      String route = request.method() + " " + request.path();
-      error = ApiException.of(error.status(), "There is no route " + route);
-    }
+    ApiException error =
+        failure instanceof WebApplicationException web
+            ? explain(web.getResponse().getStatus(), request)
+            : Errors.translate(failure);
     return Response.status(error.status())
         .type(MediaType.APPLICATION_JSON)
         .header("Retry-After", error.isTemporary() ? Exchange.RETRY_AFTER_SECONDS : null)
         .entity(error.body(request.getHeader(Exchange.CLIENT_SPEC)))
         .build();
+  }
+
+  /** The framework's own words are about annotations and methods. */
+  private static ApiException explain(int status, HttpServerRequest request) {
+    return ApiException.of(
+        status,
+        switch (status) {
+          case 404 -> "There is no route " + request.method() + " " + request.path();
+          case 405 -> "The route " + request.path() + " does not take " + request.method();
+          case 406 ->
+              "The Accept header allows no type that this route gives, such as application/json";
+          case 415 ->
+              "The Content-Type must be application/json, but is "
+                  + request.getHeader(HttpHeaders.CONTENT_TYPE);
+          default -> "The request's path, query or headers cannot be read";
+        });
   }
 
   @ServerResponseFilter

@@ -169,15 +169,16 @@ final class CommitReads {
     place.require(Permission.LIST_COMMIT_LOG);
     Hash newest = place.at().commit();
     Hash oldest = token == null ? oldest(read) : token.optionalHash(1);
-    Predicate<LogEntry> matches = Vocabularies.HISTORY.compile(query.get("filter")).start();
+    Filter<LogEntry> filter = Vocabularies.HISTORY.compile(query.get("filter"));
+    Predicate<LogEntry> matches = filter.start();
     boolean withOperations = query.fetchesAll();
     Iterator<LogEntry> log =
         new Selection<>(
-            repository.history(newest, oldest, withOperations),
+            repository.history(newest, oldest, withOperations || filter.needsAll()),
             entry -> true,
             entry -> matches.test(visiblePart(place, entry)));
     long size = query.maxRecords(HISTORY_PAGE);
-    return new JsonListing<>("logEntries", log, entry -> visiblePart(place, entry))
+    return new JsonListing<>("logEntries", log, entry -> withOperations ? visiblePart(place, entry) : withoutOperations(entry))
         .paged(
             size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
             (last, next) ->
@@ -214,6 +215,10 @@ final class CommitReads {
       Place place, ContentKey key, Content content, List<ContentKey> tables) {
     place.requireValue(key, content);
     tables.add(key);
+  }
+
+  private static LogEntry withoutOperations(LogEntry entry) {
+    return ImmutableLogEntry.copyOf(entry).withOperations((Operation[]) null);
   }
 
   private static LogEntry visiblePart(Place place, LogEntry entry) {

@@ -72,7 +72,7 @@ final class ReferenceReads {
     Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
     PageToken token = PageToken.of(query, Route.REFERENCES, 3);
     long size = query.maxRecords(0);
-    Hash defaultTip = query.fetchesAll() ? defaultTip(caller, token) : null;
+    Hash defaultTip = query.fetchesAll() || filter.needsAll() ? defaultTip(caller, token) : null;
     var scan =
         token == null
             ? new RefScan(refs, filter.conditions(), "", null, size)
@@ -97,7 +97,7 @@ final class ReferenceReads {
     return new JsonListing<>(
             "references",
             new Selection<>(described, reference -> true, filter.start()),
-            reference -> reference)
+            reference -> query.fetchesAll() ? reference : withoutMetadata(reference))
         .paged(
             size,
             (last, next) ->
@@ -106,6 +106,12 @@ final class ReferenceReads {
                     scan.snapshot(),
                     last.getName(),
                     Objects.toString(defaultTip, "")));
+  }
+
+  private static Reference withoutMetadata(Reference reference) {
+    return reference instanceof Branch
+        ? Branch.of(reference.getName(), reference.getHash())
+        : Tag.of(reference.getName(), reference.getHash());
   }
 
   /** All pages measure their distances from the tip that the first one saw. */

@@ -13,7 +13,7 @@ public enum ResultKind {
   CONTENT(1, Source.COMMIT),
   CONTENTS(1, Source.COMMIT),
   ENTRIES(1, Source.COMMIT),
-  HISTORY(1, Source.COMMIT),
+  HISTORY(2, Source.COMMIT),
   DIFF(1, Source.COMMIT);
 
   /** What a result is computed from, besides other results. */

@@ -1,5 +1,10 @@
 package io.refcache.api.filter;
 
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.io.PrintStream;
+import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -124,6 +129,55 @@ class FilterTest {
     assertRefused("entry.name", "neither true nor false");
     assertRefused("entry.keyElements[5] == 't'", "index");
     assertRefused("entry.name.matches('[')", "Unclosed character class");
+    assertRefused("{'a': 'x'}['app-id'] == 'x'", "no key 'app-id'; test for it first");
+    assertRefused("entry.name > 1", "does not apply to");
+    assertRefused("timestamp(entry.name) > timestamp(0)", "timestamp('2026-");
+  }
+
+  @Test
+  void noFailureShowsTheLibraryOrWritesToStandardError() {
+    List<String> values =
+        List.of("entry", "entry.name", "entry.keyElements", "1", "null", "timestamp(0)", "b'a'");
+    List<String> forms =
+        List.of(
+            "A < B", "A + B", "A in B", "A[B]", "A.x == B", "A && B", "-A == B", "A ? B : B",
+            "A.startsWith(B)", "A.matches(B)", "size(A, B)", "A.all(x, B)", "has(A.x) == B",
+            "int(A) == B", "duration(A) == B", "A.getHours(B)", "{A: B}.x", "A B", "A = B", "(A, B",
+            "T{a: A} == B", "A.exists(B, true)", "has(A) || B", "A / 0 == B", "A + 99999999999999999999 == B");
+    var messages = new TreeSet<String>();
+    var printed = new ByteArrayOutputStream();
+    PrintStream standardError = System.err;
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try {
+      for (String form : forms) {
+        for (String a : values) {
+          for (String b : values) {
+            String filter = form.replace("A", a).replace("B", b);
+            try {
+              Vocabularies.ENTRIES.compile(filter).start().negate().test(table(KEYS.get(0)));
+            } catch (ApiException refusal) {
+              messages.add(refusal.getMessage());
+            }
+          }
+        }
+      }
+    } finally {
+      System.setErr(standardError);
+    }
+    messages.stream().map(c -> c.replaceAll("string|int\\b|map|list|null_type|timestamp|bytes|\\d+", "_")).distinct().forEach(c -> System.out.println("PROBE " + c));
+
+    assertThat(messages)
+        .hasSizeGreaterThan(20)
+        .noneMatch(Pattern.compile("java|org\\.|google|Exception|id=|overload|@|<input>").asPredicate());
+    assertThat(printed.toString(UTF_8)).doesNotContain("line 1:");
+  }
+
+  @Test
+  void aNamespaceMayBeCalledDot() {
+    var filter = Vocabularies.ENTRIES.compile("entry.namespace == 'a.\\u001d'").start();
+
+    assertThat(filter.test(table(ContentKey.of("a", ".", "t")))).isTrue();
+    assertThat(filter.test(table(ContentKey.of(".", "t")))).isFalse();
   }
 
   @Test

@@ -13,6 +13,7 @@ enum Deliberate {
   UNKNOWN_ROUTE,
   UNREADABLE_PARAMETER,
   FAILING_FILTER,
+  FILTER_ON_WHAT_IS_NOT_FETCHED,
   LENIENT_SYNTAX,
   CHAINED_STEPS,
   REVERSED_KEY_RANGE,
@@ -71,6 +72,12 @@ enum Deliberate {
               || (found.statuses(500, 200)
                   && path.contains("refMeta")
                   && found.nessieSays("null_type"));
+      case FILTER_ON_WHAT_IS_NOT_FETCHED ->
+          found.statuses(200, 200)
+              && !path.contains("fetch=ALL")
+              && path.matches("trees\\?.*filter=(refMeta|commit).*|.*/history\\?.*filter=operations.*")
+              && theirs.path("references").isEmpty()
+              && theirs.path("logEntries").isEmpty();
       case LENIENT_SYNTAX ->
           found.statuses(400, 200) && path.matches(".*(:00Z/entries|type=Branch)");
       case CHAINED_STEPS -> found.statuses(200, 200) && path.contains("~1~1");

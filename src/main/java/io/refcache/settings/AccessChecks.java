@@ -1,0 +1,168 @@
+package io.refcache.settings;
+
+import static io.refcache.settings.AccessSettings.AUDIENCE;
+import static io.refcache.settings.AccessSettings.OIDC;
+import static io.refcache.settings.AccessSettings.RULES;
+import static io.refcache.settings.AccessSettings.RULES_ENABLED;
+import static io.refcache.settings.AccessSettings.SIGN_IN;
+import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
+import static io.refcache.settings.Assignment.flatten;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
+
+/**
+ * Refuses settings that have a meaning by Quarkus's rules of precedence, but more likely leave
+ * sign-in or the rules weaker than their author meant.
+ */
+final class AccessChecks {
+  private static final Logger LOG = Logger.getLogger(AccessChecks.class);
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^:}$]+)}");
+
+  /** Quarkus's own checks never see the tree routes, so these would protect less than they say. */
+  private static final List<String> NOT_APPLIED =
+      List.of(
+          "quarkus.http.auth.permission.",
+          "quarkus.oidc.token.header",
+          "quarkus.oidc.token.authorization-scheme",
+          "quarkus.oidc.token.binding.",
+          "mp.jwt.verify.");
+
+  private final SettingsReader reader;
+  private final AccessSettings access;
+  private final List<Assignment> active;
+
+  private AccessChecks(SettingsReader reader, AccessSettings access) {
+    this.reader = reader;
+    this.access = access;
+    this.active = reader.assignments().stream().filter(reader::isActive).toList();
+  }
+
+  static void check(SettingsReader reader, AccessSettings access) {
+    var checks = new AccessChecks(reader, access);
+    checks.refuseWhatIsNotApplied();
+    checks.refuseDisagreement();
+    checks.refuseEmptyValues();
+    checks.refuseInactiveProfiles();
+    if (access.rulesEnabled()) {
+      checks.refuseChangedRules();
+    }
+    if (access.signIn()) {
+      OidcSettings.check(reader);
+    }
+  }
+
+  private void refuseWhatIsNotApplied() {
+    String tenant = "quarkus.oidc.tenant-enabled";
+    if (access.signIn() && Boolean.FALSE.equals(reader.parse(tenant, Parsers::flag))) {
+      reader.problem(tenant, "follows " + SIGN_IN + "; leave it unset");
+    }
+    for (Assignment one : active) {
+      if (NOT_APPLIED.stream().anyMatch(one::isUnder) && !one.value().isEmpty()) {
+        reader.problem(one, "is not applied; use bearer tokens and " + RULES + "<id> instead");
+      }
+    }
+    for (String port : List.of("http", "management")) {
+      reader.parse(
+          "quarkus." + port + ".ssl.client-auth",
+          Parsers.matching("(?i)none", "none, because Quarkus fixes it when Refcache is built"));
+    }
+  }
+
+  /** One source overrides another on purpose. Within one, the second is as likely a slip. */
+  private void refuseDisagreement() {
+    Map<List<Object>, Assignment> seen = new HashMap<>();
+    for (Assignment one : active) {
+      String name = one.isVariable() ? flatten(one.written()) : one.written();
+      Assignment other = seen.putIfAbsent(List.of(one.source(), name), one);
+      if (other == null || other.value().strip().equals(one.value().strip())) {
+        continue;
+      }
+      if (one.isUnder("nessie.server.auth") || one.isUnder(OIDC)) {
+        reader.problem(one, "disagrees with " + other.label() + "; keep one of them");
+      } else if (flatten(one.name()).matches("(nessie|refcache|quarkus)_.*")) {
+        LOG.warnf("Ignoring %s, which disagrees with %s", one.label(), other.label());
+      }
+    }
+  }
+
+  /** An empty value is what is left of a variable that a shell or a template did not know. */
+  private void refuseEmptyValues() {
+    for (String name : List.of(SIGN_IN, RULES_ENABLED)) {
+      if (reader.isEmpty(name)) {
+        reader.problem(name, "is empty; write true or false");
+      }
+    }
+    if (access.signIn() && reader.isEmpty(AUDIENCE)) {
+      reader.problem(AUDIENCE, "is empty; name the audience, or write any");
+    }
+  }
+
+  private void refuseChangedRules() {
+    for (String name : reader.namesUnder(RULES)) {
+      String written = reader.written(name);
+      if (reader.isEmpty(name) && !isCancelled(name)) {
+        reader.problem(name, "is empty; write a rule, or remove it");
+      } else if (written.contains("$$") || written.contains("\\$")) {
+        reader.problem(
+            name,
+            "has $$ or \\$, which would be read as $; write one $, or [$] in a regular expression");
+      }
+      REFERENCE
+          .matcher(written)
+          .results()
+          .map(reference -> reference.group(1))
+          .filter(reader::isEmpty)
+          .forEach(empty -> reader.problem(name, "refers to " + empty + ", which is empty"));
+    }
+  }
+
+  /** An empty value may take back a rule from another source, if that can only deny more. */
+  private boolean isCancelled(String rule) {
+    List<String> hidden =
+        active.stream()
+            .filter(one -> one.isFor(rule) && !one.value().isBlank())
+            .map(Assignment::value)
+            .toList();
+    return !hidden.isEmpty()
+        && (limitsViewing() || hidden.stream().noneMatch(text -> text.contains(VIEW_REFERENCE)));
+  }
+
+  private void refuseInactiveProfiles() {
+    List<String> profiles = reader.profiles();
+    // Whoever chose another profile than the default, and gave it settings, knows which is active.
+    boolean chosen =
+        !profiles.contains("prod")
+            && (profiles.contains("dev")
+                || profiles.contains("test")
+                || active.stream().anyMatch(one -> !one.profiles().isEmpty()));
+    for (Assignment one : reader.assignments()) {
+      if (!chosen && !reader.isActive(one) && wouldRestrict(one)) {
+        reader.problem(
+            one,
+            "is for a profile that is not active; set quarkus.profile, or say what holds for "
+                + String.join(",", profiles));
+      }
+    }
+  }
+
+  private boolean wouldRestrict(Assignment one) {
+    if (one.isUnder(RULES)) {
+      return access.rulesEnabled() && one.value().contains(VIEW_REFERENCE) && !limitsViewing();
+    }
+    Predicate<String> isAlone =
+        name -> one.isUnder(name) && active.stream().noneMatch(other -> other.isUnder(name));
+    return ((isAlone.test(SIGN_IN) || isAlone.test(RULES_ENABLED))
+            && !one.value().strip().matches("(?i)false|no|off|0"))
+        || (access.signIn()
+            && (isAlone.test(AUDIENCE) || isAlone.test(OIDC + "token.required-claims.")));
+  }
+
+  private boolean limitsViewing() {
+    return access.rules().values().stream().anyMatch(rule -> rule.contains(VIEW_REFERENCE));
+  }
+}

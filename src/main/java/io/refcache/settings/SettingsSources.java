@@ -1,0 +1,85 @@
+package io.refcache.settings;
+
+import io.quarkus.runtime.configuration.QuarkusConfigBuilderCustomizer;
+import io.refcache.settings.files.SettingsFiles;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.PropertiesConfigSourceLoader;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import io.smallrye.config.common.utils.ConfigSourceUtil;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.eclipse.microprofile.config.spi.ConfigSource;
+
+/** Where the server and the commands get their settings: {@code -D} options, variables, files. */
+public final class SettingsSources {
+  /** Other images, Nessie's among them, pass these on to Java. */
+  private static final List<String> OPTION_VARIABLES = List.of("JAVA_OPTS", "JAVA_OPTS_APPEND");
+
+  private static final Pattern OPTION =
+      Pattern.compile("-D((?:%[^.\\s]+\\.)?(?:nessie|refcache|quarkus)\\.[^\\s=]+)");
+
+  private final Map<String, String> options;
+  private final Map<String, String> variables;
+  private final List<ConfigSource> files;
+
+  SettingsSources(Path folder, Map<String, String> options, Map<String, String> variables) {
+    this.options = options;
+    this.variables = variables;
+    var found = new SettingsFiles(folder, variables.keySet(), withoutFiles());
+    List<String> problems = new ArrayList<>(found.problems());
+    for (String variable : OPTION_VARIABLES) {
+      OPTION
+          .matcher(variables.getOrDefault(variable, ""))
+          .results()
+          .map(option -> option.group(1))
+          .filter(name -> !options.containsKey(name))
+          .forEach(
+              name ->
+                  problems.add(
+                      "%s: is in %s, which did not reach Java; use JAVA_TOOL_OPTIONS"
+                          .formatted(name, variable)));
+    }
+    if (!problems.isEmpty()) {
+      throw new SettingsException(problems);
+    }
+    this.files = found.sources();
+  }
+
+  /**
+   * Reads those of this process.
+   *
+   * @throws SettingsException if something that was written as a setting would be lost or changed
+   */
+  public static SettingsSources read() {
+    return new SettingsSources(
+        Path.of("").toAbsolutePath(),
+        ConfigSourceUtil.propertiesToMap(System.getProperties()),
+        System.getenv());
+  }
+
+  /** The settings that are part of the program. */
+  public static List<ConfigSource> builtIn(ClassLoader loader) {
+    return PropertiesConfigSourceLoader.inClassPath("application.properties", 250, loader);
+  }
+
+  public List<ConfigSource> files() {
+    return files;
+  }
+
+  public SmallRyeConfigBuilder builder() {
+    return withoutFiles().withSources(files);
+  }
+
+  private SmallRyeConfigBuilder withoutFiles() {
+    return new SmallRyeConfigBuilder()
+        .withCustomizers(new QuarkusConfigBuilderCustomizer())
+        .addDefaultInterceptors()
+        .withSources(new PropertiesConfigSource(options, "-D", 400))
+        .withSources(new EnvConfigSource(variables, EnvConfigSource.ORDINAL))
+        .withSources(builtIn(Thread.currentThread().getContextClassLoader()));
+  }
+}
