@@ -41,7 +41,7 @@ peerTokens:
     key: tokens
 
 redis:
-  # For example [redis://redis:6379]. Empty means no shared tier.
+  # For example [redis://redis:6379] or, with an ACL user, [redis://user@redis:6379]. Empty means no shared tier.
   hosts: []
   # standalone, replication, sentinel or cluster
   clientType: standalone

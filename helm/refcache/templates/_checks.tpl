@@ -11,6 +11,8 @@
     (regexMatch "[?&](ssl)?password=[^$]" (toString $values.jdbc.jdbcUrl))
   "redis.hosts holds a password, which would be readable in a ConfigMap: put it in the Secret redis.secret.name"
     (regexMatch "://[^/@,]*:[^/@,]+@|[?&]password=" (join "," $values.redis.hosts))
+  "redis.hosts has a host name with _, which cannot be used: give the server another name"
+    (regexMatch "://([^/?,]*@)?[^/?@,]*_[^/?@,]*([/?,]|$)" (join "," $values.redis.hosts))
   "authentication.enabled needs authentication.oidcAuthServerUrl"
     (and $values.authentication.enabled (empty $values.authentication.oidcAuthServerUrl))
   "authorization.enabled needs authorization.rules"

@@ -1,5 +1,7 @@
 package io.refcache.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.quarkus.oidc.AccessTokenCredential;
 import io.quarkus.oidc.OIDCException;
 import io.quarkus.oidc.TenantIdentityProvider;
@@ -8,12 +10,14 @@ import io.quarkus.security.identity.SecurityIdentity;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.UnavailableException;
+import io.refcache.settings.AccessSettings;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.VertxException;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -32,7 +36,7 @@ public final class TokenVerifier {
   private static final Logger LOG = Logger.getLogger(TokenVerifier.class);
   private static final RateLimitedLog WARNINGS = new RateLimitedLog(TokenVerifier.class);
   private static final int MAX_PENDING = 1024;
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  static final Duration PATIENCE = Duration.ofSeconds(10);
 
   /**
    * An unknown key makes Quarkus fetch the issuer's keys, but at most once a second (see
@@ -43,13 +47,43 @@ public final class TokenVerifier {
 
   private static final Duration NEW_KEY_PAUSE = Duration.ofMillis(300);
 
+  /** Quarkus has no call that fetches the keys, but does so for a token of an unknown one. */
+  private static final String TOKEN_OF_NO_KEY =
+      Base64.getUrlEncoder()
+              .withoutPadding()
+              .encodeToString("{\"alg\":\"RS256\",\"kid\":\"refcache-refresh\"}".getBytes(UTF_8))
+          + ".e30.AA";
+
   private final TenantIdentityProvider provider;
+  private final KeyFetches keys;
+  private final Duration keysMaxAge;
   private final Duration expiryGrace;
   private final Semaphore places = new Semaphore(MAX_PENDING);
 
-  public TokenVerifier(TenantIdentityProvider provider, Duration expiryGrace) {
+  public TokenVerifier(TenantIdentityProvider provider, KeyFetches keys, AccessSettings settings) {
     this.provider = provider;
-    this.expiryGrace = expiryGrace;
+    this.keys = keys;
+    this.keysMaxAge = settings.keysMaxAge();
+    this.expiryGrace = settings.expiryGrace();
+  }
+
+  /** Fetches the issuer's keys again, which drops withdrawn ones. A failure leaves all in use. */
+  public void refreshKeys() {
+    keys.age()
+        .ifPresent(
+            age ->
+                attempt(TOKEN_OF_NO_KEY, 0)
+                    .subscribe()
+                    .with(never -> {}, failure -> warnIfNotFetched(failure, age)));
+  }
+
+  private void warnIfNotFetched(Throwable failure, Duration age) {
+    if (cause(failure, InvalidJwtException.class).isEmpty()) {
+      WARNINGS.warn(
+          "refresh",
+          "Cannot fetch the token issuer's keys. Those in use are %d s old, and sign-in stops at %d s: %s"
+              .formatted(age.toSeconds(), keysMaxAge.toSeconds(), root(failure).getMessage()));
+    }
   }
 
   /**
@@ -98,6 +132,9 @@ public final class TokenVerifier {
   }
 
   private Identity identityOf(SecurityIdentity verified) {
+    if (keys.age().filter(age -> age.compareTo(keysMaxAge) > 0).isPresent()) {
+      throw new OIDCException("its keys are older than refcache.access.keys.max-age");
+    }
     String name = verified.getPrincipal().getName();
     if (name == null || name.isEmpty()) {
       throw NotSignedInException.refused("names no principal");
@@ -121,7 +158,8 @@ public final class TokenVerifier {
     }
     Optional<InvalidJwtException> invalid = cause(failure, InvalidJwtException.class);
     if (invalid.isEmpty() && causes(failure).anyMatch(TokenVerifier::isIssuersFault)) {
-      WARNINGS.warn("issuer", "Cannot get an answer from the token issuer: " + root(failure));
+      WARNINGS.warn(
+          "issuer", "Cannot get an answer from the token issuer: " + root(failure).getMessage());
       return new UnavailableException("The token issuer cannot be reached", failure);
     }
     String cause = invalid.map(TokenVerifier::describe).orElse("is not valid");

@@ -1,6 +1,7 @@
 package io.refcache.admin;
 
 import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.api.trace.Tracer;
@@ -9,7 +10,6 @@ import io.opentelemetry.context.Scope;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
-import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.refcache.logging.Traces;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
@@ -18,13 +18,14 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenTelemetry span for each request to the public port, with a child for each step. */
 final class RequestTraces implements Traces.Recorder {
   /** Kept in the Vert.x context, of which each request has its own. */
   private record Request(String method, Span span) {}
+
+  private static final String ERROR_TYPE = "error.type";
 
   private final Tracer tracer;
   private final TextMapPropagator propagator;
@@ -35,24 +36,9 @@ final class RequestTraces implements Traces.Recorder {
     this.propagator = sdk.getPropagators().getTextMapPropagator();
   }
 
-  /** Starts tracing, and gives what stops it. The SDK's own OTEL_* variables win over these. */
+  /** Starts tracing, and gives what stops it. */
   static Runnable install(Router router, String endpoint, double sampleRatio) {
-    Map<String, String> defaults =
-        Map.of(
-            "otel.service.name", "refcache",
-            "otel.exporter.otlp.endpoint", endpoint,
-            "otel.exporter.otlp.protocol", "http/protobuf",
-            "otel.traces.sampler", "parentbased_traceidratio",
-            "otel.traces.sampler.arg", Double.toString(sampleRatio),
-            "otel.attribute.value.length.limit", "1024",
-            "otel.metrics.exporter", "none",
-            "otel.logs.exporter", "none");
-    OpenTelemetrySdk sdk =
-        AutoConfiguredOpenTelemetrySdk.builder()
-            .addPropertiesSupplier(() -> defaults)
-            .disableShutdownHook()
-            .build()
-            .getOpenTelemetrySdk();
+    OpenTelemetrySdk sdk = TraceSdk.create(endpoint, sampleRatio);
     var traces = new RequestTraces(sdk);
     // Ahead of sign-in, so that refused requests are seen too.
     router.route().order(Integer.MIN_VALUE).handler(traces::beginRequest);
@@ -84,6 +70,7 @@ final class RequestTraces implements Traces.Recorder {
       span.setAttribute("http.response.status_code", response.getStatusCode());
       if (response.getStatusCode() >= 500) {
         span.setStatus(StatusCode.ERROR);
+        span.setAttribute(ERROR_TYPE, Integer.toString(response.getStatusCode()));
       }
     }
     span.end();
@@ -98,17 +85,26 @@ final class RequestTraces implements Traces.Recorder {
   }
 
   @Override
+  public void routeRequest(String template) {
+    Request request = request();
+    if (request != null) {
+      request.span().setAttribute("http.route", template);
+    }
+  }
+
+  @Override
   @SuppressWarnings("MustBeClosedChecker") // Closing the step closes the scope.
   public Traces.Step begin(String action, Object subject) {
     Span parent = current();
     if (!parent.getSpanContext().isValid()) {
       return Traces.Step.NONE;
     }
-    Span span =
-        tracer
-            .spanBuilder(name(action, subject))
-            .setParent(Context.root().with(parent))
-            .startSpan();
+    SpanBuilder builder =
+        tracer.spanBuilder(name(action, subject)).setParent(Context.root().with(parent));
+    if (action.equals(Traces.POSTGRESQL)) {
+      builder.setSpanKind(SpanKind.CLIENT).setAttribute("db.system.name", "postgresql");
+    }
+    Span span = builder.startSpan();
     return new SpanStep(span, span.makeCurrent());
   }
 
@@ -135,7 +131,15 @@ final class RequestTraces implements Traces.Recorder {
   private record SpanStep(Span span, Scope scope) implements Traces.Step {
     @Override
     public void fail(String reason) {
-      span.setStatus(StatusCode.ERROR, reason);
+      span.setStatus(StatusCode.ERROR, reason).setAttribute(ERROR_TYPE, "_OTHER");
+    }
+
+    @Override
+    public void failQuery(@Nullable String sqlState) {
+      fail("SQL state " + sqlState);
+      if (sqlState != null) {
+        span.setAttribute(ERROR_TYPE, sqlState).setAttribute("db.response.status_code", sqlState);
+      }
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.refcache.admin;
 import io.refcache.settings.Settings;
 import io.vertx.ext.web.Router;
 import jakarta.annotation.PreDestroy;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 
@@ -11,7 +12,8 @@ import jakarta.inject.Singleton;
 final class TraceWiring {
   private volatile Runnable stop = () -> {};
 
-  void mount(@Observes Router router, Settings settings) {
+  /** First, so that a wrong variable stops the start before the node joins its cluster. */
+  void mount(@Observes @Priority(0) Router router, Settings settings) {
     String endpoint = settings.traces().endpoint();
     if (endpoint != null) {
       stop = RequestTraces.install(router, endpoint, settings.traces().sampleRatio());

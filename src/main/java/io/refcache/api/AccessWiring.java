@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.oidc.TenantIdentityProvider;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
+import io.refcache.access.KeyFetches;
 import io.refcache.access.TokenVerifier;
 import io.refcache.api.access.SignIn;
 import io.refcache.api.http.RequestCounts;
@@ -11,6 +12,7 @@ import io.refcache.api.http.SignInGate;
 import io.refcache.settings.AccessSettings;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
+import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -35,10 +37,17 @@ final class AccessWiring {
 
   @Produces
   @Singleton
-  SignIn signIn(Settings settings, TenantIdentityProvider provider) {
+  SignIn signIn(Settings settings, TenantIdentityProvider provider, KeyFetches keys, Vertx vertx) {
     AccessSettings access = settings.access();
     try {
-      return new SignIn(access, () -> new TokenVerifier(provider, access.expiryGrace()));
+      return new SignIn(
+          access,
+          () -> {
+            var verifier = new TokenVerifier(provider, keys, access);
+            vertx.setPeriodic(
+                access.keysRefreshInterval().toMillis(), timer -> verifier.refreshKeys());
+            return verifier;
+          });
     } catch (SettingsException e) {
       throw new ConfigurationException(e.getMessage());
     }

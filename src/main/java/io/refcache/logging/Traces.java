@@ -1,5 +1,7 @@
 package io.refcache.logging;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What any layer says about the request that it works for. Like a logger it is reached statically,
  * and it does nothing until a recorder is installed.
@@ -11,6 +13,9 @@ public final class Traces {
 
     default void fail(String reason) {}
 
+    /** For a step of {@link #POSTGRESQL}. */
+    default void failQuery(@Nullable String sqlState) {}
+
     @Override
     default void close() {}
   }
@@ -18,6 +23,8 @@ public final class Traces {
   /** The methods of {@link Traces}, for an implementation to override. */
   public interface Recorder {
     default void nameRequest(Object route) {}
+
+    default void routeRequest(String template) {}
 
     default Step begin(String action, Object subject) {
       return Step.NONE;
@@ -27,6 +34,9 @@ public final class Traces {
       return work;
     }
   }
+
+  /** The action of a step that is a call to the database. */
+  public static final String POSTGRESQL = "postgresql";
 
   private static volatile Recorder recorder = new Recorder() {};
 
@@ -39,6 +49,19 @@ public final class Traces {
   /** Says what kind of request this is. {@code route} must be one of a few values. */
   public static void nameRequest(Object route) {
     recorder.nameRequest(route);
+  }
+
+  /** Both {@link #nameRequest(Object)} and {@link #routeRequest}. */
+  public static void nameRequest(Object route, @Nullable String template) {
+    nameRequest(route);
+    routeRequest(template);
+  }
+
+  /** Says which route matched, such as {@code /api/v2/trees/{ref}}; null if none did. */
+  public static void routeRequest(@Nullable String template) {
+    if (template != null) {
+      recorder.routeRequest(template);
+    }
   }
 
   /** Begins a step, if this thread works for a request. The name is joined only then. */

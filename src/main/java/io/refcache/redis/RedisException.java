@@ -13,7 +13,7 @@ public final class RedisException extends RuntimeException {
     if (cause instanceof TimeoutException) {
       return "no answer in time";
     }
-    String message = cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    String message = cause.getMessage() == null ? "the connection failed" : cause.getMessage();
     return message.replaceAll("://\\S*@", "://");
   }
 }

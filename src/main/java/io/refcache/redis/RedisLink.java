@@ -1,5 +1,6 @@
 package io.refcache.redis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.micrometer.core.instrument.Counter;
@@ -11,9 +12,12 @@ import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
@@ -21,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends commands to Redis within limits of time and number, and counts and logs their failures. A
- * command runs once at most, and those in flight together run in any order. Each must stay within
- * one slot of a cluster.
+ * command runs once at most, and those in flight together run in any order. Each has one key.
  */
 public final class RedisLink implements AutoCloseable {
   static final int MOST_IN_FLIGHT = 4096;
@@ -33,12 +36,10 @@ public final class RedisLink implements AutoCloseable {
 
   private final String prefix;
   private final Duration timeout;
-
-  /** A server that leaves one command unanswered for this long is given up. */
   private final Duration patience;
 
   private final Context context;
-  private final Breaker breaker;
+  private final Router router;
   private final Semaphore room = new Semaphore(MOST_IN_FLIGHT);
   private final Counter answered;
   private final Counter refused;
@@ -57,9 +58,10 @@ public final class RedisLink implements AutoCloseable {
     this.failed = meters.counter("refcache.redis.commands", "outcome", "failed");
     this.skipped = meters.counter("refcache.redis.commands", "outcome", "skipped");
     this.timeouts = meters.counter("refcache.redis.timeouts");
-    this.breaker = new Breaker(servers, context, prefix + "probe", timeout, patience, meters);
+    Counter trips = meters.counter("refcache.redis.breaker.trips");
+    this.router =
+        new Router(new Breaker.Options(servers, context, key("probe"), timeout, patience, trips));
     Gauge.builder("refcache.redis.up", () -> isUp() ? 1 : 0).register(meters);
-    breaker.start();
   }
 
   /** A key of this repository's. */
@@ -67,9 +69,15 @@ public final class RedisLink implements AutoCloseable {
     return prefix + rest;
   }
 
-  /** False while the breaker is open, when every command fails at once. */
+  /** Whether every primary takes commands. */
   public boolean isUp() {
-    return breaker.session() != null;
+    var primaries = router.primaries();
+    return !primaries.isEmpty() && primaries.stream().allMatch(Breaker::isUp);
+  }
+
+  /** Whether every command fails at once. A cluster that lacks a shard is neither up nor down. */
+  public boolean isDown() {
+    return router.primaries().stream().noneMatch(Breaker::isUp);
   }
 
   /**
@@ -77,7 +85,7 @@ public final class RedisLink implements AutoCloseable {
    * complete on an event loop.
    */
   public CompletableFuture<@Nullable Response> send(Request request) {
-    return send(breaker.session(), request);
+    return send(router.primaryOf(request), request);
   }
 
   /** As {@link #call(List)}. */
@@ -86,47 +94,67 @@ public final class RedisLink implements AutoCloseable {
   }
 
   /**
-   * For a request's worker: sends all at once, and waits for the short timeout at most.
+   * As {@link #callEach}, for a caller that needs every answer.
    *
    * @throws RedisException unless all succeed in time
    */
   public List<@Nullable Response> call(List<Request> requests) {
-    Session session = breaker.session();
-    var pending = requests.stream().map(request -> send(session, request)).toList();
+    List<@Nullable Response> answers = new ArrayList<>(requests.size());
+    for (CompletableFuture<@Nullable Response> reply : callEach(requests)) {
+      if (!reply.isDone()) {
+        throw new RedisException(tooSlow());
+      }
+      try {
+        answers.add(reply.join());
+      } catch (CompletionException e) {
+        throw (RedisException) requireNonNull(e.getCause());
+      }
+    }
+    return answers;
+  }
+
+  /**
+   * For a request's worker: sends all at once, and waits for the short timeout at most. A reply
+   * that is late is not done.
+   */
+  public List<CompletableFuture<@Nullable Response>> callEach(List<Request> requests) {
+    List<CompletableFuture<@Nullable Response>> replies = new ArrayList<>();
+    Map<Breaker, CompletableFuture<?>> byPrimary = new HashMap<>();
+    for (Request request : requests) {
+      Breaker primary = router.primaryOf(request);
+      CompletableFuture<@Nullable Response> reply = send(primary, request);
+      replies.add(reply);
+      if (primary != null) {
+        byPrimary.merge(primary, reply, CompletableFuture::allOf);
+      }
+    }
     try {
-      CompletableFuture.allOf(pending.toArray(CompletableFuture<?>[]::new))
+      CompletableFuture.allOf(byPrimary.values().toArray(CompletableFuture<?>[]::new))
           .get(timeout.toMillis(), MILLISECONDS);
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof RedisException cause ? cause : new RedisException(e.toString());
+      // Each failure is counted and logged, and its reply has it.
     } catch (TimeoutException e) {
       timeouts.increment();
-      if (session != null) {
-        breaker.timedOut(session);
-      }
-      String message = "Redis did not answer within " + timeout.toMillis() + " ms";
-      LOG.warn("timeout", message);
-      throw new RedisException(message);
+      LOG.warn("timeout", tooSlow());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new RedisException("Interrupted");
     }
-    breaker.answeredInTime();
-    List<@Nullable Response> answers = new ArrayList<>(pending.size());
-    pending.forEach(answer -> answers.add(answer.join()));
-    return answers;
+    byPrimary.forEach((primary, all) -> primary.waited(all.isDone()));
+    return replies;
   }
 
   @Override
   public void close() {
-    breaker.stop();
+    context.runOnContext(unused -> router.stop());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on to the result.
-  private CompletableFuture<@Nullable Response> send(@Nullable Session session, Request request) {
-    if (session == null || !room.tryAcquire()) {
-      skipped.increment();
-      return CompletableFuture.failedFuture(
-          new RedisException(session == null ? "Redis is down" : "Too many commands in flight"));
+  private CompletableFuture<@Nullable Response> send(@Nullable Breaker primary, Request request) {
+    if (primary == null || !primary.isUp()) {
+      return skip("Redis is down");
+    }
+    if (!room.tryAcquire()) {
+      return skip("Too many commands in flight");
     }
     var reply = new CompletableFuture<@Nullable Response>();
     var result = new CompletableFuture<@Nullable Response>();
@@ -139,23 +167,34 @@ public final class RedisLink implements AutoCloseable {
                 answered.increment();
                 result.complete(answer);
               } else {
-                result.completeExceptionally(report(session, failure));
+                result.completeExceptionally(report(failure));
               }
             });
     context.runOnContext(
-        unused -> session.send(request).onComplete(reply::complete, reply::completeExceptionally));
+        unused ->
+            router
+                .send(primary, request)
+                .onComplete(reply::complete, reply::completeExceptionally));
     return result;
   }
 
-  private RedisException report(Session session, Throwable failure) {
+  private CompletableFuture<@Nullable Response> skip(String reason) {
+    skipped.increment();
+    return CompletableFuture.failedFuture(new RedisException(reason));
+  }
+
+  private RedisException report(Throwable failure) {
     String message = RedisException.describe(failure);
-    if (Session.isRefusal(failure)) {
+    if (Breaker.isRefusal(failure)) {
       refused.increment();
       LOG.warn(message.split(" ", 2)[0], "Redis refused a command: " + message);
     } else {
       failed.increment();
-      breaker.trip(session, message);
     }
     return new RedisException(message);
+  }
+
+  private String tooSlow() {
+    return "Redis did not answer within " + timeout.toMillis() + " ms";
   }
 }

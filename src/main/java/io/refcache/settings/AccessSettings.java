@@ -22,6 +22,8 @@ public record AccessSettings(
     boolean signIn,
     Set<String> anonymousPaths,
     Duration rememberTokens,
+    Duration keysRefreshInterval,
+    Duration keysMaxAge,
     Duration expiryGrace,
     @Nullable String audience,
     boolean rulesEnabled,
@@ -33,6 +35,7 @@ public record AccessSettings(
   public static final String AUDIENCE = "quarkus.oidc.token.audience";
   static final String ISSUER = "quarkus.oidc.auth-server-url";
   static final String OIDC = "quarkus.oidc.";
+  private static final String KEYS = "refcache.access.keys.";
 
   /** If no rule mentions this, every ref may be viewed. */
   public static final String VIEW_REFERENCE = "VIEW_REFERENCE";
@@ -55,6 +58,21 @@ public record AccessSettings(
             "PT30S",
             Parsers::duration,
             "How long a verified token is accepted without another check. Never past its expiry.");
+    Duration keysRefreshInterval =
+        reader.read(
+            KEYS + "refresh-interval",
+            "PT1M",
+            Parsers.durationFrom(Duration.ofSeconds(1)),
+            "How often the issuer's signing keys are fetched, so that a withdrawn one is dropped.");
+    Duration keysMaxAge =
+        reader.read(
+            KEYS + "max-age",
+            "PT24H",
+            Parsers::duration,
+            "How long the keys are trusted while they cannot be fetched. Then tokens get 503.");
+    if (keysMaxAge.compareTo(keysRefreshInterval.multipliedBy(2)) < 0) {
+      reader.problem(KEYS + "max-age", "must be at least twice " + KEYS + "refresh-interval");
+    }
     boolean rulesEnabled =
         reader.read(
             RULES_ENABLED, "false", Parsers::flag, "Denies whatever no access rule allows.");
@@ -69,6 +87,8 @@ public record AccessSettings(
         signIn,
         requireNonNullElse(anonymousPaths, Set.of()),
         rememberTokens,
+        keysRefreshInterval,
+        keysMaxAge,
         Duration.ofSeconds(requireNonNullElse(grace, 0)),
         reader.parse(AUDIENCE, Function.identity()),
         rulesEnabled,

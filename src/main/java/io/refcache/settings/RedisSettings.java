@@ -1,5 +1,7 @@
 package io.refcache.settings;
 
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +23,7 @@ public record RedisSettings(
             HOSTS,
             RedisSettings::hosts,
             "[Redis](redis.md) servers, as `redis://host:port` or, with TLS, `rediss://host:port`."
-                + " Unset: no Redis.");
+                + " An ACL user goes before the host: `redis://user@host:port`. Unset: no Redis.");
     String type =
         reader.read(
             TYPE,
@@ -34,7 +36,8 @@ public record RedisSettings(
     if (hosts != null && hosts.size() > 1 && type.equals("standalone")) {
       reader.problem(HOSTS, "several hosts need " + TYPE + " replication, sentinel or cluster");
     }
-    String password = reader.secret("quarkus.redis.password", "Redis's password.");
+    String password =
+        reader.secret("quarkus.redis.password", "The password, for addresses that hold none.");
     Duration timeout =
         reader.read(
             "quarkus.redis.timeout",
@@ -61,11 +64,31 @@ public record RedisSettings(
   /** The message leaves the text out, since an address may hold a password. */
   private static List<String> hosts(String text) {
     List<String> hosts = Parsers.list(text);
-    if (!hosts.stream().allMatch(host -> host.matches("rediss?://\\S+"))) {
-      throw new IllegalArgumentException(
-          "expected addresses such as redis://host:6379 or rediss://host:6379, with commas between");
+    for (String host : hosts) {
+      if (host.matches("rediss?://([^/?]*@)?[^/?@]*_[^/?@]*([/?].*)?")) {
+        throw new IllegalArgumentException(
+            "a host name with _ cannot be used; give the server another name, or use its IP address");
+      }
+      if (!isAddress(host)) {
+        throw new IllegalArgumentException(
+            "expected addresses such as redis://host:6379 or rediss://user@host:6379/0, with commas"
+                + " between, and any of @ / ? # , % in a password percent-encoded");
+      }
     }
     return hosts;
+  }
+
+  private static boolean isAddress(String text) {
+    try {
+      var url = new URI(text);
+      return text.matches("rediss?://.*")
+          && url.getHost() != null
+          && url.getPort() <= 65_535
+          && url.getPath().matches("/?|/\\d{1,9}")
+          && url.getFragment() == null;
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 
   @Override

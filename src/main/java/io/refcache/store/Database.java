@@ -139,7 +139,7 @@ public final class Database implements AutoCloseable {
       requireNonNull(roundTrips.get(kind)).increment();
       return work.run(connection);
     } catch (SQLException e) {
-      step.fail("SQL state " + e.getSQLState());
+      step.failQuery(e.getSQLState());
       if (isStale(e)) {
         // A restart or failover spoils all pooled connections alike.
         pool.flush(AgroalDataSource.FlushMode.GRACEFUL);

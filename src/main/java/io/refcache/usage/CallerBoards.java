@@ -102,7 +102,7 @@ final class CallerBoards {
     Map<Visitor, String> members = new HashMap<>();
     var pipeline = new Pipeline(redis);
     List<CompletableFuture<Boolean>> outcomes = new ArrayList<>();
-    while (outcomes.size() < batches.size() && redis.isUp() && !outOfTime.getAsBoolean()) {
+    while (outcomes.size() < batches.size() && !redis.isDown() && !outOfTime.getAsBoolean()) {
       outcomes.add(send(batches.get(outcomes.size()), members, pipeline));
     }
     pipeline.await();

@@ -1,5 +1,9 @@
 package io.refcache.usage;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
 import io.refcache.model.UsageSubject;
 import io.refcache.model.UsageTotal;
 import io.refcache.redis.RedisException;
@@ -11,6 +15,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -86,9 +91,7 @@ final class SharedTotals {
 
   /** Blocks. What does not get through is kept for {@link #catchUp}. */
   void put(Map<UsageSubject, UsageTotal> totals) {
-    if (!send(totals)) {
-      totals.forEach(this::putLater);
-    }
+    send(totals).forEach(this::putLater);
   }
 
   void putLater(UsageSubject subject, UsageTotal total) {
@@ -100,37 +103,44 @@ final class SharedTotals {
   /** False if Redis still lacks some totals. */
   boolean catchUp() {
     Map<UsageSubject, UsageTotal> taken = new HashMap<>(unsent);
-    if (!send(taken)) {
-      return false;
-    }
-    taken.forEach(unsent::remove);
-    return true;
-  }
-
-  private boolean send(Map<UsageSubject, UsageTotal> totals) {
-    if (!redis.isUp()) {
-      return totals.isEmpty();
-    }
-    var pipeline = new Pipeline(redis);
-    Map<String, Map<String, String>> hashes = new HashMap<>();
-    totals.forEach(
+    Map<UsageSubject, UsageTotal> failed = send(taken);
+    taken.forEach(
         (subject, total) -> {
-          String key = key(total.asOfMicros() / 1000 / DAY.toMillis(), subject);
-          Map<String, String> fields = hashes.computeIfAbsent(key, unused -> new HashMap<>());
-          fields.put(RedisText.of(subject), RedisText.of(total));
-          if (fields.size() == TOTALS_PER_COMMAND) {
-            pipeline.send(keepNewer(key, fields));
-            hashes.remove(key);
+          if (!failed.containsKey(subject)) {
+            unsent.remove(subject, total);
           }
         });
-    hashes.forEach((key, fields) -> pipeline.send(keepNewer(key, fields)));
-    return pipeline.await();
+    return failed.isEmpty();
   }
 
-  private static Request keepNewer(String key, Map<String, String> fields) {
-    Request request = RedisText.script(KEEP_NEWER, key).arg(LIFE.toSeconds());
-    fields.forEach((field, value) -> request.arg(field).arg(value));
-    return request;
+  /** Returns those that may not have arrived. A shard that fails holds back no other's totals. */
+  private Map<UsageSubject, UsageTotal> send(Map<UsageSubject, UsageTotal> totals) {
+    if (redis.isDown()) {
+      return totals;
+    }
+    Map<String, List<Map.Entry<UsageSubject, UsageTotal>>> hashes =
+        totals.entrySet().stream()
+            .collect(
+                groupingBy(
+                    each ->
+                        key(each.getValue().asOfMicros() / 1000 / DAY.toMillis(), each.getKey())));
+    var pipeline = new Pipeline(redis);
+    Map<UsageSubject, CompletableFuture<Boolean>> outcomes = new HashMap<>();
+    hashes.forEach(
+        (key, all) -> {
+          for (int from = 0; from < all.size(); from += TOTALS_PER_COMMAND) {
+            var some = all.subList(from, Math.min(all.size(), from + TOTALS_PER_COMMAND));
+            Request request = RedisText.script(KEEP_NEWER, key).arg(LIFE.toSeconds());
+            some.forEach(
+                each ->
+                    request.arg(RedisText.of(each.getKey())).arg(RedisText.of(each.getValue())));
+            CompletableFuture<Boolean> outcome = pipeline.sendRegardless(request);
+            some.forEach(each -> outcomes.put(each.getKey(), outcome));
+          }
+        });
+    return totals.entrySet().stream()
+        .filter(each -> !requireNonNull(outcomes.get(each.getKey())).join())
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private String key(long day, UsageSubject subject) {

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an operator sees of a node that has sign-in, JSON logs and traces. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -106,8 +108,12 @@ class ObservedNodeIT {
     assertThat(request.parent()).isEqualTo(CLIENT_SPAN);
     assertThat(change.parent()).isEqualTo(request.id());
     assertThat(awaitSpan(trace, "postgresql change").parent()).isEqualTo(change.id());
+    assertThat(awaitSpan(trace, "postgresql change").attributes())
+        .containsEntry("db.system.name", "postgresql");
     assertThat(request.failed()).isFalse();
     assertThat(request.attributes())
+        .doesNotContainKey("error.type")
+        .containsEntry("http.route", "/api/v2/trees/{branch}/history/commit")
         .containsEntry("http.response.status_code", "200")
         .containsEntry("url.path", "/api/v2/trees/written@" + EMPTY + "/history/commit")
         .containsEntry("service.name", "refcache")
@@ -151,9 +157,43 @@ class ObservedNodeIT {
     assertThat(awaitSpan(refused, "GET").attributes())
         .containsEntry("http.response.status_code", "401");
     assertThat(awaitSpan(failed, "GET recent_changes").failed()).isTrue();
+    assertThat(awaitSpan(failed, "GET recent_changes").attributes())
+        .containsEntry("error.type", "503");
     assertThat(collector.spans())
-        .anyMatch(
-            span -> span.trace().equals(failed) && span.name().startsWith("post") && span.failed());
+        .filteredOn(span -> span.trace().equals(failed) && span.name().startsWith("post"))
+        .anyMatch(span -> span.failed() && "42P01".equals(span.attributes().get("error.type")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/api/v2/trees/main/contents/a.b, GET content, /api/v2/trees/{ref}/contents/{key}",
+    "/api/v2/trees/main/nothing, GET unknown,",
+    "/api/v2/config, GET, /api/v2/config",
+    "/api/v2/config/repository, GET, /api/v2/config/repository",
+    "/api/usage/refs/main, GET, /api/usage/refs/{name}",
+    "/api/usage/busiest/refs, GET, /api/usage/busiest/refs",
+    "/api/usage/nothing, GET,",
+    "/nothing, GET,",
+  })
+  void aSpanHasTheRouteThatMatched(String path, String name, String route) {
+    String trace = newTrace();
+
+    traced(new JsonClient(node.url()).withHeader("Authorization", "Bearer " + adminToken), trace)
+        .get(path);
+
+    assertThat(awaitSpan(trace, name).attributes().get("http.route")).isEqualTo(route);
+  }
+
+  @Test
+  void aWrongVariableOfTheSdkStopsTheStart() {
+    try (var wrong = new NodeProcess(database).set("refcache.traces.endpoint", collector.url())) {
+      wrong.environment("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc");
+
+      assertThat(wrong.launch().awaitExit()).isNotZero();
+      assertThat(wrong.log())
+          .contains("gRPC is not supported", "OTEL_EXPORTER_OTLP_PROTOCOL")
+          .doesNotContain("\tat ", "Exception");
+    }
   }
 
   @Test

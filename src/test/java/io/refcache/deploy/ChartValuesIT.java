@@ -162,6 +162,7 @@ class ChartValuesIT {
           authentication: {enabled: true}                     | needs authentication.oidcAuthServerUrl
           authorization: {enabled: true}                      | needs authorization.rules
           authorization: {rules: {all: 'true'}}               | set authorization.enabled
+          redis: {hosts: ['redis://my_redis:6379']}           | host name with _
           redis: {hosts: ['redis://a', 'redis://b']}          | several redis.hosts need
           cache: {referenceTtl: 0, referenceNegativeTtl: 1m}  | cannot apply while
           cache: {referenceTtl: 0s, referenceNegativeTtl: 1m} | cannot apply while

@@ -47,7 +47,7 @@ class SecuredPodsIT {
     Stream.of("helm", "bwrap", "curl").forEach(Programs::require);
     dns = closedLater(new StubDns());
     createCertificate();
-    release = renderOnNewDatabase(closedLater(new RedisProcess("--requirepass", PASSWORD)));
+    release = renderOnNewDatabase(closedLater(new RedisProcess()));
     old = closedLater(Container.ofPod(release, secrets("old-token,new-token"), dns, "127.0.0.2"));
     // A Secret made from a file ends in a line break.
     fresh =
@@ -148,6 +148,7 @@ class SecuredPodsIT {
   }
 
   private Release renderOnNewDatabase(RedisProcess redis) {
+    redis.admitOnly("the_user", PASSWORD);
     var database = TestDatabase.create();
     database.execute("create role secured login superuser password '" + PASSWORD + "'");
     return Release.render(
@@ -156,7 +157,7 @@ class SecuredPodsIT {
         peerTokens: {secret: {name: peers}}
         tls: {public: {secretName: tls}, management: {secretName: tls}}
         cache: {referenceTtl: 5m, referenceNegativeTtl: PT30S, capacityMb: 64}
-        redis: {hosts: ['redis://%s'], secret: {name: database, password: pass}}
+        redis: {hosts: ['redis://the_user@%s'], secret: {name: database, password: pass}}
         authentication: {enabled: true, oidcAuthServerUrl: '%s', audience: %s}
         authorization:
           enabled: true

@@ -16,11 +16,13 @@ import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -147,12 +149,10 @@ class RedisLinkTest {
 
       target.cli("cluster", "setslot", slot, "importing", source.cli("cluster", "myid"));
       source.cli("cluster", "setslot", slot, "migrating", targetId);
-      // Each is answered with ASK, and they take one another's ASKING.
+      // Each is answered with ASK, and must not take another's ASKING.
       increments("{b}new", 100).forEach(CompletableFuture::join);
-      var split = link.send(cmd(Command.EXISTS).arg("{b}old").arg("{b}new"));
-      source.awaitReply("TRYAGAIN", "info", "errorstats");
       source.cli("migrate", "127.0.0.1", Integer.toString(target.port()), "{b}old", "0", "5000");
-      assertThat(split.join().toLong()).isEqualTo(2);
+      assertThat(link.call(cmd(Command.INCR).arg("{b}old")).toLong()).isEqualTo(2);
       target.cli("cluster", "setslot", slot, "node", targetId);
       source.cli("cluster", "setslot", slot, "node", targetId);
       increments("{b}new", 100).forEach(CompletableFuture::join);
@@ -166,6 +166,60 @@ class RedisLinkTest {
       eventually()
           .ignoreExceptionsInstanceOf(RedisException.class)
           .until(() -> link.call(cmd(Command.GET).arg("{b}new")).toLong() == 200);
+    }
+  }
+
+  @Test
+  void aServerThatIsSilentOrGoneTakesOnlyItsOwnSlotsAway() {
+    try (var cluster = new TestRedisCluster(3)) {
+      cluster.addReplica(cluster.shards().get(1)).kill();
+      cluster
+          .shards()
+          .forEach(shard -> shard.cli("config", "set", "cluster-require-full-coverage", "no"));
+      connect(cluster);
+      // Their slots are on the first, second and third shard.
+      var reads = Stream.of("b", "c", "a").map(key -> cmd(Command.EXISTS).arg(key)).toList();
+      RedisProcess first = cluster.shards().get(0);
+
+      first.freeze();
+      eventually().until(() -> !link.isUp());
+      awaitAnswers(reads, false, true, true);
+      assertThat(link.isDown()).isFalse();
+      assertThat(link.send(reads.get(0))).isCompletedExceptionally();
+
+      first.thaw();
+      awaitAnswers(reads, true, true, true);
+
+      first.kill();
+      link.close();
+      link = link(cluster.settings(), Duration.ofSeconds(2));
+      awaitAnswers(reads, false, true, true);
+    }
+  }
+
+  @Test
+  void anAclUserSignsInToEveryShardHoweverItsPasswordIsGiven() {
+    try (var cluster = new TestRedisCluster(3)) {
+      cluster.shards().forEach(shard -> shard.admitOnly("app", "p@ss+/ $1"));
+      String seed = cluster.shards().get(0).address();
+      Map<String, String> passwords =
+          Map.of(
+              "redis://app@" + seed, "p@ss+/ $1",
+              "redis://app:@" + seed, "p@ss+/ $1",
+              "redis://" + seed + "?user=app", "p@ss+/ $1",
+              "redis://app:p%40ss%2B%2F%20$1@" + seed + "/0", "another");
+
+      passwords.forEach(
+          (host, password) -> {
+            var settings = new HashMap<>(cluster.settings());
+            settings.putAll(
+                Map.of("quarkus.redis.hosts", host, "quarkus.redis.password", password));
+            connect(settings, Duration.ofSeconds(2));
+            for (String shard : List.of("{a}", "{b}", "{c}")) {
+              assertThat(link.call(cmd(Command.INCR).arg(link.key(shard))).toLong()).isEqualTo(1);
+            }
+            link.close();
+          });
     }
   }
 
@@ -186,8 +240,21 @@ class RedisLinkTest {
   }
 
   private void connect(Map<String, String> settings, Duration timeout) {
-    link = new RedisLink(TestLinks.servers(settings), UUID.randomUUID(), timeout, meters);
+    link = link(settings, timeout);
     eventually().until(link::isUp);
+  }
+
+  private RedisLink link(Map<String, String> settings, Duration timeout) {
+    return new RedisLink(TestLinks.servers(settings), UUID.randomUUID(), timeout, meters);
+  }
+
+  private void awaitAnswers(List<Request> requests, Boolean... answered) {
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(link.callEach(requests))
+                    .map(reply -> reply.isDone() && !reply.isCompletedExceptionally())
+                    .containsExactly(answered));
   }
 
   private void awaitTripAndRecovery() {

@@ -1,6 +1,7 @@
 package io.refcache.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -88,6 +89,15 @@ public final class RedisProcess implements TestRedis {
               return cli(words);
             },
             reply -> reply.matches("(?s).*(" + pattern + ").*"));
+  }
+
+  /** Makes the manual's ACL user, and shuts out all others, {@link #cli} included. */
+  public void admitOnly(String user, String password) {
+    String rights = "~refcache:* +@all -@dangerous +role";
+    var words = new ArrayList<>(List.of("acl", "setuser", user, "on", ">" + password));
+    words.addAll(List.of(rights.split(" ")));
+    assertThat(cli(words.toArray(String[]::new))).isEqualTo("OK");
+    assertThat(cli("acl", "setuser", "default", "off")).isEqualTo("OK");
   }
 
   public boolean isAlive() {

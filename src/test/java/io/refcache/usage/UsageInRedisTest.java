@@ -2,6 +2,7 @@ package io.refcache.usage;
 
 import static io.refcache.redis.TestLinks.eventually;
 import static io.refcache.usage.Counting.table;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,8 +10,10 @@ import io.refcache.model.UnavailableException;
 import io.refcache.model.UsageSubject;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestRedis;
+import io.refcache.testing.TestRedisCluster;
 import io.refcache.testing.TestRedisReplicas;
 import io.refcache.usage.Counting.Counter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -264,6 +267,39 @@ class UsageInRedisTest {
 
     assertThat(bystander.ref("main").usage().reads()).isEqualTo(111);
     assertThat(bystander.ref("main").partial()).isFalse();
+  }
+
+  @Test
+  void aShardThatIsGoneHoldsBackOnlyItsOwnTotals() {
+    try (var cluster = new TestRedisCluster(3)) {
+      cluster
+          .shards()
+          .forEach(shard -> shard.cli("config", "set", "cluster-require-full-coverage", "no"));
+      Counter writer = node(cluster);
+      Counter bystander = node(cluster);
+      List<String> refs = IntStream.range(0, 32).mapToObj(i -> "ref" + i).toList();
+      refs.forEach(ref -> writer.read(ref, 1));
+      writer.write();
+      RedisProcess emptiest =
+          cluster.shards().stream()
+              .min(comparing(shard -> Long.valueOf(shard.cli("dbsize"))))
+              .orElseThrow();
+      emptiest.kill();
+
+      refs.forEach(ref -> writer.read(ref, 1));
+      writer.write();
+      bystander.loseDatabase();
+
+      List<Long> totals = new ArrayList<>();
+      for (String ref : refs) {
+        try {
+          totals.add(bystander.ref(ref).usage().reads());
+        } catch (UnavailableException e) {
+          // It was on that shard.
+        }
+      }
+      assertThat(totals).hasSizeGreaterThan(10).containsOnly(2L);
+    }
   }
 
   @Test

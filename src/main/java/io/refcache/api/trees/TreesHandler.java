@@ -66,7 +66,7 @@ public final class TreesHandler implements Handler<RoutingContext> {
     }
     String method = request.method().name();
     TreePath path = TreePath.parse(request.path(), method.equals("PUT") || method.equals("DELETE"));
-    Traces.nameRequest(path.route());
+    Traces.nameRequest(path.route(), path.route().template());
     var exchange =
         new Exchange(request, requireNonNull(counts.get(path.route())), callers.of(routing));
     try {

@@ -7,6 +7,7 @@ import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Lane;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestCounts;
+import io.refcache.logging.Traces;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -45,6 +46,7 @@ final class UsageHandler implements Handler<RoutingContext> {
     }
     var exchange = new Exchange(request, requests, callers.of(routing));
     String path = whole.substring(BASE.length()).replaceFirst("/$", "");
+    Traces.routeRequest(template(path));
     if (answers == null) {
       exchange.fail(ApiException.of(404, "Usage is not counted: refcache.usage.enabled is false"));
     } else if (!HttpMethod.GET.equals(request.method())
@@ -56,6 +58,16 @@ final class UsageHandler implements Handler<RoutingContext> {
       Lane lane = path.startsWith(REF) || path.startsWith(TABLE) ? totals : rankings;
       lane.submit(exchange, () -> exchange.send(Answer.of(answer(enabled, path, exchange))));
     }
+  }
+
+  private static @Nullable String template(String path) {
+    if (path.startsWith(REF)) {
+      return BASE + REF + "{name}";
+    }
+    if (path.startsWith(TABLE)) {
+      return BASE + TABLE + "{key}";
+    }
+    return path.matches("(busiest|idle)/(refs|tables)") ? BASE + path : null;
   }
 
   private static Object answer(UsageAnswers answers, String path, Exchange exchange) {

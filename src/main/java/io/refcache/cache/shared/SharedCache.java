@@ -4,7 +4,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.Hash;
-import io.refcache.redis.RedisException;
 import io.refcache.redis.RedisLink;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
@@ -74,22 +73,26 @@ public final class SharedCache {
     /** The values that are there and whole, in a map that the caller may change. */
     public <V> Map<Hash, V> findAll(List<Hash> names, BiFunction<Hash, byte[], V> decoder) {
       Map<Hash, V> found = new HashMap<>();
-      int done = 0;
-      while (done < names.size()) {
-        List<Hash> some = names.subList(done, Math.min(names.size(), done + READS_AT_ONCE));
-        List<@Nullable Response> answers = fetch(some);
-        if (answers == null) {
-          break;
-        }
+      int answered = 0;
+      boolean ask = began != null && !redis.isDown();
+      for (int from = 0; ask && from < names.size(); from += READS_AT_ONCE) {
+        List<Hash> some = names.subList(from, Math.min(names.size(), from + READS_AT_ONCE));
+        var replies = redis.callEach(some.stream().map(this::read).toList());
         for (int i = 0; i < some.size(); i++) {
-          V value = decode(some.get(i), answers.get(i), decoder);
-          if (value != null) {
-            found.put(some.get(i), value);
+          var reply = replies.get(i);
+          if (!reply.isDone()) {
+            // A request waits out one timeout at most.
+            ask = false;
+          } else if (!reply.isCompletedExceptionally()) {
+            answered++;
+            V value = decode(some.get(i), reply.join(), decoder);
+            if (value != null) {
+              found.put(some.get(i), value);
+            }
           }
         }
-        done += some.size();
       }
-      unavailable.increment(names.size() - done);
+      unavailable.increment(names.size() - answered);
       return found;
     }
 
@@ -100,19 +103,9 @@ public final class SharedCache {
       }
     }
 
-    private @Nullable List<@Nullable Response> fetch(List<Hash> names) {
-      if (began == null || !redis.isUp()) {
-        return null;
-      }
-      try {
-        // Unlike GET, this cannot bring back more than was ever written.
-        return redis.call(
-            names.stream()
-                .map(name -> Request.cmd(Command.GETRANGE).arg(key(name)).arg(0).arg(LAST_BYTE))
-                .toList());
-      } catch (RedisException e) {
-        return null;
-      }
+    /** Unlike GET, this cannot bring back more than was ever written. */
+    private Request read(Hash name) {
+      return Request.cmd(Command.GETRANGE).arg(key(name)).arg(0).arg(LAST_BYTE);
     }
 
     private <V> @Nullable V decode(

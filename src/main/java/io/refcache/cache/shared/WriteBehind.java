@@ -57,7 +57,7 @@ final class WriteBehind implements AutoCloseable {
   /** Never blocks. {@code heapBytes} is what {@code content} keeps alive. */
   void offer(String key, int heapBytes, Supplier<byte[]> content, Outcomes outcomes) {
     int weight = ENTRY_BYTES + heapBytes;
-    if (redis.isUp() && freeBytes.tryAcquire(weight)) {
+    if (!redis.isDown() && freeBytes.tryAcquire(weight)) {
       queue.add(new Write(key, weight, content, outcomes));
     } else {
       outcomes.dropped().increment();

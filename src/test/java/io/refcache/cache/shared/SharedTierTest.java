@@ -21,11 +21,15 @@ import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.model.StoredObject;
 import io.refcache.node.TestNode;
+import io.refcache.redis.RedisLink;
+import io.refcache.redis.TestLinks;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.PostgresObjectStore;
 import io.refcache.store.RepositoryRow;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestRedisCluster;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +119,43 @@ class SharedTierTest {
 
     assertThat(reads(outcome)).isEqualTo(before + 1);
     redis.awaitReply(whole, "eval", digest, "1", key);
+  }
+
+  @Test
+  void aClusterThatLacksAShardStillServesTheOthersValues() {
+    try (var cluster = new TestRedisCluster(3);
+        var link =
+            new RedisLink(
+                TestLinks.servers(cluster.settings()),
+                UUID.randomUUID(),
+                Duration.ofSeconds(2),
+                new SimpleMeterRegistry());
+        var tier =
+            new SharedTier(
+                link, () -> new UUID(0, 0), Duration.ofDays(1), new SimpleMeterRegistry())) {
+      cluster
+          .shards()
+          .forEach(shard -> shard.cli("config", "set", "cluster-require-full-coverage", "no"));
+      eventually().until(link::isUp);
+      cluster.shards().get(0).kill();
+      eventually().until(() -> !link.isUp());
+      SharedCache.Visit visit = tier.cache("objects", 1).begin();
+      List<Hash> names = IntStream.range(0, 300).mapToObj(i -> table(1).object().id()).toList();
+
+      names.forEach(name -> visit.offer(name, 1, () -> new byte[] {1}));
+
+      eventually()
+          .untilAsserted(
+              () -> {
+                int stored =
+                    cluster.shards().stream()
+                        .skip(1)
+                        .mapToInt(shard -> Integer.parseInt(shard.cli("dbsize")))
+                        .sum();
+                assertThat(stored).isGreaterThan(128);
+                assertThat(visit.findAll(names, (name, bytes) -> bytes)).hasSize(stored);
+              });
+    }
   }
 
   @Test
