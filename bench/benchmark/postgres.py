@@ -108,6 +108,12 @@ class Database:
             f"{prefix}.password": self._postgres.password,
         }
 
+    def execute(self, sql: str) -> str:
+        return self._postgres.query(sql, self._name)
+
+    def drop(self) -> None:
+        self._postgres.query(f"drop database {self._name} with (force)")
+
     def statements(self) -> int:
         """The top-level statements run so far, by PostgreSQL's own count."""
         return int(

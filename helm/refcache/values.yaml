@@ -217,6 +217,8 @@ cleanup:
   # Deleted and reset refs can be restored for this long.
   grace: P7D
   activeDeadlineSeconds: 21600
+  # Of /tmp, on the node's disk. A cleanup takes up to 1Gi of it for each million commits.
+  tmpSizeLimit: 16Gi
   podAnnotations: {}
   resources:
     requests:

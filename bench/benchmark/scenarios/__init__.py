@@ -35,6 +35,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "deep-history": cold.deep_history,
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
+    "command-limits": lifecycle.command_limits,
     "commands": lifecycle.commands,
 }
 

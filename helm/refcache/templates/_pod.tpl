@@ -13,21 +13,24 @@ securityContext:
 {{- end -}}
 
 {{/* The rest is shared by the server and the cleanup job, which read the same settings. */}}
+
+{{/* Takes the root context and the size of /tmp. */}}
 {{- define "refcache.volumes" -}}
+{{- $root := first . -}}
 - name: config
   configMap:
-    name: {{ include "refcache.fullname" . | quote }}
+    name: {{ include "refcache.fullname" $root | quote }}
 - name: tmp
   emptyDir:
-    sizeLimit: 256Mi
-{{- range $port, $tls := .Values.tls }}
+    sizeLimit: {{ last . | quote }}
+{{- range $port, $tls := $root.Values.tls }}
 {{- with $tls.secretName }}
 - name: tls-{{ $port }}
   secret:
     secretName: {{ quote . }}
 {{- end }}
 {{- end }}
-{{- with .Values.extraVolumes }}
+{{- with $root.Values.extraVolumes }}
 {{ toYaml . }}
 {{- end }}
 {{- end -}}

@@ -32,5 +32,5 @@ spec:
               resources:
                 {{- toYaml .Values.cleanup.resources | nindent 16 }}
           volumes:
-            {{- include "refcache.volumes" . | nindent 12 }}
+            {{- include "refcache.volumes" (list . (.Values.cleanup.tmpSizeLimit | default "16Gi")) | nindent 12 }}
 {{- end }}

@@ -73,4 +73,4 @@ spec:
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
       volumes:
-        {{- include "refcache.volumes" . | nindent 8 }}
+        {{- include "refcache.volumes" (list . "256Mi") | nindent 8 }}

@@ -3,6 +3,8 @@ package io.refcache.cli;
 import io.refcache.settings.Parsers;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -49,6 +51,7 @@ public final class Commands {
         // A file or ref may have a name that starts with @.
         .setExpandAtFiles(false)
         .registerConverter(Duration.class, Commands::duration)
+        .registerConverter(Path.class, Commands::path)
         .setParameterExceptionHandler(
             (problem, all) -> {
               String command = problem.getCommandLine().getCommandSpec().qualifiedName();
@@ -71,6 +74,14 @@ public final class Commands {
       return Parsers.duration(text);
     } catch (IllegalArgumentException e) {
       throw new TypeConversionException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Path path(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new TypeConversionException("'" + text + "' is no file name here: " + e.getReason());
     }
   }
 

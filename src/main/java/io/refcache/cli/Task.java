@@ -1,14 +1,9 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.Failures;
 import io.refcache.maintenance.Progress;
-import io.refcache.model.UnavailableException;
-import io.refcache.settings.SettingsException;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,11 +43,11 @@ abstract class Task implements Callable<Integer>, Progress {
     Outcome outcome;
     try {
       outcome = run(((Commands) spec.root().userObject()).environment);
-    } catch (Exception | OutOfMemoryError e) {
+    } catch (Exception | VirtualMachineError | LinkageError e) {
       if (verbose) {
         e.printStackTrace(err);
       }
-      String failure = Text.line(explain(e));
+      String failure = Text.line(Failures.explain(e));
       outcome = new Outcome(Map.of("error", failure), List.of(), failure);
     }
     if (json) {
@@ -73,26 +68,5 @@ abstract class Task implements Callable<Integer>, Progress {
       lastProgress = System.nanoTime();
       spec.commandLine().getErr().printf(Locale.ROOT, "%,d %s%n", count, what);
     }
-  }
-
-  private static String explain(Throwable failure) {
-    if (failure instanceof UncheckedIOException && failure.getCause() != null) {
-      return explain(failure.getCause());
-    } else if (failure instanceof OutOfMemoryError) {
-      return "Out of memory. Allow a larger heap, as with JAVA_OPTS=-Xmx2g.";
-    } else if (failure instanceof AccessDeniedException denied) {
-      return "Permission denied: " + denied.getFile();
-    } else if (failure instanceof NoSuchFileException missing) {
-      return missing.getFile() + " does not exist.";
-    } else if (failure instanceof UnavailableException && failure.getCause() != null) {
-      return failure.getMessage() + " " + failure.getCause().getMessage();
-    }
-    boolean speaksForItself =
-        failure instanceof MaintenanceException
-            || failure instanceof SettingsException
-            || failure instanceof UnavailableException
-            || failure instanceof IllegalStateException
-            || failure instanceof IOException;
-    return speaksForItself ? String.valueOf(failure.getMessage()) : failure.toString();
   }
 }

@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 
 /** Splits work into statements of a bounded size. */
 final class Batches {
-  private static final int SIZE = 500;
+  static final int SIZE = 500;
 
   private Batches() {}
 

@@ -1,5 +1,9 @@
 package io.refcache.maintenance;
 
+import io.refcache.maintenance.disk.Codec;
+import io.refcache.maintenance.disk.DiskQueue;
+import io.refcache.maintenance.disk.DiskSorter;
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.node.Node;
@@ -7,12 +11,16 @@ import io.refcache.store.Epoch;
 import io.refcache.store.ObjectRows;
 import io.refcache.store.Sweeps;
 import io.refcache.store.Sweeps.Row;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Deletes the objects that nothing has reached within a grace period, while commits go on.
@@ -29,65 +37,99 @@ public final class Cleanup {
 
   private static final Epoch NO_EPOCH = new Epoch(Long.MAX_VALUE, Long.MAX_VALUE);
 
+  private static final Codec<Row> ROW_CODEC =
+      new Codec<>() {
+        @Override
+        public void write(DataOutput out, Row row) throws IOException {
+          Codec.writeBytes(out, row.id().toBytes());
+          out.writeBoolean(row.isCommit());
+          out.writeBoolean(row.isYoung());
+          out.writeInt(row.bytes());
+        }
+
+        @Override
+        public Row read(DataInput in) throws IOException {
+          return new Row(
+              Hash.of(Codec.readBytes(in)), in.readBoolean(), in.readBoolean(), in.readInt());
+        }
+      };
+
   /** What was deleted or, in a dry run, would be. {@code objects} includes the commits. */
   public record Report(boolean dryRun, long commits, long objects, long bytes, long reachable) {}
 
   private final Node node;
   private final Epoch epoch;
+  private final TempFiles files;
   private final Progress progress;
   private final Sweeps sweeps;
   private final ObjectRows rows;
   private final Walk live;
 
-  private Cleanup(Node node, Epoch epoch, Progress progress) {
+  // Old rows that had not been reached when they were listed. They may have been since.
+  private final DiskQueue<Row> unreachedCommits;
+  private final DiskQueue<Row> unreachedOthers;
+
+  private long commits;
+  private long objects;
+  private long bytes;
+
+  private Cleanup(Node node, Epoch epoch, TempFiles files, Progress progress) {
     this.node = node;
     this.epoch = epoch;
+    this.files = files;
     this.progress = progress;
     this.sweeps = new Sweeps(node.database());
     this.rows = new ObjectRows(node.database());
-    this.live = Walk.refusingDamage(rows, Walk::allLinks);
+    this.live = new Walk(files, ObjectLoader.refusingDamage(rows), Walk::allLinks);
+    this.unreachedCommits = new DiskQueue<>(files, ROW_CODEC);
+    this.unreachedOthers = new DiskQueue<>(files, ROW_CODEC);
   }
 
   public static Report run(Node node, Duration grace, Progress progress) {
-    return Epoch.tryRun(node.database(), epoch -> new Cleanup(node, epoch, progress).delete(grace))
-        .orElseThrow(MaintenanceException::busy);
+    try (var files = new TempFiles()) {
+      return Epoch.tryRun(
+              node.database(), epoch -> new Cleanup(node, epoch, files, progress).delete(grace))
+          .orElseThrow(MaintenanceException::busy);
+    }
   }
 
   public static Report dryRun(Node node, Duration grace, Progress progress) {
-    var cleanup = new Cleanup(node, NO_EPOCH, progress);
-    return cleanup.report(true, cleanup.findGarbage(grace));
+    try (var files = new TempFiles()) {
+      return new Cleanup(node, NO_EPOCH, files, progress).plan(grace);
+    }
+  }
+
+  private Report plan(Duration grace) {
+    mark(grace);
+    for (DiskQueue<Row> unreached : List.of(unreachedCommits, unreachedOthers)) {
+      while (!unreached.isEmpty()) {
+        nextGarbage(unreached).forEach(row -> count(row.isCommit(), row.bytes()));
+      }
+    }
+    return new Report(true, commits, objects, bytes, live.reached());
   }
 
   private Report delete(Duration grace) {
-    List<Row> garbage = findGarbage(grace);
-    deleteCommits(garbage.stream().filter(Row::isCommit).map(Row::id).toList());
-    garbage.removeIf(row -> live.hasReached(row.id()));
-    var deleted = new ArrayList<>(garbage.stream().filter(Row::isCommit).toList());
-    if (!deleted.isEmpty()) {
+    mark(grace);
+    deleteCommits(condemnCommits());
+    if (commits > 0) {
       // No cache may serve a commit whose contents are gone.
       node.cluster().flushAll();
     }
-    garbage.removeIf(Row::isCommit);
-    for (List<Row> batch : Batches.of(garbage)) {
-      var gone = new HashSet<>(sweeps.deleteObjects(epoch, batch.stream().map(Row::id).toList()));
-      batch.stream().filter(row -> gone.contains(row.id())).forEach(deleted::add);
-      progress.report(deleted.size(), "objects deleted");
-    }
-    if (!garbage.isEmpty()) {
+    if (deleteOthers()) {
       node.cluster().flushAll();
     }
     sweeps.trimLog(sweeps.timeAgo(grace.compareTo(SHORTEST_LOG) > 0 ? grace : SHORTEST_LOG));
-    return report(false, deleted);
+    return new Report(false, commits, objects, bytes, live.reached());
   }
 
-  private List<Row> findGarbage(Duration grace) {
+  private void mark(Duration grace) {
     OffsetDateTime start = sweeps.timeAgo(grace);
-    // In this order: a tip that moves between the two reads is in the log by the second.
-    var roots = new ArrayList<>(sweeps.tips());
-    roots.addAll(sweeps.formerTips(start, epoch.lastVersion()));
-    keep(roots);
+    // In this order: a ref that moves before its page of tips is read is in the log by then.
+    sweeps.readTips(tips -> live.add(tips, null));
+    sweeps.readFormerTips(start, epoch.lastVersion(), tips -> live.add(tips, null));
+    keep(List.of());
 
-    var garbage = new ArrayList<Row>();
     long listed = 0;
     List<Row> page = sweeps.rowsAfter(null, start, epoch.number());
     while (!page.isEmpty()) {
@@ -95,50 +137,86 @@ public final class Cleanup {
       keep(page.stream().filter(row -> row.isYoung() && row.isCommit()).map(Row::id).toList());
       page.stream()
           .filter(row -> !row.isYoung() && !live.hasReached(row.id()))
-          .forEach(garbage::add);
+          .forEach(row -> (row.isCommit() ? unreachedCommits : unreachedOthers).add(row));
       listed += page.size();
       progress.report(listed, "objects listed");
       page = sweeps.rowsAfter(page.get(page.size() - 1).id(), start, epoch.number());
     }
-    garbage.removeIf(row -> live.hasReached(row.id()));
-    return garbage;
   }
 
-  private void deleteCommits(List<Hash> commits) {
-    var generations = new Generations();
-    var reading = new Walk(rows, object -> List.of(), d -> generations.addUnreadable(d.object()));
-    for (List<Hash> batch : Batches.of(commits)) {
-      reading.add(batch, null);
-      reading.visit(found -> generations.add((Commit) found.object()));
-      sweeps.condemn(epoch, batch);
-      progress.report(generations.size(), "commits condemned");
+  /** Returns them with children before their parents. One that cannot be read counts as newest. */
+  private DiskQueue<CommitEntry> condemnCommits() {
+    var sorter = new DiskSorter<>(files, CommitEntry.CODEC, CommitEntry.PARENTS_FIRST.reversed());
+    var loader = new ObjectLoader(rows, damage -> {});
+    long condemned = 0;
+    while (!unreachedCommits.isEmpty()) {
+      List<Row> batch = nextGarbage(unreachedCommits);
+      Map<Hash, Long> generations = new HashMap<>();
+      loader.load(
+          batch.stream().map(row -> new Link(row.id(), null)).toList(),
+          found ->
+              generations.put(
+                  found.object().id(), ((Commit) found.object()).ancestry().generation()));
+      for (Row row : batch) {
+        long generation = generations.getOrDefault(row.id(), Long.MAX_VALUE);
+        sorter.add(new CommitEntry(row.id(), generation, row.bytes()));
+      }
+      sweeps.condemn(epoch, batch.stream().map(Row::id).toList());
+      condemned += batch.size();
+      progress.report(condemned, "commits condemned");
     }
+    return sorter.sorted();
+  }
+
+  private void deleteCommits(DiskQueue<CommitEntry> condemned) {
     long version = epoch.lastVersion();
     long done = 0;
-    for (List<Hash> batch : Batches.of(generations.newestFirst())) {
+    while (!condemned.isEmpty()) {
+      List<CommitEntry> batch = condemned.poll(Batches.SIZE);
+      List<CommitEntry> dead;
       Sweeps.CommitSweep sweep;
       do {
-        List<Hash> dead = batch.stream().filter(id -> !live.hasReached(id)).toList();
-        sweep = sweeps.deleteCommits(epoch, version, dead);
+        dead = batch.stream().filter(commit -> !live.hasReached(commit.id())).toList();
+        sweep = sweeps.deleteCommits(epoch, version, dead.stream().map(CommitEntry::id).toList());
         version = sweep.lastVersion();
         keep(sweep.pardoned());
       } while (!sweep.pardoned().isEmpty());
+      dead.forEach(commit -> count(true, commit.bytes()));
       done += batch.size();
       progress.report(done, "commits swept");
     }
   }
 
-  private void keep(Collection<Hash> commits) {
-    live.add(commits, null);
+  /** Returns whether any may have been deleted: a repeated statement reports none. */
+  private boolean deleteOthers() {
+    boolean tried = false;
+    while (!unreachedOthers.isEmpty()) {
+      List<Row> batch = nextGarbage(unreachedOthers);
+      if (!batch.isEmpty()) {
+        var gone = new HashSet<>(sweeps.deleteObjects(epoch, batch.stream().map(Row::id).toList()));
+        batch.stream()
+            .filter(row -> gone.contains(row.id()))
+            .forEach(row -> count(false, row.bytes()));
+        progress.report(objects, "objects deleted");
+        tried = true;
+      }
+    }
+    return tried;
+  }
+
+  private List<Row> nextGarbage(DiskQueue<Row> unreached) {
+    return unreached.poll(Batches.SIZE).stream().filter(row -> !live.hasReached(row.id())).toList();
+  }
+
+  /** Marks these commits, those added before, and all that they reach. */
+  private void keep(Collection<Hash> roots) {
+    live.add(roots, null);
     live.visit(found -> progress.report(live.reached(), "reachable objects found"));
   }
 
-  private Report report(boolean dryRun, List<Row> garbage) {
-    return new Report(
-        dryRun,
-        garbage.stream().filter(Row::isCommit).count(),
-        garbage.size(),
-        garbage.stream().mapToLong(Row::bytes).sum(),
-        live.reached());
+  private void count(boolean isCommit, int size) {
+    commits += isCommit ? 1 : 0;
+    objects++;
+    bytes += size;
   }
 }

@@ -1,34 +1,48 @@
 package io.refcache.maintenance;
 
+import io.refcache.maintenance.disk.DiskQueue;
+import io.refcache.maintenance.disk.DiskSet;
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.StoredObject;
-import java.util.HashSet;
 import java.util.Optional;
-import java.util.Set;
 
 /** Checks that the objects of an export lack nothing, which its checksum cannot tell. */
 final class Completeness {
-  private final Set<Hash> commits = new HashSet<>(Set.of(Hash.EMPTY));
-  private final Set<Hash> others = new HashSet<>();
-  private final Set<Hash> wanted = new HashSet<>();
+  private final DiskSet commits;
+  private final DiskSet others;
+  private final DiskSet named;
+
+  /** Those that were first named since the last commit. */
+  private final DiskQueue<Link> due;
+
+  Completeness(TempFiles files) {
+    this.commits = new DiskSet(files);
+    this.others = new DiskSet(files);
+    this.named = new DiskSet(files);
+    this.due = new DiskQueue<>(files, Link.CODEC);
+  }
 
   /** Takes the next object. For a commit, gives an id that should have come before and has not. */
   Optional<Hash> add(StoredObject object) {
-    (object instanceof Commit ? commits : others).add(object.id());
-    wanted.remove(object.id());
-    for (Hash link : Walk.allLinks(object)) {
-      if (!others.contains(link) && !commits.contains(link)) {
-        wanted.add(link);
+    (object instanceof Commit ? commits : others).add(object.id().toBytes());
+    for (Hash id : Walk.allLinks(object)) {
+      if (named.add(id.toBytes())) {
+        due.add(new Link(id, object.id()));
       }
     }
-    // A search of an empty set still goes through its whole table.
-    return object instanceof Commit && !wanted.isEmpty()
-        ? wanted.stream().findAny()
-        : Optional.empty();
+    if (object instanceof Commit) {
+      for (Link link = due.poll(); link != null; link = due.poll()) {
+        if (!others.contains(link.id().toBytes()) && !hasCommit(link.id())) {
+          return Optional.of(link.id());
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   boolean hasCommit(Hash id) {
-    return commits.contains(id);
+    return id.isEmpty() || commits.contains(id.toBytes());
   }
 }

@@ -1,11 +1,13 @@
 package io.refcache.maintenance;
 
+import io.refcache.index.Index;
+import io.refcache.index.ObjectSource;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.node.Node;
-import io.refcache.repository.KeyRange;
 import io.refcache.repository.Repository;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,14 +41,17 @@ final class ContentComparison {
 
   /** Returns those that differ. */
   Set<Hash> findDiffering(Collection<Hash> commits, Progress progress) {
-    var generations = new Generations();
+    var oldestFirst = new ArrayList<CommitEntry>();
     for (Hash id : new HashSet<>(commits)) {
-      node.objects().find(id).ifPresent(commit -> generations.add((Commit) commit));
+      node.objects()
+          .find(id)
+          .ifPresent(commit -> oldestFirst.add(CommitEntry.of((Commit) commit, 0)));
     }
+    oldestFirst.sort(CommitEntry.PARENTS_FIRST);
     var differing = new HashSet<Hash>();
     Hash base = Hash.EMPTY;
     long compared = 0;
-    for (Hash commit : generations.oldestFirst()) {
+    for (Hash commit : oldestFirst.stream().map(CommitEntry::id).toList()) {
       if (isEqual(base, commit)) {
         base = commit;
       } else {
@@ -83,11 +88,17 @@ final class ContentComparison {
           });
     }
     long keysHere = 0;
-    Iterator<?> changes = repository.diff(base, commit, KeyRange.ALL, key -> true);
+    Iterator<?> changes = index(base).diff(index(commit), "", null);
     for (; changes.hasNext(); changes.next()) {
       keysHere++;
     }
     return valuesMatch && keysHere == keysAtSource;
+  }
+
+  private Index index(Hash commit) {
+    ObjectSource objects = node.objects()::findAll;
+    return new Index(
+        objects, commit.isEmpty() ? Hash.EMPTY : objects.load(commit, Commit.class).index());
   }
 
   private void check(Hash commit, Map<ContentKey, Optional<Content>> theirs) {

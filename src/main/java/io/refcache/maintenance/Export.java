@@ -1,7 +1,9 @@
 package io.refcache.maintenance;
 
+import io.refcache.maintenance.disk.DiskQueue;
+import io.refcache.maintenance.disk.DiskSorter;
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
-import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefQuery;
@@ -24,12 +26,17 @@ public final class Export {
   /** What the file holds. {@code objects} includes the commits. */
   public record Report(int refs, long commits, long objects, long bytes) {}
 
-  private final ObjectRows rows;
+  private static final int COMMIT_BYTES_PER_BATCH = 4 << 20;
+
+  private final ObjectLoader loader;
+  private final TempFiles files;
   private final Progress progress;
+  private long commits;
   private long written;
 
-  private Export(Node node, Progress progress) {
-    this.rows = new ObjectRows(node.database());
+  private Export(Node node, TempFiles files, Progress progress) {
+    this.loader = ObjectLoader.refusingDamage(new ObjectRows(node.database()));
+    this.files = files;
     this.progress = progress;
   }
 
@@ -50,9 +57,9 @@ public final class Export {
             node.refs().list(RefQuery.ALL).refs().stream().map(NamedTip::of).toList());
     Path partial = Files.createTempFile(target.getParent(), "refcache-export-", ".partial");
     partial.toFile().deleteOnExit();
-    try {
-      var export = new Export(node, progress);
-      List<Hash> commits = export.findCommits(snapshot);
+    try (var files = new TempFiles()) {
+      var export = new Export(node, files, progress);
+      DiskQueue<CommitEntry> commits = export.findCommits(snapshot);
       try (var out = new FileOutputStream(partial.toFile())) {
         var writer = new ExportWriter(out, snapshot);
         export.write(commits, writer);
@@ -60,54 +67,67 @@ public final class Export {
         out.getFD().sync();
       }
       Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-      return new Report(snapshot.refs().size(), commits.size(), export.written, Files.size(target));
+      return new Report(snapshot.refs().size(), export.commits, export.written, Files.size(target));
     } finally {
       Files.deleteIfExists(partial);
     }
   }
 
-  private List<Hash> findCommits(Snapshot snapshot) {
-    var generations = new Generations();
-    var history = Walk.refusingDamage(rows, Export::ancestors);
+  private DiskQueue<CommitEntry> findCommits(Snapshot snapshot) {
+    var sorter = new DiskSorter<>(files, CommitEntry.CODEC, CommitEntry.PARENTS_FIRST);
+    var history = new Walk(files, loader, Export::ancestors);
     history.add(snapshot.refs().stream().map(NamedTip::tip).toList(), null);
     history.visit(
         found -> {
           if (found.object() instanceof Commit commit) {
-            generations.add(commit);
+            sorter.add(CommitEntry.of(commit, found.bytes().length));
           } else {
             throw new Damage(Damage.Kind.DAMAGED, found.object().id(), null).refusal();
           }
-          progress.report(generations.size(), "commits found");
+          progress.report(++commits, "commits found");
         });
-    return generations.oldestFirst();
+    return sorter.sorted();
   }
 
   /** A commit follows all that it reaches, so an import that is cut short leaves no broken one. */
-  private void write(List<Hash> commits, ExportWriter writer) {
-    var trees = Walk.refusingDamage(rows, StoredObject::references);
-    for (List<Hash> batch : Batches.of(commits)) {
-      Map<Hash, EncodedObject> loaded = new HashMap<>();
-      var reading = Walk.refusingDamage(rows, object -> List.of());
-      reading.add(batch, null);
-      reading.visit(found -> loaded.put(found.object().id(), found));
-      List<EncodedObject> inOrder = batch.stream().map(loaded::get).toList();
-      for (EncodedObject commit : inOrder) {
-        var parts = new ArrayList<>(commit.object().references());
-        parts.removeAll(ancestors(commit.object()));
-        trees.add(parts, commit.object().id());
+  private void write(DiskQueue<CommitEntry> oldestFirst, ExportWriter writer) {
+    var trees = new Walk(files, loader, StoredObject::references);
+    while (!oldestFirst.isEmpty()) {
+      List<Link> batch = nextBatch(oldestFirst);
+      Map<Hash, byte[]> loaded = new HashMap<>();
+      loader.load(
+          batch,
+          commit -> {
+            loaded.put(commit.object().id(), commit.bytes());
+            var parts = new ArrayList<>(commit.object().references());
+            parts.removeAll(ancestors(commit.object()));
+            trees.add(parts, commit.object().id());
+          });
+      trees.visit(found -> write(found.object().id(), found.bytes(), writer));
+      for (Link commit : batch) {
+        write(commit.id(), Objects.requireNonNull(loaded.get(commit.id())), writer);
       }
-      trees.visit(found -> write(found, writer));
-      inOrder.forEach(commit -> write(commit, writer));
     }
   }
 
-  private void write(EncodedObject object, ExportWriter writer) {
-    if (object.bytes().length > ExportReader.LONGEST_FIELD) {
+  private void write(Hash id, byte[] bytes, ExportWriter writer) {
+    if (bytes.length > ExportReader.LONGEST_FIELD) {
       throw new MaintenanceException(
-          "Object " + object.object().id() + " is larger than the 64 MiB that an export can hold.");
+          "Object " + id + " is larger than the 64 MiB that an export can hold.");
     }
-    writer.write(object);
+    writer.write(id, bytes);
     progress.report(++written, "objects written");
+  }
+
+  private static List<Link> nextBatch(DiskQueue<CommitEntry> commits) {
+    var batch = new ArrayList<Link>();
+    long bytes = 0;
+    while (!commits.isEmpty() && batch.size() < Batches.SIZE && bytes < COMMIT_BYTES_PER_BATCH) {
+      CommitEntry commit = Objects.requireNonNull(commits.poll());
+      batch.add(new Link(commit.id(), null));
+      bytes += commit.bytes();
+    }
+    return batch;
   }
 
   private static List<Hash> ancestors(StoredObject object) {

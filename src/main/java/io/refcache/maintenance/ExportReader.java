@@ -47,7 +47,7 @@ final class ExportReader {
       return new ExportReader(file, bytes).read(objects);
     } catch (EOFException e) {
       throw new MaintenanceException(file + " is cut off or damaged. No ref was changed.", e);
-    } catch (ZipException | IllegalArgumentException | DateTimeException e) {
+    } catch (ZipException | DateTimeException e) {
       throw damaged(file, String.valueOf(e.getMessage()));
     }
   }
@@ -72,7 +72,7 @@ final class ExportReader {
       switch (kind) {
         case ExportFormat.CONFIG -> snapshot.configs().put(text(), text());
         case ExportFormat.REF ->
-            snapshot.refs().add(new NamedTip(text(), RefType.valueOf(text()), Hash.of(field())));
+            snapshot.refs().add(new NamedTip(text(), refType(), Hash.of(field())));
         case ExportFormat.OBJECT -> objects.accept(Hash.of(field()), field());
         default -> throw damaged(file, "unknown record " + kind);
       }
@@ -83,6 +83,14 @@ final class ExportReader {
       throw damaged(file, "wrong checksum");
     }
     return snapshot;
+  }
+
+  private RefType refType() throws IOException {
+    try {
+      return RefType.valueOf(text());
+    } catch (IllegalArgumentException e) {
+      throw damaged(file, "a ref of an unknown type");
+    }
   }
 
   private String text() throws IOException {

@@ -2,7 +2,7 @@ package io.refcache.maintenance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refcache.model.EncodedObject;
+import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -44,11 +44,11 @@ final class ExportWriter {
     }
   }
 
-  void write(EncodedObject encoded) {
+  void write(Hash id, byte[] bytes) {
     try {
       out.writeByte(ExportFormat.OBJECT);
-      writeField(encoded.object().id().toBytes());
-      writeField(encoded.bytes());
+      writeField(id.toBytes());
+      writeField(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package io.refcache.maintenance;
 
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
@@ -20,23 +21,25 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Adds an export to a repository. Refs and configuration that are there already stay. */
 public final class FileImport {
-  private static final int BYTES_PER_WRITE = 2 << 20;
+  /** Decoded, an object can take twenty times its stored size. */
+  private static final int HEAP_BYTES_PER_WRITE = 6 << 20;
 
   private final Node node;
   private final Path file;
   private final Epoch epoch;
   private final Progress progress;
   private final List<EncodedObject> waiting = new ArrayList<>();
-  private final Completeness completeness = new Completeness();
+  private final Completeness completeness;
   private long waitingBytes;
   private long objects;
   private long commits;
 
-  private FileImport(Node node, Path file, Epoch epoch, Progress progress) {
+  private FileImport(Node node, Path file, Epoch epoch, TempFiles files, Progress progress) {
     this.node = node;
     this.file = file;
     this.epoch = epoch;
     this.progress = progress;
+    this.completeness = new Completeness(files);
   }
 
   /** Reads the whole file without a database, so that a bad one is refused before any write. */
@@ -51,9 +54,11 @@ public final class FileImport {
   }
 
   public static ImportReport run(Node node, Path file, Progress progress) {
-    return Epoch.tryRun(
-            node.database(), epoch -> new FileImport(node, file, epoch, progress).load())
-        .orElseThrow(MaintenanceException::busy);
+    try (var files = new TempFiles()) {
+      return Epoch.tryRun(
+              node.database(), epoch -> new FileImport(node, file, epoch, files, progress).load())
+          .orElseThrow(MaintenanceException::busy);
+    }
   }
 
   private ImportReport load() {
@@ -78,17 +83,17 @@ public final class FileImport {
 
   private void add(Hash id, byte[] bytes) {
     StoredObject object =
-        Walk.decodeIntact(id, bytes)
+        ObjectLoader.decodeIntact(id, bytes)
             .orElseThrow(() -> ExportReader.damaged(file, "object " + id + " cannot be read"));
     Optional<Hash> lacking = completeness.add(object);
     if (lacking.isPresent()) {
       throw lacking(lacking.get());
     }
     waiting.add(new EncodedObject(object, bytes));
-    waitingBytes += bytes.length;
+    waitingBytes += (long) bytes.length + object.heapBytes();
     commits += object instanceof Commit ? 1 : 0;
     progress.report(++objects, "objects stored");
-    if (waitingBytes >= BYTES_PER_WRITE) {
+    if (waitingBytes >= HEAP_BYTES_PER_WRITE) {
       write();
     }
   }

@@ -3,11 +3,18 @@ package io.refcache.maintenance;
 import static io.refcache.maintenance.NessieSource.idOf;
 import static io.refcache.maintenance.NessieSource.parentsOf;
 
+import io.refcache.maintenance.disk.Codec;
+import io.refcache.maintenance.disk.DiskStack;
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Hash;
 import io.refcache.repository.CommitImporter;
 import io.refcache.repository.RepositoryException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import io.refcache.store.ObjectRows;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -24,31 +31,68 @@ final class HistoryCopy {
 
   private static final int COMMITS_PER_PAGE = 250;
 
-  /** Consecutive commits to copy. {@code fetched} is filled, oldest first, when its turn comes. */
-  private record Stretch(Hash newest, int count, Deque<LogEntry> fetched) {}
+  private sealed interface Pending {}
+
+  /** Consecutive commits, which are fetched when their turn comes. */
+  private record Stretch(Hash newest, int count) implements Pending {}
+
+  /** A commit that waits for an ancestor. */
+  private record Fetched(LogEntry entry) implements Pending {}
+
+  private static final Codec<Pending> CODEC =
+      new Codec<>() {
+        @Override
+        public void write(DataOutput out, Pending pending) throws IOException {
+          out.writeBoolean(pending instanceof Stretch);
+          if (pending instanceof Stretch stretch) {
+            Codec.writeBytes(out, stretch.newest().toBytes());
+            out.writeInt(stretch.count());
+          } else {
+            Codec.writeBytes(out, JsonServer.write(((Fetched) pending).entry()));
+          }
+        }
+
+        @Override
+        public Pending read(DataInput in) throws IOException {
+          return in.readBoolean()
+              ? new Stretch(Hash.of(Codec.readBytes(in)), in.readInt())
+              : new Fetched(JsonServer.read(Codec.readBytes(in), LogEntry.class));
+        }
+      };
 
   private final NessieSource source;
+  private final ObjectRows rows;
   private final CommitImporter importer;
   private final Progress progress;
-  private final Deque<Stretch> stack = new ArrayDeque<>();
+  private final DiskStack<Pending> stack;
   private long found;
   private long copied;
 
-  HistoryCopy(NessieSource source, CommitImporter importer, Progress progress) {
+  HistoryCopy(
+      NessieSource source,
+      ObjectRows rows,
+      CommitImporter importer,
+      TempFiles files,
+      Progress progress) {
     this.source = source;
+    this.rows = rows;
     this.importer = importer;
     this.progress = progress;
+    this.stack = new DiskStack<>(files, CODEC);
   }
 
   /** Stores all that the tips reach, and returns the number of commits that this took. */
   long copy(List<Hash> tips) {
     for (List<Hash> batch : Batches.of(tips)) {
-      for (Hash tip : importer.lacking(batch)) {
-        if (!importer.lacking(List.of(tip)).isEmpty()) {
+      for (Hash tip : lacking(batch)) {
+        if (!lacking(List.of(tip)).isEmpty()) {
           descend(tip);
         }
-        while (!stack.isEmpty()) {
-          advance(stack.element());
+        for (Pending next = stack.poll(); next != null; next = stack.poll()) {
+          advance(
+              next instanceof Stretch stretch
+                  ? source.history(stretch.newest(), stretch.count(), true)
+                  : List.of(((Fetched) next).entry()));
         }
       }
     }
@@ -64,11 +108,11 @@ final class HistoryCopy {
     while (!next.isEmpty()) {
       List<LogEntry> page = source.history(next, pageSize, false);
       List<Hash> ids = page.stream().map(NessieSource::idOf).toList();
-      Set<Hash> lacking = importer.lacking(ids);
+      Set<Hash> lacking = lacking(ids);
       int count = (int) ids.stream().takeWhile(lacking::contains).count();
       for (int start = 0; start < count; start += COMMITS_PER_STRETCH) {
         int size = Math.min(COMMITS_PER_STRETCH, count - start);
-        stack.push(new Stretch(ids.get(start), size, new ArrayDeque<>()));
+        stack.push(new Stretch(ids.get(start), size));
       }
       found += count;
       progress.report(found, "new commits found");
@@ -78,17 +122,21 @@ final class HistoryCopy {
     }
   }
 
-  /** Copies the oldest commit of the stretch or, first, stacks a parent that it lacks. */
-  private void advance(Stretch stretch) {
-    if (stretch.fetched().isEmpty()) {
-      source.history(stretch.newest(), stretch.count(), true).forEach(stretch.fetched()::push);
+  /** Copies the commits, oldest first. If one lacks a parent, stacks the rest and then that. */
+  private void advance(List<LogEntry> newestFirst) {
+    for (int left = newestFirst.size(); left > 0; left--) {
+      LogEntry entry = newestFirst.get(left - 1);
+      Set<Hash> lackingParents = lacking(parentsOf(entry));
+      if (!lackingParents.isEmpty()) {
+        newestFirst.subList(0, left).forEach(waiting -> stack.push(new Fetched(waiting)));
+        descend(lackingParents.iterator().next());
+        return;
+      }
+      add(entry);
     }
-    LogEntry entry = stretch.fetched().element();
-    Set<Hash> lackingParents = importer.lacking(parentsOf(entry));
-    if (!lackingParents.isEmpty()) {
-      descend(lackingParents.iterator().next());
-      return;
-    }
+  }
+
+  private void add(LogEntry entry) {
     try {
       importer.add(
           idOf(entry),
@@ -100,9 +148,16 @@ final class HistoryCopy {
           "Commit " + idOf(entry) + " cannot be imported: " + e.getMessage(), e);
     }
     progress.report(++copied, "commits copied");
-    stretch.fetched().remove();
-    if (stretch.fetched().isEmpty()) {
-      stack.pop();
+  }
+
+  /** Those of the commits that are neither stored nor about to be. */
+  private Set<Hash> lacking(Collection<Hash> commits) {
+    var lacking = new HashSet<>(commits);
+    lacking.removeIf(id -> id.isEmpty() || importer.isPending(id));
+    if (!lacking.isEmpty()) {
+      // With room for no bytes, all that exist are postponed, and none is loaded.
+      lacking.removeAll(rows.findSome(lacking, 0).postponed());
     }
+    return lacking;
   }
 }

@@ -1,5 +1,6 @@
 package io.refcache.maintenance;
 
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.node.Node;
@@ -26,7 +27,10 @@ public final class NessieImport {
     List<NamedTip> refs = source.refs();
     var rows = new ObjectRows(node.database());
     var importer = new CommitImporter(node.objects()::findAll, made -> rows.stage(epoch, made));
-    long commits = new HistoryCopy(source, importer, progress).copy(tipsOf(refs));
+    long commits;
+    try (var files = new TempFiles()) {
+      commits = new HistoryCopy(source, rows, importer, files, progress).copy(tipsOf(refs));
+    }
 
     var imported = new ImportedRefs(node.database(), source.identity());
     imported.settle();

@@ -27,14 +27,18 @@ import org.projectnessie.model.RepositoryConfigResponse;
 
 /** Reads a server of Nessie's API v2. Commits are named by hash alone, since refs may move. */
 public final class NessieSource {
-  private static final String PAGE = "max-records=1000";
+  private static final int ITEMS_PER_PAGE = 1000;
 
   private final JsonServer server;
   private final NessieConfiguration configuration;
+  private final Pager shortHistory;
+  private final Pager fullHistory;
 
   /** Asks the server for its configuration. */
   public NessieSource(JsonServer server) {
     this.server = server;
+    this.shortHistory = new Pager(server);
+    this.fullHistory = new Pager(server);
     this.configuration = server.get("/config", NessieConfiguration.class);
   }
 
@@ -57,7 +61,7 @@ public final class NessieSource {
     String path = "/config/repository?type=" + RepositoryConfig.Type.GARBAGE_COLLECTOR.name();
     var documents = new HashMap<String, String>();
     for (RepositoryConfig config : server.get(path, RepositoryConfigResponse.class).getConfigs()) {
-      documents.put(config.getType().name(), JsonServer.write(config));
+      documents.put(config.getType().name(), new String(JsonServer.write(config), UTF_8));
     }
     return documents;
   }
@@ -65,7 +69,7 @@ public final class NessieSource {
   List<NamedTip> refs() {
     var refs = new LinkedHashMap<String, NamedTip>();
     readPages(
-        "/trees?" + PAGE,
+        "/trees?",
         ReferencesResponse.class,
         page -> page.getReferences().forEach(ref -> refs.put(ref.getName(), convert(ref))));
     return List.copyOf(refs.values());
@@ -74,9 +78,11 @@ public final class NessieSource {
   /** The first-parent history from {@code newest}: at least that commit, at most {@code count}. */
   List<LogResponse.LogEntry> history(Hash newest, int count, boolean withOperations) {
     String path =
-        "/trees/@%s/history?max-records=%d&fetch=%s"
-            .formatted(newest, count, withOperations ? "ALL" : "MINIMAL");
-    List<LogResponse.LogEntry> entries = server.get(path, LogResponse.class).getLogEntries();
+        "/trees/@%s/history?fetch=%s&".formatted(newest, withOperations ? "ALL" : "MINIMAL");
+    List<LogResponse.LogEntry> entries =
+        (withOperations ? fullHistory : shortHistory)
+            .get(path, count, LogResponse.class)
+            .getLogEntries();
     if (entries.isEmpty() || !idOf(entries.get(0)).equals(newest)) {
       throw new MaintenanceException("The source gave no history for commit " + newest + ".");
     }
@@ -84,12 +90,12 @@ public final class NessieSource {
   }
 
   void entries(Hash commit, Consumer<List<EntriesResponse.Entry>> pages) {
-    String path = "/trees/@" + commit + "/entries?content=true&" + PAGE;
+    String path = "/trees/@" + commit + "/entries?content=true&";
     readPages(path, EntriesResponse.class, page -> pages.accept(page.getEntries()));
   }
 
   void diff(Hash from, Hash to, Consumer<List<DiffResponse.DiffEntry>> pages) {
-    String path = "/trees/@" + from + "/diff/@" + to + "?" + PAGE;
+    String path = "/trees/@" + from + "/diff/@" + to + "?";
     readPages(path, DiffResponse.class, page -> pages.accept(page.getDiffs()));
   }
 
@@ -116,11 +122,12 @@ public final class NessieSource {
 
   private <T extends PaginatedResponse> void readPages(
       String path, Class<T> type, Consumer<T> pages) {
-    T page = server.get(path, type);
+    var pager = new Pager(server);
+    T page = pager.get(path, ITEMS_PER_PAGE, type);
     pages.accept(page);
     while (page.isHasMore()) {
       String token = URLEncoder.encode(String.valueOf(page.getToken()), UTF_8);
-      page = server.get(path + "&page-token=" + token, type);
+      page = pager.get(path + "page-token=" + token + "&", ITEMS_PER_PAGE, type);
       pages.accept(page);
     }
   }

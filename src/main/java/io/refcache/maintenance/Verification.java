@@ -1,5 +1,6 @@
 package io.refcache.maintenance;
 
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
@@ -30,13 +31,16 @@ public final class Verification {
   private Verification() {}
 
   public static Report run(Node node, Progress progress) {
-    return new Verification().walk(node, progress);
+    try (var files = new TempFiles()) {
+      return new Verification().walk(node, files, progress);
+    }
   }
 
-  private Report walk(Node node, Progress progress) {
+  private Report walk(Node node, TempFiles files, Progress progress) {
     List<Ref> refs = node.refs().list(RefQuery.ALL).refs();
     Set<Hash> tips = new HashSet<>(refs.stream().map(Ref::tip).toList());
-    var walk = new Walk(new ObjectRows(node.database()), Walk::allLinks, this::note);
+    var loader = new ObjectLoader(new ObjectRows(node.database()), this::note);
+    var walk = new Walk(files, loader, Walk::allLinks);
     walk.add(tips, null);
     walk.visit(
         found -> {

@@ -43,13 +43,25 @@ final class CommitFactory {
       Parents parents,
       List<IndexEntry> operations,
       CommitMeta meta) {
+    Hash index = new CommitGraph(workspace).index(parents.first()).edit(operations, workspace::add);
+    return create(workspace, givenId, parents, operations, index, meta);
+  }
+
+  /** As the other, given the first parent's {@code index} with the operations applied. */
+  static Hash create(
+      Workspace workspace,
+      @Nullable Hash givenId,
+      Parents parents,
+      List<IndexEntry> operations,
+      Hash index,
+      CommitMeta meta) {
     var graph = new CommitGraph(workspace);
     boolean inline = operations.size() <= MOST_INLINE_OPERATIONS;
     var draft =
         new Commit(
             givenId == null ? Hash.EMPTY : givenId,
             ancestry(graph, parents, Commit.timeOf(meta)),
-            graph.index(parents.first()).edit(operations, workspace::add),
+            index,
             inline ? List.copyOf(operations) : List.of(),
             inline ? Hash.EMPTY : Index.build(operations, workspace::add),
             meta,

@@ -1,31 +1,40 @@
 package io.refcache.repository;
 
+import io.refcache.index.Index;
 import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Operation;
 
 /**
  * Rebuilds commits that were made elsewhere, under their own ids and without the commit rules. Add
  * parents before their children, and call {@link #flush} before a ref is pointed at a commit.
- * Memory is bounded. Not thread-safe.
+ * Beyond the commit being added, memory is bounded. Not thread-safe.
  */
 public final class CommitImporter {
   private static final int OBJECTS_PER_FLUSH = 2000;
-  private static final int MOST_OBJECTS_IN_MEMORY = 10_000;
+  private static final int HEAP_BYTES_PER_FLUSH = 16 << 20;
+
+  /** Each edit may load and replace a leaf of its own. */
+  private static final int EDITS_PER_PASS = 1000;
+
+  private static final int MOST_HEAP_BYTES = 48 << 20;
+
+  private static final class SearchTooLongException extends RuntimeException {}
 
   private final ObjectSource source;
   private final Consumer<List<EncodedObject>> store;
+  private final Set<Hash> pending = new HashSet<>();
   private Workspace workspace;
+  private long heapBytes;
 
   /** What {@code store} has taken, {@code source} must find. */
   public CommitImporter(ObjectSource source, Consumer<List<EncodedObject>> store) {
@@ -34,16 +43,9 @@ public final class CommitImporter {
     this.workspace = new Workspace(source);
   }
 
-  /** Those of the commits that are neither stored nor added. */
-  public Set<Hash> lacking(Collection<Hash> commits) {
-    var lacking = new HashSet<>(commits);
-    lacking.remove(Hash.EMPTY);
-    var known = workspace.findAll(lacking);
-    lacking.removeIf(known::containsKey);
-    if (known.size() >= MOST_OBJECTS_IN_MEMORY) {
-      flush();
-    }
-    return lacking;
+  /** Whether the commit was added, and is not stored yet. */
+  public boolean isPending(Hash commit) {
+    return pending.contains(commit);
   }
 
   /**
@@ -56,37 +58,31 @@ public final class CommitImporter {
    */
   public void add(Hash id, List<Hash> parents, CommitMeta meta, List<Operation> operations) {
     var edits = new TreeMap<String, IndexEntry>();
-    var contents = new ArrayList<EncodedObject>();
     for (Operation operation : operations) {
       String key = Value.keyOf(operation.getKey());
       if (operation instanceof Operation.Put put) {
         Value value = Value.of(key, put.getContent());
-        contents.add(value.object());
+        step(
+            () -> {
+              workspace.add(value.object());
+              return value;
+            });
         edits.put(key, value.entry());
       } else if (operation instanceof Operation.Delete) {
         edits.putIfAbsent(key, IndexEntry.removal(key));
       }
     }
-    var graph = new CommitGraph(workspace);
     Hash first = parents.isEmpty() ? Hash.EMPTY : parents.get(0);
-    // Loads the nodes to be edited level by level, rather than one by one.
-    graph.index(first).find(edits.keySet());
     List<Hash> merged = parents.stream().skip(1).filter(parent -> !parent.isEmpty()).toList();
     long lowestMerged = Long.MAX_VALUE;
     for (Hash parent : merged) {
-      graph.commit(parent);
-      lowestMerged = Math.min(lowestMerged, MergeBase.find(graph, first, parent).lowestMerged());
+      lowestMerged = Math.min(lowestMerged, lowestMerged(first, parent));
     }
-    contents.forEach(workspace::add);
-    CommitFactory.create(
-        workspace,
-        id,
-        new CommitFactory.Parents(first, merged, lowestMerged),
-        List.copyOf(edits.values()),
-        meta.toBuilder().hash(null).parentCommitHashes(List.of()).build());
-    if (workspace.mark() >= OBJECTS_PER_FLUSH) {
-      flush();
-    }
+    var ancestry = new CommitFactory.Parents(first, merged, lowestMerged);
+    List<IndexEntry> entries = List.copyOf(edits.values());
+    Hash index = edit(step(() -> new CommitGraph(workspace).index(first).root()), entries);
+    CommitMeta own = meta.toBuilder().hash(null).parentCommitHashes(List.of()).build();
+    step(() -> pending.add(CommitFactory.create(workspace, id, ancestry, entries, index, own)));
   }
 
   /** Stores what was added. Each object comes after all that it refers to. */
@@ -95,5 +91,56 @@ public final class CommitImporter {
       store.accept(workspace.made());
     }
     workspace = new Workspace(source);
+    pending.clear();
+    heapBytes = 0;
+  }
+
+  /** The few nodes that a later pass replaces are stored too, and left to a cleanup. */
+  private Hash edit(Hash root, List<IndexEntry> edits) {
+    Hash edited = root;
+    for (int start = 0; start < edits.size(); start += EDITS_PER_PASS) {
+      List<IndexEntry> pass = edits.subList(start, Math.min(edits.size(), start + EDITS_PER_PASS));
+      var index = new Index(workspace, edited);
+      edited =
+          step(
+              () -> {
+                // Loads the nodes to be edited level by level, rather than one by one.
+                index.find(pass.stream().map(IndexEntry::key).toList());
+                return index.edit(pass, workspace::add);
+              });
+    }
+    return edited;
+  }
+
+  /** A lower bound. Zero is always one, and only keeps later searches from skipping this merge. */
+  private long lowestMerged(Hash first, Hash merged) {
+    var graph = new CommitGraph(workspace);
+    try {
+      return workspace.metered(
+          bytes -> {
+            heapBytes += bytes;
+            if (heapBytes > MOST_HEAP_BYTES) {
+              throw new SearchTooLongException();
+            }
+          },
+          () -> MergeBase.find(graph, first, merged).lowestMerged());
+    } catch (SearchTooLongException e) {
+      return 0;
+    } finally {
+      flushIfFull();
+    }
+  }
+
+  /** Counts what the work adds to the workspace, which may be another one afterwards. */
+  private <T> T step(Supplier<T> work) {
+    T result = workspace.metered(bytes -> heapBytes += bytes, work);
+    flushIfFull();
+    return result;
+  }
+
+  private void flushIfFull() {
+    if (workspace.mark() >= OBJECTS_PER_FLUSH || heapBytes >= HEAP_BYTES_PER_FLUSH) {
+      flush();
+    }
   }
 }

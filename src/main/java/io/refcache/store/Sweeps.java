@@ -10,6 +10,8 @@ import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The statements of a cleanup. */
@@ -34,21 +36,83 @@ public record Sweeps(Database database) {
         .get(0);
   }
 
-  /** The tips of all refs. */
-  public List<Hash> tips() {
-    String sql = "select distinct tip from ${schema}.refs where ${schema}.require_primary()";
-    return database.query(OTHER, sql, row -> Hash.of(row.getBytes(1)));
-  }
-
-  /** The commits that refs have left or adopted after the time or the version, if still stored. */
-  public List<Hash> formerTips(OffsetDateTime afterTime, long afterVersion) {
+  /** Hands over the tips of all refs, a page at a time. The pages are not of one moment. */
+  public void readTips(Consumer<List<Hash>> pages) {
+    record Tip(String name, Hash tip) {}
     String sql =
         """
-        select id from ${schema}.objs where ${schema}.require_primary() and id in (
-          select unnest(adopted || old_tip) from ${schema}.ref_log
-          where changed_at > ? or version > ?)
+        select name, tip from ${schema}.refs where ${schema}.require_primary() and name > ?
+        order by name limit (select ?::int)
         """;
-    return database.query(OTHER, sql, row -> Hash.of(row.getBytes(1)), afterTime, afterVersion);
+    String after = "";
+    while (true) {
+      List<Tip> page =
+          database.query(
+              OTHER,
+              sql,
+              row -> new Tip(row.getString(1), Hash.of(row.getBytes(2))),
+              after,
+              ROWS_PER_STATEMENT);
+      pages.accept(page.stream().map(Tip::tip).toList());
+      if (page.size() < ROWS_PER_STATEMENT) {
+        return;
+      }
+      after = page.get(page.size() - 1).name();
+    }
+  }
+
+  /**
+   * Hands over the commits that refs have left or adopted after the time or the version, if still
+   * stored, a page at a time. It sees every change that was made before the call.
+   */
+  public void readFormerTips(
+      OffsetDateTime afterTime, long afterVersion, Consumer<List<Hash>> pages) {
+    record Mention(long version, String name, long position, @Nullable Hash commit) {}
+    // Every row of the log gives at least one, so that a short page is the last. A page may end
+    // within a row, since one change can adopt thousands of commits.
+    String sql =
+        """
+        select version, name, position,
+          case when is_recent then (select id from ${schema}.objs where id = mentioned) end
+        from (
+          select version, name, position, mentioned, changed_at > ? or version > ? as is_recent
+          from (
+            select * from ${schema}.ref_log where ${schema}.require_primary() and (version, name) >= (?, ?)
+            order by version, name limit (select ?::int + 1)
+          ) as log, unnest(adopted || old_tip) with ordinality as commits (mentioned, position)
+          where (version, name, position) > (?, ?, ?)
+          order by version, name, position limit (select ?::int)
+        ) as page order by version, name, position
+        """;
+    var last = new Mention(Long.MIN_VALUE, "", 0, null);
+    while (true) {
+      List<Mention> page =
+          database.query(
+              OTHER,
+              sql,
+              row -> {
+                byte[] id = row.getBytes(4);
+                return new Mention(
+                    row.getLong(1),
+                    row.getString(2),
+                    row.getLong(3),
+                    id == null ? null : Hash.of(id));
+              },
+              afterTime,
+              afterVersion,
+              last.version(),
+              last.name(),
+              ROWS_PER_STATEMENT,
+              last.version(),
+              last.name(),
+              last.position(),
+              ROWS_PER_STATEMENT);
+      pages.accept(page.stream().map(Mention::commit).filter(Objects::nonNull).toList());
+      if (page.size() < ROWS_PER_STATEMENT) {
+        return;
+      }
+      last = page.get(page.size() - 1);
+    }
   }
 
   /** The next rows by id; none after the last. Young ones came after the time or in the epoch. */

@@ -169,7 +169,8 @@ class BackupTest {
   private void assertRefused(byte[] bytes) throws IOException {
     Files.write(file, bytes);
     assertThatThrownBy(() -> FileImport.check(file, Site.QUIET))
-        .isInstanceOf(MaintenanceException.class);
+        .isInstanceOf(MaintenanceException.class)
+        .hasMessageNotContaining("io.refcache");
   }
 
   private static byte[] gzip(byte[] plain) throws IOException {

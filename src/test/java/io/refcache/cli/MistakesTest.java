@@ -1,8 +1,12 @@
 package io.refcache.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.Ports;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -42,6 +46,30 @@ class MistakesTest {
 
     assertThat(run.err()).doesNotContain("secret");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void inAFileName() {
+    Run.of(Map.of(), "export", "a\0b").failedWith("is no file name");
+  }
+
+  @Test
+  void inTheProtocolOfAServer() throws IOException {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> greetLikeAMailServer(server)).start();
+
+      Run.of(Map.of(), "import", "--from", "http://127.0.0.1:" + server.getLocalPort())
+          .failedWith("No answer from", "220 ready");
+    }
+  }
+
+  private static void greetLikeAMailServer(ServerSocket server) {
+    try (var client = server.accept()) {
+      client.getOutputStream().write("220 ready\r\n".getBytes(US_ASCII));
+      client.getInputStream().readAllBytes();
+    } catch (IOException e) {
+      // The command has hung up.
+    }
   }
 
   @Test

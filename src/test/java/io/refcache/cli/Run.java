@@ -38,7 +38,8 @@ record Run(int status, String out, String err) {
     assertThat(err.lines().filter(line -> !line.matches("[\\d,]+ [a-z ]+")))
         .singleElement()
         .asString()
-        .contains(fragments);
+        .contains(fragments)
+        .doesNotContainPattern("Exception|java\\.\\w+\\.[A-Z]");
     return this;
   }
 

@@ -68,6 +68,33 @@ class CleanupTest {
   }
 
   @ConcurrentTest
+  void findsTipsBeyondTheFirstPageOfRefsAndOfTheLog() {
+    Hash tagged = deletedBranch(1);
+    Hash adopted = deletedBranch(1);
+    Hash left = deletedBranch(1);
+    Hash dead = deletedBranch(1);
+    site.database.execute(
+        """
+        update objs set written_at = now() - interval '30 days';
+        update ref_log set changed_at = now() - interval '30 days';
+        insert into refs (name, type, tip)
+        select 'tag' || n, 'TAG', '\\x%1$s' from generate_series(1, 10500) as n;
+        insert into refs (name, type, tip) values ('the-last', 'TAG', '\\x%2$s');
+        insert into ref_log (version, name, adopted, writer, hold_number) values (
+          nextval('ref_versions'), 'wide', array_fill('\\x%1$s'::bytea, '{10500}') || '\\x%3$s'::bytea,
+          gen_random_uuid(), 0);
+        insert into ref_log (version, name, writer, hold_number)
+        select nextval('ref_versions'), 'busy', gen_random_uuid(), 0 from generate_series(1, 20500);
+        insert into ref_log (version, name, old_tip, writer, hold_number)
+        values (nextval('ref_versions'), 'late', '\\x%4$s', gen_random_uuid(), 0)
+        """
+            .formatted(base, tagged, adopted, left));
+
+    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), QUIET).commits()).isEqualTo(1);
+    assertThat(site.storedIds()).contains(tagged, adopted, left).doesNotContain(dead);
+  }
+
+  @ConcurrentTest
   void aYoungCommitKeepsItsOldAncestors() {
     Hash young = deletedBranch(2);
     site.database.execute("delete from ref_log");

@@ -35,7 +35,7 @@ class IncompleteExportTest {
           var writer = new ExportWriter(out, snapshot);
           objects.stream()
               .filter(each -> !each.object().id().equals(leftOut))
-              .forEach(writer::write);
+              .forEach(each -> writer.write(each.object().id(), each.bytes()));
           writer.finish();
         }
         assertThatThrownBy(() -> FileImport.run(site.tool, file, Site.QUIET))

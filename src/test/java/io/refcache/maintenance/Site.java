@@ -4,6 +4,7 @@ import static io.refcache.repository.WriteContext.ANONYMOUS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
@@ -122,10 +123,12 @@ public final class Site implements AutoCloseable {
               }
             });
     var damage = new ArrayList<Damage>();
-    var walk = new Walk(rows, Walk::allLinks, damage::add);
-    walk.add(commits, null);
-    walk.add(refs().stream().map(NamedTip::tip).toList(), null);
-    walk.visit(found -> {});
+    try (var files = new TempFiles()) {
+      var walk = new Walk(files, new ObjectLoader(rows, damage::add), Walk::allLinks);
+      walk.add(commits, null);
+      walk.add(refs().stream().map(NamedTip::tip).toList(), null);
+      walk.visit(found -> {});
+    }
     assertThat(damage).isEmpty();
   }
 
