@@ -1,7 +1,7 @@
 # From the top of the repository (postgres.scope leaves out the embedded database):
 #   ./mvnw -DskipTests -Dpostgres.scope=test clean package
 #   docker build -f docker/Dockerfile -t refcache:0.1.0 .
-ARG BASE=eclipse-temurin:17-jre
+ARG BASE=docker.io/library/eclipse-temurin:17-jre
 FROM ${BASE}
 
 LABEL org.opencontainers.image.title="Refcache" \

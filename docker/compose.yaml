@@ -5,7 +5,7 @@ name: refcache
 
 services:
   postgres:
-    image: postgres:17
+    image: docker.io/library/postgres:17
     environment:
       POSTGRES_DB: refcache
       POSTGRES_USER: refcache
@@ -29,6 +29,8 @@ services:
         limits:
           memory: 1g
     environment:
+      # The limit above, which older JDKs can miss from Linux 6.12 on (JDK-8349988).
+      JDK_JAVA_OPTIONS: -XX:MaxRAM=1g
       QUARKUS_DATASOURCE_JDBC_URL: jdbc:postgresql://postgres:5432/refcache
       QUARKUS_DATASOURCE_USERNAME: refcache
       QUARKUS_DATASOURCE_PASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
@@ -47,7 +49,7 @@ services:
     restart: unless-stopped
 
   balancer:
-    image: haproxy:3.2
+    image: docker.io/library/haproxy:3.2
     volumes:
       - ./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
     ports:

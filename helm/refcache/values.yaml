@@ -26,7 +26,7 @@ jdbc:
 # An empty value leaves the service's default in force.
 cache:
   enabled: true
-  # How long a ref stays cached after it was loaded, as PT15M or 15m. 0 caches no refs.
+  # How long a ref stays cached after it was loaded, as 15m, 1h30m or PT15M. 0 caches no refs.
   referenceTtl: ""
   # The same for a ref that does not exist. Defaults to referenceTtl.
   referenceNegativeTtl: ""
@@ -114,6 +114,7 @@ managementService:
 ingress:
   enabled: false
   className: ""
+  # These win over the chart's own for ingress-nginx: the body limit and, with TLS, the protocol.
   annotations: {}
   pathType: Prefix
   # For example [{host: catalog.example.com, paths: [/]}]
@@ -150,6 +151,7 @@ readinessProbe:
   failureThreshold: 3
 
 # No CPU limit: a throttled node renews its lease late and stops caching.
+# A request or limit that you leave alone follows the other, where it would be in its way.
 resources:
   requests:
     cpu: 500m
@@ -182,6 +184,7 @@ serviceAccount:
   name: ""
   annotations: {}
 
+# On OpenShift, which assigns ids itself, those that are 10001 are left out.
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 10001
@@ -227,6 +230,6 @@ cleanup:
     limits:
       memory: 1Gi
 
-# For `helm test`: any image with sh and curl.
+# For `helm test`: any image with sh and curl. CRI-O may refuse a name without its registry.
 test:
-  image: curlimages/curl:8.11.1
+  image: docker.io/curlimages/curl:8.11.1

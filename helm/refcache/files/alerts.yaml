@@ -11,6 +11,15 @@ groups:
         annotations:
           summary: Prometheus cannot scrape {{ $labels.instance }}.
 
+      # A pod that is gone is no longer scraped, so only its peers can tell. All count the same.
+      - alert: RefcacheNodeLost
+        expr: max by (namespace, job) (refcache_nodes_lost{job="refcache"}) > 0
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} of the nodes left without a clean stop, and did not return."
+
       - alert: RefcacheDatabaseDown
         expr: refcache_database_up{job="refcache"} == 0
         for: 1m

@@ -2,7 +2,7 @@
 {{- define "refcache.check" -}}
 {{- $values := .Values -}}
 {{- $problems := list -}}
-{{- $zero := "(?i)^\\s*(PT?)?0[0.a-z]*\\s*$" -}}
+{{- $zero := "(?i)^\\s*(PT?)?0[0.a-z\\s]*$" -}}
 {{- $negativeTtl := $values.cache.referenceNegativeTtl -}}
 {{- range $problem, $found := dict
   "jdbc.jdbcUrl is required, for example jdbc:postgresql://postgres:5432/refcache"
@@ -42,17 +42,20 @@
 -}}
 {{- if $found }}{{ $problems = append $problems $problem }}{{ end -}}
 {{- end -}}
+{{- /* What a node takes, but for a bare number and for 15M, which may be meant as days or months. */ -}}
+{{- $durations := "^(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]{0,9})?s)?)$" -}}
 {{- range $name, $duration := dict "cache.referenceTtl" $values.cache.referenceTtl "cache.referenceNegativeTtl" $values.cache.referenceNegativeTtl "cleanup.grace" $values.cleanup.grace -}}
-{{- if and $duration (not (regexMatch "(?i)^(0|P[0-9]+D|P([0-9]+D)?T([0-9.]+[HMS])+|[0-9]+(?-i:ms|s|m|h|d))$" (toString $duration | trim))) -}}
-{{- $problems = append $problems (printf "%s is %v, but must be a duration with its unit, such as PT15M, 15m or 7d" $name $duration) -}}
+{{- $text := toString $duration | nospace -}}
+{{- if and $duration (or (not (regexMatch $durations (lower $text))) (regexMatch "^([0-9]+M|.*[tT])?$" $text)) -}}
+{{- $problems = append $problems (printf "%s is %v, but must be a duration with its unit, such as 15m, 1h30m, 7d or PT15M" $name $duration) -}}
 {{- end -}}
 {{- end -}}
 {{- /* A node gives its caches at most 90 % of the heap, which the image sets to 70 % of the limit. */ -}}
-{{- $limit := dig "limits" "memory" "" ($values.resources | default dict) | toString -}}
-{{- if and (regexMatch "^[0-9.]+[MG]i$" $limit) (not (contains "-Xmx" (toJson $values.extraEnv))) -}}
-{{- $most := mulf (regexFind "[0-9.]+" $limit) (hasSuffix "Gi" $limit | ternary 1024 1) 0.63 | int -}}
+{{- $limit := get ((include "refcache.serverResources" . | fromYaml).limits | default dict) "memory" -}}
+{{- if and $limit (not (contains "-Xmx" (toJson $values.extraEnv))) -}}
+{{- $most := divf (mulf (include "refcache.quantity" $limit) 0.63) 1048576 | int -}}
 {{- if gt (int $values.cache.capacityMb) $most -}}
-{{- $problems = append $problems (printf "cache.capacityMb can be at most %d with resources.limits.memory %s" $most $limit) -}}
+{{- $problems = append $problems (printf "cache.capacityMb can be at most %d with resources.limits.memory %v" $most $limit) -}}
 {{- end -}}
 {{- end -}}
 {{- range $label, $_ := include "refcache.labels" (list . "server") | fromYaml -}}

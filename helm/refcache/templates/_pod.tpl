@@ -3,8 +3,15 @@
 automountServiceAccountToken: false
 # A Service called refcache would add REFCACHE_* variables, which look like settings.
 enableServiceLinks: false
+{{- /* OpenShift refuses ids outside the namespace's range, and assigns those that are left out. */}}
+{{- $security := .Values.podSecurityContext | default dict }}
+{{- if .Capabilities.APIVersions.Has "security.openshift.io/v1" }}
+{{- range list "runAsUser" "runAsGroup" "fsGroup" }}
+{{- if eq (get $security . | int) 10001 }}{{ $security = omit $security . }}{{ end }}
+{{- end }}
+{{- end }}
 securityContext:
-  {{- toYaml .Values.podSecurityContext | nindent 2 }}
+  {{- toYaml $security | nindent 2 }}
 {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" }}
 {{- with get $.Values $field }}
 {{ dict $field . | toYaml }}
@@ -54,6 +61,16 @@ env:
   {{- end }}
   {{- with .Values.authentication.oidcClientSecret }}
   {{- include "refcache.secretVariable" (list "QUARKUS_OIDC_CREDENTIALS_SECRET" .name .key) }}
+  {{- end }}
+  {{- if not (regexMatch "JDK_JAVA_OPTIONS|-XX:MaxRAM=" (toJson .Values.extraEnv)) }}
+  # From Linux 6.12 on, older JDKs can miss the limit and size the heap by the machine (JDK-8349988).
+  - name: CONTAINER_MEMORY_LIMIT
+    valueFrom:
+      resourceFieldRef:
+        resource: limits.memory
+        divisor: "1"
+  - name: JDK_JAVA_OPTIONS
+    value: -XX:MaxRAM=$(CONTAINER_MEMORY_LIMIT)
   {{- end }}
   {{- with .Values.extraEnv }}
   {{- toYaml . | nindent 2 }}

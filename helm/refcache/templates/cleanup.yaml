@@ -30,7 +30,7 @@ spec:
               {{- include "refcache.container" . | nindent 14 }}
               args: [cleanup, --grace, {{ quote .Values.cleanup.grace }}]
               resources:
-                {{- toYaml .Values.cleanup.resources | nindent 16 }}
+                {{- include "refcache.cleanupResources" . | nindent 16 }}
           volumes:
             {{- include "refcache.volumes" (list . (.Values.cleanup.tmpSizeLimit | default "16Gi")) | nindent 12 }}
 {{- end }}

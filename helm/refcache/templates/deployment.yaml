@@ -71,6 +71,6 @@ spec:
             {{- end }}
           {{- end }}
           resources:
-            {{- toYaml .Values.resources | nindent 12 }}
+            {{- include "refcache.serverResources" . | nindent 12 }}
       volumes:
         {{- include "refcache.volumes" (list . "256Mi") | nindent 8 }}

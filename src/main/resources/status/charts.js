@@ -1,16 +1,19 @@
 // The commit rate and the hit rates of all nodes together.
 
-import { count, duration, element, percent, sum } from "./format.js";
+import { element } from "./dom.js";
+import { count, duration, percent, sum } from "./format.js";
 
 const POINTS = 60;
 
 /** The large figure covers this many samples, so that it can be read before it changes. */
 const RECENT = 5;
 
+/** Takes each node's `history`, with the `ageMillis` of its last sample. */
 export function charts(histories, sampleMillis) {
   // Nodes sample on their own clocks, so their samples are matched by age.
   const moments = Array.from({ length: POINTS }, (_, index) =>
-    histories.flatMap((history) => history.at(index - POINTS) ?? []));
+    histories.flatMap(({ history, ageMillis }) =>
+      history[history.length - POINTS + index + Math.floor(ageMillis / sampleMillis)] ?? []));
   const span = duration(POINTS * sampleMillis);
   return [
     commitChart(moments, span),
@@ -47,7 +50,7 @@ function hitChart(title, cache, moments, span) {
 function card(id, title, figure, note, shares, span) {
   const made = element("section", "",
     element("h2", "", title),
-    element("p", "", element("span", "figure", figure), " ", element("span", "quiet", note)),
+    element("p", "summary", element("span", "figure", figure), " ", element("span", "quiet", note)),
     plot(shares),
     element("p", "axis quiet", element("span", "", `${span} ago`), element("span", "", "now")));
   made.id = `chart-${id}`;

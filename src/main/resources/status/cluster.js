@@ -1,7 +1,8 @@
 // Shows the status document: a verdict, the charts and the nodes.
 
 import { charts } from "./charts.js";
-import { byId, bytes, duration, element, sum } from "./format.js";
+import { byId, element, update } from "./dom.js";
+import { bytes, duration, sum } from "./format.js";
 
 const STATES = {
   CACHING: ["good", "Caching"],
@@ -10,15 +11,19 @@ const STATES = {
   UNREACHABLE: ["bad", "Unreachable"],
 };
 
-export function showCluster(status) {
+export function showCluster(answer) {
+  // Behind a load balancer the answer may come from a node of release 0.1.0.
+  const status = { lostNodes: [], pastHistories: [], ...answer };
   const reporting = status.nodes.filter((node) => node.report);
+  const isOfLostNode = (problem) => status.lostNodes.some((lost) => problem.startsWith(`${lost.address}: `));
   const problems = reporting.flatMap((node) =>
-    node.report.problems.map((problem) => `${name(node)} cannot reach ${problem}`));
-  showVerdict(...verdict(status.nodes, problems));
-  byId("updated").textContent = `Updated at ${new Date().toLocaleTimeString()}`;
-  byId("charts").replaceChildren(...charts(reporting.map((node) => node.report.history), status.sampleMillis));
-  byId("nodes").replaceChildren(...status.nodes.map(row));
-  byId("problems").replaceChildren(...problems.map((problem) => element("li", "", problem)));
+    node.report.problems.filter((problem) => !isOfLostNode(problem)).map((problem) => `${name(node)} cannot reach ${problem}`));
+  const histories = reporting.map((node) => ({ history: node.report.history, ageMillis: 0 }));
+  showVerdict(...verdict(status, problems));
+  update(byId("updated"), `Updated at ${new Date().toLocaleTimeString()}`);
+  update(byId("charts"), ...charts([...histories, ...status.pastHistories], status.sampleMillis));
+  update(byId("nodes"), ...status.lostNodes.map(lostRow), ...status.nodes.map(memberRow));
+  update(byId("problems"), ...problems.map((problem) => element("li", "", problem)));
   document.querySelector("main").className = "";
 }
 
@@ -29,26 +34,32 @@ export function showSilence() {
 
 function showVerdict(tone, text) {
   byId("verdict").className = tone;
-  // A screen reader would announce every assignment.
-  if (byId("verdict").textContent !== text) byId("verdict").textContent = text;
+  update(byId("verdict"), text);
   document.title = `${text} · Refcache`;
 }
 
 /** The worst thing that is true. */
-function verdict(nodes, problems) {
-  const some = (test, singular, plural) => {
-    const found = nodes.filter(test).length;
+function verdict({ nodes, lostNodes, lostNodesKnown }, problems) {
+  const share = (found, total, singular, plural) => {
     if (found === 0) return null;
-    if (nodes.length === 1) return `The node ${singular}`;
-    if (found === nodes.length) return `All ${found} nodes ${plural}`;
-    return `${found} of ${nodes.length} nodes ${found === 1 ? singular : plural}`;
+    if (total === 1) return `The node ${singular}`;
+    if (found === total) return `All ${found} nodes ${plural}`;
+    return `${found} of ${total} nodes ${found === 1 ? singular : plural}`;
   };
+  const some = (test, singular, plural = singular) => share(nodes.filter(test).length, nodes.length, singular, plural);
   const inState = (state) => (node) => node.state === state;
+  const lost = lostNodes.length;
+  const startedSince = (gone) => nodes.filter((node) => node.report && node.report.uptimeSeconds * 1000 < gone.silentMillis).length;
+  // The latest loss comes first, and each needs a new node of its own.
+  const madeUpFor = lostNodes.every((gone, index) => startedSince(gone) > index);
   return [
-    ["bad", some((node) => node.report?.databaseUp === false, "cannot reach the database", "cannot reach the database")],
+    ["bad", some((node) => node.report?.databaseUp === false, "cannot use the database")],
+    ["bad", !madeUpFor && share(lost, lost + nodes.length, "is lost", "are lost")],
     ["bad", some(inState("UNREACHABLE"), "is unreachable", "are unreachable")],
+    ["warning", lost > 0 && (lost === 1 ? "1 node is lost; another has started since" : `${lost} nodes are lost; others have started since`)],
     ["warning", some(inState("NOT_CACHING"), "is not caching", "are not caching")],
-    ["warning", problems.length ? "A peer or service name cannot be reached" : null],
+    ["warning", problems.length > 0 && "A peer or service name cannot be reached"],
+    ["warning", !lostNodesKnown && "This node cannot look up lost nodes"],
     ["good", some(inState("CACHING"), "is caching", "are caching")],
     ["", "The ref cache is off"],
   ].find(([, text]) => text);
@@ -56,32 +67,50 @@ function verdict(nodes, problems) {
 
 const name = (node) => node.address ?? `node ${node.id.slice(0, 8)}`;
 
-function row(node) {
-  const [tone, label] = STATES[node.state] ?? ["", node.state];
-  const reason = node.state === "CACHE_OFF" ? "" : node.reason;
-  return element("tr", "",
-    element("td", "", name(node), element("div", "quiet", node.self ? "serves this page" : "")),
-    element("td", "", element("div", `state ${tone}`, label), element("div", "reason", reason)),
-    ...(node.report ? figures(node.report) : [Object.assign(element("td", ""), { colSpan: 5 })]));
+function lostRow(node) {
+  const silence = duration(node.silentMillis - (node.silentMillis % 1000), 2);
+  const when = `Last seen ${silence} ago, at ${new Date(node.lastSeen).toLocaleTimeString()}`;
+  return row(node, "bad", "Lost", "", [explanation(element("div", "", sentence(node.reason)), element("div", "quiet", when))]);
 }
+
+function memberRow(node) {
+  const [tone, label] = STATES[node.state] ?? ["", node.state];
+  if (!node.report) return row(node, tone, label, "", [explanation(node.reason)]);
+  return row(node, tone, label, node.state === "CACHE_OFF" ? "" : node.reason, figures(node.report));
+}
+
+function row(node, tone, label, reason, cells) {
+  const made = element("tr", tone === "bad" ? "failing" : "",
+    element("td", "", element("div", "address", name(node)), element("div", "quiet", node.self ? "serves this page" : "")),
+    element("td", "", element("div", `state ${tone}`, label), element("div", "reason", reason)),
+    ...cells);
+  return Object.assign(made, { id: `node-${node.id}` });
+}
+
+const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+const explanation = (...children) => Object.assign(element("td", "text", ...children), { colSpan: 5 });
 
 function figures(report) {
   const used = sum(report.caches, (cache) => cache.bytes);
   const capacity = sum(report.caches, (cache) => cache.capacityBytes);
   const parts = report.caches.map((cache) => `${cache.name} ${bytes(cache.bytes)}`).join(", ");
   const lease = report.leaseRemainingMillis;
-  const ttl = (millis) => element("td", "number", millis ? duration(millis) : "off");
+  const ttl = (millis) => (millis ? duration(millis) : "off");
   return [
-    element("td", "", bar(lease, report.leaseTermMillis), `${(lease / 1000).toFixed(1)} of ${duration(report.leaseTermMillis)}`),
-    element("td", "", bar(used, capacity), `${bytes(used)} of ${bytes(capacity)}`, element("div", "quiet", parts)),
-    ttl(report.refTtlMillis),
-    ttl(report.negativeTtlMillis),
-    element("td", "number", duration(report.uptimeSeconds * 1000, 2)),
+    cell("Lease left", "", bar(lease, report.leaseTermMillis), `${(lease / 1000).toFixed(1)} of ${duration(report.leaseTermMillis)}`),
+    cell("Cache memory", "", bar(used, capacity), `${bytes(used)} of ${bytes(capacity)}`, element("div", "quiet text", parts)),
+    cell("Ref TTL", "number", ttl(report.refTtlMillis)),
+    cell("Negative TTL", "number", ttl(report.negativeTtlMillis)),
+    cell("Up for", "number", duration(report.uptimeSeconds * 1000, 2)),
   ];
 }
 
-function bar(part, whole) {
-  const filled = element("span", "");
-  filled.style.width = `${whole ? Math.min(100, (100 * part) / whole) : 0}%`;
-  return element("span", "bar", filled);
+/** The label stands in for the table's head on a narrow screen. */
+function cell(label, className, ...children) {
+  const made = element("td", className, ...children);
+  made.dataset.label = label;
+  return made;
 }
+
+const bar = (part, whole) => Object.assign(element("progress", "bar"), { value: whole ? part / whole : 0, ariaHidden: true });

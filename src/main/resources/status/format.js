@@ -1,13 +1,4 @@
-// Turns values into text and elements. A string is always appended as text, never parsed as HTML.
-
-export const byId = (id) => document.getElementById(id);
-
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
+// Turns values into text.
 
 export const sum = (items, amount) => items.reduce((total, item) => total + amount(item), 0);
 

@@ -1,7 +1,7 @@
 // Polls the two documents, each in a loop of its own, since only the refs need the database.
 
 import { showCluster, showSilence } from "./cluster.js";
-import { byId } from "./format.js";
+import { byId } from "./dom.js";
 import { showNoRefs, showRefs } from "./refs.js";
 
 const PATIENCE_MILLIS = 8000;

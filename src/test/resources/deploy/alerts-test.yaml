@@ -16,6 +16,21 @@ tests:
             exp_annotations:
               summary: Prometheus cannot scrape a.
 
+  - name: a node that stays lost, once for all that count it, but not one that is restarted
+    interval: 1m
+    input_series:
+      - {series: 'refcache_nodes_lost{job="refcache",instance="b"}', values: 0 1 0 0 1x9 0}
+      - {series: 'refcache_nodes_lost{job="refcache",instance="c"}', values: 0 1 1 0 1x9 0}
+    alert_rule_test:
+      - {alertname: RefcacheNodeLost, eval_time: 2m}
+      - {alertname: RefcacheNodeLost, eval_time: 14m}
+      - alertname: RefcacheNodeLost
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {job: refcache, severity: warning}
+            exp_annotations:
+              summary: 1 of the nodes left without a clean stop, and did not return.
+
   - name: a database outage, but not one failed check
     interval: 1m
     input_series:

@@ -19,11 +19,13 @@ import java.util.stream.Stream;
 final class Activity {
   static final Duration SAMPLE_INTERVAL = Duration.ofSeconds(2);
   private static final int SAMPLES = 60;
+  static final Duration SPAN = SAMPLE_INTERVAL.multipliedBy(SAMPLES);
 
   private final MeterRegistry meters;
   private final Deque<Sample> samples = new ArrayDeque<>();
   private List<Cache> lastCaches = List.of();
   private long lastCommits;
+  private long busySamples;
   private long lastSampled = System.nanoTime();
 
   Activity(MeterRegistry meters) {
@@ -52,6 +54,11 @@ final class Activity {
     return List.copyOf(samples);
   }
 
+  /** How many samples have had a commit or a look-up in them, since the start. */
+  synchronized long busySamples() {
+    return busySamples;
+  }
+
   synchronized void sample() {
     long now = System.nanoTime();
     long commits = commits();
@@ -65,9 +72,16 @@ final class Activity {
             commits - lastCommits,
             increase(caches, Cache::hits),
             increase(caches, Cache::misses)));
+    if (commits != lastCommits || lookUps(caches) != lookUps(lastCaches)) {
+      busySamples++;
+    }
     lastSampled = now;
     lastCommits = commits;
     lastCaches = caches;
+  }
+
+  private static long lookUps(List<Cache> caches) {
+    return caches.stream().mapToLong(cache -> cache.hits() + cache.misses()).sum();
   }
 
   private Map<String, Long> increase(List<Cache> caches, ToLongFunction<Cache> total) {

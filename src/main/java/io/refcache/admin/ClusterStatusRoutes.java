@@ -1,20 +1,25 @@
 package io.refcache.admin;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.vertx.http.ManagementInterface;
 import io.refcache.model.ClusterStatus;
 import io.refcache.node.Node;
 import io.refcache.settings.Settings;
+import io.refcache.store.NodeStatusStore;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Gives this node's report to its peers, and the status document to anyone. */
 @Singleton
 final class ClusterStatusRoutes {
+  private volatile @Nullable AbsentNodes started;
+
   void register(
       @Observes ManagementInterface management,
       Node node,
@@ -23,13 +28,22 @@ final class ClusterStatusRoutes {
       Vertx vertx) {
     var activity = new Activity(meters);
     vertx.setPeriodic(Activity.SAMPLE_INTERVAL.toMillis(), timer -> activity.sample());
-    var survey = new Survey(node.cluster(), settings, activity);
+    var absent = new AbsentNodes(new NodeStatusStore(node.database()), node.cluster().reports());
+    started = absent;
+    absent.start(node.cluster().membership().node(), activity, meters);
+    var status = new StatusCollector(node.cluster(), settings, activity, absent);
     var recent = new RecentAnswers(Duration.ofMillis(500));
 
     Router router = management.router();
-    node.cluster().routes().addReportTo(router, () -> Json.encodeToBuffer(survey.thisNode()));
+    node.cluster().routes().addReportTo(router, () -> Json.encodeToBuffer(status.thisNode()));
     router
         .get(ClusterStatus.PATH)
-        .handler(context -> recent.answer(context, "", survey::wholeCluster));
+        .handler(context -> recent.answer(context, "", status::wholeCluster));
+  }
+
+  void stop(@Observes ShutdownEvent event) {
+    if (started != null) {
+      started.close();
+    }
   }
 }

@@ -27,11 +27,19 @@ import java.util.function.Predicate;
  */
 @Singleton
 final class RefUsageRoute {
-  record Lists(List<Row> busiest, List<Row> idle) {}
+  /**
+   * @param limitedByRules whether access rules may have hidden refs, which are never counted
+   */
+  record Lists(
+      List<Row> busiest, List<Row> idle, More moreBusiest, More moreIdle, boolean limitedByRules) {}
+
+  /** The refs that did not fit into a list. */
+  record More(int count, boolean atLeast) {}
 
   record Row(String name, RefType type, long reads, long commits, long idleSeconds) {}
 
   private static final int ROWS = 10;
+  private static final int COUNTED = ROWS + 100;
   private static final Duration IDLE = Duration.ofMinutes(1);
 
   private final Node node;
@@ -73,13 +81,19 @@ final class RefUsageRoute {
   private Lists listsFor(Caller caller) {
     var reports = new UsageReports(node.database());
     Predicate<String> visible = name -> caller.may(new Action(Permission.VIEW_REFERENCE, name));
-    return new Lists(
-        rows(reports.busiestRefs(ROWS, visible)), rows(reports.idleRefs(IDLE, ROWS, visible)));
+    List<RefUsage> busiest = reports.busiestRefs(COUNTED, visible);
+    List<RefUsage> idle = reports.idleRefs(IDLE, COUNTED, visible);
+    return new Lists(rows(busiest), rows(idle), more(busiest), more(idle), caller.isLimited());
+  }
+
+  private static More more(List<RefUsage> refs) {
+    return new More(Math.max(0, refs.size() - ROWS), refs.size() == COUNTED);
   }
 
   private static List<Row> rows(List<RefUsage> refs) {
     Instant now = Instant.now();
     return refs.stream()
+        .limit(ROWS)
         .map(
             ref ->
                 new Row(

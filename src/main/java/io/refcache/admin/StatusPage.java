@@ -22,10 +22,14 @@ final class StatusPage {
 
   void register(@Observes ManagementInterface management) {
     Router router = management.router();
+    router.get("/").handler(context -> redirect(context, "status"));
     router.get("/status").handler(StatusPage::dropTrailingSlash);
     serve(router, "/status", "page.html", "text/html");
-    serve(router, "/status/page.css", "page.css", "text/css");
-    for (String script : List.of("page.js", "cluster.js", "charts.js", "refs.js", "format.js")) {
+    for (String style : List.of("theme.css", "page.css")) {
+      serve(router, "/status/" + style, style, "text/css");
+    }
+    for (String script :
+        List.of("page.js", "cluster.js", "charts.js", "refs.js", "dom.js", "format.js")) {
       serve(router, "/status/" + script, script, "text/javascript");
     }
   }
@@ -33,10 +37,14 @@ final class StatusPage {
   /** A slash at the end would change what the relative URLs mean. */
   private static void dropTrailingSlash(RoutingContext context) {
     if (context.request().path().endsWith("/")) {
-      context.response().setStatusCode(302).putHeader(HttpHeaders.LOCATION, "../status").end();
+      redirect(context, "../status");
     } else {
       context.next();
     }
+  }
+
+  private static void redirect(RoutingContext context, String location) {
+    context.response().setStatusCode(302).putHeader(HttpHeaders.LOCATION, location).end();
   }
 
   private static void serve(Router router, String path, String file, String type) {

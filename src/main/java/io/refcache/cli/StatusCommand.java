@@ -32,12 +32,23 @@ final class StatusCommand extends Task {
     ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
     var lines = new ArrayList<String>();
     lines.add("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));
-    lines.addAll(describeNodes(cluster.nodes()));
+    if (!cluster.lostNodes().isEmpty()) {
+      int lost = cluster.lostNodes().size();
+      lines.add(Text.count(lost, "node") + (lost == 1 ? " is LOST." : " are LOST."));
+    }
+    if (!cluster.lostNodesKnown()) {
+      lines.add("This node cannot look up lost nodes.");
+    }
+    lines.addAll(describeNodes(cluster));
     JsonNode refs;
     try {
       refs = node.get("/status/refs.json", JsonNode.class);
-      lines.addAll(describeRefs("BUSIEST", refs.path("busiest")));
-      lines.addAll(describeRefs("IDLE", refs.path("idle")));
+      lines.addAll(
+          describeRefs("BUSIEST OF ALL TIME", refs.path("busiest"), refs.path("moreBusiest")));
+      lines.addAll(describeRefs("IDLE", refs.path("idle"), refs.path("moreIdle")));
+      if (refs.path("limitedByRules").asBoolean()) {
+        lines.addAll(List.of("", "Only refs that you may view are listed."));
+      }
     } catch (MaintenanceException e) {
       // They need the database and perhaps a token; the rest is of use without either.
       refs = JsonNodeFactory.instance.objectNode().put("error", e.getMessage());
@@ -46,13 +57,13 @@ final class StatusCommand extends Task {
     return new Outcome(Map.of("cluster", cluster, "refs", refs), lines, null);
   }
 
-  private static List<String> describeNodes(List<ClusterStatus.Node> nodes) {
+  private static List<String> describeNodes(ClusterStatus cluster) {
     var states = new ArrayList<List<String>>();
     var caches = new ArrayList<List<String>>();
     var problems = new ArrayList<String>();
     states.add(List.of("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"));
     caches.add(List.of("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"));
-    for (ClusterStatus.Node node : nodes) {
+    for (ClusterStatus.Node node : cluster.nodes()) {
       String name = Objects.requireNonNullElse(node.address(), node.id().toString());
       String state = node.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
       if (!node.reason().isEmpty()) {
@@ -75,6 +86,13 @@ final class StatusCommand extends Task {
       report.caches().forEach(cache -> caches.add(describeCache(name, cache, report)));
       report.problems().forEach(problem -> problems.add(name + ": " + problem));
     }
+    for (ClusterStatus.LostNode lost : cluster.lostNodes()) {
+      states.add(List.of(lost.name(), "lost", "-", "-", "-", "-"));
+      String silence = Text.duration(lost.silentMillis() / 1000 * 1000);
+      problems.add(
+          "%s: last seen %s ago, at %s; %s"
+              .formatted(lost.name(), silence, lost.lastSeen(), lost.reason()));
+    }
     var lines = new ArrayList<>(List.of(""));
     lines.addAll(Text.table(states));
     lines.addAll(problems);
@@ -95,7 +113,7 @@ final class StatusCommand extends Task {
         Text.size(cache.bytes()) + " of " + Text.size(cache.capacityBytes()));
   }
 
-  private static List<String> describeRefs(String title, JsonNode refs) {
+  private static List<String> describeRefs(String title, JsonNode refs, JsonNode more) {
     var rows = new ArrayList<List<String>>();
     rows.add(List.of(title, "READS", "COMMITS", "IDLE FOR"));
     for (JsonNode ref : refs) {
@@ -110,6 +128,10 @@ final class StatusCommand extends Task {
     if (!refs.isEmpty()) {
       lines.add("");
       lines.addAll(Text.table(rows));
+    }
+    if (more.path("count").asInt() > 0) {
+      String bound = more.path("atLeast").asBoolean() ? "at least " : "";
+      lines.add("and " + bound + more.path("count").asInt() + " more");
     }
     return lines;
   }

@@ -1,5 +1,7 @@
 package io.refcache.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -11,12 +13,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param databaseUp for the node that was asked
  * @param sampleMillis the time between two samples of a node's history
+ * @param nodes the members; a lost node is not among them
+ * @param lostNodes last seen first
+ * @param lostNodesKnown false if the asked node could not look them up, so that some may be missing
+ * @param pastHistories of the nodes that were busy lately and have no report here, lost or not
  */
-public record ClusterStatus(int format, boolean databaseUp, long sampleMillis, List<Node> nodes) {
+public record ClusterStatus(
+    int format,
+    boolean databaseUp,
+    long sampleMillis,
+    List<Node> nodes,
+    List<LostNode> lostNodes,
+    boolean lostNodesKnown,
+    List<PastHistory> pastHistories) {
   public static final int FORMAT = 1;
 
   /** Where the management port serves it. */
   public static final String PATH = "/status/cluster.json";
+
+  /** The document of release 0.1.0 lacks both lists. */
+  public ClusterStatus {
+    lostNodes = requireNonNullElse(lostNodes, List.of());
+    pastHistories = requireNonNullElse(pastHistories, List.of());
+  }
 
   public enum State {
     CACHING,
@@ -42,6 +61,31 @@ public record ClusterStatus(int format, boolean databaseUp, long sampleMillis, L
       State state,
       String reason,
       @Nullable Report report) {}
+
+  /**
+   * A node that left the members without saying so, and has not returned.
+   *
+   * @param lastSeen its last heartbeat by the database's clock, in ISO 8601
+   * @param silentMillis the time since then
+   * @param reason for people
+   */
+  public record LostNode(
+      UUID id, @Nullable String address, String lastSeen, long silentMillis, String reason) {
+    public String name() {
+      return address != null ? address : id.toString();
+    }
+
+    public LostNode after(long millis) {
+      return new LostNode(id, address, lastSeen, silentMillis + millis, reason);
+    }
+  }
+
+  /** A node's samples, oldest first, of which the last was taken {@code ageMillis} ago. */
+  public record PastHistory(UUID id, long ageMillis, List<Sample> history) {
+    public PastHistory after(long millis) {
+      return new PastHistory(id, ageMillis + millis, history);
+    }
+  }
 
   /**
    * What a node says of itself. Counts run from its start.

@@ -113,7 +113,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   public PeerReports reports() {
-    return new PeerReports(membership, discovery, client);
+    return new PeerReports(membership, discovery, client, health);
   }
 
   /** Takes a change through the protocol, on the calling thread. */

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
 
 /** What is wrong with each peer or service name: as a warning, a metric and a health detail. */
 public final class PeerHealth {
-  private enum Cause {
+  enum Cause {
     DNS,
     TOKEN,
     REFUSED,
@@ -31,6 +31,8 @@ public final class PeerHealth {
 
   private final MeterRegistry meters;
   private final Cache<String, String> problems;
+  private final Cache<String, Boolean> everAnswered =
+      Caffeine.newBuilder().maximumSize(1_000).build();
 
   /** A problem that has not recurred for {@code memory} was of a peer that is gone. */
   PeerHealth(MeterRegistry meters, Duration memory) {
@@ -52,11 +54,12 @@ public final class PeerHealth {
 
   void succeeded(String target) {
     problems.invalidate(target);
+    everAnswered.put(target, true);
   }
 
   void failed(String target, Throwable failure) {
     Cause cause = classify(failure);
-    String description = describe(failure);
+    String description = describe(target, failure);
     meters.counter("refcache.peer.failures", "cause", cause.label()).increment();
     problems.put(target, description);
     LOG.warn(
@@ -64,7 +67,7 @@ public final class PeerHealth {
         "Cannot reach " + target + ": " + description + ". Reads stay fresh, but may be uncached.");
   }
 
-  private static Cause classify(Throwable failure) {
+  static Cause classify(Throwable failure) {
     if (failure instanceof UnknownHostException) {
       return Cause.DNS;
     } else if (failure instanceof PeerClient.StatusException refusal && refusal.status == 401) {
@@ -75,11 +78,14 @@ public final class PeerHealth {
     return failure instanceof ConnectException ? Cause.REFUSED : Cause.OTHER;
   }
 
-  static String describe(Throwable failure) {
+  String describe(String target, Throwable failure) {
     return switch (classify(failure)) {
       case DNS -> "the DNS look-up failed (check cache-invalidations.service-names)";
       case TOKEN -> "it refuses this node's token (check cache-invalidations.valid-tokens)";
-      case REFUSED -> "connection refused (is that its management port?)";
+      case REFUSED ->
+          everAnswered.getIfPresent(target) != null
+              ? "connection refused, though it answered before: it has probably stopped"
+              : "connection refused: no node runs there, or that is not its management port";
       case TIMEOUT -> "timeout: no answer in time";
       case OTHER -> String.valueOf(failure.getMessage());
     };

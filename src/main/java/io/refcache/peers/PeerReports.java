@@ -26,11 +26,13 @@ public final class PeerReports {
   private final Membership membership;
   private final Discovery discovery;
   private final PeerClient client;
+  private final PeerHealth health;
 
-  PeerReports(Membership membership, Discovery discovery, PeerClient client) {
+  PeerReports(Membership membership, Discovery discovery, PeerClient client, PeerHealth health) {
     this.membership = membership;
     this.discovery = discovery;
     this.client = client;
+    this.health = health;
   }
 
   public @Nullable String ownAddress() {
@@ -51,6 +53,32 @@ public final class PeerReports {
     return questions.stream().map(question -> await(question, parser)).toList();
   }
 
+  /** Calls a lost node's address, and says for people what has become of it. Never fails. */
+  public CompletableFuture<String> diagnose(ClusterStatus.LostNode lost) {
+    String address = lost.address();
+    if (address == null) {
+      return CompletableFuture.completedFuture(
+          "its heartbeats ended, and it had no address to ask");
+    }
+    return client
+        .post(address, Messages.IDENTIFY, Buffer.buffer(), TIMEOUT_MILLIS, Messages::identity)
+        .handle(
+            (identity, failure) -> {
+              if (failure == null) {
+                return identity.node().equals(lost.id())
+                    ? "it still ran, but its heartbeats did not reach the database"
+                    : "its heartbeats ended, and another node answered at its address";
+              }
+              return switch (PeerHealth.classify(failure)) {
+                case REFUSED -> "its port was closed, so it probably crashed or was killed";
+                case TIMEOUT ->
+                    "it did not answer, so it is frozen or cut off, or its machine is gone";
+                default ->
+                    "its heartbeats ended, and a call failed: " + health.describe(address, failure);
+              };
+            });
+  }
+
   private Question ask(Member member) {
     String address = discovery.addressOf(member);
     return new Question(
@@ -61,13 +89,13 @@ public final class PeerReports {
             : client.post(address, Messages.REPORT, Buffer.buffer(), TIMEOUT_MILLIS, body -> body));
   }
 
-  private static ClusterStatus.Node await(
-      Question question, Function<Buffer, ClusterStatus.Node> parser) {
+  private ClusterStatus.Node await(Question question, Function<Buffer, ClusterStatus.Node> parser) {
     ClusterStatus.Node peer;
     try {
       peer = parser.apply(question.reply().join());
     } catch (CompletionException e) {
-      return unreachable(question, PeerHealth.describe(requireNonNullElse(e.getCause(), e)));
+      String address = requireNonNullElse(question.address(), "");
+      return unreachable(question, health.describe(address, requireNonNullElse(e.getCause(), e)));
     } catch (DecodeException e) {
       return unreachable(question, "its report was not understood");
     }

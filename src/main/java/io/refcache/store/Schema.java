@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 public record Schema(String name) {
   /** In order, numbered from 1 without gaps. A released migration is never edited. */
   private static final List<String> MIGRATIONS =
-      List.of("V1__create_schema.sql", "V2__count_usage.sql", "V3__maintenance.sql");
+      List.of(
+          "V1__create_schema.sql",
+          "V2__count_usage.sql",
+          "V3__maintenance.sql",
+          "V4__remember_lost_nodes.sql");
 
   private static final String HISTORY = "refcache_schema_history";
 

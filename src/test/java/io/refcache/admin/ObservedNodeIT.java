@@ -44,7 +44,7 @@ class ObservedNodeIT {
         .set("nessie.server.authorization.rules.admins", "'admins' in roles")
         .set(
             "nessie.server.authorization.rules.open",
-            "op == 'VIEW_REFERENCE' && ref.startsWith('open-')")
+            "op == 'VIEW_REFERENCE' && ref.startsWith('open-') && role != 'guest'")
         .set("quarkus.log.console.json.enabled", true)
         .set("refcache.traces.endpoint", collector.url() + "/v1/traces")
         .set("refcache.traces.sample-ratio", 0)
@@ -91,7 +91,17 @@ class ObservedNodeIT {
           () -> {
             assertThat(browser.texts("#busiest tr")).containsExactly("open-busy 1 0");
             assertThat(browser.texts("#idle tr")).containsExactly("open-idle 0 1 d");
+            assertThat(browser.text("#idle-note"))
+                .isEqualTo("Only refs that you may view are listed.");
           });
+
+      browser.open("http://127.0.0.1:" + node.managementPort() + "/status");
+      browser.eventually(() -> assertThat(page(browser)).contains("Bearer token"));
+      browser.enter("#token", issuer.token("guest"));
+      browser.eventually(
+          () ->
+              assertThat(browser.text("#busiest-note"))
+                  .isEqualTo("No ref that you may view has been used yet."));
     }
     assertThat(node.management().get("/status/refs.json").status()).isEqualTo(401);
   }

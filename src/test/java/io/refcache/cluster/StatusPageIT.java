@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,9 +50,11 @@ class StatusPageIT extends ThreeNodes {
           () -> {
             commit(B, "table" + System.nanoTime());
             NODES.forEach(node -> node.api().head(branch));
-            assertThat(text("#verdict")).isEqualTo("All 3 nodes are caching");
-            assertThat(text("#chart-commits .figure")).matches("[\\d.]+/s").isNotEqualTo("0/s");
-            assertThat(text("#chart-refs .figure")).matches("[\\d.]+ %");
+            assertThat(browser.text("#verdict")).isEqualTo("All 3 nodes are caching");
+            assertThat(browser.text("#chart-commits .figure"))
+                .matches("[\\d.]+/s")
+                .isNotEqualTo("0/s");
+            assertThat(browser.text("#chart-refs .figure")).matches("[\\d.]+ %");
             assertThat(browser.texts("#idle tr"))
                 .anyMatch(row -> row.startsWith(markup + " tag 0 40 d"));
           });
@@ -69,7 +72,8 @@ class StatusPageIT extends ThreeNodes {
       DATABASE.execute("delete from refs where name like '<img%'");
     }
 
-    browser.eventually(() -> assertThat(text("#verdict")).isEqualTo("This node does not answer"));
+    browser.eventually(
+        () -> assertThat(browser.text("#verdict")).isEqualTo("This node does not answer"));
   }
 
   @Test
@@ -92,14 +96,14 @@ class StatusPageIT extends ThreeNodes {
     open(A);
     browser.eventually(
         () -> {
-          assertThat(text("#verdict")).isEqualTo("1 of 3 nodes is unreachable");
+          assertThat(browser.text("#verdict")).isEqualTo("1 of 3 nodes is unreachable");
           assertThat(row(C)).contains("Unreachable", "connection refused");
-          assertThat(text("#problems")).contains("cannot reach " + C.peerLink().address());
+          assertThat(browser.text("#problems")).contains("cannot reach " + C.peerLink().address());
         });
     open(C);
     browser.eventually(
         () -> {
-          assertThat(text("#verdict")).isEqualTo("1 of 3 nodes is not caching");
+          assertThat(browser.text("#verdict")).isEqualTo("1 of 3 nodes is not caching");
           assertThat(row(C)).contains("Not caching", "not reached by", A.peerLink().address());
         });
   }
@@ -111,11 +115,78 @@ class StatusPageIT extends ThreeNodes {
 
     browser.eventually(
         () -> {
-          assertThat(text("#verdict")).isEqualTo("1 of 3 nodes cannot reach the database");
+          assertThat(browser.text("#verdict")).isEqualTo("1 of 3 nodes cannot use the database");
           assertThat(row(A)).contains("Not caching", "the database does not answer");
           assertThat(row(B)).contains("Caching");
-          assertThat(text("#no-refs")).contains("The database is not available");
+          assertThat(browser.text("#no-refs")).contains("The database is not available");
         });
+    open(B);
+    browser.eventually(() -> assertThat(row(A)).contains("Lost", "did not reach the database"));
+  }
+
+  @Test
+  void aNodeThatCannotLookUpLostNodesIsNotGreen() throws SQLException {
+    try (var connection = DATABASE.connect();
+        var statement = connection.createStatement()) {
+      connection.setAutoCommit(false);
+      statement.execute("lock table node_activity");
+      open(A);
+
+      browser.eventually(
+          () -> assertThat(browser.text("#verdict.warning")).contains("cannot look up lost nodes"));
+    }
+    browser.eventually(() -> assertThat(browser.texts("#verdict.good")).hasSize(1));
+  }
+
+  @Test
+  void aSelectionOutlastsUpdates() {
+    open(A);
+    browser.eventually(() -> assertThat(row(B)).contains("Caching"));
+    String selected =
+        browser
+            .run(
+                """
+                const address = document.querySelector('#nodes .address').firstChild;
+                getSelection().setBaseAndExtent(address, 0, address, address.length);
+                return getSelection().toString();
+                """)
+            .asText();
+    String updated = browser.text("#updated");
+
+    browser.eventually(() -> assertThat(browser.text("#updated")).isNotEqualTo(updated));
+
+    assertThat(browser.run("return getSelection().toString()").asText())
+        .startsWith("127.0.0.1:")
+        .isEqualTo(selected);
+  }
+
+  @Test
+  void aPhoneShowsEverythingAndAListSaysWhatItLeavesOut() {
+    DATABASE.execute(
+        """
+        insert into refs (name, type, tip, created_at)
+        select 'idle-' || repeat('long', 30) || n, 'TAG', decode('%s', 'hex'), '2020-01-01'
+        from generate_series(1, 150) n
+        """
+            .formatted(JsonClient.EMPTY));
+    String tooWide =
+        "return [...document.querySelectorAll('html, section')].filter(e => e.scrollWidth > Math.min(360, e.clientWidth)).length";
+    try {
+      browser.asPhone(
+          360,
+          () -> {
+            open(B);
+            browser.eventually(
+                () -> {
+                  assertThat(row(A)).contains("Caching", " of 2 s", "15 min");
+                  assertThat(browser.text("#idle-note")).isEqualTo("And at least 100 more.");
+                });
+            assertThat(browser.texts("#idle tr")).hasSize(10);
+            assertThat(browser.run(tooWide).asInt()).isZero();
+          });
+    } finally {
+      DATABASE.execute("delete from refs where name like 'idle-long%'");
+    }
   }
 
   @Test
@@ -137,10 +208,6 @@ class StatusPageIT extends ThreeNodes {
 
   private static void open(ProxiedNode node) {
     browser.open("http://127.0.0.1:" + node.process().managementPort() + "/status");
-  }
-
-  private static String text(String selector) {
-    return String.join(" ", browser.texts(selector));
   }
 
   private static String row(ProxiedNode node) {

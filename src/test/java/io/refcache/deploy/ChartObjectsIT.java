@@ -6,7 +6,9 @@ import static io.refcache.deploy.Release.strings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.settings.Settings;
 import io.refcache.testing.NodeProcess;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
@@ -105,6 +107,49 @@ class ChartObjectsIT {
   }
 
   @Test
+  void openShiftAssignsTheIdsThatTheUserHasNotChosen() {
+    var template = List.of("template", Release.CHART, "--api-versions=security.openshift.io/v1");
+    var release =
+        Release.of(
+            Release.helm(
+                template, Release.EVERYTHING, "podSecurityContext: {fsGroup: 1000680000}"));
+
+    assertThat(List.of(release.serverPod(), release.cleanupPod(), release.only("Pod")))
+        .map(pod -> pod.at("/spec/securityContext"))
+        .containsOnly(
+            parse(
+                "{fsGroup: 1000680000, runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}"));
+    assertThat(full.only("Pod").at("/spec/securityContext/runAsUser").asInt()).isEqualTo(10001);
+  }
+
+  @Test
+  void theTestImageNamesItsRegistry() {
+    assertThat(plain.only("Pod").at("/spec/containers/0/image").asText()).matches("\\w+\\.\\w+/.+");
+  }
+
+  @Test
+  void ingressNginxPassesWhatANodeTakes() {
+    String ingress = "ingress: {enabled: true, hosts: [{host: a.example.com}]}";
+    String raised = "advancedConfig: {refcache: {limits.max-body-bytes: 100000000}}";
+    String own = "ingress: {annotations: {nginx.ingress.kubernetes.io/proxy-body-size: 5m}}";
+    var defaults = Settings.from(new SmallRyeConfigBuilder().build());
+
+    assertThat(nginx(full, "proxy-body-size")).isEqualTo("" + defaults.limits().maxBodyBytes());
+    assertThat(nginx(full, "backend-protocol")).isEqualTo("HTTPS");
+    assertThat(nginx(render(ingress), "backend-protocol")).isEmpty();
+    assertThat(nginx(render(ingress, raised), "proxy-body-size")).isEqualTo("100000000");
+    assertThat(nginx(render(ingress, raised, own), "proxy-body-size")).isEqualTo("5m");
+  }
+
+  @Test
+  void optionsForTheJvmThatTheUserSetsAreLeftAlone() {
+    var release = render("extraEnv: [{name: JDK_JAVA_OPTIONS, value: -Xss2m}]");
+
+    assertThat(release.serverContainer().get("env").findValuesAsText("value"))
+        .containsExactly("-Xss2m");
+  }
+
+  @Test
   void cleanupRunsTheServersImageWithItsSettingsAndSecrets() {
     JsonNode job = full.cleanupPod().at("/spec/containers/0");
 
@@ -153,6 +198,11 @@ class ChartObjectsIT {
     String second = name(Release.named(stem + "2", Release.EVERYTHING).only("CronJob"));
 
     assertThat(first).matches("[-a-z0-9]{1,52}").isNotEqualTo(second);
+  }
+
+  private static String nginx(Release release, String annotation) {
+    JsonNode annotations = release.only("Ingress").at("/metadata/annotations");
+    return annotations.path("nginx.ingress.kubernetes.io/" + annotation).asText();
   }
 
   private static String name(JsonNode object) {

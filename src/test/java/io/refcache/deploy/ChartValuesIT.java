@@ -5,12 +5,15 @@ import static io.refcache.deploy.Release.EVERYTHING;
 import static io.refcache.deploy.Release.helm;
 import static io.refcache.deploy.Release.render;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.settings.Parsers;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the chart's values become the service's settings, and which values it refuses. */
 class ChartValuesIT {
@@ -80,6 +83,47 @@ class ChartValuesIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"1h30m", "1h 30m", "2H", "1.5s", "500ms", "7d", "P1DT12H", "pt90s"})
+  void aDurationThatANodeTakesIsPassedOn(String duration) {
+    var release = render("cache: {referenceTtl: %s}".formatted(duration));
+
+    assertThat(Parsers.duration(duration)).isPositive();
+    assertThat(release.settings()).containsEntry(PERSIST + "reference-cache-ttl", duration);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PT1.5H", "PT30M1H", "PT", "1w"})
+  void aDurationThatANodeRefusesIsRefused(String duration) {
+    String values = "cache: {referenceTtl: %s}".formatted(duration);
+
+    assertThatIllegalArgumentException().isThrownBy(() -> Parsers.duration(duration));
+    assertThat(helm(List.of("template", CHART), values).fails()).contains("must be a duration");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {limits: {memory: 900M}}  | {requests: {memory: 900M}, limits: {memory: 900M}}
+          {requests: {memory: 4Gi}} | {requests: {memory: 4Gi}, limits: {memory: 4Gi}}
+          {limits: {cpu: 0.2}}      | {requests: {cpu: 0.2}, limits: {cpu: 0.2}}
+          {requests: {memory: 1Gi}, limits: {memory: 4e9}} | {requests: {memory: 1Gi}}
+          """)
+  void aDefaultMakesWayForARequestOrLimitThatIsSet(String given, String expected) {
+    var release =
+        render("{resources: %1$s, cleanup: {enabled: true, resources: %1$s}}".formatted(given));
+
+    for (JsonNode pod : List.of(release.serverPod(), release.cleanupPod())) {
+      JsonNode resources = pod.at("/spec/containers/0/resources");
+      Release.parse(expected)
+          .forEachEntry(
+              (side, amounts) ->
+                  assertThat(resources.get(side).properties()).containsAll(amounts.properties()));
+    }
+  }
+
   @Test
   void advancedSettingsAreFlatOrNestedAndWin() {
     var release =
@@ -129,7 +173,7 @@ class ChartValuesIT {
 
     assertThat(release.all("Secret")).isEmpty();
     assertThat(release.serverContainer().get("env"))
-        .filteredOn(variable -> variable.has("valueFrom"))
+        .filteredOn(variable -> variable.path("valueFrom").has("secretKeyRef"))
         .map(ChartValuesIT::source)
         .containsExactly(
             "QUARKUS_DATASOURCE_USERNAME database/user",
@@ -167,6 +211,9 @@ class ChartValuesIT {
           cache: {referenceTtl: 0, referenceNegativeTtl: 1m}  | cannot apply while
           cache: {referenceTtl: 0s, referenceNegativeTtl: 1m} | cannot apply while
           cache: {capacityMb: 1024}                           | at most 967
+          {cache: {capacityMb: 1300}, resources: {limits: {memory: 2G}}} | at most 1201
+          resources: {limits: {memory: 2GB}}                  | 2GB has no unit that Kubernetes knows
+          resources: {requests: {cpu: 2}, limits: {cpu: 1}}   | resources.requests.cpu is 2, which exceeds
           tracing: {enabled: true}                            | needs tracing.endpoint
           tracing: {endpoint: 'http://collector:4317'}        | OTLP over gRPC
           ingress: {enabled: true}                            | needs ingress.hosts

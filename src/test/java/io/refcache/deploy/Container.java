@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.testing.JsonClient;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A node that runs from the image, at a loopback address of its own. */
@@ -35,14 +37,11 @@ record Container(Command command, String address, int port, int managementPort)
   static Sandbox prepare(
       Sandbox sandbox, Release release, JsonNode pod, Map<String, Map<String, String>> secrets) {
     JsonNode container = pod.requiredAt("/spec/containers/0");
+    var variables = new HashMap<String, String>();
     for (JsonNode variable : container.path("env")) {
-      JsonNode secret = variable.at("/valueFrom/secretKeyRef");
-      sandbox.variable(
-          variable.get("name").asText(),
-          secret.isMissingNode()
-              ? variable.get("value").asText()
-              : secrets.get(secret.get("name").asText()).get(secret.get("key").asText()));
+      variables.put(variable.get("name").asText(), value(variable, container, secrets, variables));
     }
+    variables.forEach(sandbox::variable);
     for (JsonNode mount : container.path("volumeMounts")) {
       String path = mount.get("mountPath").asText();
       JsonNode volume = named(pod.at("/spec/volumes"), "/name", mount.get("name"));
@@ -59,6 +58,26 @@ record Container(Command command, String address, int port, int managementPort)
       }
     }
     return sandbox;
+  }
+
+  private static String value(
+      JsonNode variable,
+      JsonNode container,
+      Map<String, Map<String, String>> secrets,
+      Map<String, String> earlier) {
+    JsonNode secret = variable.at("/valueFrom/secretKeyRef");
+    JsonNode resource = variable.at("/valueFrom/resourceFieldRef/resource");
+    if (!secret.isMissingNode()) {
+      return secrets.get(secret.get("name").asText()).get(secret.get("key").asText());
+    } else if (!resource.isMissingNode()) {
+      String amount = container.at("/resources/" + resource.asText().replace('.', '/')).asText();
+      assertThat(amount).matches("\\d+[MG]i");
+      return ""
+          + (Long.parseLong(amount.replaceAll("\\D", "")) << (amount.endsWith("Gi") ? 30 : 20));
+    }
+    return Pattern.compile("\\$\\((\\w+)\\)")
+        .matcher(variable.get("value").asText())
+        .replaceAll(reference -> earlier.get(reference.group(1)));
   }
 
   JsonClient api() {

@@ -64,7 +64,11 @@ record Release(List<JsonNode> objects) {
   }
 
   static Release named(String name, String... values) {
-    String text = helm(List.of("template", name, CHART), values).succeeds();
+    return of(helm(List.of("template", name, CHART), values));
+  }
+
+  static Release of(Command template) {
+    String text = template.succeeds();
     try (var documents = YAML.readerFor(JsonNode.class).<JsonNode>readValues(text)) {
       return new Release(documents.readAll());
     } catch (IOException e) {

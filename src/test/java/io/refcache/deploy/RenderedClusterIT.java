@@ -111,6 +111,19 @@ class RenderedClusterIT {
     assertThat(sandbox.variable("URL", nowhere).start(command).fails()).contains("nowhere: 404");
   }
 
+  /** The sandbox has no memory limit to find, so the JVM is in the place of one that misses it. */
+  @Test
+  void theHeapFollowsTheMemoryLimitThatTheJvmCannotSee() {
+    String flags =
+        Container.prepare(Sandbox.ofImage(dns), release, release.serverPod(), secrets)
+            .variable("JAVA_TOOL_OPTIONS", "-XX:+PrintCommandLineFlags")
+            .start(List.of("--version"))
+            .succeeds();
+
+    long heap = Long.parseLong(flags.replaceFirst("(?s).*MaxHeapSize=(\\d+).*", "$1"));
+    assertThat(heap >> 20).as("70 %% of 1536 MiB").isBetween(1074L, 1078L);
+  }
+
   private void assertFresh(String table) {
     String before = pods.get(0).api().head("main");
     pods.forEach(pod -> assertThat(pod.api().head("main")).isEqualTo(before));

@@ -88,6 +88,27 @@ public final class Browser implements AutoCloseable {
         .toList();
   }
 
+  /** The same as one text. */
+  public String text(String selector) {
+    return String.join(" ", texts(selector));
+  }
+
+  /** Acts as a phone with a screen that many CSS pixels wide, while {@code steps} run. */
+  public void asPhone(int width, Runnable steps) {
+    devTools(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", true));
+    try {
+      steps.run();
+    } finally {
+      devTools("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+  }
+
+  private void devTools(String command, Map<String, Object> parameters) {
+    session.post("/goog/cdp/execute", Map.of("cmd", command, "params", parameters)).ok();
+  }
+
   /** Types into a field, and presses Enter. */
   public void enter(String selector, String text) {
     Reply found = session.post("/element", Map.of("using", "css selector", "value", selector));

@@ -3,6 +3,7 @@ package io.refcache.admin;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
+import static java.util.stream.Collectors.toSet;
 
 import io.refcache.coherence.Membership;
 import io.refcache.model.ClusterStatus;
@@ -14,24 +15,33 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
 
-/** Makes the status document from this node's report and those of its peers. */
-final class Survey {
+/** Makes the status document from the reports of all nodes, and what is known of absent ones. */
+final class StatusCollector {
   private final Cluster cluster;
   private final Settings settings;
   private final Activity activity;
+  private final AbsentNodes absent;
   private final long started = System.nanoTime();
 
-  Survey(Cluster cluster, Settings settings, Activity activity) {
+  StatusCollector(Cluster cluster, Settings settings, Activity activity, AbsentNodes absent) {
     this.cluster = cluster;
     this.settings = settings;
     this.activity = activity;
+    this.absent = absent;
   }
 
-  /** Blocks until every peer has answered or timed out. */
+  /** Blocks until every peer and the database have answered or timed out. */
   ClusterStatus wholeCluster() {
-    var nodes = new ArrayList<>(cluster.reports().collect(Survey::parse));
+    var nodes = new ArrayList<>(cluster.reports().collect(StatusCollector::parse));
     nodes.add(thisNode());
+    // After the members, or a node that is removed between the two would be in neither list.
+    AbsentNodes.Snapshot others = absent.read().join();
+    Set<UUID> members = ids(nodes.stream());
+    Set<UUID> reporting = ids(nodes.stream().filter(node -> node.report() != null));
     nodes.sort(
         comparing(ClusterStatus.Node::address, nullsLast(naturalOrder()))
             .thenComparing(ClusterStatus.Node::id));
@@ -39,7 +49,14 @@ final class Survey {
         ClusterStatus.FORMAT,
         !cluster.membership().isDatabaseDown(),
         Activity.SAMPLE_INTERVAL.toMillis(),
-        nodes);
+        nodes,
+        others.lost().stream().filter(lost -> !members.contains(lost.id())).toList(),
+        others.current(),
+        others.histories().stream().filter(past -> !reporting.contains(past.id())).toList());
+  }
+
+  private static Set<UUID> ids(Stream<ClusterStatus.Node> nodes) {
+    return nodes.map(ClusterStatus.Node::id).collect(toSet());
   }
 
   ClusterStatus.Node thisNode() {
