@@ -30,6 +30,7 @@ class ArchitectureTest {
           "store",
           "embedded",
           "settings",
+          "support",
           "logging",
           "model");
 

@@ -1,9 +1,9 @@
 package io.refcache.access;
 
-import io.refcache.cel.CelFailures;
-import io.refcache.cel.CelSyntax;
 import com.google.api.expr.v1alpha1.Expr;
 import com.google.protobuf.Message;
+import io.refcache.cel.CelFailures;
+import io.refcache.cel.CelSyntax;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +46,8 @@ final class RuleCompiler {
    * @throws IllegalArgumentException saying what is wrong with it
    */
   Program compile(String expression) {
-    Ast checked = CelFailures.requireValid(environment.check(CelSyntax.parse(environment, expression)));
+    Ast checked =
+        CelFailures.requireValid(environment.check(CelSyntax.parse(environment, expression)));
     if (!checked.getResultType().equals(Decls.Bool)) {
       boolean quoted = checked.getExpr().getConstExpr().hasStringValue();
       throw new IllegalArgumentException(

@@ -1,9 +1,9 @@
 package io.refcache.access;
 
-import io.refcache.cel.CelFailures;
 import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refcache.cel.CelFailures;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.Hash;
 import io.refcache.settings.SettingsException;
@@ -119,7 +119,9 @@ public final class Rules {
     } catch (RuntimeException | StackOverflowError e) {
       failure = e;
     }
-    WARNINGS.warn(rule.name(), rule.name() + " failed, and so allowed nothing: " + CelFailures.explain(failure));
+    WARNINGS.warn(
+        rule.name(),
+        rule.name() + " failed, and so allowed nothing: " + CelFailures.explain(failure));
     return false;
   }
 

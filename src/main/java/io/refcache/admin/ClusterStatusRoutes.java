@@ -2,7 +2,7 @@ package io.refcache.admin;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
-import io.quarkus.vertx.http.ManagementInterface;
+import io.refcache.api.NodeStarted;
 import io.refcache.model.ClusterStatus;
 import io.refcache.node.Node;
 import io.refcache.settings.Settings;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Gives this node's report to its peers, and the status document to anyone. */
 @Singleton
 final class ClusterStatusRoutes {
-  private volatile @Nullable AbsentNodes started;
+  private volatile @Nullable AbsentNodes absentNodes;
 
   void register(
-      @Observes ManagementInterface management,
+      @Observes NodeStarted started,
       Node node,
       Settings settings,
       MeterRegistry meters,
@@ -29,12 +29,12 @@ final class ClusterStatusRoutes {
     var activity = new Activity(meters);
     vertx.setPeriodic(Activity.SAMPLE_INTERVAL.toMillis(), timer -> activity.sample());
     var absent = new AbsentNodes(new NodeStatusStore(node.database()), node.cluster().reports());
-    started = absent;
+    absentNodes = absent;
     absent.start(node.cluster().membership().node(), activity, meters);
     var status = new StatusCollector(node.cluster(), settings, activity, absent);
     var recent = new RecentAnswers(Duration.ofMillis(500));
 
-    Router router = management.router();
+    Router router = started.management();
     node.cluster().routes().addReportTo(router, () -> Json.encodeToBuffer(status.thisNode()));
     router
         .get(ClusterStatus.PATH)
@@ -42,8 +42,8 @@ final class ClusterStatusRoutes {
   }
 
   void stop(@Observes ShutdownEvent event) {
-    if (started != null) {
-      started.close();
+    if (absentNodes != null) {
+      absentNodes.close();
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.refcache.admin;
 
-import io.quarkus.vertx.http.ManagementInterface;
+import io.refcache.api.NodeStarted;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.Node;
 import io.refcache.peers.PeerRoutes;
@@ -17,10 +17,10 @@ final class ManagementRoutes {
     this.node = node;
   }
 
-  void register(@Observes ManagementInterface management) {
+  void register(@Observes NodeStarted started) {
     PeerRoutes peers = node.cluster().routes();
-    peers.addTo(management.router());
-    peers.guardedPost(management.router(), "/refcache/flush").blockingHandler(this::flush, false);
+    peers.addTo(started.management());
+    peers.guardedPost(started.management(), "/refcache/flush").blockingHandler(this::flush, false);
   }
 
   private void flush(RoutingContext context) {

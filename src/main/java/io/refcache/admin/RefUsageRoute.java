@@ -1,6 +1,6 @@
 package io.refcache.admin;
 
-import io.quarkus.vertx.http.ManagementInterface;
+import io.refcache.api.NodeStarted;
 import io.refcache.api.access.Action;
 import io.refcache.api.access.Caller;
 import io.refcache.api.access.Permission;
@@ -53,8 +53,8 @@ final class RefUsageRoute {
     this.counting = settings.usage().enabled();
   }
 
-  void register(@Observes ManagementInterface management) {
-    management.router().get("/status/refs.json").handler(this::answer);
+  void register(@Observes NodeStarted started) {
+    started.management().get("/status/refs.json").handler(this::answer);
   }
 
   private void answer(RoutingContext context) {

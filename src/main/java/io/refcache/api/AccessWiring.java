@@ -7,11 +7,12 @@ import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
 import io.refcache.access.KeyFetches;
 import io.refcache.access.TokenVerifier;
 import io.refcache.api.access.SignIn;
-import io.refcache.api.http.RequestCounts;
+import io.refcache.api.http.Exchanges;
 import io.refcache.api.http.SignInGate;
 import io.refcache.settings.AccessSettings;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
+import io.refcache.support.MemoryBudget;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import jakarta.annotation.Priority;
@@ -58,10 +59,11 @@ final class AccessWiring {
       @Observes @Priority(0) Router router,
       SignIn signIn,
       Settings settings,
+      MemoryBudget budget,
       MeterRegistry meters) {
     AccessSettings access = settings.access();
     if (signIn.isRequired()) {
-      var refusals = new RequestCounts(meters, "sign_in");
+      var refusals = new Exchanges(meters, "sign_in", budget);
       router
           .route()
           .order(GATE_ORDER)

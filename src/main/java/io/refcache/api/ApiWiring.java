@@ -4,18 +4,18 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.AnswerCodec;
 import io.refcache.api.http.Lanes;
+import io.refcache.api.rest.ConfigUpdates;
 import io.refcache.api.trees.TreesHandler;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.SharedResults;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;
-import io.refcache.repository.MergeLimits;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
-import io.vertx.ext.web.Router;
+import io.refcache.support.MemoryBudget;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -29,8 +29,9 @@ final class ApiWiring {
   private static final int TREES_ORDER = AccessWiring.GATE_ORDER + 1;
 
   /** The route has no path, because the router would normalize it and match it a second time. */
-  void mount(@Observes Router router, TreesHandler trees) {
-    router.route().order(TREES_ORDER).handler(trees);
+  void mount(@Observes NodeStarted started, TreesHandler trees, ConfigUpdates configUpdates) {
+    started.router().post(ConfigUpdates.PATH).order(TREES_ORDER + 1).handler(configUpdates);
+    started.router().route().order(TREES_ORDER).handler(trees);
   }
 
   @Produces
@@ -43,7 +44,7 @@ final class ApiWiring {
         description.defaultBranch(),
         Clock.systemUTC(),
         settings.limits().maxQueuedRequests(),
-        MergeLimits.of(settings.limits().maxOperations()));
+        settings.limits().maxOperations());
   }
 
   @Produces
@@ -59,9 +60,17 @@ final class ApiWiring {
 
   @Produces
   @Singleton
+  MemoryBudget budget(Settings settings, MeterRegistry meters) {
+    var budget = new MemoryBudget(settings.limits().memoryBytes());
+    budget.publish(meters);
+    return budget;
+  }
+
+  @Produces
+  @Singleton
   Lanes lanes(Settings settings) {
     var limits = settings.limits();
-    return Lanes.of(limits.workerThreads(), limits.maxQueuedRequests(), limits.maxBodyBytes());
+    return Lanes.of(limits.workerThreads(), limits.maxQueuedRequests());
   }
 
   void close(@Disposes Lanes lanes) {

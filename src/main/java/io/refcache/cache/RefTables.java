@@ -1,5 +1,7 @@
 package io.refcache.cache;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.refcache.coherence.RefEntries;
@@ -9,13 +11,17 @@ import io.refcache.model.RefLookup;
 import io.refcache.settings.CacheSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each stay's ref cache, and keeps what outlives a stay: listeners and last known tips. */
 public final class RefTables {
+  private static final int NAMES_PER_QUERY = 1000;
+
   private final CacheSettings settings;
   private final Ticker ticker;
   private final CacheMetrics metrics;
@@ -87,6 +93,35 @@ public final class RefTables {
   public void confirmLastKnown(Stay stay) {
     var entries = (CaffeineRefEntries) stay.entries();
     entries.names(true).forEachRemaining(name -> confirm(stay, entries, name));
+  }
+
+  /**
+   * Asks the database about the tips that are half through their age, since they are not cached:
+   * their TTL has ended, or a rejoin has emptied the cache.
+   */
+  public void reloadLastKnown(Function<List<String>, List<Ref>> database) {
+    if (lastKnown == null) {
+      return;
+    }
+    var expiry = lastKnown.policy().expireAfterWrite().orElseThrow();
+    Duration half = settings.staleIfError().dividedBy(2);
+    List<Ref> ageing =
+        lastKnown.asMap().values().stream()
+            .filter(ref -> expiry.ageOf(ref.name()).orElse(Duration.ZERO).compareTo(half) > 0)
+            .toList();
+    for (int from = 0; from < ageing.size(); from += NAMES_PER_QUERY) {
+      List<Ref> some = ageing.subList(from, Math.min(ageing.size(), from + NAMES_PER_QUERY));
+      Map<String, Ref> stored =
+          database.apply(some.stream().map(Ref::name).toList()).stream()
+              .collect(toMap(Ref::name, ref -> ref));
+      // Only if it is as it was, so that neither a flush nor a newer tip is undone.
+      some.forEach(
+          old ->
+              lastKnown
+                  .asMap()
+                  .computeIfPresent(
+                      old.name(), (name, now) -> now.equals(old) ? stored.get(name) : now));
+    }
   }
 
   /** Under the lock, so that it cannot bring back a tip that a flush has just forgotten. */

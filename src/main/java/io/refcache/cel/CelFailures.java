@@ -22,7 +22,8 @@ public final class CelFailures {
   private static final List<Wording> WORDINGS =
       List.of(
           new Wording(
-              "no such key: (.*)", "there is no key '$1'; test for it first, as in '$1' in map && ..."),
+              "no such key: (.*)",
+              "there is no key '$1'; test for it first, as in '$1' in map && ..."),
           new Wording(
               "index out of bounds: (-?\\d+)",
               "a list has no index $1; test its length first, with size(list)"),
@@ -42,8 +43,7 @@ public final class CelFailures {
           new Wording(
               "no such overload: [_@]*([^.(]+?)_*\\(",
               "'$1' does not take these arguments; check their number and types"),
-          new Wording(
-              "type conversion error from '(.*)' to '(.*)'", "cannot convert $1 to $2"),
+          new Wording("type conversion error from '(.*)' to '(.*)'", "cannot convert $1 to $2"),
           new Wording(
               "error during type conversion from '(.*?)' to ([\\w.]+)",
               "cannot convert this $1 to $2; write, say, int('1'), duration('90m') or"
@@ -63,7 +63,8 @@ public final class CelFailures {
    */
   public static Ast requireValid(Env.AstIssuesTuple outcome) {
     if (outcome.hasIssues()) {
-      CELError first = outcome.getIssues().getErrors().stream().min(Comparator.naturalOrder()).get();
+      CELError first =
+          outcome.getIssues().getErrors().stream().min(Comparator.naturalOrder()).get();
       throw new IllegalArgumentException(reword(first.getMessage(), first.getMessage()));
     }
     return outcome.getAst();

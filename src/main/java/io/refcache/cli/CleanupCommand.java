@@ -21,8 +21,9 @@ final class CleanupCommand extends Task {
   @Override
   Outcome run(Environment environment) throws Exception {
     Cleanup.Report report =
-        environment.onRepository(
-            node -> dryRun ? Cleanup.dryRun(node, grace, this) : Cleanup.run(node, grace, this));
+        dryRun
+            ? environment.reading(node -> Cleanup.dryRun(node, grace, this))
+            : environment.onRepository(node -> Cleanup.run(node, grace, this));
     return Outcome.of(
         report,
         "%s %s (%s), of which %s. Still in use or within the grace period: %s."

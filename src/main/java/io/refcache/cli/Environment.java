@@ -37,6 +37,15 @@ final class Environment {
 
   /** A command run in the wrong folder must not report on a new, empty repository. */
   <T> T onRepository(Work<T> work) throws Exception {
+    return onExisting(Node.Role.TOOL, work);
+  }
+
+  /** As {@link #onRepository}, for work that writes nothing, and so may run on a standby. */
+  <T> T reading(Work<T> work) throws Exception {
+    return onExisting(Node.Role.READER, work);
+  }
+
+  private <T> T onExisting(Node.Role role, Work<T> work) throws Exception {
     Settings settings = settings();
     DatabaseSettings database = settings.database();
     if (database.url() == null && !Files.isDirectory(database.embeddedDirectory())) {
@@ -44,12 +53,15 @@ final class Environment {
           "There is no embedded database in %s, and %s is not set."
               .formatted(database.embeddedDirectory().toAbsolutePath(), DatabaseSettings.URL));
     }
-    return run(settings, work);
+    return run(settings, role, work);
   }
 
   /** Creates the repository if there is none, with this default branch unless one is configured. */
   <T> T onAnyRepository(String defaultBranch, Work<T> work) throws Exception {
-    return run(Settings.from(config(Map.of("nessie.server.default-branch", defaultBranch))), work);
+    return run(
+        Settings.from(config(Map.of("nessie.server.default-branch", defaultBranch))),
+        Node.Role.TOOL,
+        work);
   }
 
   private SmallRyeConfig config(Map<String, String> defaults) {
@@ -60,8 +72,8 @@ final class Environment {
         .build();
   }
 
-  private static <T> T run(Settings settings, Work<T> work) throws Exception {
-    try (Node node = Node.start(settings, new SimpleMeterRegistry(), Node.Role.TOOL)) {
+  private static <T> T run(Settings settings, Node.Role role, Work<T> work) throws Exception {
+    try (Node node = Node.start(settings, new SimpleMeterRegistry(), role)) {
       // After Ctrl-C too: an embedded database would otherwise be left running.
       var hook = new Thread(node::close);
       Runtime.getRuntime().addShutdownHook(hook);

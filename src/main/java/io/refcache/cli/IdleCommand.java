@@ -25,7 +25,7 @@ final class IdleCommand extends Task {
           "Reads are not counted (refcache.usage.enabled), so every ref would look idle.");
     }
     List<RefUsage> idle =
-        environment.onRepository(
+        environment.reading(
             node ->
                 new UsageReports(node.database())
                     .idleRefs(idleFor, Integer.MAX_VALUE, name -> true));

@@ -13,7 +13,7 @@ public interface Events {
   /** This node's row was revoked or removed. */
   default void leaseLost() {}
 
-  /** A counter went backwards: the database has lost commits, as after a restore. */
+  /** The database may have lost commits: a counter went backwards, or the server is another. */
   default void databaseWentBack() {}
 
   /** This node revokes a member that did not acknowledge a hold, and writes wait for that. */

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This node's part in the protocol: it joins, renews its lease, and joins anew whenever it loses
@@ -22,7 +23,7 @@ import java.util.concurrent.Executor;
  */
 public final class Membership {
   /** One failed heartbeat may be one broken connection. */
-  public static final int FAILURES_MEANING_DOWN = 2;
+  private static final int FAILURES_MEANING_DOWN = 2;
 
   private final UUID node;
   private final Timing timing;
@@ -39,7 +40,7 @@ public final class Membership {
   private long sentCounter;
   private long joinedAt;
   private int losses;
-  private long latestVersion;
+  private @Nullable MemberTable previous;
 
   /**
    * @param role a {@code CANDIDATE} goes on to cache when it may; other roles stay as they are
@@ -122,7 +123,7 @@ public final class Membership {
     } else if (restingRole != MemberRole.CANDIDATE || left) {
       return "the ref cache is off, or the node is stopping";
     } else if (failuresInARow > 0) {
-      return "the database does not answer";
+      return "the database does not confirm its heartbeats";
     } else if (!stay.isActive()) {
       return "joining";
     } else if (stay.role() == MemberRole.CACHING) {
@@ -191,11 +192,10 @@ public final class Membership {
     }
     failuresInARow = 0;
     Optional<Member> row = table.find(beating.id());
-    if (table.latestVersion() < latestVersion
-        || (row.isPresent() && row.get().counter() < confirmedCounter)) {
+    if (mayHaveGoneBack(table) || (row.isPresent() && row.get().counter() < confirmedCounter)) {
       environment.events().databaseWentBack();
     }
-    latestVersion = table.latestVersion();
+    previous = table;
     roster.observe(table);
     if (row.isEmpty() || row.get().revoked() || row.get().counter() != sentCounter) {
       rejoin(beating);
@@ -214,6 +214,13 @@ public final class Membership {
     }
     Duration untilNext = timing.heartbeat().minusNanos(now() - heartbeat.sentAt);
     environment.scheduler().schedule(untilNext, () -> beat(beating));
+  }
+
+  /** A failover can lose less than a heartbeat's worth, which no counter shows. */
+  private boolean mayHaveGoneBack(MemberTable table) {
+    return previous != null
+        && (table.latestVersion() < previous.latestVersion()
+            || !table.serverStart().equals(previous.serverStart()));
   }
 
   private synchronized void failed(Stay beating, Throwable cause) {

@@ -2,6 +2,7 @@ package io.refcache.coherence;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
+import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.RefLookup;
 import io.refcache.model.RefUpdate;
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One change on its way: hold, acknowledgements, statement, release. */
 final class Write {
-  private static final String NOT_APPLIED = "The database is not available. Nothing was changed.";
-  private static final String UNKNOWN =
-      "The database stopped answering, and the change may or may not have been applied.";
 
   private final Change change;
   private final Membership membership;
@@ -57,7 +55,7 @@ final class Write {
   private void attempt() {
     Stay stay = membership.stay();
     if (membership.isDatabaseDown() || isLate()) {
-      fail(NOT_APPLIED, null);
+      fail(null);
     } else if (!stay.isActive()) {
       // Peers drop the holds of a writer without a row, so none is sent before the join has landed.
       later(timing.retry().dividedBy(10), this::attempt);
@@ -80,7 +78,7 @@ final class Write {
     } catch (RuntimeException e) {
       // A number left open would keep heartbeats from ever making up for a lost release.
       stay.finishHold(id);
-      fail("This node's cache could not take the write. Nothing was changed.", e);
+      fail(new UnavailableException("This node's cache could not take the write.", e));
       return;
     }
     attempt.gather();
@@ -94,8 +92,13 @@ final class Write {
     environment.scheduler().schedule(delay, () -> steps.execute(step));
   }
 
-  private void fail(String message, @Nullable Throwable cause) {
-    result.completeExceptionally(new UnavailableException(message, cause));
+  /** Only for when nothing was changed. */
+  private void fail(@Nullable Throwable cause) {
+    String reason =
+        cause instanceof UnavailableException
+            ? cause.getMessage()
+            : "The database is not available.";
+    result.completeExceptionally(new UnavailableException(reason + " Nothing was changed.", cause));
   }
 
   /** The part of a write that runs under one hold. */
@@ -104,6 +107,7 @@ final class Write {
     private final Hold hold;
     private final FillGuard.@Nullable Fill ownFill;
     private final Acknowledgements acknowledgements;
+    private @Nullable Throwable lostTo;
     private boolean isSettled;
 
     Attempt(Stay stay, Hold.Id id) {
@@ -136,6 +140,7 @@ final class Write {
           steps,
           this::answered,
           cause -> {
+            lostTo = cause;
             later(timing.settleDeadline(), () -> giveUpWaiting(cause));
             settle(claim, stay.raiseFence());
           });
@@ -180,7 +185,7 @@ final class Write {
       if (landed.isPresent()) {
         result.complete(landed.get());
       } else if (resent || result.isDone()) {
-        fail(NOT_APPLIED, null);
+        fail(lostTo);
       } else {
         resent = true;
         attempt();
@@ -189,14 +194,15 @@ final class Write {
 
     private void giveUpWaiting(Throwable cause) {
       if (!isSettled) {
-        fail(UNKNOWN, cause);
+        result.completeExceptionally(
+            new OutcomeUnknownException("The database stopped answering", cause));
       }
     }
 
     /** Only for when no statement of this attempt can land any more. */
     private void giveUp(@Nullable Throwable cause) {
       release();
-      fail(NOT_APPLIED, cause);
+      fail(cause);
     }
 
     private void release() {

@@ -49,7 +49,7 @@ public record IndexEntry(String key, Hash target, Content.Type type, UUID conten
     return type.equals(Content.Type.NAMESPACE);
   }
 
-  int heapBytes() {
+  public int heapBytes() {
     return 184 + 2 * key.length();
   }
 }

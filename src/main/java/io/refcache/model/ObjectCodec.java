@@ -106,12 +106,22 @@ public final class ObjectCodec {
       return switch (kind) {
         case COMMIT -> readCommit(id, in);
         case INDEX_NODE -> new IndexNode(id, in.readUInt32(), FieldCodec.readEntries(in));
-        case CONTENT -> content(id, JSON.readValue(in.readByteArray(), Content.class), bytes);
+        case CONTENT -> content(id, readContent(in), bytes);
         default -> throw new IOException("unknown kind " + kind);
       };
     } catch (IOException | RuntimeException e) {
       throw new IllegalStateException("Object " + id + " cannot be read: " + e.getMessage(), e);
     }
+  }
+
+  /** An estimate, erring high, of the heap that {@link #decode} takes at its peak. */
+  public static long heapToDecode(byte[] bytes) {
+    // Each short string takes far more room than its bytes. It has quotes, or a small length.
+    long shortStrings = 0;
+    for (byte next : bytes) {
+      shortStrings += next == '"' || (next >= 0 && next < 16) ? 1 : 0;
+    }
+    return 4L * bytes.length + 64 * shortStrings;
   }
 
   /** Whether the bytes match the id or, for an imported commit, the checksum at their end. */
@@ -130,6 +140,14 @@ public final class ObjectCodec {
 
   private static byte[] joined(byte[] first, byte[] second) {
     return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+  }
+
+  /**
+   * From text: Jackson's parser of bytes refuses a name with an unpaired surrogate, and some are
+   * stored.
+   */
+  private static Content readContent(CodedInputStream in) throws IOException {
+    return JSON.readValue(in.readString(), Content.class);
   }
 
   private static StoredContent content(Hash id, Content content, byte[] bytes) {

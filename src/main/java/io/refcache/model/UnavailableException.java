@@ -3,10 +3,10 @@ package io.refcache.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database could not answer. For a write, the outcome may be unknown, so this is never reported
- * as a conflict. The message is fit for clients.
+ * The database could not answer. The message is fit for clients. A write that fails with this
+ * changed nothing, unless it is an {@link OutcomeUnknownException}.
  */
-public final class UnavailableException extends RuntimeException {
+public sealed class UnavailableException extends RuntimeException permits OutcomeUnknownException {
   public UnavailableException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

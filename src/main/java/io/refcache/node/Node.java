@@ -14,7 +14,6 @@ import io.refcache.model.MemberRole;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.peers.Cluster;
 import io.refcache.peers.CoherentRefStore;
-import io.refcache.peers.Timers;
 import io.refcache.redis.RedisLink;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.CacheSettings;
@@ -29,6 +28,7 @@ import io.refcache.store.PostgresRefReader;
 import io.refcache.store.RefStore;
 import io.refcache.store.RepositoryRow;
 import io.refcache.store.Turns;
+import io.refcache.support.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,9 @@ public final class Node implements AutoCloseable {
     /** Answers clients, and caches refs if the settings say so. */
     SERVER,
     /** Runs a command. It caches no refs, and no peer needs to reach it. */
-    TOOL
+    TOOL,
+    /** Runs a command that only reads. It is no member, and may use a standby. */
+    READER
   }
 
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
@@ -47,6 +49,7 @@ public final class Node implements AutoCloseable {
   private final Storage storage;
   private final RepositoryDescription description;
   private final Cluster cluster;
+  private final DatabaseMonitor monitor;
   private final RefStore refs;
   private final ObjectStore objects;
   private final RefCache refCache;
@@ -62,7 +65,7 @@ public final class Node implements AutoCloseable {
   /** Opens the database, migrates it if needed, and joins the cluster. Never waits for Redis. */
   public static Node start(
       Settings settings, MeterRegistry meters, Role role, @Nullable RedisServers redis) {
-    Storage storage = Storage.open(settings.database(), meters);
+    Storage storage = Storage.open(settings.database(), role == Role.READER, meters);
     try {
       return new Node(storage, settings, meters, role, redis);
     } catch (RuntimeException e) {
@@ -80,7 +83,11 @@ public final class Node implements AutoCloseable {
     Database database = storage.requests();
     CacheSettings cache = settings.cache();
     this.storage = storage;
-    this.description = new RepositoryRow(database).initialize(settings.database().defaultBranch());
+    var repository = new RepositoryRow(database);
+    if (role != Role.READER) {
+      repository.initialize(settings.database().defaultBranch());
+    }
+    this.description = repository.describe();
 
     var tables = new RefTables(cache, Ticker.systemTicker(), new CacheMetrics(meters, "refs"));
     this.cluster =
@@ -125,19 +132,25 @@ public final class Node implements AutoCloseable {
     this.objects = cache.enabled() ? cachedObjects : storedObjects;
     this.refCache = cachedRefs;
 
-    cluster.start();
+    this.monitor = new DatabaseMonitor(database, cluster.membership());
+    if (role != Role.READER) {
+      cluster.start();
+    }
     if (role == Role.SERVER) {
       startBackgroundWork(cache, new RefAudit(cluster.membership(), reader, meters), meters);
       if (!cache.staleIfError().isZero()) {
         background.repeat(
             tables.confirmationInterval(),
-            () -> tables.confirmLastKnown(cluster.membership().stay()));
+            () -> {
+              tables.confirmLastKnown(cluster.membership().stay());
+              tables.reloadLastKnown(reader::sample);
+            });
       }
     }
   }
 
   private static MemberRole memberRole(Role role, CacheSettings cache) {
-    if (role == Role.TOOL) {
+    if (role != Role.SERVER) {
       return MemberRole.TOOL;
     }
     return cache.cachesRefs() ? MemberRole.CANDIDATE : MemberRole.SERVING;
@@ -196,6 +209,13 @@ public final class Node implements AutoCloseable {
     return sharedTier;
   }
 
+  /**
+   * What is wrong with the database, for people; empty if it takes this node's reads and writes.
+   */
+  public String databaseProblem() {
+    return monitor.problem();
+  }
+
   public Database database() {
     return storage.requests();
   }
@@ -203,6 +223,7 @@ public final class Node implements AutoCloseable {
   @Override
   public void close() {
     background.close();
+    monitor.close();
     if (sharedTier != null) {
       sharedTier.close();
     }

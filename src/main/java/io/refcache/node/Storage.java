@@ -16,9 +16,10 @@ record Storage(Database requests, Database control, @Nullable EmbeddedDatabase e
   /** Short, because a heartbeat that hangs keeps the next one from being sent. */
   private static final Duration CONTROL_REPLY_TIMEOUT = Duration.ofSeconds(3);
 
-  static Storage open(DatabaseSettings settings, MeterRegistry meters) {
+  static Storage open(DatabaseSettings settings, boolean readOnly, MeterRegistry meters) {
     if (settings.url() != null) {
-      var address = new DatabaseAddress(settings.url(), settings.username(), settings.password());
+      var address =
+          new DatabaseAddress(settings.url(), settings.username(), settings.password(), readOnly);
       return open(address, null, settings, meters);
     }
     if (!EmbeddedDatabase.isAvailable()) {
@@ -27,7 +28,8 @@ record Storage(Database requests, Database control, @Nullable EmbeddedDatabase e
     }
     EmbeddedDatabase embedded = EmbeddedDatabase.open(settings.embeddedDirectory());
     try {
-      var address = new DatabaseAddress(embedded.url(), embedded.username(), embedded.password());
+      var address =
+          new DatabaseAddress(embedded.url(), embedded.username(), embedded.password(), readOnly);
       return open(address, embedded, settings, meters);
     } catch (RuntimeException e) {
       embedded.close();

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Environment;
 import io.refcache.coherence.Membership;
 import io.refcache.coherence.RefEntries;
+import io.refcache.coherence.Scheduler;
 import io.refcache.coherence.Timing;
 import io.refcache.logging.Traces;
 import io.refcache.model.Change;
@@ -15,11 +16,11 @@ import io.refcache.model.UnavailableException;
 import io.refcache.settings.PeerSettings;
 import io.refcache.store.Database;
 import io.refcache.store.RepositoryRow;
+import io.refcache.support.Timers;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -44,6 +45,7 @@ public final class Cluster implements AutoCloseable {
   private final Discovery discovery;
   private final PeerSettings settings;
   private final MemberRole role;
+  private volatile boolean started;
 
   /**
    * @param control connections that only the protocol uses
@@ -71,7 +73,6 @@ public final class Cluster implements AutoCloseable {
     this.authority = new PostgresAuthority(control, requests);
     this.events =
         new ClusterEvents(
-            requests,
             () ->
                 slowTimers.schedule(
                     Duration.ZERO, new RepositoryRow(control)::startCacheGeneration),
@@ -82,7 +83,12 @@ public final class Cluster implements AutoCloseable {
             role,
             timing,
             new Environment(
-                authority, transport, protocolTimers, UUID::randomUUID, newEntries, events));
+                authority,
+                transport,
+                new SystemScheduler(protocolTimers),
+                UUID::randomUUID,
+                newEntries,
+                events));
     this.routes = new PeerRoutes(membership, tokens, meters);
     registerGauges(meters);
   }
@@ -90,6 +96,7 @@ public final class Cluster implements AutoCloseable {
   /** Joins, and waits a moment for that, so that a node can write as soon as it is ready. */
   public void start() {
     membership.start();
+    started = true;
     if (!settings.serviceNames().isEmpty() && role != MemberRole.TOOL) {
       slowTimers.repeat(Duration.ZERO, settings.lookupInterval(), discovery::lookUp);
     }
@@ -160,7 +167,7 @@ public final class Cluster implements AutoCloseable {
   private void registerGauges(MeterRegistry meters) {
     gauge(meters, "refcache.caching", () -> membership.stay().isCaching() ? 1 : 0);
     gauge(meters, "refcache.caching.wanted", () -> role == MemberRole.CANDIDATE ? 1 : 0);
-    gauge(meters, "refcache.database.up", () -> membership.isDatabaseDown() ? 0 : 1);
+
     gauge(meters, "refcache.holds.active", () -> membership.stay().guard().holdCount());
     gauge(
         meters,
@@ -185,11 +192,28 @@ public final class Cluster implements AutoCloseable {
   /** Leaves the members table. If that fails, the others remove the row after its term. */
   @Override
   public void close() {
-    CompletableFuture<Boolean> left = membership.leave().handle((table, failure) -> true);
-    left.completeOnTimeout(false, timing.term().toMillis(), TimeUnit.MILLISECONDS).join();
+    if (started) {
+      membership
+          .leave()
+          .handle((table, failure) -> true)
+          .completeOnTimeout(false, timing.term().toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+    }
     slowTimers.close();
     protocolTimers.close();
     authority.close();
     client.close();
+  }
+
+  private record SystemScheduler(Timers timers) implements Scheduler {
+    @Override
+    public long nanoTime() {
+      return System.nanoTime();
+    }
+
+    @Override
+    public void schedule(Duration delay, Runnable task) {
+      timers.schedule(delay, task);
+    }
   }
 }

@@ -3,11 +3,9 @@ package io.refcache.peers;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Events;
-import io.refcache.coherence.Membership;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.Member;
 import io.refcache.model.MemberTable;
-import io.refcache.store.Database;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterEvents implements Events {
   private static final RateLimitedLog LOG = new RateLimitedLog(ClusterEvents.class);
 
-  private final Database requests;
   private final Runnable startCacheGeneration;
   private final Counter renewed;
   private final Counter lost;
@@ -29,8 +26,8 @@ public final class ClusterEvents implements Events {
   private volatile @Nullable UUID lastSeenGeneration;
   private volatile @Nullable UUID cacheGeneration;
 
-  ClusterEvents(Database requests, Runnable startCacheGeneration, MeterRegistry meters) {
-    this.requests = requests;
+  ClusterEvents(Runnable startCacheGeneration, MeterRegistry meters) {
+
     this.startCacheGeneration = startCacheGeneration;
     this.renewed = meters.counter("refcache.lease.renewals", "outcome", "renewed");
     this.lost = meters.counter("refcache.lease.renewals", "outcome", "lost");
@@ -58,7 +55,7 @@ public final class ClusterEvents implements Events {
   @Override
   public void heartbeatAnswered(MemberTable table) {
     renewed.increment();
-    requests.setKnownDown(false);
+
     UUID previous = lastSeenGeneration;
     lastSeenGeneration = table.cacheGeneration();
     if (!table.cacheGeneration().equals(previous)) {
@@ -72,7 +69,6 @@ public final class ClusterEvents implements Events {
   @Override
   public void heartbeatFailed(Throwable cause, int failuresInARow) {
     failed.increment();
-    requests.setKnownDown(failuresInARow >= Membership.FAILURES_MEANING_DOWN);
   }
 
   @Override
@@ -86,7 +82,9 @@ public final class ClusterEvents implements Events {
 
   @Override
   public void databaseWentBack() {
-    LOG.warn("restore", "The database went back in time, as after a restore. Emptying all caches.");
+    LOG.warn(
+        "restore",
+        "The database was restarted, restored or failed over, and may have lost commits. Emptying all caches.");
     flush();
     startCacheGeneration.run();
   }

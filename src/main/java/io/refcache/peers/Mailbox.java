@@ -1,6 +1,6 @@
 package io.refcache.peers;
 
-import io.refcache.model.UnavailableException;
+import io.refcache.model.OutcomeUnknownException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -31,7 +31,7 @@ final class Mailbox implements Executor {
         try {
           Runnable step = steps.poll(LONGEST_SILENCE_SECONDS, TimeUnit.SECONDS);
           if (step == null) {
-            throw new UnavailableException("The node stopped before the outcome was known.", null);
+            throw new OutcomeUnknownException("The node stopped", null);
           }
           step.run();
         } catch (InterruptedException e) {

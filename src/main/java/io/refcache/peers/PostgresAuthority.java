@@ -13,6 +13,7 @@ import io.refcache.model.WriteOutcome;
 import io.refcache.store.Database;
 import io.refcache.store.MemberStore;
 import io.refcache.store.RefWriter;
+import io.refcache.support.Timers;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;

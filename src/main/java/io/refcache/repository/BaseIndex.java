@@ -6,10 +6,10 @@ import io.refcache.repository.BaseEntry.Known;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Iterator;
-import java.util.List;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Spliterators;
 import java.util.function.Function;
@@ -40,10 +40,10 @@ final class BaseIndex {
   }
 
   /** In key order, each counted before the next is read. */
-  List<Change> listChangesTo(BaseIndex other, MergeLimits.Account account) {
+  List<Change> listChangesTo(BaseIndex other, MergeLimits limits) {
     var changes = new ArrayList<Change>();
     for (Iterator<Change> all = changesTo(other).iterator(); all.hasNext(); ) {
-      account.addKey();
+      limits.addKey();
       changes.add(all.next());
     }
     changes.sort(Comparator.comparing(Change::key));

@@ -56,14 +56,17 @@ final class Batch {
    *
    * @return whether another node waits for the ref
    */
-  boolean run(boolean contended, Duration timeLimit) {
-    long began = System.nanoTime();
+  boolean run(boolean contended) {
+    PendingWrite<?> oldest = writes.get(0);
     boolean takeTurn = contended;
     Duration patience = LEAST_PATIENCE;
-    while (System.nanoTime() - began < timeLimit.toNanos()) {
+    while (oldest.nanosLeft() > 0) {
       addWaitingWrites.run();
       int arrivedBeforeRead = writes.size();
       Optional<Ref> head = takeTurn ? refs.awaitTurn(name, patience) : refs.find(name);
+      if (oldest.nanosLeft() <= 0) {
+        break;
+      }
       if (takeTurn) {
         addWaitingWrites.run();
       }

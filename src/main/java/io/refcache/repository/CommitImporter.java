@@ -5,12 +5,15 @@ import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.model.TooLargeException;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Operation;
 
@@ -26,15 +29,12 @@ public final class CommitImporter {
   /** Each edit may load and replace a leaf of its own. */
   private static final int EDITS_PER_PASS = 1000;
 
-  private static final int MOST_HEAP_BYTES = 48 << 20;
-
-  private static final class SearchTooLongException extends RuntimeException {}
+  private static final int HEAP_BYTES_PER_SEARCH = 36 << 20;
 
   private final ObjectSource source;
   private final Consumer<List<EncodedObject>> store;
   private final Set<Hash> pending = new HashSet<>();
   private Workspace workspace;
-  private long heapBytes;
 
   /** What {@code store} has taken, {@code source} must find. */
   public CommitImporter(ObjectSource source, Consumer<List<EncodedObject>> store) {
@@ -62,11 +62,8 @@ public final class CommitImporter {
       String key = Value.keyOf(operation.getKey());
       if (operation instanceof Operation.Put put) {
         Value value = Value.of(key, put.getContent());
-        step(
-            () -> {
-              workspace.add(value.object());
-              return value;
-            });
+        workspace.add(value.object());
+        flushIfFull();
         edits.put(key, value.entry());
       } else if (operation instanceof Operation.Delete) {
         edits.putIfAbsent(key, IndexEntry.removal(key));
@@ -80,9 +77,10 @@ public final class CommitImporter {
     }
     var ancestry = new CommitFactory.Parents(first, merged, lowestMerged);
     List<IndexEntry> entries = List.copyOf(edits.values());
-    Hash index = edit(step(() -> new CommitGraph(workspace).index(first).root()), entries);
+    Hash index = edit(new CommitGraph(workspace).index(first).root(), entries);
     CommitMeta own = meta.toBuilder().hash(null).parentCommitHashes(List.of()).build();
-    step(() -> pending.add(CommitFactory.create(workspace, id, ancestry, entries, index, own)));
+    pending.add(CommitFactory.create(workspace, id, ancestry, entries, index, own));
+    flushIfFull();
   }
 
   /** Stores what was added. Each object comes after all that it refers to. */
@@ -92,7 +90,6 @@ public final class CommitImporter {
     }
     workspace = new Workspace(source);
     pending.clear();
-    heapBytes = 0;
   }
 
   /** The few nodes that a later pass replaces are stored too, and left to a cleanup. */
@@ -101,13 +98,10 @@ public final class CommitImporter {
     for (int start = 0; start < edits.size(); start += EDITS_PER_PASS) {
       List<IndexEntry> pass = edits.subList(start, Math.min(edits.size(), start + EDITS_PER_PASS));
       var index = new Index(workspace, edited);
-      edited =
-          step(
-              () -> {
-                // Loads the nodes to be edited level by level, rather than one by one.
-                index.find(pass.stream().map(IndexEntry::key).toList());
-                return index.edit(pass, workspace::add);
-              });
+      // Loads the nodes to be edited level by level, rather than one by one.
+      index.find(pass.stream().map(IndexEntry::key).toList());
+      edited = index.edit(pass, workspace::add);
+      flushIfFull();
     }
     return edited;
   }
@@ -115,31 +109,19 @@ public final class CommitImporter {
   /** A lower bound. Zero is always one, and only keeps later searches from skipping this merge. */
   private long lowestMerged(Hash first, Hash merged) {
     var graph = new CommitGraph(workspace);
-    try {
-      return workspace.metered(
-          bytes -> {
-            heapBytes += bytes;
-            if (heapBytes > MOST_HEAP_BYTES) {
-              throw new SearchTooLongException();
-            }
-          },
-          () -> MergeBase.find(graph, first, merged).lowestMerged());
-    } catch (SearchTooLongException e) {
+    var lowest = new AtomicLong();
+    try (var memory = new MemoryAccount(new MemoryBudget(HEAP_BYTES_PER_SEARCH), () -> false)) {
+      memory.run(() -> lowest.set(MergeBase.find(graph, first, merged).lowestMerged()));
+      return lowest.get();
+    } catch (TooLargeException e) {
       return 0;
     } finally {
       flushIfFull();
     }
   }
 
-  /** Counts what the work adds to the workspace, which may be another one afterwards. */
-  private <T> T step(Supplier<T> work) {
-    T result = workspace.metered(bytes -> heapBytes += bytes, work);
-    flushIfFull();
-    return result;
-  }
-
   private void flushIfFull() {
-    if (workspace.mark() >= OBJECTS_PER_FLUSH || heapBytes >= HEAP_BYTES_PER_FLUSH) {
+    if (workspace.mark() >= OBJECTS_PER_FLUSH || workspace.heapBytes() >= HEAP_BYTES_PER_FLUSH) {
       flush();
     }
   }

@@ -6,17 +6,20 @@ import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.KeyChange.Kind;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Branch;
 import org.projectnessie.model.CommitMeta;
@@ -35,6 +38,9 @@ import org.projectnessie.model.Operation;
 final class CommitWrite {
   /** Makes a batch hold at most 250 commits. */
   private static final int LEAST_WEIGHT = 40;
+
+  /** The heap for one operation's entries here, and for its part of the answer or of a refusal. */
+  private static final int BYTES_PER_OPERATION = 560;
 
   /**
    * All that a commit asks of one key; with neither a deletion nor a put, that it is unchanged.
@@ -85,6 +91,7 @@ final class CommitWrite {
   private void add(Operation operation, Set<String> contentIds) {
     ContentKey contentKey = operation.getKey();
     String key = Value.keyOf(contentKey);
+    MemoryAccount.current().charge(BYTES_PER_OPERATION + 2L * key.length());
     Request earlier = requests.get(key);
     Content content = operation instanceof Operation.Put put ? put.getContent() : null;
     boolean isNew = content != null && content.getId() == null;
@@ -114,7 +121,7 @@ final class CommitWrite {
         expected.root().equals(head.root()) ? now : expected.find(requests.keySet());
 
     // The check comes first, so that no refusal tells a caller about keys that are not theirs.
-    check.accept(keyChanges(then));
+    check.accept(keyChanges(then, now));
     List<Conflict> conflicts =
         NamespaceRules.check(head, edits, replaced(then, now), createdKeys(then));
     if (conflicts.isEmpty()) {
@@ -158,7 +165,7 @@ final class CommitWrite {
     return replaced;
   }
 
-  private List<KeyChange> keyChanges(Map<String, IndexEntry> then) {
+  private List<KeyChange> keyChanges(Map<String, IndexEntry> then, Map<String, IndexEntry> now) {
     var changes = new ArrayList<KeyChange>(requests.size());
     requests.forEach(
         (key, request) -> {
@@ -170,6 +177,12 @@ final class CommitWrite {
           if (request.put() != null) {
             Kind kind = request.isNew() || before == null ? Kind.CREATE : Kind.UPDATE;
             changes.add(new KeyChange(kind, request.key(), request.put().entry().type()));
+          } else if (!request.deletes()) {
+            Stream.of(before, now.get(key))
+                .filter(Objects::nonNull)
+                .map(IndexEntry::type)
+                .distinct()
+                .forEach(type -> changes.add(new KeyChange(Kind.READ, request.key(), type)));
           }
         });
     return changes;

@@ -5,6 +5,7 @@ import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.Chunks.Chunk;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -22,11 +23,15 @@ import org.projectnessie.model.EntriesResponse.Entry;
 
 /** Reads the keys and contents of commits. */
 record ContentReader(CommitGraph graph) {
+  /** For a key that was named: its index key, its entry and their places in maps. */
+  private static final long BYTES_PER_KEY = 400;
+
   Map<ContentKey, Content> find(Hash commit, Collection<ContentKey> keys) {
     var indexKeys = new ArrayList<String>(keys.size());
     keys.forEach(key -> indexKeys.add(IndexEntry.keyOf(key)));
     Map<String, IndexEntry> entries = graph.index(commit).find(indexKeys);
     var contents = LoadedContents.load(graph.objects(), entries.values());
+    MemoryAccount.current().charge(contents.heapBytes());
     var found = new LinkedHashMap<ContentKey, Content>();
     int position = 0;
     for (ContentKey key : keys) {
@@ -39,6 +44,7 @@ record ContentReader(CommitGraph graph) {
   }
 
   Iterator<Entry> entries(Hash commit, Collection<ContentKey> keys) {
+    MemoryAccount.current().charge(BYTES_PER_KEY * keys.size());
     List<String> indexKeys = keys.stream().map(IndexEntry::keyOf).toList();
     Map<String, IndexEntry> entries = graph.index(commit).find(indexKeys);
     return Chunks.convert(
@@ -95,6 +101,7 @@ record ContentReader(CommitGraph graph) {
   }
 
   private static List<String> namedKeys(KeyRange range) {
+    MemoryAccount.current().charge(2 * BYTES_PER_KEY * range.keys().size());
     String from = range.from();
     String until = range.until();
     return range.keys().stream()

@@ -8,6 +8,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.store.RefReader;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Draft implements AutoCloseable {
   private final Workspace workspace;
   private final Resolver resolver;
   private final Set<Hash> adopted = new HashSet<>();
-  private final List<Runnable> whenClosed = new ArrayList<>();
+  private final List<MemoryAccount.Scope> scopes = new ArrayList<>();
   private @Nullable RefUpdate update;
   private int changes;
 
@@ -96,14 +97,14 @@ final class Draft implements AutoCloseable {
     return new Change(List.of(Objects.requireNonNull(update)), workspace.made(), adopted, receipts);
   }
 
-  /** Runs {@code action} when the objects of the workspace are no longer needed. */
-  void whenClosed(Runnable action) {
-    whenClosed.add(action);
+  /** Releases what the account is charged from now on, when the draft is no longer needed. */
+  void chargeTo(MemoryAccount memory) {
+    scopes.add(memory.scope());
   }
 
   @Override
   public void close() {
-    whenClosed.forEach(Runnable::run);
+    scopes.forEach(MemoryAccount.Scope::close);
   }
 
   private void change(RefUpdate next) {

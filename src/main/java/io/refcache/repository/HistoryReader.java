@@ -5,6 +5,7 @@ import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.Chunks.Chunk;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -20,6 +21,9 @@ final class HistoryReader {
   private final @Nullable Hash oldest;
   private final boolean withOperations;
   private Hash next;
+
+  /** What the operations of the latest entry are charged. */
+  private long charged;
 
   private HistoryReader(
       CommitGraph graph, Hash newest, @Nullable Hash oldest, boolean withOperations) {
@@ -40,15 +44,17 @@ final class HistoryReader {
     }
     var commits = new ArrayList<Commit>();
     var operations = new ArrayList<IndexEntry>();
+    Hash following = next;
     for (Commit commit : graph.chain(next, size)) {
       commits.add(commit);
       operations.addAll(withOperations ? commit.operations() : List.of());
-      next = Objects.equals(commit.id(), oldest) ? Hash.EMPTY : commit.ancestry().parent();
-      if (next.isEmpty()) {
+      following = Objects.equals(commit.id(), oldest) ? Hash.EMPTY : commit.ancestry().parent();
+      if (following.isEmpty()) {
         break;
       }
     }
     var contents = LoadedContents.load(graph.objects(), operations);
+    next = following;
     long bytes = contents.heapBytes() + commits.stream().mapToLong(Commit::heapBytes).sum();
     // The stream is lazy, so only one large commit's operations are in memory at a time.
     return Optional.of(
@@ -61,6 +67,8 @@ final class HistoryReader {
             .commitMeta(commit.fullMeta())
             .parentCommitHash(commit.ancestry().parent().toString());
     if (withOperations) {
+      MemoryAccount.current().release(charged);
+      charged = 0;
       entry.operations(operations(commit.operations(), contents));
       Chunks.convert(
               new Index(graph.objects(), commit.operationTree()).scan("", null),
@@ -73,6 +81,10 @@ final class HistoryReader {
 
   private Chunk<Operation> loadOperations(List<IndexEntry> entries) {
     var contents = LoadedContents.load(graph.objects(), entries);
+    // The entry keeps them all.
+    long bytes = contents.heapBytes() + entries.stream().mapToLong(IndexEntry::heapBytes).sum();
+    MemoryAccount.current().charge(bytes);
+    charged += bytes;
     return new Chunk<>(operations(entries, contents).iterator(), contents.heapBytes());
   }
 

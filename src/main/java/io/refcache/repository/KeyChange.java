@@ -13,6 +13,8 @@ public record KeyChange(Kind kind, ContentKey key, Content.Type type) {
   public enum Kind {
     CREATE,
     UPDATE,
-    DELETE
+    DELETE,
+    /** None, but whether the write succeeds tells of the content. */
+    READ
   }
 }

@@ -29,15 +29,15 @@ import org.projectnessie.model.MergeResponse.ContentKeyDetails;
 /** Decides key by key what one attempt at a merge or transplant does, and keeps the record. */
 final class KeyMerger {
   private final Workspace workspace;
-  private final MergeLimits.Account account;
+  private final MergeLimits limits;
   private final MergeBehavior defaultMode;
   private final Map<String, MergeKeyBehavior> keyModes = new HashMap<>();
   private final SortedMap<String, ContentKeyDetails> details = new TreeMap<>();
   private final List<Conflict> conflicts = new ArrayList<>();
   private final List<KeyChange> changes = new ArrayList<>();
 
-  KeyMerger(Workspace workspace, MergeOptions options, MergeLimits.Account account) {
-    this.account = account;
+  KeyMerger(Workspace workspace, MergeOptions options, MergeLimits limits) {
+    this.limits = limits;
     this.workspace = workspace;
     this.defaultMode = options.defaultMode();
     for (MergeKeyBehavior mode : options.keyModes()) {
@@ -56,12 +56,12 @@ final class KeyMerger {
 
   /** The one base against which to merge, given all merge bases. */
   BaseIndex baseOf(List<Hash> commits) {
-    return VirtualBase.of(new CommitGraph(workspace), commits, account);
+    return VirtualBase.of(new CommitGraph(workspace), commits, limits);
   }
 
   /** The edits, in key order, that bring the step from {@code base} to {@code source} over. */
   List<IndexEntry> merge(BaseIndex base, Index source, Index target) {
-    List<Change> differences = base.listChangesTo(new BaseIndex(source), account);
+    List<Change> differences = base.listChangesTo(new BaseIndex(source), limits);
     Map<String, IndexEntry> current = target.find(differences.stream().map(Change::key).toList());
     var sourceChanges = new ArrayList<SourceChange>();
     for (Change difference : differences) {

@@ -5,11 +5,12 @@ import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
+import io.refcache.support.MemoryAccount;
 import java.util.HashSet;
 import java.util.Map;
 import org.projectnessie.model.Content;
 
-/** The contents of some index entries, fetched in one round trip. */
+/** The contents of some index entries, fetched together. */
 record LoadedContents(Map<Hash, StoredObject> objects) {
   static LoadedContents load(ObjectSource source, Iterable<IndexEntry> entries) {
     var ids = new HashSet<Hash>();
@@ -18,7 +19,12 @@ record LoadedContents(Map<Hash, StoredObject> objects) {
         ids.add(entry.target());
       }
     }
-    return new LoadedContents(ids.isEmpty() ? Map.of() : source.findAll(ids));
+    var contents = new LoadedContents(ids.isEmpty() ? Map.of() : source.findAll(ids));
+    // They may have come from a cache. A caller that cannot keep them should learn so now.
+    try (var scope = MemoryAccount.current().scope()) {
+      MemoryAccount.current().charge(contents.heapBytes());
+    }
+    return contents;
   }
 
   long heapBytes() {

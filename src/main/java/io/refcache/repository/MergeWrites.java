@@ -20,7 +20,7 @@ import org.projectnessie.model.MergeResponse;
 record MergeWrites(
     TargetBranch target,
     MergeOptions options,
-    MergeLimits limits,
+    int maxKeys,
     Signer signer,
     Consumer<List<KeyChange>> check) {
 
@@ -48,10 +48,10 @@ record MergeWrites(
         MergeResponse.class,
         WEIGHT,
         draft -> {
-          MergeLimits.Account account = limits.new Account();
-          draft.whenClosed(account::release);
-          var merger = new KeyMerger(draft.workspace(), options, account);
-          return draft.workspace().metered(account::addBytes, () -> plan.apply(draft, merger));
+          var limits = new MergeLimits(maxKeys);
+
+          var merger = new KeyMerger(draft.workspace(), options, limits);
+          return limits.apply(() -> plan.apply(draft, merger));
         });
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refcache.model.Receipt;
 import io.refcache.repository.WriteContext.Idempotency;
+import io.refcache.support.MemoryAccount;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -16,15 +17,21 @@ import org.jspecify.annotations.Nullable;
 final class PendingWrite<T> {
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  /** The heap that a stored answer takes, parsed and written again, for each character. */
+  private static final long PARSED_SIZE = 6;
+
   private final Write<T> write;
-  private final @Nullable Idempotency idempotency;
+  private final WriteContext context;
+  private final MemoryAccount memory = MemoryAccount.current();
+  private final long deadline;
   private final Semaphore signal = new Semaphore(0);
   private @Nullable T answer;
   private @Nullable RuntimeException failure;
 
-  PendingWrite(Write<T> write, @Nullable Idempotency idempotency) {
+  PendingWrite(Write<T> write, WriteContext context) {
     this.write = write;
-    this.idempotency = idempotency;
+    this.context = context;
+    this.deadline = System.nanoTime() + context.patience().toNanos();
   }
 
   int weight() {
@@ -32,11 +39,21 @@ final class PendingWrite<T> {
   }
 
   @Nullable Idempotency idempotency() {
-    return idempotency;
+    return context.idempotency();
+  }
+
+  /** Negative once the write has waited too long. */
+  long nanosLeft() {
+    return deadline - System.nanoTime();
   }
 
   void plan(Draft draft) {
-    answer = write.plan().apply(draft);
+    draft.chargeTo(memory);
+    memory.run(
+        () -> {
+          context.precondition().run();
+          answer = write.plan().apply(draft);
+        });
     failure = null;
   }
 
@@ -60,6 +77,7 @@ final class PendingWrite<T> {
               + receipt.refName()
               + "'. Use a new key for each new request.");
     }
+    memory.charge(PARSED_SIZE * receipt.result().length());
     try {
       answer = JSON.readValue(receipt.result(), write.answerType());
       failure = null;

@@ -10,27 +10,89 @@ import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefType;
+import io.refcache.model.StoredObject;
 import io.refcache.store.RefReader;
+import io.refcache.support.MemoryAccount;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Branch;
 import org.projectnessie.model.CommitConsistency;
 import org.projectnessie.model.ImmutableReferenceMetadata;
+import org.projectnessie.model.Reference;
 import org.projectnessie.model.ReferenceHistoryResponse;
 import org.projectnessie.model.ReferenceHistoryState;
 import org.projectnessie.model.ReferenceMetadata;
+import org.projectnessie.model.Tag;
 
 /** What can be told about a ref besides its tip. */
 record RefReports(RefReader refs, CommitGraph graph, String defaultBranch) {
   private static final int RECENT_TIPS = 20;
   private static final int MOST_COMMITS_TO_SCAN = 1000;
 
-  @Nullable ReferenceMetadata metadata(Ref ref, Hash defaultBranchTip) {
+  /** Ends an attempt that needs a commit which is not loaded yet. */
+  private static final class NotLoaded extends RuntimeException {
+    NotLoaded() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** Walks the histories of all refs in step, so that each step is one query for all of them. */
+  Chunks.Chunk<Reference> describe(List<Ref> some, Hash defaultBranchTip, Predicate<Ref> wanted) {
+    var workspace = new Workspace(graph.objects());
+    Map<Hash, StoredObject> loaded = workspace.findAll(List.of());
+    Set<Hash> asked = new HashSet<>();
+    Set<Hash> lacking = new HashSet<>();
+    var commits =
+        new CommitGraph(
+            ids -> {
+              if (asked.containsAll(ids)) {
+                return loaded;
+              }
+              lacking.addAll(ids);
+              throw new NotLoaded();
+            });
+    var described = new Reference[some.size()];
+    try (var scope = MemoryAccount.current().scope()) {
+      do {
+        workspace.findAll(lacking);
+        asked.addAll(lacking);
+        lacking.clear();
+        for (int i = 0; i < described.length; i++) {
+          if (described[i] == null) {
+            described[i] = tryToDescribe(commits, some.get(i), defaultBranchTip, wanted);
+          }
+        }
+      } while (!lacking.isEmpty());
+    }
+    return new Chunks.Chunk<>(
+        List.of(described).iterator(), new LoadedContents(loaded).heapBytes());
+  }
+
+  private @Nullable Reference tryToDescribe(
+      CommitGraph commits, Ref ref, Hash defaultBranchTip, Predicate<Ref> wanted) {
+    try {
+      ReferenceMetadata metadata =
+          wanted.test(ref) ? metadata(commits, ref, defaultBranchTip) : null;
+      String tip = ref.tip().toString();
+      return ref.type() == RefType.BRANCH
+          ? Branch.of(ref.name(), tip, metadata)
+          : Tag.of(ref.name(), tip, metadata);
+    } catch (NotLoaded e) {
+      return null;
+    }
+  }
+
+  private @Nullable ReferenceMetadata metadata(
+      CommitGraph commits, Ref ref, Hash defaultBranchTip) {
     boolean compared = ref.type() == RefType.BRANCH && !ref.name().equals(defaultBranch);
     if (ref.tip().isEmpty() && !compared) {
       return null;
     }
-    var commits = new CommitGraph(new Workspace(graph.objects()));
+
     var metadata = ImmutableReferenceMetadata.builder();
     long depth = commits.depth(ref.tip());
     if (depth > 0) {
@@ -68,6 +130,7 @@ record RefReports(RefReader refs, CommitGraph graph, String defaultBranch) {
 
   private ReferenceHistoryState state(Hash id) {
     Commit commit = find(id);
+    MemoryAccount.current().charge(commit == null ? 0 : commit.heapBytes());
     return ReferenceHistoryState.referenceHistoryElement(
         id.toString(), scan(id, 1), commit == null ? null : commit.fullMeta());
   }

@@ -5,6 +5,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
+import io.refcache.support.MemoryAccount;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.Iterator;
@@ -23,14 +24,13 @@ import org.projectnessie.model.MergeResponse;
 import org.projectnessie.model.Operation;
 import org.projectnessie.model.Reference;
 import org.projectnessie.model.ReferenceHistoryResponse;
-import org.projectnessie.model.ReferenceMetadata;
 
 /**
  * The versioned catalog. Thread-safe; a node has one, so that its writes to a ref share a queue.
  *
  * <p>Every method, and every iterator that one returns, may block. A refusal is a {@link
  * RepositoryException}; {@link io.refcache.model.OverloadedException} also means that nothing was
- * changed; after {@link io.refcache.model.UnavailableException} a write may have been applied.
+ * changed; after {@link io.refcache.model.OutcomeUnknownException} a write may have been applied.
  * Iterators load as they go, in bounded memory.
  */
 public final class Repository {
@@ -41,12 +41,12 @@ public final class Repository {
   private final RefWrites refWrites;
   private final WriteQueues queues;
   private final Clock clock;
-  private final MergeLimits mergeLimits;
+  private final int maxMergeKeys;
 
   /** A repository in which only memory limits a merge. */
   public Repository(
       RefStore refs, ObjectStore objects, String defaultBranch, Clock clock, int maxQueuedWrites) {
-    this(refs, objects, defaultBranch, clock, maxQueuedWrites, MergeLimits.of(Integer.MAX_VALUE));
+    this(refs, objects, defaultBranch, clock, maxQueuedWrites, Integer.MAX_VALUE);
   }
 
   public Repository(
@@ -55,15 +55,21 @@ public final class Repository {
       String defaultBranch,
       Clock clock,
       int maxQueuedWrites,
-      MergeLimits mergeLimits) {
-    this.graph = new CommitGraph(objects::findAll);
+      int maxMergeKeys) {
+    this.graph =
+        new CommitGraph(
+            ids -> {
+              // Every long piece of work comes by here, cached or not.
+              MemoryAccount.current().requireWanted();
+              return objects.findAll(ids);
+            });
     this.resolver = new Resolver(refs, graph);
     this.contents = new ContentReader(graph);
     this.refReports = new RefReports(refs, graph, defaultBranch);
     this.refWrites = new RefWrites(defaultBranch);
     this.queues = new WriteQueues(refs, graph.objects(), maxQueuedWrites);
     this.clock = clock;
-    this.mergeLimits = mergeLimits;
+    this.maxMergeKeys = maxMergeKeys;
   }
 
   /**
@@ -117,9 +123,11 @@ public final class Repository {
     return HistoryReader.read(graph, newest, oldest, withOperations);
   }
 
-  /** What {@code fetch=ALL} adds to a ref; null if there is nothing to tell. */
-  public @Nullable ReferenceMetadata metadata(Ref ref, Hash defaultBranchTip) {
-    return refReports.metadata(ref, defaultBranchTip);
+  /** The refs with what {@code fetch=ALL} adds, for those that {@code wanted} accepts. */
+  public Iterator<Reference> describe(
+      Iterator<Ref> refs, Hash defaultBranchTip, Predicate<Ref> wanted) {
+    return Chunks.convert(
+        refs, ref -> true, some -> refReports.describe(some, defaultBranchTip, wanted));
   }
 
   /** The latest tips of a ref, and a check of its newest {@code commitsToScan} commits, if any. */
@@ -168,7 +176,7 @@ public final class Repository {
       MergeOptions options,
       WriteContext context) {
     var target = new TargetBranch(branch, "merge");
-    var writes = new MergeWrites(target, options, mergeLimits, signer(context), context.check());
+    var writes = new MergeWrites(target, options, maxMergeKeys, signer(context), context.check());
     return queues.submit(target.name(), writes.merge(source, meta), context);
   }
 
@@ -184,7 +192,7 @@ public final class Repository {
       MergeOptions options,
       WriteContext context) {
     var target = new TargetBranch(branch, "transplant");
-    var writes = new MergeWrites(target, options, mergeLimits, signer(context), context.check());
+    var writes = new MergeWrites(target, options, maxMergeKeys, signer(context), context.check());
     return queues.submit(target.name(), writes.transplant(commits, message), context);
   }
 

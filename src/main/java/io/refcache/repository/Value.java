@@ -1,14 +1,15 @@
 package io.refcache.repository;
 
 import static io.refcache.repository.RepositoryException.badRequest;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.ObjectCodec;
+import io.refcache.support.MemoryAccount;
 import java.util.UUID;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Namespace;
 
 /** A client's content, made ready to store under a key. */
 record Value(IndexEntry entry, EncodedObject object) {
@@ -18,9 +19,36 @@ record Value(IndexEntry entry, EncodedObject object) {
       throw badRequest("Content type '" + content.getType().name() + "' is not supported.");
     }
     UUID contentId = contentId(key, content);
+    if (content instanceof Namespace namespace) {
+      namespace
+          .getProperties()
+          .keySet()
+          .forEach(name -> requireUnicode(name, "The name of a property"));
+    }
     EncodedObject object = ObjectCodec.encodeContent(content);
+    MemoryAccount.current().charge(object.bytes().length);
+    requireReadable(key, object);
     return new Value(
         new IndexEntry(key, object.object().id(), content.getType(), contentId), object);
+  }
+
+  /** The writer's own cache would hide an object that no other node can read. */
+  private static void requireReadable(String key, EncodedObject encoded) {
+    try {
+      if (ObjectCodec.decode(encoded.object().id(), encoded.bytes()).equals(encoded.object())) {
+        return;
+      }
+    } catch (IllegalStateException e) {
+      throw unreadable(key);
+    }
+    throw unreadable(key);
+  }
+
+  private static RepositoryException unreadable(String key) {
+    return badRequest(
+        "The content for key '"
+            + IndexEntry.contentKeyOf(key)
+            + "' would not read back as it was sent.");
   }
 
   /** The index key of a key that is to be written. */
@@ -33,7 +61,7 @@ record Value(IndexEntry entry, EncodedObject object) {
 
   /** JSON can spell half of a surrogate pair, which would come back from storage as '?'. */
   static String requireUnicode(String text, String what) {
-    if (!UTF_8.newEncoder().canEncode(text)) {
+    if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
       throw badRequest(what + " holds an unpaired surrogate, which is not Unicode text.");
     }
     return text;

@@ -20,33 +20,35 @@ import java.util.function.Function;
  * {@link Ambiguous}.
  */
 final class VirtualBase {
-  /** How many levels of bases of bases are merged. Those of the next level are {@link #infer}red. */
+  /**
+   * How many levels of bases of bases are merged. Those of the next level are {@link #infer}red.
+   */
   private static final int MOST_LEVELS = 16;
 
   /** More bases than this are merged in halves: one by one, the time would be quadratic. */
   private static final int MOST_IN_A_ROW = 8;
 
   private final CommitGraph graph;
-  private final MergeLimits.Account account;
+  private final MergeLimits limits;
 
   /** Three branches that keep merging each other meet the same bases twice on every level. */
   private final Map<List<Hash>, BaseIndex> innerBases = new HashMap<>();
 
-  private VirtualBase(CommitGraph graph, MergeLimits.Account account) {
+  private VirtualBase(CommitGraph graph, MergeLimits limits) {
     this.graph = graph;
-    this.account = account;
+    this.limits = limits;
   }
 
   /** {@code bases} are as {@link MergeBase} gives them. */
-  static BaseIndex of(CommitGraph graph, List<Hash> bases, MergeLimits.Account account) {
-    return new VirtualBase(graph, account).combine(bases, 1);
+  static BaseIndex of(CommitGraph graph, List<Hash> bases, MergeLimits limits) {
+    return new VirtualBase(graph, limits).combine(bases, 1);
   }
 
   private BaseIndex combine(List<Hash> bases, int level) {
     if (bases.size() == 1) {
       return new BaseIndex(graph.index(bases.get(0)));
     }
-    account.addKey();
+    limits.addKey();
     int split = bases.size() <= MOST_IN_A_ROW ? bases.size() - 1 : bases.size() / 2;
     List<Hash> first = bases.subList(0, split);
     List<Hash> rest = bases.subList(split, bases.size());
@@ -72,14 +74,15 @@ final class VirtualBase {
   private BaseIndex infer(List<Hash> bases, BaseIndex older, BaseIndex newer) {
     var base = new BaseIndex(graph.index(bases.get(0)));
     for (Hash next : bases.subList(1, bases.size())) {
-      List<Change> changes = base.listChangesTo(new BaseIndex(graph.index(next)), account);
+      List<Change> changes = base.listChangesTo(new BaseIndex(graph.index(next)), limits);
       List<String> keys = changes.stream().map(Change::key).toList();
       var sides = List.of(older.find(keys), newer.find(keys));
       for (Change change : changes) {
         List<BaseEntry> kept = sides.stream().map(side -> side.apply(change.key())).toList();
         if (kept.contains(change.to())) {
           boolean both = change.from() instanceof Ambiguous || kept.contains(change.from());
-          base.put(change.key(), both ? Ambiguous.between(change.from(), change.to()) : change.to());
+          base.put(
+              change.key(), both ? Ambiguous.between(change.from(), change.to()) : change.to());
         }
       }
     }
@@ -96,7 +99,7 @@ final class VirtualBase {
     var olderChanges = new ArrayList<Change>();
     var newerChanges = new ArrayList<Change>();
     while (olderDiff.hasNext() && newerDiff.hasNext()) {
-      account.addKey();
+      limits.addKey();
       olderChanges.add(olderDiff.next());
       newerChanges.add(newerDiff.next());
     }
@@ -114,7 +117,7 @@ final class VirtualBase {
           .filter(change -> holdsAny(change.to(), contested))
           .forEach(
               change -> {
-                account.addKey();
+                limits.addKey();
                 merged.put(change.key(), Ambiguous.between(change.from(), change.to()));
               });
     }

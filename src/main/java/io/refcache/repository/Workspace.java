@@ -3,23 +3,28 @@ package io.refcache.repository;
 import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** The objects that one piece of work has read, each only once, or made. Not thread-safe. */
+/**
+ * The objects that one piece of work has read, each only once, or made. They are charged to the
+ * current memory account, whose user releases them. Not thread-safe.
+ */
 final class Workspace implements ObjectSource {
+  /** An entry of a new node is shared with an older node, or with the request. */
+  private static final int BYTES_PER_OBJECT = 128;
+
   private final ObjectSource store;
   private final Map<Hash, StoredObject> known = new HashMap<>();
   private final List<EncodedObject> made = new ArrayList<>();
-  private @Nullable LongConsumer meter;
+  private long heapBytes;
 
   Workspace(ObjectSource store) {
     this.store = store;
@@ -35,32 +40,22 @@ final class Workspace implements ObjectSource {
     }
     if (!unknown.isEmpty()) {
       Map<Hash, StoredObject> loaded = store.findAll(unknown);
-      if (meter != null) {
-        meter.accept(loaded.values().stream().mapToLong(StoredObject::heapBytes).sum());
-      }
+      charge(loaded.values().stream().mapToLong(StoredObject::heapBytes).sum());
       known.putAll(loaded);
     }
     return known;
   }
 
-  /**
-   * Runs {@code work}, and tells {@code bytes} of all that it adds. That may stop it by throwing.
-   */
-  <T> T metered(LongConsumer bytes, Supplier<T> work) {
-    meter = bytes;
-    try {
-      return work.get();
-    } finally {
-      meter = null;
-    }
-  }
-
   void add(EncodedObject object) {
-    if (meter != null) {
-      meter.accept((long) object.object().heapBytes() + object.bytes().length);
-    }
+    // The statement takes a copy of the bytes. A content's own were charged when it was encoded.
+    int copies = object.object() instanceof StoredContent ? 1 : 2;
+    charge(BYTES_PER_OBJECT + (long) copies * object.bytes().length);
     known.put(object.object().id(), object.object());
     made.add(object);
+  }
+
+  long heapBytes() {
+    return heapBytes;
   }
 
   /** A point to which {@link #discardSince} can return. */
@@ -82,5 +77,10 @@ final class Workspace implements ObjectSource {
       }
     }
     return distinct;
+  }
+
+  private void charge(long bytes) {
+    MemoryAccount.current().charge(bytes);
+    heapBytes += bytes;
   }
 }

@@ -1,6 +1,7 @@
 package io.refcache.repository;
 
 import io.refcache.model.Hash;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -14,11 +15,25 @@ import org.jspecify.annotations.Nullable;
  *     refuses it by throwing; the caller of the write gets that exception. It may run on another
  *     writer's thread, and again if the branch has moved: the last call tells what was applied. A
  *     write that is answered from its receipt does not call it.
+ * @param precondition runs before each attempt, and refuses the write by throwing. It does not run
+ *     either for a write that is answered from its receipt.
+ * @param patience how long the write may wait for others before it is refused
  */
 public record WriteContext(
-    String committer, @Nullable Idempotency idempotency, Consumer<List<KeyChange>> check) {
+    String committer,
+    @Nullable Idempotency idempotency,
+    Consumer<List<KeyChange>> check,
+    Runnable precondition,
+    Duration patience) {
+  /** Nessie's client gives up after 25 s, and a write must not land after that. */
+  public static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
 
   public static final WriteContext ANONYMOUS = new WriteContext("", null, changes -> {});
+
+  public WriteContext(
+      String committer, @Nullable Idempotency idempotency, Consumer<List<KeyChange>> check) {
+    this(committer, idempotency, check, () -> {}, LONGEST_WAIT);
+  }
 
   /**
    * A client's {@code Idempotency-Key}. Its scope is the ref that is written.

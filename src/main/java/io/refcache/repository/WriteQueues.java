@@ -1,10 +1,9 @@
 package io.refcache.repository;
 
 import io.refcache.index.ObjectSource;
+import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.OverloadedException;
-import io.refcache.model.UnavailableException;
 import io.refcache.store.RefStore;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,8 +18,6 @@ import java.util.concurrent.TimeUnit;
  * and those behind it. So no caller works for longer than its own batch takes.
  */
 final class WriteQueues {
-  /** For waiting in the queue, and again for winning the ref from other nodes. */
-  private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
   /** Exists while a batch of its ref runs. */
   private static final class Line {
@@ -45,7 +42,7 @@ final class WriteQueues {
   }
 
   <T> T submit(String name, Write<T> write, WriteContext context) {
-    var pending = new PendingWrite<>(write, context.idempotency());
+    var pending = new PendingWrite<>(write, context);
     Line line = join(name, pending);
     awaitSignal(name, line, pending);
     if (!pending.hasVerdict()) {
@@ -72,7 +69,7 @@ final class WriteQueues {
 
   private void awaitSignal(String name, Line line, PendingWrite<?> pending) {
     try {
-      if (pending.signal().tryAcquire(TIME_LIMIT.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (pending.signal().tryAcquire(pending.nanosLeft(), TimeUnit.NANOSECONDS)) {
         return;
       }
     } catch (InterruptedException e) {
@@ -97,7 +94,7 @@ final class WriteQueues {
     boolean settled = false;
     try {
       var batch = new Batch(refs, objects, name, writes, () -> fill(line, writes));
-      line.contended = batch.run(line.contended, TIME_LIMIT);
+      line.contended = batch.run(line.contended);
       settled = true;
     } catch (RuntimeException e) {
       writes.forEach(write -> write.fail(e));
@@ -105,7 +102,7 @@ final class WriteQueues {
     } finally {
       try {
         if (!settled) {
-          var unknown = new UnavailableException("The outcome of the write is unknown.", null);
+          var unknown = new OutcomeUnknownException("The node failed", null);
           writes.forEach(write -> write.fail(unknown));
         }
       } finally {

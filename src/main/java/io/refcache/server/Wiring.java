@@ -1,23 +1,19 @@
 package io.refcache.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
-import io.quarkus.runtime.Startup;
-import io.quarkus.runtime.configuration.ConfigurationException;
 import io.refcache.cache.RefCache;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;
+import io.refcache.node.NodeStarter;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
-import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
-import java.io.UncheckedIOException;
 
 /** Makes beans of the node and its parts. Singletons, so that no call goes through a proxy. */
 @Singleton
@@ -30,23 +26,21 @@ final class Wiring {
 
   @Produces
   @Singleton
-  @Startup
-  Node node(Settings settings, MeterRegistry meters, Provider<RedisConfiguration> redis) {
-    try {
-      RedisServers servers =
-          settings.redis().enabled() ? redis.get().servers(settings.redis()) : null;
-      return Node.start(settings, meters, Node.Role.SERVER, servers);
-    } catch (IllegalStateException | UncheckedIOException e) {
-      throw new ConfigurationException(e.getMessage());
-    }
+  NodeStarter starter(Settings settings, MeterRegistry meters, Provider<RedisConfiguration> redis) {
+    RedisServers servers =
+        settings.redis().enabled() ? redis.get().servers(settings.redis()) : null;
+    return new NodeStarter(() -> Node.start(settings, meters, Node.Role.SERVER, servers));
   }
 
-  void stopCaching(@Observes ShutdownDelayInitiatedEvent event, Node node) {
-    node.cluster().stopCaching();
+  void close(@Disposes NodeStarter starter) {
+    starter.close();
   }
 
-  void close(@Disposes Node node) {
-    node.close();
+  /** Not to be asked for before {@link NodeStarted}. */
+  @Produces
+  @Singleton
+  Node node(NodeStarter starter) {
+    return starter.node().orElseThrow();
   }
 
   @Produces

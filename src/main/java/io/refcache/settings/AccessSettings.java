@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Who may call, and what they may do. The issuer is a setting of Quarkus's, under {@code
  * quarkus.oidc}.
  *
- * @param rules the expressions by their settings' places and names, whether or not they are in force
+ * @param rules the expressions by their settings' places and names, whether or not they are in
+ *     force
  * @param expiryGrace how long a token is accepted past its expiry
  * @param audience null if tokens for any audience are accepted
  * @param host where the public port listens
@@ -81,7 +82,8 @@ public record AccessSettings(
     Integer grace =
         reader.parse("quarkus.oidc.token.lifespan-grace", Parsers.integer(0, Integer.MAX_VALUE));
     if (signIn) {
-      reader.parse(ISSUER, Parsers.matching("(?i)https?://\\S+", "a URL that starts with https://"));
+      reader.parse(
+          ISSUER, Parsers.matching("(?i)https?://\\S+", "a URL that starts with https://"));
     }
     return new AccessSettings(
         signIn,

@@ -110,7 +110,7 @@ public record CacheSettings(
             PERSIST + "cache-capacity-fraction-min-size-mb",
             "64",
             mebibytes,
-            "The least that the fraction gives, in MiB, up to half the heap.");
+            "The least that the fraction gives, in MiB, up to a quarter of the heap.");
     int keptFree =
         reader.read(
             PERSIST + "cache-capacity-fraction-adjust-mb",
@@ -126,6 +126,6 @@ public record CacheSettings(
       return fixed * MEBIBYTE;
     }
     long share = Math.min((long) (heapBytes * fraction), heapBytes - keptFree * MEBIBYTE);
-    return fraction == 0 ? 0 : Math.max(share, Math.min(floor * MEBIBYTE, heapBytes / 2));
+    return fraction == 0 ? 0 : Math.max(share, Math.min(floor * MEBIBYTE, heapBytes / 4));
   }
 }

@@ -1,15 +1,27 @@
 package io.refcache.settings;
 
-/** Bounds on what clients may ask of one node. */
+/**
+ * Bounds on what clients may ask of one node.
+ *
+ * @param memoryBytes what all connections and requests together may hold
+ */
 public record Limits(
+    long memoryBytes,
     int maxBodyBytes,
     int maxOperations,
     int maxQueuedRequests,
     int workerThreads,
     int maxWatchers) {
-  static Limits read(SettingsReader reader) {
+  /** What an idle node holds. */
+  private static final long BASE_BYTES = 16 << 20;
+
+  /** The rest is for the garbage collector, and for buffers such as that of usage counts. */
+  private static final double USABLE_HEAP = 0.86;
+
+  static Limits read(SettingsReader reader, long heapBytes, long cacheBytes) {
     var positive = Parsers.integer(1, 1 << 30);
     return new Limits(
+        Math.max(heapBytes / 16, (long) (heapBytes * USABLE_HEAP) - cacheBytes - BASE_BYTES),
         reader.read(
             "refcache.limits.max-body-bytes",
             "33554432",

@@ -40,7 +40,8 @@ final class OidcSettings {
       if (name == null) {
         reader.problem(one, "is not a setting of Refcache" + UnknownNames.suggestion(one, known));
       } else if (String.valueOf(defaults.get(name)).matches("true|false")) {
-        reader.parse(name, Parsers.matching("(?i)true|false|yes|no|y|n|on|off|1|0", "true or false"));
+        reader.parse(
+            name, Parsers.matching("(?i)true|false|yes|no|y|n|on|off|1|0", "true or false"));
       } else if (!name.matches(".*(secret|password).*")) {
         reader.parse(one.name(), Function.identity());
       }

@@ -30,7 +30,7 @@ public record Settings(
     var cache = CacheSettings.read(reader, Runtime.getRuntime().maxMemory());
     var redis = RedisSettings.read(reader);
     var peers = PeerSettings.read(reader);
-    var limits = Limits.read(reader);
+    var limits = Limits.read(reader, Runtime.getRuntime().maxMemory(), cache.capacityBytes());
     var traces = TraceSettings.read(reader);
     var usage = UsageSettings.read(reader);
     var access = AccessSettings.read(reader);

@@ -11,23 +11,47 @@ import org.postgresql.Driver;
 
 /** Builds the pools. */
 final class ConnectionPool {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+  /** For each host of the URL. */
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+
+  /**
+   * For all hosts together. The driver then passes over those that failed, so the next try gets
+   * further.
+   */
+  static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(10);
+
+  /**
+   * Has the server end a session whose client has vanished, within about half a minute, and with it
+   * any statement. A pooler may hand these on to other sessions, which they do not harm.
+   */
+  private static final String NOTICE_LOST_CLIENT =
+      """
+      select set_config(name, value, false)
+      from (values ('tcp_keepalives_idle', '10'), ('tcp_keepalives_interval', '5'), ('tcp_keepalives_count', '3'),
+        ('tcp_user_timeout', '25000'), ('client_connection_check_interval', '2000')) as wanted (name, value)
+      where current_setting(name, true) is not null and version() like '%linux%'
+      """;
 
   private ConnectionPool() {}
 
   /** A pool that connects on demand. Parameters in the URL win over those set here. */
-  static AgroalDataSource open(DatabaseAddress address, int size, Duration replyTimeout) {
+  static AgroalDataSource open(
+      DatabaseAddress address, int size, Duration acquisitionTimeout, Duration socketTimeout) {
     var connections =
         new AgroalConnectionFactoryConfigurationSupplier()
             .connectionProviderClass(Driver.class)
             .jdbcUrl(address.url())
             .trackJdbcResources(false)
+            .initialSql(NOTICE_LOST_CLIENT)
+            .jdbcProperty("targetServerType", address.readOnly() ? "preferPrimary" : "primary")
+            .jdbcProperty("socketFactory", LingeringSockets.class.getName())
+            .jdbcProperty("cancelSignalTimeout", "1")
             .jdbcProperty("ApplicationName", "refcache")
             .jdbcProperty("tcpKeepAlive", "true")
             .jdbcProperty("logServerErrorDetail", "false")
             .jdbcProperty("connectTimeout", Long.toString(CONNECT_TIMEOUT.toSeconds()))
-            .jdbcProperty("loginTimeout", Long.toString(CONNECT_TIMEOUT.toSeconds()))
-            .jdbcProperty("socketTimeout", Long.toString(replyTimeout.toSeconds()));
+            .jdbcProperty("loginTimeout", Long.toString(LOGIN_TIMEOUT.toSeconds()))
+            .jdbcProperty("socketTimeout", Long.toString(socketTimeout.toSeconds()));
     if (address.username() != null) {
       connections.principal(new NamePrincipal(address.username()));
     }
@@ -40,9 +64,9 @@ final class ConnectionPool {
               .connectionPoolConfiguration(
                   pool ->
                       pool.maxSize(size)
-                          .acquisitionTimeout(CONNECT_TIMEOUT)
+                          .acquisitionTimeout(acquisitionTimeout)
                           // A flush takes a moment, in which a retry would get the same connection.
-                          .exceptionSorter(Database::isStale)
+                          .exceptionSorter(SqlErrors::isStale)
                           .reapTimeout(Duration.ofMinutes(5))
                           .connectionFactoryConfiguration(connections)));
     } catch (SQLException e) {

@@ -8,11 +8,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.logging.Traces;
 import io.refcache.model.UnavailableException;
-import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -23,7 +23,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool of connections that runs SQL in which {@code ${schema}} stands for the schema. Every
+ * A pool of connections that runs SQL in which {@code ${schema}} stands for the schema, and {@code
+ * ${primary}} for a condition that fails on a standby. Every statement has a deadline, and every
  * failure is an {@link UnavailableException}. Nothing here relies on session state, so a pooler in
  * transaction mode may sit in between.
  */
@@ -42,14 +43,21 @@ public final class Database implements AutoCloseable {
 
   /** The cause of a failure that came before anything was sent. */
   static final class NoConnectionException extends SQLException {
-    NoConnectionException(String message, @Nullable Throwable cause) {
-      super(message, cause);
+    NoConnectionException(SQLException cause) {
+      super("no connection: " + SqlErrors.detail(cause), cause.getSQLState());
     }
   }
 
   private static final RateLimitedLog LOG = new RateLimitedLog(Database.class);
 
+  private static final Duration ACQUISITION_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+
   private final AgroalDataSource pool;
+  private final StatementTimeouts timeouts = new StatementTimeouts();
+  private final DatabaseHealth health = new DatabaseHealth();
+  private final Duration replyTimeout;
+  private final String primaryCheck;
   private final String quotedSchema;
   private final Map<String, String> qualified = new ConcurrentHashMap<>();
   private final Map<QueryKind, Counter> roundTrips = new EnumMap<>(QueryKind.class);
@@ -61,7 +69,11 @@ public final class Database implements AutoCloseable {
       int connections,
       Duration replyTimeout,
       MeterRegistry meters) {
-    this.pool = ConnectionPool.open(address, connections, replyTimeout);
+    // The socket's own timeout is for what the pool and the driver send, and must not come first.
+    this.pool =
+        ConnectionPool.open(address, connections, ACQUISITION_TIMEOUT, replyTimeout.plusSeconds(3));
+    this.replyTimeout = replyTimeout;
+    this.primaryCheck = address.readOnly() ? "true" : "${schema}.require_primary()";
     this.quotedSchema = schema.quotedName();
     for (QueryKind kind : QueryKind.values()) {
       roundTrips.put(
@@ -76,12 +88,30 @@ public final class Database implements AutoCloseable {
     return pool.getConfiguration().connectionPoolConfiguration().maxSize();
   }
 
+  /** What recent calls have shown to be wrong, for people; empty if nothing is. */
+  public String problem() {
+    return health.problem();
+  }
+
   /** While the database is known to be down, calls fail at once instead of piling up. */
   public void setKnownDown(boolean down) {
     if (down && !knownDown) {
-      pool.flush(AgroalDataSource.FlushMode.ALL);
+      timeouts.expireAll();
     }
     knownDown = down;
+  }
+
+  /** Whether a primary answers a query, even while it is known to be down. Blocks briefly. */
+  public boolean probe() {
+    try (Connection connection = pool.getConnection()) {
+      timeouts.run(
+          connection, PROBE_TIMEOUT, probed -> rows(probed, "select ${primary}", row -> true));
+      health.succeeded(QueryKind.OTHER);
+      return true;
+    } catch (SQLException e) {
+      failed(e);
+      return false;
+    }
   }
 
   /** Runs a statement that is safe to repeat, and repeats it once if its connection was stale. */
@@ -90,7 +120,10 @@ public final class Database implements AutoCloseable {
     try {
       return queryOnce(kind, sql, reader, parameters);
     } catch (UnavailableException e) {
-      if (e.getCause() instanceof SQLException cause && isStale(cause) && !isTimeout(cause)) {
+      if (e.getCause() instanceof SQLException cause
+          && SqlErrors.isStale(cause)
+          && !SqlErrors.isTimeout(cause)
+          && !(cause instanceof NoConnectionException)) {
         return queryOnce(kind, sql, reader, parameters);
       }
       throw e;
@@ -115,6 +148,12 @@ public final class Database implements AutoCloseable {
   public <T> List<T> run(
       Connection connection, String sql, RowReader<T> reader, @Nullable Object... parameters)
       throws SQLException {
+    return timeouts.run(connection, replyTimeout, timed -> rows(timed, sql, reader, parameters));
+  }
+
+  private <T> List<T> rows(
+      Connection connection, String sql, RowReader<T> reader, @Nullable Object... parameters)
+      throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(qualify(sql))) {
       for (int i = 0; i < parameters.length; i++) {
         statement.setObject(i + 1, parameters[i]);
@@ -125,6 +164,7 @@ public final class Database implements AutoCloseable {
         last = statement.getResultSet();
         hasRows = statement.getMoreResults(PreparedStatement.KEEP_CURRENT_RESULT);
       }
+      requireNoWarning(statement);
       List<T> rows = new ArrayList<>();
       while (last != null && last.next()) {
         rows.add(reader.read(last));
@@ -133,52 +173,61 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** A commit whose wait for a standby someone cancels is reported as a success with a warning. */
+  private static void requireNoWarning(PreparedStatement statement) throws SQLException {
+    for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
+      if (String.valueOf(next.getMessage()).contains("synchronous replication")) {
+        throw new SQLException(next.getMessage(), next.getSQLState());
+      }
+    }
+  }
+
   public <T> T withConnection(QueryKind kind, Work<T> work) {
     Traces.Step step = Traces.begin("postgresql", kind);
     try (Connection connection = connect()) {
       requireNonNull(roundTrips.get(kind)).increment();
-      return work.run(connection);
+      T result = work.run(connection);
+      health.succeeded(kind);
+      return result;
     } catch (SQLException e) {
       step.failQuery(e.getSQLState());
-      if (isStale(e)) {
-        // A restart or failover spoils all pooled connections alike.
-        pool.flush(AgroalDataSource.FlushMode.GRACEFUL);
-      }
-      LOG.warn(String.valueOf(e.getSQLState()), "A database call failed: " + e.getMessage());
-      throw new UnavailableException("The database is not available.", e);
+      failed(e);
+      throw new UnavailableException(SqlErrors.summary(e), e);
     } finally {
       step.close();
     }
   }
 
+  private void failed(SQLException e) {
+    if (SqlErrors.isStale(e) && !(e instanceof NoConnectionException)) {
+      // A restart or failover spoils all pooled connections alike.
+      pool.flush(AgroalDataSource.FlushMode.GRACEFUL);
+    }
+    health.failed(e);
+    LOG.warn(String.valueOf(e.getSQLState()), "A database call failed: " + SqlErrors.detail(e));
+  }
+
   /** Puts the schema in. {@code sql} must be one of a fixed set of texts. */
   public String qualify(String sql) {
-    return qualified.computeIfAbsent(sql, text -> text.replace("${schema}", quotedSchema));
+    return qualified.computeIfAbsent(
+        sql, text -> text.replace("${primary}", primaryCheck).replace("${schema}", quotedSchema));
   }
 
   private Connection connect() throws NoConnectionException {
     if (knownDown) {
-      throw new NoConnectionException("it does not answer this node's heartbeats", null);
+      throw new NoConnectionException(
+          new SQLException("it does not answer this node's heartbeats"));
     }
     try {
       return pool.getConnection();
     } catch (SQLException e) {
-      throw new NoConnectionException("no connection: " + e.getMessage(), e);
+      throw new NoConnectionException(e);
     }
-  }
-
-  /** Connection lost (08), server shutting down (57P), or server read-only (25006). */
-  static boolean isStale(SQLException e) {
-    String state = String.valueOf(e.getSQLState());
-    return state.startsWith("08") || state.startsWith("57P") || state.equals("25006");
-  }
-
-  private static boolean isTimeout(SQLException e) {
-    return e.getCause() instanceof SocketTimeoutException;
   }
 
   @Override
   public void close() {
+    timeouts.close();
     pool.close();
   }
 }

@@ -16,18 +16,22 @@ import java.util.function.Function;
 public record Epoch(long number, long lastVersion) {
   /** Runs {@code work} in a new epoch; or gives nothing, if another one is under way. */
   public static <T> Optional<T> tryRun(Database database, Function<Epoch, T> work) {
-    // A transaction's lock, unlike a session's, works through a pooler. It pins no snapshot.
+    // A transaction's lock, unlike a session's, works through a pooler. The last statement makes
+    // the server drop the query's snapshot, which would keep the whole database from being
+    // vacuumed.
     String lock =
         """
-        set local idle_in_transaction_session_timeout = 0;
-        select pg_try_advisory_xact_lock('${schema}.objs'::regclass::oid::int, 0)
+        select pg_try_advisory_xact_lock('${schema}.objs'::regclass::oid::int, 0),
+          (select set_config(name, '0', true) from pg_settings where name = 'transaction_timeout')
         """;
+    String idle = "set local idle_in_transaction_session_timeout = 0";
     return database.withConnection(
         OTHER,
         connection -> {
           connection.setAutoCommit(false);
           try {
             boolean locked = database.run(connection, lock, row -> row.getBoolean(1)).get(0);
+            database.run(connection, idle, row -> true);
             return locked ? Optional.of(work.apply(begin(database))) : Optional.empty();
           } finally {
             if (connection.isValid(1)) {

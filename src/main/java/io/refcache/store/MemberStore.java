@@ -10,6 +10,7 @@ import io.refcache.model.Renewal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,12 +24,14 @@ public final class MemberStore {
   private static final String READ =
       """
       select cache_generation, (select last_value from ${schema}.ref_versions) as latest_version,
+        pg_postmaster_start_time() as server_start,
         members.id, node, role, address, term_millis, counter, revoked, finished_below, reaches, status
       from ${schema}.repository left join ${schema}.members on true
-      where ${schema}.require_primary()
+      where ${primary}
       """;
 
-  private record Row(UUID cacheGeneration, long latestVersion, @Nullable Member member) {}
+  private record Row(
+      UUID cacheGeneration, long latestVersion, Instant serverStart, @Nullable Member member) {}
 
   private final Database database;
 
@@ -89,7 +92,8 @@ public final class MemberStore {
     return new MemberTable(
         rows.stream().map(Row::member).filter(Objects::nonNull).toList(),
         rows.get(0).cacheGeneration(),
-        rows.get(0).latestVersion());
+        rows.get(0).latestVersion(),
+        rows.get(0).serverStart());
   }
 
   private static Row row(ResultSet row) throws SQLException {
@@ -97,6 +101,7 @@ public final class MemberStore {
     return new Row(
         row.getObject("cache_generation", UUID.class),
         row.getLong("latest_version"),
+        row.getTimestamp("server_start").toInstant(),
         id == null
             ? null
             : new Member(

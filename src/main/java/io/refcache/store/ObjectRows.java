@@ -7,7 +7,6 @@ import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,55 +14,48 @@ import java.util.Set;
 /** The rows of {@code objs}, as bytes. */
 public record ObjectRows(Database database) {
   /** Ids that are in neither part do not exist. */
-  public record Portion(Map<Hash, byte[]> found, Set<Hash> postponed) {}
-
-  /** Loads in one round trip. Ids that do not exist are left out. */
-  public Map<Hash, byte[]> findAll(Collection<Hash> ids) {
-    Map<Hash, byte[]> found = new HashMap<>();
-    if (!ids.isEmpty()) {
-      // A join rather than "= any", for which PostgreSQL would plan every call anew.
-      String sql =
-          """
-          select id, data from unnest((select ?::bytea[])) as wanted (id)
-          cross join lateral (select data from ${schema}.objs where id = wanted.id limit 1) as found
-          where ${schema}.require_primary()
-          """;
-      database
-          .query(
-              OBJECTS,
-              sql,
-              row -> Map.entry(Hash.of(row.getBytes(1)), row.getBytes(2)),
-              (Object) Columns.hashes(ids))
-          .forEach(row -> found.put(row.getKey(), row.getValue()));
+  public record Portion(Map<Hash, byte[]> found, Map<Hash, Integer> postponedSizes) {
+    public Set<Hash> postponed() {
+      return postponedSizes.keySet();
     }
-    return found;
   }
 
-  /** As {@link #findAll}, but leaves for another call what would take it past {@code bytes}. */
+  /** Loads about {@code bytes}, and one object at least. The rest is left for another call. */
   public Portion findSome(Collection<Hash> ids, int bytes) {
+    return find(ids, bytes, true);
+  }
+
+  /** Loads no more than {@code bytes}, and tells the sizes of the rest. */
+  Portion findAtMost(Collection<Hash> ids, long bytes) {
+    return find(ids, bytes, false);
+  }
+
+  private Portion find(Collection<Hash> ids, long bytes, boolean mayOverrun) {
+    // A join rather than "= any", for which PostgreSQL would plan every call anew.
     String sql =
         """
-        select id,
-          case when sum(octet_length(data)) over (rows unbounded preceding) - octet_length(data) < ?
-          then data end
+        select id, size,
+          case when sum(size) over (rows unbounded preceding) - size * ? <= ? then data end
         from unnest((select ?::bytea[])) as wanted (id)
-        cross join lateral (select data from ${schema}.objs where id = wanted.id limit 1) as found
-        where ${schema}.require_primary()
+        cross join lateral (
+          select data, octet_length(data) as size from ${schema}.objs where id = wanted.id limit 1) as found
+        where ${primary}
         """;
-    var portion = new Portion(new HashMap<>(), new HashSet<>());
+    var portion = new Portion(new HashMap<>(), new HashMap<>());
     database.query(
         OBJECTS,
         sql,
         row -> {
           Hash id = Hash.of(row.getBytes(1));
-          byte[] data = row.getBytes(2);
+          byte[] data = row.getBytes(3);
           if (data == null) {
-            portion.postponed().add(id);
+            portion.postponedSizes().put(id, row.getInt(2));
           } else {
             portion.found().put(id, data);
           }
           return id;
         },
+        mayOverrun ? 1 : 0,
         bytes,
         Columns.hashes(ids));
     return portion;

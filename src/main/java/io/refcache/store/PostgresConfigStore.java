@@ -16,8 +16,7 @@ public final class PostgresConfigStore implements ConfigStore {
 
   @Override
   public Map<String, String> all() {
-    String sql =
-        "select type, document from ${schema}.repository_config where ${schema}.require_primary()";
+    String sql = "select type, document from ${schema}.repository_config where ${primary}";
     return database.query(OTHER, sql, row -> Map.entry(row.getString(1), row.getString(2))).stream()
         .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
   }

@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code refs}, their log and receipts, always from the primary. */
 public final class PostgresRefReader implements RefReader {
   private static final String SELECT =
-      "select name, type, tip, version from ${schema}.refs where ${schema}.require_primary()";
+      "select name, type, tip, version from ${schema}.refs where ${primary}";
 
   private static final String LOG =
       """
       select old_type, old_tip, old_version, new_type, new_tip, version, changed_at
-      from ${schema}.ref_log where ${schema}.require_primary() and name = ?
+      from ${schema}.ref_log where ${primary} and name = ?
       """;
 
   /** A limit that the planner cannot see makes it walk the index, even without statistics. */
@@ -157,10 +157,12 @@ public final class PostgresRefReader implements RefReader {
 
   @Override
   public Map<String, Receipt> findReceipts(String refName, Set<String> keys) {
+    // An update, so that it waits for a synchronous standby: the write that it will acknowledge
+    // may have been cancelled during its own wait.
     String sql =
         """
-        select key, fingerprint, result from ${schema}.receipts
-        where ${schema}.require_primary() and ref_name = ? and key = any (?)
+        update ${schema}.receipts set created_at = created_at where ref_name = ? and key = any (?)
+        returning key, fingerprint, result
         """;
     return database
         .query(

@@ -16,29 +16,32 @@ public final class RepositoryRow {
     this.database = database;
   }
 
-  /** Creates the repository and its default branch, unless it exists, and describes it. */
-  public RepositoryDescription initialize(String defaultBranch) {
+  /** Creates the repository and its default branch, unless it exists. */
+  public void initialize(String defaultBranch) {
     // No hold is needed: nobody can be a member before this row exists.
     String sql =
         """
         with created as (
           insert into ${schema}.repository (default_branch) values (?)
           on conflict do nothing returning default_branch)
-        insert into ${schema}.refs (name, type, tip) select default_branch, 'BRANCH', ? from created;
-        select id, default_branch, created_at from ${schema}.repository
+        insert into ${schema}.refs (name, type, tip) select default_branch, 'BRANCH', ? from created
         """;
+    database.execute(OTHER, sql, defaultBranch, Hash.EMPTY.toBytes());
+  }
+
+  public RepositoryDescription describe() {
     return database
         .query(
             OTHER,
-            sql,
+            "select id, default_branch, created_at from ${schema}.repository",
             row ->
                 new RepositoryDescription(
                     row.getObject(1, UUID.class),
                     row.getString(2),
-                    row.getTimestamp(3).toInstant()),
-            defaultBranch,
-            Hash.EMPTY.toBytes())
-        .get(0);
+                    row.getTimestamp(3).toInstant()))
+        .stream()
+        .findAny()
+        .orElseThrow(() -> new IllegalStateException("The database holds no repository."));
   }
 
   /** For imported history: clients take the creation time as that of the oldest possible commit. */

@@ -3,6 +3,8 @@ package io.refcache.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.agroal.api.AgroalDataSource;
+import io.refcache.model.UnavailableException;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.sql.Connection;
@@ -13,8 +15,11 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.ResourceProvider;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.jspecify.annotations.Nullable;
@@ -27,36 +32,74 @@ public record Schema(String name) {
           "V1__create_schema.sql",
           "V2__count_usage.sql",
           "V3__maintenance.sql",
-          "V4__remember_lost_nodes.sql");
+          "V4__apply_once.sql",
+          "V5__remember_lost_nodes.sql");
 
   private static final String HISTORY = "refcache_schema_history";
+  private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(10);
 
   /**
    * Applies missing migrations. Any number of nodes may do so at once. A newer schema is accepted,
-   * so that two releases can run side by side.
+   * so that two releases can run side by side. At a read-only address it only checks that there is
+   * one.
    *
    * @param configuredName null for the connection's current schema
+   * @throws UnavailableException if a later attempt may succeed; IllegalStateException if not
    */
   public static Schema migrate(DatabaseAddress address, @Nullable String configuredName) {
-    try (var pool = ConnectionPool.open(address, 3, Duration.ofMinutes(10));
+    try (var pool = open(address, CHECK_TIMEOUT);
         Connection connection = pool.getConnection()) {
       var schema =
           new Schema(configuredName != null ? configuredName : currentSchemaOf(connection));
+      if (address.readOnly() && !schema.has(connection, 1)) {
+        throw new IllegalStateException(
+            "There is no repository in the schema " + schema.name + " at " + address + ".");
+      }
       // Flyway is a third of a start's time and memory, so it is loaded only when it has work.
-      if (!schema.isCurrent(connection)) {
-        // Flyway's own lock does not cover creating the schema and its history table.
-        connection.setAutoCommit(false);
-        value(connection, "select pg_advisory_xact_lock(hashtext(?))", HISTORY + schema.name);
-        if (!schema.isCurrent(connection)) {
-          Migrations.apply(pool, schema);
-        }
-        connection.commit();
+      if (!address.readOnly() && !schema.has(connection, MIGRATIONS.size())) {
+        schema.applyMissing(address);
       }
       return schema;
     } catch (SQLException e) {
-      throw new IllegalStateException(
-          "Cannot use the database at " + address + ": " + e.getMessage(), e);
+      String message = "Cannot use the database at " + address + ": " + SqlErrors.detail(e);
+      throw SqlErrors.isTemporary(e)
+          ? new UnavailableException(message, null)
+          : new IllegalStateException(message);
     }
+  }
+
+  private void applyMissing(DatabaseAddress address) throws SQLException {
+    try (var pool = open(address, MIGRATION_TIMEOUT);
+        Connection connection = pool.getConnection()) {
+      // Flyway's own lock does not cover creating the schema and its history table.
+      connection.setAutoCommit(false);
+      value(connection, "select pg_advisory_xact_lock(hashtext(?))", HISTORY + name);
+      try {
+        if (!has(connection, MIGRATIONS.size())) {
+          Migrations.apply(pool, this);
+        }
+      } catch (SQLException e) {
+        throw SqlErrors.isDenial(e)
+            ? new SQLException(SqlErrors.detail(e) + ". " + remedy(connection), e.getSQLState())
+            : e;
+      }
+      connection.commit();
+    }
+  }
+
+  private String remedy(Connection connection) throws SQLException {
+    String role = value(connection, "select quote_ident(current_user)");
+    boolean exists =
+        value(connection, "select 1 from pg_namespace where nspname = ?", name) != null;
+    return "The role must own Refcache's tables and be able to add to them. As the database's owner, run: "
+        + (exists ? "GRANT USAGE, CREATE ON SCHEMA %s TO %s" : "CREATE SCHEMA %s AUTHORIZATION %s")
+            .formatted(quotedName(), role);
+  }
+
+  private static AgroalDataSource open(DatabaseAddress address, Duration replyTimeout) {
+    return ConnectionPool.open(
+        address, 3, ConnectionPool.LOGIN_TIMEOUT.plusSeconds(1), replyTimeout);
   }
 
   String quotedName() {
@@ -66,17 +109,18 @@ public record Schema(String name) {
   private static String currentSchemaOf(Connection connection) throws SQLException {
     String name = value(connection, "select current_schema()");
     if (name == null) {
-      throw new SQLException("no schema of its search path exists; set refcache.database.schema");
+      throw new SQLException(
+          "no schema of its search path exists; set refcache.database.schema", "3F000");
     }
     return name;
   }
 
-  private boolean isCurrent(Connection connection) throws SQLException {
+  private boolean has(Connection connection, int version) throws SQLException {
     String exists = "select 1 from pg_tables where schemaname = ? and tablename = ?";
     String applied =
         "select 1 from " + quotedName() + "." + HISTORY + " where success and version = ?";
     return value(connection, exists, name, HISTORY) != null
-        && value(connection, applied, Integer.toString(MIGRATIONS.size())) != null;
+        && value(connection, applied, Integer.toString(version)) != null;
   }
 
   private static @Nullable String value(Connection connection, String sql, String... parameters)
@@ -92,19 +136,27 @@ public record Schema(String name) {
 
   /** Hands Flyway the listed files, which spares it a scan of the class path. */
   private static final class Migrations implements ResourceProvider {
-    static void apply(DataSource pool, Schema schema) {
-      Flyway.configure()
-          .dataSource(pool)
-          .schemas(schema.name())
-          .table(HISTORY)
-          // The schema may be shared with other programs' tables.
-          .baselineOnMigrate(true)
-          .baselineVersion("0")
-          .placeholders(Map.of("schema", schema.quotedName()))
-          .resourceProvider(new Migrations())
-          .javaMigrationClassProvider(List::of)
-          .load()
-          .migrate();
+    static void apply(DataSource pool, Schema schema) throws SQLException {
+      try {
+        Flyway.configure()
+            .dataSource(pool)
+            .schemas(schema.name())
+            .table(HISTORY)
+            // The schema may be shared with other programs' tables.
+            .baselineOnMigrate(true)
+            .baselineVersion("0")
+            .placeholders(Map.of("schema", schema.quotedName()))
+            .resourceProvider(new Migrations())
+            .javaMigrationClassProvider(List::of)
+            .load()
+            .migrate();
+      } catch (FlywayException e) {
+        throw Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+            .filter(SQLException.class::isInstance)
+            .map(SQLException.class::cast)
+            .findFirst()
+            .orElseGet(() -> new SQLException(e.getMessage(), "42000"));
+      }
     }
 
     @Override

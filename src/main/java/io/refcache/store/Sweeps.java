@@ -41,7 +41,7 @@ public record Sweeps(Database database) {
     record Tip(String name, Hash tip) {}
     String sql =
         """
-        select name, tip from ${schema}.refs where ${schema}.require_primary() and name > ?
+        select name, tip from ${schema}.refs where ${primary} and name > ?
         order by name limit (select ?::int)
         """;
     String after = "";
@@ -77,7 +77,7 @@ public record Sweeps(Database database) {
         from (
           select version, name, position, mentioned, changed_at > ? or version > ? as is_recent
           from (
-            select * from ${schema}.ref_log where ${schema}.require_primary() and (version, name) >= (?, ?)
+            select * from ${schema}.ref_log where ${primary} and (version, name) >= (?, ?)
             order by version, name limit (select ?::int + 1)
           ) as log, unnest(adopted || old_tip) with ordinality as commits (mentioned, position)
           where (version, name, position) > (?, ?, ?)

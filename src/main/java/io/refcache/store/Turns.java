@@ -12,7 +12,7 @@ import org.jboss.logging.Logger;
 public final class Turns {
   private static final Logger LOG = Logger.getLogger(Turns.class);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(2);
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
   private final Database database;
   private final UUID node;

@@ -2,12 +2,12 @@ package io.refcache.usage;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.UsageSubject;
-import io.refcache.peers.Timers;
 import io.refcache.redis.RedisLink;
 import io.refcache.settings.UsageSettings;
 import io.refcache.store.Database;
 import io.refcache.store.RepositoryRow;
 import io.refcache.store.UsageStore;
+import io.refcache.support.Timers;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;

@@ -74,6 +74,42 @@ abstract class WriteCases {
   }
 
   @Test
+  void aKeyThatMayNotBeReadCannotBeAConditionOfAWrite() {
+    String branch = branch("sales-probe");
+    var key = Map.of("elements", List.of("people", "pay"));
+    var guess =
+        Map.of(
+            "key",
+            key,
+            "mergeBehavior",
+            "NORMAL",
+            "expectedTargetContent",
+            admin.content("main", "people.pay").json().get("content"));
+    String missing = "READ_ENTITY_VALUE for key 'people.pay' on reference 'sales-probe'";
+
+    assertDenied(
+        writer.commit(branch, catalog.first, "m", List.of(Map.of("type", "UNCHANGED", "key", key))),
+        missing);
+    assertDenied(
+        writer.post(
+            "/trees/" + branch + "@" + main + "/history/merge",
+            Map.of("fromRefName", "main", "fromHash", main, "keyMergeModes", List.of(guess))),
+        missing);
+  }
+
+  @Test
+  void aKeyedMergeGetsItsFirstResultAfterItsSourceWasDeleted() {
+    String target = branch("sales-target");
+    String source = branch("sales-source");
+    String tip = writer.commitTable(source, main, "sales.new").hash();
+    JsonClient keyed = writer.withHeader("Idempotency-Key", "once");
+    Reply first = keyed.merge(target, main, source, tip).ok();
+    admin.delete(source, tip).ok();
+
+    assertThat(keyed.merge(target, main, source, tip).ok().body()).isEqualTo(first.body());
+  }
+
+  @Test
   void aHiddenCommitCannotBeTakenOverUnderAVisibleName() {
     String branch = branch("sales-taking");
     String hidden = catalog.hidden;

@@ -17,6 +17,7 @@ import io.refcache.node.TestNode;
 import io.refcache.settings.CacheSettings;
 import io.refcache.store.PostgresRefReader;
 import io.refcache.store.RefStore;
+import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -176,18 +177,23 @@ class RefCacheTest {
   }
 
   @Test
-  void aLastKnownTipIsAsYoungAsItsLastMomentInTheCache() {
-    String[] settings = {
-      PERSIST + "reference-cache-ttl", "3s", "refcache.refs.stale-if-error", "2s"
-    };
-    try (var node = new TestNode(TestDatabase.create(), settings).awaitCaching()) {
-      Ref tip = node.advance("old");
+  void aLastKnownTipOutlastsARejoinAndAgesOnlyWhileTheDatabaseIsAway() {
+    var own = TestDatabase.create();
+    try (var link = new TcpProxy(own.port());
+        var node =
+            new TestNode(own.through(link.port()), "refcache.refs.stale-if-error", "3s")
+                .awaitCaching()) {
+      Ref tip = node.advance("idle");
       RefCache cache = node.node().refCache();
 
-      await().until(() -> node.node().cluster().membership().stay().entries().get("old") == null);
+      own.execute("update members set revoked = true");
+      await().until(() -> node.node().cluster().membership().stay().entries().get("idle") == null);
 
-      assertThat(cache.lastKnown("old")).contains(tip);
-      await().until(() -> cache.lastKnown("old").isEmpty());
+      await()
+          .during(Duration.ofSeconds(4))
+          .until(() -> cache.lastKnown("idle").equals(Optional.of(tip)));
+      link.refuse();
+      await().until(() -> cache.lastKnown("idle").isEmpty());
     }
   }
 

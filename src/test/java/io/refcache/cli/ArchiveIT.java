@@ -41,8 +41,7 @@ class ArchiveIT {
     ProcessBuilder serving = launcher();
     serving.environment().put("nessie.server.authorization.enabled", "true");
     serving.environment().put("nessie.server.authorization.rules.not-hidden", "ref != 'hidden'");
-    Process server =
-        Reaper.start(serving.redirectErrorStream(true).redirectOutput(log.toFile()));
+    Process server = Reaper.start(serving.redirectErrorStream(true).redirectOutput(log.toFile()));
     try {
       assertThat(run("--version").out()).isEqualTo(NAME.replace("refcache-", "Refcache ") + "\n");
       await()

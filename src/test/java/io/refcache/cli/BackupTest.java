@@ -184,4 +184,15 @@ class BackupTest {
   private static Run run(Site site, Object... arguments) {
     return Run.of(site.settings(), arguments);
   }
+
+  @ConcurrentTest
+  void commandsThatOnlyReadWorkOnAReadOnlyDatabase() {
+    site.database.execute(
+        "alter database " + site.database.name() + " set default_transaction_read_only = on");
+
+    assertThat(run(site, "export", file).succeeded().out()).contains("1 ref and 1 commit");
+    assertThat(run(site, "verify").succeeded().out()).contains("1 ref, 1 commit");
+    assertThat(run(site, "cleanup", "--dry-run").succeeded().out()).contains("Would delete 0");
+    assertThat(run(site, "refs", "idle").succeeded().out()).contains("No ref is idle");
+  }
 }

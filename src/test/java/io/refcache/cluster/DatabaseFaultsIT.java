@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refcache.testing.Reply;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +38,7 @@ class DatabaseFaultsIT extends ThreeNodes {
     for (ProxiedNode node : NODES) {
       node.process().management().get("/q/health/live").ok();
       node.process().management().get("/q/health/ready").ok();
-      assertThat(node.metric("refcache_database_up")).isZero();
+      eventually().until(() -> node.metric("refcache_database_up") == 0);
     }
 
     SERVER.start();
@@ -124,6 +126,116 @@ class DatabaseFaultsIT extends ThreeNodes {
     assertThat(A.api().messages(branch)).containsExactly("undecided");
     assertThat(commitWithKey(A).hash()).isEqualTo(B.api().head(branch));
     assertThat(B.api().messages(branch)).containsExactly("undecided");
+  }
+
+  @Test
+  void whileTheSynchronousStandbyIsAwayReadsGoOnAndNoConnectionIsLeftBehind() {
+    String tip = commit(A, "before");
+    try {
+      configureServer("set synchronous_standby_names = 'away'");
+      eventually()
+          .until(() -> NODES.stream().allMatch(node -> node.metric("refcache_database_up") == 0));
+      List<String> waiting =
+          DATABASE.query("select pid from pg_stat_activity where wait_event = 'SyncRep'");
+      String left =
+          "select 1 from pg_stat_activity where pid = any ('{%s}')"
+              .formatted(String.join(",", waiting));
+
+      eventually().until(() -> DATABASE.query(left).isEmpty());
+
+      for (ProxiedNode node : NODES) {
+        assertThat(node.api().head(branch)).isEqualTo(tip);
+        assertThat(node.api().ref(branch).header(STALE)).isEmpty();
+      }
+      assertUnavailable(A.api().commitTable(branch, tip, "refused"));
+      assertThat(A.process().management().get("/q/health/ready").body())
+          .contains("synchronous standby");
+    } finally {
+      configureServer("reset synchronous_standby_names");
+    }
+    NODES.forEach(node -> node.process().awaitCaching());
+    commit(A, "after");
+    assertThat(B.api().messages(branch)).containsExactly("after", "before");
+  }
+
+  @Test
+  void anotherServerEmptiesTheCachesThoughNoCounterWentBack() {
+    String tip = commit(A, "lost");
+    B.api().content("@" + tip, "lost").ok();
+    resetBranchByHand();
+    DATABASE.execute("delete from objs where id = decode('%s', 'hex')".formatted(tip));
+
+    SERVER.restart();
+
+    eventually().until(() -> B.api().content("@" + tip, "lost").status() == 404);
+    assertThat(B.api().head(branch)).isEqualTo(EMPTY);
+  }
+
+  @Test
+  void aFullDiskIsNamed() {
+    DATABASE.execute(
+        """
+        create function no_room() returns trigger language plpgsql as
+          $$ begin raise exception 'could not extend file' using errcode = 'disk_full'; end $$;
+        create trigger no_room before insert on objs execute function no_room()
+        """);
+    try {
+      Reply refusal = A.api().commitTable(branch, EMPTY, "table");
+
+      assertUnavailable(refusal);
+      assertThat(refusal.text("/message"))
+          .isEqualTo("The database's disk is full. Nothing was changed.");
+      assertThat(A.metric("refcache_database_up")).isZero();
+    } finally {
+      DATABASE.execute("drop function no_room cascade");
+    }
+    commit(A, "table");
+    assertThat(A.metric("refcache_database_up")).isOne();
+  }
+
+  @Test
+  void aKeyedCreateThatArrivesAfterItsRetryAndADeletionIsNotAppliedAgain() {
+    String name = branch + "-keyed";
+    var delayed = new AtomicBoolean();
+    B.databaseLink()
+        .observeRequests(
+            request -> {
+              if (request.contains("change_refs") && !delayed.getAndSet(true)) {
+                A.api().withHeader("Idempotency-Key", "once").createBranch(name, EMPTY).ok();
+                A.api().delete(name, EMPTY).ok();
+              }
+            });
+
+    B.api().withHeader("Idempotency-Key", "once").createBranch(name, EMPTY).ok();
+
+    assertThat(delayed).isTrue();
+    assertThat(A.api().ref(name).status()).isEqualTo(404);
+  }
+
+  @Test
+  void aQueryThatIsStuckDoesNotBlockLaterReadsOfItsName() {
+    String name = branch + "-absent";
+    var stuck = new CompletableFuture<Void>();
+    var resume = new CompletableFuture<Void>();
+    B.databaseLink()
+        .observeRequests(
+            request -> {
+              if (request.contains(name) && stuck.complete(null)) {
+                resume.join();
+              }
+            });
+    try (var clients = new Clients()) {
+      var first = clients.start(1, number -> B.api().ref(name)).get(0);
+      stuck.join();
+
+      assertThat(B.api().ref(name).status()).isEqualTo(404);
+
+      assertThat(first).isNotDone();
+      resume.complete(null);
+      assertThat(first.join().status()).isEqualTo(404);
+    } finally {
+      resume.complete(null);
+    }
   }
 
   private Reply commitWithKey(ProxiedNode node) {

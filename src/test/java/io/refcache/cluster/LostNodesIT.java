@@ -34,7 +34,13 @@ class LostNodesIT {
   void thePageIsNotGreenUntilTheLostNodesReturn() {
     NodeProcess.startAll(survivor, killed, frozen);
     killed.api().commitTable("main", EMPTY, "table").ok();
-    eventually().until(() -> database.query("select history from node_activity").toString().contains("\"commits\":1"));
+    eventually()
+        .until(
+            () ->
+                database
+                    .query("select history from node_activity")
+                    .toString()
+                    .contains("\"commits\":1"));
     open(survivor);
     awaitVerdict("All 3 nodes are caching");
 

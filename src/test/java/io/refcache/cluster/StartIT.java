@@ -1,19 +1,24 @@
 package io.refcache.cluster;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import io.refcache.testing.TestDatabase;
+import static io.refcache.cluster.Waits.eventually;
 import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.Reply;
+import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestDatabase;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** Nodes that are given no database. */
+/** Nodes that are given no database, or one that they cannot use. */
 class StartIT {
   @Test
   void aMisspeltSettingStopsTheStart() {
@@ -121,5 +126,38 @@ class StartIT {
       }
     }
     return copy.resolve("quarkus-run.jar");
+  }
+
+  @Test
+  void aNodeWaitsForItsDatabaseAndSaysWhy() {
+    var database = TestDatabase.create();
+    try (var link = new TcpProxy(database.port());
+        var node = new NodeProcess(database.through(link.port()))) {
+      link.refuse();
+      node.launch();
+      eventually()
+          .atMost(Duration.ofSeconds(90))
+          .ignoreException(UncheckedIOException.class)
+          .until(() -> node.api().ref("main").status() == 503);
+
+      node.management().get("/q/health/live").ok();
+      Reply readiness = node.management().get("/q/health/ready");
+      assertThat(readiness.status()).isEqualTo(503);
+      assertThat(readiness.body()).contains("refused");
+      assertThat(node.metric("refcache_database_up")).isZero();
+      assertThat(node.log()).contains("waiting for the database").doesNotContain("\tat ");
+
+      link.pass();
+      node.awaitReady().awaitCaching();
+      node.api().commitTable("main", EMPTY, "table").ok();
+      node.management().get("/status/cluster.json").ok();
+    }
+  }
+
+  @Test
+  void aWrongPasswordIsNotWaitedOut() {
+    assertRefused(
+        new NodeProcess(TestDatabase.create()).set("quarkus.datasource.password", "wrong"),
+        "password authentication failed");
   }
 }

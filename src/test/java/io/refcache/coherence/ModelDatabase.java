@@ -12,6 +12,7 @@ import io.refcache.model.Renewal;
 import io.refcache.model.WriteClaim;
 import io.refcache.model.WriteOutcome;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -91,7 +92,7 @@ final class ModelDatabase {
               row.reaches,
               ""));
     }
-    return new MemberTable(table, CACHE_GENERATION, version());
+    return new MemberTable(table, CACHE_GENERATION, version(), Instant.EPOCH);
   }
 
   /** As {@code join_members}. */

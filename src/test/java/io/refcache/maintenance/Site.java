@@ -115,7 +115,8 @@ public final class Site implements AutoCloseable {
   public void assertEveryCommitIsWhole() {
     var rows = new ObjectRows(tool.database());
     var commits = new ArrayList<Hash>();
-    rows.findAll(storedIds())
+    rows.findSome(storedIds(), Integer.MAX_VALUE)
+        .found()
         .forEach(
             (id, bytes) -> {
               if (ObjectCodec.decode(id, bytes) instanceof Commit) {

@@ -86,4 +86,20 @@ class StartTest {
     return new TestNode(
         new TestDatabase(database.port(), database.name(), name, "secret"), SCHEMA, name);
   }
+
+  @Test
+  void aRoleThatMayNotCreateTablesIsToldTheRemedyOnOneLine() {
+    var database = TestDatabase.create();
+    database.execute(
+        "create role guest login password 'secret'; revoke create on schema public from public");
+    var asGuest = new TestDatabase(database.port(), database.name(), "guest", "secret");
+
+    assertThatThrownBy(() -> new TestNode(asGuest))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageEndingWith("GRANT USAGE, CREATE ON SCHEMA \"public\" TO guest")
+        .hasMessageNotContaining("\n");
+
+    database.execute("GRANT USAGE, CREATE ON SCHEMA \"public\" TO guest");
+    new TestNode(asGuest).close();
+  }
 }

@@ -28,6 +28,7 @@ import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.MergeResponse;
 import org.projectnessie.model.Namespace;
 import org.projectnessie.model.Operation;
+import org.projectnessie.model.ReferenceMetadata;
 
 /** A repository in memory, with short ways to use it. Keys are written with dots. */
 final class Catalog {
@@ -178,5 +179,12 @@ final class Catalog {
       }
     }
     assertThat(objects.all().size()).as("stored objects").isEqualTo(reached.size());
+  }
+
+  ReferenceMetadata metadata(String name, Hash defaultTip) {
+    return repository
+        .describe(refs.find(name).stream().iterator(), defaultTip, ref -> true)
+        .next()
+        .getMetadata();
   }
 }

@@ -13,16 +13,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.projectnessie.error.ErrorCode.BAD_REQUEST;
 import static org.projectnessie.error.ErrorCode.REFERENCE_NOT_FOUND;
 
+import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import io.refcache.model.ObjectCodec;
+import io.refcache.model.OverloadedException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.IcebergView;
+import org.projectnessie.model.Namespace;
 import org.projectnessie.model.Operation;
 
 class CommitRulesTest {
@@ -179,5 +186,31 @@ class CommitRulesTest {
     frozen.commit(at("twin", first), meta, List.of(delete("u")), WriteContext.ANONYMOUS);
 
     assertThat(catalog.resolve("main")).isNotEqualTo(catalog.resolve("twin"));
+  }
+
+  @Test
+  void aPropertyNameThatIsNoUnicodeTextIsRefusedThoughOneThatIsStoredCanBeRead() {
+    // What a parser makes of the bytes 61 F7 BF BF BF.
+    var properties = Map.of("a\uDFBF\uDFFF", "value");
+    Namespace namespace = Namespace.of(List.of("n"), properties);
+
+    Catalog.assertRefused(
+        ErrorCode.BAD_REQUEST,
+        "not Unicode text",
+        () -> catalog.commit("main", Catalog.put("n", namespace)));
+
+    EncodedObject stored = ObjectCodec.encodeContent(namespace);
+    assertThat(ObjectCodec.decode(stored.object().id(), stored.bytes())).isEqualTo(stored.object());
+  }
+
+  @Test
+  void aWriteThatHasWaitedTooLongIsRefusedAndChangesNothing() {
+    var late = new WriteContext("", null, changes -> {}, () -> {}, Duration.ZERO);
+    Revision head = catalog.head("main");
+
+    assertThatThrownBy(() -> catalog.commit(head, late, Catalog.newTable("late")))
+        .isInstanceOf(OverloadedException.class);
+
+    assertThat(catalog.head("main")).isEqualTo(head);
   }
 }

@@ -8,6 +8,7 @@ import static io.refcache.repository.MergeOptions.NORMAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.model.Hash;
+import io.refcache.model.RefQuery;
 import io.refcache.repository.InMemoryObjectStore.Cost;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -39,8 +40,7 @@ class CostTest {
     assertCost(50, 50, () -> assertThat(catalog.resolve("long~100000")).isEqualTo(id(1)));
     assertCost(50, 50, () -> assertThat(catalog.resolve("long*7000")).isEqualTo(id(7)));
     assertCost(50, 50, () -> catalog.commit(at("long", id(1)), newTable("t")));
-    assertCost(
-        50, 50, () -> catalog.repository.metadata(catalog.refs.find("early").get(), id(length)));
+    assertCost(50, 50, () -> catalog.metadata("early", id(length)));
     catalog.commit("early", newTable("e"));
     assertCost(
         80, 200, () -> assertThat(catalog.merge("early", "long", NORMAL).wasApplied()).isTrue());
@@ -166,5 +166,27 @@ class CostTest {
     Cost cost = catalog.objects.costOf(work);
     assertThat(cost.queries()).as("queries").isLessThanOrEqualTo(queries);
     assertThat(cost.objectsRead()).as("objects read").isLessThanOrEqualTo(objects);
+  }
+
+  @Test
+  void manyRefsAreDescribedWithFewQueries() {
+    var many = new Catalog();
+    for (int i = 0; i < 300; i++) {
+      many.branch("b" + i, many.commit("main", Catalog.newTable("t" + i)));
+      many.commit("b" + i, Catalog.newTable("own"));
+    }
+    var refs = many.refs.list(RefQuery.ALL).refs();
+    Hash tip = many.resolve("main");
+
+    var cost =
+        many.objects.costOf(
+            () ->
+                assertThat(
+                        Catalog.list(many.repository.describe(refs.iterator(), tip, ref -> true)))
+                    .filteredOn(ref -> !ref.getName().equals("main"))
+                    .hasSize(300)
+                    .allMatch(ref -> ref.getMetadata().getNumCommitsAhead() == 1));
+
+    assertThat(cost.queries()).isLessThan(120);
   }
 }

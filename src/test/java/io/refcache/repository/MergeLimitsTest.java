@@ -11,6 +11,8 @@ import static org.projectnessie.error.ErrorCode.BAD_REQUEST;
 
 import io.refcache.model.Hash;
 import io.refcache.model.OverloadedException;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget;
 import java.time.Clock;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.projectnessie.model.Operation;
 
 class MergeLimitsTest {
+  private MemoryBudget budget;
   private final Catalog catalog = new Catalog();
 
   @BeforeEach
@@ -63,14 +66,16 @@ class MergeLimitsTest {
     Revision source = addTables(60, 61);
 
     assertRefused(
-        BAD_REQUEST, "more than 50 keys", () -> merge(limited(50, Long.MAX_VALUE), "other", source));
+        BAD_REQUEST,
+        "more than 50 keys",
+        () -> merge(limited(50, Long.MAX_VALUE), "other", source));
     merge(limited(100, Long.MAX_VALUE), "other", source);
     assertThat(catalog.contents("other")).hasSize(121);
   }
 
   @Test
   void manySmallCommitsAreLimitedByTheirMemoryWhichIsThenFreeAgain() {
-    Repository limited = limited(1000, 1 << 20);
+    Repository limited = limited(1000, 3 << 19);
     List<Revision> commits = IntStream.range(0, 300).mapToObj(i -> addTables(i, i + 1)).toList();
 
     assertRefused(BAD_REQUEST, "more than 1 MiB", () -> transplant(limited, commits));
@@ -82,7 +87,7 @@ class MergeLimitsTest {
 
   @Test
   void mergesIntoDifferentBranchesShareTheMemory() {
-    Repository limited = limited(10_000, 1 << 20);
+    Repository limited = limited(10_000, 2 << 20);
     Revision source = addTables(0, 1000);
     catalog.refs.afterNext(
         "apply",
@@ -97,8 +102,8 @@ class MergeLimitsTest {
   }
 
   private Repository limited(int keys, long bytes) {
-    var limits = new MergeLimits(keys, bytes);
-    return new Repository(catalog.refs, catalog.objects, "main", Clock.systemUTC(), 1, limits);
+    budget = new MemoryBudget(bytes);
+    return new Repository(catalog.refs, catalog.objects, "main", Clock.systemUTC(), 1, keys);
   }
 
   private Revision addTables(int from, int until) {
@@ -107,10 +112,14 @@ class MergeLimitsTest {
   }
 
   private void merge(Repository repository, String target, Revision source) {
-    repository.merge(catalog.head(target), source, null, NORMAL, ANONYMOUS);
+    asRequest(() -> repository.merge(catalog.head(target), source, null, NORMAL, ANONYMOUS));
   }
 
   private void transplant(Repository repository, List<Revision> commits) {
-    repository.transplant(catalog.head("main"), commits, null, NORMAL, ANONYMOUS);
+    asRequest(() -> repository.transplant(catalog.head("main"), commits, null, NORMAL, ANONYMOUS));
+  }
+
+  private void asRequest(Runnable work) {
+    new MemoryAccount(budget, () -> false).run(work);
   }
 }

@@ -135,7 +135,8 @@ class RecursiveMergeTest {
   @Test
   void branchesThatEachWriteTheirOwnTableMergeInAnyOrder() {
     var random = new Random(1);
-    List<String> names = IntStream.range(0, Integer.getInteger("k", 8)).mapToObj(i -> "b" + i).toList();
+    List<String> names =
+        IntStream.range(0, Integer.getInteger("k", 8)).mapToObj(i -> "b" + i).toList();
     names.forEach(name -> catalog.commit("main", newTable(name)));
     names.forEach(name -> catalog.branch(name, catalog.resolve("main")));
     for (int step = 1; step <= Integer.getInteger("steps", 400); step++) {

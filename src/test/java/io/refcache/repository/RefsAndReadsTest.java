@@ -160,13 +160,13 @@ class RefsAndReadsTest {
     catalog.commit("side", newTable("s1"));
     catalog.commit("side", newTable("s2"));
 
-    var metadata = repository.metadata(ref("side"), second);
+    var metadata = catalog.metadata("side", second);
 
     assertThat(metadata.getNumCommitsAhead()).isEqualTo(2);
     assertThat(metadata.getNumCommitsBehind()).isEqualTo(1);
     assertThat(metadata.getNumTotalCommits()).isEqualTo(3);
     assertThat(metadata.getCommonAncestorHash()).isEqualTo(first.toString());
-    assertThat(repository.metadata(ref("main"), second).getNumCommitsAhead()).isNull();
+    assertThat(catalog.metadata("main", second).getNumCommitsAhead()).isNull();
   }
 
   @Test

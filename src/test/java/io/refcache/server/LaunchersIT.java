@@ -67,7 +67,9 @@ class LaunchersIT {
     builder.environment().keySet().retainAll(List.of("PATH"));
     builder.environment().put("JAVA_HOME", home.resolve("jdk").toString());
     builder.environment().put("JAVA_OPTS", "-Da=*");
-    builder.environment().put("nessie.server.authorization.rules.a-b", "ref == '*' \"$(x)\" \\\n  && true");
+    builder
+        .environment()
+        .put("nessie.server.authorization.rules.a-b", "ref == '*' \"$(x)\" \\\n  && true");
     return new String(Reaper.start(builder).getInputStream().readAllBytes(), UTF_8);
   }
 

@@ -27,7 +27,8 @@ class OutOfMemoryExitTest {
 
     assertThat(process.waitFor(90, TimeUnit.SECONDS)).isTrue();
     assertThat(process.exitValue()).isEqualTo(status);
-    assertThat(new String(process.getInputStream().readAllBytes(), UTF_8).contains("Out of memory."))
+    assertThat(
+            new String(process.getInputStream().readAllBytes(), UTF_8).contains("Out of memory."))
         .isEqualTo(status == 3);
   }
 

@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Settings mean what their author saw, or are refused with their place and the cause. */
 class SettingsSourcesTest {
   private static final String MAIN = "config/application.properties";
-  private static final String RULE = "'readers' in roles && ref == 'main' && op == 'VIEW_REFERENCE'";
+  private static final String RULE =
+      "'readers' in roles && ref == 'main' && op == 'VIEW_REFERENCE'";
   private static final String CLEAN =
       """
       nessie.server.authentication.enabled=true
@@ -168,7 +169,9 @@ class SettingsSourcesTest {
   @Test
   void aRuleKeepsItsRegularExpressionsAndItsLanguage() throws IOException {
     String rule = "ref.matches(r'^v\\d+$') && path != 'a//b' && role != 'O’Brien می\u200Cخواهم'";
-    write(MAIN, CLEAN + "nessie.server.authorization.rules.b=" + rule.replace("\\", "\\\\") + " \\\n");
+    write(
+        MAIN,
+        CLEAN + "nessie.server.authorization.rules.b=" + rule.replace("\\", "\\\\") + " \\\n");
 
     assertThat(read().access().rules().values()).containsExactlyInAnyOrder(RULE, rule);
   }
@@ -236,10 +239,14 @@ class SettingsSourcesTest {
       assertGuarded();
     }
     Map.of(
-            folder + "/gone.properties", "cannot be found",
-            uri("gone.properties"), "cannot be found",
-            uri("b.yaml"), "does not end in .properties",
-            "my settings.properties", "%20 for a space")
+            folder + "/gone.properties",
+            "cannot be found",
+            uri("gone.properties"),
+            "cannot be found",
+            uri("b.yaml"),
+            "does not end in .properties",
+            "my settings.properties",
+            "%20 for a space")
         .forEach(
             (location, cause) -> {
               variables.put("QUARKUS_CONFIG_LOCATIONS", location);

@@ -4,7 +4,9 @@ import io.refcache.embedded.PostgresPrograms;
 import io.refcache.embedded.PostgresServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -44,6 +46,29 @@ public final class TestServer implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Makes it take TLS connections, with a certificate of its own making. Needs openssl. */
+  public void enableTls() throws IOException {
+    Path data = server.processFile().getParent();
+    var openssl =
+        new ProcessBuilder(
+            Programs.require("openssl").toString(),
+            "req",
+            "-x509",
+            "-newkey",
+            "rsa:2048",
+            "-nodes",
+            "-subj",
+            "/CN=test",
+            "-keyout",
+            "server.key",
+            "-out",
+            "server.crt");
+    openssl.directory(data.toFile()).start().onExit().join();
+    Files.writeString(
+        data.resolve("postgresql.auto.conf"), "ssl = on\n", StandardOpenOption.APPEND);
+    restart();
   }
 
   public int port() {

@@ -28,7 +28,7 @@ final class Counting implements AutoCloseable {
   private final List<Runnable> closers = new ArrayList<>();
   final Database database = open(server, Duration.ofSeconds(30));
   final UsageStore store = new UsageStore(database);
-  private final UUID id = new RepositoryRow(database).initialize("main").id();
+  private final UUID id = initialize(database);
 
   /** One node, whose link to the database can be broken. */
   record Counter(UsageCounts counts, TcpProxy link, Database database, MeterRegistry meters) {
@@ -121,5 +121,11 @@ final class Counting implements AutoCloseable {
   @Override
   public void close() {
     closers.forEach(Runnable::run);
+  }
+
+  private static UUID initialize(Database database) {
+    var row = new RepositoryRow(database);
+    row.initialize("main");
+    return row.describe().id();
   }
 }

@@ -1,16 +1,16 @@
 package io.refcache.api.filter;
 
-import io.refcache.cel.CelFailures;
-import io.refcache.api.http.ApiException;
-import org.projectnessie.cel.common.types.Err;
 import static io.refcache.api.http.ApiException.badRequest;
 
+import io.refcache.api.http.ApiException;
+import io.refcache.cel.CelFailures;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.cel.Program;
 import org.projectnessie.cel.common.types.BoolT;
+import org.projectnessie.cel.common.types.Err;
 import org.projectnessie.cel.common.types.ref.Val;
 
 /** A compiled filter. Immutable. */

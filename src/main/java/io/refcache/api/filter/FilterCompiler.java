@@ -1,12 +1,12 @@
 package io.refcache.api.filter;
 
-import io.refcache.cel.CelFailures;
-import io.refcache.cel.CelSyntax;
 import static io.refcache.api.http.ApiException.badRequest;
 
 import com.google.api.expr.v1alpha1.Decl;
 import com.google.api.expr.v1alpha1.Expr;
 import io.refcache.api.http.ApiException;
+import io.refcache.cel.CelFailures;
+import io.refcache.cel.CelSyntax;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,10 +2,11 @@ package io.refcache.api.http;
 
 import io.refcache.cache.results.Result;
 import io.refcache.model.Hash;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
@@ -14,13 +15,41 @@ public final class Answer implements Result {
   /** Below this, compressing saves less time on the wire than it takes. */
   private static final int COMPRESS_FROM_BYTES = 4096;
 
-  /** One encoding of the body, and the number of clients to whom it is being sent in slices. */
-  record Encoded(Buffer bytes, CharSequence length, AtomicInteger recipients) {
+  /** One encoding of the body. */
+  static final class Encoded {
+    private final Buffer bytes;
+    private final CharSequence length;
+    private int recipients;
+
     Encoded(byte[] bytes) {
-      this(
-          Buffer.buffer(bytes),
-          HttpHeaders.createOptimized(Integer.toString(bytes.length)),
-          new AtomicInteger());
+      this.bytes = Buffer.buffer(bytes);
+      this.length = HttpHeaders.createOptimized(Integer.toString(bytes.length));
+    }
+
+    Buffer bytes() {
+      return bytes;
+    }
+
+    CharSequence length() {
+      return length;
+    }
+
+    /**
+     * Charges the bytes for as long as any client is being sent them. Returns what ends this
+     * client's part.
+     */
+    synchronized Runnable hold(MemoryBudget budget) {
+      if (recipients == 0 && !budget.tryCharge(bytes.length(), MemoryBudget.Priority.MEDIUM)) {
+        throw MemoryBudget.exhausted();
+      }
+      recipients++;
+      return () -> release(budget);
+    }
+
+    private synchronized void release(MemoryBudget budget) {
+      if (--recipients == 0) {
+        budget.release(bytes.length());
+      }
     }
   }
 
@@ -46,6 +75,13 @@ public final class Answer implements Result {
 
   public static Answer of(Object json) {
     return new Answer(200, Json.write(json), null, List.of());
+  }
+
+  /** The answer to a read. Its copies are charged to the current memory account. */
+  public static Answer ofRead(ChargedBuffer body, List<ContentKey> tables) {
+    byte[] bytes = body.drain();
+    MemoryAccount.current().charge(3L * bytes.length);
+    return new Answer(200, bytes, Hash.digest(bytes), tables);
   }
 
   /** Weak, because both encodings share it. */

@@ -4,10 +4,12 @@ import io.refcache.access.NotSignedInException;
 import io.refcache.api.access.DeniedException;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.OverloadedException;
+import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;
 import io.refcache.repository.RepositoryException;
 import jakarta.ws.rs.WebApplicationException;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
@@ -29,7 +31,9 @@ public final class Errors {
       return ApiException.unauthorized(message, refusal.challenge());
     } else if (failure instanceof DeniedException) {
       return ApiException.of(403, message);
-    } else if (failure instanceof OverloadedException) {
+    } else if (failure instanceof TooLargeException) {
+      return ApiException.of(413, message);
+    } else if (failure instanceof OverloadedException || failure instanceof CancellationException) {
       return ApiException.of(429, message);
     } else if (failure instanceof UnavailableException) {
       return ApiException.of(503, message);

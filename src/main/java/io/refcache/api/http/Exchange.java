@@ -1,7 +1,8 @@
 package io.refcache.api.http;
 
 import io.refcache.api.access.Caller;
-import io.refcache.model.OverloadedException;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -14,6 +15,8 @@ import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,25 +34,88 @@ public final class Exchange {
   /** How long a refused upload may go on. Closing at once could destroy the answer in transit. */
   private static final Duration LINGER = Duration.ofSeconds(10);
 
+  /** A request's own objects, without its head. */
+  static final int BASE_BYTES = 4096;
+
+  /** A large answer is written in slices, so that a slow client holds a copy of one at most. */
+  private static final int SLICE_BYTES = 128 * 1024;
+
   private final HttpServerRequest request;
   private final Context context;
-  private final RequestCounts counts;
   private final Caller caller;
-  private final SendLimits limits;
-  private @Nullable Runnable whenAnswered;
+  private final Exchanges route;
+  private @Nullable MemoryAccount memory;
+  private @Nullable ConnectionMeter meter;
+  private boolean writes;
   private boolean stale;
 
-  /** Call on the request's event loop. */
-  public Exchange(HttpServerRequest request, RequestCounts counts, Caller caller) {
-    this(request, counts, caller, SendLimits.OF_PROCESS);
-  }
-
-  Exchange(HttpServerRequest request, RequestCounts counts, Caller caller, SendLimits limits) {
-    this.limits = limits;
+  Exchange(HttpServerRequest request, Caller caller, Exchanges route) {
     this.request = request;
     this.context = Vertx.currentContext();
-    this.counts = counts;
     this.caller = caller;
+    this.route = route;
+  }
+
+  /** The request's account, which lasts until it is answered. A cache hit never opens one. */
+  public MemoryAccount memory() {
+    if (memory == null) {
+      memory = new MemoryAccount(route.budget(), () -> !writes && request.response().closed());
+      meter = ConnectionMeter.of(request);
+      if (meter != null) {
+        meter.requestBegan(request);
+      }
+      // The target is kept as it came, split, decoded and in a key.
+      long bytes = BASE_BYTES + 8L * request.uri().length();
+      for (Map.Entry<String, String> header : request.headers()) {
+        bytes += 128 + header.getKey().length() + header.getValue().length();
+      }
+      memory.charge(bytes);
+    }
+    return memory;
+  }
+
+  /**
+   * Says that the request has an effect: its work, once begun, goes on, and its answer is never
+   * refused.
+   */
+  public void markWrite() {
+    writes = true;
+  }
+
+  /**
+   * Says that the body is being taken off the connection. Returns what says that it no longer is.
+   */
+  Runnable beginUpload() {
+    ConnectionMeter connection = ConnectionMeter.of(request);
+    if (connection == null) {
+      return () -> {};
+    }
+    connection.uploadBegan();
+    return connection::uploadEnded;
+  }
+
+  void requireRoom(long bytes, MemoryBudget.Priority priority) {
+    if (!route.budget().hasRoom(bytes, priority)) {
+      throw MemoryBudget.exhausted();
+    }
+  }
+
+  /** Stops work that would begin after its client has left. */
+  void requireClient() {
+    if (request.response().closed()) {
+      throw new CancellationException("The client has left");
+    }
+  }
+
+  /** Releases the request's memory. Call when nothing more is to be computed or sent from it. */
+  public void finish() {
+    if (memory != null) {
+      memory.close();
+    }
+    if (meter != null) {
+      meter.requestEnded();
+      meter = null;
+    }
   }
 
   public HttpServerRequest request() {
@@ -75,35 +141,57 @@ public final class Exchange {
 
   /** Answers from any thread. */
   public void send(Answer answer) {
-    onEventLoop(() -> sendNow(answer));
+    onEventLoop(
+        () -> {
+          try {
+            sendNow(answer);
+          } catch (RuntimeException e) {
+            fail(e);
+          }
+        });
   }
 
-  /** Answers from the request's event loop. */
+  /** Answers from the request's event loop. Throws if there is no memory to send a large answer. */
   public void sendNow(Answer answer) {
     if (sendNotModified(answer.entityTag())) {
       return;
     }
-    // Only reads have a tag. The answer to a write is never refused, because the write is done.
-    if (answer.entityTag() != null && isLarge(answer.plain()) && limits.isFull()) {
-      fail(new OverloadedException("Too many large answers are being sent by this node"));
-      return;
-    }
-    HttpServerResponse response = begin(answer.status(), answer.entityTag());
-    Answer.Encoded body = answer.plain();
     Answer.Encoded compressed = answer.compressed();
-    if (compressed != null && negotiateGzip()) {
-      body = compressed;
+    Answer.Encoded body =
+        compressed != null && Gzip.isAcceptedBy(request) ? compressed : answer.plain();
+    boolean headOnly = HttpMethod.HEAD.equals(request.method());
+    Runnable release =
+        !headOnly && body.bytes().length() > SLICE_BYTES ? holdWhileSending(answer, body) : null;
+    HttpServerResponse response = begin(answer.status(), answer.entityTag());
+    if (compressed != null) {
+      negotiateGzip();
     }
     response.putHeader(HttpHeaders.CONTENT_TYPE, JSON);
     response.putHeader(HttpHeaders.CONTENT_LENGTH, body.length());
-    if (HttpMethod.HEAD.equals(request.method())) {
+    if (release != null) {
+      writeFrom(0, body, release);
+      return;
+    }
+    finish();
+    if (headOnly) {
       response.end();
-    } else if (isLarge(body)) {
-      limits.hold(body);
-      writeFrom(0, body);
     } else {
       response.end(body.bytes());
     }
+  }
+
+  /**
+   * The answer to a read may be in the cache, and counts once however many clients it goes to. Any
+   * other stays within what its request was charged. Returns what ends the charge.
+   */
+  private Runnable holdWhileSending(Answer answer, Answer.Encoded body) {
+    if (answer.entityTag() == null) {
+      return () -> {};
+    }
+    MemoryAccount account = memory();
+    account.close();
+    account.charge(BASE_BYTES + SLICE_BYTES, MemoryBudget.Priority.MEDIUM);
+    return body.hold(route.budget());
   }
 
   /** Answers with an error, from any thread. A response that has begun is cut off instead. */
@@ -113,7 +201,7 @@ public final class Exchange {
     onEventLoop(
         () -> {
           HttpServerResponse response = request.response();
-          if (response.headWritten()) {
+          if (response.headWritten() || response.closed()) {
             abort();
             return;
           }
@@ -130,10 +218,7 @@ public final class Exchange {
 
   /** Sets the status and the common headers, and counts the request. Call on the event loop. */
   public HttpServerResponse begin(int status, @Nullable CharSequence entityTag) {
-    counts.count(status);
-    if (whenAnswered != null) {
-      whenAnswered.run();
-    }
+    route.counts().count(status);
     HttpServerResponse response = request.response().setStatusCode(status);
     if (entityTag != null) {
       response.putHeader(HttpHeaders.ETAG, entityTag);
@@ -146,16 +231,13 @@ public final class Exchange {
 
   /** Ends a response so that the client cannot take it for complete. */
   public void abort() {
+    finish();
     if (request.version() == HttpVersion.HTTP_2) {
       request.response().reset(2);
     } else {
       // HttpConnection.close waits until all that was written is taken, which may be never.
       var unused = ((ConnectionBase) request.connection()).channelHandlerContext().close();
     }
-  }
-
-  void whenAnswered(Runnable action) {
-    whenAnswered = action;
   }
 
   /** Answers 304 if the client has the body already. Call on the event loop. */
@@ -168,6 +250,7 @@ public final class Exchange {
     if (!known.equals("*") && !known.contains(quoted)) {
       return false;
     }
+    finish();
     begin(304, entityTag).end();
     return true;
   }
@@ -182,28 +265,23 @@ public final class Exchange {
     return accepted;
   }
 
-  /** If the client has left, frees what its request holds and returns true. */
-  boolean dropIfAbandoned() {
-    boolean abandoned = request.response().closed();
-    if (abandoned && whenAnswered != null) {
-      whenAnswered.run();
-    }
-    return abandoned;
-  }
-
   /**
    * Writes part of a body, and then runs one of two actions: {@code lost} if the client has left or
    * was cut off for taking too long. Call on the event loop.
    */
   void writePart(Buffer bytes, boolean last, Runnable taken, Runnable lost) {
     Promise<Void> outcome = Promise.promise();
-    long timer = vertx().setTimer(limits.patience().toMillis(), id -> outcome.tryFail("Too slow"));
+    long timer =
+        vertx().setTimer(route.sendPatience().toMillis(), id -> outcome.tryFail("Too slow"));
     outcome
         .future()
         .onComplete(
             written -> {
               vertx().cancelTimer(timer);
               if (written.succeeded()) {
+                if (last) {
+                  finish();
+                }
                 taken.run();
               } else {
                 lost.run();
@@ -215,22 +293,25 @@ public final class Exchange {
         .onComplete(outcome::tryComplete, outcome::tryFail);
   }
 
-  private static boolean isLarge(Answer.Encoded body) {
-    return body.bytes().length() > SendLimits.SLICE_BYTES;
-  }
-
-  private void writeFrom(int start, Answer.Encoded body) {
-    int end = Math.min(body.bytes().length(), start + SendLimits.SLICE_BYTES);
+  private void writeFrom(int start, Answer.Encoded body, Runnable release) {
+    int end = Math.min(body.bytes().length(), start + SLICE_BYTES);
     boolean last = end == body.bytes().length();
-    Runnable release = () -> limits.release(body);
-    Runnable next = last ? release : () -> onEventLoop(() -> writeFrom(end, body));
+    Runnable next = last ? release : () -> onEventLoop(() -> writeFrom(end, body, release));
     writePart(body.bytes().slice(start, end), last, next, release);
   }
 
   private void discardUpload() {
     if (!request.isEnded()) {
       long timer = vertx().setTimer(LINGER.toMillis(), id -> abort());
-      request.handler(piece -> {}).endHandler(end -> vertx().cancelTimer(timer)).resume();
+      Runnable ended = beginUpload();
+      request
+          .handler(piece -> {})
+          .endHandler(
+              end -> {
+                vertx().cancelTimer(timer);
+                ended.run();
+              })
+          .resume();
     }
   }
 }

@@ -14,30 +14,21 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** The one content coding that the API speaks. */
-public final class Gzip {
+final class Gzip {
   private Gzip() {}
 
-  /** Inflates a request body, and refuses it as soon as it passes {@code limit}. */
-  public static byte[] inflate(byte[] body, int limit) {
+  /**
+   * Inflates a request body into {@code out}, and refuses it as soon as it passes {@code limit}.
+   */
+  static void inflate(byte[] body, int limit, ChargedBuffer out) {
     try (var inflating = new GZIPInputStream(new ByteArrayInputStream(body))) {
-      byte[] inflated = inflating.readNBytes(limit);
-      if (inflating.read() >= 0) {
-        throw RequestBody.tooLarge(limit);
+      var piece = new byte[8192];
+      for (int count; (count = inflating.read(piece)) >= 0; ) {
+        if (out.size() + count > limit) {
+          throw RequestBody.tooLarge(limit);
+        }
+        out.write(piece, 0, count);
       }
-      return inflated;
-    } catch (IOException e) {
-      throw badRequest("The request body is marked as gzip, but is not: " + e.getMessage());
-    }
-  }
-
-  /** The size of a body after inflating, found without keeping it. */
-  static long measure(byte[] body, int limit) {
-    try (var inflating = new GZIPInputStream(new ByteArrayInputStream(body))) {
-      long size = inflating.skip(limit + 1L);
-      if (size > limit) {
-        throw RequestBody.tooLarge(limit);
-      }
-      return size;
     } catch (IOException e) {
       throw badRequest("The request body is marked as gzip, but is not: " + e.getMessage());
     }

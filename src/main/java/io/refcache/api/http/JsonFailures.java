@@ -27,7 +27,8 @@ import org.projectnessie.model.types.RepositoryConfigTypes;
 
 /** Says where a request body is wrong and what was expected, in terms of JSON, not of Java. */
 final class JsonFailures {
-  private static final Pattern MISSING = Pattern.compile("required attributes are not set \\[(.*)]");
+  private static final Pattern MISSING =
+      Pattern.compile("required attributes are not set \\[(.*)]");
 
   /** Jackson's advice to programmers. */
   private static final Pattern SETTINGS_OF_THE_PARSER =

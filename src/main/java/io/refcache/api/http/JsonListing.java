@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -52,7 +51,7 @@ public final class JsonListing<T> implements Chunks {
   }
 
   @Override
-  public boolean writeNext(ByteArrayOutputStream out) throws IOException {
+  public boolean writeNext(ChargedBuffer out) throws IOException {
     if (taken == 0) {
       out.write(("{\"" + field + "\":[").getBytes(UTF_8));
     }
@@ -79,8 +78,8 @@ public final class JsonListing<T> implements Chunks {
     return (paging == null || taken < paging.size()) && items.hasNext();
   }
 
-  private void writeItems(ByteArrayOutputStream out) throws IOException {
-    long end = (long) out.size() + PIECE_BYTES;
+  private void writeItems(ChargedBuffer out) throws IOException {
+    long end = out.size() + PIECE_BYTES;
     try (JsonGenerator generator = Json.writer().createGenerator(out)) {
       generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setRootValueSeparator(null);
       while (out.size() < end && continues()) {

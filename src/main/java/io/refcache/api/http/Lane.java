@@ -2,169 +2,192 @@ package io.refcache.api.http;
 
 import io.refcache.logging.Traces;
 import io.refcache.model.OverloadedException;
+import io.refcache.repository.WriteContext;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.Timers;
 import java.time.Duration;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Worker threads with a bounded queue, and a bound on the bytes of the request bodies that are on
- * their way to them. Each kind of work has a lane, so that one that is slow starves no other.
+ * Worker threads with a bounded queue, in which nothing waits past a deadline. Each kind of work
+ * has a lane, so that one that is slow starves no other.
  */
 public final class Lane implements AutoCloseable {
-  /** Checked when a request's turn comes, which the time limits of those ahead of it ensure. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
-  private record Job(Exchange exchange, Runnable work, long arrival) {}
+  /** Exactly one of {@code work} and {@code refusal} runs. */
+  private record Job(@Nullable String group, Runnable work, Runnable refusal, long deadline) {}
 
   private final String name;
-  private final Shares<Job> shares;
-  private final ThreadPoolExecutor threads;
-  private final Semaphore places;
-  private final long maxBytes;
-  private final AtomicLong bytes = new AtomicLong();
+  private final int threadCount;
+  private final int maxQueued;
+  private final Duration longestWait;
+  private final ExecutorService threads;
+  private final Timers timers;
 
-  public Lane(String name, int threadCount, int maxQueued, long maxBytes) {
+  // Guarded by this.
+  private final Deque<Job> waiting = new ArrayDeque<>();
+  private final Map<String, Integer> runningByGroup = new HashMap<>();
+  private int running;
+
+  public Lane(String name, int threadCount, int maxQueued) {
+    this(name, threadCount, maxQueued, WriteContext.LONGEST_WAIT);
+  }
+
+  Lane(String name, int threadCount, int maxQueued, Duration longestWait) {
     this.name = name;
-    this.maxBytes = maxBytes;
-    this.shares = new Shares<>(Math.max(1, threadCount / 2));
-    this.places = new Semaphore(threadCount + maxQueued);
-    var numbers = new AtomicInteger();
-    // The queue is bounded by the places, and by the number of open streams.
-    this.threads =
-        new ThreadPoolExecutor(
-            threadCount,
-            threadCount,
-            1,
-            TimeUnit.MINUTES,
-            new LinkedBlockingQueue<>(),
-            task -> {
-              var thread = new Thread(task, "refcache-" + name + "-" + numbers.incrementAndGet());
-              thread.setDaemon(true);
-              return thread;
-            });
-    threads.allowCoreThreadTimeOut(true);
-  }
-
-  /** Runs {@code work}, or answers 429. Whatever it throws becomes the answer. */
-  public void submit(Exchange exchange, Runnable work) {
-    if (!trySubmit(answeringFailure(exchange, work))) {
-      exchange.fail(overloaded());
-    }
-  }
-
-  /** As {@link #submit}, for work with no effect: it is skipped if the client leaves before it. */
-  public void submitWhileWanted(Exchange exchange, Runnable work) {
-    submit(
-        exchange,
-        () -> {
-          if (!exchange.dropIfAbandoned()) {
-            work.run();
-          }
-        });
+    this.threadCount = threadCount;
+    this.maxQueued = maxQueued;
+    this.longestWait = longestWait;
+    this.threads = Executors.newCachedThreadPool(Timers.daemonThreads("refcache-" + name));
+    this.timers = new Timers("refcache-" + name + "-queue");
+    timers.repeat(CHECK_INTERVAL, this::refuseOverdue);
   }
 
   /**
-   * As {@link #submit}, but the requests of one group take at most half of the threads. More of
-   * them wait without one, so a group that has stalled leaves room for the others.
+   * Runs {@code work} under the request's memory account, or answers 429. Whatever it throws
+   * becomes the answer.
    */
-  public void submitInGroup(String group, Exchange exchange, Runnable work) {
-    if (!places.tryAcquire()) {
-      exchange.fail(overloaded());
-      return;
-    }
-    var job = new Job(exchange, Traces.carry(work), System.nanoTime());
-    if (shares.enter(group, job)) {
-      start(group, job);
-    }
+  public void submit(Exchange exchange, Runnable work) {
+    submitInGroup(null, exchange, work);
   }
 
-  private void start(String group, @Nullable Job first) {
-    for (Job job = first; job != null; job = shares.leave(group)) {
-      Job starting = job;
-      if (execute(() -> run(group, starting))) {
-        return;
-      }
-      places.release();
-      job.exchange().fail(overloaded());
-    }
-  }
-
-  private void run(String group, Job job) {
+  /**
+   * As {@link #submit}. A group, such as the writes to one ref, may stall as a whole. So it gets
+   * another thread only while it has fewer than are free, and just one of the last quarter.
+   */
+  public void submitInGroup(@Nullable String group, Exchange exchange, Runnable work) {
     try {
-      if (System.nanoTime() - job.arrival() > LONGEST_WAIT.toNanos()) {
-        job.exchange().fail(overloaded());
-      } else {
-        answeringFailure(job.exchange(), job.work()).run();
-      }
-    } finally {
-      places.release();
-      start(group, shares.leave(group));
+      add(group, forRequest(exchange, work), () -> exchange.fail(overloaded()), maxQueued);
+    } catch (RuntimeException noMemory) {
+      exchange.fail(noMemory);
     }
   }
 
-  /** Runs {@code work} unless the queue is full or the node is shutting down. */
-  public boolean trySubmit(Runnable work) {
-    return places.tryAcquire()
-        && execute(
-            () -> {
-              try {
-                work.run();
-              } finally {
-                places.release();
-              }
-            });
+  /** Runs work that serves no single request, or else {@code refusal}. */
+  public void submit(Runnable work, Runnable refusal) {
+    add(null, work, refusal, maxQueued);
+  }
+
+  /** Runs more work for a response that has begun. Its memory bounds their number. */
+  void resume(Exchange exchange, Runnable work) {
+    add(
+        null,
+        forRequest(exchange, work),
+        () -> exchange.onEventLoop(exchange::abort),
+        Integer.MAX_VALUE);
   }
 
   public OverloadedException overloaded() {
     return new OverloadedException("Too many " + name + " are waiting on this node");
   }
 
-  /** Runs more work for a response that has begun, and so can no longer be refused. */
-  void resume(Exchange exchange, Runnable work) {
-    if (!execute(answeringFailure(exchange, work))) {
-      exchange.abort();
-    }
-  }
-
-  private boolean execute(Runnable work) {
-    try {
-      threads.execute(Traces.carry(work));
-      return true;
-    } catch (RejectedExecutionException shuttingDown) {
-      return false;
-    }
-  }
-
-  private static Runnable answeringFailure(Exchange exchange, Runnable work) {
+  private static Runnable forRequest(Exchange exchange, Runnable work) {
+    MemoryAccount memory = exchange.memory();
     return () -> {
       try {
-        work.run();
+        exchange.requireClient();
+        memory.run(work);
       } catch (RuntimeException | Error e) {
         exchange.fail(e);
       }
     };
   }
 
-  void reserve(long count) {
-    if (bytes.addAndGet(count) > maxBytes) {
-      release(count);
-      throw new OverloadedException("Too many large " + name + " are in progress on this node");
+  private void add(@Nullable String group, Runnable work, Runnable refusal, int mostQueued) {
+    var job =
+        new Job(group, Traces.carry(work), refusal, System.nanoTime() + longestWait.toNanos());
+    boolean starts;
+    boolean waits;
+    synchronized (this) {
+      starts = tryToClaimThread(job);
+      waits = !starts && running + waiting.size() - threadCount < mostQueued && waiting.add(job);
+    }
+    if (starts) {
+      start(job);
+    } else if (!waits) {
+      refusal.run();
     }
   }
 
-  void release(long count) {
-    bytes.addAndGet(-count);
+  private boolean tryToClaimThread(Job job) {
+    int free = threadCount - running;
+    int ofGroup = job.group() == null ? 0 : runningByGroup.getOrDefault(job.group(), 0);
+    if (free == 0 || (ofGroup > 0 && (ofGroup >= free || free <= threadCount / 4))) {
+      return false;
+    }
+    count(job, 1);
+    return true;
+  }
+
+  private void count(Job job, int step) {
+    running += step;
+    if (job.group() != null) {
+      runningByGroup.merge(job.group(), step, (now, more) -> now + more == 0 ? null : now + more);
+    }
+  }
+
+  private void start(Job job) {
+    try {
+      threads.execute(() -> work(job));
+    } catch (RejectedExecutionException shuttingDown) {
+      job.refusal().run();
+    }
+  }
+
+  /** Goes on with a waiting job, which spares a hand-over to another thread. */
+  private void work(Job first) {
+    for (Job job = first; job != null; ) {
+      try {
+        job.work().run();
+      } catch (RuntimeException | Error e) {
+        Errors.translate(e); // Logs it. The thread's place must not be lost with it.
+      }
+      List<Job> next = finish(job);
+      next.stream().skip(1).forEach(this::start);
+      job = next.isEmpty() ? null : next.get(0);
+    }
+  }
+
+  /** Returns the jobs that may start in place of this one. */
+  private synchronized List<Job> finish(Job job) {
+    count(job, -1);
+    List<Job> starting = new ArrayList<>(1);
+    for (Iterator<Job> jobs = waiting.iterator(); running < threadCount && jobs.hasNext(); ) {
+      Job next = jobs.next();
+      if (tryToClaimThread(next)) {
+        jobs.remove();
+        starting.add(next);
+      }
+    }
+    return starting;
+  }
+
+  private void refuseOverdue() {
+    List<Job> overdue = new ArrayList<>();
+    synchronized (this) {
+      while (!waiting.isEmpty() && System.nanoTime() - waiting.element().deadline() > 0) {
+        overdue.add(waiting.remove());
+      }
+    }
+    overdue.forEach(job -> job.refusal().run());
   }
 
   /** Lets work under way finish, for a while: an interrupted commit has an unknown outcome. */
   @Override
   public void close() {
+    timers.close();
     threads.shutdown();
     try {
       threads.awaitTermination(10, TimeUnit.SECONDS);

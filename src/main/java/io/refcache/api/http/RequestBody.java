@@ -3,72 +3,78 @@ package io.refcache.api.http;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.refcache.model.OverloadedException;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget.Priority;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a JSON request body on the event loop, within the limits of size, memory and time. */
 public final class RequestBody {
-  /** Up to here a body is bounded by the number of requests, and needs no accounting. */
-  private static final int SMALL_BYTES = 16 * 1024;
-
+  private static final int LARGEST_KEY_BYTES = 16 * 1024;
   private static final Duration UPLOAD_TIME = Duration.ofSeconds(60);
 
   private final Exchange exchange;
-  private final Lane lane;
+  private final MemoryAccount memory;
   private final int limit;
   private final boolean compressed;
-  private final AtomicLong reserved = new AtomicLong();
-  private final List<Buffer> pieces = new ArrayList<>(2);
+  private final ChargedBuffer received;
   private byte[] bytes = {};
-  private long size;
-  private long timer = -1;
+  private Runnable endUpload = () -> {};
   private boolean settled;
 
-  private RequestBody(Exchange exchange, Lane lane, int limit, boolean compressed) {
+  private RequestBody(Exchange exchange, int limit, boolean compressed) {
     this.exchange = exchange;
-    this.lane = lane;
+    this.memory = exchange.memory();
     this.limit = limit;
     this.compressed = compressed;
+    this.received = new ChargedBuffer(memory);
   }
 
   /** Calls {@code then} on the event loop with the whole body, or answers with an error. */
-  public static void collect(Exchange exchange, Lane lane, int limit, Consumer<RequestBody> then) {
+  public static void collect(Exchange exchange, int limit, Consumer<RequestBody> then) {
     HttpServerRequest request = exchange.request();
     requireJson(request.getHeader(HttpHeaders.CONTENT_TYPE));
     boolean compressed = isCompressed(request.getHeader(HttpHeaders.CONTENT_ENCODING));
-    String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-    if (length != null && Long.parseLong(length) > limit) {
+    String header = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+    long length = header == null ? Long.MAX_VALUE : Long.parseLong(header);
+    if (header != null && length > limit) {
       throw tooLarge(limit);
     }
-    var body = new RequestBody(exchange, lane, limit, compressed);
-    exchange.whenAnswered(body::release);
+    var body = new RequestBody(exchange, limit, compressed);
     if (request.isEnded()) {
       body.finish(then);
       return;
     }
-    request.handler(body::add);
+    String late = "The request body did not arrive within " + UPLOAD_TIME.toSeconds() + " s";
+    long timer =
+        exchange
+            .vertx()
+            .setTimer(UPLOAD_TIME.toMillis(), id -> body.abandon(ApiException.of(408, late)));
+    Runnable ended = exchange.beginUpload();
+    body.endUpload =
+        () -> {
+          exchange.vertx().cancelTimer(timer);
+          ended.run();
+        };
+    request.handler(piece -> body.add(piece, length));
     request.exceptionHandler(cause -> body.abandon(badRequest("The request body was cut off")));
     request.endHandler(end -> body.finish(then));
     request.resume();
   }
 
-  /** Refuses any media type but JSON. A body that names none is taken as JSON. */
-  public static void requireJson(@Nullable String contentType) {
+  /** A body that names no media type is taken as JSON. */
+  private static void requireJson(@Nullable String contentType) {
     if (contentType != null && !contentType.regionMatches(true, 0, "application/json", 0, 16)) {
       throw ApiException.of(
           415, "The Content-Type must be application/json, but is " + contentType);
     }
   }
 
-  public static boolean isCompressed(@Nullable String contentEncoding) {
+  private static boolean isCompressed(@Nullable String contentEncoding) {
     if (contentEncoding == null || contentEncoding.equalsIgnoreCase("identity")) {
       return false;
     }
@@ -78,71 +84,67 @@ public final class RequestBody {
     throw ApiException.of(415, "The Content-Encoding must be gzip, but is " + contentEncoding);
   }
 
-  public static ApiException tooLarge(int limit) {
+  static ApiException tooLarge(int limit) {
     return ApiException.of(413, "The request body is larger than the limit of " + limit + " bytes");
   }
 
   /** The body as it was sent, for the key of a result; null if it is too large for that. */
   public @Nullable String asKey() {
-    return size > SMALL_BYTES ? null : (compressed ? "z" : "=") + new String(bytes, ISO_8859_1);
+    return bytes.length > LARGEST_KEY_BYTES
+        ? null
+        : (compressed ? "z" : "=") + new String(bytes, ISO_8859_1);
   }
 
-  /** Hands over the JSON text, once. Inflating may take a while, so call this on a worker. */
-  public byte[] take() {
-    byte[] sent = bytes;
+  /**
+   * Parses the body, once, and lets its text go. Call on a worker.
+   *
+   * @param inspector is shown the text first
+   */
+  public <T> T parse(Class<T> type, Consumer<byte[]> inspector) {
+    byte[] text = bytes;
     bytes = new byte[0];
-    if (!compressed) {
-      return sent;
+    if (compressed) {
+      Gzip.inflate(text, limit, received);
+      memory.release(text.length);
+      text = received.drain();
     }
-    long inflatedSize = Gzip.measure(sent, limit);
-    if (inflatedSize > SMALL_BYTES) {
-      reserveUpTo(inflatedSize);
-    }
-    return Gzip.inflate(sent, limit);
+    inspector.accept(text);
+    JsonSize size = JsonSize.of(text);
+    memory.charge(size.parsedBytes() + size.scratchBytes());
+    T value = Json.read(text, type);
+    memory.release(text.length);
+    return value;
   }
 
-  private void add(Buffer piece) {
+  public <T> T parse(Class<T> type) {
+    return parse(type, text -> {});
+  }
+
+  private void add(Buffer piece, long length) {
     if (settled) {
       return;
     }
-    size += piece.length();
     try {
+      long size = received.size() + piece.length();
       if (size > limit) {
         throw tooLarge(limit);
       }
-      if (size > SMALL_BYTES) {
-        reserveUpTo(size);
-        startTimer();
+      // Uploads that stall must not take the memory that is kept for small, quick requests.
+      if (size < length && size > Exchange.BASE_BYTES) {
+        exchange.requireRoom(piece.length(), Priority.LOW);
       }
-      pieces.add(piece);
-    } catch (ApiException | OverloadedException e) {
+      received.write(piece.getBytes());
+    } catch (RuntimeException e) {
       abandon(e);
     }
   }
 
-  private void startTimer() {
-    if (timer < 0) {
-      String message = "The request body did not arrive within " + UPLOAD_TIME.toSeconds() + " s";
-      timer =
-          exchange
-              .vertx()
-              .setTimer(UPLOAD_TIME.toMillis(), id -> abandon(ApiException.of(408, message)));
-    }
-  }
-
   private void finish(Consumer<RequestBody> then) {
-    if (!settle()) {
-      return;
-    }
-    bytes = new byte[(int) size];
-    int position = 0;
-    for (Buffer piece : pieces) {
-      piece.getBytes(bytes, position);
-      position += piece.length();
-    }
-    pieces.clear();
     try {
-      then.accept(this);
+      if (settle()) {
+        bytes = received.drain();
+        then.accept(this);
+      }
     } catch (RuntimeException e) {
       exchange.fail(e);
     }
@@ -150,30 +152,17 @@ public final class RequestBody {
 
   private void abandon(RuntimeException cause) {
     if (settle()) {
-      pieces.clear();
+      received.clear();
       exchange.fail(cause);
     }
   }
 
   private boolean settle() {
-    if (timer >= 0) {
-      exchange.vertx().cancelTimer(timer);
-    }
     boolean first = !settled;
     settled = true;
-    return first;
-  }
-
-  private void reserveUpTo(long total) {
-    long more = Math.max(0, total - reserved.get());
-    lane.reserve(more);
-    reserved.addAndGet(more);
-  }
-
-  private void release() {
-    long count = reserved.getAndSet(0);
-    if (count > 0) {
-      lane.release(count);
+    if (first) {
+      endUpload.run();
     }
+    return first;
   }
 }

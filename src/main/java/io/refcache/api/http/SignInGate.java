@@ -14,9 +14,9 @@ import java.util.Set;
 public final class SignInGate implements Handler<RoutingContext> {
   private final SignIn signIn;
   private final Set<String> anonymousPaths;
-  private final RequestCounts refusals;
+  private final Exchanges refusals;
 
-  public SignInGate(SignIn signIn, Set<String> anonymousPaths, RequestCounts refusals) {
+  public SignInGate(SignIn signIn, Set<String> anonymousPaths, Exchanges refusals) {
     this.signIn = signIn;
     this.anonymousPaths = anonymousPaths;
     this.refusals = refusals;
@@ -39,6 +39,6 @@ public final class SignInGate implements Handler<RoutingContext> {
     // Quarkus has paused the request, so its body waits meanwhile.
     Future.fromCompletionStage(signIn.identify(authorization), Vertx.currentContext())
         .onSuccess(caller -> signIn.admit(routing, caller))
-        .onFailure(failure -> new Exchange(request, refusals, signIn.anonymous()).fail(failure));
+        .onFailure(failure -> refusals.begin(request, signIn.anonymous()).fail(failure));
   }
 }

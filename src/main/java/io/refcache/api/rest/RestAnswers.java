@@ -1,13 +1,13 @@
 package io.refcache.api.rest;
 
-import jakarta.ws.rs.WebApplicationException;
-import io.vertx.core.http.HttpHeaders;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Errors;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestCounts;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;

@@ -9,7 +9,6 @@ import io.refcache.api.filter.KeyPrefix;
 import io.refcache.api.filter.Vocabularies;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Chunks;
-import io.refcache.api.http.Json;
 import io.refcache.api.http.JsonListing;
 import io.refcache.api.http.Query;
 import io.refcache.model.Hash;
@@ -74,7 +73,7 @@ final class CommitReads {
     List<ContentKey> keys =
         read.body == null
             ? Keys.all(read.query())
-            : Json.read(read.body.take(), GetMultipleContentsRequest.class).getRequestedKeys();
+            : read.body.parse(GetMultipleContentsRequest.class).getRequestedKeys();
     if (keys.isEmpty() || keys.size() > maxKeys) {
       throw badRequest("Ask for 1 to %d keys, not %d".formatted(maxKeys, keys.size()));
     }
@@ -178,7 +177,10 @@ final class CommitReads {
             entry -> true,
             entry -> matches.test(visiblePart(place, entry)));
     long size = query.maxRecords(HISTORY_PAGE);
-    return new JsonListing<>("logEntries", log, entry -> withOperations ? visiblePart(place, entry) : withoutOperations(entry))
+    return new JsonListing<>(
+            "logEntries",
+            log,
+            entry -> withOperations ? visiblePart(place, entry) : withoutOperations(entry))
         .paged(
             size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
             (last, next) ->

@@ -3,6 +3,7 @@ package io.refcache.api.trees;
 import io.refcache.api.access.Permission;
 import io.refcache.api.access.UsageRecorder;
 import io.refcache.api.http.Answer;
+import io.refcache.api.http.ChargedBuffer;
 import io.refcache.api.http.Chunks;
 import io.refcache.api.http.Errors;
 import io.refcache.api.http.Lane;
@@ -11,15 +12,12 @@ import io.refcache.api.http.Streams;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKey;
-import io.refcache.model.Hash;
 import io.refcache.repository.RepositoryException;
 import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
+import io.refcache.support.MemoryAccount;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +26,8 @@ import org.projectnessie.model.ContentKey;
 /** Answers reads: from the caches on the event loop if it can, and otherwise on a worker. */
 @Singleton
 final class Reads {
-  private static final int MAX_STREAMS = 64;
 
-  /** A body that grows past this is streamed. Every worker may hold one while it computes. */
+  /** A body that grows past this is streamed. */
   private static final long LARGEST_KEPT_BYTES =
       Math.min(8L << 20, Math.max(256L << 10, Runtime.getRuntime().maxMemory() / 512));
 
@@ -42,7 +39,6 @@ final class Reads {
   private final CommitReads commits;
   private final UsageRecorder usage;
   private final Lanes lanes;
-  private final Streams streams;
 
   Reads(
       RefCache refCache,
@@ -60,7 +56,7 @@ final class Reads {
     this.commits = commits;
     this.usage = usage;
     this.lanes = lanes;
-    this.streams = new Streams(lanes.reads(), MAX_STREAMS);
+
     this.waiters =
         new RefWaiters(
             refs,
@@ -107,7 +103,7 @@ final class Reads {
     }
     if (hit == null) {
       Lane lane = read.needsOnlyRefs() ? lanes.lookups() : lanes.reads();
-      lane.submitWhileWanted(read.exchange, () -> answerSlowly(read));
+      lane.submit(read.exchange, () -> answerSlowly(read));
     } else {
       recordIfFound(read, hit);
     }
@@ -137,23 +133,14 @@ final class Reads {
     }
     List<ContentKey> tables = new ArrayList<>();
     Chunks chunks = chunksOf(read, tables);
-    var out = new ByteArrayOutputStream(512);
-    boolean more = true;
-    try {
-      while (more && out.size() < LARGEST_KEPT_BYTES) {
-        more = chunks.writeNext(out);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    byte[] body = out.toByteArray();
-    if (more) {
+    var out = new ChargedBuffer(MemoryAccount.current());
+    if (chunks.fill(out, LARGEST_KEPT_BYTES)) {
       // The headers go out before the body is known.
-      Hash identity = key == null ? null : key.portableName();
-      streams.send(read.exchange, identity, body, chunks, () -> record(read, tables));
+      new Streams(read.exchange, lanes.reads(), out, chunks, () -> record(read, tables))
+          .send(key == null ? null : key.portableName());
       return null;
     }
-    return new Answer(200, body, Hash.digest(body), tables);
+    return Answer.ofRead(out, tables);
   }
 
   private Chunks chunksOf(Read read, List<ContentKey> tables) {

@@ -7,6 +7,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import io.refcache.store.RefReader;
+import io.refcache.support.MemoryAccount;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The refs that a filter can match, read from the store in pages of one snapshot. */
 final class RefScan implements Iterator<Ref> {
   private static final int PAGE = 1000;
+  private static final long BYTES_PER_REF = 1024;
 
   private final RefReader refs;
   private final Conditions conditions;
@@ -23,6 +25,7 @@ final class RefScan implements Iterator<Ref> {
   private @Nullable Long snapshot;
   private int limit;
   private boolean lastPage;
+  private long charged;
 
   /**
    * Starts a scan.
@@ -54,6 +57,8 @@ final class RefScan implements Iterator<Ref> {
       lastPage = true;
     }
     while (!page.hasNext() && !lastPage) {
+      MemoryAccount.current().charge(BYTES_PER_REF * limit - charged);
+      charged = BYTES_PER_REF * limit;
       RefPage loaded =
           refs.list(
               new RefQuery(conditions.refType(), conditions.refPrefix(), after, snapshot, limit));

@@ -2,6 +2,7 @@ package io.refcache.api.trees;
 
 import io.refcache.api.http.Lane;
 import io.refcache.cache.RefCache;
+import io.refcache.cache.SingleFlight;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.UnavailableException;
@@ -12,20 +13,27 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Reads that wait for a name which the ref cache does not know, as during a hold. They wait without
  * a thread, and one worker serves all who arrived before its query began.
  */
 final class RefWaiters {
+  /** The reads that arrived since the latest query of a name began. Touched only inside compute. */
+  private static final class Waiting {
+    final List<Read> reads = new ArrayList<>();
+    boolean hasWorker;
+  }
+
   private final RefStore refs;
   private final RefCache refCache;
   private final Lane lane;
   private final Semaphore places;
   private final Consumer<Read> proceed;
 
-  /** A name is here while a worker serves it. Its list is touched only inside compute. */
-  private final ConcurrentHashMap<String, List<Read>> waiting = new ConcurrentHashMap<>();
+  /** A name is here while it is waited for or looked up. */
+  private final ConcurrentHashMap<String, Waiting> waiting = new ConcurrentHashMap<>();
 
   /** {@code proceed} gets each read once the name is looked up, and must not block. */
   RefWaiters(RefStore refs, RefCache refCache, Lane lane, int maxWaiting, Consumer<Read> proceed) {
@@ -37,43 +45,72 @@ final class RefWaiters {
   }
 
   void add(String name, Read read) {
+    read.exchange.memory();
     if (!places.tryAcquire()) {
       throw lane.overloaded();
     }
+    var idle = new AtomicBoolean();
     var first = new AtomicBoolean();
-    waiting.compute(
-        name,
-        (key, present) -> {
-          List<Read> reads = present == null ? new ArrayList<>() : present;
-          reads.add(read);
-          first.set(present == null);
-          return reads;
-        });
-    if (first.get()) {
-      findWorker(name);
+    Waiting joined =
+        waiting.compute(
+            name,
+            (key, present) -> {
+              Waiting next = present == null ? new Waiting() : present;
+              idle.set(present == null);
+              first.set(next.reads.isEmpty());
+              next.reads.add(read);
+              return next;
+            });
+    if (idle.get()) {
+      findWorker(name, joined);
+    } else if (first.get()) {
+      // The query under way may be stuck.
+      read.exchange
+          .vertx()
+          .setTimer(SingleFlight.PATIENCE.toMillis(), id -> findWorker(name, joined));
     }
   }
 
-  private void findWorker(String name) {
-    if (!lane.trySubmit(() -> serve(name))) {
-      for (List<Read> batch = take(name); !batch.isEmpty(); batch = take(name)) {
-        batch.forEach(refused -> refused.exchange.fail(lane.overloaded()));
-      }
+  /** Does nothing if these reads have a worker already. If there are none, forgets the name. */
+  private void findWorker(String name, Waiting batch) {
+    var mine = new AtomicBoolean();
+    waiting.computeIfPresent(
+        name,
+        (key, present) -> {
+          if (present == batch && !batch.hasWorker) {
+            batch.hasWorker = true;
+            mine.set(!batch.reads.isEmpty());
+            return mine.get() ? batch : null;
+          }
+          return present;
+        });
+    if (mine.get()) {
+      lane.submit(
+          () -> serve(name, batch, () -> lookUp(name, batch.reads)),
+          () ->
+              serve(
+                  name,
+                  batch,
+                  () -> {
+                    throw lane.overloaded();
+                  }));
     }
   }
 
   /** Later arrivals queue for a worker anew, so that a few busy names cannot keep all of them. */
-  private void serve(String name) {
-    List<Read> batch = take(name);
+  private void serve(String name, Waiting batch, Supplier<RefLookup> query) {
+    var later = new Waiting();
+    waiting.put(name, later);
+    places.release(batch.reads.size());
     try {
-      RefLookup lookup = lookUp(name, batch);
-      batch.forEach(read -> proceed(read, name, lookup));
+      RefLookup lookup = query.get();
+      batch.reads.forEach(read -> proceed(read, name, lookup));
     } catch (RuntimeException | Error e) {
-      batch.forEach(read -> read.exchange.fail(e));
+      batch.reads.forEach(read -> read.exchange.fail(e));
     }
-    if (waiting.computeIfPresent(name, (key, reads) -> reads.isEmpty() ? null : reads) != null) {
-      findWorker(name);
-    }
+    // The timer of a batch keeps it alive for a moment.
+    batch.reads.clear();
+    findWorker(name, later);
   }
 
   private void proceed(Read read, String name, RefLookup lookup) {
@@ -83,14 +120,6 @@ final class RefWaiters {
     } catch (RuntimeException | Error e) {
       read.exchange.fail(e);
     }
-  }
-
-  /** Takes those who wait now. If there are none, the next to arrive must find a worker. */
-  private List<Read> take(String name) {
-    List<Read> batch = new ArrayList<>();
-    waiting.computeIfPresent(name, (key, reads) -> batch.addAll(reads) ? new ArrayList<>() : null);
-    places.release(batch.size());
-    return batch;
   }
 
   private RefLookup lookUp(String name, List<Read> batch) {

@@ -13,17 +13,17 @@ import io.refcache.api.http.JsonListing;
 import io.refcache.api.http.Query;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
-import io.refcache.model.RefType;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.repository.Repository;
+import io.refcache.repository.Resolved;
 import io.refcache.store.RefStore;
 import jakarta.inject.Singleton;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Branch;
 import org.projectnessie.model.Reference;
-import org.projectnessie.model.ReferenceMetadata;
 import org.projectnessie.model.SingleReferenceResponse;
 import org.projectnessie.model.Tag;
 
@@ -53,7 +53,7 @@ final class ReferenceReads {
       defaultTip =
           seesDefault(read.caller()) ? requireNonNull(read.second().ref()).tip() : Hash.EMPTY;
     }
-    return Chunks.of(response(describe(read.caller(), ref, defaultTip)));
+    return Chunks.of(response(describe(read.caller(), List.of(ref).iterator(), defaultTip).next()));
   }
 
   Chunks recentChanges(Read read) {
@@ -82,18 +82,7 @@ final class ReferenceReads {
             scan,
             ref -> true,
             ref -> caller.may(new Action(Permission.VIEW_REFERENCE, ref.name())));
-    Iterator<Reference> described =
-        new Iterator<>() {
-          @Override
-          public boolean hasNext() {
-            return visible.hasNext();
-          }
-
-          @Override
-          public Reference next() {
-            return describe(caller, visible.next(), defaultTip);
-          }
-        };
+    Iterator<Reference> described = describe(caller, visible, defaultTip);
     return new JsonListing<>(
             "references",
             new Selection<>(described, reference -> true, filter.start()),
@@ -132,13 +121,23 @@ final class ReferenceReads {
   }
 
   /** With metadata if {@code defaultTip} is given and the caller may read the ref's history. */
-  private Reference describe(Caller caller, Ref ref, @Nullable Hash defaultTip) {
-    ReferenceMetadata metadata =
-        defaultTip != null && caller.may(new Action(Permission.LIST_COMMIT_LOG, ref.name()))
-            ? repository.metadata(ref, defaultTip)
-            : null;
-    return ref.type() == RefType.BRANCH
-        ? Branch.of(ref.name(), ref.tip().toString(), metadata)
-        : Tag.of(ref.name(), ref.tip().toString(), metadata);
+  private Iterator<Reference> describe(
+      Caller caller, Iterator<Ref> refs, @Nullable Hash defaultTip) {
+    if (defaultTip != null) {
+      return repository.describe(
+          refs, defaultTip, ref -> caller.may(new Action(Permission.LIST_COMMIT_LOG, ref.name())));
+    }
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return refs.hasNext();
+      }
+
+      @Override
+      public Reference next() {
+        Ref ref = refs.next();
+        return new Resolved(ref, ref.tip()).toReference();
+      }
+    };
   }
 }

@@ -7,13 +7,14 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.access.Callers;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Exchange;
+import io.refcache.api.http.Exchanges;
 import io.refcache.api.http.Lanes;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
-import io.refcache.api.http.RequestCounts;
 import io.refcache.logging.Traces;
 import io.refcache.repository.Revision;
 import io.refcache.settings.Settings;
+import io.refcache.support.MemoryBudget;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -22,12 +23,12 @@ import jakarta.inject.Singleton;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes every request under {@code /api/v2/trees} off the router, on the event loop. */
 @Singleton
 public final class TreesHandler implements Handler<RoutingContext> {
-  private final Map<Route, RequestCounts> counts = new EnumMap<>(Route.class);
+  private final Map<Route, Exchanges> exchanges = new EnumMap<>(Route.class);
   private final Revisions revisions;
   private final Reads reads;
   private final Writes writes;
@@ -44,6 +45,7 @@ public final class TreesHandler implements Handler<RoutingContext> {
       Lanes lanes,
       Callers callers,
       Settings settings,
+      MemoryBudget budget,
       MeterRegistry registry) {
     this.revisions = revisions;
     this.reads = reads;
@@ -53,7 +55,7 @@ public final class TreesHandler implements Handler<RoutingContext> {
     this.callers = callers;
     this.maxBodyBytes = settings.limits().maxBodyBytes();
     for (Route route : Route.values()) {
-      counts.put(route, new RequestCounts(registry, route.name().toLowerCase(Locale.ROOT)));
+      exchanges.put(route, new Exchanges(registry, route.name().toLowerCase(Locale.ROOT), budget));
     }
   }
 
@@ -67,8 +69,7 @@ public final class TreesHandler implements Handler<RoutingContext> {
     String method = request.method().name();
     TreePath path = TreePath.parse(request.path(), method.equals("PUT") || method.equals("DELETE"));
     Traces.nameRequest(path.route(), path.route().template());
-    var exchange =
-        new Exchange(request, requireNonNull(counts.get(path.route())), callers.of(routing));
+    var exchange = requireNonNull(exchanges.get(path.route())).begin(request, callers.of(routing));
     try {
       requireRoute(request, method, path.route());
       dispatch(exchange, method, path);
@@ -85,25 +86,23 @@ public final class TreesHandler implements Handler<RoutingContext> {
       reads.answer(new Read(exchange, path, null, revisions));
     } else if (path.route() == Route.CONTENTS) {
       RequestBody.collect(
-          exchange,
-          lanes.reads(),
-          maxBodyBytes,
-          body -> reads.answer(new Read(exchange, path, body, revisions)));
+          exchange, maxBodyBytes, body -> reads.answer(new Read(exchange, path, body, revisions)));
     } else if (method.equals("DELETE")) {
-      write(exchange, path, () -> new byte[0]);
+      write(exchange, path, null);
     } else {
-      RequestBody.collect(
-          exchange, lanes.writes(), maxBodyBytes, body -> write(exchange, path, body::take));
+      RequestBody.collect(exchange, maxBodyBytes, body -> write(exchange, path, body));
     }
   }
 
   /** Writes to one ref wait for each other, so they must not take every thread. */
-  private void write(Exchange exchange, TreePath path, Supplier<byte[]> body) {
+  private void write(Exchange exchange, TreePath path, @Nullable RequestBody body) {
+    long arrival = System.nanoTime();
+    exchange.markWrite();
     String ref =
         path.route() == Route.REFERENCES
             ? requireNonNullElse(new Query(exchange.request().query()).get("name"), "")
             : Revisions.nameOf(revisions.fromPath(path.ref()));
-    lanes.writes().submitInGroup(ref, exchange, () -> writes.answer(exchange, path, body.get()));
+    lanes.writes().submitInGroup(ref, exchange, () -> writes.answer(exchange, path, body, arrival));
   }
 
   private static void requireRoute(HttpServerRequest request, String method, Route route) {

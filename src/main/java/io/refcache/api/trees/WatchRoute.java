@@ -15,6 +15,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
@@ -58,7 +59,8 @@ final class WatchRoute {
   }
 
   /** A clean shutdown waits for open responses, and a watch would never end by itself. */
-  void beforeShutdown(@Observes ShutdownDelayInitiatedEvent event) {
+  void beforeShutdown(
+      @Observes(notifyObserver = Reception.IF_EXISTS) ShutdownDelayInitiatedEvent event) {
     watches.close();
   }
 
@@ -68,6 +70,7 @@ final class WatchRoute {
   }
 
   private static Watcher.Connection begin(Exchange exchange) {
+    exchange.onEventLoop(exchange::finish);
     exchange.onEventLoop(
         () ->
             exchange

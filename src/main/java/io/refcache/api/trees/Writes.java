@@ -1,6 +1,9 @@
 package io.refcache.api.trees;
 
 import static io.refcache.api.http.ApiException.badRequest;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Counter;
@@ -13,6 +16,7 @@ import io.refcache.api.http.Answer;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Json;
 import io.refcache.api.http.Query;
+import io.refcache.api.http.RequestBody;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.repository.KeyChange;
@@ -24,6 +28,7 @@ import io.refcache.settings.Settings;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.DELETE;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +37,10 @@ import org.projectnessie.api.v2.params.Merge;
 import org.projectnessie.api.v2.params.Transplant;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.CommitResponse;
+import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.MergeBehavior;
+import org.projectnessie.model.MergeKeyBehavior;
 import org.projectnessie.model.MergeResponse;
 import org.projectnessie.model.Operations;
 import org.projectnessie.model.Reference;
@@ -42,6 +49,9 @@ import org.projectnessie.model.Validation;
 /** Turns write requests into calls of the repository. Runs on a worker. */
 @Singleton
 final class Writes {
+  private static final Hash NO_BODY = Hash.digest(new byte[0]);
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
   private final Repository repository;
   private final Revisions revisions;
   private final UsageRecorder usage;
@@ -64,8 +74,8 @@ final class Writes {
             .register(registry);
   }
 
-  void answer(Exchange exchange, TreePath path, byte[] body) {
-    var write = new Write(exchange, path, body);
+  void answer(Exchange exchange, TreePath path, @Nullable RequestBody body, long arrival) {
+    var write = new Write(exchange, path, body, arrival);
     boolean deletes = HttpMethod.DELETE.equals(exchange.request().method());
     Object response =
         switch (path.route()) {
@@ -84,7 +94,12 @@ final class Writes {
     private final HttpServerRequest request;
     private final Caller caller;
     private final TreePath path;
-    private final byte[] body;
+    private final @Nullable RequestBody body;
+    private final long arrival;
+    private Hash bodyDigest = NO_BODY;
+
+    /** Left until the write has looked for its receipt: by a retry, the source may be gone. */
+    private Runnable sourceCheck = () -> {};
 
     /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
     private volatile @Nullable List<KeyChange> changes;
@@ -92,7 +107,8 @@ final class Writes {
     /** The ref that the write takes commits from, if it names one. */
     private @Nullable String sourceName;
 
-    Write(Exchange exchange, TreePath path, byte[] body) {
+    Write(Exchange exchange, TreePath path, @Nullable RequestBody body, long arrival) {
+      this.arrival = arrival;
       this.request = exchange.request();
       this.caller = exchange.caller();
       this.path = path;
@@ -123,7 +139,7 @@ final class Writes {
 
     CommitResponse commit() {
       Revision branch = target(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
-      Operations commit = Json.read(body, Operations.class);
+      Operations commit = parse(Operations.class);
       requireCount("operations", commit.getOperations());
       CommitResponse response =
           repository.commit(
@@ -137,7 +153,7 @@ final class Writes {
 
     MergeResponse merge() {
       Revision branch = target(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
-      Merge merge = Json.read(body, Merge.class);
+      Merge merge = parse(Merge.class);
       CommitMeta meta = requireNonNullElse(merge.getCommitMeta(), CommitMeta.fromMessage(""));
       if (meta.getMessage().isEmpty()) {
         meta = meta.toBuilder().message(messageOf(merge)).build();
@@ -148,12 +164,16 @@ final class Writes {
           branch,
           () ->
               repository.merge(
-                  branch, source, fullMeta, options(merge), context(Revisions.nameOf(branch))));
+                  branch,
+                  source,
+                  fullMeta,
+                  options(branch, merge),
+                  context(Revisions.nameOf(branch))));
     }
 
     MergeResponse transplant() {
       Revision branch = target(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
-      Transplant transplant = Json.read(body, Transplant.class);
+      Transplant transplant = parse(Transplant.class);
       requireCount("hashesToTransplant", transplant.getHashesToTransplant());
       String message =
           CommitHeaders.apply(CommitMeta.fromMessage(messageOf(transplant)), request.headers())
@@ -170,8 +190,29 @@ final class Writes {
                       .map(hash -> revisions.of(transplant.getFromRefName(), hash))
                       .toList(),
                   message.isEmpty() ? null : message,
-                  options(transplant),
+                  options(branch, transplant),
                   context(Revisions.nameOf(branch))));
+    }
+
+    private MergeOptions options(Revision branch, BaseMergeTransplant request) {
+      List<MergeKeyBehavior> modes = requireNonNullElse(request.getKeyMergeModes(), List.of());
+      for (MergeKeyBehavior mode : modes) {
+        // Whether the merge succeeds tells if the guess was right.
+        Content expected = mode.getExpectedTargetContent();
+        if (expected != null) {
+          caller.require(
+              new Action(
+                  Permission.READ_ENTITY_VALUE,
+                  Revisions.nameOf(branch),
+                  mode.getKey(),
+                  expected.getType()));
+        }
+      }
+      return new MergeOptions(
+          requireNonNullElse(request.getDefaultKeyMergeMode(), MergeBehavior.NORMAL),
+          modes,
+          Boolean.TRUE.equals(request.isDryRun()),
+          Boolean.TRUE.equals(request.isReturnConflictAsResult()));
     }
 
     private MergeResponse merged(Revision branch, Supplier<MergeResponse> merge) {
@@ -186,7 +227,12 @@ final class Writes {
       List<KeyChange> made = changes;
       if (made != null) {
         commits.increment();
-        List<ContentKey> keys = made.stream().map(KeyChange::key).distinct().toList();
+        List<ContentKey> keys =
+            made.stream()
+                .filter(change -> change.kind() != KeyChange.Kind.READ)
+                .map(KeyChange::key)
+                .distinct()
+                .toList();
         usage.record(UsageRecorder.Use.COMMIT, branch.name(), keys, caller, request);
       }
     }
@@ -204,8 +250,14 @@ final class Writes {
       return revision;
     }
 
+    private <T> T parse(Class<T> type) {
+      boolean keyed = request.headers().contains(IDEMPOTENCY_KEY);
+      return requireNonNull(body)
+          .parse(type, text -> bodyDigest = keyed ? Hash.digest(text) : bodyDigest);
+    }
+
     private Revision sourceInBody() {
-      Reference reference = Json.read(body, Reference.class);
+      Reference reference = parse(Reference.class);
       return source(reference.getName(), reference.getHash());
     }
 
@@ -213,7 +265,8 @@ final class Writes {
       Revision revision = revisions.of(name, hash);
       caller.require(Permission.VIEW_REFERENCE, Revisions.nameOf(revision));
       if (caller.isLimitedByRef() && revision.start() != null) {
-        Place.enter(repository, caller, repository.resolve(revision, "Source hash"));
+        sourceCheck =
+            () -> Place.enter(repository, caller, repository.resolve(revision, "Source hash"));
       }
       sourceName = revision.name();
       return revision;
@@ -228,19 +281,21 @@ final class Writes {
     }
 
     private WriteContext context(String ref) {
-      String key = request.getHeader("Idempotency-Key");
+      String key = request.getHeader(IDEMPOTENCY_KEY);
       return new WriteContext(
           caller.principal(),
           key == null ? null : new WriteContext.Idempotency(key, fingerprint()),
           planned -> {
             planned.forEach(change -> caller.require(actionOf(ref, change)));
             changes = planned;
-          });
+          },
+          sourceCheck,
+          WriteContext.LONGEST_WAIT.minusNanos(System.nanoTime() - arrival));
     }
 
     private Hash fingerprint() {
       CommitMeta headers = CommitHeaders.apply(CommitMeta.fromMessage(""), request.headers());
-      String digest = Hash.digest(body).toString();
+      String digest = bodyDigest.toString();
       return Hash.digest(
           Json.write(
               List.of(
@@ -262,19 +317,12 @@ final class Writes {
           case CREATE -> Permission.CREATE_ENTITY;
           case UPDATE -> Permission.UPDATE_ENTITY;
           case DELETE -> Permission.DELETE_ENTITY;
+          case READ -> Permission.READ_ENTITY_VALUE;
         };
     return new Action(permission, ref, change.key(), change.type());
   }
 
   private static String messageOf(BaseMergeTransplant request) {
     return requireNonNullElse(request.getMessage(), "");
-  }
-
-  private static MergeOptions options(BaseMergeTransplant request) {
-    return new MergeOptions(
-        requireNonNullElse(request.getDefaultKeyMergeMode(), MergeBehavior.NORMAL),
-        requireNonNullElse(request.getKeyMergeModes(), List.of()),
-        Boolean.TRUE.equals(request.isDryRun()),
-        Boolean.TRUE.equals(request.isReturnConflictAsResult()));
   }
 }

@@ -4,9 +4,9 @@ import io.refcache.api.access.Callers;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Exchange;
+import io.refcache.api.http.Exchanges;
 import io.refcache.api.http.Lane;
 import io.refcache.api.http.Query;
-import io.refcache.api.http.RequestCounts;
 import io.refcache.logging.Traces;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
@@ -23,14 +23,14 @@ final class UsageHandler implements Handler<RoutingContext> {
 
   private final @Nullable UsageAnswers answers;
   private final Callers callers;
-  private final RequestCounts requests;
+  private final Exchanges requests;
 
   // Few threads, so that reports cannot take the connections that reads and commits need.
-  private final Lane totals = new Lane("usage requests", 2, 200, 0);
-  private final Lane rankings = new Lane("usage rankings", 2, 20, 0);
+  private final Lane totals = new Lane("usage requests", 2, 200);
+  private final Lane rankings = new Lane("usage rankings", 2, 20);
 
   /** {@code answers} is null if counting is off. */
-  UsageHandler(@Nullable UsageAnswers answers, Callers callers, RequestCounts requests) {
+  UsageHandler(@Nullable UsageAnswers answers, Callers callers, Exchanges requests) {
     this.answers = answers;
     this.callers = callers;
     this.requests = requests;
@@ -44,7 +44,7 @@ final class UsageHandler implements Handler<RoutingContext> {
       routing.next();
       return;
     }
-    var exchange = new Exchange(request, requests, callers.of(routing));
+    var exchange = requests.begin(request, callers.of(routing));
     String path = whole.substring(BASE.length()).replaceFirst("/$", "");
     Traces.routeRequest(template(path));
     if (answers == null) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.api.http.Query;
 import io.refcache.settings.Parsers;
+import io.refcache.support.MemoryAccount;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.function.Function;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The parameters of rankings. */
 final class UsageQuery {
   private static final int MOST_RECORDS = 10_000;
+  private static final int BYTES_PER_RECORD = 2048;
 
   private UsageQuery() {}
 
@@ -21,6 +23,7 @@ final class UsageQuery {
     if (limit < 1 || limit > MOST_RECORDS) {
       throw badRequest("The parameter 'max-records' must be from 1 to " + MOST_RECORDS);
     }
+    MemoryAccount.current().charge(BYTES_PER_RECORD * limit);
     return (int) limit;
   }
 

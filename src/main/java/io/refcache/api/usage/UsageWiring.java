@@ -4,15 +4,17 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.vertx.http.runtime.VertxHttpConfig;
 import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
+import io.refcache.api.NodeStarted;
 import io.refcache.api.access.Callers;
 import io.refcache.api.access.UsageRecorder;
-import io.refcache.api.http.RequestCounts;
+import io.refcache.api.http.Exchanges;
 import io.refcache.node.Node;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
+import io.refcache.support.MemoryBudget;
 import io.refcache.usage.UsageCounts;
-import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +48,18 @@ final class UsageWiring {
   }
 
   void mount(
-      @Observes Router router, Repository repository, Callers callers, MeterRegistry meters) {
+      @Observes NodeStarted started,
+      Repository repository,
+      Callers callers,
+      MemoryBudget budget,
+      MeterRegistry meters) {
     UsageAnswers answers = counts == null ? null : new UsageAnswers(counts, node, repository);
-    var handler = new UsageHandler(answers, callers, new RequestCounts(meters, "usage"));
-    router.route().order(ORDER).handler(handler);
+    var handler = new UsageHandler(answers, callers, new Exchanges(meters, "usage", budget));
+    started.router().route().order(ORDER).handler(handler);
   }
 
   /** The event comes after the last request has been answered, and before the node is closed. */
-  void finish(@Observes ShutdownEvent event) {
+  void finish(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownEvent event) {
     if (counts != null) {
       counts.close();
     }

@@ -170,7 +170,9 @@ public final class SettingsFile {
     }
   }
 
-  /** Whether a line is no setting. That is a problem if it was meant as one of ours, or its rest. */
+  /**
+   * Whether a line is no setting. That is a problem if it was meant as one of ours, or its rest.
+   */
   private boolean isStray(String line, int number) {
     boolean setting = ANY_SETTING.matcher(line).lookingAt();
     boolean exports = EXPORT.matcher(line).lookingAt();

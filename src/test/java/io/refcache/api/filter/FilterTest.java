@@ -1,17 +1,17 @@
 package io.refcache.api.filter;
 
-import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.io.PrintStream;
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refcache.api.http.ApiException;
 import io.refcache.model.RefType;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,10 +140,31 @@ class FilterTest {
         List.of("entry", "entry.name", "entry.keyElements", "1", "null", "timestamp(0)", "b'a'");
     List<String> forms =
         List.of(
-            "A < B", "A + B", "A in B", "A[B]", "A.x == B", "A && B", "-A == B", "A ? B : B",
-            "A.startsWith(B)", "A.matches(B)", "size(A, B)", "A.all(x, B)", "has(A.x) == B",
-            "int(A) == B", "duration(A) == B", "A.getHours(B)", "{A: B}.x", "A B", "A = B", "(A, B",
-            "T{a: A} == B", "A.exists(B, true)", "has(A) || B", "A / 0 == B", "A + 99999999999999999999 == B");
+            "A < B",
+            "A + B",
+            "A in B",
+            "A[B]",
+            "A.x == B",
+            "A && B",
+            "-A == B",
+            "A ? B : B",
+            "A.startsWith(B)",
+            "A.matches(B)",
+            "size(A, B)",
+            "A.all(x, B)",
+            "has(A.x) == B",
+            "int(A) == B",
+            "duration(A) == B",
+            "A.getHours(B)",
+            "{A: B}.x",
+            "A B",
+            "A = B",
+            "(A, B",
+            "T{a: A} == B",
+            "A.exists(B, true)",
+            "has(A) || B",
+            "A / 0 == B",
+            "A + 99999999999999999999 == B");
     var messages = new TreeSet<String>();
     var printed = new ByteArrayOutputStream();
     PrintStream standardError = System.err;
@@ -164,11 +185,15 @@ class FilterTest {
     } finally {
       System.setErr(standardError);
     }
-    messages.stream().map(c -> c.replaceAll("string|int\\b|map|list|null_type|timestamp|bytes|\\d+", "_")).distinct().forEach(c -> System.out.println("PROBE " + c));
+    messages.stream()
+        .map(c -> c.replaceAll("string|int\\b|map|list|null_type|timestamp|bytes|\\d+", "_"))
+        .distinct()
+        .forEach(c -> System.out.println("PROBE " + c));
 
     assertThat(messages)
         .hasSizeGreaterThan(20)
-        .noneMatch(Pattern.compile("java|org\\.|google|Exception|id=|overload|@|<input>").asPredicate());
+        .noneMatch(
+            Pattern.compile("java|org\\.|google|Exception|id=|overload|@|<input>").asPredicate());
     assertThat(printed.toString(UTF_8)).doesNotContain("line 1:");
   }
 

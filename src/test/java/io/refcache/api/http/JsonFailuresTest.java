@@ -102,7 +102,10 @@ class JsonFailuresTest {
             }
           }
         });
-    causes.stream().map(c -> c.replaceAll("'[^']*'", "'_'")).distinct().forEach(c -> System.out.println("PROBE " + c));
+    causes.stream()
+        .map(c -> c.replaceAll("'[^']*'", "'_'"))
+        .distinct()
+        .forEach(c -> System.out.println("PROBE " + c));
 
     assertThat(causes)
         .hasSizeGreaterThan(20)

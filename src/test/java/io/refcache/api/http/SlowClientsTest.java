@@ -7,10 +7,11 @@ import static org.awaitility.Awaitility.await;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.api.access.Caller;
 import io.refcache.model.Hash;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -36,10 +37,11 @@ class SlowClientsTest {
   private static final int MEBIBYTE = 1 << 20;
   private static final Duration LONG = Duration.ofMinutes(1);
 
-  private final Lane lane = new Lane("reads", 1, 10, 0);
+  private final Lane lane = new Lane("reads", 1, 10);
   private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
   private final List<Socket> clients = new ArrayList<>();
   private HttpServer server;
+  private MemoryBudget budget;
 
   @AfterEach
   void close() throws IOException {
@@ -56,7 +58,7 @@ class SlowClientsTest {
 
   @Test
   void largeAnswersAreRefusedWhileOthersFillTheirMemory() throws IOException {
-    serve(new SendLimits(LONG, 2 * MEBIBYTE), exchange -> exchange.sendNow(largeAnswer()));
+    serve(LONG, 3 * MEBIBYTE, exchange -> exchange.send(largeAnswer()));
     assertThat(List.of(status(), status(), status())).containsExactly(200, 200, 429);
 
     clients.get(0).close();
@@ -67,18 +69,18 @@ class SlowClientsTest {
   @Test
   void anAnswerThatClientsShareCountsOnce() throws IOException {
     Answer shared = largeAnswer();
-    serve(new SendLimits(LONG, 2 * MEBIBYTE), exchange -> exchange.sendNow(shared));
+    serve(LONG, 3 * MEBIBYTE, exchange -> exchange.send(shared));
 
     assertThat(List.of(status(), status(), status(), status())).containsOnly(200);
   }
 
   @Test
   void aClientThatTakesNothingIsCutOff() throws IOException {
-    var limits = new SendLimits(Duration.ofMillis(200), 1);
-    serve(limits, exchange -> exchange.sendNow(largeAnswer()));
+
+    serve(Duration.ofMillis(200), 3 * MEBIBYTE, exchange -> exchange.send(largeAnswer()));
     assertThat(status()).isEqualTo(200);
 
-    await().until(() -> !limits.isFull());
+    await().until(() -> budget.used() == 0);
 
     await().until(() -> exchanges.get(0).request().response().closed());
     assertThat(clients.get(0).getInputStream().readAllBytes().length).isLessThan(MEBIBYTE);
@@ -86,7 +88,7 @@ class SlowClientsTest {
 
   @Test
   void streamsAreLimitedFollowTheirClientAndEndWhenItLeaves() throws IOException {
-    var streams = new Streams(lane, 1);
+
     var pieces = new AtomicInteger();
     Chunks endless =
         out -> {
@@ -95,10 +97,15 @@ class SlowClientsTest {
           return true;
         };
     serve(
-        new SendLimits(LONG, MEBIBYTE),
+        LONG,
+        MEBIBYTE,
         exchange ->
             lane.submit(
-                exchange, () -> streams.send(exchange, null, new byte[0], endless, () -> {})));
+                exchange,
+                () ->
+                    new Streams(
+                            exchange, lane, new ChargedBuffer(exchange.memory()), endless, () -> {})
+                        .send(null)));
     assertThat(status()).isEqualTo(200);
     clients.get(0).getInputStream().skipNBytes(4L * Chunks.PIECE_BYTES);
 
@@ -113,12 +120,11 @@ class SlowClientsTest {
   void aQueuedReadIsSkippedOnceItsClientHasLeft() throws IOException {
     var busy = new CompletableFuture<Void>();
     var runs = new AtomicInteger();
-    lane.trySubmit(busy::join);
+    lane.submit(busy::join, () -> {});
     serve(
-        new SendLimits(LONG, MEBIBYTE),
-        exchange ->
-            lane.submitWhileWanted(
-                exchange, () -> exchange.send(Answer.of(runs.incrementAndGet()))));
+        LONG,
+        MEBIBYTE,
+        exchange -> lane.submit(exchange, () -> exchange.send(Answer.of(runs.incrementAndGet()))));
     Socket leaving = request();
     await().until(() -> exchanges.size() == 1);
     leaving.close();
@@ -131,32 +137,107 @@ class SlowClientsTest {
   }
 
   @Test
+  void workStopsOnceItsClientHasLeft() throws IOException {
+    var stopped = new CompletableFuture<Void>();
+    var began = new CompletableFuture<Void>();
+    serve(
+        LONG,
+        MEBIBYTE,
+        exchange ->
+            lane.submit(
+                exchange,
+                () -> {
+                  began.complete(null);
+                  try {
+                    while (true) {
+                      MemoryAccount.current().requireWanted();
+                    }
+                  } finally {
+                    stopped.complete(null);
+                  }
+                }));
+    Socket leaving = request();
+    began.join();
+
+    leaving.close();
+
+    stopped.join();
+    await().until(() -> budget.used() == 0);
+  }
+
+  @Test
+  void aRequestIsRefusedAtItsDeadlineThoughNoThreadComesFree() throws IOException {
+    var busy = new CompletableFuture<Void>();
+    try (var impatient = new Lane("writes", 1, 10, Duration.ofMillis(10))) {
+      impatient.submit(busy::join, () -> {});
+      serve(
+          LONG,
+          MEBIBYTE,
+          exchange -> impatient.submit(exchange, () -> exchange.send(Answer.of(1))));
+
+      assertThat(status()).isEqualTo(429);
+      busy.complete(null);
+    }
+  }
+
+  @Test
+  void severalStalledGroupsLeaveAThreadToAnother() throws IOException {
+    var stall = new CompletableFuture<Void>();
+    try (var writes = new Lane("writes", 16, 100)) {
+      serve(
+          LONG,
+          MEBIBYTE,
+          exchange -> {
+            int number = exchanges.size();
+            writes.submitInGroup(
+                number < 64 ? "stalled" + number / 16 : "healthy",
+                exchange,
+                () -> {
+                  if (number < 64) {
+                    stall.join();
+                  }
+                  exchange.send(Answer.of(1));
+                });
+          });
+      for (int i = 0; i < 64; i++) {
+        request();
+      }
+      await().until(() -> exchanges.size() == 64);
+
+      assertThat(status()).isEqualTo(200);
+      stall.complete(null);
+    }
+  }
+
+  @Test
   void aPieceOfAListingEndsAfterItsShareOfBytes() throws IOException {
     List<String> items = Collections.nCopies(20, "x".repeat(Chunks.PIECE_BYTES / 2));
     var listing = new JsonListing<>("items", items.iterator(), item -> item);
-    var body = new ByteArrayOutputStream();
+    var body = new ChargedBuffer(MemoryAccount.current());
 
     for (boolean more = true; more; ) {
-      int before = body.size();
+      long before = body.size();
       more = listing.writeNext(body);
       assertThat(body.size() - before).isLessThan(2 * Chunks.PIECE_BYTES);
     }
 
-    assertThat(body.toByteArray()).isEqualTo(Json.write(Map.of("items", items)));
+    assertThat(body.drain()).isEqualTo(Json.write(Map.of("items", items)));
   }
 
   private static Answer largeAnswer() {
     return new Answer(200, new byte[MEBIBYTE], Hash.EMPTY, List.of());
   }
 
-  private void serve(SendLimits limits, Consumer<Exchange> handler) {
+  private void serve(Duration patience, long memory, Consumer<Exchange> handler) {
+    budget = new MemoryBudget(memory);
     var counts = new RequestCounts(new SimpleMeterRegistry(), "test");
     server =
         VERTX
             .createHttpServer(new HttpServerOptions().setSendBufferSize(4096))
             .requestHandler(
                 request -> {
-                  var exchange = new Exchange(request, counts, Caller.ANYONE, limits);
+                  var exchange =
+                      new Exchanges(counts, budget, patience).begin(request, Caller.ANYONE);
                   handler.accept(exchange);
                   exchanges.add(exchange);
                 })

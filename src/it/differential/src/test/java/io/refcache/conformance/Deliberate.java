@@ -75,7 +75,8 @@ enum Deliberate {
       case FILTER_ON_WHAT_IS_NOT_FETCHED ->
           found.statuses(200, 200)
               && !path.contains("fetch=ALL")
-              && path.matches("trees\\?.*filter=(refMeta|commit).*|.*/history\\?.*filter=operations.*")
+              && path.matches(
+                  "trees\\?.*filter=(refMeta|commit).*|.*/history\\?.*filter=operations.*")
               && theirs.path("references").isEmpty()
               && theirs.path("logEntries").isEmpty();
       case LENIENT_SYNTAX ->

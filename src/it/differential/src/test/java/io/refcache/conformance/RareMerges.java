@@ -103,8 +103,7 @@ final class RareMerges {
   }
 
   private String rename(String branch, String name) {
-    return commit(
-        branch, delete("t"), put(name, content(branch, "t")));
+    return commit(branch, delete("t"), put(name, content(branch, "t")));
   }
 
   private String commit(String branch, JsonNode... operations) {

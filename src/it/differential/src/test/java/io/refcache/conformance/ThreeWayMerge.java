@@ -9,8 +9,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * A recursive merge or transplant on plain maps, without the namespace rules. It is the referee where the two
- * servers disagree, so that no rule for a deliberate difference lets a wrong result pass.
+ * A recursive merge or transplant on plain maps, without the namespace rules. It is the referee
+ * where the two servers disagree, so that no rule for a deliberate difference lets a wrong result
+ * pass.
  */
 final class ThreeWayMerge {
   private final JsonNode request;
@@ -84,7 +85,8 @@ final class ThreeWayMerge {
           && !oldId.equals(idOf(current))
           && behaviorOf(key).equals("NORMAL")) {
         // Both sides took a content from this key: they must agree on what became of it.
-        conflicted |= inSource.contains(oldId) ? arriving.contains(oldId) : inTarget.contains(oldId);
+        conflicted |=
+            inSource.contains(oldId) ? arriving.contains(oldId) : inTarget.contains(oldId);
       }
       JsonNode wanted = decide(key, base.get(key), source.get(key), current);
       changesContents |= !Objects.equals(wanted, current);

@@ -1,9 +1,8 @@
-package io.refcache.peers;
+package io.refcache.support;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.refcache.coherence.Scheduler;
 import io.refcache.logging.RateLimitedLog;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -12,7 +11,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
 
 /** One thread that runs timed tasks until it is closed. A task that throws is logged. */
-public final class Timers implements Scheduler, AutoCloseable {
+public final class Timers implements AutoCloseable {
   private static final RateLimitedLog LOG = new RateLimitedLog(Timers.class);
 
   private final String name;
@@ -33,12 +32,6 @@ public final class Timers implements Scheduler, AutoCloseable {
     };
   }
 
-  @Override
-  public long nanoTime() {
-    return System.nanoTime();
-  }
-
-  @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failure.
   public void schedule(Duration delay, Runnable task) {
     executor.schedule(
@@ -65,7 +58,7 @@ public final class Timers implements Scheduler, AutoCloseable {
   }
 
   /** Runs {@code task} again after the time that it gives, or after {@code afterFailure}. */
-  void repeat(Duration delay, Duration afterFailure, Supplier<Duration> task) {
+  public void repeat(Duration delay, Duration afterFailure, Supplier<Duration> task) {
     schedule(
         delay,
         () -> {

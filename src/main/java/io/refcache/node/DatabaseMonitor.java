@@ -1,0 +1,44 @@
+package io.refcache.node;
+
+import io.refcache.coherence.Membership;
+import io.refcache.store.Database;
+import io.refcache.support.Timers;
+import java.time.Duration;
+
+/**
+ * Tells a database that is down from one that only holds writes back, as when its synchronous
+ * standby is away. Heartbeats fail on both, but the second still answers reads.
+ */
+final class DatabaseMonitor implements AutoCloseable {
+  private static final Duration INTERVAL = Duration.ofMillis(100);
+  private static final Duration AFTER_PROBE = Duration.ofMillis(500);
+
+  private final Database requests;
+  private final Membership membership;
+  private final Timers timers = new Timers("refcache-database-monitor");
+
+  DatabaseMonitor(Database requests, Membership membership) {
+    this.requests = requests;
+    this.membership = membership;
+    timers.repeat(INTERVAL, INTERVAL, this::check);
+  }
+
+  String problem() {
+    String problem = requests.problem();
+    return problem.isEmpty() && membership.isDatabaseDown()
+        ? "The database confirms no writes. If it answers queries, look for a synchronous standby that is away."
+        : problem;
+  }
+
+  /** A probe also ends a problem that no request would come to disprove. */
+  private Duration check() {
+    boolean healthy = problem().isEmpty();
+    requests.setKnownDown(!healthy && !requests.probe() && membership.isDatabaseDown());
+    return healthy ? INTERVAL : AFTER_PROBE;
+  }
+
+  @Override
+  public void close() {
+    timers.close();
+  }
+}

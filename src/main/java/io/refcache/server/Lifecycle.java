@@ -1,0 +1,133 @@
+package io.refcache.server;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.vertx.http.ManagementInterface;
+import io.quarkus.vertx.http.runtime.management.ManagementConfig;
+import io.refcache.api.NodeStarted;
+import io.refcache.api.access.Caller;
+import io.refcache.api.http.Exchanges;
+import io.refcache.api.http.MeteredTransport;
+import io.refcache.model.UnavailableException;
+import io.refcache.node.Node;
+import io.refcache.node.NodeStarter;
+import io.refcache.settings.Settings;
+import io.refcache.support.MemoryBudget;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.Route;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Event;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the node, holds requests off until it has a database, and stops it. */
+@Singleton
+final class Lifecycle {
+  private static final Logger LOG = Logger.getLogger(Lifecycle.class);
+
+  /** How long the ports stay closed for a database that is slow to answer. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private static final Duration EMBEDDED_PATIENCE = Duration.ofMinutes(10);
+
+  private final NodeStarter starter;
+  private final Event<NodeStarted> events;
+  private @Nullable Router router;
+  private @Nullable Router management;
+
+  Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
+    this.starter = starter;
+    this.events = events;
+  }
+
+  void keep(@Observes Router publicRouter) {
+    router = publicRouter;
+  }
+
+  void keepManagement(@Observes ManagementInterface managementInterface) {
+    management = managementInterface.router();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The last stage handles every failure.
+  void start(
+      @Observes StartupEvent event,
+      Settings settings,
+      MemoryBudget budget,
+      ManagementConfig managementConfig,
+      MeterRegistry meters) {
+    MeteredTransport.meter(budget, managementConfig.port());
+    Gauge.builder("refcache.database.up", () -> starter.databaseProblem().isEmpty() ? 1 : 0)
+        .register(meters);
+    var routers = new NodeStarted(requireNonNull(router), requireNonNull(management));
+    CompletableFuture<Node> node =
+        starter.start(settings.database().url() == null ? EMBEDDED_PATIENCE : PATIENCE);
+    if (node.isDone()) {
+      try {
+        node.join();
+      } catch (CompletionException e) {
+        // Quarkus prints this kind without a stack trace.
+        throw new ConfigurationException(requireNonNull(e.getCause()).getMessage());
+      }
+      events.fire(routers);
+      return;
+    }
+    List<Route> closed =
+        List.of(
+            routers
+                .router()
+                .route()
+                .order(Integer.MIN_VALUE)
+                .handler(refusal(new Exchanges(meters, "starting", budget))),
+            routers
+                .management()
+                .routeWithRegex("/(status|refcache)(/.*)?")
+                .order(Integer.MIN_VALUE)
+                .handler(this::explain));
+    node.thenRun(
+            () -> {
+              events.fire(routers);
+              closed.forEach(Route::remove);
+              LOG.info("The database has answered, and this node is ready.");
+            })
+        .exceptionally(
+            failure -> {
+              if (!node.isCancelled()) {
+                LOG.error(requireNonNullElse(failure.getCause(), failure).getMessage());
+                Quarkus.asyncExit(1);
+              }
+              return null;
+            });
+  }
+
+  private static Handler<RoutingContext> refusal(Exchanges exchanges) {
+    var waiting = new UnavailableException("This node is waiting for its database.", null);
+    return routing -> exchanges.begin(routing.request(), Caller.ANYONE).fail(waiting);
+  }
+
+  private void explain(RoutingContext routing) {
+    routing
+        .response()
+        .setStatusCode(503)
+        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8")
+        .end("This node is waiting for its database. " + starter.databaseProblem() + "\n");
+  }
+
+  void stopCaching(@Observes ShutdownDelayInitiatedEvent event) {
+    starter.node().ifPresent(node -> node.cluster().stopCaching());
+  }
+}
