@@ -77,6 +77,11 @@ def merge(target: str, expected: str, source: str, source_tip: str) -> Request:
     return Request.of_json("POST", f"{TREES}/{target}@{expected}/history/merge", body)
 
 
+def force_transplant(target: str, expected: str, source: str, hashes: list[str]) -> Request:
+    body = {"fromRefName": source, "hashesToTransplant": hashes, "defaultKeyMergeMode": "FORCE"}
+    return Request.of_json("POST", f"{TREES}/{target}@{expected}/history/transplant", body)
+
+
 def get_contents(ref: str, keys: list[str]) -> Request:
     body = {"requestedKeys": [{"elements": key.split(".")} for key in keys]}
     return Request.of_json("POST", f"{TREES}/{ref}/contents", body)

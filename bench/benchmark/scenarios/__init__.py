@@ -35,8 +35,9 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "deep-history": cold.deep_history,
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
-    "command-limits": lifecycle.command_limits,
+    "long-history": lifecycle.long_history,
     "commands": lifecycle.commands,
+    "command-limits": lifecycle.command_limits,
 }
 
 # The others start a second cluster or load much data, and take minutes each.

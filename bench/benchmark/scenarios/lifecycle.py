@@ -9,17 +9,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
+from .. import api
 from ..api import TREES, Request
 from ..deployments import Refcache
 from ..errors import require
 from ..lab import Lab
 from ..postgres import Database
-from ..tables import load_tables
+from ..tables import load_tables, metadata_location, put_table
 from ..writers import Writers
 
 HEAP = "256m"
 SERVER = "Refcache, 256 MiB heap"
 LIMIT_SECONDS = 120
+FEW_TABLES = 10
+COMMITS_PER_ROUND = 1000
 
 Fill = Callable[[Refcache, int], list[str]]
 """Fills a repository to a size, and returns the branches that hold its commits."""
@@ -34,15 +37,18 @@ class CommandRun:
 
 
 def commands(lab: Lab) -> None:
-    """Export, import, verify and cleanup in 256 MiB, on 100,000 and 1,000,000 commits and keys."""
+    """Export, import, verify and cleanup in 256 MiB, on 100,000 commits and keys."""
     size = lab.size(100_000)
-    small, large = (measure(lab, fill_history, n, "commits and keys") for n in (size, 10 * size))
-    for work, run in small.items():
+    for work, run in measure(lab, fill_commits_and_keys, size, "commits and keys").items():
         lab.target(f"{work}, {size:,} commits and keys", run.seconds, "at most", LIMIT_SECONDS, "s")
-    # More keys make a deeper index, and so more objects for each commit.
-    objects = large["Export"].result["objects"] / small["Export"].result["objects"]
-    growth = max(large[work].seconds / small[work].seconds for work in large) / objects
-    claim = "Growth of a command's time per object, at ten times the size"
+
+
+def long_history(lab: Lab) -> None:
+    """The same commands on 100,000 and 1,000,000 commits of a few tables."""
+    size = lab.size(100_000)
+    small, large = (measure(lab, fill_long_history, n, "commits") for n in (size, 10 * size))
+    growth = max(large[work].seconds / small[work].seconds for work in large) / 10
+    claim = "Growth of a command's time per commit, at ten times the size"
     lab.target(claim, growth, "at most", 1.5, "x")
 
 
@@ -53,11 +59,32 @@ def command_limits(lab: Lab) -> None:
     measure(lab, fill_wide_commits, lab.size(200_000), "keys in 5 commits")
 
 
-def fill_history(server: Refcache, size: int) -> list[str]:
+def fill_commits_and_keys(server: Refcache, size: int) -> list[str]:
     tables = load_tables(server.api, size)
     writers = Writers([server.api], tables)
     require(not writers.run(64, commits=size).failures, "A commit failed.")
     return [tables.branch, writers.tables.branch]
+
+
+def fill_long_history(server: Refcache, size: int) -> list[str]:
+    """Transplants the same commits again and again: one request then makes a thousand."""
+    tables = load_tables(server.api, FEW_TABLES)
+    marker, *keys = tables.ids
+
+    def update(branch: str, key: str, snapshot: int) -> str:
+        put = put_table(key, metadata_location(key), snapshot, tables.ids[key])
+        answer = server.api.send(api.commit(branch, server.api.tip(branch), [put])).json()
+        return str(answer["targetBranch"]["hash"])
+
+    source = tables.fork(server.api).branch
+    hashes = [update(source, keys[n % len(keys)], n) for n in range(1, COMMITS_PER_ROUND)]
+    for number in range(1, size // COMMITS_PER_ROUND + 1):
+        # Without a change of its own, a round would make the index nodes of the one before.
+        tip = update(tables.branch, marker, number)
+        server.api.send(api.force_transplant(tables.branch, tip, source, hashes)).json()
+    oldest = server.api.get(f"{TREES}/{tables.branch}~{size}/history?max-records=1")
+    require(oldest["logEntries"][0]["commitMeta"]["hash"] == tables.commit, "A commit is missing.")
+    return [tables.branch, source]
 
 
 def fill_tags(server: Refcache, size: int) -> list[str]:
@@ -94,6 +121,7 @@ def measure(lab: Lab, fill: Fill, size: int, unit: str) -> dict[str, CommandRun]
         exported = run("Export", server.database, "export", str(file))
         stored = int(server.database.execute("select count(*) from objs"))
         require(exported["objects"] == stored, f"The export is short: {exported}")
+        lab.record(f"Export, {what}", SERVER, "objects", stored)
         lab.record(f"Export, {what}", SERVER, "MiB", exported["bytes"] / 2**20)
 
         copy = lab.postgres.create_database()
