@@ -220,7 +220,7 @@ cleanup:
   # Deleted and reset refs can be restored for this long.
   grace: P7D
   activeDeadlineSeconds: 21600
-  # Of /tmp, on the node's disk. A cleanup takes up to 1Gi of it for each million commits.
+  # Of /tmp, on the node's disk. Allow 1Gi for each million commits.
   tmpSizeLimit: 16Gi
   podAnnotations: {}
   resources:

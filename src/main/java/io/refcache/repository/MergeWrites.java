@@ -49,7 +49,6 @@ record MergeWrites(
         WEIGHT,
         draft -> {
           var limits = new MergeLimits(maxKeys);
-
           var merger = new KeyMerger(draft.workspace(), options, limits);
           return limits.apply(() -> plan.apply(draft, merger));
         });

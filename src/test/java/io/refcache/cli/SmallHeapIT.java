@@ -15,14 +15,13 @@ import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TestDatabase;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Commands as real processes, on repositories that are larger than their heap. */
 class SmallHeapIT {
-  private static final String HEAP = System.getProperty("heap", "64m");
-
   @TempDir Path folder;
 
   @Test
@@ -57,10 +56,10 @@ class SmallHeapIT {
     var database = TestDatabase.create();
     try (var site = new Site(database)) {
       // Objects that are named and missing cost a walk as many ids, and are quicker to make.
-      var nodes = new java.util.ArrayList<EncodedObject>();
-      var pointers = new java.util.ArrayList<IndexEntry>();
+      var nodes = new ArrayList<EncodedObject>();
+      var pointers = new ArrayList<IndexEntry>();
       for (int node = 0; node < 400; node++) {
-        var entries = new java.util.ArrayList<IndexEntry>();
+        var entries = new ArrayList<IndexEntry>();
         for (int i = 0; i < 1000; i++) {
           entries.add(IndexEntry.pointer("", Hash.parse("%064x".formatted(node * 1000 + i))));
         }
@@ -90,15 +89,9 @@ class SmallHeapIT {
     assertThat(run(database, 0, "cleanup", "--grace", "0s")).contains("Deleted 400,000 objects");
   }
 
-  private String run(TestDatabase database, int status, String... arguments) {
-    long t = System.nanoTime();
-    try (var command =
-        new NodeProcess(database)
-            .jar(Path.of(System.getProperty("cmdjar", "target/quarkus-app/quarkus-run.jar")))
-            .jvmOptions("-Xms16m", "-Xmx" + HEAP)) {
+  private static String run(TestDatabase database, int status, String... arguments) {
+    try (var command = new NodeProcess(database).jvmOptions("-Xms16m", "-Xmx64m")) {
       int exit = command.launch(arguments).awaitExit();
-      System.out.println(
-          "TOOK " + arguments[0] + " " + (System.nanoTime() - t) / 1000000 + " " + exit);
       assertThat(exit).as(command.log()).isEqualTo(status);
       return command.log();
     }
