@@ -12,7 +12,12 @@ enum Fault {
   REPLY_LOST("database link cut, reply lost", 80),
   DATABASE_RESTART("database killed and restarted", 8),
   ROLLING_RESTART("rolling restart", 3),
-  CLEANUP("cleanup with no grace period", 6);
+  CLEANUP("cleanup with no grace period", 6),
+  FAILOVER("failover to the standby", 4),
+  STANDBY_AWAY("synchronous standby away", 1),
+  DATABASE_DROPS("packets to the database dropped", 2),
+  PEER_DROPS("packets to a node's management port dropped", 3),
+  BLACK_HOLE("black hole during a large commit", 1);
 
   final String label;
 
@@ -23,6 +28,9 @@ enum Fault {
     this.label = label;
     this.timesInLongRun = timesInLongRun;
   }
+
+  /** Whether this needs two database servers or a network namespace, and so a run of its own. */
+  boolean isOutage() { return compareTo(FAILOVER) >= 0; }
 
   /** Whether this is routine operation, during which no request may fail. */
   boolean isPlanned() {

@@ -17,23 +17,31 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Three packaged nodes, none started yet, and a PostgreSQL with fsync. Each node reaches the
- * database, and is reached by its peers, through a proxy of its own.
+ * Three packaged nodes, none started yet, and one or two PostgreSQL servers with fsync. Each node reaches each server, and is reached by its peers, through a proxy of its own.
  */
 final class RefcacheCluster implements Cluster {
-  record Member(NodeProcess process, TcpProxy databaseLink, TcpProxy peerLink) {}
+  record Member(NodeProcess process, List<TcpProxy> databaseLinks, TcpProxy peerLink) {}
 
   private static final Path LOGS = Path.of("target", "faults");
 
-  private final TestServer postgres = TestServer.startPrivate();
-  private final TestDatabase database = postgres.createDatabase();
+  private final List<TestServer> servers = new ArrayList<>(List.of(TestServer.startPrivate()));
+  private final TestDatabase database = servers.get(0).createDatabase();
   private final List<Member> members = new ArrayList<>();
+  private int primary;
 
-  RefcacheCluster() {
+  /** A standby is synchronous, and the nodes' URL names both servers. */
+  RefcacheCluster(boolean withStandby) {
+    if (withStandby) {
+      servers.add(TestServer.startPrivate());
+      standby().follow(postgres());
+      database.execute("alter system set synchronous_standby_names = '*'");
+      database.execute("select pg_reload_conf()");
+    }
     for (int node = 0; node < SIZE; node++) {
-      var databaseLink = new TcpProxy(database.port());
-      var process = new NodeProcess(database.through(databaseLink.port()));
-      members.add(new Member(process, databaseLink, new TcpProxy(process.managementPort())));
+      List<TcpProxy> links = servers.stream().map(server -> new TcpProxy(server.port())).toList();
+      String hosts = links.stream().map(TcpProxy::address).collect(joining(","));
+      var process = new NodeProcess(database).set("quarkus.datasource.jdbc.url", "jdbc:postgresql://" + hosts + "/" + database.name());
+      members.add(new Member(process, links, new TcpProxy(process.managementPort())));
     }
     String peers = members.stream().map(m -> m.peerLink().address()).collect(joining(","));
     for (Member member : members) {
@@ -42,7 +50,22 @@ final class RefcacheCluster implements Cluster {
   }
 
   TestServer postgres() {
-    return postgres;
+    return servers.get(primary); }
+
+  TestServer standby() { return servers.get(1 - primary); }
+
+  /** The database on the present primary, without a proxy. */
+  TestDatabase database() { return database.through(postgres().port()); }
+
+  /** The node's link to the present primary. */
+  TcpProxy databaseLink(int node) { return member(node).databaseLinks().get(primary); }
+
+  /** Kills the primary, promotes the standby, and makes the former primary its standby. */
+  void failOver() {
+    postgres().crash();
+    primary = 1 - primary;
+    database().query("select pg_promote()");
+    standby().follow(postgres());
   }
 
   Member member(int node) {
@@ -55,7 +78,7 @@ final class RefcacheCluster implements Cluster {
 
   /** Runs a subcommand as a process of its own, and prints its result. It must succeed. */
   void command(String... arguments) {
-    try (var tool = new NodeProcess(database).launch(arguments)) {
+    try (var tool = new NodeProcess(database()).launch(arguments)) {
       if (tool.awaitExit() != 0) {
         throw new AssertionError(arguments[0] + " failed:\n" + tool.log());
       }
@@ -79,7 +102,7 @@ final class RefcacheCluster implements Cluster {
   public void restartCold() {
     for (Member member : members) {
       member.process().close();
-      member.databaseLink().pass();
+      member.databaseLinks().forEach(TcpProxy::pass);
     }
     command("verify");
     process(0).start();
@@ -90,10 +113,10 @@ final class RefcacheCluster implements Cluster {
   public void close() {
     for (Member member : members) {
       member.process().close();
-      member.databaseLink().close();
+      member.databaseLinks().forEach(TcpProxy::close);
       member.peerLink().close();
     }
-    postgres.close();
+    servers.forEach(TestServer::close);
     try {
       Files.createDirectories(LOGS);
       for (int node = 0; node < SIZE; node++) {

@@ -66,7 +66,7 @@ record Report(
 
   private void printFaults(PrintStream out) {
     out.printf(
-        "%n%-32s %6s %10s %14s %12s %8s%n",
+        "%n%-44s %6s %10s %14s %12s %8s%n",
         "Faults: " + episodes.size(),
         "times",
         "mean span",
@@ -77,7 +77,7 @@ record Report(
       List<Episode> ofKind = episodes(fault::equals);
       if (!ofKind.isEmpty()) {
         out.printf(
-            "%-32s %6d %8.1f s %12.2f s %10.2f s %8d%n",
+            "%-44s %6d %8.1f s %12.2f s %10.2f s %8d%n",
             fault.label,
             ofKind.size(),
             ofKind.stream().mapToLong(one -> one.end() - one.start()).sum() / 1e9 / ofKind.size(),

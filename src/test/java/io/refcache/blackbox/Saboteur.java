@@ -57,7 +57,7 @@ final class Saboteur {
   private Runnable causeAndHeal(Step step) {
     NodeProcess victim = cluster.process(step.victim());
     TcpProxy peerLink = cluster.member(step.victim()).peerLink();
-    TcpProxy databaseLink = cluster.member(step.victim()).databaseLink();
+    TcpProxy databaseLink = cluster.databaseLink(step.victim());
     return switch (step.fault()) {
       case SCALE_OUT -> () -> start(others(step));
       case SCALE_IN ->
@@ -71,6 +71,11 @@ final class Saboteur {
       case DATABASE_RESTART -> this::crashDatabase;
       case ROLLING_RESTART -> this::restartInTurn;
       case CLEANUP -> () -> cluster.command("cleanup", "--grace", "0s");
+ case FAILOVER -> cluster::failOver;
+ case STANDBY_AWAY -> new Outages(cluster)::stopStandby;
+ case DATABASE_DROPS -> () -> new Outages(cluster).dropPacketsToDatabase(step.victim());
+ case PEER_DROPS -> () -> endure(step, () -> PacketLoss.begin(peerLink.port()), PacketLoss::end);
+ case BLACK_HOLE -> () -> new Outages(cluster).swallowLargeCommit(step.victim());
     };
   }
 

@@ -18,12 +18,13 @@ final class Schedule {
   private Schedule() {}
 
   static List<Step> eachOnce(long seed) {
-    return shuffled(new Random(seed), fault -> 1);
+    return shuffled(new Random(seed), fault -> fault.isOutage() ? 0 : 1);
   }
 
   static List<Step> longRun(long seed) {
-    return shuffled(new Random(seed), fault -> fault.timesInLongRun);
-  }
+    return shuffled(new Random(seed), fault -> fault.isOutage() ? 0 : fault.timesInLongRun); }
+
+ static List<Step> outages(long seed) { return shuffled(new Random(seed), fault -> fault.isOutage() ? fault.timesInLongRun : 0); }
 
   private static List<Step> shuffled(Random random, ToIntFunction<Fault> times) {
     var groups = new ArrayList<List<Step>>();

@@ -1,5 +1,7 @@
 package io.refcache.blackbox;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.blackbox.Schedule.Step;
@@ -7,9 +9,10 @@ import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
   @Test
-  void theShortRunHasEachFaultOnce() {
-    assertThat(Schedule.eachOnce(1)).map(Step::fault).containsExactlyInAnyOrder(Fault.values());
-  }
+  void theShortRunAndTheOutagesHaveEveryFaultBetweenThem() {
+ assertThat(Schedule.eachOnce(1)).map(Step::fault).doesNotHaveDuplicates().noneMatch(Fault::isOutage);
+ assertThat(Stream.concat(Schedule.eachOnce(1).stream(), Schedule.outages(1).stream())).map(Step::fault).containsOnly(Fault.values());
+}
 
   @Test
   void theLongRunFollowsItsSeedAndStrikesOnlyAFullCluster() {

@@ -1,5 +1,9 @@
 package io.refcache.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,5 +44,16 @@ public final class Programs {
   /** The launcher of the running JVM. */
   public static Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+/** Runs a program to its end, and fails with its output unless it succeeds. */
+  public static void run(String... command) {
+    try {
+      Process process = Reaper.start(new ProcessBuilder(command).redirectErrorStream(true));
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IllegalStateException(command[0] + " failed: " + output);
+      }
+    } catch (IOException e) { throw new UncheckedIOException(e); }
   }
 }

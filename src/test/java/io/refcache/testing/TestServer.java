@@ -1,5 +1,7 @@
 package io.refcache.testing;
 
+import org.apache.commons.io.file.PathUtils;
+
 import io.refcache.embedded.PostgresPrograms;
 import io.refcache.embedded.PostgresServer;
 import java.io.IOException;
@@ -69,6 +71,19 @@ public final class TestServer implements AutoCloseable {
     Files.writeString(
         data.resolve("postgresql.auto.conf"), "ssl = on\n", StandardOpenOption.APPEND);
     restart();
+  }
+
+  /** Replaces its data with a copy of the primary's, and starts as a standby. Needs pg_basebackup. */
+  public void follow(TestServer primary) {
+    stop();
+    Path data = server.processFile().getParent();
+    try {
+      PathUtils.deleteDirectory(data);
+      Programs.run(programs().resolve("pg_basebackup").toString(), "--pgdata=" + data, "--write-recovery-conf", "--checkpoint=fast",
+         "--dbname=postgresql://%s:%s@127.0.0.1:%d".formatted(PostgresServer.USERNAME, primary.server.password(), primary.port));
+      Files.writeString(data.resolveSibling("password"), primary.server.password());
+    } catch (IOException e) { throw new UncheckedIOException(e); }
+    start();
   }
 
   public int port() {
