@@ -70,14 +70,9 @@ public final class FillGuard {
     return refSetToken;
   }
 
-  /** Null while the name is held. An earlier fill of the name becomes void. */
+  /** Null while the name is held. Loads that overlap share a fill: no hold came during either. */
   synchronized @Nullable Fill begin(String name) {
-    if (isHeld(name)) {
-      return null;
-    }
-    var fill = new Fill(this, name);
-    fills.put(name, fill);
-    return fill;
+    return isHeld(name) ? null : fills.computeIfAbsent(name, unused -> new Fill(this, name));
   }
 
   private synchronized void end(Fill fill, @Nullable RefLookup loaded) {

@@ -19,7 +19,10 @@ import org.projectnessie.model.Namespace;
 
 /** The stored form of objects, as docs/storage.md describes it. */
 public final class ObjectCodec {
-  private static final int FORMAT_VERSION = 1;
+  /** A row may come as hexadecimal text, and is then copied. */
+ public static final int ROW_COPIES = 3;
+
+private static final int FORMAT_VERSION = 1;
   private static final int COMMIT = 1;
   private static final int INDEX_NODE = 2;
   private static final int CONTENT = 3;
@@ -116,12 +119,15 @@ public final class ObjectCodec {
 
   /** An estimate, erring high, of the heap that {@link #decode} takes at its peak. */
   public static long heapToDecode(byte[] bytes) {
-    // Each short string takes far more room than its bytes. It has quotes, or a small length.
+    // Each short string takes far more room than its bytes. In JSON it has quotes; elsewhere a small
+    // length, which is told from the white space of a text.
+    boolean isJson = bytes.length > 1 && bytes[1] == CONTENT;
     long shortStrings = 0;
-    for (byte next : bytes) {
-      shortStrings += next == '"' || (next >= 0 && next < 16) ? 1 : 0;
+    for (int i = 0; i < bytes.length; i++) {
+      byte next = bytes[i];
+      if (isJson ? next == '"' : next >= 0 && next < '\t') { shortStrings++; } else if (isJson && next == '\\') { i++; }
     }
-    return 4L * bytes.length + 64 * shortStrings;
+    return (isJson ? 4L : 6L) * bytes.length + 64 * shortStrings;
   }
 
   /** Whether the bytes match the id or, for an imported commit, the checksum at their end. */

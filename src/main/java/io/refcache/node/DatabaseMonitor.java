@@ -14,20 +14,19 @@ final class DatabaseMonitor implements AutoCloseable {
   private static final Duration AFTER_PROBE = Duration.ofMillis(500);
 
   private final Database requests;
-  private final Membership membership;
+  private final Database control;
+private final Membership membership;
   private final Timers timers = new Timers("refcache-database-monitor");
 
-  DatabaseMonitor(Database requests, Membership membership) {
-    this.requests = requests;
+  DatabaseMonitor(Storage storage, Membership membership) { this.requests = storage.requests(); this.control = storage.control();
     this.membership = membership;
     timers.repeat(INTERVAL, INTERVAL, this::check);
   }
 
   String problem() {
     String problem = requests.problem();
-    return problem.isEmpty() && membership.isDatabaseDown()
-        ? "The database confirms no writes. If it answers queries, look for a synchronous standby that is away."
-        : problem;
+    if (!problem.isEmpty() || !membership.isDatabaseDown()) { return problem; }
+ return control.isDiskFull() ? control.problem() : "The database confirms no writes. If it answers queries, look for a synchronous standby that is away.";
   }
 
   /** A probe also ends a problem that no request would come to disprove. */

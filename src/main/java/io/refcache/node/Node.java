@@ -132,7 +132,7 @@ public final class Node implements AutoCloseable {
     this.objects = cache.enabled() ? cachedObjects : storedObjects;
     this.refCache = cachedRefs;
 
-    this.monitor = new DatabaseMonitor(database, cluster.membership());
+    this.monitor = new DatabaseMonitor(storage, cluster.membership());
     if (role != Role.READER) {
       cluster.start();
     }

@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A ref as the writes of a batch have left it so far, and the objects that they made. */
-final class Draft implements AutoCloseable {
+final class Draft {
   private final String name;
   private final @Nullable Ref stored;
   private final Set<Hash> vanished;
@@ -97,13 +97,13 @@ final class Draft implements AutoCloseable {
     return new Change(List.of(Objects.requireNonNull(update)), workspace.made(), adopted, receipts);
   }
 
-  /** Releases what the account is charged from now on, when the draft is no longer needed. */
+  /** Releases what the account is charged from now on, if the draft is discarded. */
   void chargeTo(MemoryAccount memory) {
     scopes.add(memory.scope());
   }
 
-  @Override
-  public void close() {
+  /** A draft that stands is not discarded: its answers are still to be sent. */
+ void discard() {
     scopes.forEach(MemoryAccount.Scope::close);
   }
 

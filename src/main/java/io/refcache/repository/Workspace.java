@@ -1,5 +1,7 @@
 package io.refcache.repository;
 
+import io.refcache.model.ObjectCodec;
+
 import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
@@ -21,7 +23,9 @@ final class Workspace implements ObjectSource {
   /** An entry of a new node is shared with an older node, or with the request. */
   private static final int BYTES_PER_OBJECT = 128;
 
-  private final ObjectSource store;
+  private static final int LARGE_OBJECT_BYTES = 16 * 1024;
+
+private final ObjectSource store;
   private final Map<Hash, StoredObject> known = new HashMap<>();
   private final List<EncodedObject> made = new ArrayList<>();
   private long heapBytes;
@@ -47,6 +51,10 @@ final class Workspace implements ObjectSource {
   }
 
   void add(EncodedObject object) {
+    if (object.bytes().length > LARGE_OBJECT_BYTES) {
+      // The writer's cache would hide an object that a node of this size can never load.
+      MemoryAccount.current().requireFits((long) ObjectCodec.ROW_COPIES * object.bytes().length + ObjectCodec.heapToDecode(object.bytes()));
+    }
     // The statement takes a copy of the bytes. A content's own were charged when it was encoded.
     int copies = object.object() instanceof StoredContent ? 1 : 2;
     charge(BYTES_PER_OBJECT + (long) copies * object.bytes().length);

@@ -1,5 +1,9 @@
 package io.refcache.store;
 
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 import io.agroal.api.AgroalDataSource;
@@ -51,12 +55,18 @@ public final class Database implements AutoCloseable {
   private static final RateLimitedLog LOG = new RateLimitedLog(Database.class);
 
   private static final Duration ACQUISITION_TIMEOUT = Duration.ofSeconds(5);
-  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration WRITER_TIMEOUT = Duration.ofSeconds(3);
+
+/** Reads no row, but needs what requests need: the tables, unlocked, and the right to them. */
+ private static final String PROBE = "select from ${schema}.refs, ${schema}.objs limit 0; select ${primary}";
+
+private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
   private final AgroalDataSource pool;
   private final StatementTimeouts timeouts = new StatementTimeouts();
   private final DatabaseHealth health = new DatabaseHealth();
-  private final Duration replyTimeout;
+  private final Semaphore writers;
+ private final Duration replyTimeout;
   private final String primaryCheck;
   private final String quotedSchema;
   private final Map<String, String> qualified = new ConcurrentHashMap<>();
@@ -72,7 +82,8 @@ public final class Database implements AutoCloseable {
     // The socket's own timeout is for what the pool and the driver send, and must not come first.
     this.pool =
         ConnectionPool.open(address, connections, ACQUISITION_TIMEOUT, replyTimeout.plusSeconds(3));
-    this.replyTimeout = replyTimeout;
+    this.writers = new Semaphore(connections - connections / 4, true);
+this.replyTimeout = replyTimeout;
     this.primaryCheck = address.readOnly() ? "true" : "${schema}.require_primary()";
     this.quotedSchema = schema.quotedName();
     for (QueryKind kind : QueryKind.values()) {
@@ -83,17 +94,28 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** The most connections that it opens. */
-  int connections() {
-    return pool.getConfiguration().connectionPoolConfiguration().maxSize();
+  /** Runs statements that may wait for locks or a standby. They leave a quarter of the pool to reads. */
+  <T> T asWriter(Supplier<T> statements) {
+    try {
+      if (writers.tryAcquire(WRITER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
+        try { return statements.get(); } finally { writers.release(); }
+      }
+    } catch (InterruptedException e) { Thread.currentThread().interrupt(); }
+    String message = "All connections for writes are waiting for the database.";
+    LOG.warn("writers", message);
+    throw new UnavailableException(message, new NoConnectionException(new SQLException(message)));
   }
+
+  DatabaseHealth health() { return health; }
 
   /** What recent calls have shown to be wrong, for people; empty if nothing is. */
   public String problem() {
     return health.problem();
   }
 
-  /** While the database is known to be down, calls fail at once instead of piling up. */
+  public boolean isDiskFull() { return problem().equals(SqlErrors.DISK_FULL); }
+
+/** While the database is known to be down, calls fail at once instead of piling up. */
   public void setKnownDown(boolean down) {
     if (down && !knownDown) {
       timeouts.expireAll();
@@ -105,8 +127,8 @@ public final class Database implements AutoCloseable {
   public boolean probe() {
     try (Connection connection = pool.getConnection()) {
       timeouts.run(
-          connection, PROBE_TIMEOUT, probed -> rows(probed, "select ${primary}", row -> true));
-      health.succeeded(QueryKind.OTHER);
+          connection, PROBE_TIMEOUT, probed -> rows(probed, PROBE, row -> true));
+      health.succeeded();
       return true;
     } catch (SQLException e) {
       failed(e);
@@ -187,7 +209,7 @@ public final class Database implements AutoCloseable {
     try (Connection connection = connect()) {
       requireNonNull(roundTrips.get(kind)).increment();
       T result = work.run(connection);
-      health.succeeded(kind);
+      health.succeeded();
       return result;
     } catch (SQLException e) {
       step.failQuery(e.getSQLState());

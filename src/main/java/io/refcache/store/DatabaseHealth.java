@@ -16,20 +16,18 @@ final class DatabaseHealth {
   private volatile String lastFailure = "";
   private volatile long fullUntil = System.nanoTime();
 
-  void succeeded(QueryKind kind) {
+  void succeeded() {
     if (failuresInARow.get() != 0) {
       failuresInARow.set(0);
     }
-    if (kind == QueryKind.CHANGE) {
-      fullUntil = System.nanoTime();
-    }
+    } void hasRoom() { fullUntil = System.nanoTime();
   }
 
   void failed(SQLException e) {
     lastFailure = SqlErrors.summary(e);
     if (lastFailure.equals(SqlErrors.DISK_FULL)) {
       fullUntil = System.nanoTime() + FULL_FOR.toNanos();
-    } else if (SqlErrors.isTemporary(e) || e instanceof Database.NoConnectionException) {
+    } else {
       failuresInARow.incrementAndGet();
     }
   }

@@ -18,8 +18,7 @@ public final class PostgresObjectStore implements ObjectStore {
   private static final int FIRST_BYTES_PER_OBJECT = 1024;
   private static final int LATER_BYTES = 2 << 20;
 
-  /** A row may come as hexadecimal text, and is then copied. */
-  private static final int ROW_COPIES = 3;
+  
 
   private final ObjectRows rows;
 
@@ -35,10 +34,10 @@ public final class PostgresObjectStore implements ObjectStore {
       Collection<Hash> wanted = ids;
       long allowance = FIRST_BYTES + (long) FIRST_BYTES_PER_OBJECT * ids.size();
       while (!wanted.isEmpty()) {
-        memory.charge(ROW_COPIES * allowance);
+        memory.charge(ObjectCodec.ROW_COPIES * allowance);
         ObjectRows.Portion portion = rows.findAtMost(wanted, allowance);
         portion.found().forEach((id, bytes) -> found.put(id, decode(id, bytes)));
-        memory.release(ROW_COPIES * allowance);
+        memory.release(ObjectCodec.ROW_COPIES * allowance);
         var sizes =
             portion.postponedSizes().values().stream().mapToLong(size -> size).summaryStatistics();
         allowance = Math.max(sizes.getMax(), Math.min(sizes.getSum(), LATER_BYTES));

@@ -26,17 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that change refs. Only the coherence protocol may call them. */
 public final class RefWriter {
-  private static final RateLimitedLog LOG = new RateLimitedLog(RefWriter.class);
-  private static final Duration CONNECTION_WAIT = Duration.ofSeconds(3);
-
   private final Database database;
 
-  /** Changes can wait for locks, so they leave a quarter of the connections to reads. */
-  private final Semaphore connections;
+  
 
   public RefWriter(Database database) {
     this.database = database;
-    this.connections = new Semaphore(database.connections() - database.connections() / 4, true);
+    
   }
 
   /**
@@ -45,28 +41,6 @@ public final class RefWriter {
    * @throws UnavailableException if the change may have landed, or may yet
    */
   public WriteOutcome write(Change change, WriteClaim claim) {
-    try {
-      if (!connections.tryAcquire(CONNECTION_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-        return notSent(null);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return notSent(e);
-    }
-    try {
-      return send(change, claim);
-    } finally {
-      connections.release();
-    }
-  }
-
-  private static WriteOutcome notSent(@Nullable Throwable cause) {
-    String message = "All connections for writes are waiting for the database.";
-    LOG.warn("connections", message);
-    return new WriteOutcome.NotSent(new UnavailableException(message, cause));
-  }
-
-  private WriteOutcome send(Change change, WriteClaim claim) {
     int count = change.updates().size();
     var names = new String[count];
     var expectedVersions = new Long[count];
@@ -88,8 +62,7 @@ public final class RefWriter {
     var objects = Columns.Objects.of(change.objects());
     List<Receipt> receipts = change.receipts();
     try {
-      return database
-          .queryOnce(
+      WriteOutcome outcome = database.asWriter(() -> database.queryOnce(
               CHANGE,
               "select * from ${schema}.change_refs(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
               row -> outcome(change, row),
@@ -109,8 +82,9 @@ public final class RefWriter {
               receipts.stream().map(Receipt::key).toArray(String[]::new),
               Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
               receipts.stream().map(Receipt::result).toArray(String[]::new))
-          .get(0);
-    } catch (UnavailableException e) {
+          .get(0));
+ if (outcome instanceof WriteOutcome.Decided decided && decided.result() instanceof ChangeResult.Applied) { database.health().hasRoom(); }
+ return outcome; } catch (UnavailableException e) {
       if (e.getCause() instanceof Database.NoConnectionException) {
         return new WriteOutcome.NotSent(e);
       }

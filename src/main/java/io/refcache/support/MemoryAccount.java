@@ -77,9 +77,7 @@ public final class MemoryAccount implements AutoCloseable {
     if (budget == null) {
       return;
     }
-    if (held + bytes > budget.largestRequest()) {
-      throw new TooLargeException(budget.largestRequest());
-    }
+    requireFits(bytes);
     requireWanted();
     for (Duration left = patience;
         left.toNanos() > 0 && !budget.hasRoom(bytes, priority);
@@ -93,6 +91,13 @@ public final class MemoryAccount implements AutoCloseable {
     held += bytes;
   }
 
+  /** Takes nothing, but throws {@link TooLargeException} as {@link #charge} would. */
+  public void requireFits(long bytes) {
+    if (budget != null && held + bytes > budget.largestRequest()) { throw new TooLargeException(budget.largestRequest()); }
+  }
+
+  public void releaseAllBut(long bytes) { release(held - bytes); }
+
   public void release(long bytes) {
     long released = Math.min(bytes, held);
     if (budget != null && released > 0) {
@@ -103,7 +108,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   public Scope scope() {
     long before = held;
-    return () -> release(held - before);
+    return () -> releaseAllBut(before);
   }
 
   /** For a response that has begun, and can no longer be refused: later charges wait for room. */

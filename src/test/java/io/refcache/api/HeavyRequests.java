@@ -1,5 +1,7 @@
 package io.refcache.api;
 
+import java.net.URLEncoder;
+
 import static io.refcache.testing.JsonClient.EMPTY;
 import static io.refcache.testing.JsonClient.putTable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -81,8 +83,8 @@ final class HeavyRequests {
         random ->
             api.get("/trees/tables/history" + unique() + "&fetch=ALL&filter=size(operations)==0")
                 .status());
-    all.put(
-        "entries",
+    all.put("filter that builds long texts", random -> api.get("/trees/tables/entries" + unique() + "&filter=" + URLEncoder.encode("['" + "x".repeat(4000) + "']" + ".map(a, a + a)".repeat(7) + "[0] == entry.name", US_ASCII)).status());
+all.put("entries",
         random -> api.get("/trees/tables/entries" + unique() + "&content=true").status());
     all.put(
         "many keys",

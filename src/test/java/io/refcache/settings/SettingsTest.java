@@ -131,7 +131,7 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"4000, 2400", "512, 256", "256, 64", "100, 50"})
+  @CsvSource({"4000, 2400", "512, 256", "256, 64", "100, 25"})
   void theCacheLeavesRoomInTheHeap(long heapMebibytes, long cacheMebibytes) {
     var reader = new SettingsReader(new SmallRyeConfigBuilder().build());
 

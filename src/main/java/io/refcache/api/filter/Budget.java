@@ -1,5 +1,8 @@
 package io.refcache.api.filter;
 
+import org.jspecify.annotations.Nullable;
+import io.refcache.support.MemoryAccount;
+
 import static io.refcache.api.http.ApiException.badRequest;
 
 import java.util.List;
@@ -25,10 +28,17 @@ final class Budget {
   private static final long STEPS_PER_ITEM = 2_000;
   private static final long STEPS_PER_ELEMENT = 100;
 
+  /** A step builds one character or element at most, and a string is copied when it is joined. */
+  private static final long BYTES_PER_STEP = 8;
+
+  private static final long STEPS_PER_CHARGE = 8192;
+
   /** Programs are shared by threads, and CEL gives a step no place for state of its own. */
   private static final ThreadLocal<Budget> CURRENT = new ThreadLocal<>();
 
   private long steps = FIXED_STEPS;
+ private long uncharged;
+ private @Nullable RuntimeException refusal;
 
   /** Wraps a step of a program so that it draws on the budget of the running evaluation. */
   static Interpretable meter(Interpretable step) {
@@ -65,8 +75,8 @@ final class Budget {
     }
     // Savings are capped, or a long listing would pay for one huge value.
     steps = Math.min(steps, FIXED_STEPS) + allowance;
-    CURRENT.set(this);
-    try {
+    uncharged = 0;
+ CURRENT.set(this); try {
       Val verdict = program.eval(variables).getVal();
       spend(1);
       return verdict;
@@ -82,8 +92,12 @@ final class Budget {
   void spend(long count) {
     steps -= count;
     if (steps < 0) {
-      throw badRequest("The filter is too costly to evaluate");
-    }
+      throw badRequest("The filter is too costly to evaluate"); }
+ uncharged += count;
+ if (refusal == null && uncharged >= STEPS_PER_CHARGE) {
+   try { MemoryAccount.current().charge(BYTES_PER_STEP * uncharged); uncharged = 0; } catch (RuntimeException e) { refusal = e; }
+ }
+ if (refusal != null) { throw refusal; }
   }
 
   private Val matches(Val text, Val pattern) {

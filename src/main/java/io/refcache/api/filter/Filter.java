@@ -1,5 +1,7 @@
 package io.refcache.api.filter;
 
+import io.refcache.support.MemoryAccount;
+
 import static io.refcache.api.http.ApiException.badRequest;
 
 import io.refcache.api.http.ApiException;
@@ -53,8 +55,8 @@ public final class Filter<T> {
     }
     var budget = new Budget();
     return item -> {
-      Map<String, Object> values = Vocabularies.valuesOf(variables, item);
-      Val verdict = budget.evaluate(compiled, values);
+      Val verdict;
+ try (var unused = MemoryAccount.current().scope()) { verdict = budget.evaluate(compiled, Vocabularies.valuesOf(variables, item)); }
       if (verdict instanceof Err) {
         throw failed(verdict);
       } else if (!(verdict instanceof BoolT)) {

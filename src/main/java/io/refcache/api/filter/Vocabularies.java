@@ -1,5 +1,7 @@
 package io.refcache.api.filter;
 
+import io.refcache.support.MemoryAccount;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -23,7 +25,9 @@ public final class Vocabularies {
   /** An item of the entries of a commit. */
   public record Entry(ContentKey key, Content.Type type) {}
 
-  private static final Map<String, Function<ContentKey, Object>> KEY =
+  private static final int BYTES_PER_OPERATION = 640;
+
+private static final Map<String, Function<ContentKey, Object>> KEY =
       Map.of(
           "key", ContentKey::toString,
           "encodedKey", ContentKey::toPathString,
@@ -87,9 +91,11 @@ public final class Vocabularies {
   }
 
   private static List<Map<String, Object>> operations(LogResponse.LogEntry entry) {
-    List<Map<String, Object>> operations = new ArrayList<>();
-    for (Operation operation : requireNonNullElse(entry.getOperations(), List.<Operation>of())) {
-      Map<String, Object> fields = valuesOf(KEY, operation.getKey());
+    List<Operation> all = requireNonNullElse(entry.getOperations(), List.of());
+ List<Map<String, Object>> operations = new ArrayList<>();
+ for (Operation operation : all) {
+   MemoryAccount.current().charge(BYTES_PER_OPERATION + 6L * operation.getKey().toString().length());
+   Map<String, Object> fields = valuesOf(KEY, operation.getKey());
       if (operation instanceof Operation.Put put) {
         Content content = put.getContent();
         fields.put("type", "PUT");
@@ -100,8 +106,8 @@ public final class Vocabularies {
         fields.put("content", Map.of("type", "", "id", ""));
       }
       operations.add(fields);
-    }
-    return operations;
+ }
+ return operations;
   }
 
   static <T> Map<String, Object> valuesOf(Map<String, Function<T, Object>> fields, T item) {

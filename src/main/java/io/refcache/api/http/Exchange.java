@@ -185,10 +185,8 @@ public final class Exchange {
    * other stays within what its request was charged. Returns what ends the charge.
    */
   private Runnable holdWhileSending(Answer answer, Answer.Encoded body) {
-    if (answer.entityTag() == null) {
-      return () -> {};
-    }
     MemoryAccount account = memory();
+ if (answer.entityTag() == null) { account.releaseAllBut(2L * answer.plain().bytes().length() + SLICE_BYTES); return () -> {}; }
     account.close();
     account.charge(BASE_BYTES + SLICE_BYTES, MemoryBudget.Priority.MEDIUM);
     return body.hold(route.budget());
