@@ -1,5 +1,7 @@
 package io.refcache.api;
 
+import java.util.function.DoubleSupplier;
+
 import static io.refcache.api.Api.EMPTY;
 import static io.refcache.api.Api.assertError;
 import static io.refcache.api.Api.commitOf;
@@ -218,20 +220,17 @@ class StrainedApiIT {
   void anUnfinishedUploadHoldsItsMemoryOnlyUntilItsClientLeaves() throws IOException {
     String path = "/trees/main@" + EMPTY + "/history/commit";
     byte[] blank = " ".repeat(MAX_BODY_BYTES - 1024).getBytes(UTF_8);
-    Supplier<ValidatableResponse> upload =
-        () -> api.request().body(Arrays.copyOf(blank, 100_000)).post(path).then();
-    try (var slow = new Socket(InetAddress.getLoopbackAddress(), api.node().port())) {
+    DoubleSupplier used = () -> api.node().metric("refcache_memory_used_bytes");
+ try (var slow = new Socket(InetAddress.getLoopbackAddress(), api.node().port())) {
       String head =
           "POST /api/v2%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
               .formatted(path, MAX_BODY_BYTES);
       slow.getOutputStream().write(head.getBytes(UTF_8));
       slow.getOutputStream().write(blank);
 
-      await()
-          .pollDelay(Duration.ofMillis(500))
-          .untilAsserted(() -> upload.get().statusCode(429).header("Retry-After", "1"));
+      await().until(() -> used.getAsDouble() > blank.length);
       api.commit(api.branch("small"), table("t"));
     }
-    await().untilAsserted(() -> upload.get().statusCode(400));
+    await().until(() -> used.getAsDouble() < blank.length / 4.0);
   }
 }
