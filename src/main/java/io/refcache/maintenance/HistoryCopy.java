@@ -156,7 +156,7 @@ final class HistoryCopy {
     lacking.removeIf(id -> id.isEmpty() || importer.isPending(id));
     if (!lacking.isEmpty()) {
       // With room for no bytes, all that exist are postponed, and none is loaded.
-      lacking.removeAll(rows.findSome(lacking, 0).postponed());
+      lacking.removeAll(rows.findAtMost(lacking, 0).postponed());
     }
     return lacking;
   }

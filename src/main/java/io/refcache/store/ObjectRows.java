@@ -26,7 +26,7 @@ public record ObjectRows(Database database) {
   }
 
   /** Loads no more than {@code bytes}, and tells the sizes of the rest. */
-  Portion findAtMost(Collection<Hash> ids, long bytes) {
+  public Portion findAtMost(Collection<Hash> ids, long bytes) {
     return find(ids, bytes, false);
   }
 
