@@ -23,12 +23,13 @@ export function showCluster(answer) {
   update(byId("updated"), `Updated at ${new Date().toLocaleTimeString()}`);
   update(byId("charts"), ...charts([...histories, ...status.pastHistories], status.sampleMillis));
   update(byId("nodes"), ...status.lostNodes.map(lostRow), ...status.nodes.map(memberRow));
-  update(byId("problems"), ...problems.map((problem) => element("li", "", problem)));
+  const withDatabase = reporting.filter((node) => node.report.databaseProblem).map((node) => `${name(node)}: ${node.report.databaseProblem}`);
+  update(byId("problems"), ...[...withDatabase, ...problems].map((problem) => element("li", "", problem)));
   document.querySelector("main").className = "";
 }
 
-export function showSilence() {
-  showVerdict("bad", "This node does not answer");
+export function showSilence(reason = "This node does not answer") {
+  showVerdict("bad", reason);
   document.querySelector("main").className = "outdated";
 }
 

@@ -20,7 +20,7 @@ async function get(name, headers) {
 async function updateCluster() {
   const answer = await get("cluster.json").catch(() => null);
   if (answer?.status === 200) showCluster(answer.body);
-  else showSilence();
+  else showSilence(answer?.body.message);
 }
 
 async function updateRefs() {

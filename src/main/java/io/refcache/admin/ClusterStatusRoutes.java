@@ -31,7 +31,7 @@ final class ClusterStatusRoutes {
     var absent = new AbsentNodes(new NodeStatusStore(node.database()), node.cluster().reports());
     absentNodes = absent;
     absent.start(node.cluster().membership().node(), activity, meters);
-    var status = new StatusCollector(node.cluster(), settings, activity, absent);
+    var status = new StatusCollector(node, settings, activity, absent);
     var recent = new RecentAnswers(Duration.ofMillis(500));
 
     Router router = started.management();

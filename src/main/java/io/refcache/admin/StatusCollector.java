@@ -9,6 +9,7 @@ import io.refcache.coherence.Membership;
 import io.refcache.model.ClusterStatus;
 import io.refcache.model.ClusterStatus.Report;
 import io.refcache.model.ClusterStatus.State;
+import io.refcache.node.Node;
 import io.refcache.peers.Cluster;
 import io.refcache.settings.Settings;
 import io.vertx.core.buffer.Buffer;
@@ -21,14 +22,16 @@ import java.util.stream.Stream;
 
 /** Makes the status document from the reports of all nodes, and what is known of absent ones. */
 final class StatusCollector {
+  private final Node node;
   private final Cluster cluster;
   private final Settings settings;
   private final Activity activity;
   private final AbsentNodes absent;
   private final long started = System.nanoTime();
 
-  StatusCollector(Cluster cluster, Settings settings, Activity activity, AbsentNodes absent) {
-    this.cluster = cluster;
+  StatusCollector(Node node, Settings settings, Activity activity, AbsentNodes absent) {
+    this.node = node;
+    this.cluster = node.cluster();
     this.settings = settings;
     this.activity = activity;
     this.absent = absent;
@@ -41,13 +44,13 @@ final class StatusCollector {
     // After the members, or a node that is removed between the two would be in neither list.
     AbsentNodes.Snapshot others = absent.read().join();
     Set<UUID> members = ids(nodes.stream());
-    Set<UUID> reporting = ids(nodes.stream().filter(node -> node.report() != null));
+    Set<UUID> reporting = ids(nodes.stream().filter(member -> member.report() != null));
     nodes.sort(
         comparing(ClusterStatus.Node::address, nullsLast(naturalOrder()))
             .thenComparing(ClusterStatus.Node::id));
     return new ClusterStatus(
         ClusterStatus.FORMAT,
-        !cluster.membership().isDatabaseDown(),
+        node.databaseProblem().isEmpty(),
         Activity.SAMPLE_INTERVAL.toMillis(),
         nodes,
         others.lost().stream().filter(lost -> !members.contains(lost.id())).toList(),
@@ -66,9 +69,11 @@ final class StatusCollector {
         reason.isEmpty()
             ? State.CACHING
             : settings.cache().cachesRefs() ? State.NOT_CACHING : State.CACHE_OFF;
+    String databaseProblem = node.databaseProblem();
     var report =
         new Report(
-            !membership.isDatabaseDown(),
+            databaseProblem.isEmpty(),
+            databaseProblem,
             Duration.ofNanos(System.nanoTime() - started).toSeconds(),
             Math.max(0, membership.stay().leaseRemaining().toMillis()),
             settings.peers().leaseTerm().toMillis(),

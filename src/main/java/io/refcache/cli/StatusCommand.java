@@ -74,6 +74,9 @@ final class StatusCommand extends Task {
         states.add(List.of(name, state, "-", "-", "-", "-"));
         continue;
       }
+      if (!report.databaseProblem().isEmpty()) {
+        problems.add(name + ": " + report.databaseProblem());
+      }
       long millis = recently(report, ClusterStatus.Sample::millis);
       states.add(
           List.of(

@@ -90,11 +90,14 @@ public record ClusterStatus(
   /**
    * What a node says of itself. Counts run from its start.
    *
+   * @param databaseUp whether the database takes its reads and writes
+   * @param databaseProblem why not, for people; empty if it does
    * @param history the latest samples, oldest first
    * @param problems the peers and service names that it cannot reach, each with the cause
    */
   public record Report(
       boolean databaseUp,
+      String databaseProblem,
       long uptimeSeconds,
       long leaseRemainingMillis,
       long leaseTermMillis,
@@ -103,7 +106,12 @@ public record ClusterStatus(
       long commits,
       List<Cache> caches,
       List<Sample> history,
-      List<String> problems) {}
+      List<String> problems) {
+    /** A node of release 0.1.0 does not say why. */
+    public Report {
+      databaseProblem = requireNonNullElse(databaseProblem, "");
+    }
+  }
 
   public record Cache(
       String name, long hits, long misses, long entries, long bytes, long capacityBytes) {}

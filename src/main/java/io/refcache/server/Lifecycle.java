@@ -1,7 +1,6 @@
 package io.refcache.server;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,6 +21,7 @@ import io.refcache.settings.Settings;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -81,7 +81,7 @@ final class Lifecycle {
         node.join();
       } catch (CompletionException e) {
         // Quarkus prints this kind without a stack trace.
-        throw new ConfigurationException(requireNonNull(e.getCause()).getMessage());
+        throw new ConfigurationException(StartFailure.ofTheNode(e));
       }
       events.fire(routers);
       return;
@@ -95,7 +95,7 @@ final class Lifecycle {
                 .handler(refusal(new Exchanges(meters, "starting", budget))),
             routers
                 .management()
-                .routeWithRegex("/(status|refcache)(/.*)?")
+                .routeWithRegex("/status/.*[.]json|/refcache/.*")
                 .order(Integer.MIN_VALUE)
                 .handler(this::explain));
     node.thenRun(
@@ -107,7 +107,7 @@ final class Lifecycle {
         .exceptionally(
             failure -> {
               if (!node.isCancelled()) {
-                LOG.error(requireNonNullElse(failure.getCause(), failure).getMessage());
+                LOG.error(StartFailure.ofTheNode(failure));
                 Quarkus.asyncExit(1);
               }
               return null;
@@ -119,12 +119,14 @@ final class Lifecycle {
     return routing -> exchanges.begin(routing.request(), Caller.ANYONE).fail(waiting);
   }
 
+  /** The status page and the {@code status} command show the message. */
   private void explain(RoutingContext routing) {
+    String message = "This node is waiting for its database. " + starter.databaseProblem();
     routing
         .response()
         .setStatusCode(503)
-        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8")
-        .end("This node is waiting for its database. " + starter.databaseProblem() + "\n");
+        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+        .end(JsonObject.of("message", message).toBuffer());
   }
 
   void stopCaching(@Observes ShutdownDelayInitiatedEvent event) {

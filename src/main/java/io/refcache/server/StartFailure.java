@@ -1,5 +1,7 @@
 package io.refcache.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.refcache.settings.SettingsException;
@@ -11,6 +13,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Says why Quarkus did not start, without stack traces, class names or message codes. */
 final class StartFailure {
@@ -39,6 +42,14 @@ final class StartFailure {
         .collect(
             Collectors.joining(
                 ": ", "Cannot start: ", " (quarkus.log.level=DEBUG shows where it failed)"));
+  }
+
+  /** For the failure of a node's future. Refcache's own messages are for people, and stay whole. */
+  static String ofTheNode(Throwable failure) {
+    Logger.getLogger(StartFailure.class).debug("The node did not start", failure);
+    Throwable cause = requireNonNullElse(failure.getCause(), failure);
+    String message = cause.getMessage();
+    return message != null && message.equals(plain(message)) ? message : explain(cause);
   }
 
   private static String wrongValue(String message) {

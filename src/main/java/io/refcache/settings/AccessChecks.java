@@ -73,7 +73,10 @@ final class AccessChecks {
     }
   }
 
-  /** One source overrides another on purpose. Within one, the second is as likely a slip. */
+  /**
+   * One source overrides another on purpose. Within one, the second is as likely a slip, unless it
+   * closes the door.
+   */
   private void refuseDisagreement() {
     Map<List<Object>, Assignment> seen = new HashMap<>();
     for (Assignment one : active) {
@@ -82,7 +85,10 @@ final class AccessChecks {
       if (other == null || other.value().strip().equals(one.value().strip())) {
         continue;
       }
-      if (one.isUnder("nessie.server.auth") || one.isUnder(OIDC)) {
+      boolean turnedOn =
+          (one.isFor(SIGN_IN) && access.signIn())
+              || (one.isFor(RULES_ENABLED) && access.rulesEnabled());
+      if (!turnedOn && (one.isUnder("nessie.server.auth") || one.isUnder(OIDC))) {
         reader.problem(one, "disagrees with " + other.label() + "; keep one of them");
       } else if (flatten(one.name()).matches("(nessie|refcache|quarkus)_.*")) {
         LOG.warnf("Ignoring %s, which disagrees with %s", one.label(), other.label());

@@ -3,6 +3,7 @@ package io.refcache.settings;
 import io.quarkus.runtime.configuration.QuarkusConfigBuilderCustomizer;
 import io.refcache.settings.files.SettingsFiles;
 import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.Expressions;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.PropertiesConfigSourceLoader;
 import io.smallrye.config.SmallRyeConfigBuilder;
@@ -20,7 +21,7 @@ public final class SettingsSources {
   private static final List<String> OPTION_VARIABLES = List.of("JAVA_OPTS", "JAVA_OPTS_APPEND");
 
   private static final Pattern OPTION =
-      Pattern.compile("-D((?:%[^.\\s]+\\.)?(?:nessie|refcache|quarkus)\\.[^\\s=]+)");
+      Pattern.compile("-D((?:%[^.\\s]+\\.)?(?:nessie|refcache|quarkus)\\.[^\\s=]+)=?(\\S*)");
 
   private final Map<String, String> options;
   private final Map<String, String> variables;
@@ -31,22 +32,28 @@ public final class SettingsSources {
     this.variables = variables;
     var found = new SettingsFiles(folder, variables.keySet(), withoutFiles());
     List<String> problems = new ArrayList<>(found.problems());
+    this.files = found.sources();
     for (String variable : OPTION_VARIABLES) {
       OPTION
           .matcher(variables.getOrDefault(variable, ""))
           .results()
-          .map(option -> option.group(1))
-          .filter(name -> !options.containsKey(name))
+          .filter(option -> isLost(option.group(1), option.group(2)))
           .forEach(
-              name ->
+              option ->
                   problems.add(
                       "%s: is in %s, which did not reach Java; use JAVA_TOOL_OPTIONS"
-                          .formatted(name, variable)));
+                          .formatted(option.group(1), variable)));
     }
     if (!problems.isEmpty()) {
       throw new SettingsException(problems);
     }
-    this.files = found.sources();
+  }
+
+  /** Nothing is lost if the value holds anyway, as with the host that Quarkus's images give. */
+  private boolean isLost(String name, String value) {
+    return !options.containsKey(name)
+        && !value.equals(
+            Expressions.withoutExpansion(() -> builder().build().getConfigValue(name).getValue()));
   }
 
   /**

@@ -8,6 +8,7 @@ import io.refcache.model.UsageSubject;
 import io.refcache.model.UsageTotal;
 import io.refcache.redis.RedisException;
 import io.refcache.redis.RedisLink;
+import io.refcache.support.Heap;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedTotals {
   private static final int HASHES = 16;
   private static final int TOTALS_PER_COMMAND = 500;
-  private static final int MOST_UNSENT = 20_000;
+  private static final int MOST_UNSENT = Heap.share(64 << 10, 20_000);
   private static final Duration DAY = Duration.ofDays(1);
   private static final Duration LIFE = Duration.ofDays(2);
 

@@ -10,6 +10,7 @@ import io.refcache.model.UsageShare;
 import io.refcache.model.UsageSubject;
 import io.refcache.model.UsageTotal;
 import io.refcache.store.UsageStore;
+import io.refcache.support.Heap;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Totals: from the database, or from a cache while that is down, plus what is not yet written. */
 final class Totals {
-  private static final int MOST_CACHED = 10_000;
+  private static final int MOST_CACHED = Heap.share(128 << 10, 10_000);
 
   private final UsageStore store;
   private final Unwritten unwritten;

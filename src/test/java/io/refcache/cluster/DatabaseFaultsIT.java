@@ -196,6 +196,14 @@ class DatabaseFaultsIT extends ThreeNodes {
       assertThat(refusal.text("/message"))
           .isEqualTo("The database's disk is full. Nothing was changed.");
       assertThat(A.metric("refcache_database_up")).isZero();
+      eventually()
+          .untilAsserted(
+              () -> {
+                assertUnavailable(A.api().commitTable(branch, EMPTY, "table"));
+                Reply status = A.process().management().get("/status/cluster.json").ok();
+                assertThat(status.text("/databaseUp")).isEqualTo("false");
+                assertThat(status.body()).contains("The database's disk is full.");
+              });
     } finally {
       DATABASE.execute("drop function no_room cascade");
     }

@@ -145,6 +145,10 @@ class StartIT {
       assertThat(readiness.status()).isEqualTo(503);
       assertThat(readiness.body()).contains("refused");
       assertThat(node.metric("refcache_database_up")).isZero();
+      node.management().get("/status").ok();
+      Reply status = node.management().get("/status/cluster.json");
+      assertThat(status.status()).isEqualTo(503);
+      assertThat(status.text("/message")).contains("waiting for its database", "refused");
       assertThat(node.log()).contains("waiting for the database").doesNotContain("\tat ");
 
       link.pass();

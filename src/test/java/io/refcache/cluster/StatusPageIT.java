@@ -118,6 +118,7 @@ class StatusPageIT extends ThreeNodes {
           assertThat(browser.text("#verdict")).isEqualTo("1 of 3 nodes cannot use the database");
           assertThat(row(A)).contains("Not caching", "the database does not answer");
           assertThat(row(B)).contains("Caching");
+          assertThat(browser.text("#problems")).containsPattern(":\\d+: The database");
           assertThat(browser.text("#no-refs")).contains("The database is not available");
         });
     open(B);

@@ -53,6 +53,7 @@ class SettingsSourcesTest {
         CLEAN.replace("https:", "https\\:"),
         "My catalog\n" + CLEAN + "-----\n[logging]\n// quarkus.log.level=DEBUG\n; a note\n",
         CLEAN + "nessie.server.authentication.enabled=true\n",
+        "nessie.server.authentication.enabled=false\n" + CLEAN,
         CLEAN + "quarkus.log.level=INFO\nquarkus.log.level=WARN\n",
         CLEAN + "#nessie.server.authorization.rules.old=true \\\n  && ref == 'dev'\n",
         CLEAN + "# C:\\users \\\nquarkus.log.category.\"io.refcache.access\".level=DEBUG\n",
@@ -128,6 +129,8 @@ class SettingsSourcesTest {
           nessie.server.authorization.rules ¦ nesie.server.authorization.rules ¦ 5 ¦ did you mean
           authorization.rules ¦ authorisation.rules ¦ 5 ¦ did you mean
           refcache.lease.term=3s ¦ nessie.server.authorization.rules.read=true ¦ 5 ¦ line 8
+          refcache.lease.term=3s ¦ nessie.server.authorization.enabled=false ¦ 4 ¦ line 8
+          refcache.lease.term=3s ¦ quarkus.oidc.token.header=X-Token ¦ 8 ¦ not applied
           refcache.lease.term=3s ¦ nessie.server.authorization.rules.more= ¦ 8 ¦ is empty
           refcache.lease.term=3s ¦ quarkus.http.ssl.client-auth=required ¦ 8 ¦ when Refcache is built
           lease.term=3s ¦ embedded.directory=C:\\users ¦ 8 ¦ write \\\\ for a backslash
@@ -231,6 +234,15 @@ class SettingsSourcesTest {
   }
 
   @Test
+  void theLibrarysOwnNamesChooseFilesAndProfilesToo() throws IOException {
+    write("elsewhere/a.properties", CLEAN.replace("nessie.", "%qa.nessie."));
+    variables.put("SMALLRYE_CONFIG_LOCATIONS", uri("elsewhere/a.properties"));
+    variables.put("SMALLRYE_CONFIG_PROFILE", "qa");
+
+    assertGuarded();
+  }
+
+  @Test
   void everyLocationIsReadOrRefused() throws IOException {
     write("elsewhere/a.properties", CLEAN);
     write("b.yaml", CLEAN);
@@ -309,6 +321,7 @@ class SettingsSourcesTest {
             "JAVA_OPTS", "-Dnessie.server.authentication.enabled=true",
             "NESSIE_SERVER_AUTHORIZATION_ENABLED", "true",
             "NESSIE_SERVER_AUTHORIZATION_RULES_ALL", "",
+            "JAVA_OPTS_APPEND", "-Dquarkus.http.host=::1 -Xmx1g",
             "NESSIE_AUTHENTICATION_TYPE", "BEARER",
             "QUARKUS_OIDC_CLIENT_ID", "catalog",
             "QUARKUS_HTTP_HOST", "0.0.0.0",

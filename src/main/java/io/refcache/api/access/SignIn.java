@@ -11,6 +11,7 @@ import io.refcache.access.NotSignedInException;
 import io.refcache.access.Rules;
 import io.refcache.access.TokenVerifier;
 import io.refcache.settings.AccessSettings;
+import io.refcache.support.Heap;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
@@ -97,7 +98,7 @@ public final class SignIn implements Callers {
   }
 
   private record Tokens(TokenVerifier verifier, Cache<String, Caller> verified) {
-    private static final long MAX_BYTES = 16 << 20;
+    private static final long MAX_BYTES = Heap.share(128, 16 << 20);
 
     Tokens(TokenVerifier verifier, Duration remember) {
       this(

@@ -5,9 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.Hash;
 import io.refcache.redis.RedisLink;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.Request;
-import io.vertx.redis.client.Response;
+import io.refcache.support.MemoryAccount;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Values of one kind in Redis, by name. Whatever goes wrong there is a miss. */
 public final class SharedCache {
   private static final RateLimitedLog LOG = new RateLimitedLog(SharedCache.class);
-
-  /** Few enough to be answered well within one timeout. */
-  private static final int READS_AT_ONCE = 128;
-
-  private static final int LAST_BYTE = Checksums.BYTES + WriteBehind.LARGEST_CONTENT_BYTES - 1;
 
   private final String prefix;
   private final RedisLink redis;
@@ -70,29 +63,27 @@ public final class SharedCache {
       this.began = began;
     }
 
-    /** The values that are there and whole, in a map that the caller may change. */
+    /**
+     * The values that are there and whole, in a map that the caller may change. Their bytes are
+     * charged to the current memory account until they are decoded.
+     */
     public <V> Map<Hash, V> findAll(List<Hash> names, BiFunction<Hash, byte[], V> decoder) {
       Map<Hash, V> found = new HashMap<>();
-      int answered = 0;
-      boolean ask = began != null && !redis.isDown();
-      for (int from = 0; ask && from < names.size(); from += READS_AT_ONCE) {
-        List<Hash> some = names.subList(from, Math.min(names.size(), from + READS_AT_ONCE));
-        var replies = redis.callEach(some.stream().map(this::read).toList());
-        for (int i = 0; i < some.size(); i++) {
-          var reply = replies.get(i);
-          if (!reply.isDone()) {
-            // A request waits out one timeout at most.
-            ask = false;
-          } else if (!reply.isCompletedExceptionally()) {
-            answered++;
-            V value = decode(some.get(i), reply.join(), decoder);
-            if (value != null) {
-              found.put(some.get(i), value);
-            }
-          }
-        }
+      int[] answered = {0};
+      if (began != null && !redis.isDown()) {
+        new ValueReader(
+                redis,
+                this::key,
+                (name, value) -> {
+                  answered[0]++;
+                  V decoded = decode(name, value, decoder);
+                  if (decoded != null) {
+                    found.put(name, decoded);
+                  }
+                })
+            .read(names);
       }
-      unavailable.increment(names.size() - answered);
+      unavailable.increment(names.size() - answered[0]);
       return found;
     }
 
@@ -103,15 +94,8 @@ public final class SharedCache {
       }
     }
 
-    /** Unlike GET, this cannot bring back more than was ever written. */
-    private Request read(Hash name) {
-      return Request.cmd(Command.GETRANGE).arg(key(name)).arg(0).arg(LAST_BYTE);
-    }
-
-    private <V> @Nullable V decode(
-        Hash name, @Nullable Response answer, BiFunction<Hash, byte[], V> decoder) {
+    private <V> @Nullable V decode(Hash name, byte[] value, BiFunction<Hash, byte[], V> decoder) {
       try {
-        byte[] value = answer == null ? new byte[0] : answer.toBytes();
         if (value.length == 0) {
           misses.increment();
           return null;
@@ -120,6 +104,9 @@ public final class SharedCache {
         hits.increment();
         return decoded;
       } catch (RuntimeException e) {
+        if (MemoryAccount.isRefusal(e)) {
+          throw e;
+        }
         damaged.increment();
         LOG.warn("damaged", "Ignoring " + key(name) + " in Redis: " + e.getMessage());
         return null;

@@ -5,6 +5,8 @@ import io.refcache.model.Hash;
 import io.refcache.model.ObjectCodec;
 import io.refcache.model.StoredObject;
 import io.refcache.store.ObjectStore;
+import io.refcache.store.PostgresObjectStore;
+import io.refcache.support.MemoryAccount;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +27,18 @@ public final class SharedObjectStore implements ObjectStore {
   @Override
   public Map<Hash, StoredObject> findAll(Collection<Hash> ids) {
     SharedCache.Visit visit = cache.begin();
-    Map<Hash, StoredObject> found = visit.findAll(List.copyOf(ids), ObjectCodec::decode);
-    List<Hash> missing = ids.stream().filter(id -> !found.containsKey(id)).toList();
-    if (!missing.isEmpty()) {
-      for (StoredObject object : store.findAll(missing).values()) {
-        found.put(object.id(), object);
-        visit.offer(object.id(), object.heapBytes(), () -> ObjectCodec.encode(object).bytes());
+    // As with the database, what the caller keeps is the caller's to charge.
+    try (var scope = MemoryAccount.current().scope()) {
+      Map<Hash, StoredObject> found = visit.findAll(List.copyOf(ids), PostgresObjectStore::decode);
+      List<Hash> missing = ids.stream().filter(id -> !found.containsKey(id)).toList();
+      if (!missing.isEmpty()) {
+        for (StoredObject object : store.findAll(missing).values()) {
+          found.put(object.id(), object);
+          visit.offer(object.id(), object.heapBytes(), () -> ObjectCodec.encode(object).bytes());
+        }
       }
+      return found;
     }
-    return found;
   }
 
   /** Call before a write, and give the result the objects once the database has them. */

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.redis.RedisLink;
+import io.refcache.support.Heap;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import java.time.Duration;
@@ -21,8 +22,7 @@ final class WriteBehind implements AutoCloseable {
   static final int LARGEST_CONTENT_BYTES = 1 << 20;
 
   private static final RateLimitedLog LOG = new RateLimitedLog(WriteBehind.class);
-  private static final int QUEUE_BYTES =
-      (int) Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 32);
+  private static final int QUEUE_BYTES = Heap.share(64, 32 << 20);
   private static final int ENTRY_BYTES = 256;
 
   /** Reads share the connection, and wait behind no more than this. */

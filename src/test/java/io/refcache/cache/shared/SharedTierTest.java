@@ -3,6 +3,7 @@ package io.refcache.cache.shared;
 import static io.refcache.redis.TestLinks.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.api.http.Answer;
@@ -20,23 +21,28 @@ import io.refcache.model.ObjectCodec;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.model.StoredObject;
+import io.refcache.model.TooLargeException;
 import io.refcache.node.TestNode;
 import io.refcache.redis.RedisLink;
 import io.refcache.redis.TestLinks;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.PostgresObjectStore;
 import io.refcache.store.RepositoryRow;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.MemoryBudget;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestRedisCluster;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -156,6 +162,41 @@ class SharedTierTest {
                 assertThat(visit.findAll(names, (name, bytes) -> bytes)).hasSize(stored);
               });
     }
+  }
+
+  @Test
+  void largeValuesAreReadAFewAtATimeAndChargedMeanwhile() {
+    SharedCache.Visit visit = reader.node().sharedTier().cache("sized", 1).begin();
+    Map<Hash, Integer> sizes = new HashMap<>();
+    for (int size : List.of(1, 8187, 8188, 8189, 300_000, 500_000, 900_000, 1 << 20, 1 << 20)) {
+      Hash name = TestNode.newTip();
+      sizes.put(name, size);
+      visit.offer(name, size, () -> new byte[size]);
+      redis.awaitReply(name.toString(), "--scan");
+    }
+    List<Hash> names = List.copyOf(sizes.keySet());
+    var enough = new MemoryBudget(4 << 20);
+    var tooSmall = new MemoryBudget(1 << 20);
+    BiFunction<Hash, byte[], Integer> decoder =
+        (name, bytes) -> {
+          assertThat(enough.used() + tooSmall.used()).isGreaterThan(bytes.length);
+          return bytes.length;
+        };
+
+    eventually()
+        .untilAsserted(
+            () ->
+                new MemoryAccount(enough, () -> false)
+                    .run(() -> assertThat(visit.findAll(names, decoder)).isEqualTo(sizes)));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(
+                        () ->
+                            new MemoryAccount(tooSmall, () -> false)
+                                .run(() -> visit.findAll(names, decoder)))
+                    .isInstanceOf(TooLargeException.class));
+    assertThat(enough.used() + tooSmall.used()).isZero();
   }
 
   @Test
