@@ -22,7 +22,7 @@ public final class CelFailures {
   private static final List<Wording> WORDINGS =
       List.of(
           new Wording(
-              "no such key: (.*)",
+              "no such key: (?:\\w+\\{)?(.*?)}?$",
               "there is no key '$1'; test for it first, as in '$1' in map && ..."),
           new Wording(
               "index out of bounds: (-?\\d+)",
@@ -31,14 +31,14 @@ public final class CelFailures {
               "index '(-?\\d+)' out of range",
               "a list has no index $1; test its length first, with size(list)"),
           new Wording(
-              "undeclared reference to '(.*)' \\(in container",
+              "undeclared reference to '([\\w.]+)' \\(in container",
               "there is no variable or function '$1'"),
           new Wording(
               "found no matching overload for '[_@]*(.+?)_*' applied to '(.*)'",
               "'$1' does not apply to $2"),
           new Wording(
               "no such overload: ([\\w.]+)\\.[_@]*([^.(\\[]+?)_*(?:\\[.*?])?\\((.*)\\)",
-              "'$2' does not apply to $1.($3); check the types, and convert with string(), int()"
+              "'$2' does not apply to $1 with ($3); check the types, and convert with string(), int()"
                   + " or timestamp()"),
           new Wording(
               "no such overload: [_@]*([^.(]+?)_*\\(",

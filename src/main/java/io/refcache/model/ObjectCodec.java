@@ -20,9 +20,9 @@ import org.projectnessie.model.Namespace;
 /** The stored form of objects, as docs/storage.md describes it. */
 public final class ObjectCodec {
   /** A row may come as hexadecimal text, and is then copied. */
- public static final int ROW_COPIES = 3;
+  public static final int ROW_COPIES = 3;
 
-private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 1;
   private static final int COMMIT = 1;
   private static final int INDEX_NODE = 2;
   private static final int CONTENT = 3;
@@ -119,13 +119,18 @@ private static final int FORMAT_VERSION = 1;
 
   /** An estimate, erring high, of the heap that {@link #decode} takes at its peak. */
   public static long heapToDecode(byte[] bytes) {
-    // Each short string takes far more room than its bytes. In JSON it has quotes; elsewhere a small
+    // Each short string takes far more room than its bytes. In JSON it has quotes; elsewhere a
+    // small
     // length, which is told from the white space of a text.
     boolean isJson = bytes.length > 1 && bytes[1] == CONTENT;
     long shortStrings = 0;
     for (int i = 0; i < bytes.length; i++) {
       byte next = bytes[i];
-      if (isJson ? next == '"' : next >= 0 && next < '\t') { shortStrings++; } else if (isJson && next == '\\') { i++; }
+      if (isJson ? next == '"' : next >= 0 && next < '\t') {
+        shortStrings++;
+      } else if (isJson && next == '\\') {
+        i++;
+      }
     }
     return (isJson ? 4L : 6L) * bytes.length + 64 * shortStrings;
   }

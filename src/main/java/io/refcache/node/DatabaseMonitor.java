@@ -15,18 +15,24 @@ final class DatabaseMonitor implements AutoCloseable {
 
   private final Database requests;
   private final Database control;
-private final Membership membership;
+  private final Membership membership;
   private final Timers timers = new Timers("refcache-database-monitor");
 
-  DatabaseMonitor(Storage storage, Membership membership) { this.requests = storage.requests(); this.control = storage.control();
+  DatabaseMonitor(Storage storage, Membership membership) {
+    this.requests = storage.requests();
+    this.control = storage.control();
     this.membership = membership;
     timers.repeat(INTERVAL, INTERVAL, this::check);
   }
 
   String problem() {
     String problem = requests.problem();
-    if (!problem.isEmpty() || !membership.isDatabaseDown()) { return problem; }
- return control.isDiskFull() ? control.problem() : "The database confirms no writes. If it answers queries, look for a synchronous standby that is away.";
+    if (!problem.isEmpty() || !membership.isDatabaseDown()) {
+      return problem;
+    }
+    return control.isDiskFull()
+        ? control.problem()
+        : "The database confirms no writes. If it answers queries, look for a synchronous standby that is away.";
   }
 
   /** A probe also ends a problem that no request would come to disprove. */

@@ -32,7 +32,7 @@ final class Batch {
   private final List<PendingWrite<?>> writes;
   private final Runnable addWaitingWrites;
   private final Set<Hash> vanished = new HashSet<>();
- private @Nullable Draft draft;
+  private @Nullable Draft draft;
 
   Batch(
       RefStore refs,
@@ -104,10 +104,14 @@ final class Batch {
     // Looked up after the head was read: a first attempt that lands later fails our own.
     Map<String, Receipt> stored = storedReceipts();
     var made = new HashMap<String, Receipt>();
-    if (draft != null) { draft.discard(); }
- draft = new Draft(name, head, vanished, refs, objects);
- for (PendingWrite<?> write : writes) { judge(write, draft, stored, made); }
- return draft.changes() == 0 ? null : refs.apply(draft.toChange(List.copyOf(made.values())));
+    if (draft != null) {
+      draft.discard();
+    }
+    draft = new Draft(name, head, vanished, refs, objects);
+    for (PendingWrite<?> write : writes) {
+      judge(write, draft, stored, made);
+    }
+    return draft.changes() == 0 ? null : refs.apply(draft.toChange(List.copyOf(made.values())));
   }
 
   private Map<String, Receipt> storedReceipts() {

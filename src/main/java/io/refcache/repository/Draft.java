@@ -103,7 +103,7 @@ final class Draft {
   }
 
   /** A draft that stands is not discarded: its answers are still to be sent. */
- void discard() {
+  void discard() {
     scopes.forEach(MemoryAccount.Scope::close);
   }
 

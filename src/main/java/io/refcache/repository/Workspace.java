@@ -1,10 +1,9 @@
 package io.refcache.repository;
 
-import io.refcache.model.ObjectCodec;
-
 import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import io.refcache.model.ObjectCodec;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.support.MemoryAccount;
@@ -25,7 +24,7 @@ final class Workspace implements ObjectSource {
 
   private static final int LARGE_OBJECT_BYTES = 16 * 1024;
 
-private final ObjectSource store;
+  private final ObjectSource store;
   private final Map<Hash, StoredObject> known = new HashMap<>();
   private final List<EncodedObject> made = new ArrayList<>();
   private long heapBytes;
@@ -53,7 +52,10 @@ private final ObjectSource store;
   void add(EncodedObject object) {
     if (object.bytes().length > LARGE_OBJECT_BYTES) {
       // The writer's cache would hide an object that a node of this size can never load.
-      MemoryAccount.current().requireFits((long) ObjectCodec.ROW_COPIES * object.bytes().length + ObjectCodec.heapToDecode(object.bytes()));
+      MemoryAccount.current()
+          .requireFits(
+              (long) ObjectCodec.ROW_COPIES * object.bytes().length
+                  + ObjectCodec.heapToDecode(object.bytes()));
     }
     // The statement takes a copy of the bytes. A content's own were charged when it was encoded.
     int copies = object.object() instanceof StoredContent ? 1 : 2;

@@ -14,6 +14,7 @@ import io.refcache.api.NodeStarted;
 import io.refcache.api.access.Caller;
 import io.refcache.api.http.Exchanges;
 import io.refcache.api.http.MeteredTransport;
+import io.refcache.api.http.PipelineLimit;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
@@ -74,6 +75,9 @@ final class Lifecycle {
     Gauge.builder("refcache.database.up", () -> starter.databaseProblem().isEmpty() ? 1 : 0)
         .register(meters);
     var routers = new NodeStarted(requireNonNull(router), requireNonNull(management));
+    for (Router each : List.of(routers.router(), routers.management())) {
+      each.route().order(Integer.MIN_VALUE).handler(PipelineLimit::install);
+    }
     CompletableFuture<Node> node =
         starter.start(settings.database().url() == null ? EMBEDDED_PATIENCE : PATIENCE);
     if (node.isDone()) {

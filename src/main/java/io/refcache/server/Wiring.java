@@ -1,6 +1,7 @@
 package io.refcache.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.api.NodeStarted;
 import io.refcache.cache.RefCache;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;

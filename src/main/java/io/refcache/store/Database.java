@@ -1,9 +1,5 @@
 package io.refcache.store;
 
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
 
 import io.agroal.api.AgroalDataSource;
@@ -24,6 +20,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,16 +56,17 @@ public final class Database implements AutoCloseable {
   private static final Duration ACQUISITION_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration WRITER_TIMEOUT = Duration.ofSeconds(3);
 
-/** Reads no row, but needs what requests need: the tables, unlocked, and the right to them. */
- private static final String PROBE = "select from ${schema}.refs, ${schema}.objs limit 0; select ${primary}";
+  /** Reads no row, but needs what requests need: the tables, unlocked, and the right to them. */
+  private static final String PROBE =
+      "select from ${schema}.refs, ${schema}.objs limit 0; select ${primary}";
 
-private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
   private final AgroalDataSource pool;
   private final StatementTimeouts timeouts = new StatementTimeouts();
   private final DatabaseHealth health = new DatabaseHealth();
   private final Semaphore writers;
- private final Duration replyTimeout;
+  private final Duration replyTimeout;
   private final String primaryCheck;
   private final String quotedSchema;
   private final Map<String, String> qualified = new ConcurrentHashMap<>();
@@ -83,7 +83,7 @@ private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
     this.pool =
         ConnectionPool.open(address, connections, ACQUISITION_TIMEOUT, replyTimeout.plusSeconds(3));
     this.writers = new Semaphore(connections - connections / 4, true);
-this.replyTimeout = replyTimeout;
+    this.replyTimeout = replyTimeout;
     this.primaryCheck = address.readOnly() ? "true" : "${schema}.require_primary()";
     this.quotedSchema = schema.quotedName();
     for (QueryKind kind : QueryKind.values()) {
@@ -94,28 +94,41 @@ this.replyTimeout = replyTimeout;
     }
   }
 
-  /** Runs statements that may wait for locks or a standby. They leave a quarter of the pool to reads. */
+  /**
+   * Runs statements that may wait for locks or a standby. They leave a quarter of the pool to
+   * reads.
+   */
   <T> T asWriter(Supplier<T> statements) {
     try {
       if (writers.tryAcquire(WRITER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
-        try { return statements.get(); } finally { writers.release(); }
+        try {
+          return statements.get();
+        } finally {
+          writers.release();
+        }
       }
-    } catch (InterruptedException e) { Thread.currentThread().interrupt(); }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     String message = "All connections for writes are waiting for the database.";
     LOG.warn("writers", message);
     throw new UnavailableException(message, new NoConnectionException(new SQLException(message)));
   }
 
-  DatabaseHealth health() { return health; }
+  DatabaseHealth health() {
+    return health;
+  }
 
   /** What recent calls have shown to be wrong, for people; empty if nothing is. */
   public String problem() {
     return health.problem();
   }
 
-  public boolean isDiskFull() { return problem().equals(SqlErrors.DISK_FULL); }
+  public boolean isDiskFull() {
+    return problem().equals(SqlErrors.DISK_FULL);
+  }
 
-/** While the database is known to be down, calls fail at once instead of piling up. */
+  /** While the database is known to be down, calls fail at once instead of piling up. */
   public void setKnownDown(boolean down) {
     if (down && !knownDown) {
       timeouts.expireAll();
@@ -126,8 +139,7 @@ this.replyTimeout = replyTimeout;
   /** Whether a primary answers a query, even while it is known to be down. Blocks briefly. */
   public boolean probe() {
     try (Connection connection = pool.getConnection()) {
-      timeouts.run(
-          connection, PROBE_TIMEOUT, probed -> rows(probed, PROBE, row -> true));
+      timeouts.run(connection, PROBE_TIMEOUT, probed -> rows(probed, PROBE, row -> true));
       health.succeeded();
       return true;
     } catch (SQLException e) {

@@ -20,7 +20,10 @@ final class DatabaseHealth {
     if (failuresInARow.get() != 0) {
       failuresInARow.set(0);
     }
-    } void hasRoom() { fullUntil = System.nanoTime();
+  }
+
+  void hasRoom() {
+    fullUntil = System.nanoTime();
   }
 
   void failed(SQLException e) {

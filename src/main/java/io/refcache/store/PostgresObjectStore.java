@@ -18,8 +18,6 @@ public final class PostgresObjectStore implements ObjectStore {
   private static final int FIRST_BYTES_PER_OBJECT = 1024;
   private static final int LATER_BYTES = 2 << 20;
 
-  
-
   private final ObjectRows rows;
 
   public PostgresObjectStore(Database database) {

@@ -164,9 +164,17 @@ public final class PostgresRefReader implements RefReader {
         update ${schema}.receipts set created_at = created_at where ref_name = ? and key = any (?)
         returning key, fingerprint, result
         """;
-    return database.asWriter(() -> database.query( OTHER, sql, row -> new Receipt(refName, row.getString(1), Hash.of(row.getBytes(2)), row.getString(3)),
-            refName,
-            keys.toArray(String[]::new)))
+    return database
+        .asWriter(
+            () ->
+                database.query(
+                    OTHER,
+                    sql,
+                    row ->
+                        new Receipt(
+                            refName, row.getString(1), Hash.of(row.getBytes(2)), row.getString(3)),
+                    refName,
+                    keys.toArray(String[]::new)))
         .stream()
         .collect(toMap(Receipt::key, receipt -> receipt));
   }

@@ -2,7 +2,6 @@ package io.refcache.store;
 
 import static io.refcache.store.QueryKind.CHANGE;
 
-import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.Hash;
@@ -14,25 +13,18 @@ import io.refcache.model.WriteClaim;
 import io.refcache.model.WriteOutcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** The statements that change refs. Only the coherence protocol may call them. */
 public final class RefWriter {
   private final Database database;
 
-  
-
   public RefWriter(Database database) {
     this.database = database;
-    
   }
 
   /**
@@ -62,29 +54,37 @@ public final class RefWriter {
     var objects = Columns.Objects.of(change.objects());
     List<Receipt> receipts = change.receipts();
     try {
-      WriteOutcome outcome = database.asWriter(() -> database.queryOnce(
-              CHANGE,
-              "select * from ${schema}.change_refs(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
-              row -> outcome(change, row),
-              claim.writer(),
-              claim.holdNumber(),
-              claim.fence(),
-              claim.acknowledged().stream().map(UUID::toString).toArray(String[]::new),
-              names,
-              expectedVersions,
-              expectedTips,
-              types,
-              tips,
-              objects.ids,
-              objects.contents,
-              Columns.hashes(storedAdoptions(change)),
-              receipts.stream().map(Receipt::refName).toArray(String[]::new),
-              receipts.stream().map(Receipt::key).toArray(String[]::new),
-              Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
-              receipts.stream().map(Receipt::result).toArray(String[]::new))
-          .get(0));
- if (outcome instanceof WriteOutcome.Decided decided && decided.result() instanceof ChangeResult.Applied) { database.health().hasRoom(); }
- return outcome; } catch (UnavailableException e) {
+      WriteOutcome outcome =
+          database.asWriter(
+              () ->
+                  database
+                      .queryOnce(
+                          CHANGE,
+                          "select * from ${schema}.change_refs(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
+                          row -> outcome(change, row),
+                          claim.writer(),
+                          claim.holdNumber(),
+                          claim.fence(),
+                          claim.acknowledged().stream().map(UUID::toString).toArray(String[]::new),
+                          names,
+                          expectedVersions,
+                          expectedTips,
+                          types,
+                          tips,
+                          objects.ids,
+                          objects.contents,
+                          Columns.hashes(storedAdoptions(change)),
+                          receipts.stream().map(Receipt::refName).toArray(String[]::new),
+                          receipts.stream().map(Receipt::key).toArray(String[]::new),
+                          Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
+                          receipts.stream().map(Receipt::result).toArray(String[]::new))
+                      .get(0));
+      if (outcome instanceof WriteOutcome.Decided decided
+          && decided.result() instanceof ChangeResult.Applied) {
+        database.health().hasRoom();
+      }
+      return outcome;
+    } catch (UnavailableException e) {
       if (e.getCause() instanceof Database.NoConnectionException) {
         return new WriteOutcome.NotSent(e);
       }

@@ -93,10 +93,14 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** Takes nothing, but throws {@link TooLargeException} as {@link #charge} would. */
   public void requireFits(long bytes) {
-    if (budget != null && held + bytes > budget.largestRequest()) { throw new TooLargeException(budget.largestRequest()); }
+    if (budget != null && held + bytes > budget.largestRequest()) {
+      throw new TooLargeException(budget.largestRequest());
+    }
   }
 
-  public void releaseAllBut(long bytes) { release(held - bytes); }
+  public void releaseAllBut(long bytes) {
+    release(held - bytes);
+  }
 
   public void release(long bytes) {
     long released = Math.min(bytes, held);

@@ -93,12 +93,14 @@ abstract class WriteCases {
     assertDenied(
         writer.post(
             "/trees/" + branch + "@" + main + "/history/merge",
-            Map.of("fromRefName", "main", "fromHash", main, "keyMergeModes", List.of(guess))), "READ_ENTITY_VALUE on reference 'sales-probe'");
+            Map.of("fromRefName", "main", "fromHash", main, "keyMergeModes", List.of(guess))),
+        "READ_ENTITY_VALUE on reference 'sales-probe'");
   }
 
   @Test
   void aKeyedMergeGetsItsFirstResultAfterItsSourceWasDeleted() {
-    String target = branch("sales-keyed-target"); String source = branch("sales-keyed-source");
+    String target = branch("sales-keyed-target");
+    String source = branch("sales-keyed-source");
     String tip = writer.commitTable(source, main, "sales.new").hash();
     JsonClient keyed = writer.withHeader("Idempotency-Key", "once");
     Reply first = keyed.merge(target, main, source, tip).ok();

@@ -1,7 +1,5 @@
 package io.refcache.api;
 
-import java.net.URLEncoder;
-
 import static io.refcache.testing.JsonClient.EMPTY;
 import static io.refcache.testing.JsonClient.putTable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -13,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -83,8 +82,23 @@ final class HeavyRequests {
         random ->
             api.get("/trees/tables/history" + unique() + "&fetch=ALL&filter=size(operations)==0")
                 .status());
-    all.put("filter that builds long texts", random -> api.get("/trees/tables/entries" + unique() + "&filter=" + URLEncoder.encode("['" + "x".repeat(4000) + "']" + ".map(a, a + a)".repeat(7) + "[0] == entry.name", US_ASCII)).status());
-all.put("entries",
+    all.put(
+        "filter that builds long texts",
+        random ->
+            api.get(
+                    "/trees/tables/entries"
+                        + unique()
+                        + "&filter="
+                        + URLEncoder.encode(
+                            "['"
+                                + "x".repeat(4000)
+                                + "']"
+                                + ".map(a, a + a)".repeat(7)
+                                + "[0] == entry.name",
+                            US_ASCII))
+                .status());
+    all.put(
+        "entries",
         random -> api.get("/trees/tables/entries" + unique() + "&content=true").status());
     all.put(
         "many keys",

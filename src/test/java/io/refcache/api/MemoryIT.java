@@ -66,7 +66,15 @@ class MemoryIT {
       assertThat(node.metric("refcache_memory_refusals_total")).isPositive();
       assertThat(node.metric("refcache_lease_renewals_total", "outcome=lost")).isZero();
       // A message that this node could write, but never load again.
-      assertThat(node.api().commit("main", JsonClient.EMPTY, "\u0001".repeat(900_000), HeavyRequests.tables(0, 1)).status()).isEqualTo(413);
+      assertThat(
+              node.api()
+                  .commit(
+                      "main",
+                      JsonClient.EMPTY,
+                      "\u0001".repeat(900_000),
+                      HeavyRequests.tables(0, 1))
+                  .status())
+          .isEqualTo(413);
       // All that is left is the connections that the clients keep open.
       await()
           .atMost(Duration.ofMinutes(1))

@@ -1,7 +1,5 @@
 package io.refcache.api;
 
-import java.util.function.DoubleSupplier;
-
 import static io.refcache.api.Api.EMPTY;
 import static io.refcache.api.Api.assertError;
 import static io.refcache.api.Api.commitOf;
@@ -17,15 +15,12 @@ import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
-import io.restassured.response.ValidatableResponse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -221,7 +217,7 @@ class StrainedApiIT {
     String path = "/trees/main@" + EMPTY + "/history/commit";
     byte[] blank = " ".repeat(MAX_BODY_BYTES - 1024).getBytes(UTF_8);
     DoubleSupplier used = () -> api.node().metric("refcache_memory_used_bytes");
- try (var slow = new Socket(InetAddress.getLoopbackAddress(), api.node().port())) {
+    try (var slow = new Socket(InetAddress.getLoopbackAddress(), api.node().port())) {
       String head =
           "POST /api/v2%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
               .formatted(path, MAX_BODY_BYTES);
@@ -232,5 +228,18 @@ class StrainedApiIT {
       api.commit(api.branch("small"), table("t"));
     }
     await().until(() -> used.getAsDouble() < blank.length / 4.0);
+  }
+
+  @Test
+  void requestsSentFarAheadAreAnsweredUpToTheLimit() throws IOException {
+    String name = api.branch("pipelined");
+    String miss = "GET /api/v2/trees/%s/history HTTP/1.1\r\nHost: h\r\n\r\n".formatted(name);
+    try (var client = new Socket(InetAddress.getLoopbackAddress(), api.node().port())) {
+      client.setSoTimeout(60_000);
+      client.getOutputStream().write(miss.repeat(100).getBytes(UTF_8));
+
+      String answers = new String(client.getInputStream().readAllBytes(), UTF_8);
+      assertThat(answers.split("HTTP/1.1 200 OK", -1)).hasSize(1 + 32);
+    }
   }
 }

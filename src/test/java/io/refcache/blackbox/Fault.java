@@ -30,7 +30,9 @@ enum Fault {
   }
 
   /** Whether this needs two database servers or a network namespace, and so a run of its own. */
-  boolean isOutage() { return compareTo(FAILOVER) >= 0; }
+  boolean isOutage() {
+    return compareTo(FAILOVER) >= 0;
+  }
 
   /** Whether this is routine operation, during which no request may fail. */
   boolean isPlanned() {

@@ -22,7 +22,7 @@ public final class FaultRun {
           case "short" -> isClean(onRefcache(Schedule.eachOnce(seed), 0, seed));
           case "long" -> isClean(onRefcache(Schedule.longRun(seed), LONG_RUN_OPERATIONS, seed));
           case "outages" -> isClean(onRefcache(Schedule.outages(seed), 0, seed));
-case "nessie" -> hasStaleReads(onNessie(seed));
+          case "nessie" -> hasStaleReads(onNessie(seed));
 
           default -> throw new IllegalArgumentException("There is no run named " + arguments[0]);
         };
@@ -37,7 +37,8 @@ case "nessie" -> hasStaleReads(onNessie(seed));
    */
   static Report onRefcache(List<Step> steps, long operations, long seed) {
     System.out.printf("Refcache, %d faults, seed %d%n", steps.size(), seed);
-    try (var cluster = new RefcacheCluster(steps.stream().anyMatch(step -> step.fault().isOutage()))) {
+    try (var cluster =
+        new RefcacheCluster(steps.stream().anyMatch(step -> step.fault().isOutage()))) {
       cluster.process(0).start();
       try (var workload = new Workload(cluster, seed)) {
         var saboteur = new Saboteur(cluster, workload);

@@ -1,16 +1,16 @@
 package io.refcache.blackbox;
 
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import io.refcache.testing.TcpProxy;
+import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.UUID;
-import java.util.List;
+
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TcpProxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-
-import static io.refcache.testing.JsonClient.EMPTY;
 
 /** Long faults of the database, each with what must hold while it lasts. */
 record Outages(RefcacheCluster cluster) {
@@ -23,7 +23,10 @@ record Outages(RefcacheCluster cluster) {
     cluster.standby().stop();
     cluster.running().forEach(this::awaitDatabaseDown);
     for (int second = 0; second < LONG.toSeconds(); second++) {
-      assertThat(cluster.database().query("select pid from pg_stat_activity where application_name = 'refcache'"))
+      assertThat(
+              cluster
+                  .database()
+                  .query("select pid from pg_stat_activity where application_name = 'refcache'"))
           .hasSizeBetween(1, Cluster.SIZE * CONNECTIONS_PER_NODE);
       cluster.process(second % Cluster.SIZE).api().ref("main").ok();
       Waiting.pause(Duration.ofSeconds(1));
@@ -46,14 +49,17 @@ record Outages(RefcacheCluster cluster) {
     TcpProxy link = cluster.databaseLink(victim);
     var struck = new AtomicBoolean();
     var never = new CompletableFuture<Void>();
-    link.observeRequests(request -> {
-      if (request.contains("x".repeat(100)) && !struck.getAndSet(true)) {
-        PacketLoss.begin(link.port());
-        never.join();
-      }
-    });
+    link.observeRequests(
+        request -> {
+          if (request.contains("x".repeat(100)) && !struck.getAndSet(true)) {
+            PacketLoss.begin(link.port());
+            never.join();
+          }
+        });
 
-    Reply reply = api.commit(branch, EMPTY, "x".repeat(12_000_000), List.of(JsonClient.putTable("table", null, 1)));
+    Reply reply =
+        api.commit(
+            branch, EMPTY, "x".repeat(12_000_000), List.of(JsonClient.putTable("table", null, 1)));
 
     assertThat(reply.status()).as(reply.body()).isEqualTo(503);
     awaitDatabaseDown(victim);
@@ -64,6 +70,8 @@ record Outages(RefcacheCluster cluster) {
   }
 
   private void awaitDatabaseDown(int node) {
-    Waiting.until("node " + node + " reports its database as down", () -> cluster.process(node).metric("refcache_database_up") == 0);
+    Waiting.until(
+        "node " + node + " reports its database as down",
+        () -> cluster.process(node).metric("refcache_database_up") == 0);
   }
 }

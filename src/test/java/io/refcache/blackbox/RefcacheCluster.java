@@ -17,7 +17,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Three packaged nodes, none started yet, and one or two PostgreSQL servers with fsync. Each node reaches each server, and is reached by its peers, through a proxy of its own.
+ * Three packaged nodes, none started yet, and one or two PostgreSQL servers with fsync. Each node
+ * reaches each server, and is reached by its peers, through a proxy of its own.
  */
 final class RefcacheCluster implements Cluster {
   record Member(NodeProcess process, List<TcpProxy> databaseLinks, TcpProxy peerLink) {}
@@ -40,7 +41,11 @@ final class RefcacheCluster implements Cluster {
     for (int node = 0; node < SIZE; node++) {
       List<TcpProxy> links = servers.stream().map(server -> new TcpProxy(server.port())).toList();
       String hosts = links.stream().map(TcpProxy::address).collect(joining(","));
-      var process = new NodeProcess(database).set("quarkus.datasource.jdbc.url", "jdbc:postgresql://" + hosts + "/" + database.name());
+      var process =
+          new NodeProcess(database)
+              .set(
+                  "quarkus.datasource.jdbc.url",
+                  "jdbc:postgresql://" + hosts + "/" + database.name());
       members.add(new Member(process, links, new TcpProxy(process.managementPort())));
     }
     String peers = members.stream().map(m -> m.peerLink().address()).collect(joining(","));
@@ -50,15 +55,22 @@ final class RefcacheCluster implements Cluster {
   }
 
   TestServer postgres() {
-    return servers.get(primary); }
+    return servers.get(primary);
+  }
 
-  TestServer standby() { return servers.get(1 - primary); }
+  TestServer standby() {
+    return servers.get(1 - primary);
+  }
 
   /** The database on the present primary, without a proxy. */
-  TestDatabase database() { return database.through(postgres().port()); }
+  TestDatabase database() {
+    return database.through(postgres().port());
+  }
 
   /** The node's link to the present primary. */
-  TcpProxy databaseLink(int node) { return member(node).databaseLinks().get(primary); }
+  TcpProxy databaseLink(int node) {
+    return member(node).databaseLinks().get(primary);
+  }
 
   /** Kills the primary, promotes the standby, and makes the former primary its standby. */
   void failOver() {

@@ -71,11 +71,12 @@ final class Saboteur {
       case DATABASE_RESTART -> this::crashDatabase;
       case ROLLING_RESTART -> this::restartInTurn;
       case CLEANUP -> () -> cluster.command("cleanup", "--grace", "0s");
- case FAILOVER -> cluster::failOver;
- case STANDBY_AWAY -> new Outages(cluster)::stopStandby;
- case DATABASE_DROPS -> () -> new Outages(cluster).dropPacketsToDatabase(step.victim());
- case PEER_DROPS -> () -> endure(step, () -> PacketLoss.begin(peerLink.port()), PacketLoss::end);
- case BLACK_HOLE -> () -> new Outages(cluster).swallowLargeCommit(step.victim());
+      case FAILOVER -> cluster::failOver;
+      case STANDBY_AWAY -> new Outages(cluster)::stopStandby;
+      case DATABASE_DROPS -> () -> new Outages(cluster).dropPacketsToDatabase(step.victim());
+      case PEER_DROPS ->
+          () -> endure(step, () -> PacketLoss.begin(peerLink.port()), PacketLoss::end);
+      case BLACK_HOLE -> () -> new Outages(cluster).swallowLargeCommit(step.victim());
     };
   }
 

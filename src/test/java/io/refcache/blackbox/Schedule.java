@@ -22,9 +22,12 @@ final class Schedule {
   }
 
   static List<Step> longRun(long seed) {
-    return shuffled(new Random(seed), fault -> fault.isOutage() ? 0 : fault.timesInLongRun); }
+    return shuffled(new Random(seed), fault -> fault.isOutage() ? 0 : fault.timesInLongRun);
+  }
 
- static List<Step> outages(long seed) { return shuffled(new Random(seed), fault -> fault.isOutage() ? fault.timesInLongRun : 0); }
+  static List<Step> outages(long seed) {
+    return shuffled(new Random(seed), fault -> fault.isOutage() ? fault.timesInLongRun : 0);
+  }
 
   private static List<Step> shuffled(Random random, ToIntFunction<Fault> times) {
     var groups = new ArrayList<List<Step>>();

@@ -1,18 +1,22 @@
 package io.refcache.blackbox;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.blackbox.Schedule.Step;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
   @Test
   void theShortRunAndTheOutagesHaveEveryFaultBetweenThem() {
- assertThat(Schedule.eachOnce(1)).map(Step::fault).doesNotHaveDuplicates().noneMatch(Fault::isOutage);
- assertThat(Stream.concat(Schedule.eachOnce(1).stream(), Schedule.outages(1).stream())).map(Step::fault).containsOnly(Fault.values());
-}
+    assertThat(Schedule.eachOnce(1))
+        .map(Step::fault)
+        .doesNotHaveDuplicates()
+        .noneMatch(Fault::isOutage);
+    assertThat(Stream.concat(Schedule.eachOnce(1).stream(), Schedule.outages(1).stream()))
+        .map(Step::fault)
+        .containsOnly(Fault.values());
+  }
 
   @Test
   void theLongRunFollowsItsSeedAndStrikesOnlyAFullCluster() {

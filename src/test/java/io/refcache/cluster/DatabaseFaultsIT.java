@@ -175,14 +175,19 @@ class DatabaseFaultsIT extends ThreeNodes {
   void aDatabaseThatAnswersHeartbeatsButNoRequestsIsNotReportedAsUp() {
     DATABASE.execute("alter table objs rename to elsewhere");
     try {
-      eventually().until(() -> A.api().commitTable(branch, EMPTY, "table").status() == 503 && A.metric("refcache_database_up") == 0);
+      eventually()
+          .until(
+              () ->
+                  A.api().commitTable(branch, EMPTY, "table").status() == 503
+                      && A.metric("refcache_database_up") == 0);
     } finally {
       DATABASE.execute("alter table elsewhere rename to objs");
     }
     eventually().until(() -> A.metric("refcache_database_up") == 1);
   }
 
-  @Test void aFullDiskIsNamed() {
+  @Test
+  void aFullDiskIsNamed() {
     DATABASE.execute(
         """
         create function no_room() returns trigger language plpgsql as

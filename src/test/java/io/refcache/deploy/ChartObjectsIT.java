@@ -158,8 +158,10 @@ class ChartObjectsIT {
     for (String field : List.of("image", "env", "volumeMounts")) {
       assertThat(job.get(field)).isEqualTo(full.serverContainer().required(field));
     }
-    assertThat(full.cleanupPod().at("/spec/volumes"))
-        .isEqualTo(full.serverPod().requiredAt("/spec/volumes"));
+    // Only the room for temporary files differs.
+    assertThat(full.cleanupPod().at("/spec/volumes").toString())
+        .isEqualTo(
+            full.serverPod().requiredAt("/spec/volumes").toString().replace("256Mi", "16Gi"));
   }
 
   @Test

@@ -102,7 +102,7 @@ class SettingsSourcesTest {
           rules.read= ¦ rules.read\u00A0= ¦ 5 ¦ U+00A0
           quarkus.oidc.token ¦ \u00A0quarkus.oidc.token ¦ 3 ¦ U+00A0
           quarkus.oidc.token ¦ export quarkus.oidc.token ¦ 3 ¦ export
-          quarkus.oidc.token ¦ - quarkus.oidc.token ¦ 3 ¦ name=value
+          quarkus.oidc.token ¦ - quarkus.oidc.token ¦ 3 ¦ a line of its own
           quarkus.oidc.token. ¦ [quarkus.oidc.token]⏎ ¦ 3 ¦ name=value
           nessie.server.authentication. ¦ `nessie:⏎  ` ¦ 1 ¦ name=value
           data⏎ ¦ data ¦ 2 ¦ a line of its own

@@ -1,10 +1,10 @@
 package io.refcache.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -46,7 +46,7 @@ public final class Programs {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
-/** Runs a program to its end, and fails with its output unless it succeeds. */
+  /** Runs a program to its end, and fails with its output unless it succeeds. */
   public static void run(String... command) {
     try {
       Process process = Reaper.start(new ProcessBuilder(command).redirectErrorStream(true));
@@ -54,6 +54,8 @@ public final class Programs {
       if (process.onExit().join().exitValue() != 0) {
         throw new IllegalStateException(command[0] + " failed: " + output);
       }
-    } catch (IOException e) { throw new UncheckedIOException(e); }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -1,7 +1,5 @@
 package io.refcache.testing;
 
-import org.apache.commons.io.file.PathUtils;
-
 import io.refcache.embedded.PostgresPrograms;
 import io.refcache.embedded.PostgresServer;
 import java.io.IOException;
@@ -12,6 +10,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * A real PostgreSQL server on a fixed loopback port. It runs the embedded programs, or those in the
@@ -73,16 +72,25 @@ public final class TestServer implements AutoCloseable {
     restart();
   }
 
-  /** Replaces its data with a copy of the primary's, and starts as a standby. Needs pg_basebackup. */
+  /**
+   * Replaces its data with a copy of the primary's, and starts as a standby. Needs pg_basebackup.
+   */
   public void follow(TestServer primary) {
     stop();
     Path data = server.processFile().getParent();
     try {
       PathUtils.deleteDirectory(data);
-      Programs.run(programs().resolve("pg_basebackup").toString(), "--pgdata=" + data, "--write-recovery-conf", "--checkpoint=fast",
-         "--dbname=postgresql://%s:%s@127.0.0.1:%d".formatted(PostgresServer.USERNAME, primary.server.password(), primary.port));
+      Programs.run(
+          programs().resolve("pg_basebackup").toString(),
+          "--pgdata=" + data,
+          "--write-recovery-conf",
+          "--checkpoint=fast",
+          "--dbname=postgresql://%s:%s@127.0.0.1:%d"
+              .formatted(PostgresServer.USERNAME, primary.server.password(), primary.port));
       Files.writeString(data.resolveSibling("password"), primary.server.password());
-    } catch (IOException e) { throw new UncheckedIOException(e); }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     start();
   }
 

@@ -1,12 +1,11 @@
 package io.refcache.api.filter;
 
-import org.jspecify.annotations.Nullable;
-import io.refcache.support.MemoryAccount;
-
 import static io.refcache.api.http.ApiException.badRequest;
 
+import io.refcache.support.MemoryAccount;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.cel.Program;
 import org.projectnessie.cel.common.types.BoolT;
 import org.projectnessie.cel.common.types.BytesT;
@@ -37,8 +36,8 @@ final class Budget {
   private static final ThreadLocal<Budget> CURRENT = new ThreadLocal<>();
 
   private long steps = FIXED_STEPS;
- private long uncharged;
- private @Nullable RuntimeException refusal;
+  private long uncharged;
+  private @Nullable RuntimeException refusal;
 
   /** Wraps a step of a program so that it draws on the budget of the running evaluation. */
   static Interpretable meter(Interpretable step) {
@@ -76,7 +75,8 @@ final class Budget {
     // Savings are capped, or a long listing would pay for one huge value.
     steps = Math.min(steps, FIXED_STEPS) + allowance;
     uncharged = 0;
- CURRENT.set(this); try {
+    CURRENT.set(this);
+    try {
       Val verdict = program.eval(variables).getVal();
       spend(1);
       return verdict;
@@ -92,12 +92,20 @@ final class Budget {
   void spend(long count) {
     steps -= count;
     if (steps < 0) {
-      throw badRequest("The filter is too costly to evaluate"); }
- uncharged += count;
- if (refusal == null && uncharged >= STEPS_PER_CHARGE) {
-   try { MemoryAccount.current().charge(BYTES_PER_STEP * uncharged); uncharged = 0; } catch (RuntimeException e) { refusal = e; }
- }
- if (refusal != null) { throw refusal; }
+      throw badRequest("The filter is too costly to evaluate");
+    }
+    uncharged += count;
+    if (refusal == null && uncharged >= STEPS_PER_CHARGE) {
+      try {
+        MemoryAccount.current().charge(BYTES_PER_STEP * uncharged);
+        uncharged = 0;
+      } catch (RuntimeException e) {
+        refusal = e;
+      }
+    }
+    if (refusal != null) {
+      throw refusal;
+    }
   }
 
   private Val matches(Val text, Val pattern) {

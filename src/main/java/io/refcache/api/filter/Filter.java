@@ -1,11 +1,10 @@
 package io.refcache.api.filter;
 
-import io.refcache.support.MemoryAccount;
-
 import static io.refcache.api.http.ApiException.badRequest;
 
 import io.refcache.api.http.ApiException;
 import io.refcache.cel.CelFailures;
+import io.refcache.support.MemoryAccount;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -56,7 +55,9 @@ public final class Filter<T> {
     var budget = new Budget();
     return item -> {
       Val verdict;
- try (var unused = MemoryAccount.current().scope()) { verdict = budget.evaluate(compiled, Vocabularies.valuesOf(variables, item)); }
+      try (var unused = MemoryAccount.current().scope()) {
+        verdict = budget.evaluate(compiled, Vocabularies.valuesOf(variables, item));
+      }
       if (verdict instanceof Err) {
         throw failed(verdict);
       } else if (!(verdict instanceof BoolT)) {

@@ -1,9 +1,8 @@
 package io.refcache.api.filter;
 
-import io.refcache.support.MemoryAccount;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.refcache.support.MemoryAccount;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +26,7 @@ public final class Vocabularies {
 
   private static final int BYTES_PER_OPERATION = 640;
 
-private static final Map<String, Function<ContentKey, Object>> KEY =
+  private static final Map<String, Function<ContentKey, Object>> KEY =
       Map.of(
           "key", ContentKey::toString,
           "encodedKey", ContentKey::toPathString,
@@ -92,10 +91,11 @@ private static final Map<String, Function<ContentKey, Object>> KEY =
 
   private static List<Map<String, Object>> operations(LogResponse.LogEntry entry) {
     List<Operation> all = requireNonNullElse(entry.getOperations(), List.of());
- List<Map<String, Object>> operations = new ArrayList<>();
- for (Operation operation : all) {
-   MemoryAccount.current().charge(BYTES_PER_OPERATION + 6L * operation.getKey().toString().length());
-   Map<String, Object> fields = valuesOf(KEY, operation.getKey());
+    List<Map<String, Object>> operations = new ArrayList<>();
+    for (Operation operation : all) {
+      MemoryAccount.current()
+          .charge(BYTES_PER_OPERATION + 6L * operation.getKey().toString().length());
+      Map<String, Object> fields = valuesOf(KEY, operation.getKey());
       if (operation instanceof Operation.Put put) {
         Content content = put.getContent();
         fields.put("type", "PUT");
@@ -106,8 +106,8 @@ private static final Map<String, Function<ContentKey, Object>> KEY =
         fields.put("content", Map.of("type", "", "id", ""));
       }
       operations.add(fields);
- }
- return operations;
+    }
+    return operations;
   }
 
   static <T> Map<String, Object> valuesOf(Map<String, Function<T, Object>> fields, T item) {

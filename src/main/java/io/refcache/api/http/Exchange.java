@@ -186,7 +186,10 @@ public final class Exchange {
    */
   private Runnable holdWhileSending(Answer answer, Answer.Encoded body) {
     MemoryAccount account = memory();
- if (answer.entityTag() == null) { account.releaseAllBut(2L * answer.plain().bytes().length() + SLICE_BYTES); return () -> {}; }
+    if (answer.entityTag() == null) {
+      account.releaseAllBut(2L * answer.plain().bytes().length() + SLICE_BYTES);
+      return () -> {};
+    }
     account.close();
     account.charge(BASE_BYTES + SLICE_BYTES, MemoryBudget.Priority.MEDIUM);
     return body.hold(route.budget());

@@ -98,6 +98,8 @@ final class JsonFailures {
     Matcher missing = MISSING.matcher(message);
     if (missing.find()) {
       return "required fields are missing: " + missing.group(1);
+    } else if (message.contains("cut-off-policy must be")) {
+      return "a cut-off policy is a number of commits, a duration such as PT3H, or a time such as 2026-01-31T12:00:00Z";
     } else if (refusal instanceof NullPointerException) {
       // The builders report a null by the name of the field alone.
       boolean named = refusal.getMessage() != null && message.matches("\\w+( element| key)?");

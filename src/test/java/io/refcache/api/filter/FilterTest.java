@@ -185,10 +185,6 @@ class FilterTest {
     } finally {
       System.setErr(standardError);
     }
-    messages.stream()
-        .map(c -> c.replaceAll("string|int\\b|map|list|null_type|timestamp|bytes|\\d+", "_"))
-        .distinct()
-        .forEach(c -> System.out.println("PROBE " + c));
 
     assertThat(messages)
         .hasSizeGreaterThan(20)

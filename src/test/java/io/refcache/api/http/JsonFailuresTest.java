@@ -58,17 +58,18 @@ class JsonFailuresTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '¦',
+      quoteCharacter = '`',
       textBlock =
           """
           "PUT" ¦ "put" ¦ $.operations[0] ¦ cannot be 'put', expected one of [PUT, DELETE, UNCHANGED]
-          "type":"NAMESPACE", ¦ '' ¦ .content ¦ 'type' is missing, expected one of [ICEBERG_TABLE
+          "type":"NAMESPACE", ¦ `` ¦ .content ¦ 'type' is missing, expected one of [ICEBERG_TABLE
           "snapshotId":1 ¦ "snapshotId":"one" ¦ .snapshotId ¦ a whole number of up to 64 bits
           "schemaId":2 ¦ "schemaId":3000000000 ¦ .schemaId ¦ a whole number of up to 32 bits
           "metadataLocation" ¦ "location" ¦ .content ¦ fields are missing: metadataLocation
           {"elements":["t"]} ¦ "t" ¦ .key ¦ expected an object
           ["t"] ¦ "t" ¦ .key.elements ¦ expected a list
           "m" ¦ ["m"] ¦ .message ¦ expected text
-          T12:00:00Z ¦ '' ¦ .authorTime ¦ write a time as
+          T12:00:00Z ¦ `` ¦ .authorTime ¦ write a time as
           """)
   void aWrongFieldIsNamedWithWhatWasExpected(String good, String bad, String field, String hint) {
     assertThatThrownBy(() -> Json.read(COMMIT.replace(good, bad).getBytes(UTF_8), Operations.class))
@@ -102,10 +103,6 @@ class JsonFailuresTest {
             }
           }
         });
-    causes.stream()
-        .map(c -> c.replaceAll("'[^']*'", "'_'"))
-        .distinct()
-        .forEach(c -> System.out.println("PROBE " + c));
 
     assertThat(causes)
         .hasSizeGreaterThan(20)
