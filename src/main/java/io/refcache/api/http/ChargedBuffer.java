@@ -50,7 +50,7 @@ public final class ChargedBuffer extends OutputStream {
   /** Moves the oldest bytes, a piece's worth at most, to {@code out}. There must be some. */
   void drainPiece(OutputStream out) throws IOException {
     ByteBuffer segment = remove();
-    out.write(segment.array(), 0, segment.position());
+    out.write(segment.array(), segment.arrayOffset(), segment.position());
   }
 
   /** Empties this into one array, which is charged in its place. */

@@ -202,7 +202,7 @@ final class ConnectionMeter extends ChannelDuplexHandler {
 
   /** Brings the charge up to date, or gives the connection up. */
   private void settle(ChannelHandlerContext context) {
-    long needed = BASE_BYTES + (Boolean.TRUE.equals(tls) ? TLS_BYTES : 0);
+    long needed = (long) BASE_BYTES + (Boolean.TRUE.equals(tls) ? TLS_BYTES : 0);
     needed += Math.max(0, Math.min(longestLine, LONGEST_LINE_BYTES) - FREE_HEAD_BYTES);
     needed += 2L * Math.max(0, headBytes - FREE_HEAD_BYTES) + (long) BYTES_PER_HEADER * headLines;
     Channel channel = context.channel();

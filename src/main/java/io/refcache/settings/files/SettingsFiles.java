@@ -71,7 +71,7 @@ public final class SettingsFiles {
     if (Files.isDirectory(main)) {
       problem(main, "is a folder, as Docker makes one when the file to mount is missing");
     }
-    findUnread(main.getParent(), config.getProfiles());
+    findUnread(folder.resolve("config"), config.getProfiles());
     for (Path location : localLocations(config.getConfigValue(LOCATIONS))) {
       if (Files.isDirectory(location)) {
         findUnread(location, config.getProfiles());
