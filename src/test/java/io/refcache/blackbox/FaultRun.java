@@ -78,7 +78,7 @@ public final class FaultRun {
     }
   }
 
-  private static Report conclude(Workload workload, List<Episode> episodes) {
+  static Report conclude(Workload workload, List<Episode> episodes) {
     History history = workload.finish();
     var report =
         new Report(history, Checker.check(history), episodes, workload.recorder().failures());

@@ -50,6 +50,17 @@ final class Recorder {
     return lastCommitStart.get(node) > instant;
   }
 
+  /** Whether a write of each kind that was sent after that instant has been acknowledged. */
+  boolean hasEveryKindOfWriteSince(long instant) {
+    return writes.stream()
+            .filter(
+                write -> write.start() > instant && write.outcome() == Write.Outcome.ACKNOWLEDGED)
+            .map(Write::kind)
+            .distinct()
+            .count()
+        == Write.Kind.values().length;
+  }
+
   List<Failure> failures() {
     return List.copyOf(failures);
   }

@@ -53,6 +53,12 @@ final class Saboteur {
     return total;
   }
 
+  /** Stops the node cleanly, starts it, and waits until clients use it. */
+  void restart(int node) {
+    cluster.process(node).stop();
+    start(List.of(node));
+  }
+
   /** A switch expression, so that a fault without a case does not compile. */
   private Runnable causeAndHeal(Step step) {
     NodeProcess victim = cluster.process(step.victim());
@@ -120,10 +126,7 @@ final class Saboteur {
   }
 
   private void restartInTurn() {
-    for (int node : cluster.running()) {
-      cluster.process(node).stop();
-      start(List.of(node));
-    }
+    cluster.running().forEach(this::restart);
   }
 
   private void start(List<Integer> nodes) {

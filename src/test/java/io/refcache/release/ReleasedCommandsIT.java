@@ -1,0 +1,151 @@
+package io.refcache.release;
+
+import static io.refcache.release.Documents.assertKeepsFields;
+import static io.refcache.release.Pair.eventually;
+import static io.refcache.testing.JsonClient.EMPTY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refcache.testing.JsonClient;
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Reaper;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The commands of both programs, beside a running node of each. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ReleasedCommandsIT {
+  private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--?[a-zA-Z][a-z-]*");
+
+  @AutoClose private Pair pair;
+
+  @BeforeAll
+  void start() {
+    pair = Pair.create();
+    pair.start();
+    pair.released().api().commitTable("main", EMPTY, "table").ok();
+    pair.released().api().head("main");
+    eventually()
+        .until(
+            () -> !pair.database().query("select 1 from usage_counts where reads > 0").isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"import", "export", "verify", "cleanup", "refs restore", "refs idle", "status"})
+  void aCommandKeepsItsFlags(String command) {
+    try (var released = released(command + " --help");
+        var current = current(command + " --help")) {
+      assertThat(flags(current)).contains("--json").containsAll(flags(released));
+    }
+  }
+
+  @Test
+  void reportsKeepTheirFields() {
+    for (String command : List.of("verify", "refs idle --for 1ms")) {
+      try (var released = released(command + " --json");
+          var current = current(command + " --json")) {
+        assertKeepsFields(command, json(released, 0), json(current, 0));
+      }
+    }
+    // Only one cleanup runs at a time.
+    String cleanup = "cleanup --grace 1d --dry-run --json";
+    assertKeepsFields(cleanup, json(released(cleanup), 0), json(current(cleanup), 0));
+  }
+
+  @Test
+  void eachPrintsTheStatusOfTheOther() {
+    String status = "status --json --url http://127.0.0.1:";
+    eventually()
+        .untilAsserted(
+            () -> {
+              JsonNode own = json(released(status + pair.released().managementPort()), 0);
+              try (var released = released(status + pair.current().managementPort());
+                  var current = current(status + pair.released().managementPort())) {
+                assertKeepsFields("of the current node", own, json(released, 0));
+                assertKeepsFields("of the released node", own, json(current, 0));
+              }
+            });
+  }
+
+  @Test
+  void eachReadsTheExportOfTheOther() {
+    JsonClient api = pair.released().api();
+    api.createBranch("moved", api.head("main")).ok();
+    Path folder = Reaper.temporaryFolder("exports");
+    try (var released = released("export --json", folder.resolve("released.gz"));
+        var current = current("export --json", folder.resolve("current.gz"))) {
+      assertKeepsFields("export", json(released, 0), json(current, 0));
+    }
+    api.commitTable("moved", api.head("moved"), "later").ok();
+
+    JsonNode released = json(released("import --json", folder.resolve("current.gz")), 1);
+    JsonNode current = json(current("import --json", folder.resolve("released.gz")), 1);
+
+    assertThat(released.at("/differences/0/name").asText()).isEqualTo("moved");
+    Documents.assertKeepsValues("import", released, current);
+  }
+
+  @Test
+  void eachRestoresWhatTheOtherDeleted() {
+    String tip = pair.released().api().head("main");
+    for (NodeProcess node : pair.nodes()) {
+      node.api().createBranch("by-" + node.port(), tip).ok();
+      node.api().delete("by-" + node.port(), tip).ok();
+    }
+    try (var released = released("refs restore --json by-" + pair.current().port());
+        var current = current("refs restore --json by-" + pair.released().port())) {
+      assertKeepsFields("restore", json(released, 0), json(current, 0));
+    }
+    pair.bothWays((one, other) -> assertThat(one.api().head("by-" + other.port())).isEqualTo(tip));
+  }
+
+  private NodeProcess released(String words, Path... files) {
+    return launch(LatestRelease.jar(), words, files);
+  }
+
+  private NodeProcess current(String words, Path... files) {
+    return launch(NodeProcess.packagedJar(), words, files);
+  }
+
+  private NodeProcess launch(Path jar, String words, Path... files) {
+    var arguments =
+        Stream.concat(Stream.of(words.split(" ")), Stream.of(files).map(Path::toString));
+    return new NodeProcess(pair.database()).jar(jar).launch(arguments.toArray(String[]::new));
+  }
+
+  private static String output(NodeProcess command, int status) {
+    assertThat(command.awaitExit()).as(command::log).isEqualTo(status);
+    return command.log();
+  }
+
+  private static List<String> flags(NodeProcess help) {
+    return output(help, 0)
+        .lines()
+        .filter(line -> line.matches(" {2,6}-.*"))
+        .flatMap(line -> FLAG.matcher(line).results())
+        .map(MatchResult::group)
+        .toList();
+  }
+
+  /** Lines of progress may come before the document, and one about a failure after it. */
+  private static JsonNode json(NodeProcess command, int status) {
+    String output = output(command, status);
+    try {
+      return new ObjectMapper().readTree(output.substring(Math.max(0, output.indexOf('{'))));
+    } catch (JsonProcessingException e) {
+      throw new AssertionError(output, e);
+    }
+  }
+}
