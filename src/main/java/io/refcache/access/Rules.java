@@ -26,8 +26,6 @@ public final class Rules {
   /** Part of every view. Raise it whenever the same rules come to allow or show something else. */
   private static final int MEANING = 1;
 
-  private static final Map<String, Object> API = Map.of("apiName", "Nessie", "apiVersion", 2L);
-
   private record Rule(String name, Program program) {}
 
   private final List<Rule> rules = new ArrayList<>();
@@ -78,7 +76,8 @@ public final class Rules {
             "path", question.path(),
             "contentType", question.contentType(),
             "actions", List.of(),
-            "api", API);
+            "api",
+                Map.of("apiName", question.api().name(), "apiVersion", question.api().version()));
     for (Rule rule : rules) {
       if (isTrue(rule, variables)) {
         return true;

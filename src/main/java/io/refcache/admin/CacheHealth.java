@@ -2,7 +2,7 @@ package io.refcache.admin;
 
 import static java.util.stream.Collectors.joining;
 
-import io.refcache.api.NodeStarted;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.coherence.Membership;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;

@@ -2,7 +2,7 @@ package io.refcache.admin;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
-import io.refcache.api.NodeStarted;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.model.ClusterStatus;
 import io.refcache.node.Node;
 import io.refcache.settings.Settings;

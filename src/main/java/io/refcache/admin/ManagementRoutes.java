@@ -1,6 +1,6 @@
 package io.refcache.admin;
 
-import io.refcache.api.NodeStarted;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.Node;
 import io.refcache.peers.PeerRoutes;

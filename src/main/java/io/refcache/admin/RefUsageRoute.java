@@ -1,11 +1,11 @@
 package io.refcache.admin;
 
-import io.refcache.api.NodeStarted;
-import io.refcache.api.access.Action;
-import io.refcache.api.access.Caller;
-import io.refcache.api.access.Permission;
-import io.refcache.api.access.SignIn;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.access.SignIn;
 import io.refcache.api.http.Errors;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUsage;
 import io.refcache.node.Node;

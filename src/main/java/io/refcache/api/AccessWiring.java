@@ -1,14 +1,17 @@
 package io.refcache.api;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.arc.All;
 import io.quarkus.oidc.TenantIdentityProvider;
 import io.quarkus.runtime.configuration.ConfigurationException;
-import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
 import io.refcache.access.KeyFetches;
+import io.refcache.access.SignIn;
 import io.refcache.access.TokenVerifier;
-import io.refcache.api.access.SignIn;
-import io.refcache.api.http.Exchanges;
+import io.refcache.api.http.Protocol;
+import io.refcache.api.http.Refusals;
+import io.refcache.api.http.RouteOrder;
 import io.refcache.api.http.SignInGate;
+import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.settings.AccessSettings;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
@@ -28,11 +31,6 @@ import org.jboss.logging.Logger;
 /** Builds sign-in and the rules, mounts the gate, and warns of settings that leave a door open. */
 @Singleton
 final class AccessWiring {
-  /**
-   * After CORS, whose preflight requests have no token, and before Quarkus's security handlers,
-   * which would cost every request several allocations and a signature check.
-   */
-  static final int GATE_ORDER = -SecurityHandlerPriorities.AUTHENTICATION - 50;
 
   private static final Logger LOG = Logger.getLogger(AccessWiring.class);
 
@@ -58,15 +56,17 @@ final class AccessWiring {
   void mount(
       @Observes @Priority(0) Router router,
       SignIn signIn,
+      @All List<Protocol> protocols,
+      NessieProtocol fallback,
       Settings settings,
       MemoryBudget budget,
       MeterRegistry meters) {
     AccessSettings access = settings.access();
     if (signIn.isRequired()) {
-      var refusals = new Exchanges(meters, "sign_in", budget);
+      var refusals = new Refusals(protocols, fallback, "sign_in", meters, budget);
       router
           .route()
-          .order(GATE_ORDER)
+          .order(RouteOrder.SIGN_IN)
           .handler(new SignInGate(signIn, access.anonymousPaths(), refusals));
     }
     LOG.info(summary(access));

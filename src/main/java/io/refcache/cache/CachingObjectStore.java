@@ -5,8 +5,10 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.store.ObjectStore;
+import io.refcache.support.NonBlocking;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * node may write the object at any moment.
  */
 public final class CachingObjectStore implements ObjectStore {
+  /** Writing out a larger content belongs on a worker. Other objects are only looked into. */
+  private static final int LARGE_CONTENT_BYTES = 64 * 1024;
+
   /** The cache's own node and table slot. */
   private static final int ENTRY_BYTES = 96;
 
@@ -108,7 +113,10 @@ public final class CachingObjectStore implements ObjectStore {
     } catch (RuntimeException e) {
       metrics.failed(e);
     }
-    FromMemory.require(object);
+    if (object == null
+        || (object instanceof StoredContent && object.heapBytes() > LARGE_CONTENT_BYTES)) {
+      NonBlocking.beforeBlocking();
+    }
     if (object != null) {
       metrics.hit();
     } else {

@@ -1,6 +1,7 @@
 package io.refcache.cache;
 
 import io.refcache.support.MemoryAccount;
+import io.refcache.support.NonBlocking;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +40,7 @@ public final class SingleFlight<K, V> {
    * waits for the one under way, whose value it does not use, until that is overdue.
    */
   V runFresh(K key, Supplier<V> load) {
+    NonBlocking.beforeBlocking();
     Flight<V> earlier = flights.get(key);
     if (earlier != null) {
       earlier
@@ -51,6 +53,7 @@ public final class SingleFlight<K, V> {
   }
 
   private V run(K key, Supplier<V> load, @Nullable Flight<V> tooOld) {
+    NonBlocking.beforeBlocking();
     var mine = new Flight<V>();
     Flight<V> shared =
         flights.merge(

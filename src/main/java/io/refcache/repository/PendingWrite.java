@@ -1,11 +1,8 @@
 package io.refcache.repository;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refcache.model.Receipt;
 import io.refcache.repository.WriteContext.Idempotency;
 import io.refcache.support.MemoryAccount;
-import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * times; {@link #wake} publishes the last one.
  */
 final class PendingWrite<T> {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** The heap that a stored answer takes, parsed and written again, for each character. */
   private static final long PARSED_SIZE = 6;
@@ -62,12 +58,11 @@ final class PendingWrite<T> {
   }
 
   Receipt receipt(String refName, Idempotency request) {
-    try {
-      return new Receipt(
-          refName, request.key(), request.fingerprint(), JSON.writeValueAsString(answer));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new Receipt(
+        refName,
+        request.key(),
+        request.fingerprint(),
+        request.codec().encode(Objects.requireNonNull(answer)));
   }
 
   void replay(Receipt receipt, Idempotency request) {
@@ -78,12 +73,8 @@ final class PendingWrite<T> {
               + "'. Use a new key for each new request.");
     }
     memory.charge(PARSED_SIZE * receipt.result().length());
-    try {
-      answer = JSON.readValue(receipt.result(), write.answerType());
-      failure = null;
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    answer = request.codec().decode(receipt.result(), write.answerType());
+    failure = null;
   }
 
   /** Wakes the caller: to take its verdict or, if it has none, to run the next batch. */

@@ -49,7 +49,10 @@ public final class RepositoryException extends RuntimeException {
         ErrorCode.REFERENCE_CONFLICT, message, ReferenceConflicts.referenceConflicts(conflicts));
   }
 
-  /** Also gives the HTTP status. */
+  public int status() {
+    return code.httpStatus();
+  }
+
   public ErrorCode code() {
     return code;
   }

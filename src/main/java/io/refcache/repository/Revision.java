@@ -74,6 +74,11 @@ public record Revision(@Nullable String name, @Nullable Hash start, List<Step> s
     }
   }
 
+  /** The name under which access rules and messages see it. */
+  public String nameOrDetached() {
+    return name == null ? Detached.REF_NAME : name;
+  }
+
   /** Whether this is just the tip of a ref. */
   public boolean isPlainName() {
     return name != null && start == null && steps.isEmpty();

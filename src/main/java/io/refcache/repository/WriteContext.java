@@ -40,7 +40,7 @@ public record WriteContext(
    *
    * @param fingerprint a digest of the caller and the whole request
    */
-  public record Idempotency(String key, Hash fingerprint) {
+  public record Idempotency(String key, Hash fingerprint, ReceiptCodec codec) {
     private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
 
     public Idempotency {
@@ -49,5 +49,12 @@ public record WriteContext(
             "An Idempotency-Key has 1 to 255 printable ASCII characters.");
       }
     }
+  }
+
+  /** The stored form of a write's answer, which is the protocol's to choose. */
+  public interface ReceiptCodec {
+    String encode(Object answer);
+
+    <T> T decode(String receipt, Class<T> type);
   }
 }

@@ -4,17 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.arc.All;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.vertx.http.ManagementInterface;
 import io.quarkus.vertx.http.runtime.management.ManagementConfig;
-import io.refcache.api.NodeStarted;
-import io.refcache.api.access.Caller;
-import io.refcache.api.http.Exchanges;
 import io.refcache.api.http.MeteredTransport;
 import io.refcache.api.http.PipelineLimit;
+import io.refcache.api.http.NodeStarted;
+import io.refcache.api.http.Protocol;
+import io.refcache.api.http.Refusals;
+import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
@@ -69,9 +71,11 @@ final class Lifecycle {
       @Observes StartupEvent event,
       Settings settings,
       MemoryBudget budget,
+      @All List<Protocol> protocols,
+      NessieProtocol fallback,
       ManagementConfig managementConfig,
       MeterRegistry meters) {
-    MeteredTransport.meter(budget, managementConfig.port());
+    MeteredTransport.meter(budget, fallback, managementConfig.port());
     Gauge.builder("refcache.database.up", () -> starter.databaseProblem().isEmpty() ? 1 : 0)
         .register(meters);
     var routers = new NodeStarted(requireNonNull(router), requireNonNull(management));
@@ -96,7 +100,7 @@ final class Lifecycle {
                 .router()
                 .route()
                 .order(Integer.MIN_VALUE)
-                .handler(refusal(new Exchanges(meters, "starting", budget))),
+                .handler(refusal(new Refusals(protocols, fallback, "starting", meters, budget))),
             routers
                 .management()
                 .routeWithRegex("/status/.*[.]json|/refcache/.*")
@@ -118,9 +122,9 @@ final class Lifecycle {
             });
   }
 
-  private static Handler<RoutingContext> refusal(Exchanges exchanges) {
+  private static Handler<RoutingContext> refusal(Refusals refusals) {
     var waiting = new UnavailableException("This node is waiting for its database.", null);
-    return routing -> exchanges.begin(routing.request(), Caller.ANYONE).fail(waiting);
+    return routing -> refusals.refuse(routing.request(), waiting);
   }
 
   /** The status page and the {@code status} command show the message. */

@@ -3,18 +3,23 @@ package io.refcache.server;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.NodeStarted;
 import io.refcache.cache.RefCache;
+import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
+import io.refcache.peers.Cluster;
+import io.refcache.redis.RedisLink;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
+import io.refcache.store.Database;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 
 /** Makes beans of the node and its parts. Singletons, so that no call goes through a proxy. */
 @Singleton
@@ -72,5 +77,29 @@ final class Wiring {
   @Singleton
   RepositoryDescription description(Node node) {
     return node.description();
+  }
+
+  @Produces
+  @Singleton
+  Database database(Node node) {
+    return node.database();
+  }
+
+  @Produces
+  @Singleton
+  Cluster cluster(Node node) {
+    return node.cluster();
+  }
+
+  @Produces
+  @Singleton
+  Optional<RedisLink> redis(Node node) {
+    return Optional.ofNullable(node.redis());
+  }
+
+  @Produces
+  @Singleton
+  Optional<SharedTier> sharedTier(Node node) {
+    return Optional.ofNullable(node.sharedTier());
   }
 }

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.logging.Traces;
 import io.refcache.model.UnavailableException;
+import io.refcache.support.NonBlocking;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -217,6 +218,7 @@ public final class Database implements AutoCloseable {
   }
 
   public <T> T withConnection(QueryKind kind, Work<T> work) {
+    NonBlocking.beforeBlocking();
     Traces.Step step = Traces.begin("postgresql", kind);
     try (Connection connection = connect()) {
       requireNonNull(roundTrips.get(kind)).increment();

@@ -16,8 +16,9 @@ class RulesTest {
   private static final Identity ANN = new Identity("ann", List.of("a", "b"), Identity.NEVER);
   private static final Identity BOB = new Identity("bob", List.of("a", "b"), Identity.NEVER);
   private static final Question READ =
-      new Question("READ_ENTITY_VALUE", "main", "sales.orders", "ICEBERG_TABLE");
-  private static final Question VIEW = new Question("VIEW_REFERENCE", "main", "", "");
+      new Question("READ_ENTITY_VALUE", "main", "sales.orders", "ICEBERG_TABLE", Api.NESSIE_V2);
+  private static final Question VIEW =
+      new Question("VIEW_REFERENCE", "main", "", "", Api.NESSIE_V2);
 
   @ParameterizedTest
   @CsvSource(

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
-import io.refcache.api.http.Json;
+import io.refcache.api.nessie.NessieJson;
 import io.refcache.model.Hash;
 import io.refcache.testing.NodeProcess;
 import io.restassured.RestAssured;
@@ -48,7 +48,7 @@ record Api(NodeProcess node) {
   }
 
   ValidatableResponse post(String path, Object json) {
-    return request().body(Json.write(json)).post(path).then();
+    return request().body(NessieJson.write(json)).post(path).then();
   }
 
   String tip(String name) {

@@ -8,7 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasItem;
 
-import io.refcache.api.http.Json;
+import io.refcache.api.nessie.NessieJson;
 import io.restassured.RestAssured;
 import io.restassured.response.ValidatableResponse;
 import java.io.ByteArrayInputStream;
@@ -27,7 +27,7 @@ import org.projectnessie.model.Operation;
 /** Bad input gets a 4xx that names the cause, and changes nothing. */
 abstract class BadInputCases {
   private static final String COMMIT = "/trees/main@" + EMPTY + "/history/commit";
-  private static final String GOOD = new String(Json.write(commitOf(table("t"))), UTF_8);
+  private static final String GOOD = new String(NessieJson.write(commitOf(table("t"))), UTF_8);
 
   private final Api api;
 
@@ -134,7 +134,7 @@ abstract class BadInputCases {
 
   @Test
   void aMissingNamespaceIsAConflictWithDetailsForClientsThatTakeThem() {
-    byte[] commit = Json.write(commitOf(table("a", "b", "t")));
+    byte[] commit = NessieJson.write(commitOf(table("a", "b", "t")));
     ValidatableResponse response = api.request().body(commit).post(COMMIT).then();
 
     assertError(response, 409, "REFERENCE_CONFLICT", "a.b");

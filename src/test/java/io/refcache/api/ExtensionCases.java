@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.hasSize;
 
-import io.refcache.api.http.Json;
+import io.refcache.api.nessie.NessieJson;
 import io.restassured.response.ValidatableResponse;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -79,7 +79,7 @@ abstract class ExtensionCases {
         key ->
             api.request()
                 .header("Idempotency-Key", "job-7")
-                .body(Json.write(commitOf(table(key))))
+                .body(NessieJson.write(commitOf(table(key))))
                 .post(path)
                 .then();
     double commits = api.node().metric("refcache_commits_total");
@@ -98,7 +98,7 @@ abstract class ExtensionCases {
         .header("Nessie-Commit-Authors", "ada, grace")
         .header("Nessie-Commit-SignedOffBy", "linus")
         .header("Nessie-Commit-Property-Job", "etl")
-        .body(Json.write(commitOf(table("t"))))
+        .body(NessieJson.write(commitOf(table("t"))))
         .post(api.commitPath(api.branch("headers")))
         .then()
         .statusCode(200);

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.nullValue;
 
-import io.refcache.api.http.Json;
+import io.refcache.api.nessie.NessieJson;
 import io.restassured.RestAssured;
 import io.restassured.config.DecoderConfig;
 import io.restassured.response.ValidatableResponse;
@@ -116,7 +116,7 @@ abstract class ListingCases {
                 () -> api.commit("main", table("far"))));
 
     api.request()
-        .body(Json.write(Detached.of(start)))
+        .body(NessieJson.write(Detached.of(start)))
         .put("/trees/main@" + api.tip("main"))
         .then()
         .statusCode(200);
@@ -202,7 +202,7 @@ abstract class ListingCases {
   }
 
   private static <T> T body(ValidatableResponse response, Class<T> type) {
-    return Json.read(response.statusCode(200).extract().asByteArray(), type);
+    return NessieJson.read(response.statusCode(200).extract().asByteArray(), type);
   }
 
   private List<String> pages(String path, String items, Runnable betweenPages) {

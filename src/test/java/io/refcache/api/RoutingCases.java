@@ -11,7 +11,7 @@ import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.nullValue;
 
-import io.refcache.api.http.Json;
+import io.refcache.api.nessie.NessieJson;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -67,7 +67,7 @@ abstract class RoutingCases {
               equalTo("main"));
     }
 
-    api.request().body(Json.write(Detached.of(EMPTY))).put(base + tip).then().statusCode(200);
+    api.request().body(NessieJson.write(Detached.of(EMPTY))).put(base + tip).then().statusCode(200);
     api.post(
             base + EMPTY + "/history/merge",
             Map.of("fromRefName", "DETACHED", "fromHash", tip, "isDryRun", true))

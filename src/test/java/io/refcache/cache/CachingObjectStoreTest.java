@@ -8,10 +8,12 @@ import io.refcache.model.Hash;
 import io.refcache.model.ObjectCodec;
 import io.refcache.model.StoredObject;
 import io.refcache.store.ObjectStore;
+import io.refcache.support.NonBlocking;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.projectnessie.model.IcebergTable;
 
@@ -68,10 +70,10 @@ class CachingObjectStoreTest {
     StoredObject object = table(0).object();
     stored.put(object.id(), object);
 
-    assertThat(FromMemory.attempt(() -> cache.find(object.id()))).isNull();
+    assertThat(NonBlocking.attempt(() -> cache.find(object.id()))).isEmpty();
     assertThat(queries).isZero();
     assertThat(cache.find(object.id())).isPresent();
-    assertThat(FromMemory.attempt(() -> cache.find(object.id()))).contains(object);
+    assertThat(NonBlocking.attempt(() -> cache.find(object.id()))).contains(Optional.of(object));
   }
 
   @Test

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.projectnessie.error.ErrorCode.BAD_REQUEST;
 import static org.projectnessie.error.ErrorCode.REFERENCE_NOT_FOUND;
 
+import io.refcache.api.nessie.NessieReceipts;
 import io.refcache.model.Hash;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.RefType;
@@ -232,7 +233,9 @@ class GroupCommitTest {
   }
 
   private static WriteContext keyed(String key, String request) {
-    var idempotency = new WriteContext.Idempotency(key, Hash.digest(request.getBytes(UTF_8)));
+    var idempotency =
+        new WriteContext.Idempotency(
+            key, Hash.digest(request.getBytes(UTF_8)), new NessieReceipts());
     return new WriteContext("", idempotency, changes -> {});
   }
 

@@ -4,9 +4,11 @@ import io.refcache.cache.results.Result;
 import io.refcache.model.Hash;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;
+import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
@@ -57,31 +59,54 @@ public final class Answer implements Result {
   private final Encoded plain;
   private final @Nullable Encoded compressed;
   private final @Nullable CharSequence entityTag;
+  private final Map<String, String> headers;
   private final List<ContentKey> tables;
 
-  /**
-   * Prepares a response.
-   *
-   * @param identity differs whenever the body does; null for a response without an ETag
-   * @param tables the keys whose contents the body holds
-   */
-  public Answer(int status, byte[] body, @Nullable Hash identity, List<ContentKey> tables) {
+  private Answer(
+      int status,
+      byte[] body,
+      @Nullable Hash identity,
+      Map<String, String> headers,
+      List<ContentKey> tables) {
     this.status = status;
+    this.headers = headers;
     this.plain = new Encoded(body);
     this.compressed = body.length < COMPRESS_FROM_BYTES ? null : new Encoded(Gzip.compress(body));
     this.entityTag = identity == null ? null : entityTagOf(identity);
     this.tables = List.copyOf(tables);
   }
 
-  public static Answer of(Object json) {
-    return new Answer(200, Json.write(json), null, List.of());
+  /**
+   * A success that is neither a 304 nor refused for lack of memory, whatever its headers: a
+   * write's.
+   */
+  public static Answer of(byte[] json, Map<String, String> headers) {
+    return new Answer(200, json, null, headers, List.of());
   }
 
-  /** The answer to a read. Its copies are charged to the current memory account. */
-  public static Answer ofRead(ChargedBuffer body, List<ContentKey> tables) {
-    byte[] bytes = body.drain();
-    MemoryAccount.current().charge(3L * bytes.length);
-    return new Answer(200, bytes, Hash.digest(bytes), tables);
+  public static Answer of(byte[] json) {
+    return of(json, Map.of());
+  }
+
+  /**
+   * The answer to a read, whose ETag follows from its body. Its copies are charged to the current
+   * memory account.
+   *
+   * @param tables the keys whose contents the body holds
+   */
+  public static Answer ofRead(byte[] json, List<ContentKey> tables) {
+    MemoryAccount.current().charge(3L * json.length);
+    return new Answer(200, json, Hash.digest(json), Map.of(), tables);
+  }
+
+  public static Answer ofError(Throwable failure, Protocol protocol, MultiMap requestHeaders) {
+    ApiException error = Errors.translate(failure);
+    return new Answer(
+        error.status(),
+        protocol.errorBody(error, requestHeaders),
+        null,
+        error.headers(),
+        List.of());
   }
 
   /** Weak, because both encodings share it. */
@@ -91,6 +116,14 @@ public final class Answer implements Result {
 
   public int status() {
     return status;
+  }
+
+  public Map<String, String> headers() {
+    return headers;
+  }
+
+  public byte[] body() {
+    return plain.bytes().getBytes();
   }
 
   public List<ContentKey> tables() {

@@ -79,7 +79,9 @@ public final class ChargedBuffer extends OutputStream {
   private ByteBuffer room(int wanted) {
     if (segments.isEmpty() || !segments.getLast().hasRemaining()) {
       int capacity =
-          (int) Math.min(Chunks.PIECE_BYTES, Math.max(FIRST_SEGMENT_BYTES, Math.max(size, wanted)));
+          (int)
+              Math.min(
+                  BodyWriter.PIECE_BYTES, Math.max(FIRST_SEGMENT_BYTES, Math.max(size, wanted)));
       memory.charge(capacity);
       segments.add(ByteBuffer.allocate(capacity));
     }

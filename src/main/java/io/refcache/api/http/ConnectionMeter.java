@@ -13,6 +13,7 @@ import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.ScheduledFuture;
 import io.refcache.support.MemoryBudget;
 import io.refcache.support.MemoryBudget.Priority;
+import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.impl.ConnectionBase;
@@ -52,6 +53,7 @@ final class ConnectionMeter extends ChannelDuplexHandler {
   private static final Semaphore REFUSALS = new Semaphore(1024);
 
   private final MemoryBudget budget;
+  private final Protocol protocol;
   private final AtomicInteger openRequests = new AtomicInteger();
   private volatile int longestLine;
   private volatile boolean multiplexed;
@@ -67,7 +69,8 @@ final class ConnectionMeter extends ChannelDuplexHandler {
   private boolean hasWritten;
   private boolean refused;
 
-  ConnectionMeter(MemoryBudget budget) {
+  ConnectionMeter(MemoryBudget budget, Protocol protocol) {
+    this.protocol = protocol;
     this.budget = budget;
   }
 
@@ -249,8 +252,9 @@ final class ConnectionMeter extends ChannelDuplexHandler {
     if (!hasWritten && Boolean.FALSE.equals(tls)) {
       hasWritten = true;
       byte[] body =
-          ApiException.of(429, "This node has no memory for another connection. Try again.")
-              .body(null);
+          protocol.errorBody(
+              ApiException.of(429, "This node has no memory for another connection. Try again."),
+              MultiMap.caseInsensitiveMultiMap());
       String head =
           "HTTP/1.1 429 Too Many Requests\r\nRetry-After: 1\r\nConnection: close\r\n"
               + "Content-Type: application/json\r\nContent-Length: "

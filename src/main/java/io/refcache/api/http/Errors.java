@@ -1,14 +1,14 @@
 package io.refcache.api.http;
 
+import io.refcache.access.DeniedException;
 import io.refcache.access.NotSignedInException;
-import io.refcache.api.access.DeniedException;
 import io.refcache.logging.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;
 import io.refcache.repository.RepositoryException;
-import jakarta.ws.rs.WebApplicationException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -24,11 +24,11 @@ public final class Errors {
     if (failure instanceof ApiException error) {
       return error;
     } else if (failure instanceof RepositoryException refusal) {
-      return new ApiException(refusal.code(), message, refusal.details());
+      return new ApiException(refusal.status(), message, Map.of(), refusal);
     } else if (failure instanceof CompletionException && failure.getCause() != null) {
       return translate(failure.getCause());
     } else if (failure instanceof NotSignedInException refusal) {
-      return ApiException.unauthorized(message, refusal.challenge());
+      return new ApiException(401, message, Map.of("WWW-Authenticate", refusal.challenge()), null);
     } else if (failure instanceof DeniedException) {
       return ApiException.of(403, message);
     } else if (failure instanceof TooLargeException) {
@@ -36,9 +36,8 @@ public final class Errors {
     } else if (failure instanceof OverloadedException || failure instanceof CancellationException) {
       return ApiException.of(429, message);
     } else if (failure instanceof UnavailableException) {
-      return ApiException.of(503, message);
-    } else if (failure instanceof WebApplicationException web) {
-      return ApiException.of(web.getResponse().getStatus(), message);
+      // With its cause: a protocol may have its own status for an unknown outcome.
+      return new ApiException(503, message, ApiException.of(503, message).headers(), failure);
     }
     List<StackTraceElement> trace = Stream.of(failure.getStackTrace()).limit(12).toList();
     LOG.warn(failure.getClass() + " " + trace, "A request failed: " + failure + " at " + trace);

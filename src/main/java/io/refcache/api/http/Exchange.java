@@ -1,6 +1,6 @@
 package io.refcache.api.http;
 
-import io.refcache.api.access.Caller;
+import io.refcache.access.Caller;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Context;
@@ -14,7 +14,6 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * them has it at a time; the response is always written on the event loop.
  */
 public final class Exchange {
-  public static final String CLIENT_SPEC = "Nessie-Client-Spec";
-  public static final String RETRY_AFTER_SECONDS = "1";
 
   private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
   private static final CharSequence GZIP = HttpHeaders.createOptimized("gzip");
@@ -43,23 +40,23 @@ public final class Exchange {
   private final HttpServerRequest request;
   private final Context context;
   private final Caller caller;
-  private final Exchanges route;
+  private final Endpoint endpoint;
   private @Nullable MemoryAccount memory;
   private @Nullable ConnectionMeter meter;
   private boolean writes;
   private boolean stale;
 
-  Exchange(HttpServerRequest request, Caller caller, Exchanges route) {
+  Exchange(HttpServerRequest request, Caller caller, Endpoint endpoint) {
     this.request = request;
     this.context = Vertx.currentContext();
     this.caller = caller;
-    this.route = route;
+    this.endpoint = endpoint;
   }
 
   /** The request's account, which lasts until it is answered. A cache hit never opens one. */
   public MemoryAccount memory() {
     if (memory == null) {
-      memory = new MemoryAccount(route.budget(), () -> !writes && request.response().closed());
+      memory = new MemoryAccount(endpoint.budget(), () -> !writes && request.response().closed());
       meter = ConnectionMeter.of(request);
       if (meter != null) {
         meter.requestBegan(request);
@@ -95,7 +92,7 @@ public final class Exchange {
   }
 
   void requireRoom(long bytes, MemoryBudget.Priority priority) {
-    if (!route.budget().hasRoom(bytes, priority)) {
+    if (!endpoint.budget().hasRoom(bytes, priority)) {
       throw MemoryBudget.exhausted();
     }
   }
@@ -120,6 +117,10 @@ public final class Exchange {
 
   public HttpServerRequest request() {
     return request;
+  }
+
+  public Protocol protocol() {
+    return endpoint.protocol();
   }
 
   public Caller caller() {
@@ -166,6 +167,9 @@ public final class Exchange {
     if (compressed != null) {
       negotiateGzip();
     }
+    if (!answer.headers().isEmpty()) {
+      response.headers().addAll(answer.headers());
+    }
     response.putHeader(HttpHeaders.CONTENT_TYPE, JSON);
     response.putHeader(HttpHeaders.CONTENT_LENGTH, body.length());
     if (release != null) {
@@ -192,13 +196,12 @@ public final class Exchange {
     }
     account.close();
     account.charge(BASE_BYTES + SLICE_BYTES, MemoryBudget.Priority.MEDIUM);
-    return body.hold(route.budget());
+    return body.hold(endpoint.budget());
   }
 
   /** Answers with an error, from any thread. A response that has begun is cut off instead. */
   public void fail(Throwable failure) {
-    ApiException error = Errors.translate(failure);
-    byte[] body = error.body(request.getHeader(CLIENT_SPEC));
+    Answer error = Answer.ofError(failure, endpoint.protocol(), request.headers());
     onEventLoop(
         () -> {
           HttpServerResponse response = request.response();
@@ -206,20 +209,14 @@ public final class Exchange {
             abort();
             return;
           }
-          if (error.isTemporary()) {
-            response.putHeader("Retry-After", RETRY_AFTER_SECONDS);
-          }
-          if (error.challenge() != null) {
-            response.putHeader("WWW-Authenticate", error.challenge());
-          }
-          sendNow(new Answer(error.status(), body, null, List.of()));
+          sendNow(error);
           discardUpload();
         });
   }
 
   /** Sets the status and the common headers, and counts the request. Call on the event loop. */
   public HttpServerResponse begin(int status, @Nullable CharSequence entityTag) {
-    route.counts().count(status);
+    endpoint.counts().count(status);
     HttpServerResponse response = request.response().setStatusCode(status);
     if (entityTag != null) {
       response.putHeader(HttpHeaders.ETAG, entityTag);
@@ -273,7 +270,7 @@ public final class Exchange {
   void writePart(Buffer bytes, boolean last, Runnable taken, Runnable lost) {
     Promise<Void> outcome = Promise.promise();
     long timer =
-        vertx().setTimer(route.sendPatience().toMillis(), id -> outcome.tryFail("Too slow"));
+        vertx().setTimer(endpoint.sendTimeout().toMillis(), id -> outcome.tryFail("Too slow"));
     outcome
         .future()
         .onComplete(

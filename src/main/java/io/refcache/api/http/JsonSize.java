@@ -1,5 +1,6 @@
 package io.refcache.api.http;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -15,6 +16,7 @@ import java.util.Set;
  *     it is parsed and stored
  */
 record JsonSize(long parsedBytes, long scratchBytes) {
+  private static final JsonFactory JSON = new JsonFactory();
   private static final int SMALL_BYTES = 2048;
   private static final int WORST_GROWTH = 48;
   private static final int COPIES = 4;
@@ -31,7 +33,7 @@ record JsonSize(long parsedBytes, long scratchBytes) {
     long total = 0;
     long part = 0;
     long largestPart = 0;
-    try (JsonParser parser = Json.writer().getFactory().createParser(json)) {
+    try (JsonParser parser = JSON.createParser(json)) {
       JsonToken token = parser.nextToken();
       while (token != null) {
         boolean shared =

@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
  * shows a connection before its first request, so this hooks into Vert.x as a service provider.
  */
 public final class MeteredTransport extends JDKTransport implements VertxServiceProvider {
-  private record Metering(MemoryBudget budget, int managementPort) {}
+  private record Metering(MemoryBudget budget, Protocol protocol, int managementPort) {}
 
   private static volatile @Nullable Metering metering;
 
-  /** Meters the servers that listen from now on, but for the management port, which leases need. */
-  public static void meter(MemoryBudget budget, int managementPort) {
-    metering = new Metering(budget, managementPort);
+  /**
+   * Meters the servers that listen from now on, but for the management port, which leases need. A
+   * connection that is refused before it has a path gets the error body of {@code protocol}.
+   */
+  public static void meter(MemoryBudget budget, Protocol protocol, int managementPort) {
+    metering = new Metering(budget, protocol, managementPort);
   }
 
   @Override
@@ -39,7 +42,9 @@ public final class MeteredTransport extends JDKTransport implements VertxService
           new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object accepted) {
-              ((Channel) accepted).pipeline().addFirst(new ConnectionMeter(current.budget()));
+              ((Channel) accepted)
+                  .pipeline()
+                  .addFirst(new ConnectionMeter(current.budget(), current.protocol()));
               context.fireChannelRead(accepted);
             }
           });

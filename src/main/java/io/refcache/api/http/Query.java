@@ -62,10 +62,6 @@ public final class Query {
     return isChoice(name, "true", "false");
   }
 
-  public boolean fetchesAll() {
-    return isChoice("fetch", "ALL", "MINIMAL");
-  }
-
   /** A whole number that is not negative; {@code absent} if none is given. */
   public long count(String name, long absent) {
     String value = get(name);
@@ -75,13 +71,8 @@ public final class Query {
     return value == null ? absent : Long.parseLong(value);
   }
 
-  /** The size of a page; 0 asks for everything. */
-  public long maxRecords(long absent) {
-    long size = count("max-records", absent);
-    return size == 0 ? Long.MAX_VALUE : size;
-  }
-
-  private boolean isChoice(String name, String chosen, String other) {
+  /** Whether the parameter is {@code chosen}. Any value but that and {@code other} is refused. */
+  public boolean isChoice(String name, String chosen, String other) {
     String value = get(name);
     if (value != null && !value.equalsIgnoreCase(chosen) && !value.equalsIgnoreCase(other)) {
       throw badRequest(

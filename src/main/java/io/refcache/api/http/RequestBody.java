@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a JSON request body on the event loop, within the limits of size, memory and time. */
@@ -95,12 +96,8 @@ public final class RequestBody {
         : (compressed ? "z" : "=") + new String(bytes, ISO_8859_1);
   }
 
-  /**
-   * Parses the body, once, and lets its text go. Call on a worker.
-   *
-   * @param inspector is shown the text first
-   */
-  public <T> T parse(Class<T> type, Consumer<byte[]> inspector) {
+  /** Parses the body, once, and lets its text go. Call on a worker. */
+  public <T> T parse(Function<byte[], T> parser) {
     byte[] text = bytes;
     bytes = new byte[0];
     if (compressed) {
@@ -108,16 +105,12 @@ public final class RequestBody {
       memory.release(text.length);
       text = received.drain();
     }
-    inspector.accept(text);
+
     JsonSize size = JsonSize.of(text);
     memory.charge(size.parsedBytes() + size.scratchBytes());
-    T value = Json.read(text, type);
+    T value = parser.apply(text);
     memory.release(text.length);
     return value;
-  }
-
-  public <T> T parse(Class<T> type) {
-    return parse(type, text -> {});
   }
 
   private void add(Buffer piece, long length) {

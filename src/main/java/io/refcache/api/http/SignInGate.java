@@ -1,7 +1,7 @@
 package io.refcache.api.http;
 
-import io.refcache.api.access.Caller;
-import io.refcache.api.access.SignIn;
+import io.refcache.access.Caller;
+import io.refcache.access.SignIn;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -14,9 +14,9 @@ import java.util.Set;
 public final class SignInGate implements Handler<RoutingContext> {
   private final SignIn signIn;
   private final Set<String> anonymousPaths;
-  private final Exchanges refusals;
+  private final Refusals refusals;
 
-  public SignInGate(SignIn signIn, Set<String> anonymousPaths, Exchanges refusals) {
+  public SignInGate(SignIn signIn, Set<String> anonymousPaths, Refusals refusals) {
     this.signIn = signIn;
     this.anonymousPaths = anonymousPaths;
     this.refusals = refusals;
@@ -39,6 +39,6 @@ public final class SignInGate implements Handler<RoutingContext> {
     // Quarkus has paused the request, so its body waits meanwhile.
     Future.fromCompletionStage(signIn.identify(authorization), Vertx.currentContext())
         .onSuccess(caller -> signIn.admit(routing, caller))
-        .onFailure(failure -> refusals.begin(request, signIn.anonymous()).fail(failure));
+        .onFailure(failure -> refusals.refuse(request, failure));
   }
 }

@@ -2,8 +2,9 @@ package io.refcache.api.usage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.refcache.api.access.Caller;
-import io.refcache.api.access.UsageRecorder;
+import io.refcache.access.Caller;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.serving.UsageRecorder;
 import io.refcache.usage.UsageCounts;
 import io.refcache.usage.Visitor;
 import io.vertx.core.http.HttpHeaders;
@@ -22,13 +23,9 @@ record Recorder(UsageCounts counts, boolean behindProxy) implements UsageRecorde
   private static final int LONGEST_USER_AGENT = 256;
 
   @Override
-  public void record(
-      Use use,
-      @Nullable String ref,
-      List<ContentKey> tables,
-      Caller caller,
-      HttpServerRequest request) {
-    Visitor visitor = counts.countsCallers() ? visitor(caller, request) : null;
+  public void record(Use use, @Nullable String ref, List<ContentKey> tables, Exchange exchange) {
+    Visitor visitor =
+        counts.countsCallers() ? visitor(exchange.caller(), exchange.request()) : null;
     counts.count(use == Use.COMMIT, ref, tables, visitor);
   }
 

@@ -4,21 +4,20 @@ import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refcache.api.access.Action;
-import io.refcache.api.access.Caller;
-import io.refcache.api.access.Permission;
-import io.refcache.api.http.ApiException;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
 import io.refcache.api.http.Query;
-import io.refcache.api.trees.Keys;
+import io.refcache.api.nessie.Keys;
 import io.refcache.model.Hash;
 import io.refcache.model.RefUsage;
 import io.refcache.model.UnavailableException;
 import io.refcache.model.UsageSubject;
-import io.refcache.node.Node;
 import io.refcache.repository.KeyRange;
 import io.refcache.repository.Repository;
 import io.refcache.repository.RepositoryException;
 import io.refcache.repository.Revision;
+import io.refcache.store.Database;
 import io.refcache.store.RefStore;
 import io.refcache.usage.Subjects;
 import io.refcache.usage.TableReports;
@@ -54,13 +53,18 @@ final class UsageAnswers {
   private final TableReports tableReports;
   private final String defaultBranch;
 
-  UsageAnswers(UsageCounts counts, Node node, Repository repository) {
+  UsageAnswers(
+      UsageCounts counts,
+      Database database,
+      RefStore refs,
+      Repository repository,
+      String defaultBranch) {
     this.counts = counts;
-    this.refs = node.refs();
+    this.refs = refs;
     this.repository = repository;
-    this.refReports = new UsageReports(node.database());
-    this.tableReports = new TableReports(node.database(), repository);
-    this.defaultBranch = node.description().defaultBranch();
+    this.refReports = new UsageReports(database);
+    this.tableReports = new TableReports(database, repository);
+    this.defaultBranch = defaultBranch;
   }
 
   ObjectNode ref(Caller caller, String given) {
@@ -92,7 +96,7 @@ final class UsageAnswers {
     caller.require(new Action(Permission.READ_CONTENT_KEY, ref, key, type));
     caller.require(new Action(Permission.READ_ENTITY_VALUE, ref, key, type));
     if (content == null) {
-      throw new ApiException(
+      throw new RepositoryException(
           ErrorCode.CONTENT_NOT_FOUND,
           "There is no table '%s' on '%s'. The parameter 'ref' names another ref to look on."
               .formatted(key, ref),

@@ -1,15 +1,15 @@
 package io.refcache.api.usage;
 
-import io.refcache.api.access.Callers;
+import io.refcache.access.Callers;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Endpoint;
 import io.refcache.api.http.Exchange;
-import io.refcache.api.http.Exchanges;
-import io.refcache.api.http.Lane;
 import io.refcache.api.http.Query;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.nessie.NessieJson;
 import io.refcache.logging.Traces;
 import io.vertx.core.Handler;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -23,14 +23,14 @@ final class UsageHandler implements Handler<RoutingContext> {
 
   private final @Nullable UsageAnswers answers;
   private final Callers callers;
-  private final Exchanges requests;
+  private final Endpoint requests;
 
   // Few threads, so that reports cannot take the connections that reads and commits need.
-  private final Lane totals = new Lane("usage requests", 2, 200);
-  private final Lane rankings = new Lane("usage rankings", 2, 20);
+  private final WorkerPool totals = new WorkerPool("usage requests", 2, 200);
+  private final WorkerPool rankings = new WorkerPool("usage rankings", 2, 20);
 
   /** {@code answers} is null if counting is off. */
-  UsageHandler(@Nullable UsageAnswers answers, Callers callers, Exchanges requests) {
+  UsageHandler(@Nullable UsageAnswers answers, Callers callers, Endpoint requests) {
     this.answers = answers;
     this.callers = callers;
     this.requests = requests;
@@ -51,12 +51,13 @@ final class UsageHandler implements Handler<RoutingContext> {
       exchange.fail(ApiException.of(404, "Usage is not counted: refcache.usage.enabled is false"));
     } else if (!HttpMethod.GET.equals(request.method())
         && !HttpMethod.HEAD.equals(request.method())) {
-      request.response().putHeader(HttpHeaders.ALLOW, "GET, HEAD");
-      exchange.fail(ApiException.of(405, "This route takes GET, HEAD, not " + request.method()));
+      exchange.fail(ApiException.methodNotAllowed(request.method().name(), "GET, HEAD"));
     } else {
       UsageAnswers enabled = answers;
-      Lane lane = path.startsWith(REF) || path.startsWith(TABLE) ? totals : rankings;
-      lane.submit(exchange, () -> exchange.send(Answer.of(answer(enabled, path, exchange))));
+      WorkerPool pool = path.startsWith(REF) || path.startsWith(TABLE) ? totals : rankings;
+      pool.submit(
+          exchange,
+          () -> exchange.send(Answer.of(NessieJson.write(answer(enabled, path, exchange)))));
     }
   }
 

@@ -3,8 +3,8 @@ package io.refcache.cache.results;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cache.CacheMetrics;
-import io.refcache.cache.FromMemory;
 import io.refcache.cache.SingleFlight;
+import io.refcache.support.NonBlocking;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * dropping what depends on a changed ref only frees memory early.
  */
 public final class ResultCache<R extends Result> {
-  /** Anyone can make up names, so their results get a share of their own. */
+
   private static final int MISSING_SHARE = 32;
 
   private final long capacity;
@@ -55,43 +55,43 @@ public final class ResultCache<R extends Result> {
   }
 
   /**
-   * The result, from the cache or from {@code loader}. Concurrent misses share one load.
-   *
-   * @param loader returns null for a result that can be neither kept nor shared
-   * @return null only if this call's own loader did
+   * The result, from the cache or from {@code loader}. Concurrent misses share one load, if its
+   * result is complete.
    */
-  public @Nullable R get(ResultKey key, Supplier<@Nullable R> loader) {
+  public Computed<R> get(ResultKey key, Supplier<Computed<R>> loader) {
     if (capacity == 0) {
       return loader.get();
     }
     Generation current = generation;
     var loadedHere = new AtomicBoolean();
-    Optional<R> shared =
+    Computed<R> shared =
         current.loads.run(
             key,
             () -> {
               loadedHere.set(true);
-              return Optional.ofNullable(peek(key)).or(() -> load(current, key, loader));
+              R cached = peek(key);
+              return cached == null ? load(current, key, loader) : new Computed.Complete<>(cached);
             });
-    return shared.isPresent() || loadedHere.get() ? shared.orElse(null) : loader.get();
+    return shared instanceof Computed.Complete || loadedHere.get() ? shared : loader.get();
   }
 
   /**
-   * As {@link #get}, but never blocks: null if {@code loader} needs an object that is not cached.
-   * For results that take less to compute than a hand-over to a worker does.
+   * As {@link #get}, but never blocks: empty if {@code loader} would have to. For results that take
+   * less to compute than a hand-over to a worker does.
    *
    * @param keep false if the result is unlikely to be asked for again
    */
-  public @Nullable R getFromMemory(ResultKey key, boolean keep, Supplier<@Nullable R> loader) {
+  public Optional<Computed<R>> getFromMemory(
+      ResultKey key, boolean keep, Supplier<Computed<R>> loader) {
     Generation current = generation;
-    R result = capacity == 0 ? null : FromMemory.attempt(loader);
-    if (result != null) {
+    Optional<Computed<R>> computed = capacity == 0 ? Optional.empty() : NonBlocking.attempt(loader);
+    if (computed.isPresent()) {
       metrics.miss();
       if (keep) {
-        keep(current, key, result);
+        keep(current, key, computed.get());
       }
     }
-    return result;
+    return computed;
   }
 
   /** Drops the results that depend on a ref, directly or through other results. */
@@ -109,20 +109,20 @@ public final class ResultCache<R extends Result> {
     generation = new Generation();
   }
 
-  private Optional<R> load(Generation into, ResultKey key, Supplier<@Nullable R> loader) {
+  private Computed<R> load(Generation into, ResultKey key, Supplier<Computed<R>> loader) {
     metrics.miss();
-    Optional<R> result =
+    Computed<R> computed =
         metrics.timeLoad(
-            () ->
-                Optional.ofNullable(
-                    sharedResults == null ? loader.get() : sharedResults.get(key, loader)));
-    result.ifPresent(loaded -> keep(into, key, loaded));
-    return result;
+            () -> sharedResults == null ? loader.get() : sharedResults.get(key, loader));
+    keep(into, key, computed);
+    return computed;
   }
 
-  private void keep(Generation into, ResultKey key, R result) {
+  private void keep(Generation into, ResultKey key, Computed<R> computed) {
     try {
-      into.regionOf(key).offer(key, result);
+      if (computed instanceof Computed.Complete<R> complete) {
+        into.regionOf(key).offer(key, complete.result());
+      }
     } catch (RuntimeException e) {
       metrics.failed(e);
     }
@@ -136,10 +136,10 @@ public final class ResultCache<R extends Result> {
   private final class Generation {
     final Region<R> missing = new Region<>(capacity / MISSING_SHARE);
     final Region<R> main = new Region<>(capacity - capacity / MISSING_SHARE);
-    final SingleFlight<ResultKey, Optional<R>> loads = new SingleFlight<>();
+    final SingleFlight<ResultKey, Computed<R>> loads = new SingleFlight<>();
 
     Region<R> regionOf(ResultKey key) {
-      return key.kind() == ResultKind.MISSING_REFERENCE ? missing : main;
+      return key.kind().equals(ResultKind.MISSING_REF) ? missing : main;
     }
 
     long entries() {

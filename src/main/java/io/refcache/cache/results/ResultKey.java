@@ -25,10 +25,10 @@ public record ResultKey(
 
   /** A name for a commit-keyed result that is the same on every node; null for other results. */
   public @Nullable Hash portableName() {
-    if (!kind.isCommitKeyed()) {
+    if (kind.source() != ResultKind.Source.COMMITS) {
       return null;
     }
-    var text = new StringBuilder().append(kind).append('/').append(kind.version());
+    var text = new StringBuilder().append(kind.name()).append('/').append(kind.version());
     for (RefState ref : refs) {
       text.append(' ').append(ref.name()).append(' ').append(ref.type());
       text.append(' ').append(ref.commit());

@@ -1,55 +1,39 @@
 package io.refcache.cache.results;
 
-import java.util.stream.Stream;
+/**
+ * A kind of computed result, declared by the protocol that has it.
+ *
+ * @param name differs from that of every other kind. It is part of Redis keys and ETags.
+ * @param version rises whenever the same request gets other bytes
+ */
+public record ResultKind(String name, int version, Source source, Cost cost) {
+  /** Anyone can make up names, so these errors get a share of the cache of their own. */
+  public static final ResultKind MISSING_REF =
+      new ResultKind("MISSING_REF", 1, Source.REFS, Cost.NO_OBJECT);
 
-/** Every kind of computed result. Raise a kind's version whenever its bytes change. */
-public enum ResultKind {
-  MISSING_REFERENCE(1, Source.REF),
-  REFERENCE(1, Source.REF),
-  /** A ref measured against the default branch. */
-  REFERENCE_WITH_METADATA(1, Source.COMMIT, REFERENCE),
-  REFERENCES(1, Source.REF_SET),
-  REFERENCES_WITH_METADATA(1, Source.COMMIT, REFERENCES, REFERENCE_WITH_METADATA),
-  CONTENT(1, Source.COMMIT),
-  CONTENTS(1, Source.COMMIT),
-  ENTRIES(1, Source.COMMIT),
-  HISTORY(2, Source.COMMIT),
-  DIFF(1, Source.COMMIT);
-
-  /** What a result is computed from, besides other results. */
-  enum Source {
-    COMMIT,
-    REF,
-    REF_SET
+  /** What a result is computed from. */
+  public enum Source {
+    /** Commits alone. The result outlives a move of the refs that led to them. */
+    COMMITS,
+    /** The refs in its key. It is dropped when one of them changes. */
+    REFS,
+    /** All refs. It is dropped when any changes. */
+    ALL_REFS
   }
 
-  private final int version;
-  private final boolean followsRefs;
-  private final boolean followsRefSet;
-
-  ResultKind(int version, Source source, ResultKind... inputs) {
-    this.version = version;
-    this.followsRefs = source == Source.REF || Stream.of(inputs).anyMatch(ResultKind::followsRefs);
-    this.followsRefSet =
-        source == Source.REF_SET || Stream.of(inputs).anyMatch(ResultKind::followsRefSet);
+  /** What it takes to compute a result once its refs are known. */
+  public enum Cost {
+    NO_OBJECT,
+    /** One look-up in an index, which is tried on the event loop. */
+    ONE_KEY,
+    SCAN
   }
 
-  /** Whether results of this kind stay valid for as long as their commits exist. */
-  public boolean isCommitKeyed() {
-    return !followsRefs && !followsRefSet;
-  }
-
-  int version() {
-    return version;
-  }
-
-  /** Whether a result goes when one of the refs in its key changes. */
   boolean followsRefs() {
-    return followsRefs;
+    return source == Source.REFS;
   }
 
-  /** Whether a result goes when any ref changes. */
   boolean followsRefSet() {
-    return followsRefSet;
+    return source == Source.ALL_REFS;
   }
 }

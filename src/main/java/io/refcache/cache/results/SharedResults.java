@@ -5,7 +5,6 @@ import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.Hash;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Commit-keyed results in the shared tier. */
 public final class SharedResults<R extends Result> {
@@ -18,20 +17,20 @@ public final class SharedResults<R extends Result> {
   }
 
   /** Another node's result, or else that of {@code loader}, which is then shared. */
-  @Nullable R get(ResultKey key, Supplier<@Nullable R> loader) {
+  Computed<R> get(ResultKey key, Supplier<Computed<R>> loader) {
     // One content is computed from a few shared objects, which then serve its neighbours too.
-    Hash name = key.kind() == ResultKind.CONTENT ? null : key.portableName();
+    Hash name = key.kind().cost() == ResultKind.Cost.ONE_KEY ? null : key.portableName();
     if (name == null) {
       return loader.get();
     }
     SharedCache.Visit visit = cache.begin();
     R shared = visit.<R>findAll(List.of(name), (unused, bytes) -> codec.decode(bytes)).get(name);
     if (shared != null) {
-      return shared;
+      return new Computed.Complete<>(shared);
     }
-    R computed = loader.get();
-    if (computed != null) {
-      visit.offer(name, computed.heapBytes(), () -> codec.encode(computed));
+    Computed<R> computed = loader.get();
+    if (computed instanceof Computed.Complete<R> complete) {
+      visit.offer(name, complete.result().heapBytes(), () -> codec.encode(complete.result()));
     }
     return computed;
   }

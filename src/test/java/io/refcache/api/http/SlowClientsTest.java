@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.refcache.api.access.Caller;
-import io.refcache.model.Hash;
+import io.refcache.access.Caller;
+import io.refcache.api.nessie.JsonListing;
+import io.refcache.api.nessie.NessieJson;
+import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Vertx;
@@ -37,7 +39,7 @@ class SlowClientsTest {
   private static final int MEBIBYTE = 1 << 20;
   private static final Duration LONG = Duration.ofMinutes(1);
 
-  private final Lane lane = new Lane("reads", 1, 10);
+  private final WorkerPool lane = new WorkerPool("reads", 1, 10);
   private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
   private final List<Socket> clients = new ArrayList<>();
   private HttpServer server;
@@ -90,10 +92,10 @@ class SlowClientsTest {
   void streamsAreLimitedFollowTheirClientAndEndWhenItLeaves() throws IOException {
 
     var pieces = new AtomicInteger();
-    Chunks endless =
+    BodyWriter endless =
         out -> {
           pieces.incrementAndGet();
-          out.write(new byte[Chunks.PIECE_BYTES]);
+          out.write(new byte[BodyWriter.PIECE_BYTES]);
           return true;
         };
     serve(
@@ -103,11 +105,11 @@ class SlowClientsTest {
             lane.submit(
                 exchange,
                 () ->
-                    new Streams(
+                    new StreamedResponse(
                             exchange, lane, new ChargedBuffer(exchange.memory()), endless, () -> {})
                         .send(null)));
     assertThat(status()).isEqualTo(200);
-    clients.get(0).getInputStream().skipNBytes(4L * Chunks.PIECE_BYTES);
+    clients.get(0).getInputStream().skipNBytes(4L * BodyWriter.PIECE_BYTES);
 
     assertThat(status()).isEqualTo(429);
     assertThat(pieces.get()).isLessThan(10);
@@ -124,7 +126,10 @@ class SlowClientsTest {
     serve(
         LONG,
         MEBIBYTE,
-        exchange -> lane.submit(exchange, () -> exchange.send(Answer.of(runs.incrementAndGet()))));
+        exchange ->
+            lane.submit(
+                exchange,
+                () -> exchange.send(Answer.of(NessieJson.write(runs.incrementAndGet())))));
     Socket leaving = request();
     await().until(() -> exchanges.size() == 1);
     leaving.close();
@@ -168,12 +173,13 @@ class SlowClientsTest {
   @Test
   void aRequestIsRefusedAtItsDeadlineThoughNoThreadComesFree() throws IOException {
     var busy = new CompletableFuture<Void>();
-    try (var impatient = new Lane("writes", 1, 10, Duration.ofMillis(10))) {
+    try (var impatient = new WorkerPool("writes", 1, 10, Duration.ofMillis(10))) {
       impatient.submit(busy::join, () -> {});
       serve(
           LONG,
           MEBIBYTE,
-          exchange -> impatient.submit(exchange, () -> exchange.send(Answer.of(1))));
+          exchange ->
+              impatient.submit(exchange, () -> exchange.send(Answer.of(NessieJson.write(1)))));
 
       assertThat(status()).isEqualTo(429);
       busy.complete(null);
@@ -183,7 +189,7 @@ class SlowClientsTest {
   @Test
   void severalStalledGroupsLeaveAThreadToAnother() throws IOException {
     var stall = new CompletableFuture<Void>();
-    try (var writes = new Lane("writes", 16, 100)) {
+    try (var writes = new WorkerPool("writes", 16, 100)) {
       serve(
           LONG,
           MEBIBYTE,
@@ -196,7 +202,7 @@ class SlowClientsTest {
                   if (number < 64) {
                     stall.join();
                   }
-                  exchange.send(Answer.of(1));
+                  exchange.send(Answer.of(NessieJson.write(1)));
                 });
           });
       for (int i = 0; i < 64; i++) {
@@ -211,21 +217,21 @@ class SlowClientsTest {
 
   @Test
   void aPieceOfAListingEndsAfterItsShareOfBytes() throws IOException {
-    List<String> items = Collections.nCopies(20, "x".repeat(Chunks.PIECE_BYTES / 2));
+    List<String> items = Collections.nCopies(20, "x".repeat(BodyWriter.PIECE_BYTES / 2));
     var listing = new JsonListing<>("items", items.iterator(), item -> item);
     var body = new ChargedBuffer(MemoryAccount.current());
 
     for (boolean more = true; more; ) {
       long before = body.size();
       more = listing.writeNext(body);
-      assertThat(body.size() - before).isLessThan(2 * Chunks.PIECE_BYTES);
+      assertThat(body.size() - before).isLessThan(2 * BodyWriter.PIECE_BYTES);
     }
 
-    assertThat(body.drain()).isEqualTo(Json.write(Map.of("items", items)));
+    assertThat(body.drain()).isEqualTo(NessieJson.write(Map.of("items", items)));
   }
 
   private static Answer largeAnswer() {
-    return new Answer(200, new byte[MEBIBYTE], Hash.EMPTY, List.of());
+    return Answer.ofRead(new byte[MEBIBYTE], List.of());
   }
 
   private void serve(Duration patience, long memory, Consumer<Exchange> handler) {
@@ -237,7 +243,8 @@ class SlowClientsTest {
             .requestHandler(
                 request -> {
                   var exchange =
-                      new Exchanges(counts, budget, patience).begin(request, Caller.ANYONE);
+                      new Endpoint(new NessieProtocol(), counts, budget, patience)
+                          .begin(request, Caller.ANYONE);
                   handler.accept(exchange);
                   exchanges.add(exchange);
                 })

@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.api.http.Answer;
-import io.refcache.api.http.AnswerCodec;
+import io.refcache.api.serving.AnswerCodec;
+import io.refcache.cache.results.Computed;
 import io.refcache.cache.results.RefState;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKey;
@@ -283,11 +284,13 @@ class SharedTierTest {
   @Test
   void aResultIsSharedWithinItsViewAndGenerationAndNeverIfItFollowsARef() {
     var refs = List.of(new RefState("main", RefType.BRANCH, TestNode.newTip()));
-    var key = new ResultKey(ResultKind.CONTENTS, refs, null, "", "analysts");
+    var ofCommits = new ResultKind("a", 1, ResultKind.Source.COMMITS, ResultKind.Cost.SCAN);
+    var ofRefs = new ResultKind("b", 1, ResultKind.Source.REFS, ResultKind.Cost.SCAN);
+    var key = new ResultKey(ofCommits, refs, null, "", "analysts");
     var tables = List.of(ContentKey.of("a.b", "ü"), ContentKey.of("c"));
-    Answer first = new Answer(200, "first".getBytes(UTF_8), null, tables);
-    Answer own = new Answer(200, "own".getBytes(UTF_8), null, List.of());
-    results(writer).get(new ResultKey(ResultKind.REFERENCE, refs, null, "", ""), () -> first);
+    var first = new Computed.Complete<>(Answer.ofRead("first".getBytes(UTF_8), tables));
+    var own = new Computed.Complete<>(Answer.ofRead("own".getBytes(UTF_8), List.of()));
+    results(writer).get(new ResultKey(ofRefs, refs, null, "", ""), () -> first);
     results(writer).get(key, () -> first);
     eventually()
         .until(
@@ -299,10 +302,9 @@ class SharedTierTest {
         .singleElement()
         .asString()
         .endsWith(key.portableName().toString());
-    assertThat(results(reader).get(key, () -> own).tables()).isEqualTo(tables);
-    assertThat(
-            results(reader)
-                .get(new ResultKey(ResultKind.CONTENTS, refs, null, "", "guests"), () -> own))
+    assertThat(((Computed.Complete<Answer>) results(reader).get(key, () -> own)).result().tables())
+        .isEqualTo(tables);
+    assertThat(results(reader).get(new ResultKey(ofCommits, refs, null, "", "guests"), () -> own))
         .isSameAs(own);
     startGeneration();
     assertThat(results(reader).get(key, () -> own)).isSameAs(own);

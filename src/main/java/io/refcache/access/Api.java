@@ -1,0 +1,7 @@
+package io.refcache.access;
+
+/** The protocol by which a request came, as rules see it in {@code api}. */
+public record Api(String name, long version) {
+  /** Also that of Refcache's own routes. */
+  public static final Api NESSIE_V2 = new Api("Nessie", 2);
+}

@@ -1,0 +1,69 @@
+package io.refcache.access;
+
+import java.time.Instant;
+
+/** The sender of one request. No method blocks. */
+public interface Caller {
+  /** The caller where there is no sign-in and no rule. */
+  Caller ANYONE =
+      new Caller() {
+        @Override
+        public String principal() {
+          return "";
+        }
+
+        @Override
+        public String view() {
+          return "";
+        }
+
+        @Override
+        public boolean may(Action action) {
+          return true;
+        }
+      };
+
+  /** The name that goes into commits; empty if nobody signed in. */
+  String principal();
+
+  /**
+   * Callers with equal views must get equal answers from {@link #may}. Permissions are checked when
+   * a result is computed and the view is part of its key, so a hit needs no check.
+   */
+  String view();
+
+  boolean may(Action action);
+
+  /**
+   * The same caller, whose questions name another protocol. The view stays: no two protocols share
+   * a kind of result.
+   */
+  default Caller using(Api api) {
+    return this;
+  }
+
+  /** Whether {@link #may} can ever be false. */
+  default boolean isLimited() {
+    return !view().isEmpty();
+  }
+
+  /** Whether {@link #may} can differ between two refs. Equal for callers with equal views. */
+  default boolean isLimitedByRef() {
+    return false;
+  }
+
+  /** When the caller's token stops being accepted. */
+  default Instant expiry() {
+    return Identity.NEVER;
+  }
+
+  default void require(Action action) {
+    if (!may(action)) {
+      throw new DeniedException(action);
+    }
+  }
+
+  default void require(Permission permission, String ref) {
+    require(new Action(permission, ref));
+  }
+}

@@ -1,0 +1,21 @@
+package io.refcache.api.http;
+
+import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
+
+/** Where handlers stand in the router of the public port. Lower numbers come first. */
+public final class RouteOrder {
+  /**
+   * After CORS, whose preflight requests have no token, and before Quarkus's security handlers,
+   * which would cost every request several allocations and a signature check.
+   */
+  public static final int SIGN_IN = -SecurityHandlerPriorities.AUTHENTICATION - 50;
+
+  /**
+   * Routes with cached reads. They take no path, which the router would normalize and match again.
+   */
+  public static final int CACHED = SIGN_IN + 1;
+
+  public static final int UNCACHED = SIGN_IN + 2;
+
+  private RouteOrder() {}
+}

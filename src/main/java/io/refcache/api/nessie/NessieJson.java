@@ -1,0 +1,91 @@
+package io.refcache.api.nessie;
+
+import static io.refcache.api.http.ApiException.badRequest;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.refcache.api.http.BodyWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.projectnessie.api.v2.params.BaseMergeTransplant;
+import org.projectnessie.model.ser.Views;
+
+/** Nessie's wire types to and from JSON, as API v2 has them. */
+public final class NessieJson {
+  private static final int MAX_DEPTH = 100;
+
+  /** Room for a commit of 100,000 tables; bounds the heap that parsing takes. */
+  private static final long MAX_TOKENS = 3_000_000;
+
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(MAX_DEPTH)
+                          .maxTokenCount(MAX_TOKENS)
+                          .build())
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .build())
+
+          // A snapshot id that went through a spreadsheet has lost digits.
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+          .build();
+  private static final ObjectWriter WRITER = MAPPER.writerWithView(Views.V2.class);
+
+  private NessieJson() {}
+
+  /** Parses a request body, or throws a 400 that says what is wrong and where. */
+  public static <T> T read(byte[] body, Class<T> type) {
+    try (JsonParser parser = MAPPER.createParser(body)) {
+      T value = parser.nextToken() == null ? null : readerFor(type).readValue(parser);
+      if (value == null) {
+        throw badRequest("The request needs a JSON body");
+      }
+      // FAIL_ON_TRAILING_TOKENS would also apply within the model's own deserializers.
+      if (parser.nextToken() != null) {
+        throw badRequest("The request body is not valid: more follows its JSON value");
+      }
+      return value;
+    } catch (IOException | IllegalArgumentException | IllegalStateException e) {
+      throw badRequest(JsonFailures.explain(e));
+    }
+  }
+
+  public static byte[] write(Object value) {
+    try {
+      return WRITER.writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static BodyWriter body(Object value) {
+    return out -> {
+      WRITER.writeValue(out, value);
+      return false;
+    };
+  }
+
+  /** Unknown fields pass, as in Nessie, except where a misspelt "dryRun" would apply a merge. */
+  private static ObjectReader readerFor(Class<?> type) {
+    ObjectReader reader = MAPPER.readerFor(type);
+    return BaseMergeTransplant.class.isAssignableFrom(type)
+        ? reader
+        : reader.without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  }
+
+  static ObjectWriter writer() {
+    return WRITER;
+  }
+}

@@ -1,0 +1,63 @@
+package io.refcache.api.nessie;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.RequestCounts;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+
+/**
+ * Gives the REST resources, and unknown routes, the error body and counters of the other routes.
+ */
+public final class RestAnswers {
+  private final RequestCounts counts;
+
+  private final NessieProtocol protocol;
+
+  RestAnswers(NessieProtocol protocol, MeterRegistry registry) {
+    this.protocol = protocol;
+    this.counts = new RequestCounts(registry, "other");
+  }
+
+  @ServerExceptionMapper
+  public Response error(Exception failure, HttpServerRequest request) {
+    Answer error =
+        Answer.ofError(
+            failure instanceof WebApplicationException web
+                ? explain(web.getResponse().getStatus(), request)
+                : failure,
+            protocol,
+            request.headers());
+    var response = Response.status(error.status()).type(MediaType.APPLICATION_JSON);
+    error.headers().forEach(response::header);
+    return response.entity(error.body()).build();
+  }
+
+  /** The framework's own words are about annotations and methods. */
+  private static ApiException explain(int status, HttpServerRequest request) {
+    return ApiException.of(
+        status,
+        switch (status) {
+          case 404 -> "There is no route " + request.method() + " " + request.path();
+          case 405 -> "The route " + request.path() + " does not take " + request.method();
+          case 406 ->
+              "The Accept header allows no type that this route gives, such as application/json";
+          case 415 ->
+              "The Content-Type must be application/json, but is "
+                  + request.getHeader(HttpHeaders.CONTENT_TYPE);
+          default -> "The request's path, query or headers cannot be read";
+        });
+  }
+
+  @ServerResponseFilter
+  public void count(ContainerResponseContext response) {
+    counts.count(response.getStatus());
+  }
+}

@@ -1,0 +1,38 @@
+package io.refcache.api.nessie;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.refcache.api.http.Query;
+import io.refcache.model.RepositoryDescription;
+import io.refcache.repository.Revision;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the refs of requests. Those in paths are remembered, which spares a hit the patterns. */
+@Singleton
+public final class Revisions {
+  private final String defaultBranch;
+  private final Cache<String, Revision> parsed =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(1024 * 1024)
+          .<String, Revision>weigher((raw, revision) -> 256 + 2 * raw.length())
+          .build();
+
+  Revisions(RepositoryDescription description) {
+    this.defaultBranch = description.defaultBranch();
+  }
+
+  public Revision fromPath(String raw) {
+    Revision revision = parsed.getIfPresent(raw);
+    if (revision == null) {
+      revision = Revision.parse(Query.decodePath(raw), defaultBranch);
+      parsed.put(raw, revision);
+    }
+    return revision;
+  }
+
+  public Revision of(@Nullable String name, @Nullable String hash) {
+    return Revision.of(name, hash, defaultBranch);
+  }
+}

@@ -1,0 +1,78 @@
+package io.refcache.api.nessie.v2;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Query;
+import io.refcache.api.nessie.Keys;
+import io.refcache.model.Hash;
+import io.refcache.repository.Revision;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Validation;
+
+/** Where a listing goes on, and on which state. Opaque to clients, and valid on every node. */
+record PageToken(List<String> parts) {
+
+  static String encode(Route route, Object... parts) {
+    String text =
+        route + "\n" + Stream.of(parts).map(String::valueOf).collect(Collectors.joining("\n"));
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
+  }
+
+  /** The token of a request, if it has one, which must have {@code size} parts. */
+  static @Nullable PageToken of(Query query, Route route, int size) {
+    String token = query.get("page-token");
+    if (token == null) {
+      return null;
+    }
+    List<String> parts =
+        parse(
+            token,
+            text ->
+                List.of(new String(Base64.getUrlDecoder().decode(text), UTF_8).split("\n", -1)));
+    if (parts.size() != size + 1 || !parts.get(0).equals(route.name())) {
+      throw invalid();
+    }
+    return new PageToken(parts.subList(1, parts.size()));
+  }
+
+  Hash hash(int index) {
+    return parse(parts.get(index), text -> Hash.parse(Validation.validateHash(text)));
+  }
+
+  @Nullable Hash optionalHash(int index) {
+    return parts.get(index).isEmpty() ? null : hash(index);
+  }
+
+  ContentKey key(int index) {
+    return parse(parts.get(index), Keys::parse);
+  }
+
+  long number(int index) {
+    return parse(parts.get(index), Long::valueOf);
+  }
+
+  String name(int index) {
+    return parse(parts.get(index), text -> requireNonNull(Revision.of(text, null, "").name()));
+  }
+
+  private static <T> T parse(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (RuntimeException e) {
+      throw invalid();
+    }
+  }
+
+  private static ApiException invalid() {
+    return badRequest("The page-token is not one that this route has given out");
+  }
+}

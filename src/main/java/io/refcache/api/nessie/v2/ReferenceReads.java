@@ -1,0 +1,150 @@
+package io.refcache.api.nessie.v2;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.util.Objects.requireNonNull;
+
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Query;
+import io.refcache.api.nessie.FilteredIterator;
+import io.refcache.api.nessie.JsonListing;
+import io.refcache.api.nessie.NessieJson;
+import io.refcache.api.nessie.NessieQuery;
+import io.refcache.api.nessie.filter.Filter;
+import io.refcache.api.nessie.filter.Vocabularies;
+import io.refcache.api.serving.ReadContext;
+import io.refcache.model.Hash;
+import io.refcache.model.Ref;
+import io.refcache.model.RepositoryDescription;
+import io.refcache.repository.Repository;
+import io.refcache.repository.Resolved;
+import io.refcache.repository.Revision;
+import io.refcache.store.RefStore;
+import jakarta.inject.Singleton;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Branch;
+import org.projectnessie.model.Reference;
+import org.projectnessie.model.SingleReferenceResponse;
+import org.projectnessie.model.Tag;
+
+/** The bodies of reads of refs. Written as if no cache existed. */
+@Singleton
+final class ReferenceReads {
+  private static final int MAX_SCANNED_COMMITS = 1000;
+
+  private final Repository repository;
+  private final RefStore refs;
+  private final String defaultBranch;
+
+  ReferenceReads(Repository repository, RefStore refs, RepositoryDescription description) {
+    this.repository = repository;
+    this.refs = refs;
+    this.defaultBranch = description.defaultBranch();
+  }
+
+  static SingleReferenceResponse response(Reference reference) {
+    return SingleReferenceResponse.builder().reference(reference).build();
+  }
+
+  /** With metadata if a {@code baseline} is given. */
+  BodyWriter one(ReadContext read, @Nullable Revision baseline) {
+    Ref ref = requireNonNull(read.ref(read.revision(0)));
+    Hash defaultTip = null;
+    if (baseline != null) {
+      defaultTip =
+          seesDefault(read.caller()) ? requireNonNull(read.ref(baseline)).tip() : Hash.EMPTY;
+    }
+    return NessieJson.body(
+        response(describe(read.caller(), List.of(ref).iterator(), defaultTip).next()));
+  }
+
+  BodyWriter recentChanges(ReadContext read, Query query) {
+    Ref ref = requireNonNull(read.ref(read.revision(0)));
+    read.caller().require(Permission.LIST_COMMIT_LOG, ref.name());
+    long commits = query.count("scan-commits", 0);
+    if (commits > MAX_SCANNED_COMMITS) {
+      throw badRequest("The parameter 'scan-commits' must be at most " + MAX_SCANNED_COMMITS);
+    }
+    return NessieJson.body(repository.recentChanges(ref, (int) commits));
+  }
+
+  BodyWriter list(ReadContext read, Query query) {
+    Caller caller = read.caller();
+    Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
+    PageToken token = PageToken.of(query, Route.REFERENCES, 3);
+    long size = NessieQuery.maxRecords(query, 0);
+    Hash defaultTip =
+        NessieQuery.fetchesAll(query) || filter.needsAll() ? defaultTip(caller, token) : null;
+    var scan =
+        token == null
+            ? new RefScan(refs, filter.conditions(), "", null, size)
+            : new RefScan(refs, filter.conditions(), token.name(1), token.number(0), size);
+    Iterator<Ref> visible =
+        new FilteredIterator<>(
+            scan,
+            ref -> true,
+            ref -> caller.may(new Action(Permission.VIEW_REFERENCE, ref.name())));
+    Iterator<Reference> described = describe(caller, visible, defaultTip);
+    return new JsonListing<>(
+            "references",
+            new FilteredIterator<>(described, reference -> true, filter.start()),
+            reference -> NessieQuery.fetchesAll(query) ? reference : withoutMetadata(reference))
+        .paged(
+            size,
+            (last, next) ->
+                PageToken.encode(
+                    Route.REFERENCES,
+                    scan.snapshot(),
+                    last.getName(),
+                    Objects.toString(defaultTip, "")));
+  }
+
+  private static Reference withoutMetadata(Reference reference) {
+    return reference instanceof Branch
+        ? Branch.of(reference.getName(), reference.getHash())
+        : Tag.of(reference.getName(), reference.getHash());
+  }
+
+  /** All pages measure their distances from the tip that the first one saw. */
+  private Hash defaultTip(Caller caller, @Nullable PageToken token) {
+    if (!seesDefault(caller)) {
+      return Hash.EMPTY;
+    }
+    Hash tip = refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
+    Hash pinned = token == null ? null : token.optionalHash(2);
+    // A token can name any commit.
+    return pinned != null && (!caller.isLimitedByRef() || repository.isInHistory(pinned, tip))
+        ? pinned
+        : tip;
+  }
+
+  private boolean seesDefault(Caller caller) {
+    return caller.may(new Action(Permission.VIEW_REFERENCE, defaultBranch));
+  }
+
+  /** With metadata if {@code defaultTip} is given and the caller may read the ref's history. */
+  private Iterator<Reference> describe(
+      Caller caller, Iterator<Ref> refs, @Nullable Hash defaultTip) {
+    if (defaultTip != null) {
+      return repository.describe(
+          refs, defaultTip, ref -> caller.may(new Action(Permission.LIST_COMMIT_LOG, ref.name())));
+    }
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return refs.hasNext();
+      }
+
+      @Override
+      public Reference next() {
+        Ref ref = refs.next();
+        return new Resolved(ref, ref.tip()).toReference();
+      }
+    };
+  }
+}

@@ -1,0 +1,35 @@
+package io.refcache.api.serving;
+
+import io.refcache.api.http.BodyWriter;
+import io.refcache.cache.results.ResultKind;
+import io.refcache.repository.Revision;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read as a protocol describes it. {@link ReadService} does the rest.
+ *
+ * @param revisions those that the request names. The caller must be allowed to view each.
+ * @param baseline a ref that the result is measured against, though the request does not name it
+ * @param arguments all else that the result depends on, but for the caller and the revisions' names
+ *     and starting commits. Null if the result is not to be cached.
+ * @param usesTips the result depends on the refs' tips even where a revision starts at a hash
+ * @param body checks any further permission, and computes the answer as if no cache existed. It may
+ *     be abandoned and run again, so it has no other effect.
+ */
+public record Read(
+    ResultKind kind,
+    List<Revision> revisions,
+    @Nullable Revision baseline,
+    @Nullable String arguments,
+    boolean usesTips,
+    Function<ReadContext, BodyWriter> body) {
+  public Read(
+      ResultKind kind,
+      List<Revision> revisions,
+      @Nullable String arguments,
+      Function<ReadContext, BodyWriter> body) {
+    this(kind, revisions, null, arguments, false, body);
+  }
+}

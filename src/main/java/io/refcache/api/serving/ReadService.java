@@ -1,0 +1,189 @@
+package io.refcache.api.serving;
+
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.ChargedBuffer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.StreamedResponse;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.http.WorkerPools;
+import io.refcache.cache.RefCache;
+import io.refcache.cache.results.Computed;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.ResultKey;
+import io.refcache.cache.results.ResultKind.Cost;
+import io.refcache.model.RefLookup;
+import io.refcache.repository.Repository;
+import io.refcache.repository.RepositoryException;
+import io.refcache.repository.Revision;
+import io.refcache.settings.Limits;
+import io.refcache.store.RefStore;
+import io.refcache.support.MemoryAccount;
+import io.vertx.core.MultiMap;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.projectnessie.model.ContentKey;
+
+/**
+ * The cached read, which every read of every protocol takes.
+ *
+ * <ol>
+ *   <li>The read's names are looked up: in the ref cache or, by {@link RefWaiters}, in the
+ *       database.
+ *   <li>Their state, the arguments and the caller's view make the key of the result.
+ *   <li>A cached result is sent from the event loop. It needs no check of permissions, because it
+ *       was computed for the same view.
+ *   <li>On a miss, {@link #compute} authorizes the read and has the protocol compute its body.
+ * </ol>
+ */
+@Singleton
+public final class ReadService {
+  /** A body that grows past this is streamed. */
+  private static final long LARGEST_KEPT_BYTES =
+      Math.min(8L << 20, Math.max(256L << 10, Runtime.getRuntime().maxMemory() / 512));
+
+  private final Repository repository;
+  private final RefCache refCache;
+  private final RefWaiters waiters;
+  private final BusyRefs busyRefs;
+  private final ResultCache<Answer> results;
+  private final UsageRecorder usage;
+  private final WorkerPools workers;
+
+  ReadService(
+      Repository repository,
+      RefCache refCache,
+      RefStore refs,
+      ResultCache<Answer> results,
+      UsageRecorder usage,
+      WorkerPools workers,
+      Limits limits) {
+    this.repository = repository;
+    this.refCache = refCache;
+    this.busyRefs = new BusyRefs(refCache);
+    this.results = results;
+    this.usage = usage;
+    this.workers = workers;
+    this.waiters =
+        new RefWaiters(
+            refs,
+            refCache,
+            workers.lookups(),
+            limits.maxQueuedRequests(),
+            pending -> advance(pending, false));
+  }
+
+  /** Call on the event loop. */
+  public void answer(Exchange exchange, Read read) {
+    advance(new PendingRead(exchange, read), true);
+  }
+
+  /** Answers from memory, or queues the read for what it lacks. Never blocks. */
+  private void advance(PendingRead pending, boolean onEventLoop) {
+    for (String name = pending.unknownName(); name != null; name = pending.unknownName()) {
+      RefLookup cached = refCache.peek(name);
+      if (cached == null) {
+        waiters.add(name, pending);
+        return;
+      }
+      pending.found(name, cached);
+    }
+    Optional<ResultKey> key = pending.key(refCache);
+    Answer hit = key.isPresent() ? results.peek(key.get()) : null;
+    if (hit != null) {
+      send(pending, hit, onEventLoop);
+      return;
+    }
+    // Each commit makes all tables of its branch new results, and nearly all need no query.
+    key.filter(unused -> pending.cost() != Cost.SCAN)
+        .flatMap(
+            cheap ->
+                results.getFromMemory(
+                    cheap,
+                    !busyRefs.contains(pending.read.revisions().get(0).nameOrDetached()),
+                    () -> compute(pending, key)))
+        .ifPresentOrElse(computed -> send(pending, computed, onEventLoop), () -> queue(pending));
+  }
+
+  private void queue(PendingRead pending) {
+    WorkerPool pool = pending.cost() == Cost.NO_OBJECT ? workers.lookups() : workers.reads();
+    pool.submit(
+        pending.exchange,
+        () -> {
+          Optional<ResultKey> key = pending.key(refCache);
+          Supplier<Computed<Answer>> compute = () -> compute(pending, key);
+          send(pending, key.isPresent() ? results.get(key.get(), compute) : compute.get(), false);
+        });
+  }
+
+  private Computed<Answer> compute(PendingRead pending, Optional<ResultKey> key) {
+    Exchange exchange = pending.exchange;
+    List<Revision> revisions = pending.read.revisions();
+    Consumer<String> requireView =
+        name -> exchange.caller().require(Permission.VIEW_REFERENCE, name);
+    // Before all else, so that no other refusal tells whether a hidden ref exists.
+    if (!revisions.isEmpty()) {
+      requireView.accept(revisions.get(0).nameOrDetached());
+    }
+    String missing = pending.missingName();
+    if (missing != null) {
+      requireView.accept(missing);
+      return new Computed.Complete<>(
+          Answer.ofError(
+              RepositoryException.refNotFound(missing),
+              exchange.protocol(),
+              MultiMap.caseInsensitiveMultiMap()));
+    }
+    for (int i = 1; i < revisions.size(); i++) {
+      requireView.accept(revisions.get(i).nameOrDetached());
+    }
+    var context = new ReadContext(repository, pending);
+    BodyWriter body = pending.read.body().apply(context);
+    var out = new ChargedBuffer(MemoryAccount.current());
+    if (!body.fill(out, LARGEST_KEPT_BYTES)) {
+      return new Computed.Complete<>(Answer.ofRead(out.drain(), context.tables()));
+    }
+    var stream =
+        new StreamedResponse(
+            exchange, workers.reads(), out, body, () -> recordUse(pending, context.tables()));
+    // The headers go out before the body is known, so the ETag comes from the key.
+    return new Computed.Streaming<>(
+        () -> stream.send(key.map(ResultKey::portableName).orElse(null)));
+  }
+
+  private void send(PendingRead pending, Computed<Answer> computed, boolean onEventLoop) {
+    if (computed instanceof Computed.Complete<Answer> complete) {
+      send(pending, complete.result(), onEventLoop);
+    } else {
+      ((Computed.Streaming<Answer>) computed).send().run();
+    }
+  }
+
+  private void send(PendingRead pending, Answer answer, boolean onEventLoop) {
+    if (answer.status() == 200) {
+      recordUse(pending, answer.tables());
+    }
+    if (onEventLoop) {
+      pending.exchange.sendNow(answer);
+    } else {
+      pending.exchange.send(answer);
+    }
+  }
+
+  /** The tables belong to the first revision. A ref that is named twice counts once. */
+  private void recordUse(PendingRead pending, List<ContentKey> tables) {
+    List<Revision> revisions = pending.read.revisions();
+    for (int i = 0; i < revisions.size(); i++) {
+      String name = revisions.get(i).name();
+      if (i == 0
+          ? name != null || !tables.isEmpty()
+          : name != null && !name.equals(revisions.get(0).name())) {
+        usage.record(UsageRecorder.Use.READ, name, i == 0 ? tables : List.of(), pending.exchange);
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.refcache.api.serving;
+
+import io.refcache.access.Action;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.model.Hash;
+import io.refcache.repository.KeyChange;
+import io.refcache.repository.Repository;
+import io.refcache.repository.Revision;
+import io.refcache.repository.WriteContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
+/** One write to one ref. It authorizes the write, and gives the repository its terms. */
+public final class WriteRequest {
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+  private final Repository repository;
+  private final Exchange exchange;
+  private final String ref;
+  private final long arrival = System.nanoTime();
+  private Hash bodyDigest = Hash.digest(new byte[0]);
+  private @Nullable Revision source;
+  private boolean committed;
+
+  /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
+  private volatile @Nullable List<KeyChange> changes;
+
+  WriteRequest(Repository repository, Exchange exchange, String ref) {
+    this.repository = repository;
+    this.exchange = exchange;
+    this.ref = ref;
+  }
+
+  /** Requires that the caller may view the ref, and has the permission on it. */
+  public void require(Permission permission) {
+    exchange.caller().require(Permission.VIEW_REFERENCE, ref);
+    exchange.caller().require(permission, ref);
+  }
+
+  /** Requires that the caller may view where the write takes commits from. */
+  public Revision from(Revision revision) {
+    exchange.caller().require(Permission.VIEW_REFERENCE, revision.nameOrDetached());
+    source = revision;
+    return revision;
+  }
+
+  public <T> T parse(RequestBody body, Function<byte[], T> parser) {
+    boolean keyed = exchange.request().headers().contains(IDEMPOTENCY_KEY);
+    return body.parse(
+        text -> {
+          bodyDigest = keyed ? Hash.digest(text) : bodyDigest;
+          return parser.apply(text);
+        });
+  }
+
+  /**
+   * The terms for the repository, which has each changed key authorized. Call after {@link #parse}
+   * and {@link #from}.
+   *
+   * @param fingerprint tells a retry from another request with its idempotency key, given the
+   *     digest of the body
+   */
+  public WriteContext context(UnaryOperator<Hash> fingerprint, WriteContext.ReceiptCodec receipts) {
+    String key = exchange.request().getHeader(IDEMPOTENCY_KEY);
+    return new WriteContext(
+        exchange.caller().principal(),
+        key == null
+            ? null
+            : new WriteContext.Idempotency(key, fingerprint.apply(bodyDigest), receipts),
+        this::authorizeKeys,
+        this::authorizeSourceCommit,
+        WriteContext.LONGEST_WAIT.minusNanos(System.nanoTime() - arrival));
+  }
+
+  /** Says that the write made a commit. It is counted, unless it was answered from its receipt. */
+  public void markCommitted() {
+    committed = true;
+  }
+
+  Optional<List<ContentKey>> committedKeys() {
+    return Optional.ofNullable(committed ? changes : null)
+        .map(
+            made ->
+                made.stream()
+                    .filter(change -> change.kind() != KeyChange.Kind.READ)
+                    .map(KeyChange::key)
+                    .distinct()
+                    .toList());
+  }
+
+  Optional<String> sourceName() {
+    return Optional.ofNullable(source).map(Revision::name);
+  }
+
+  private void authorizeKeys(List<KeyChange> planned) {
+    for (KeyChange change : planned) {
+      Permission permission =
+          switch (change.kind()) {
+            case CREATE -> Permission.CREATE_ENTITY;
+            case UPDATE -> Permission.UPDATE_ENTITY;
+            case DELETE -> Permission.DELETE_ENTITY;
+            case READ -> Permission.READ_ENTITY_VALUE;
+          };
+      exchange.caller().require(new Action(permission, ref, change.key(), change.type()));
+    }
+    changes = planned;
+  }
+
+  /** Runs only once the write has looked for its receipt: by a retry, the source may be gone. */
+  private void authorizeSourceCommit() {
+    if (source != null && source.start() != null && exchange.caller().isLimitedByRef()) {
+      AuthorizedCommit.of(repository, exchange.caller(), repository.resolve(source, "Source hash"));
+    }
+  }
+}

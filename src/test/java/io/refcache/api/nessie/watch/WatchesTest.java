@@ -1,0 +1,118 @@
+package io.refcache.api.nessie.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.refcache.model.Hash;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.model.RefType;
+import io.refcache.model.UnavailableException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class WatchesTest {
+  private static final class Client implements Watcher.Connection {
+    final List<String> received = new CopyOnWriteArrayList<>();
+    volatile CompletableFuture<?> delivery = CompletableFuture.completedFuture(null);
+    volatile boolean open = true;
+
+    @Override
+    public CompletableFuture<?> send(String text) {
+      received.add(text);
+      return delivery;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return open;
+    }
+
+    @Override
+    public boolean hasExpired() {
+      return false;
+    }
+
+    @Override
+    public void end() {
+      open = false;
+    }
+
+    @Override
+    public void drop() {
+      open = false;
+    }
+  }
+
+  private final Client client = new Client();
+  private final Watcher watcher = new Watcher("main", tip(0).tip(), client, 0);
+
+  @Test
+  void aSlowClientSkipsToTheLatestTip() {
+    client.delivery = new CompletableFuture<>();
+    for (int i = 0; i <= 3; i++) {
+      watcher.update(new RefLookup.Found(tip(i)), i);
+    }
+    client.delivery.complete(null);
+    watcher.update(new RefLookup.Found(tip(3)), 4);
+
+    assertThat(client.received).hasSize(2);
+    assertThat(client.received.get(1)).contains("id: " + tip(3).tip());
+  }
+
+  @Test
+  void aClientThatTakesNothingIsDropped() {
+    client.delivery = new CompletableFuture<>();
+    var moved = new RefLookup.Found(tip(1));
+    watcher.update(moved, 0);
+
+    assertThat(watcher.update(moved, Watcher.PATIENCE.toNanos())).isTrue();
+    assertThat(watcher.update(moved, Watcher.PATIENCE.toNanos() + 1)).isFalse();
+    assertThat(client.open).isFalse();
+  }
+
+  @Test
+  void aChangeArrivesWithoutAHintAndAfterAFailedRead() {
+    var reads = new AtomicInteger();
+    Function<String, Optional<Ref>> reader =
+        name -> {
+          if (reads.getAndIncrement() == 0) {
+            throw new UnavailableException("The database is down", null);
+          }
+          return Optional.of(tip(1));
+        };
+    try (var watches = new Watches(reader, 1)) {
+      watches.add(() -> watcher);
+
+      await()
+          .until(
+              () ->
+                  client.received.stream().anyMatch(text -> text.contains("id: " + tip(1).tip())));
+    }
+  }
+
+  @Test
+  void aClientThatLeavesFreesItsPlace() {
+    try (var watches = new Watches(name -> Optional.of(tip(0)), 1)) {
+      Supplier<Watcher> another = () -> new Watcher("main", null, new Client(), 0);
+      watches.add(() -> watcher);
+      assertThatThrownBy(() -> watches.add(another)).isInstanceOf(OverloadedException.class);
+
+      client.open = false;
+
+      await().ignoreException(OverloadedException.class).untilAsserted(() -> watches.add(another));
+    }
+  }
+
+  private static Ref tip(int number) {
+    return new Ref("main", RefType.BRANCH, Hash.digest(new byte[] {(byte) number}), number);
+  }
+}
