@@ -1,10 +1,11 @@
 package io.refcache.admin;
+import jakarta.inject.Provider;
+import io.refcache.peers.Cluster;
 
 import static java.util.stream.Collectors.joining;
 
 import io.refcache.api.http.NodeStarted;
 import io.refcache.coherence.Membership;
-import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -23,37 +24,35 @@ import org.jspecify.annotations.Nullable;
 @Readiness
 @Singleton
 final class CacheHealth implements HealthCheck {
-  private final NodeStarter starter;
-  private volatile @Nullable Node node;
+  private final Provider<NodeStarter> starter;
+  private volatile @Nullable Cluster cluster;
 
-  CacheHealth(NodeStarter starter) {
+  CacheHealth(Provider<NodeStarter> starter) {
     this.starter = starter;
   }
 
   /** Last, so that the routes are there when the node is ready. */
-  void started(@Observes @Priority(Integer.MAX_VALUE) NodeStarted event, Node started) {
-    node = started;
+  void started(@Observes @Priority(Integer.MAX_VALUE) NodeStarted event, Cluster joined) { cluster = joined;
   }
 
   @Override
   public HealthCheckResponse call() {
-    String problem = starter.databaseProblem();
+    String problem = starter.get().databaseProblem();
     var check =
         HealthCheckResponse.named("cache")
             .withData("database", problem.isEmpty() ? "up" : "down")
             .withData("databaseProblem", problem);
-    Node node = this.node;
-    if (node == null) {
+    Cluster cluster = this.cluster; if (cluster == null) {
       return check
           .down()
           .withData("caching", false)
           .withData("reason", "waiting for the database")
           .build();
     }
-    Membership membership = node.cluster().membership();
+    Membership membership = cluster.membership();
     String reason = membership.status();
     String peers =
-        node.cluster().health().problems().entrySet().stream()
+        cluster.health().problems().entrySet().stream()
             .map(peer -> peer.getKey() + ": " + peer.getValue())
             .collect(joining("; "));
     return check

@@ -1,10 +1,12 @@
 package io.refcache.admin;
+import io.refcache.node.DatabaseMonitor;
+import io.refcache.store.Database;
+import io.refcache.peers.Cluster;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.refcache.api.http.NodeStarted;
 import io.refcache.model.ClusterStatus;
-import io.refcache.node.Node;
 import io.refcache.settings.Settings;
 import io.refcache.store.NodeStatusStore;
 import io.vertx.core.Vertx;
@@ -22,20 +24,20 @@ final class ClusterStatusRoutes {
 
   void register(
       @Observes NodeStarted started,
-      Node node,
+      Cluster cluster, Database database, DatabaseMonitor monitor,
       Settings settings,
       MeterRegistry meters,
       Vertx vertx) {
     var activity = new Activity(meters);
     vertx.setPeriodic(Activity.SAMPLE_INTERVAL.toMillis(), timer -> activity.sample());
-    var absent = new AbsentNodes(new NodeStatusStore(node.database()), node.cluster().reports());
+    var absent = new AbsentNodes(new NodeStatusStore(database), cluster.reports());
     absentNodes = absent;
-    absent.start(node.cluster().membership().node(), activity, meters);
-    var status = new StatusCollector(node, settings, activity, absent);
+    absent.start(cluster.membership().node(), activity, meters);
+    var status = new StatusCollector(cluster, monitor, settings, activity, absent);
     var recent = new RecentAnswers(Duration.ofMillis(500));
 
     Router router = started.management();
-    node.cluster().routes().addReportTo(router, () -> Json.encodeToBuffer(status.thisNode()));
+    cluster.routes().addReportTo(router, () -> Json.encodeToBuffer(status.thisNode()));
     router
         .get(ClusterStatus.PATH)
         .handler(context -> recent.answer(context, "", status::wholeCluster));

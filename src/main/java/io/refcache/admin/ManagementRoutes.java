@@ -1,8 +1,8 @@
 package io.refcache.admin;
+import io.refcache.peers.Cluster;
 
 import io.refcache.api.http.NodeStarted;
 import io.refcache.model.UnavailableException;
-import io.refcache.node.Node;
 import io.refcache.peers.PeerRoutes;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -11,21 +11,20 @@ import jakarta.inject.Singleton;
 /** Puts the routes that need a token on the management port. */
 @Singleton
 final class ManagementRoutes {
-  private final Node node;
+  private final Cluster cluster;
 
-  ManagementRoutes(Node node) {
-    this.node = node;
+  ManagementRoutes(Cluster cluster) { this.cluster = cluster;
   }
 
   void register(@Observes NodeStarted started) {
-    PeerRoutes peers = node.cluster().routes();
+    PeerRoutes peers = cluster.routes();
     peers.addTo(started.management());
     peers.guardedPost(started.management(), "/refcache/flush").blockingHandler(this::flush, false);
   }
 
   private void flush(RoutingContext context) {
     try {
-      node.cluster().flushAll();
+      cluster.flushAll();
       context.end("All nodes have emptied their caches.\n");
     } catch (UnavailableException e) {
       context

@@ -1,4 +1,5 @@
 package io.refcache.admin;
+import io.refcache.store.Database;
 
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
@@ -8,7 +9,6 @@ import io.refcache.api.http.Errors;
 import io.refcache.api.http.NodeStarted;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUsage;
-import io.refcache.node.Node;
 import io.refcache.settings.Settings;
 import io.refcache.usage.UsageReports;
 import io.vertx.core.Future;
@@ -42,13 +42,13 @@ final class RefUsageRoute {
   private static final int COUNTED = ROWS + 100;
   private static final Duration IDLE = Duration.ofMinutes(1);
 
-  private final Node node;
+  private final UsageReports reports;
   private final SignIn signIn;
   private final boolean counting;
   private final RecentAnswers recent = new RecentAnswers(Duration.ofSeconds(4));
 
-  RefUsageRoute(Node node, SignIn signIn, Settings settings) {
-    this.node = node;
+  RefUsageRoute(Database database, SignIn signIn, Settings settings) {
+    this.reports = new UsageReports(database);
     this.signIn = signIn;
     this.counting = settings.usage().enabled();
   }
@@ -79,7 +79,7 @@ final class RefUsageRoute {
   }
 
   private Lists listsFor(Caller caller) {
-    var reports = new UsageReports(node.database());
+    
     Predicate<String> visible = name -> caller.may(new Action(Permission.VIEW_REFERENCE, name));
     List<RefUsage> busiest = reports.busiestRefs(COUNTED, visible);
     List<RefUsage> idle = reports.idleRefs(IDLE, COUNTED, visible);

@@ -1,4 +1,5 @@
 package io.refcache.admin;
+import io.refcache.node.DatabaseMonitor;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
@@ -22,16 +23,15 @@ import java.util.stream.Stream;
 
 /** Makes the status document from the reports of all nodes, and what is known of absent ones. */
 final class StatusCollector {
-  private final Node node;
+  private final DatabaseMonitor database;
   private final Cluster cluster;
   private final Settings settings;
   private final Activity activity;
   private final AbsentNodes absent;
   private final long started = System.nanoTime();
 
-  StatusCollector(Node node, Settings settings, Activity activity, AbsentNodes absent) {
-    this.node = node;
-    this.cluster = node.cluster();
+  StatusCollector(Cluster cluster, DatabaseMonitor database, Settings settings, Activity activity, AbsentNodes absent) {
+    this.cluster = cluster; this.database = database;
     this.settings = settings;
     this.activity = activity;
     this.absent = absent;
@@ -50,7 +50,7 @@ final class StatusCollector {
             .thenComparing(ClusterStatus.Node::id));
     return new ClusterStatus(
         ClusterStatus.FORMAT,
-        node.databaseProblem().isEmpty(),
+        database.problem().isEmpty(),
         Activity.SAMPLE_INTERVAL.toMillis(),
         nodes,
         others.lost().stream().filter(lost -> !members.contains(lost.id())).toList(),
@@ -69,7 +69,7 @@ final class StatusCollector {
         reason.isEmpty()
             ? State.CACHING
             : settings.cache().cachesRefs() ? State.NOT_CACHING : State.CACHE_OFF;
-    String databaseProblem = node.databaseProblem();
+    String databaseProblem = database.problem();
     var report =
         new Report(
             databaseProblem.isEmpty(),

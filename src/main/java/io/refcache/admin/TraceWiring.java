@@ -1,7 +1,7 @@
 package io.refcache.admin;
+import io.refcache.api.http.ServerStarting;
 
 import io.refcache.settings.Settings;
-import io.vertx.ext.web.Router;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -13,10 +13,10 @@ final class TraceWiring {
   private volatile Runnable stop = () -> {};
 
   /** First, so that a wrong variable stops the start before the node joins its cluster. */
-  void mount(@Observes @Priority(0) Router router, Settings settings) {
+  void mount(@Observes @Priority(0) ServerStarting starting, Settings settings) {
     String endpoint = settings.traces().endpoint();
     if (endpoint != null) {
-      stop = RequestTraces.install(router, endpoint, settings.traces().sampleRatio());
+      stop = RequestTraces.install(starting.router(), endpoint, settings.traces().sampleRatio());
     }
   }
 

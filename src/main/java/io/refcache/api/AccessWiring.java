@@ -1,4 +1,5 @@
 package io.refcache.api;
+import io.refcache.api.http.ServerStarting;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.All;
@@ -17,7 +18,6 @@ import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Vertx;
-import io.vertx.ext.web.Router;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
@@ -54,7 +54,7 @@ final class AccessWiring {
 
   /** First, so that a wrong rule stops the start before the node joins its cluster. */
   void mount(
-      @Observes @Priority(0) Router router,
+      @Observes @Priority(0) ServerStarting starting,
       SignIn signIn,
       @All List<Protocol> protocols,
       NessieProtocol fallback,
@@ -64,8 +64,7 @@ final class AccessWiring {
     AccessSettings access = settings.access();
     if (signIn.isRequired()) {
       var refusals = new Refusals(protocols, fallback, "sign_in", meters, budget);
-      router
-          .route()
+      starting.router().route()
           .order(RouteOrder.SIGN_IN)
           .handler(new SignInGate(signIn, access.anonymousPaths(), refusals));
     }

@@ -22,8 +22,8 @@ final class CleanupCommand extends Task {
   Outcome run(Environment environment) throws Exception {
     Cleanup.Report report =
         dryRun
-            ? environment.reading(node -> Cleanup.dryRun(node, grace, this))
-            : environment.onRepository(node -> Cleanup.run(node, grace, this));
+            ? environment.reading(stores -> Cleanup.dryRun(stores, grace, this))
+            : environment.onRepository(stores -> Cleanup.run(stores, grace, this));
     return Outcome.of(
         report,
         "%s %s (%s), of which %s. Still in use or within the grace period: %s."

@@ -1,4 +1,7 @@
 package io.refcache.cli;
+import java.util.function.Function;
+import io.refcache.node.DataSourceConfig;
+import io.refcache.store.ConnectionPool;
 
 import io.refcache.settings.Parsers;
 import io.smallrye.config.SmallRyeConfigBuilder;
@@ -39,13 +42,13 @@ public final class Commands {
    * Runs a command, and returns its exit status: 0, 1 if it failed, or 2 for wrong arguments.
    *
    * @param settings where to look for them
+ * @param pools makes the datasource, if the command needs one
    */
   public static int run(
       PrintWriter out,
       PrintWriter err,
-      Supplier<SmallRyeConfigBuilder> settings,
-      String... arguments) {
-    return new CommandLine(new Commands(new Environment(settings)))
+      Supplier<SmallRyeConfigBuilder> settings, Function<DataSourceConfig, ConnectionPool> pools, String... arguments) {
+    return new CommandLine(new Commands(new Environment(settings, pools)))
         .setOut(out)
         .setErr(err)
         // A file or ref may have a name that starts with @.

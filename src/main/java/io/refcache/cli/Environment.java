@@ -1,4 +1,8 @@
 package io.refcache.cli;
+import io.refcache.store.Stores;
+import java.util.function.Function;
+import io.refcache.node.DataSourceConfig;
+import io.refcache.store.ConnectionPool;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.MaintenanceException;
@@ -14,21 +18,20 @@ import java.util.function.Supplier;
 
 /** The settings of a command, and the node it runs in. */
 final class Environment {
-  /** The server's values would be sized for the server's heap and load. */
+  /** The server's value would be sized for the server's heap. */
   private static final Map<String, String> MODEST =
-      Map.of(
-          "quarkus.datasource.jdbc.max-size", "4",
-          "nessie.version.store.persist.cache-capacity-mb", "48");
+      Map.of("nessie.version.store.persist.cache-capacity-mb", "48");
 
   /** Work on a repository. */
   interface Work<T> {
-    T run(Node node) throws Exception;
+    T run(Stores stores) throws Exception;
   }
 
   private final Supplier<SmallRyeConfigBuilder> sources;
 
-  Environment(Supplier<SmallRyeConfigBuilder> sources) {
-    this.sources = sources;
+  private final Function<DataSourceConfig, ConnectionPool> pools;
+
+Environment(Supplier<SmallRyeConfigBuilder> sources, Function<DataSourceConfig, ConnectionPool> pools) { this.sources = sources; this.pools = pools;
   }
 
   Settings settings() {
@@ -48,7 +51,7 @@ final class Environment {
   private <T> T onExisting(Node.Role role, Work<T> work) throws Exception {
     Settings settings = settings();
     DatabaseSettings database = settings.database();
-    if (database.url() == null && !Files.isDirectory(database.embeddedDirectory())) {
+    if (database.isEmbedded() && !Files.isDirectory(database.embeddedDirectory())) {
       throw new MaintenanceException(
           "There is no embedded database in %s, and %s is not set."
               .formatted(database.embeddedDirectory().toAbsolutePath(), DatabaseSettings.URL));
@@ -72,13 +75,14 @@ final class Environment {
         .build();
   }
 
-  private static <T> T run(Settings settings, Node.Role role, Work<T> work) throws Exception {
-    try (Node node = Node.start(settings, new SimpleMeterRegistry(), role)) {
-      // After Ctrl-C too: an embedded database would otherwise be left running.
-      var hook = new Thread(node::close);
-      Runtime.getRuntime().addShutdownHook(hook);
-      try {
-        return work.run(node);
+  private <T> T run(Settings settings, Node.Role role, Work<T> work) throws Exception {
+try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER);
+  Node node = Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
+  // After Ctrl-C too: an embedded database would otherwise be left running.
+  var hook = new Thread(() -> { node.close(); dataSource.close(); });
+  Runtime.getRuntime().addShutdownHook(hook);
+  try {
+   return work.run(node.stores());
       } finally {
         withdraw(hook);
       }

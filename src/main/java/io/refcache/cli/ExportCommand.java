@@ -17,7 +17,7 @@ final class ExportCommand extends Task {
     if (file.toString().equals("-")) {
       throw new MaintenanceException("An export goes to a file, not to standard output.");
     }
-    Export.Report report = environment.reading(node -> Export.run(node, file, this));
+    Export.Report report = environment.reading(stores -> Export.run(stores, file, this));
     return Outcome.of(
         report,
         "Exported %s and %s to %s (%s)."

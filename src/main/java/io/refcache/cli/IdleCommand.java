@@ -26,8 +26,8 @@ final class IdleCommand extends Task {
     }
     List<RefUsage> idle =
         environment.reading(
-            node ->
-                new UsageReports(node.database())
+            stores ->
+                new UsageReports(stores.database())
                     .idleRefs(idleFor, Integer.MAX_VALUE, name -> true));
     return new Outcome(
         Map.of("refs", idle), idle.isEmpty() ? List.of("No ref is idle.") : table(idle), null);

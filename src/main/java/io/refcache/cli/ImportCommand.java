@@ -1,4 +1,5 @@
 package io.refcache.cli;
+import io.refcache.store.Stores;
 
 import io.refcache.maintenance.FileImport;
 import io.refcache.maintenance.ImportReport;
@@ -7,7 +8,6 @@ import io.refcache.maintenance.JsonServer;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.NessieImport;
 import io.refcache.maintenance.NessieSource;
-import io.refcache.node.Node;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class ImportCommand extends Task {
       var source = new NessieSource(new JsonServer(api, token::read, ANSWER_TIMEOUT));
       String branch = source.defaultBranch();
       return environment.onAnyRepository(
-          branch, node -> describe(NessieImport.run(node, source, this), branch, node));
+          branch, stores -> describe(NessieImport.run(stores, source, this), branch, stores));
     }
     Path export = file;
     if (url != null || export == null || export.toString().matches("(?i)https?:.*")) {
@@ -52,10 +52,10 @@ final class ImportCommand extends Task {
     }
     String branch = FileImport.check(export, this).defaultBranch();
     return environment.onAnyRepository(
-        branch, node -> describe(FileImport.run(node, export, this), branch, node));
+        branch, stores -> describe(FileImport.run(stores, export, this), branch, stores));
   }
 
-  private static Outcome describe(ImportReport report, String defaultBranch, Node node) {
+  private static Outcome describe(ImportReport report, String defaultBranch, Stores stores) {
     var lines = new ArrayList<String>();
     lines.add(
         "Imported %s, and changed %s. %s"
@@ -77,10 +77,10 @@ final class ImportCommand extends Task {
     for (String type : report.keptConfigs()) {
       lines.add("The configuration " + type + " differs from the source's, and stays as it is.");
     }
-    if (!defaultBranch.equals(node.description().defaultBranch())) {
+    if (!defaultBranch.equals(stores.description().defaultBranch())) {
       lines.add(
           "The default branch stays '%s'; the source's is '%s'."
-              .formatted(node.description().defaultBranch(), defaultBranch));
+              .formatted(stores.description().defaultBranch(), defaultBranch));
     }
     List<Difference> failed =
         report.differences().stream().filter(each -> each.reason().isFailure()).toList();

@@ -16,7 +16,7 @@ final class RestoreCommand extends Task {
   @Override
   Outcome run(Environment environment) throws Exception {
     RefRestore.Report report =
-        environment.onRepository(node -> RefRestore.run(node, name.strip(), force));
+        environment.onRepository(stores -> RefRestore.run(stores, name.strip(), force));
     return Outcome.of(
         report,
         "'%s' is back at %s, as before %s.".formatted(report.name(), report.tip(), report.undone())

@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 final class VerifyCommand extends Task {
   @Override
   Outcome run(Environment environment) throws Exception {
-    Verification.Report report = environment.reading(node -> Verification.run(node, this));
+    Verification.Report report = environment.reading(stores -> Verification.run(stores, this));
     if (report.damaged() > 0) {
       return new Outcome(
           report,

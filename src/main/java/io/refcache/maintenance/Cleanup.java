@@ -1,4 +1,5 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import io.refcache.maintenance.disk.Codec;
 import io.refcache.maintenance.disk.DiskQueue;
@@ -6,7 +7,6 @@ import io.refcache.maintenance.disk.DiskSorter;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
-import io.refcache.node.Node;
 import io.refcache.store.Epoch;
 import io.refcache.store.ObjectRows;
 import io.refcache.store.Sweeps;
@@ -57,7 +57,7 @@ public final class Cleanup {
   /** What was deleted or, in a dry run, would be. {@code objects} includes the commits. */
   public record Report(boolean dryRun, long commits, long objects, long bytes, long reachable) {}
 
-  private final Node node;
+  private final Stores stores;
   private final Epoch epoch;
   private final TempFiles files;
   private final Progress progress;
@@ -73,29 +73,29 @@ public final class Cleanup {
   private long objects;
   private long bytes;
 
-  private Cleanup(Node node, Epoch epoch, TempFiles files, Progress progress) {
-    this.node = node;
+  private Cleanup(Stores stores, Epoch epoch, TempFiles files, Progress progress) {
+    this.stores = stores;
     this.epoch = epoch;
     this.files = files;
     this.progress = progress;
-    this.sweeps = new Sweeps(node.database());
-    this.rows = new ObjectRows(node.database());
+    this.sweeps = new Sweeps(stores.database());
+    this.rows = new ObjectRows(stores.database());
     this.live = new Walk(files, ObjectLoader.refusingDamage(rows), Walk::allLinks);
     this.unreachedCommits = new DiskQueue<>(files, ROW_CODEC);
     this.unreachedOthers = new DiskQueue<>(files, ROW_CODEC);
   }
 
-  public static Report run(Node node, Duration grace, Progress progress) {
+  public static Report run(Stores stores, Duration grace, Progress progress) {
     try (var files = new TempFiles()) {
       return Epoch.tryRun(
-              node.database(), epoch -> new Cleanup(node, epoch, files, progress).delete(grace))
+              stores.database(), epoch -> new Cleanup(stores, epoch, files, progress).delete(grace))
           .orElseThrow(MaintenanceException::busy);
     }
   }
 
-  public static Report dryRun(Node node, Duration grace, Progress progress) {
+  public static Report dryRun(Stores stores, Duration grace, Progress progress) {
     try (var files = new TempFiles()) {
-      return new Cleanup(node, NO_EPOCH, files, progress).plan(grace);
+      return new Cleanup(stores, NO_EPOCH, files, progress).plan(grace);
     }
   }
 
@@ -114,10 +114,10 @@ public final class Cleanup {
     deleteCommits(condemnCommits());
     if (commits > 0) {
       // No cache may serve a commit whose contents are gone.
-      node.cluster().flushAll();
+      stores.flushCaches().run();
     }
     if (deleteOthers()) {
-      node.cluster().flushAll();
+      stores.flushCaches().run();
     }
     sweeps.trimLog(sweeps.timeAgo(grace.compareTo(SHORTEST_LOG) > 0 ? grace : SHORTEST_LOG));
     return new Report(false, commits, objects, bytes, live.reached());

@@ -1,10 +1,10 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import io.refcache.index.Index;
 import io.refcache.index.ObjectSource;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
-import io.refcache.node.Node;
 import io.refcache.repository.Repository;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -25,25 +25,25 @@ import org.projectnessie.model.ContentKey;
  * what changed between them.
  */
 final class ContentComparison {
-  private final Node node;
+  private final Stores stores;
   private final NessieSource source;
   private final Repository repository;
   private long keysAtSource;
   private boolean valuesMatch;
 
-  ContentComparison(Node node, NessieSource source) {
-    this.node = node;
+  ContentComparison(Stores stores, NessieSource source) {
+    this.stores = stores;
     this.source = source;
     this.repository =
         new Repository(
-            node.refs(), node.objects(), node.description().defaultBranch(), Clock.systemUTC(), 1);
+            stores.refs(), stores.objects(), stores.description().defaultBranch(), Clock.systemUTC(), 1);
   }
 
   /** Returns those that differ. */
   Set<Hash> findDiffering(Collection<Hash> commits, Progress progress) {
     var oldestFirst = new ArrayList<CommitEntry>();
     for (Hash id : new HashSet<>(commits)) {
-      node.objects()
+      stores.objects()
           .find(id)
           .ifPresent(commit -> oldestFirst.add(CommitEntry.of((Commit) commit, 0)));
     }
@@ -96,7 +96,7 @@ final class ContentComparison {
   }
 
   private Index index(Hash commit) {
-    ObjectSource objects = node.objects()::findAll;
+    ObjectSource objects = stores.objects()::findAll;
     return new Index(
         objects, commit.isEmpty() ? Hash.EMPTY : objects.load(commit, Commit.class).index());
   }

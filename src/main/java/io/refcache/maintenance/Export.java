@@ -1,4 +1,5 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSorter;
@@ -8,7 +9,6 @@ import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefQuery;
 import io.refcache.model.StoredObject;
-import io.refcache.node.Node;
 import io.refcache.store.ObjectRows;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -34,14 +34,14 @@ public final class Export {
   private long commits;
   private long written;
 
-  private Export(Node node, TempFiles files, Progress progress) {
-    this.loader = ObjectLoader.refusingDamage(new ObjectRows(node.database()));
+  private Export(Stores stores, TempFiles files, Progress progress) {
+    this.loader = ObjectLoader.refusingDamage(new ObjectRows(stores.database()));
     this.files = files;
     this.progress = progress;
   }
 
   /** An earlier file is replaced only by a whole one. */
-  public static Report run(Node node, Path file, Progress progress) throws IOException {
+  public static Report run(Stores stores, Path file, Progress progress) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new MaintenanceException(file + " is not a regular file.");
     }
@@ -51,14 +51,14 @@ public final class Export {
     }
     var snapshot =
         new Snapshot(
-            node.description().defaultBranch(),
-            node.description().createdAt(),
-            node.configs().all(),
-            node.refs().list(RefQuery.ALL).refs().stream().map(NamedTip::of).toList());
+            stores.description().defaultBranch(),
+            stores.description().createdAt(),
+            stores.configs().all(),
+            stores.refs().list(RefQuery.ALL).refs().stream().map(NamedTip::of).toList());
     Path partial = Files.createTempFile(target.getParent(), "refcache-export-", ".partial");
     partial.toFile().deleteOnExit();
     try (var files = new TempFiles()) {
-      var export = new Export(node, files, progress);
+      var export = new Export(stores, files, progress);
       DiskQueue<CommitEntry> commits = export.findCommits(snapshot);
       try (var out = new FileOutputStream(partial.toFile())) {
         var writer = new ExportWriter(out, snapshot);

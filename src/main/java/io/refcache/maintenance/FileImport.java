@@ -1,4 +1,5 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
@@ -6,7 +7,6 @@ import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.StoredObject;
-import io.refcache.node.Node;
 import io.refcache.store.Epoch;
 import io.refcache.store.ObjectRows;
 import io.refcache.store.RepositoryRow;
@@ -24,7 +24,7 @@ public final class FileImport {
   /** Decoded, an object can take twenty times its stored size. */
   private static final int HEAP_BYTES_PER_WRITE = 6 << 20;
 
-  private final Node node;
+  private final Stores stores;
   private final Path file;
   private final Epoch epoch;
   private final Progress progress;
@@ -34,8 +34,8 @@ public final class FileImport {
   private long objects;
   private long commits;
 
-  private FileImport(Node node, Path file, Epoch epoch, TempFiles files, Progress progress) {
-    this.node = node;
+  private FileImport(Stores stores, Path file, Epoch epoch, TempFiles files, Progress progress) {
+    this.stores = stores;
     this.file = file;
     this.epoch = epoch;
     this.progress = progress;
@@ -53,10 +53,10 @@ public final class FileImport {
         file, (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"));
   }
 
-  public static ImportReport run(Node node, Path file, Progress progress) {
+  public static ImportReport run(Stores stores, Path file, Progress progress) {
     try (var files = new TempFiles()) {
       return Epoch.tryRun(
-              node.database(), epoch -> new FileImport(node, file, epoch, files, progress).load())
+              stores.database(), epoch -> new FileImport(stores, file, epoch, files, progress).load())
           .orElseThrow(MaintenanceException::busy);
     }
   }
@@ -74,10 +74,10 @@ public final class FileImport {
       }
     }
     write();
-    var plan = new RefPlan(node, snapshot.refs(), List.of());
+    var plan = new RefPlan(stores, snapshot.refs(), List.of());
     plan.apply(progress);
-    List<String> keptConfigs = ConfigCopy.addMissing(node.configs(), snapshot.configs());
-    new RepositoryRow(node.database()).backdate(snapshot.createdAt());
+    List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
+    new RepositoryRow(stores.database()).backdate(snapshot.createdAt());
     return plan.report(commits, keptConfigs);
   }
 
@@ -103,7 +103,7 @@ public final class FileImport {
   }
 
   private void write() {
-    new ObjectRows(node.database()).stage(epoch, waiting);
+    new ObjectRows(stores.database()).stage(epoch, waiting);
     waiting.clear();
     waitingBytes = 0;
   }

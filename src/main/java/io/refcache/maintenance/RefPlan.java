@@ -1,4 +1,5 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
@@ -11,7 +12,6 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
-import io.refcache.node.Node;
 import io.refcache.store.ImportedRefs.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the refs here follow those of a source, but for those that someone has changed here. */
 final class RefPlan {
-  private final Node node;
+  private final Stores stores;
   private final Map<String, NamedTip> source;
   private final Map<String, Ref> here;
   private final Map<String, Entry> imported;
@@ -33,11 +33,11 @@ final class RefPlan {
   private int changed;
 
   /** {@code imported} is what earlier imports from this source did. */
-  RefPlan(Node node, List<NamedTip> source, List<Entry> imported) {
-    this.node = node;
+  RefPlan(Stores stores, List<NamedTip> source, List<Entry> imported) {
+    this.stores = stores;
     this.source = source.stream().collect(toMap(NamedTip::name, identity()));
     this.here =
-        node.refs().list(RefQuery.ALL).refs().stream().collect(toMap(Ref::name, identity()));
+        stores.refs().list(RefQuery.ALL).refs().stream().collect(toMap(Ref::name, identity()));
     this.imported = imported.stream().collect(toMap(entry -> entry.ref().name(), identity()));
     var names = new TreeSet<>(this.source.keySet());
     names.addAll(this.imported.keySet());
@@ -69,7 +69,7 @@ final class RefPlan {
   }
 
   void apply(Progress progress) {
-    Set<String> refused = new RefChanges(node.refs()).apply(updates, progress);
+    Set<String> refused = new RefChanges(stores.refs()).apply(updates, progress);
     changed = updates.size() - refused.size();
     for (String name : refused) {
       note(name, Reason.CONFLICT, source.get(name));
@@ -94,7 +94,7 @@ final class RefPlan {
   }
 
   void note(String name, Reason reason, @Nullable NamedTip theirs) {
-    Hash tipHere = node.refs().find(name).map(Ref::tip).orElse(null);
+    Hash tipHere = stores.refs().find(name).map(Ref::tip).orElse(null);
     differences.put(
         name, new Difference(name, reason, theirs == null ? null : theirs.tip(), tipHere));
   }
@@ -135,6 +135,6 @@ final class RefPlan {
   }
 
   private boolean isDefaultBranch(String name) {
-    return name.equals(node.description().defaultBranch());
+    return name.equals(stores.description().defaultBranch());
   }
 }

@@ -1,4 +1,5 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,7 +8,6 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
-import io.refcache.node.Node;
 import io.refcache.store.PostgresRefReader;
 import java.time.Instant;
 import java.util.List;
@@ -28,17 +28,17 @@ public final class RefRestore {
   private RefRestore() {}
 
   /** Unless {@code force} is given, refuses a ref that has changed since. */
-  public static Report run(Node node, String name, boolean force) {
-    Ref current = node.refs().find(name).orElse(null);
+  public static Report run(Stores stores, String name, boolean force) {
+    Ref current = stores.refs().find(name).orElse(null);
     RefLogEntry reset =
-        new PostgresRefReader(node.database())
+        new PostgresRefReader(stores.database())
             .lastReset(name)
             .orElseThrow(
                 () ->
                     new MaintenanceException(
                         "There is no record that '" + name + "' was deleted or reset."));
     Ref before = requireNonNull(reset.before());
-    if (!node.objects().find(before.tip()).isPresent() && !before.tip().isEmpty()) {
+    if (!stores.objects().find(before.tip()).isPresent() && !before.tip().isEmpty()) {
       throw new MaintenanceException(
           "A cleanup has deleted commit %s, where '%s' was.".formatted(before.tip(), name));
     }
@@ -50,7 +50,7 @@ public final class RefRestore {
     }
     var update = new RefUpdate(name, current, before.type(), before.tip());
     if (!isBack
-        && !new RefChanges(node.refs()).apply(List.of(update), (count, what) -> {}).isEmpty()) {
+        && !new RefChanges(stores.refs()).apply(List.of(update), (count, what) -> {}).isEmpty()) {
       throw new MaintenanceException("'" + name + "' has just been changed by someone else.");
     }
     return new Report(

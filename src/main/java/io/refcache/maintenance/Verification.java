@@ -1,11 +1,11 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
-import io.refcache.node.Node;
 import io.refcache.store.ObjectRows;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,16 +30,16 @@ public final class Verification {
 
   private Verification() {}
 
-  public static Report run(Node node, Progress progress) {
+  public static Report run(Stores stores, Progress progress) {
     try (var files = new TempFiles()) {
-      return new Verification().walk(node, files, progress);
+      return new Verification().walk(stores, files, progress);
     }
   }
 
-  private Report walk(Node node, TempFiles files, Progress progress) {
-    List<Ref> refs = node.refs().list(RefQuery.ALL).refs();
+  private Report walk(Stores stores, TempFiles files, Progress progress) {
+    List<Ref> refs = stores.refs().list(RefQuery.ALL).refs();
     Set<Hash> tips = new HashSet<>(refs.stream().map(Ref::tip).toList());
-    var loader = new ObjectLoader(new ObjectRows(node.database()), this::note);
+    var loader = new ObjectLoader(new ObjectRows(stores.database()), this::note);
     var walk = new Walk(files, loader, Walk::allLinks);
     walk.add(tips, null);
     walk.visit(

@@ -9,7 +9,7 @@ import java.time.Duration;
  * Tells a database that is down from one that only holds writes back, as when its synchronous
  * standby is away. Heartbeats fail on both, but the second still answers reads.
  */
-final class DatabaseMonitor implements AutoCloseable {
+public final class DatabaseMonitor implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(100);
   private static final Duration AFTER_PROBE = Duration.ofMillis(500);
 
@@ -25,7 +25,8 @@ final class DatabaseMonitor implements AutoCloseable {
     timers.repeat(INTERVAL, INTERVAL, this::check);
   }
 
-  String problem() {
+  /** What is wrong with the database, for people; empty if it takes this node's reads and writes. */
+public String problem() {
     String problem = requests.problem();
     if (!problem.isEmpty() || !membership.isDatabaseDown()) {
       return problem;

@@ -1,4 +1,6 @@
 package io.refcache.node;
+import io.refcache.store.Stores;
+import io.refcache.store.ConnectionPool;
 
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -57,15 +59,11 @@ public final class Node implements AutoCloseable {
   private final @Nullable SharedTier sharedTier;
   private final Timers background = new Timers("refcache-background");
 
-  /** Starts a node that uses no Redis. */
-  public static Node start(Settings settings, MeterRegistry meters, Role role) {
-    return start(settings, meters, role, null);
-  }
+  
 
   /** Opens the database, migrates it if needed, and joins the cluster. Never waits for Redis. */
-  public static Node start(
-      Settings settings, MeterRegistry meters, Role role, @Nullable RedisServers redis) {
-    Storage storage = Storage.open(settings.database(), role == Role.READER, meters);
+  public static Node start(Settings settings, ConnectionPool pool, MeterRegistry meters, Role role, @Nullable RedisServers redis) {
+    Storage storage = Storage.open(pool, settings.database(), meters);
     try {
       return new Node(storage, settings, meters, role, redis);
     } catch (RuntimeException e) {
@@ -199,7 +197,9 @@ public final class Node implements AutoCloseable {
     return cluster;
   }
 
-  /** Null without Redis. */
+  public Stores stores() { return new Stores(database(), refs, objects, configs(), description, cluster::flushAll); }
+
+/** Null without Redis. */
   public @Nullable RedisLink redis() {
     return redis;
   }
@@ -209,12 +209,7 @@ public final class Node implements AutoCloseable {
     return sharedTier;
   }
 
-  /**
-   * What is wrong with the database, for people; empty if it takes this node's reads and writes.
-   */
-  public String databaseProblem() {
-    return monitor.problem();
-  }
+  public DatabaseMonitor databaseMonitor() { return monitor; }
 
   public Database database() {
     return storage.requests();

@@ -40,9 +40,9 @@ public final class NodeStarter implements AutoCloseable {
         : Optional.empty();
   }
 
-  /** As {@link Node#databaseProblem}, and before the start why there is none yet. */
+  /** As {@link DatabaseMonitor#problem}, and before the start why there is none yet. */
   public String databaseProblem() {
-    return node().map(Node::databaseProblem).orElse(problem);
+    return node().map(node -> node.databaseMonitor().problem()).orElse(problem);
   }
 
   private void tryOnce() {

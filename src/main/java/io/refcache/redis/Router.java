@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Used on the event loop of its options, except where a method says otherwise.
  */
-final class Router {
+public final class Router {
   /** A range of slots goes by its first, and runs up to the next range. */
   private record Slots(NavigableMap<Integer, Breaker> ranges, Set<Breaker> primaries) {
     Slots(Map<Integer, Breaker> ranges) {

@@ -1,15 +1,17 @@
 package io.refcache.server;
+import io.quarkus.runtime.ShutdownEvent;
+import io.refcache.api.http.ServerStarting;
+import jakarta.enterprise.event.Reception;
+import jakarta.annotation.Priority;
+import io.refcache.node.DataSourceConfig;
 
-import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
-import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
-import io.quarkus.vertx.http.ManagementInterface;
 import io.quarkus.vertx.http.runtime.management.ManagementConfig;
 import io.refcache.api.http.MeteredTransport;
 import io.refcache.api.http.PipelineLimit;
@@ -20,7 +22,6 @@ import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
-import io.refcache.settings.Settings;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
@@ -36,7 +37,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /** Starts the node, holds requests off until it has a database, and stops it. */
 @Singleton
@@ -46,30 +46,22 @@ final class Lifecycle {
   /** How long the ports stay closed for a database that is slow to answer. */
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  private static final Duration EMBEDDED_PATIENCE = Duration.ofMinutes(10);
+  
 
   private final NodeStarter starter;
   private final Event<NodeStarted> events;
-  private @Nullable Router router;
-  private @Nullable Router management;
+  
 
   Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
     this.starter = starter;
     this.events = events;
   }
 
-  void keep(@Observes Router publicRouter) {
-    router = publicRouter;
-  }
-
-  void keepManagement(@Observes ManagementInterface managementInterface) {
-    management = managementInterface.router();
-  }
+  
 
   @SuppressWarnings("FutureReturnValueIgnored") // The last stage handles every failure.
   void start(
-      @Observes StartupEvent event,
-      Settings settings,
+      @Observes ServerStarting starting,
       MemoryBudget budget,
       @All List<Protocol> protocols,
       NessieProtocol fallback,
@@ -78,12 +70,12 @@ final class Lifecycle {
     MeteredTransport.meter(budget, fallback, managementConfig.port());
     Gauge.builder("refcache.database.up", () -> starter.databaseProblem().isEmpty() ? 1 : 0)
         .register(meters);
-    var routers = new NodeStarted(requireNonNull(router), requireNonNull(management));
+    var routers = new NodeStarted(starting.router(), starting.management());
     for (Router each : List.of(routers.router(), routers.management())) {
       each.route().order(Integer.MIN_VALUE).handler(PipelineLimit::install);
     }
     CompletableFuture<Node> node =
-        starter.start(settings.database().url() == null ? EMBEDDED_PATIENCE : PATIENCE);
+        starter.start(PATIENCE);
     if (node.isDone()) {
       try {
         node.join();
@@ -137,7 +129,13 @@ final class Lifecycle {
         .end(JsonObject.of("message", message).toBuffer());
   }
 
-  void stopCaching(@Observes ShutdownDelayInitiatedEvent event) {
+  void stopCaching(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownDelayInitiatedEvent event) {
     starter.node().ifPresent(node -> node.cluster().stopCaching());
   }
+
+/** After the other observers, which may still write, and before Quarkus closes the datasource. */
+void stop(@Observes(notifyObserver = Reception.IF_EXISTS) @Priority(Integer.MAX_VALUE) ShutdownEvent event, DataSourceConfig dataSource) {
+  starter.close();
+  dataSource.close();
+}
 }

@@ -1,4 +1,10 @@
 package io.refcache.server;
+import static java.util.stream.Collectors.toMap;
+import io.smallrye.config.PropertiesConfigSource;
+import java.util.Map;
+import io.refcache.settings.DataSourceSettings;
+import io.refcache.node.DataSourceConfig;
+import io.smallrye.config.ConfigValue;
 
 import io.refcache.settings.SettingsSources;
 import io.smallrye.config.EnvConfigSource;
@@ -9,29 +15,43 @@ import java.util.List;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 
 /**
- * Gives Quarkus the settings files as they were checked, in place of its own reading of them. A
- * build gets none: it would copy the settings of the folder that it runs in into the program, where
- * they would outlive their file.
+ * Gives Quarkus the settings as they were checked, in place of its own reading of them. A build
+ * gets none: it would copy the settings of the folder that it runs in into the program, where they
+ * would outlive their file.
  */
 public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
   private static volatile List<ConfigSource> files = List.of();
+  private static volatile boolean withEnvironment = true;
+  private static volatile Map<String, String> resolved = Map.of();
 
-  static void use(List<ConfigSource> checked) {
+  static void forServer(List<ConfigSource> checked, DataSourceConfig dataSource) {
     files = List.copyOf(checked);
+    resolved = qualified(dataSource);
+  }
+
+  /** A command needs only the datasource, so the server's ports, TLS and sign-in stay out of it. */
+  static void forCommand(Map<String, String> settings, DataSourceConfig dataSource) {
+    files = List.of(new PropertiesConfigSource(settings, "the command", Integer.MAX_VALUE));
+    withEnvironment = false;
+    resolved = qualified(dataSource);
+  }
+
+  private static Map<String, String> qualified(DataSourceConfig dataSource) {
+    String prefix = DataSourceSettings.prefix(dataSource.name());
+    return dataSource.values().entrySet().stream().collect(toMap(each -> prefix + each.getKey(), Map.Entry::getValue));
   }
 
   @Override
   public void configBuilder(SmallRyeConfigBuilder builder) {
-    if (builder.isAddDefaultSources() || builder.isAddSystemSources()) {
-      builder.withSources(
-          new SysPropConfigSource(), new EnvConfigSource(System.getenv(), EnvConfigSource.ORDINAL));
+    if (withEnvironment && (builder.isAddDefaultSources() || builder.isAddSystemSources())) {
+      builder.withSources(new SysPropConfigSource(), new EnvConfigSource(System.getenv(), EnvConfigSource.ORDINAL));
     }
-    builder
-        .setAddDefaultSources(false)
-        .setAddSystemSources(false)
-        .setAddPropertiesSources(false)
+    builder.setAddDefaultSources(false).setAddSystemSources(false).setAddPropertiesSources(false)
         .withSources(SettingsSources.builtIn(builder.getClassLoader()))
-        .withSources(files);
+        .withSources(files)
+        .withSources(new PropertiesConfigSource(resolved, "the datasource", Integer.MAX_VALUE))
+        // A "$" in a password is no reference.
+        .withInterceptors((context, name) -> resolved.containsKey(name) ? ConfigValue.builder().withName(name).withValue(resolved.get(name)).build() : context.proceed(name));
   }
 
   /** After Quarkus's own, which ask for the default sources. */

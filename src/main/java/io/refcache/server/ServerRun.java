@@ -1,4 +1,7 @@
 package io.refcache.server;
+import java.io.UncheckedIOException;
+import io.refcache.node.DataSourceConfig;
+import java.util.concurrent.CompletableFuture;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class ServerRun {
   private static volatile @Nullable Settings settings;
 
-  private ServerRun() {}
+  private static final CompletableFuture<DataSourceConfig> DATA_SOURCE = new CompletableFuture<>();
+private static volatile boolean handedOver;
+
+private ServerRun() {}
 
   static void run() {
     try {
@@ -22,8 +28,8 @@ final class ServerRun {
       var config = sources.builder().build();
       settings = Settings.from(config);
       Settings.checkListeners(config);
-      QuarkusSources.use(sources.files());
-    } catch (SettingsException e) {
+      QuarkusSources.forServer(sources.files(), openDataSource(settings));
+} catch (SettingsException | UncheckedIOException | IllegalStateException e) {
       CommandRun.muteLog();
       System.err.println(e.getMessage());
       System.exit(1);
@@ -32,7 +38,26 @@ final class ServerRun {
     Quarkus.run(null, ServerRun::exit);
   }
 
-  static Settings settings() {
+  /** If the process ends before a node has taken the embedded database over, a hook stops it. */
+private static DataSourceConfig openDataSource(Settings checked) {
+  Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+     if (!handedOver) { DATA_SOURCE.thenAccept(DataSourceConfig::close).exceptionally(neverOpened -> null).join(); }
+  }));
+  try {
+    DATA_SOURCE.complete(new DataSourceConfig(checked.database(), false));
+    return DATA_SOURCE.join();
+  } finally {
+    DATA_SOURCE.cancel(false);
+  }
+}
+
+/** The caller must close it. */
+static DataSourceConfig takeDataSource() {
+  handedOver = true;
+  return DATA_SOURCE.join();
+}
+
+static Settings settings() {
     return requireNonNull(settings);
   }
 

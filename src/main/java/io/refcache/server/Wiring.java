@@ -1,7 +1,13 @@
 package io.refcache.server;
+import static java.util.Objects.requireNonNullElse;
+import io.refcache.node.DatabaseMonitor;
+import io.refcache.node.DataSourceConfig;
+import io.refcache.store.ConnectionPool;
+import io.quarkus.datasource.common.runtime.DataSourceUtil;
+import io.quarkus.agroal.runtime.AgroalDataSourceUtil;
+import io.refcache.api.http.NodeStarted;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.api.NodeStarted;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.RepositoryDescription;
@@ -15,7 +21,6 @@ import io.refcache.store.ConfigStore;
 import io.refcache.store.Database;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
-import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -32,15 +37,22 @@ final class Wiring {
 
   @Produces
   @Singleton
-  NodeStarter starter(Settings settings, MeterRegistry meters, Provider<RedisConfiguration> redis) {
+  DataSourceConfig dataSource() { return ServerRun.takeDataSource(); }
+
+static ConnectionPool pool(DataSourceConfig config) {
+  String name = requireNonNullElse(config.name(), DataSourceUtil.DEFAULT_DATASOURCE_NAME);
+  return new ConnectionPool(AgroalDataSourceUtil.dataSourceInstance(name).get(), config.isReadOnly(), false);
+}
+
+@Produces @Singleton
+NodeStarter starter(Settings settings, DataSourceConfig dataSource, MeterRegistry meters, Provider<RedisConfiguration> redis) {
     RedisServers servers =
         settings.redis().enabled() ? redis.get().servers(settings.redis()) : null;
-    return new NodeStarter(() -> Node.start(settings, meters, Node.Role.SERVER, servers));
+    ConnectionPool pool = pool(dataSource);
+return new NodeStarter(() -> Node.start(settings, pool, meters, Node.Role.SERVER, servers));
   }
 
-  void close(@Disposes NodeStarter starter) {
-    starter.close();
-  }
+  
 
   /** Not to be asked for before {@link NodeStarted}. */
   @Produces
@@ -85,9 +97,9 @@ final class Wiring {
     return node.database();
   }
 
-  @Produces
-  @Singleton
-  Cluster cluster(Node node) {
+  @Produces @Singleton DatabaseMonitor databaseMonitor(Node node) { return node.databaseMonitor(); }
+
+@Produces @Singleton Cluster cluster(Node node) {
     return node.cluster();
   }
 

@@ -75,7 +75,9 @@ record Assignment(
     return source instanceof EnvConfigSource;
   }
 
-  boolean isFor(String setting) {
+  boolean isBuiltIn() { return source.getOrdinal() == SettingsSources.BUILT_IN_ORDINAL; }
+
+boolean isFor(String setting) {
     return name.length() == setting.length() && isUnder(setting);
   }
 

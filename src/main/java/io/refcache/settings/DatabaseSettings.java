@@ -1,20 +1,13 @@
 package io.refcache.settings;
+import java.util.stream.Stream;
 
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where the repository is kept.
- *
- * @param url null for the embedded database
- */
-public record DatabaseSettings(
-    @Nullable String url,
-    @Nullable String username,
-    @Nullable String password,
-    int connections,
+/** Where the repository is kept. */
+public record DatabaseSettings(DataSourceSettings dataSource,
     Duration replyTimeout,
     @Nullable String schema,
     Path embeddedDirectory,
@@ -22,12 +15,9 @@ public record DatabaseSettings(
   public static final String URL = "quarkus.datasource.jdbc.url";
 
   static DatabaseSettings read(SettingsReader reader) {
-    String url =
-        reader.optional(
-            URL, Function.identity(), "A PostgreSQL JDBC URL. Unset: the embedded database.");
-    String username =
-        reader.optional("quarkus.datasource.username", Function.identity(), "The database role.");
-    String password = reader.secret("quarkus.datasource.password", "Its password.");
+    var dataSource = DataSourceSettings.read(reader);
+String prefix = DataSourceSettings.prefix(dataSource.name());
+boolean noUrl = reader.written(prefix + "jdbc.url").isBlank() || reader.isEmpty(prefix + "jdbc.url");
     Boolean embedded =
         reader.optional(
             "refcache.embedded.enabled",
@@ -35,28 +25,15 @@ public record DatabaseSettings(
             "Whether a missing URL means the embedded database. Unset: yes, except on Kubernetes."
                 + " The container image sets `false`.");
     boolean inPod = reader.parse("KUBERNETES_SERVICE_HOST", Function.identity()) != null;
-    if (url == null && !(embedded != null ? embedded : !inPod)) {
-      reader.problem(
-          URL,
+    if (noUrl && !(embedded != null ? embedded : !inPod)) { reader.problem(prefix + "jdbc.url",
           "is required here, because an embedded database in a container would lose its data"
               + " (refcache.embedded.enabled=true allows one)");
-    } else if (url == null && username != null) {
-      reader.problem(URL, "is missing, although quarkus.datasource.username is set");
-    } else if (url != null && !url.startsWith("jdbc:postgresql:")) {
-      reader.problem(URL, "must look like jdbc:postgresql://host:5432/database");
-    }
-    return new DatabaseSettings(
-        url,
-        username,
-        password,
-        reader.read(
-            "quarkus.datasource.jdbc.max-size",
-            "16",
-            Parsers.integer(1, 1000),
-            "The most connections for requests; commits leave a quarter to reads."
-                + " Leases take up to three more."),
-        reader.read(
-            "refcache.database.reply-timeout",
+    } else if (noUrl && dataSource.name() != null) {
+ reader.problem(prefix + "jdbc.url", "is missing, although that datasource is selected");
+} else if (noUrl) {
+ Stream.of("username", "credentials-provider").filter(dataSource.values()::containsKey).forEach(name -> reader.problem(URL, "is missing, although " + prefix + name + " is set"));
+}
+return new DatabaseSettings(dataSource, reader.read("refcache.database.reply-timeout",
             "PT15S",
             Parsers.durationFrom(Duration.ofSeconds(1)),
             "How long a request's statement may take before its connection is given up."),
@@ -75,9 +52,5 @@ public record DatabaseSettings(
             "The default branch of a new repository."));
   }
 
-  /** Without the URL and the password. */
-  @Override
-  public String toString() {
-    return "DatabaseSettings[" + (url == null ? embeddedDirectory : "external") + "]";
-  }
+  public boolean isEmbedded() { return !dataSource.values().containsKey("jdbc.url"); }
 }

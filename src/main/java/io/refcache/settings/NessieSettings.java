@@ -36,18 +36,11 @@ public final class NessieSettings {
   /** Refused, because ignoring them would mislead, each with the setting to use instead. */
   public static final Map<String, String> REPLACED =
       Map.of(
-          PERSIST + "jdbc.datasource",
-          DatabaseSettings.URL,
+          
           PERSIST + "jdbc.schema",
           "refcache.database.schema",
           PERSIST + "repository-id",
-          "refcache.database.schema",
-          "quarkus.datasource.postgresql.jdbc.url",
-          DatabaseSettings.URL,
-          "quarkus.datasource.postgresql.username",
-          "quarkus.datasource.username",
-          "quarkus.datasource.postgresql.password",
-          "quarkus.datasource.password");
+          "refcache.database.schema");
 
   private NessieSettings() {}
 
@@ -64,9 +57,6 @@ public final class NessieSettings {
             Parsers.matching("JDBC2?", "JDBC or JDBC2 (PostgreSQL at " + DatabaseSettings.URL + ")")
                 .apply(type.toUpperCase(Locale.ROOT)),
         "`JDBC` and `JDBC2` are accepted. There is no other store.");
-    reader.optional(
-        "quarkus.datasource.db-kind",
-        Parsers.matching("postgresql|postgres|pg|pgsql", "postgresql"),
-        "`postgresql` is accepted. There is no other kind.");
+    
   }
 }

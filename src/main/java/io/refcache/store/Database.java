@@ -54,7 +54,7 @@ public final class Database implements AutoCloseable {
 
   private static final RateLimitedLog LOG = new RateLimitedLog(Database.class);
 
-  private static final Duration ACQUISITION_TIMEOUT = Duration.ofSeconds(5);
+  
   private static final Duration WRITER_TIMEOUT = Duration.ofSeconds(3);
 
   /** Reads no row, but needs what requests need: the tables, unlocked, and the right to them. */
@@ -63,7 +63,7 @@ public final class Database implements AutoCloseable {
 
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
-  private final AgroalDataSource pool;
+  private final ConnectionPool pool;
   private final StatementTimeouts timeouts = new StatementTimeouts();
   private final DatabaseHealth health = new DatabaseHealth();
   private final Semaphore writers;
@@ -74,18 +74,11 @@ public final class Database implements AutoCloseable {
   private final Map<QueryKind, Counter> roundTrips = new EnumMap<>(QueryKind.class);
   private volatile boolean knownDown;
 
-  public Database(
-      DatabaseAddress address,
-      Schema schema,
-      int connections,
-      Duration replyTimeout,
-      MeterRegistry meters) {
-    // The socket's own timeout is for what the pool and the driver send, and must not come first.
-    this.pool =
-        ConnectionPool.open(address, connections, ACQUISITION_TIMEOUT, replyTimeout.plusSeconds(3));
-    this.writers = new Semaphore(connections - connections / 4, true);
+  public Database(ConnectionPool pool, Schema schema, Duration replyTimeout, MeterRegistry meters) {
+ this.pool = pool;
+ this.writers = new Semaphore(pool.size() - pool.size() / 4, true);
     this.replyTimeout = replyTimeout;
-    this.primaryCheck = address.readOnly() ? "true" : "${schema}.require_primary()";
+    this.primaryCheck = pool.isReadOnly() ? "true" : "${schema}.require_primary()";
     this.quotedSchema = schema.quotedName();
     for (QueryKind kind : QueryKind.values()) {
       roundTrips.put(
@@ -139,7 +132,7 @@ public final class Database implements AutoCloseable {
 
   /** Whether a primary answers a query, even while it is known to be down. Blocks briefly. */
   public boolean probe() {
-    try (Connection connection = pool.getConnection()) {
+    try (Connection connection = pool.source().getConnection()) {
       timeouts.run(connection, PROBE_TIMEOUT, probed -> rows(probed, PROBE, row -> true));
       health.succeeded();
       return true;
@@ -222,7 +215,7 @@ public final class Database implements AutoCloseable {
     Traces.Step step = Traces.begin("postgresql", kind);
     try (Connection connection = connect()) {
       requireNonNull(roundTrips.get(kind)).increment();
-      T result = work.run(connection);
+      T result = discardingIfStale(connection, work);
       health.succeeded();
       return result;
     } catch (SQLException e) {
@@ -234,10 +227,18 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private void failed(SQLException e) {
+  /** A flush of the pool takes a moment, in which a retry would get the same connection. */
+private static <T> T discardingIfStale(Connection connection, Work<T> work) throws SQLException {
+ try { return work.run(connection); } catch (SQLException e) {
+  if (SqlErrors.isStale(e)) { ConnectionPool.discard(connection); }
+  throw e;
+ }
+}
+
+private void failed(SQLException e) {
     if (SqlErrors.isStale(e) && !(e instanceof NoConnectionException)) {
       // A restart or failover spoils all pooled connections alike.
-      pool.flush(AgroalDataSource.FlushMode.GRACEFUL);
+      pool.source().flush(AgroalDataSource.FlushMode.GRACEFUL);
     }
     health.failed(e);
     LOG.warn(String.valueOf(e.getSQLState()), "A database call failed: " + SqlErrors.detail(e));
@@ -255,7 +256,7 @@ public final class Database implements AutoCloseable {
           new SQLException("it does not answer this node's heartbeats"));
     }
     try {
-      return pool.getConnection();
+      return pool.source().getConnection();
     } catch (SQLException e) {
       throw new NoConnectionException(e);
     }

@@ -3,7 +3,6 @@ package io.refcache.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.agroal.api.AgroalDataSource;
 import io.refcache.model.UnavailableException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -41,43 +40,43 @@ public record Schema(String name) {
 
   /**
    * Applies missing migrations. Any number of nodes may do so at once. A newer schema is accepted,
-   * so that two releases can run side by side. At a read-only address it only checks that there is
+   * so that two releases can run side by side. With a read-only pool it only checks that there is
    * one.
    *
    * @param configuredName null for the connection's current schema
    * @throws UnavailableException if a later attempt may succeed; IllegalStateException if not
    */
-  public static Schema migrate(DatabaseAddress address, @Nullable String configuredName) {
-    try (var pool = open(address, CHECK_TIMEOUT);
-        Connection connection = pool.getConnection()) {
+  public static Schema migrate(ConnectionPool database, @Nullable String configuredName) {
+    try (var pool = open(database, CHECK_TIMEOUT);
+        Connection connection = pool.source().getConnection()) {
       var schema =
           new Schema(configuredName != null ? configuredName : currentSchemaOf(connection));
-      if (address.readOnly() && !schema.has(connection, 1)) {
+      if (database.isReadOnly() && !schema.has(connection, 1)) {
         throw new IllegalStateException(
-            "There is no repository in the schema " + schema.name + " at " + address + ".");
+            "There is no repository in the schema " + schema.name + " at " + database + ".");
       }
       // Flyway is a third of a start's time and memory, so it is loaded only when it has work.
-      if (!address.readOnly() && !schema.has(connection, MIGRATIONS.size())) {
-        schema.applyMissing(address);
+      if (!database.isReadOnly() && !schema.has(connection, MIGRATIONS.size())) {
+        schema.applyMissing(database);
       }
       return schema;
     } catch (SQLException e) {
-      String message = "Cannot use the database at " + address + ": " + SqlErrors.detail(e);
+      String message = "Cannot use the database at " + database + ": " + SqlErrors.detail(e);
       throw SqlErrors.isTemporary(e)
           ? new UnavailableException(message, null)
           : new IllegalStateException(message);
     }
   }
 
-  private void applyMissing(DatabaseAddress address) throws SQLException {
-    try (var pool = open(address, MIGRATION_TIMEOUT);
-        Connection connection = pool.getConnection()) {
+  private void applyMissing(ConnectionPool database) throws SQLException {
+    try (var pool = open(database, MIGRATION_TIMEOUT);
+        Connection connection = pool.source().getConnection()) {
       // Flyway's own lock does not cover creating the schema and its history table.
       connection.setAutoCommit(false);
       value(connection, "select pg_advisory_xact_lock(hashtext(?))", HISTORY + name);
       try {
         if (!has(connection, MIGRATIONS.size())) {
-          Migrations.apply(pool, this);
+          Migrations.apply(pool.source(), this);
         }
       } catch (SQLException e) {
         throw SqlErrors.isDenial(e)
@@ -97,9 +96,8 @@ public record Schema(String name) {
             .formatted(quotedName(), role);
   }
 
-  private static AgroalDataSource open(DatabaseAddress address, Duration replyTimeout) {
-    return ConnectionPool.open(
-        address, 3, ConnectionPool.LOGIN_TIMEOUT.plusSeconds(1), replyTimeout);
+  private static ConnectionPool open(ConnectionPool database, Duration replyTimeout) {
+    return database.sibling(3, ConnectionPool.LOGIN_TIMEOUT.plusSeconds(1), replyTimeout);
   }
 
   String quotedName() {

@@ -1,4 +1,5 @@
 package io.refcache.store;
+import org.postgresql.util.PSQLState;
 
 import io.refcache.support.Timers;
 import java.sql.Connection;
@@ -53,12 +54,8 @@ final class StatementTimeouts implements AutoCloseable {
   private void requireInTime(PgConnection connection, Connection pooled) throws SQLException {
     if (deadlines.remove(connection) == null) {
       // The cancellation may be late, and must not meet another statement.
-      connection.abort(Runnable::run);
-      try {
-        pooled.clearWarnings(); // Fails, which is how the pool learns to drop the connection.
-      } catch (SQLException closed) {
-        throw new SQLTimeoutException("no answer in time", closed.getSQLState());
-      }
+      ConnectionPool.discard(pooled);
+ throw new SQLTimeoutException("no answer in time", PSQLState.CONNECTION_DOES_NOT_EXIST.getState());
     }
   }
 

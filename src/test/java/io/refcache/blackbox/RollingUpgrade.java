@@ -16,7 +16,7 @@ public final class RollingUpgrade {
    * answer from cache. No request may fail, and the checker may find nothing.
    */
   public static void assertSafeThereAndBack(Path from, Path to, Map<String, String> settings) {
-    try (var cluster = new RefcacheCluster()) {
+    try (var cluster = new RefcacheCluster(false)) {
       List<Integer> nodes = List.of(0, 1);
       for (int node : nodes) {
         settings.forEach(cluster.process(node).jar(from)::set);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.JsonServer;
 import io.refcache.maintenance.NessieImport;
 import io.refcache.maintenance.NessieSource;
@@ -214,10 +213,9 @@ class NessieImportIT {
   }
 
   private void importWith(Progress progress) {
-    var settings = TestNode.settings(database.settings());
     var server = new JsonServer(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1));
-    try (Node tool = Node.start(settings, new SimpleMeterRegistry(), Node.Role.TOOL)) {
-      NessieImport.run(tool, new NessieSource(server), progress);
+    try (Node tool = TestNode.tool(database.settings())) {
+      NessieImport.run(tool.stores(), new NessieSource(server), progress);
     }
   }
 

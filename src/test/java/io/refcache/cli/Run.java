@@ -1,4 +1,5 @@
 package io.refcache.cli;
+import io.refcache.testing.TestPools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,7 +24,7 @@ record Run(int status, String out, String err) {
             new PrintWriter(out, true),
             new PrintWriter(err, true),
             () -> new SmallRyeConfigBuilder().withDefaultValues(settings),
-            words);
+            TestPools::open, words);
     return new Run(status, out.toString(), err.toString());
   }
 

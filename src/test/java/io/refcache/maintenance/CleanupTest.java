@@ -178,7 +178,7 @@ class CleanupTest {
     Hash dead = deletedBranch(1);
     Runnable rivals =
         () -> {
-          assertThatThrownBy(() -> Cleanup.run(site.server.node(), ZERO, QUIET))
+          assertThatThrownBy(() -> Cleanup.run(site.server.node().stores(), ZERO, QUIET))
               .hasMessageContaining("is running");
           site.database.query("select * from begin_epoch()");
         };

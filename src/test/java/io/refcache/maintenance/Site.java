@@ -1,9 +1,9 @@
 package io.refcache.maintenance;
+import io.refcache.store.Stores;
 
 import static io.refcache.repository.WriteContext.ANONYMOUS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
@@ -37,8 +37,8 @@ public final class Site implements AutoCloseable {
 
   public final TestDatabase database;
   public final TestNode server;
-  public final Node tool;
-  public final Repository repository;
+  public final Stores tool;
+  public final Repository repository; private final Node toolNode;
 
   public Site() {
     this(TestDatabase.create());
@@ -47,7 +47,7 @@ public final class Site implements AutoCloseable {
   public Site(TestDatabase database) {
     this.database = database;
     server = new TestNode(database).awaitCaching();
-    tool = Node.start(TestNode.settings(settings()), new SimpleMeterRegistry(), Node.Role.TOOL);
+    toolNode = TestNode.tool(settings()); tool = toolNode.stores();
     repository =
         new Repository(server.refs(), server.node().objects(), "main", Clock.systemUTC(), 100);
   }
@@ -139,7 +139,7 @@ public final class Site implements AutoCloseable {
 
   @Override
   public void close() {
-    tool.close();
+    toolNode.close();
     server.close();
   }
 }

@@ -1,4 +1,5 @@
 package io.refcache.node;
+import io.refcache.testing.TestPools;
 
 import static org.awaitility.Awaitility.await;
 
@@ -62,7 +63,7 @@ public final class TestNode implements AutoCloseable {
     Settings read = settings(all);
     node =
         Node.start(
-            read, meters, Node.Role.SERVER, read.redis().enabled() ? TestLinks.servers(all) : null);
+            read, TestPools.open(read), meters, Node.Role.SERVER, read.redis().enabled() ? TestLinks.servers(all) : null);
     Router router = Router.router(VERTX);
     router.route().order(PeerRoutes.ORDER).handler(BodyHandler.create(false));
     node.cluster().routes().addTo(router);
@@ -138,4 +139,10 @@ public final class TestNode implements AutoCloseable {
     node.close();
     management.close().toCompletionStage().toCompletableFuture().join();
   }
+
+/** A node as a command starts it. */
+public static Node tool(Map<String, String> values) {
+  Settings settings = settings(values);
+  return Node.start(settings, TestPools.open(settings), new SimpleMeterRegistry(), Node.Role.TOOL, null);
+}
 }

@@ -75,7 +75,7 @@ class SettingsTest {
     "%prod.refcache.cache.enable, false, did you mean refcache.cache.enabled",
     "nessie.version.store.type, IN_MEMORY, JDBC",
     "nessie.server.default-branch, a..b, branch name",
-    "quarkus.datasource.postgresql.jdbc.url, jdbc:postgresql:x, quarkus.datasource.jdbc.url",
+    "quarkus.datasource.postgresql.username, me, a datasource that is not in use",
     "quarkus.datasource.jdbc.ulr, jdbc:postgresql:x, did you mean quarkus.datasource.jdbc.url",
     "quarkus.datasource.jdbc.url, postgres://host/db, must look like",
     "refcache.cache.enabled, maybe, true or false",
@@ -146,7 +146,7 @@ class SettingsTest {
   void aPasswordIsTakenAsWrittenUnlessItIsAReference(String written, String password) {
     var values = Map.of("quarkus.datasource.password", written, "other", "referred");
 
-    assertThat(properties(values).database().password()).isEqualTo(password);
+    assertThat(properties(values).database().dataSource().values().get("password")).isEqualTo(password);
   }
 
   @Test

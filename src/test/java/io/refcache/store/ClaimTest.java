@@ -1,4 +1,6 @@
 package io.refcache.store;
+import static java.util.stream.Collectors.joining;
+import io.refcache.testing.TestPools;
 
 import static io.refcache.model.MemberRole.CACHING;
 import static io.refcache.model.MemberRole.TOOL;
@@ -11,7 +13,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.Change;
 import io.refcache.model.Joining;
 import io.refcache.model.Member;
@@ -38,9 +39,7 @@ class ClaimTest {
 
   private final TestDatabase server = TestDatabase.create();
   private final Change create = change(RefUpdate.create("new", RefType.BRANCH, newTip()));
-  private final DatabaseAddress address =
-      new DatabaseAddress(server.url(), server.username(), server.password());
-  private final Schema schema = Schema.migrate(address, null);
+  
   private Database database;
   private MemberStore members;
   private RefWriter writer;
@@ -141,7 +140,7 @@ class ClaimTest {
   }
 
   private Database connect() {
-    return new Database(address, schema, 2, Duration.ofSeconds(30), new SimpleMeterRegistry());
+    return TestPools.connect(server, 2);
   }
 
   private UUID join(MemberRole role) {

@@ -1,4 +1,5 @@
 package io.refcache.store;
+import io.refcache.testing.TestPools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,12 +15,10 @@ class DatabaseTest {
     var server = TestDatabase.create();
     try (var link = new TcpProxy(server.port())) {
       String url = server.through(link.port()).url() + "?prepareThreshold=0";
-      var address = new DatabaseAddress(url, server.username(), server.password());
+      
       try (var database =
           new Database(
-              address,
-              new Schema("public"),
-              1,
+              TestPools.open(server, url, 1, false), new Schema("public"),
               Duration.ofSeconds(30),
               new SimpleMeterRegistry())) {
         // Many rounds, since it is a race with the pool's own thread.

@@ -1,4 +1,5 @@
 package io.refcache.store;
+import io.refcache.testing.TestPools;
 
 import static io.refcache.store.QueryKind.OTHER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -101,8 +102,7 @@ class DatabaseTimeoutsTest {
           .ignoreException(UnavailableException.class)
           .until(
               () ->
-                  Schema.migrate(
-                          new DatabaseAddress(url, target.username(), target.password()), null)
+                  TestPools.migrate(target, url)
                       != null);
 
       assertThat(target.query("select count(*) from refs")).containsExactly("0");
@@ -112,15 +112,14 @@ class DatabaseTimeoutsTest {
   @Test
   void anEpochPinsNoSnapshotAndOutlastsTheServersLimits() {
     var server = TestDatabase.create();
-    var address = new DatabaseAddress(server.url(), server.username(), server.password());
-    Schema schema = Schema.migrate(address, null);
+    TestPools.migrate(server, server.url());
     for (String limit :
         server.query(
             "select name from pg_settings where name in ('transaction_timeout', 'idle_in_transaction_session_timeout')")) {
       server.execute("alter database %s set %s = '1s'".formatted(server.name(), limit));
     }
     try (var database =
-        new Database(address, schema, 2, Duration.ofSeconds(30), new SimpleMeterRegistry())) {
+        TestPools.connect(server, 2)) {
       new RepositoryRow(database).initialize("main");
       String holder =
           "select coalesce(backend_xmin::text, 'none') from pg_stat_activity where datname = current_database() and state = 'idle in transaction'";
@@ -138,8 +137,8 @@ class DatabaseTimeoutsTest {
   }
 
   private static Database open(TestDatabase server, String url) {
-    var address = new DatabaseAddress(url, server.username(), server.password(), true);
+    
     return new Database(
-        address, new Schema("public"), 1, Duration.ofSeconds(2), new SimpleMeterRegistry());
+        TestPools.open(server, url, 1, true), new Schema("public"), Duration.ofSeconds(2), new SimpleMeterRegistry());
   }
 }

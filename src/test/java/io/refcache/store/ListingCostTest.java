@@ -1,13 +1,12 @@
 package io.refcache.store;
+import io.refcache.testing.TestPools;
 
 import static io.refcache.store.QueryKind.OTHER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.testing.TestDatabase;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** Counts the rows that PostgreSQL reads, by its own statistics. */
@@ -18,8 +17,7 @@ class ListingCostTest {
   @Test
   void listingSevenBranchesReadsNoneOfThirtyEightThousandTags() {
     var server = TestDatabase.create();
-    var address = new DatabaseAddress(server.url(), server.username(), server.password());
-    Schema schema = Schema.migrate(address, null);
+    TestPools.migrate(server, server.url());
     server.execute(
         """
         insert into refs (name, type, tip)
@@ -27,7 +25,7 @@ class ListingCostTest {
         from generate_series(0, 38006) as number
         """);
     try (var database =
-        new Database(address, schema, 1, Duration.ofSeconds(30), new SimpleMeterRegistry())) {
+        TestPools.connect(server, 1)) {
       assertThat(rowsPerListing(database)).as("without statistics").isBetween(7L, 20L);
       server.execute("analyze refs");
       assertThat(rowsPerListing(database)).as("with statistics").isBetween(7L, 20L);

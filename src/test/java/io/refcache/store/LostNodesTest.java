@@ -1,11 +1,12 @@
 package io.refcache.store;
+import static java.util.stream.Collectors.joining;
+import io.refcache.testing.TestPools;
 
 import static io.refcache.model.MemberRole.CACHING;
 import static io.refcache.model.MemberRole.SERVING;
 import static io.refcache.model.MemberRole.TOOL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.ClusterStatus.LostNode;
 import io.refcache.model.Joining;
 import io.refcache.model.MemberRole;
@@ -33,9 +34,7 @@ class LostNodesTest {
 
   @BeforeAll
   void open() {
-    var address = new DatabaseAddress(server.url(), server.username(), server.password());
-    Schema schema = Schema.migrate(address, null);
-    database = new Database(address, schema, 1, Duration.ofMinutes(1), new SimpleMeterRegistry());
+    database = TestPools.connect(server, 1);
     new RepositoryRow(database).initialize("main");
     members = new MemberStore(database);
     store = new NodeStatusStore(database);

@@ -1,4 +1,5 @@
 package io.refcache.usage;
+import io.refcache.testing.TestPools;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -8,7 +9,6 @@ import io.refcache.redis.RedisLink;
 import io.refcache.redis.TestLinks;
 import io.refcache.settings.UsageSettings;
 import io.refcache.store.Database;
-import io.refcache.store.DatabaseAddress;
 import io.refcache.store.RepositoryRow;
 import io.refcache.store.Schema;
 import io.refcache.store.UsageStore;
@@ -24,7 +24,7 @@ import org.projectnessie.model.ContentKey;
 /** A repository, and nodes that count in it. Their timers are off: a test takes each step. */
 final class Counting implements AutoCloseable {
   final TestDatabase server = TestDatabase.create();
-  private final Schema schema = Schema.migrate(address(server), null);
+  private final Schema schema = TestPools.migrate(server, server.url());
   private final List<Runnable> closers = new ArrayList<>();
   final Database database = open(server, Duration.ofSeconds(30));
   final UsageStore store = new UsageStore(database);
@@ -108,15 +108,12 @@ final class Counting implements AutoCloseable {
   }
 
   private Database open(TestDatabase through, Duration replyTimeout) {
-    var opened = new Database(address(through), schema, 2, replyTimeout, new SimpleMeterRegistry());
+    var opened = new Database(TestPools.open(through, through.url() + "?prepareThreshold=0", 2, false), schema, replyTimeout, new SimpleMeterRegistry());
     closers.add(opened::close);
     return opened;
   }
 
-  private static DatabaseAddress address(TestDatabase database) {
-    return new DatabaseAddress(
-        database.url() + "?prepareThreshold=0", database.username(), database.password());
-  }
+  
 
   @Override
   public void close() {
