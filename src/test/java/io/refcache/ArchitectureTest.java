@@ -1,4 +1,7 @@
 package io.refcache;
+import java.sql.PreparedStatement;
+import java.sql.Statement;
+import io.refcache.node.Node;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -31,7 +34,7 @@ class ArchitectureTest {
           "embedded",
           "settings",
           "support",
-          "logging",
+          "telemetry",
           "model");
 
   private static final JavaClasses PRODUCT =
@@ -43,25 +46,35 @@ class ArchitectureTest {
   void callsRunDownwards() {
     classes().should().resideInAnyPackage(packages(LAYERS)).check(PRODUCT);
     for (int i = 1; i < LAYERS.size(); i++) {
-      noClasses()
-          .that()
-          .resideInAnyPackage(packages(LAYERS.subList(i, LAYERS.size())))
-          .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(packages(List.of(LAYERS.get(i - 1))))
-          .check(PRODUCT);
+      assertUnaware(LAYERS.subList(i, LAYERS.size()), List.of(LAYERS.get(i - 1)));
     }
   }
 
   @Test
-  void theRepositoryKnowsNoCache() {
-    noClasses()
-        .that()
-        .resideInAnyPackage(packages(List.of("repository", "index")))
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(packages(List.of("cache", "peers", "coherence")))
-        .check(PRODUCT);
+void servingKnowsNoProtocol() {
+  assertUnaware(List.of("api.http"), List.of("api.serving"));
+  assertUnaware(List.of("api.http", "api.serving"), List.of("api.nessie", "api.usage"));
+}
+
+/** The usage routes extend Nessie's API, with its keys and its error body. */
+@Test
+void noProtocolKnowsAnother() {
+  assertUnaware(List.of("api.nessie"), List.of("api.usage"));
+  assertUnaware(List.of("api.usage"), List.of("api.nessie.v2", "api.nessie.watch"));
+}
+
+@Test
+void onlyWhatStartsANodeSeesAllOfIt() {
+  classes().that().belongToAnyOf(Node.class).should().onlyHaveDependentClassesThat().resideInAnyPackage(packages(List.of("node", "server", "cli"))).check(PRODUCT);
+}
+
+@Test
+void sqlStaysInOnePackage() {
+  noClasses().that().resideOutsideOfPackages(packages(List.of("store.postgres", "embedded"))).should().dependOnClassesThat().belongToAnyOf(Statement.class, PreparedStatement.class).check(PRODUCT);
+}
+
+@Test void theRepositoryKnowsNoCache() {
+    assertUnaware(List.of("repository", "index"), List.of("cache", "peers", "coherence", "store.postgres"));
   }
 
   @Test
@@ -73,7 +86,7 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
             "io.refcache.coherence",
-            "io.refcache.model",
+            "io.refcache.model..",
             "java.lang..",
             "java.time",
             "java.util..",
@@ -89,7 +102,11 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  private static String[] packages(List<String> names) {
+  private static void assertUnaware(List<String> these, List<String> ofThose) {
+noClasses().that().resideInAnyPackage(packages(these)).should().dependOnClassesThat().resideInAnyPackage(packages(ofThose)).check(PRODUCT);
+}
+
+private static String[] packages(List<String> names) {
     return names.stream().map(name -> "io.refcache." + name + "..").toArray(String[]::new);
   }
 }

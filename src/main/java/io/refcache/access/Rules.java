@@ -4,7 +4,7 @@ import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.cel.CelFailures;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.Hash;
 import io.refcache.settings.SettingsException;
 import java.util.ArrayList;

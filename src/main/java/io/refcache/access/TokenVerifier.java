@@ -7,7 +7,7 @@ import io.quarkus.oidc.OIDCException;
 import io.quarkus.oidc.TenantIdentityProvider;
 import io.quarkus.oidc.TokenIntrospection;
 import io.quarkus.security.identity.SecurityIdentity;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.AccessSettings;

@@ -1,2 +1,4 @@
-/** Verifies bearer tokens and evaluates access rules. Knows no route; see {@code api.access}. */
+/**
+ * Verifies bearer tokens, and decides by the access rules what a caller may do. Knows no route.
+ */
 package io.refcache.access;

@@ -1,14 +1,14 @@
 package io.refcache.admin;
 import io.refcache.node.DatabaseMonitor;
-import io.refcache.store.Database;
+import io.refcache.store.postgres.Database;
 import io.refcache.peers.Cluster;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.refcache.api.http.NodeStarted;
-import io.refcache.model.ClusterStatus;
+import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.settings.Settings;
-import io.refcache.store.NodeStatusStore;
+import io.refcache.store.postgres.NodeStatusStore;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.Router;

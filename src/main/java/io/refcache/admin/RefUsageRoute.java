@@ -1,5 +1,5 @@
 package io.refcache.admin;
-import io.refcache.store.Database;
+import io.refcache.store.postgres.Database;
 
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
@@ -8,9 +8,9 @@ import io.refcache.access.SignIn;
 import io.refcache.api.http.Errors;
 import io.refcache.api.http.NodeStarted;
 import io.refcache.model.RefType;
-import io.refcache.model.RefUsage;
+import io.refcache.model.usage.RefUsage;
 import io.refcache.settings.Settings;
-import io.refcache.usage.UsageReports;
+import io.refcache.usage.report.UsageReports;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;

@@ -1,6 +1,6 @@
 package io.refcache.admin;
 
-import io.refcache.logging.Traces;
+import io.refcache.telemetry.Traces;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.UriBuilder;

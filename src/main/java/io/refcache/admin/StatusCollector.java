@@ -7,10 +7,10 @@ import static java.util.Comparator.nullsLast;
 import static java.util.stream.Collectors.toSet;
 
 import io.refcache.coherence.Membership;
-import io.refcache.model.ClusterStatus;
-import io.refcache.model.ClusterStatus.Report;
-import io.refcache.model.ClusterStatus.State;
-import io.refcache.node.Node;
+import io.refcache.model.cluster.ClusterStatus;
+import io.refcache.model.cluster.ClusterStatus.Report;
+import io.refcache.model.cluster.ClusterStatus.State;
+
 import io.refcache.peers.Cluster;
 import io.refcache.settings.Settings;
 import io.vertx.core.buffer.Buffer;
@@ -75,7 +75,7 @@ final class StatusCollector {
             databaseProblem.isEmpty(),
             databaseProblem,
             Duration.ofNanos(System.nanoTime() - started).toSeconds(),
-            Math.max(0, membership.stay().leaseRemaining().toMillis()),
+            Math.max(0, membership.session().leaseRemaining().toMillis()),
             settings.peers().leaseTerm().toMillis(),
             settings.cache().refTtl().toMillis(),
             settings.cache().negativeTtl().toMillis(),

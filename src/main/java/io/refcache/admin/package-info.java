@@ -1,2 +1,4 @@
-/** What operators see: the management port with health, peers' routes and status page; traces. */
+/**
+ * The management port: health, the status page, and the routes that peers call.
+ */
 package io.refcache.admin;

@@ -1,5 +1,4 @@
 /**
- * The public REST API and its wiring. May touch {@code repository}, {@code cache}, the {@code
- * store} interfaces, {@code settings}, {@code logging} and {@code model}.
+ * The public port. {@code http} and {@code serving} know no protocol; each other folder is one.
  */
 package io.refcache.api;

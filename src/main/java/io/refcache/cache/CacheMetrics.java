@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import java.util.function.Supplier;
 
 /** The metrics that every cache has, under one label. */

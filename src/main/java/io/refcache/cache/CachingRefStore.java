@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cache.shared.SharedObjectStore;
 import io.refcache.coherence.FillGuard;
 import io.refcache.coherence.Membership;
-import io.refcache.coherence.Stay;
+import io.refcache.coherence.MemberSession;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.Receipt;
@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers look-ups of refs from the present stay's cache, and fills it under its guard. */
+/** Answers look-ups of refs from the present session's cache, and fills it under its guard. */
 public final class CachingRefStore implements RefStore, RefCache {
   private final RefStore store;
   private final Membership membership;
@@ -58,7 +58,7 @@ public final class CachingRefStore implements RefStore, RefCache {
 
   @Override
   public @Nullable RefLookup peek(String name) {
-    RefLookup lookup = cached(membership.stay(), name);
+    RefLookup lookup = cached(membership.session(), name);
     if (lookup != null) {
       metrics.hit();
       if (lookup instanceof RefLookup.Missing) {
@@ -80,12 +80,12 @@ public final class CachingRefStore implements RefStore, RefCache {
   }
 
   private Optional<Ref> load(String name) {
-    Stay stay = membership.stay();
-    RefLookup filledMeanwhile = cached(stay, name);
+    MemberSession session = membership.session();
+    RefLookup filledMeanwhile = cached(session, name);
     if (filledMeanwhile != null) {
       return filledMeanwhile.toOptional();
     }
-    FillGuard.Fill fill = stay.beginFill(name);
+    FillGuard.Fill fill = session.beginFill(name);
     try {
       Optional<Ref> ref = metrics.timeLoad(() -> store.find(name));
       try {
@@ -104,9 +104,9 @@ public final class CachingRefStore implements RefStore, RefCache {
     }
   }
 
-  private @Nullable RefLookup cached(Stay stay, String name) {
+  private @Nullable RefLookup cached(MemberSession session, String name) {
     try {
-      return stay.cached(name);
+      return session.cached(name);
     } catch (RuntimeException e) {
       metrics.failed(e);
       return null;
@@ -132,12 +132,12 @@ public final class CachingRefStore implements RefStore, RefCache {
 
   @Override
   public @Nullable Object refSetToken() {
-    return membership.stay().refSetToken();
+    return membership.session().refSetToken();
   }
 
   @Override
   public Optional<Ref> lastKnown(String name) {
-    return tables.lastKnown(membership.stay(), name);
+    return tables.lastKnown(membership.session(), name);
   }
 
   @Override
@@ -152,14 +152,14 @@ public final class CachingRefStore implements RefStore, RefCache {
   }
 
   private void flush() {
-    FillGuard guard = membership.stay().guard();
+    FillGuard guard = membership.session().guard();
     guard.evictAll();
     guard.renewRefSetToken();
     tables.forgetLastKnown();
   }
 
   private CaffeineRefEntries entries() {
-    return (CaffeineRefEntries) membership.stay().entries();
+    return (CaffeineRefEntries) membership.session().entries();
   }
 
   @Override

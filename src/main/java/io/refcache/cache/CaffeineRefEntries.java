@@ -11,7 +11,7 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The refs of one stay. Missing names have a cache of their own, so that a flood of them pushes out
+ * The refs of one session. Missing names have a cache of their own, so that a flood of them pushes out
  * no live ref. TTLs count from the load.
  */
 final class CaffeineRefEntries implements RefEntries {

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toMap;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Membership;
-import io.refcache.coherence.Stay;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.coherence.MemberSession;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
-import io.refcache.store.PostgresRefReader;
+import io.refcache.store.postgres.PostgresRefReader;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -41,13 +41,13 @@ public final class RefAudit {
   /** One round. Successive rounds go through all cached names. Not for concurrent use. */
   @SuppressWarnings("ReferenceEquality") // A new entry, even an equal one, is of another time.
   public void run() {
-    Stay stay = membership.stay();
-    var entries = (CaffeineRefEntries) stay.entries();
+    MemberSession session = membership.session();
+    var entries = (CaffeineRefEntries) session.entries();
     existing = existing.hasNext() ? existing : entries.names(true);
     missing = missing.hasNext() ? missing : entries.names(false);
     Map<String, RefLookup> sample = new HashMap<>();
-    take(stay, existing, EXISTING_PER_ROUND, sample);
-    take(stay, missing, MISSING_PER_ROUND, sample);
+    take(session, existing, EXISTING_PER_ROUND, sample);
+    take(session, missing, MISSING_PER_ROUND, sample);
     if (sample.isEmpty()) {
       return;
     }
@@ -56,10 +56,10 @@ public final class RefAudit {
     sample.forEach(
         (name, cached) -> {
           // An entry that was there before and after the query had no hold in between.
-          if (stay.cached(name) == cached
+          if (session.cached(name) == cached
               && !cached.toOptional().equals(Optional.ofNullable(stored.get(name)))) {
-            stay.guard().evict(name);
-            stay.guard().renewRefSetToken();
+            session.guard().evict(name);
+            session.guard().renewRefSetToken();
             differences.increment();
             LOG.warn("audit", "The ref " + name + " was changed in the database, not by a node.");
           }
@@ -67,10 +67,10 @@ public final class RefAudit {
   }
 
   private static void take(
-      Stay stay, Iterator<String> names, int most, Map<String, RefLookup> sample) {
+      MemberSession session, Iterator<String> names, int most, Map<String, RefLookup> sample) {
     for (int i = 0; i < most && names.hasNext(); i++) {
       String name = names.next();
-      RefLookup cached = stay.cached(name);
+      RefLookup cached = session.cached(name);
       if (cached != null) {
         sample.put(name, cached);
       }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.refcache.coherence.RefEntries;
-import io.refcache.coherence.Stay;
+import io.refcache.coherence.MemberSession;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.settings.CacheSettings;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes each stay's ref cache, and keeps what outlives a stay: listeners and last known tips. */
+/** Makes each session's ref cache, and keeps what outlives a session: listeners and last known tips. */
 public final class RefTables {
   private static final int NAMES_PER_QUERY = 1000;
 
@@ -72,13 +72,13 @@ public final class RefTables {
   }
 
   /** A cached tip was current until the lease ended, however long ago it was loaded. */
-  Optional<Ref> lastKnown(Stay stay, String name) {
+  Optional<Ref> lastKnown(MemberSession session, String name) {
     if (lastKnown == null) {
       return Optional.empty();
     }
-    RefLookup cached = stay.entries().get(name);
+    RefLookup cached = session.entries().get(name);
     if (cached != null) {
-      Duration age = stay.leaseRemaining().negated();
+      Duration age = session.leaseRemaining().negated();
       return age.compareTo(settings.staleIfError()) <= 0 ? cached.toOptional() : Optional.empty();
     }
     return Optional.ofNullable(lastKnown.getIfPresent(name));
@@ -90,9 +90,9 @@ public final class RefTables {
   }
 
   /** Notes that the cached tips are still current, for when their TTL ends during an outage. */
-  public void confirmLastKnown(Stay stay) {
-    var entries = (CaffeineRefEntries) stay.entries();
-    entries.names(true).forEachRemaining(name -> confirm(stay, entries, name));
+  public void confirmLastKnown(MemberSession session) {
+    var entries = (CaffeineRefEntries) session.entries();
+    entries.names(true).forEachRemaining(name -> confirm(session, entries, name));
   }
 
   /**
@@ -125,9 +125,9 @@ public final class RefTables {
   }
 
   /** Under the lock, so that it cannot bring back a tip that a flush has just forgotten. */
-  private synchronized void confirm(Stay stay, CaffeineRefEntries entries, String name) {
+  private synchronized void confirm(MemberSession session, CaffeineRefEntries entries, String name) {
     RefLookup cached = entries.glanceAt(name);
-    if (cached != null && stay.isCaching()) {
+    if (cached != null && session.isCaching()) {
       saw(name, cached.toOptional());
     }
   }

@@ -1,5 +1,4 @@
 /**
- * Decorators of the store interfaces, and computed results. May touch {@code peers}, {@code
- * coherence}, {@code store} and {@code model}.
+ * Decorators of the store interfaces, and computed results.
  */
 package io.refcache.cache;

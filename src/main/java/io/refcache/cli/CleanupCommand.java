@@ -1,6 +1,6 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.Cleanup;
+import io.refcache.maintenance.cleanup.Cleanup;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

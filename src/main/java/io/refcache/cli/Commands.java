@@ -1,7 +1,7 @@
 package io.refcache.cli;
 import java.util.function.Function;
 import io.refcache.node.DataSourceConfig;
-import io.refcache.store.ConnectionPool;
+import io.refcache.store.postgres.ConnectionPool;
 
 import io.refcache.settings.Parsers;
 import io.smallrye.config.SmallRyeConfigBuilder;

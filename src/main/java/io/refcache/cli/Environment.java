@@ -1,8 +1,8 @@
 package io.refcache.cli;
-import io.refcache.store.Stores;
+import io.refcache.store.postgres.Stores;
 import java.util.function.Function;
 import io.refcache.node.DataSourceConfig;
-import io.refcache.store.ConnectionPool;
+import io.refcache.store.postgres.ConnectionPool;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.MaintenanceException;

@@ -1,6 +1,6 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.Export;
+import io.refcache.maintenance.archive.Export;
 import io.refcache.maintenance.MaintenanceException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

@@ -1,8 +1,8 @@
 package io.refcache.cli;
 
 import io.refcache.maintenance.MaintenanceException;
-import io.refcache.model.RefUsage;
-import io.refcache.usage.UsageReports;
+import io.refcache.model.usage.RefUsage;
+import io.refcache.usage.report.UsageReports;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

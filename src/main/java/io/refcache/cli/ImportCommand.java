@@ -1,13 +1,13 @@
 package io.refcache.cli;
-import io.refcache.store.Stores;
+import io.refcache.store.postgres.Stores;
 
-import io.refcache.maintenance.FileImport;
+import io.refcache.maintenance.archive.FileImport;
 import io.refcache.maintenance.ImportReport;
 import io.refcache.maintenance.ImportReport.Difference;
-import io.refcache.maintenance.JsonServer;
+import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.NessieImport;
-import io.refcache.maintenance.NessieSource;
+import io.refcache.maintenance.nessie.NessieImport;
+import io.refcache.maintenance.nessie.NessieSource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class ImportCommand extends Task {
   Outcome run(Environment environment) throws Exception {
     if (url != null && file == null) {
       String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
-      var source = new NessieSource(new JsonServer(api, token::read, ANSWER_TIMEOUT));
+      var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT));
       String branch = source.defaultBranch();
       return environment.onAnyRepository(
           branch, stores -> describe(NessieImport.run(stores, source, this), branch, stores));

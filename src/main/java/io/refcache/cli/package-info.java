@@ -1,5 +1,4 @@
 /**
- * The subcommands of the jar: arguments in, text or JSON out. They run without Quarkus, and so open
- * no port.
+ * The subcommands of the jar: arguments in, text or JSON out. They open no port.
  */
 package io.refcache.cli;

@@ -1,7 +1,7 @@
 package io.refcache.coherence;
 
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ final class Acknowledgements {
   private record Wait(Runnable onComplete, Consumer<Throwable> onFailure) {}
 
   private final Hold hold;
-  private final Roster roster;
+  private final FailureDetector roster;
   private final Timing timing;
   private final Environment environment;
   private final Executor steps;
@@ -37,7 +37,7 @@ final class Acknowledgements {
   /** The writer has put the hold in force on itself. */
   Acknowledgements(
       Hold hold,
-      Roster roster,
+      FailureDetector roster,
       Timing timing,
       Environment environment,
       Executor steps,

@@ -1,12 +1,13 @@
 package io.refcache.coherence;
+import static java.util.stream.Collectors.joining;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
-import io.refcache.model.Joining;
-import io.refcache.model.MemberTable;
-import io.refcache.model.Renewal;
-import io.refcache.model.WriteClaim;
-import io.refcache.model.WriteOutcome;
+import io.refcache.model.cluster.Joining;
+import io.refcache.model.cluster.MemberTable;
+import io.refcache.model.cluster.Renewal;
+import io.refcache.model.cluster.WriteClaim;
+import io.refcache.model.cluster.WriteOutcome;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

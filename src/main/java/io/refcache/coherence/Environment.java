@@ -7,7 +7,7 @@ import java.util.function.Supplier;
  * All that the protocol needs of the world.
  *
  * @param randomIds never repeats
- * @param newEntries makes an empty cache for each stay
+ * @param newEntries makes an empty cache for each session
  */
 public record Environment(
     Authority authority,

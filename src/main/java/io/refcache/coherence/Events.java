@@ -1,7 +1,7 @@
 package io.refcache.coherence;
 
-import io.refcache.model.Member;
-import io.refcache.model.MemberTable;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberTable;
 
 /** What the protocol tells its shell. Calls may come under a lock: they must not block or throw. */
 public interface Events {

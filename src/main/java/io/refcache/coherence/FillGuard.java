@@ -1,7 +1,7 @@
 package io.refcache.coherence;
 
-import io.refcache.model.Member;
-import io.refcache.model.MemberTable;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberTable;
 import io.refcache.model.RefLookup;
 import java.util.ArrayList;
 import java.util.HashMap;

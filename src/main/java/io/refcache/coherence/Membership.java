@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
-import io.refcache.model.Joining;
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
-import io.refcache.model.MemberTable;
-import io.refcache.model.Renewal;
+import io.refcache.model.cluster.Joining;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
+import io.refcache.model.cluster.MemberTable;
+import io.refcache.model.cluster.Renewal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,10 +28,10 @@ public final class Membership {
   private final UUID node;
   private final Timing timing;
   private final Environment environment;
-  private final Roster roster;
+  private final FailureDetector roster;
   private final Probes probes;
 
-  private volatile Stay stay;
+  private volatile MemberSession session;
   private volatile int failuresInARow;
   private MemberRole restingRole;
   private boolean left;
@@ -50,9 +50,9 @@ public final class Membership {
     this.restingRole = role;
     this.timing = timing;
     this.environment = environment;
-    this.roster = new Roster(node, environment);
+    this.roster = new FailureDetector(node, environment);
     this.probes = new Probes(node, environment.transport());
-    this.stay = new Stay(role, environment);
+    this.session = new MemberSession(role, environment);
   }
 
   public synchronized void start() {
@@ -63,9 +63,9 @@ public final class Membership {
     return node;
   }
 
-  /** The present stay, which may not be confirmed yet. Takes no lock. */
-  public Stay stay() {
-    return stay;
+  /** The present session, which may not be confirmed yet. Takes no lock. */
+  public MemberSession session() {
+    return session;
   }
 
   /** The members as last seen. */
@@ -73,9 +73,9 @@ public final class Membership {
     return roster.members();
   }
 
-  /** Whether the present stay's row is known to have been written. */
+  /** Whether the present session's row is known to have been written. */
   public boolean isJoined() {
-    return stay.isActive();
+    return session.isActive();
   }
 
   public boolean isDatabaseDown() {
@@ -87,18 +87,18 @@ public final class Membership {
    * the result is complete.
    */
   public CompletableFuture<ChangeResult> write(Change change, Executor steps) {
-    return new Write(change, this, roster, timing, environment, steps).start();
+    return new WriteCoordinator(change, this, roster, timing, environment, steps).start();
   }
 
   /** Puts a peer's hold in force, and gives the member id that acknowledges it. */
   public UUID receiveHold(Hold hold) {
-    Stay receiver = stay;
+    MemberSession receiver = session;
     receiver.guard().hold(hold);
     return receiver.id();
   }
 
   public void receiveRelease(Hold.Id hold) {
-    stay.guard().release(hold);
+    session.guard().release(hold);
   }
 
   /** Stops caching for good but goes on serving, so that no writer waits for this node. */
@@ -109,24 +109,24 @@ public final class Membership {
     }
   }
 
-  /** Ends the stay, then removes its row. */
+  /** Ends the session, then removes its row. */
   public synchronized CompletableFuture<MemberTable> leave() {
     left = true;
-    stay.end();
+    session.end();
     return environment.authority().leave(node);
   }
 
   /** Why this node does not answer from its ref cache, for people. Empty if it does. */
   public synchronized String status() {
-    if (stay.isCaching()) {
+    if (session.isCaching()) {
       return "";
     } else if (restingRole != MemberRole.CANDIDATE || left) {
       return "the ref cache is off, or the node is stopping";
     } else if (failuresInARow > 0) {
       return "the database does not confirm its heartbeats";
-    } else if (!stay.isActive()) {
+    } else if (!session.isActive()) {
       return "joining";
-    } else if (stay.role() == MemberRole.CACHING) {
+    } else if (session.role() == MemberRole.CACHING) {
       return "the lease ran out before its renewal was answered";
     } else if (isBackingOff()) {
       return losses == 0 ? "starting" : "backing off after a lost lease";
@@ -141,7 +141,7 @@ public final class Membership {
   }
 
   /** The database has shown that the row of {@code lost} is revoked or gone. */
-  synchronized void rejoin(Stay lost) {
+  synchronized void rejoin(MemberSession lost) {
     if (isCurrent(lost)) {
       if (lost.role() == MemberRole.CACHING) {
         losses = elapsed(timing.probation()) ? 1 : losses + 1;
@@ -152,10 +152,10 @@ public final class Membership {
   }
 
   private void join(MemberRole role) {
-    // The old stay ends before its row goes, and the new one takes holds before its row exists.
-    stay.end();
-    var joining = new Stay(role, environment);
-    stay = joining;
+    // The old session ends before its row goes, and the new one takes holds before its row exists.
+    session.end();
+    var joining = new MemberSession(role, environment);
+    session = joining;
     confirmedCounter = 0;
     sentCounter = 0;
     joinedAt = now();
@@ -164,12 +164,12 @@ public final class Membership {
     new Heartbeat(joining).await(environment.authority().join(row));
   }
 
-  private synchronized void beat(Stay beating) {
+  private synchronized void beat(MemberSession beating) {
     if (!isCurrent(beating)) {
       return;
     }
     if (!beating.isActive()) {
-      // The join may have landed, but a stay that begins at an unknown time is of no use.
+      // The join may have landed, but a session that begins at an unknown time is of no use.
       join(restingRole);
       return;
     }
@@ -186,7 +186,7 @@ public final class Membership {
   }
 
   private synchronized void answered(Heartbeat heartbeat, MemberTable table) {
-    Stay beating = heartbeat.sender;
+    MemberSession beating = heartbeat.sender;
     if (!isCurrent(beating)) {
       return;
     }
@@ -223,7 +223,7 @@ public final class Membership {
             || !table.serverStart().equals(previous.serverStart()));
   }
 
-  private synchronized void failed(Stay beating, Throwable cause) {
+  private synchronized void failed(MemberSession beating, Throwable cause) {
     if (isCurrent(beating)) {
       int failures = failuresInARow + 1;
       failuresInARow = failures;
@@ -238,7 +238,7 @@ public final class Membership {
   private List<Member> doubters() {
     return roster.members().stream()
         .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node))
-        .filter(member -> !member.reaches().contains(stay.id()))
+        .filter(member -> !member.reaches().contains(session.id()))
         .toList();
   }
 
@@ -250,8 +250,8 @@ public final class Membership {
     return now() - joinedAt >= sinceJoin.toNanos();
   }
 
-  private boolean isCurrent(Stay candidate) {
-    return candidate == stay && !left;
+  private boolean isCurrent(MemberSession candidate) {
+    return candidate == session && !left;
   }
 
   private long now() {
@@ -260,11 +260,11 @@ public final class Membership {
 
   /** A join or a renewal. Made before its statement is sent, which its two marks rely on. */
   private final class Heartbeat {
-    private final Stay sender;
+    private final MemberSession sender;
     private final long sentAt = now();
     private final long arrivalMark;
 
-    Heartbeat(Stay sender) {
+    Heartbeat(MemberSession sender) {
       this.sender = sender;
       this.arrivalMark = sender.guard().arrivalMark();
     }

@@ -1,7 +1,7 @@
 package io.refcache.coherence;
 
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

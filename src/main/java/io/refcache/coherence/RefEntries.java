@@ -4,7 +4,7 @@ import io.refcache.model.RefLookup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cached refs of one stay. Safe for concurrent use, and free to forget. After {@code remove} or
+ * The cached refs of one session. Safe for concurrent use, and free to forget. After {@code remove} or
  * {@code clear} returns, {@code get} must not give what was put before.
  */
 public interface RefEntries {

@@ -1,6 +1,6 @@
 package io.refcache.coherence;
 
-import io.refcache.model.Member;
+import io.refcache.model.cluster.Member;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.IndexNode;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,5 +1,4 @@
 /**
- * The tree from content key to content. May touch {@code model} only; it reads through the {@link
- * io.refcache.index.ObjectSource} that it is given.
+ * The tree from content key to content.
  */
 package io.refcache.index;

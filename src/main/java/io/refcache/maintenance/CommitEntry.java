@@ -13,11 +13,11 @@ import java.util.Comparator;
  *
  * @param bytes the size of the stored object
  */
-record CommitEntry(Hash id, long generation, int bytes) {
-  static final Comparator<CommitEntry> PARENTS_FIRST =
+public record CommitEntry(Hash id, long generation, int bytes) {
+  public static final Comparator<CommitEntry> PARENTS_FIRST =
       Comparator.comparingLong(CommitEntry::generation);
 
-  static final Codec<CommitEntry> CODEC =
+  public static final Codec<CommitEntry> CODEC =
       new Codec<>() {
         @Override
         public void write(DataOutput out, CommitEntry commit) throws IOException {
@@ -32,7 +32,7 @@ record CommitEntry(Hash id, long generation, int bytes) {
         }
       };
 
-  static CommitEntry of(Commit commit, int bytes) {
+  public static CommitEntry of(Commit commit, int bytes) {
     return new CommitEntry(commit.id(), commit.ancestry().generation(), bytes);
   }
 }

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies repository configuration, but overwrites none: it governs the deletion of table files. */
-final class ConfigCopy {
+public final class ConfigCopy {
   private ConfigCopy() {}
 
   /** Returns the types that exist here with another document. */
-  static List<String> addMissing(ConfigStore configs, Map<String, String> documents) {
+  public static List<String> addMissing(ConfigStore configs, Map<String, String> documents) {
     Map<String, String> present = configs.all();
     var differing = new ArrayList<String>();
     documents.forEach(

@@ -23,7 +23,7 @@ public record Damage(Kind kind, Hash object, @Nullable Hash namedBy) {
   }
 
   /** For work that must not go on past damage. */
-  MaintenanceException refusal() {
+  public MaintenanceException refusal() {
     return new MaintenanceException(describe() + " `refcache verify` lists all damage.");
   }
 }

@@ -12,7 +12,7 @@ public final class MaintenanceException extends RuntimeException {
     super(message, cause);
   }
 
-  static MaintenanceException busy() {
+  public static MaintenanceException busy() {
     return new MaintenanceException("An import or a cleanup is running. Try again after it.");
   }
 }

@@ -2,9 +2,9 @@ package io.refcache.maintenance;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredObject;
-import io.refcache.store.ObjectRows;
+import io.refcache.store.postgres.ObjectRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 /**
  * Loads objects a few megabytes at a time, and checks them. It asks the database, never a cache.
  */
-record ObjectLoader(ObjectRows rows, Consumer<Damage> onDamage) {
+public record ObjectLoader(ObjectRows rows, Consumer<Damage> onDamage) {
   private static final int BYTES_PER_LOAD = 4 << 20;
 
-  static ObjectLoader refusingDamage(ObjectRows rows) {
+  public static ObjectLoader refusingDamage(ObjectRows rows) {
     return new ObjectLoader(
         rows,
         damage -> {
@@ -25,7 +25,7 @@ record ObjectLoader(ObjectRows rows, Consumer<Damage> onDamage) {
   }
 
   /** The object, unless its bytes are damaged or of an unknown format. */
-  static Optional<StoredObject> decodeIntact(Hash id, byte[] bytes) {
+  public static Optional<StoredObject> decodeIntact(Hash id, byte[] bytes) {
     try {
       return Optional.of(ObjectCodec.decode(id, bytes))
           .filter(object -> ObjectCodec.isIntact(object, bytes));
@@ -35,16 +35,16 @@ record ObjectLoader(ObjectRows rows, Consumer<Damage> onDamage) {
   }
 
   /** Hands each object to the visitor or to {@code onDamage}, in no particular order. */
-  void load(List<Link> links, Consumer<EncodedObject> visitor) {
-    for (List<Link> left = links; !left.isEmpty(); ) {
+  public void load(List<ObjectLink> links, Consumer<EncodedObject> visitor) {
+    for (List<ObjectLink> left = links; !left.isEmpty(); ) {
       left = loadSome(left, visitor);
     }
   }
 
-  private List<Link> loadSome(List<Link> links, Consumer<EncodedObject> visitor) {
-    var portion = rows.findSome(links.stream().map(Link::id).toList(), BYTES_PER_LOAD);
-    var postponed = new ArrayList<Link>();
-    for (Link link : links) {
+  private List<ObjectLink> loadSome(List<ObjectLink> links, Consumer<EncodedObject> visitor) {
+    var portion = rows.findSome(links.stream().map(ObjectLink::id).toList(), BYTES_PER_LOAD);
+    var postponed = new ArrayList<ObjectLink>();
+    for (ObjectLink link : links) {
       byte[] bytes = portion.found().get(link.id());
       if (bytes != null) {
         decodeIntact(link.id(), bytes)

@@ -13,17 +13,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Points refs at commits that are stored already. */
-record RefChanges(RefStore refs) {
+public record RefChanges(RefStore refs) {
   private static final Duration TURN = Duration.ofSeconds(5);
 
   /** Returns the names of the refs that were not as expected, and so were left alone. */
-  Set<String> apply(List<RefUpdate> updates, Progress progress) {
+  public Set<String> apply(List<RefUpdate> updates, Progress progress) {
     var singles = new ArrayList<RefUpdate>();
     var creations = new ArrayList<RefUpdate>();
     // A move goes alone, so that the log shows it as an assignment, which can be undone.
     updates.forEach(update -> (update.expected() == null ? creations : singles).add(update));
     long done = 0;
-    for (List<RefUpdate> batch : Batches.of(creations)) {
+    for (List<RefUpdate> batch : StatementBatcher.of(creations)) {
       if (tryToApply(batch)) {
         done += batch.size();
         progress.report(done, "refs changed");

@@ -1,5 +1,5 @@
 package io.refcache.maintenance;
-import io.refcache.store.Stores;
+import io.refcache.store.postgres.Stores;
 
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
@@ -12,7 +12,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
-import io.refcache.store.ImportedRefs.Entry;
+import io.refcache.store.postgres.ImportedRefs.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the refs here follow those of a source, but for those that someone has changed here. */
-final class RefPlan {
+public final class RefPlan {
   private final Stores stores;
   private final Map<String, NamedTip> source;
   private final Map<String, Ref> here;
@@ -33,7 +33,7 @@ final class RefPlan {
   private int changed;
 
   /** {@code imported} is what earlier imports from this source did. */
-  RefPlan(Stores stores, List<NamedTip> source, List<Entry> imported) {
+  public RefPlan(Stores stores, List<NamedTip> source, List<Entry> imported) {
     this.stores = stores;
     this.source = source.stream().collect(toMap(NamedTip::name, identity()));
     this.here =
@@ -47,14 +47,14 @@ final class RefPlan {
   /**
    * The source's refs that are, or are to be, the same here, and were not so after the last run.
    */
-  List<NamedTip> arriving() {
+  public List<NamedTip> arriving() {
     return source.values().stream()
         .filter(ref -> !differences.containsKey(ref.name()) && !wasImported(ref))
         .toList();
   }
 
   /** Those that are the same here, and whose contents have not been compared yet. */
-  List<NamedTip> uncompared() {
+  public List<NamedTip> uncompared() {
     return source.values().stream()
         .filter(ref -> !differences.containsKey(ref.name()))
         .filter(ref -> !new Entry(ref, true).equals(imported.get(ref.name())))
@@ -62,13 +62,13 @@ final class RefPlan {
   }
 
   /** The names that were imported once, and are, or are to be, on neither side. */
-  List<String> gone() {
+  public List<String> gone() {
     return imported.keySet().stream()
         .filter(name -> !source.containsKey(name) && !differences.containsKey(name))
         .toList();
   }
 
-  void apply(Progress progress) {
+  public void apply(Progress progress) {
     Set<String> refused = new RefChanges(stores.refs()).apply(updates, progress);
     changed = updates.size() - refused.size();
     for (String name : refused) {
@@ -77,7 +77,7 @@ final class RefPlan {
   }
 
   /** Notes the refs that the source has changed since the plan was made. */
-  void compareWith(List<NamedTip> sourceNow) {
+  public void compareWith(List<NamedTip> sourceNow) {
     Map<String, NamedTip> now = sourceNow.stream().collect(toMap(NamedTip::name, identity()));
     var names = new TreeSet<>(source.keySet());
     names.addAll(now.keySet());
@@ -93,13 +93,13 @@ final class RefPlan {
     }
   }
 
-  void note(String name, Reason reason, @Nullable NamedTip theirs) {
+  public void note(String name, Reason reason, @Nullable NamedTip theirs) {
     Hash tipHere = stores.refs().find(name).map(Ref::tip).orElse(null);
     differences.put(
         name, new Difference(name, reason, theirs == null ? null : theirs.tip(), tipHere));
   }
 
-  ImportReport report(long commits, List<String> keptConfigs) {
+  public ImportReport report(long commits, List<String> keptConfigs) {
     return new ImportReport(
         commits, source.size(), changed, List.copyOf(differences.values()), keptConfigs);
   }

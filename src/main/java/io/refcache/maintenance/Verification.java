@@ -1,12 +1,12 @@
 package io.refcache.maintenance;
-import io.refcache.store.Stores;
+import io.refcache.store.postgres.Stores;
 
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
-import io.refcache.store.ObjectRows;
+import io.refcache.store.postgres.ObjectRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class Verification {
     List<Ref> refs = stores.refs().list(RefQuery.ALL).refs();
     Set<Hash> tips = new HashSet<>(refs.stream().map(Ref::tip).toList());
     var loader = new ObjectLoader(new ObjectRows(stores.database()), this::note);
-    var walk = new Walk(files, loader, Walk::allLinks);
+    var walk = new ObjectWalk(files, loader, ObjectWalk::allLinks);
     walk.add(tips, null);
     walk.visit(
         found -> {

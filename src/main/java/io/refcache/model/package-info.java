@@ -1,2 +1,2 @@
-/** Immutable values. Touches no other package of this project, and does no I/O. */
+/** Immutable values. Does no I/O. */
 package io.refcache.model;

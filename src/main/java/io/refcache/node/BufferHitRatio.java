@@ -2,8 +2,8 @@ package io.refcache.node;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.store.Housekeeping;
-import io.refcache.store.Housekeeping.BufferCounts;
+import io.refcache.store.postgres.Housekeeping;
+import io.refcache.store.postgres.Housekeeping.BufferCounts;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import io.refcache.embedded.EmbeddedDatabase;
 import io.refcache.settings.DatabaseSettings;
 import io.refcache.settings.DataSourceSettings;
-import io.refcache.store.ConnectionPool;
+import io.refcache.store.postgres.ConnectionPool;
 
 /**
  * All settings of a node's datasource: the operator's, over Refcache's defaults. Without a URL, it

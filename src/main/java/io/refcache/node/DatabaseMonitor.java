@@ -1,7 +1,7 @@
 package io.refcache.node;
 
 import io.refcache.coherence.Membership;
-import io.refcache.store.Database;
+import io.refcache.store.postgres.Database;
 import io.refcache.support.Timers;
 import java.time.Duration;
 

@@ -1,6 +1,6 @@
 package io.refcache.node;
-import io.refcache.store.Stores;
-import io.refcache.store.ConnectionPool;
+import io.refcache.store.postgres.Stores;
+import io.refcache.store.postgres.ConnectionPool;
 
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -12,7 +12,7 @@ import io.refcache.cache.RefCache;
 import io.refcache.cache.RefTables;
 import io.refcache.cache.shared.SharedObjectStore;
 import io.refcache.cache.shared.SharedTier;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.peers.Cluster;
 import io.refcache.peers.CoherentRefStore;
@@ -21,15 +21,15 @@ import io.refcache.redis.RedisServers;
 import io.refcache.settings.CacheSettings;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
-import io.refcache.store.Database;
-import io.refcache.store.Housekeeping;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.Housekeeping;
 import io.refcache.store.ObjectStore;
-import io.refcache.store.PostgresConfigStore;
-import io.refcache.store.PostgresObjectStore;
-import io.refcache.store.PostgresRefReader;
+import io.refcache.store.postgres.PostgresConfigStore;
+import io.refcache.store.postgres.PostgresObjectStore;
+import io.refcache.store.postgres.PostgresRefReader;
 import io.refcache.store.RefStore;
-import io.refcache.store.RepositoryRow;
-import io.refcache.store.Turns;
+import io.refcache.store.postgres.RepositoryRow;
+import io.refcache.store.postgres.ContentionQueue;
 import io.refcache.support.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +98,7 @@ public final class Node implements AutoCloseable {
             meters);
     var reader = new PostgresRefReader(database);
     var storedRefs =
-        new CoherentRefStore(reader, cluster, new Turns(database, cluster.membership().node()));
+        new CoherentRefStore(reader, cluster, new ContentionQueue(database, cluster.membership().node()));
     var storedObjects = new PostgresObjectStore(database);
 
     this.redis =
@@ -140,7 +140,7 @@ public final class Node implements AutoCloseable {
         background.repeat(
             tables.confirmationInterval(),
             () -> {
-              tables.confirmLastKnown(cluster.membership().stay());
+              tables.confirmLastKnown(cluster.membership().session());
               tables.reloadLastKnown(reader::sample);
             });
       }
@@ -169,7 +169,7 @@ public final class Node implements AutoCloseable {
       boolean shorter = !cache.negativeTtl().isZero() && cache.negativeTtl().compareTo(ttl) < 0;
       background.repeat(
           shorter ? cache.negativeTtl() : ttl,
-          () -> cluster.membership().stay().guard().renewRefSetToken());
+          () -> cluster.membership().session().guard().renewRefSetToken());
     }
   }
 

@@ -1,6 +1,6 @@
 package io.refcache.node;
 
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.Timers;
 import java.time.Duration;

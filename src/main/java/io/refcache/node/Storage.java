@@ -1,10 +1,10 @@
 package io.refcache.node;
-import io.refcache.store.Schema;
+import io.refcache.store.postgres.Schema;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import io.refcache.settings.DatabaseSettings;
-import io.refcache.store.Database;
-import io.refcache.store.ConnectionPool;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.peers.Cluster;
 
 /** The database of a node, migrated. Leases have a pool of their own, so that no load delays them. */

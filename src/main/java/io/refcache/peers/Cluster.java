@@ -7,15 +7,15 @@ import io.refcache.coherence.Membership;
 import io.refcache.coherence.RefEntries;
 import io.refcache.coherence.Scheduler;
 import io.refcache.coherence.Timing;
-import io.refcache.logging.Traces;
+import io.refcache.telemetry.Traces;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.PeerSettings;
-import io.refcache.store.Database;
-import io.refcache.store.RepositoryRow;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.support.Timers;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -165,14 +165,14 @@ public final class Cluster implements AutoCloseable {
   }
 
   private void registerGauges(MeterRegistry meters) {
-    gauge(meters, "refcache.caching", () -> membership.stay().isCaching() ? 1 : 0);
+    gauge(meters, "refcache.caching", () -> membership.session().isCaching() ? 1 : 0);
     gauge(meters, "refcache.caching.wanted", () -> role == MemberRole.CANDIDATE ? 1 : 0);
 
-    gauge(meters, "refcache.holds.active", () -> membership.stay().guard().holdCount());
+    gauge(meters, "refcache.holds.active", () -> membership.session().guard().holdCount());
     gauge(
         meters,
         "refcache.lease.remaining.seconds",
-        () -> Math.max(0, membership.stay().leaseRemaining().toMillis() / 1e3));
+        () -> Math.max(0, membership.session().leaseRemaining().toMillis() / 1e3));
     gauge(meters, "refcache.peers", () -> countPeers(true), "state", "reachable");
     gauge(meters, "refcache.peers", () -> countPeers(false), "state", "unreachable");
   }

@@ -9,7 +9,7 @@ import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import io.refcache.store.RefReader;
 import io.refcache.store.RefStore;
-import io.refcache.store.Turns;
+import io.refcache.store.postgres.ContentionQueue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +20,9 @@ import java.util.Set;
 public final class CoherentRefStore implements RefStore {
   private final RefReader reader;
   private final Cluster cluster;
-  private final Turns turns;
+  private final ContentionQueue turns;
 
-  public CoherentRefStore(RefReader reader, Cluster cluster, Turns turns) {
+  public CoherentRefStore(RefReader reader, Cluster cluster, ContentionQueue turns) {
     this.reader = reader;
     this.cluster = cluster;
     this.turns = turns;

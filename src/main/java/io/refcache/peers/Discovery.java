@@ -1,6 +1,6 @@
 package io.refcache.peers;
 
-import io.refcache.model.Member;
+import io.refcache.model.cluster.Member;
 import io.refcache.settings.PeerSettings;
 import io.refcache.settings.ServiceName;
 import io.vertx.core.buffer.Buffer;

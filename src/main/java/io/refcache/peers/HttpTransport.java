@@ -1,11 +1,12 @@
 package io.refcache.peers;
+import io.refcache.access.Identity;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Hold;
 import io.refcache.coherence.Transport;
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
 import io.vertx.core.buffer.Buffer;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

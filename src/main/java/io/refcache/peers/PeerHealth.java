@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.ConnectTimeoutException;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;

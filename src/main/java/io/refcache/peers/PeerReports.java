@@ -3,10 +3,10 @@ package io.refcache.peers;
 import static java.util.Objects.requireNonNullElse;
 
 import io.refcache.coherence.Membership;
-import io.refcache.model.ClusterStatus;
-import io.refcache.model.ClusterStatus.State;
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.ClusterStatus;
+import io.refcache.model.cluster.ClusterStatus.State;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.DecodeException;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.refcache.peers;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Membership;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -33,7 +33,7 @@ public final class PeerRoutes {
 
   /** The router must have read the body before these routes, as Quarkus's management one does. */
   public void addTo(Router router) {
-    add(router, Messages.IDENTIFY, body -> membership.stay().id());
+    add(router, Messages.IDENTIFY, body -> membership.session().id());
     add(
         router,
         Messages.HOLD,
@@ -46,7 +46,7 @@ public final class PeerRoutes {
         Messages.RELEASE,
         body -> {
           membership.receiveRelease(Messages.holdId(body));
-          return membership.stay().id();
+          return membership.session().id();
         });
   }
 

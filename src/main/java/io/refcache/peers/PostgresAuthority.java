@@ -1,18 +1,19 @@
 package io.refcache.peers;
+import static java.util.stream.Collectors.joining;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import io.refcache.coherence.Authority;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
-import io.refcache.model.Joining;
-import io.refcache.model.MemberTable;
-import io.refcache.model.Renewal;
-import io.refcache.model.WriteClaim;
-import io.refcache.model.WriteOutcome;
-import io.refcache.store.Database;
-import io.refcache.store.MemberStore;
-import io.refcache.store.RefWriter;
+import io.refcache.model.cluster.Joining;
+import io.refcache.model.cluster.MemberTable;
+import io.refcache.model.cluster.Renewal;
+import io.refcache.model.cluster.WriteClaim;
+import io.refcache.model.cluster.WriteOutcome;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.MemberStore;
+import io.refcache.store.postgres.RefWriter;
 import io.refcache.support.Timers;
 import java.util.Optional;
 import java.util.UUID;

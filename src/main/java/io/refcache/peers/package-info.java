@@ -1,6 +1,5 @@
 /**
  * The I/O shell of {@code coherence}: discovery, the sending and receiving of holds, and the
- * threads and connections that leases have to themselves. May touch {@code coherence}, {@code
- * store}, {@code settings} and {@code model}.
+ * threads and connections that leases have to themselves.
  */
 package io.refcache.peers;

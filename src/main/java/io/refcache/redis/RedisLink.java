@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.core.Context;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
@@ -39,7 +39,7 @@ public final class RedisLink implements AutoCloseable {
   private final Duration patience;
 
   private final Context context;
-  private final Router router;
+  private final SlotRouter router;
   private final Semaphore room = new Semaphore(MOST_IN_FLIGHT);
   private final Counter answered;
   private final Counter refused;
@@ -60,7 +60,7 @@ public final class RedisLink implements AutoCloseable {
     this.timeouts = meters.counter("refcache.redis.timeouts");
     Counter trips = meters.counter("refcache.redis.breaker.trips");
     this.router =
-        new Router(new Breaker.Options(servers, context, key("probe"), timeout, patience, trips));
+        new SlotRouter(new CircuitBreaker.Options(servers, context, key("probe"), timeout, patience, trips));
     Gauge.builder("refcache.redis.up", () -> isUp() ? 1 : 0).register(meters);
   }
 
@@ -72,12 +72,12 @@ public final class RedisLink implements AutoCloseable {
   /** Whether every primary takes commands. */
   public boolean isUp() {
     var primaries = router.primaries();
-    return !primaries.isEmpty() && primaries.stream().allMatch(Breaker::isUp);
+    return !primaries.isEmpty() && primaries.stream().allMatch(CircuitBreaker::isUp);
   }
 
   /** Whether every command fails at once. A cluster that lacks a shard is neither up nor down. */
   public boolean isDown() {
-    return router.primaries().stream().noneMatch(Breaker::isUp);
+    return router.primaries().stream().noneMatch(CircuitBreaker::isUp);
   }
 
   /**
@@ -119,9 +119,9 @@ public final class RedisLink implements AutoCloseable {
    */
   public List<CompletableFuture<@Nullable Response>> callEach(List<Request> requests) {
     List<CompletableFuture<@Nullable Response>> replies = new ArrayList<>();
-    Map<Breaker, CompletableFuture<?>> byPrimary = new HashMap<>();
+    Map<CircuitBreaker, CompletableFuture<?>> byPrimary = new HashMap<>();
     for (Request request : requests) {
-      Breaker primary = router.primaryOf(request);
+      CircuitBreaker primary = router.primaryOf(request);
       CompletableFuture<@Nullable Response> reply = send(primary, request);
       replies.add(reply);
       if (primary != null) {
@@ -149,7 +149,7 @@ public final class RedisLink implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on to the result.
-  private CompletableFuture<@Nullable Response> send(@Nullable Breaker primary, Request request) {
+  private CompletableFuture<@Nullable Response> send(@Nullable CircuitBreaker primary, Request request) {
     if (primary == null || !primary.isUp()) {
       return skip("Redis is down");
     }
@@ -185,7 +185,7 @@ public final class RedisLink implements AutoCloseable {
 
   private RedisException report(Throwable failure) {
     String message = RedisException.describe(failure);
-    if (Breaker.isRefusal(failure)) {
+    if (CircuitBreaker.isRefusal(failure)) {
       refused.increment();
       LOG.warn(message.split(" ", 2)[0], "Redis refused a command: " + message);
     } else {

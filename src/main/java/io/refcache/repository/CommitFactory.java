@@ -6,7 +6,7 @@ import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -59,9 +59,9 @@ public final class CommitImporter {
   public void add(Hash id, List<Hash> parents, CommitMeta meta, List<Operation> operations) {
     var edits = new TreeMap<String, IndexEntry>();
     for (Operation operation : operations) {
-      String key = Value.keyOf(operation.getKey());
+      String key = PreparedContent.keyOf(operation.getKey());
       if (operation instanceof Operation.Put put) {
-        Value value = Value.of(key, put.getContent());
+        PreparedContent value = PreparedContent.of(key, put.getContent());
         workspace.add(value.object());
         flushIfFull();
         edits.put(key, value.entry());

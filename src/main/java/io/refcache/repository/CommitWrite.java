@@ -47,11 +47,11 @@ final class CommitWrite {
    *
    * @param isNew the put came without a content id
    */
-  private record Request(ContentKey key, boolean deletes, @Nullable Value put, boolean isNew) {}
+  private record Request(ContentKey key, boolean deletes, @Nullable PreparedContent put, boolean isNew) {}
 
   private final TargetBranch target;
   private final CommitMeta meta;
-  private final Signer signer;
+  private final CommitMetadata signer;
   private final Consumer<List<KeyChange>> check;
   private final SortedMap<String, Request> requests = new TreeMap<>();
   private final Map<String, IndexEntry> edits = new LinkedHashMap<>();
@@ -61,10 +61,10 @@ final class CommitWrite {
       TargetBranch target,
       CommitMeta meta,
       List<Operation> operations,
-      Signer signer,
+      CommitMetadata signer,
       Consumer<List<KeyChange>> check) {
     this.target = target;
-    this.meta = Signer.check(meta);
+    this.meta = CommitMetadata.check(meta);
     this.signer = signer;
     this.check = check;
     if (operations.isEmpty()) {
@@ -84,13 +84,13 @@ final class CommitWrite {
         });
   }
 
-  Write<CommitResponse> toWrite() {
-    return new Write<>(CommitResponse.class, LEAST_WEIGHT + requests.size() - 1, this::plan);
+  RefWrite<CommitResponse> toWrite() {
+    return new RefWrite<>(CommitResponse.class, LEAST_WEIGHT + requests.size() - 1, this::plan);
   }
 
   private void add(Operation operation, Set<String> contentIds) {
     ContentKey contentKey = operation.getKey();
-    String key = Value.keyOf(contentKey);
+    String key = PreparedContent.keyOf(contentKey);
     MemoryAccount.current().charge(BYTES_PER_OPERATION + 2L * key.length());
     Request earlier = requests.get(key);
     Content content = operation instanceof Operation.Put put ? put.getContent() : null;
@@ -110,10 +110,10 @@ final class CommitWrite {
     } else if (!contentIds.add(content.getId())) {
       throw badRequest("Duplicate content ID in commit operations, at key '" + contentKey + "'.");
     }
-    requests.put(key, new Request(contentKey, earlier != null, Value.of(key, content), isNew));
+    requests.put(key, new Request(contentKey, earlier != null, PreparedContent.of(key, content), isNew));
   }
 
-  private CommitResponse plan(Draft draft) {
+  private CommitResponse plan(PendingRef draft) {
     Index expected = draft.graph().index(target.expected(draft));
     Index head = draft.graph().index(draft.tip());
     Map<String, IndexEntry> now = head.find(requests.keySet());

@@ -4,7 +4,7 @@ import io.refcache.index.Difference;
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
-import io.refcache.repository.Chunks.Chunk;
+import io.refcache.repository.ChunkedIterator.Chunk;
 import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,7 +47,7 @@ record ContentReader(CommitGraph graph) {
     MemoryAccount.current().charge(BYTES_PER_KEY * keys.size());
     List<String> indexKeys = keys.stream().map(IndexEntry::keyOf).toList();
     Map<String, IndexEntry> entries = graph.index(commit).find(indexKeys);
-    return Chunks.convert(
+    return ChunkedIterator.convert(
         indexKeys.iterator(),
         entries::containsKey,
         chunk -> withContents(chunk.stream().map(entries::get).toList()));
@@ -57,7 +57,7 @@ record ContentReader(CommitGraph graph) {
       Hash commit, KeyRange range, Predicate<Entry> filter, boolean withContent) {
     Iterator<IndexEntry> entries = scan(graph.index(commit), range);
     if (!withContent) {
-      return Chunks.convert(
+      return ChunkedIterator.convert(
           entries,
           entry -> true,
           chunk ->
@@ -69,11 +69,11 @@ record ContentReader(CommitGraph graph) {
                       .iterator(),
                   0));
     }
-    return Chunks.convert(entries, entry -> filter.test(withoutContent(entry)), this::withContents);
+    return ChunkedIterator.convert(entries, entry -> filter.test(withoutContent(entry)), this::withContents);
   }
 
   Iterator<DiffEntry> diff(Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
-    return Chunks.convert(
+    return ChunkedIterator.convert(
         differences(graph.index(from), graph.index(to), range),
         difference -> filter.test(IndexEntry.contentKeyOf(difference.key())),
         this::diffEntries);

@@ -4,7 +4,7 @@ import io.refcache.index.Index;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
-import io.refcache.repository.Chunks.Chunk;
+import io.refcache.repository.ChunkedIterator.Chunk;
 import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,7 +35,7 @@ final class HistoryReader {
 
   static Iterator<LogEntry> read(
       CommitGraph graph, Hash newest, @Nullable Hash oldest, boolean withOperations) {
-    return new Chunks<>(new HistoryReader(graph, newest, oldest, withOperations)::nextChunk);
+    return new ChunkedIterator<>(new HistoryReader(graph, newest, oldest, withOperations)::nextChunk);
   }
 
   private Optional<Chunk<LogEntry>> nextChunk(int size) {
@@ -70,7 +70,7 @@ final class HistoryReader {
       MemoryAccount.current().release(charged);
       charged = 0;
       entry.operations(operations(commit.operations(), contents));
-      Chunks.convert(
+      ChunkedIterator.convert(
               new Index(graph.objects(), commit.operationTree()).scan("", null),
               operation -> true,
               this::loadOperations)

@@ -41,7 +41,7 @@ final class KeyMerger {
     this.workspace = workspace;
     this.defaultMode = options.defaultMode();
     for (MergeKeyBehavior mode : options.keyModes()) {
-      if (keyModes.put(Value.keyOf(mode.getKey()), mode) != null) {
+      if (keyModes.put(PreparedContent.keyOf(mode.getKey()), mode) != null) {
         throw badRequest("Key '" + mode.getKey() + "' has more than one merge mode.");
       }
       if (mode.getResolvedContent() != null
@@ -117,7 +117,7 @@ final class KeyMerger {
     if (expected != null) {
       // At a key's later uses in a transplant, the target holds what the transplant gave it.
       if (!details.containsKey(key)) {
-        conflict = KeyConflicts.compare(key, Value.of(key, expected).entry(), current);
+        conflict = KeyConflicts.compare(key, PreparedContent.of(key, expected).entry(), current);
       }
     } else if (renamedApart) {
       conflict = KeyConflicts.renamedApart(key, current);
@@ -137,8 +137,8 @@ final class KeyMerger {
     if (resolved == null || current == null) {
       return wanted;
     }
-    Value value =
-        Value.of(
+    PreparedContent value =
+        PreparedContent.of(
             key,
             resolved.getId() == null ? resolved.withId(current.contentId().toString()) : resolved);
     if (!value.entry().equals(current)) {

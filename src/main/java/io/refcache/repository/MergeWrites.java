@@ -21,30 +21,30 @@ record MergeWrites(
     TargetBranch target,
     MergeOptions options,
     int maxKeys,
-    Signer signer,
+    CommitMetadata signer,
     Consumer<List<KeyChange>> check) {
 
   /** The size of a merge is unknown until it is planned. */
-  private static final int WEIGHT = Write.WHOLE_BATCH / 10;
+  private static final int WEIGHT = RefWrite.WHOLE_BATCH / 10;
 
   private static final int COMMITS_PER_LOAD = 1000;
 
-  Write<MergeResponse> merge(Revision source, @Nullable CommitMeta given) {
-    CommitMeta meta = given == null ? CommitMeta.fromMessage("") : Signer.check(given);
+  RefWrite<MergeResponse> merge(Revision source, @Nullable CommitMeta given) {
+    CommitMeta meta = given == null ? CommitMeta.fromMessage("") : CommitMetadata.check(given);
     return write((draft, merger) -> planMerge(draft, merger, source, meta));
   }
 
-  Write<MergeResponse> transplant(List<Revision> commits, @Nullable String message) {
+  RefWrite<MergeResponse> transplant(List<Revision> commits, @Nullable String message) {
     if (commits.isEmpty()) {
       throw badRequest("A transplant needs at least one hash.");
     }
     String newMessage = message != null && commits.size() == 1 ? message : "";
-    Value.requireUnicode(newMessage, "The message");
+    PreparedContent.requireUnicode(newMessage, "The message");
     return write((draft, merger) -> planTransplant(draft, merger, commits, newMessage));
   }
 
-  private Write<MergeResponse> write(BiFunction<Draft, KeyMerger, MergeResponse> plan) {
-    return new Write<>(
+  private RefWrite<MergeResponse> write(BiFunction<PendingRef, KeyMerger, MergeResponse> plan) {
+    return new RefWrite<>(
         MergeResponse.class,
         WEIGHT,
         draft -> {
@@ -54,7 +54,7 @@ record MergeWrites(
         });
   }
 
-  private MergeResponse planMerge(Draft draft, KeyMerger merger, Revision source, CommitMeta meta) {
+  private MergeResponse planMerge(PendingRef draft, KeyMerger merger, Revision source, CommitMeta meta) {
     var response = begin(draft);
     Hash from = draft.resolver().resolveSource(source, "Source hash");
     CommitGraph graph = draft.graph();
@@ -86,7 +86,7 @@ record MergeWrites(
 
   /** Unlike a merge, and as in Nessie, it ignores the modes of keys that it does not meet. */
   private MergeResponse planTransplant(
-      Draft draft, KeyMerger merger, List<Revision> revisions, String message) {
+      PendingRef draft, KeyMerger merger, List<Revision> revisions, String message) {
     var response = begin(draft);
     List<Commit> commits = sequence(draft, revisions);
     CommitGraph graph = draft.graph();
@@ -107,7 +107,7 @@ record MergeWrites(
     return finish(draft, merger, commits.get(commits.size() - 1).id(), tip, response);
   }
 
-  private static List<Commit> sequence(Draft draft, List<Revision> revisions) {
+  private static List<Commit> sequence(PendingRef draft, List<Revision> revisions) {
     String role = "Hash to transplant";
     List<Hash> starts = revisions.stream().map(revision -> revision.requireStart(role)).toList();
     for (int from = 0; from < starts.size(); from += COMMITS_PER_LOAD) {
@@ -129,7 +129,7 @@ record MergeWrites(
     return commits;
   }
 
-  private ImmutableMergeResponse.Builder begin(Draft draft) {
+  private ImmutableMergeResponse.Builder begin(PendingRef draft) {
     return ImmutableMergeResponse.builder()
         .targetBranch(target.name())
         .expectedHash(target.expected(draft).toString())
@@ -137,7 +137,7 @@ record MergeWrites(
   }
 
   private MergeResponse finish(
-      Draft draft,
+      PendingRef draft,
       KeyMerger merger,
       Hash source,
       Hash newTip,

@@ -16,7 +16,7 @@ final class PendingWrite<T> {
   /** The heap that a stored answer takes, parsed and written again, for each character. */
   private static final long PARSED_SIZE = 6;
 
-  private final Write<T> write;
+  private final RefWrite<T> write;
   private final WriteContext context;
   private final MemoryAccount memory = MemoryAccount.current();
   private final long deadline;
@@ -24,7 +24,7 @@ final class PendingWrite<T> {
   private @Nullable T answer;
   private @Nullable RuntimeException failure;
 
-  PendingWrite(Write<T> write, WriteContext context) {
+  PendingWrite(RefWrite<T> write, WriteContext context) {
     this.write = write;
     this.context = context;
     this.deadline = System.nanoTime() + context.patience().toNanos();
@@ -43,7 +43,7 @@ final class PendingWrite<T> {
     return deadline - System.nanoTime();
   }
 
-  void plan(Draft draft) {
+  void plan(PendingRef draft) {
     draft.chargeTo(memory);
     memory.run(
         () -> {

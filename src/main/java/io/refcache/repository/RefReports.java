@@ -41,7 +41,7 @@ record RefReports(RefReader refs, CommitGraph graph, String defaultBranch) {
   }
 
   /** Walks the histories of all refs in step, so that each step is one query for all of them. */
-  Chunks.Chunk<Reference> describe(List<Ref> some, Hash defaultBranchTip, Predicate<Ref> wanted) {
+  ChunkedIterator.Chunk<Reference> describe(List<Ref> some, Hash defaultBranchTip, Predicate<Ref> wanted) {
     var workspace = new Workspace(graph.objects());
     Map<Hash, StoredObject> loaded = workspace.findAll(List.of());
     Set<Hash> asked = new HashSet<>();
@@ -68,7 +68,7 @@ record RefReports(RefReader refs, CommitGraph graph, String defaultBranch) {
         }
       } while (!lacking.isEmpty());
     }
-    return new Chunks.Chunk<>(
+    return new ChunkedIterator.Chunk<>(
         List.of(described).iterator(), new LoadedContents(loaded).heapBytes());
   }
 

@@ -38,7 +38,7 @@ public final class Repository {
   private final Resolver resolver;
   private final ContentReader contents;
   private final RefReports refReports;
-  private final RefWrites refWrites;
+  private final RefLifecycle refWrites;
   private final WriteQueues queues;
   private final Clock clock;
   private final int maxMergeKeys;
@@ -66,7 +66,7 @@ public final class Repository {
     this.resolver = new Resolver(refs, graph);
     this.contents = new ContentReader(graph);
     this.refReports = new RefReports(refs, graph, defaultBranch);
-    this.refWrites = new RefWrites(defaultBranch);
+    this.refWrites = new RefLifecycle(defaultBranch);
     this.queues = new WriteQueues(refs, graph.objects(), maxQueuedWrites);
     this.clock = clock;
     this.maxMergeKeys = maxMergeKeys;
@@ -126,7 +126,7 @@ public final class Repository {
   /** The refs with what {@code fetch=ALL} adds, for those that {@code wanted} accepts. */
   public Iterator<Reference> describe(
       Iterator<Ref> refs, Hash defaultBranchTip, Predicate<Ref> wanted) {
-    return Chunks.convert(
+    return ChunkedIterator.convert(
         refs, ref -> true, some -> refReports.describe(some, defaultBranchTip, wanted));
   }
 
@@ -196,8 +196,8 @@ public final class Repository {
     return queues.submit(target.name(), writes.transplant(commits, message), context);
   }
 
-  private Signer signer(WriteContext context) {
-    return new Signer(clock, context.committer());
+  private CommitMetadata signer(WriteContext context) {
+    return new CommitMetadata(clock, context.committer());
   }
 
   private static String nameOf(Revision ref, String refusal) {

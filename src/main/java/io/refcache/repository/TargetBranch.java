@@ -18,7 +18,7 @@ record TargetBranch(Revision revision, String verb) {
   }
 
   /** The commit that the client started from, which is the tip or a first-parent ancestor of it. */
-  Hash expected(Draft draft) {
+  Hash expected(PendingRef draft) {
     if (draft.stored().type() != RefType.BRANCH) {
       throw notABranch();
     }

@@ -3,7 +3,7 @@ package io.refcache.repository;
 import io.refcache.index.ObjectSource;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.support.MemoryAccount;

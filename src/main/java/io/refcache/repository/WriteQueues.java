@@ -41,7 +41,7 @@ final class WriteQueues {
     this.maxWaiting = maxWaiting;
   }
 
-  <T> T submit(String name, Write<T> write, WriteContext context) {
+  <T> T submit(String name, RefWrite<T> write, WriteContext context) {
     var pending = new PendingWrite<>(write, context);
     Line line = join(name, pending);
     awaitSignal(name, line, pending);
@@ -76,7 +76,7 @@ final class WriteQueues {
       Thread.currentThread().interrupt();
     }
     if (leave(line, pending)) {
-      throw Batch.tooBusy(name);
+      throw WriteBatch.tooBusy(name);
     }
     // It is in a batch already, or has to run one.
     pending.signal().acquireUninterruptibly();
@@ -93,7 +93,7 @@ final class WriteQueues {
     writes.add(own);
     boolean settled = false;
     try {
-      var batch = new Batch(refs, objects, name, writes, () -> fill(line, writes));
+      var batch = new WriteBatch(refs, objects, name, writes, () -> fill(line, writes));
       line.contended = batch.run(line.contended);
       settled = true;
     } catch (RuntimeException e) {
@@ -114,7 +114,7 @@ final class WriteQueues {
 
   /** Moves waiting writes into a batch while they fit. */
   private synchronized void fill(Line line, List<PendingWrite<?>> writes) {
-    int room = Write.WHOLE_BATCH;
+    int room = RefWrite.WHOLE_BATCH;
     for (PendingWrite<?> write : writes) {
       room -= write.weight();
     }

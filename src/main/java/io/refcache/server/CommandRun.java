@@ -3,7 +3,7 @@ import io.quarkus.runtime.Quarkus;
 import java.util.Map;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.node.DataSourceConfig;
-import io.refcache.store.ConnectionPool;
+import io.refcache.store.postgres.ConnectionPool;
 
 import io.quarkus.bootstrap.logging.InitialConfigurator;
 import io.refcache.cli.Commands;
@@ -31,7 +31,7 @@ static boolean isRunning() { return running; }
 private static ConnectionPool startQuarkus(DataSourceConfig dataSource) {
   String level = Logger.getLogger("").getLevel().getName();
   QuarkusSources.forCommand(Map.of(
-     "quarkus.http.host-enabled", "false",
+     "java.io.tmpdir", System.getProperty("java.io.tmpdir"), "quarkus.http.host-enabled", "false",
      "quarkus.management.host-enabled", "false",
      "quarkus.log.level", level,
      "quarkus.log.console.level", level,

@@ -52,7 +52,9 @@ final class Lifecycle {
   private final Event<NodeStarted> events;
   
 
-  Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
+  private volatile List<Route> closed = List.of();
+
+Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
     this.starter = starter;
     this.events = events;
   }
@@ -86,8 +88,7 @@ final class Lifecycle {
       events.fire(routers);
       return;
     }
-    List<Route> closed =
-        List.of(
+    closed = List.of(
             routers
                 .router()
                 .route()
@@ -101,7 +102,7 @@ final class Lifecycle {
     node.thenRun(
             () -> {
               events.fire(routers);
-              closed.forEach(Route::remove);
+              
               LOG.info("The database has answered, and this node is ready.");
             })
         .exceptionally(
@@ -114,7 +115,10 @@ final class Lifecycle {
             });
   }
 
-  private static Handler<RoutingContext> refusal(Refusals refusals) {
+  /** After the routes are mounted, and before the node reports that it is ready. */
+void open(@Observes @Priority(Integer.MAX_VALUE - 1) NodeStarted event) { closed.forEach(Route::remove); }
+
+private static Handler<RoutingContext> refusal(Refusals refusals) {
     var waiting = new UnavailableException("This node is waiting for its database.", null);
     return routing -> refusals.refuse(routing.request(), waiting);
   }

@@ -1,2 +1,2 @@
-/** Starts and stops a node inside Quarkus. May touch every package; none may touch this one. */
+/** Starts and stops a node inside Quarkus. */
 package io.refcache.server;

@@ -42,7 +42,7 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
     String name = named ? NAMED : null;
     String prefix = prefix(name);
     Map<String, String> values = new HashMap<>();
-    values.put("jdbc.url", reader.optional(prefix + "jdbc.url", Parsers.matching("jdbc:postgresql:.*", "like jdbc:postgresql://host:5432/database"), "A PostgreSQL JDBC URL. Unset: the embedded database."));
+    values.put("jdbc.url", reader.optional(prefix + "jdbc.url", Parsers.matching("jdbc:postgresql:.*", "a URL like jdbc:postgresql://host:5432/database"), "A PostgreSQL JDBC URL. Unset: the embedded database."));
     values.put("username", reader.optional(prefix + "username", Function.identity(), "The database role."));
     values.put("password", reader.secret(prefix + "password", "Its password."));
     values.put("credentials-provider", reader.optional(prefix + "credentials-provider", DataSourceSettings::credentialsFolder,

@@ -1,2 +1,2 @@
-/** Every setting, read and checked once at the start. Touches no other package of this project. */
+/** Every setting, read and checked once at the start. */
 package io.refcache.settings;

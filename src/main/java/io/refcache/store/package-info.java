@@ -1,5 +1,4 @@
 /**
- * The store interfaces and their one implementation, on PostgreSQL. All SQL is here. May touch
- * {@code model} only.
+ * The interfaces through which refs, objects and configuration are read and written.
  */
 package io.refcache.store;

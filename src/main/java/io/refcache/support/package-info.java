@@ -1,5 +1,4 @@
 /**
- * Timers, and the one budget for the memory that requests hold. May touch {@code logging} and
- * {@code model}.
+ * Timers, the one memory budget for requests, and the guard that keeps blocking work off event loops.
  */
 package io.refcache.support;

@@ -1,6 +1,6 @@
 package io.refcache.usage;
 
-import io.refcache.model.UsageSubject;
+import io.refcache.model.usage.UsageSubject;
 import org.projectnessie.model.ContentKey;
 
 /** Tables as subjects, and estimates of the heap that counting one takes. */
@@ -13,7 +13,7 @@ public final class Subjects {
     return new UsageSubject(UsageSubject.Kind.TABLE, key.toPathStringEscaped());
   }
 
-  static int weight(String name) {
+  public static int weight(String name) {
     return ENTRY_BYTES + 2 * name.length();
   }
 

@@ -1,15 +1,17 @@
 package io.refcache.usage;
+import io.refcache.usage.redis.SharedTotals;
+import io.refcache.usage.redis.BatchBackups;
 
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refcache.model.UnavailableException;
-import io.refcache.model.Usage;
-import io.refcache.model.UsageShare;
-import io.refcache.model.UsageSubject;
-import io.refcache.model.UsageTotal;
-import io.refcache.store.UsageStore;
+import io.refcache.model.usage.Usage;
+import io.refcache.model.usage.UsageShare;
+import io.refcache.model.usage.UsageSubject;
+import io.refcache.model.usage.UsageTotal;
+import io.refcache.store.postgres.UsageStore;
 import io.refcache.support.Heap;
 import java.time.Duration;
 import java.util.Collection;
@@ -22,9 +24,9 @@ final class Totals {
   private static final int MOST_CACHED = Heap.share(128 << 10, 10_000);
 
   private final UsageStore store;
-  private final Unwritten unwritten;
+  private final UsageBuffer buffer;
   private final @Nullable SharedTotals shared;
-  private final @Nullable WaitingCopies copies;
+  private final @Nullable BatchBackups copies;
   private final Cache<UsageSubject, UsageTotal> cached =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -34,11 +36,11 @@ final class Totals {
 
   Totals(
       UsageStore store,
-      Unwritten unwritten,
+      UsageBuffer buffer,
       @Nullable SharedTotals shared,
-      @Nullable WaitingCopies copies) {
+      @Nullable BatchBackups copies) {
     this.store = store;
-    this.unwritten = unwritten;
+    this.buffer = buffer;
     this.shared = shared;
     this.copies = copies;
   }
@@ -48,7 +50,7 @@ final class Totals {
    * both, which the receipts sort out, and never in neither.
    */
   UsageAnswer of(UsageSubject subject) {
-    UsageShare own = unwritten.shareOf(subject);
+    UsageShare own = buffer.shareOf(subject);
     List<UsageShare> others = copies == null ? null : copies.sharesOf(subject, own.writer());
     UsageTotal total;
     boolean partial = false;

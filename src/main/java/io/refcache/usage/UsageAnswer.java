@@ -1,6 +1,6 @@
 package io.refcache.usage;
 
-import io.refcache.model.Usage;
+import io.refcache.model.usage.Usage;
 
 /**
  * The usage of one subject.

@@ -1,12 +1,17 @@
 package io.refcache.usage;
+import io.refcache.usage.redis.SharedTotals;
+import io.refcache.usage.redis.CallerSets;
+import io.refcache.usage.report.CallerReport;
+import io.refcache.usage.redis.CallerBuffer;
+import io.refcache.usage.redis.BatchBackups;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.model.UsageSubject;
+import io.refcache.model.usage.UsageSubject;
 import io.refcache.redis.RedisLink;
 import io.refcache.settings.UsageSettings;
-import io.refcache.store.Database;
-import io.refcache.store.RepositoryRow;
-import io.refcache.store.UsageStore;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.RepositoryRow;
+import io.refcache.store.postgres.UsageStore;
 import io.refcache.support.Timers;
 import java.time.Duration;
 import java.util.List;
@@ -25,11 +30,11 @@ public final class UsageCounts implements AutoCloseable {
   private static final Duration TIDY_INTERVAL = Duration.ofMinutes(10);
 
   private final UsageStore store;
-  private final Unwritten unwritten;
+  private final UsageBuffer buffer;
   private final Totals totals;
   private final UsageWriter writer;
-  private final @Nullable CallerBoards callers;
-  private final UnsentCallers unsentCallers;
+  private final @Nullable CallerSets callers;
+  private final CallerBuffer unsentCallers;
   private final Timers writing = new Timers("refcache-usage");
 
   /** A second thread, so that nothing delays the writes. */
@@ -41,16 +46,16 @@ public final class UsageCounts implements AutoCloseable {
   /** Writes nothing before {@link #start}. */
   public UsageCounts(
       Database database, @Nullable RedisLink redis, UsageSettings settings, MeterRegistry meters) {
-    WaitingCopies copies = redis == null ? null : new WaitingCopies(redis);
+    BatchBackups copies = redis == null ? null : new BatchBackups(redis);
     SharedTotals shared = redis == null ? null : new SharedTotals(redis);
     long bufferBytes = settings.bufferBytes();
     this.callers =
-        redis == null ? null : new CallerBoards(redis, new RepositoryRow(database).peerSecret());
-    this.unsentCallers = new UnsentCallers(bufferBytes);
+        redis == null ? null : new CallerSets(redis, new RepositoryRow(database).peerSecret());
+    this.unsentCallers = new CallerBuffer(bufferBytes);
     this.store = new UsageStore(database);
-    this.unwritten = new Unwritten(bufferBytes, unsentCallers, meters);
-    this.totals = new Totals(store, unwritten, shared, copies);
-    this.writer = new UsageWriter(unwritten, store, totals, copies, meters);
+    this.buffer = new UsageBuffer(bufferBytes, unsentCallers, meters);
+    this.totals = new Totals(store, buffer, shared, copies);
+    this.writer = new UsageWriter(buffer, store, totals, copies, meters);
   }
 
   public void start() {
@@ -69,8 +74,8 @@ public final class UsageCounts implements AutoCloseable {
    * @param visitor null unless {@link #countsCallers}
    */
   public void count(
-      boolean commit, @Nullable String ref, List<ContentKey> tables, @Nullable Visitor visitor) {
-    unwritten.count(commit, ref, tables, visitor);
+      boolean commit, @Nullable String ref, List<ContentKey> tables, @Nullable Requester requester) {
+    buffer.count(commit, ref, tables, requester);
   }
 
   public boolean countsCallers() {
@@ -106,7 +111,7 @@ public final class UsageCounts implements AutoCloseable {
     chores.close();
     writing.close();
     writer.finish();
-    var attempts = new LastAttempts(LAST_CALLERS);
+    var attempts = new ShutdownRetries(LAST_CALLERS);
     outOfTime = attempts::outOfTime;
     while (!writeCallers()) {
       if (!attempts.awaitNext()) {
@@ -117,7 +122,7 @@ public final class UsageCounts implements AutoCloseable {
   }
 
   private boolean writeCallers() {
-    CallerBoards boards = callers;
+    CallerSets boards = callers;
     return boards == null
         || unsentCallers.write(
             System.currentTimeMillis(),

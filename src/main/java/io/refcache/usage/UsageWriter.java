@@ -1,12 +1,13 @@
 package io.refcache.usage;
+import io.refcache.usage.redis.BatchBackups;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.UnavailableException;
-import io.refcache.model.Usage;
-import io.refcache.model.UsageShare;
-import io.refcache.model.UsageSubject;
-import io.refcache.store.UsageStore;
+import io.refcache.model.usage.Usage;
+import io.refcache.model.usage.UsageShare;
+import io.refcache.model.usage.UsageSubject;
+import io.refcache.store.postgres.UsageStore;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,19 +21,19 @@ final class UsageWriter {
   private static final Logger LOG = Logger.getLogger(UsageWriter.class);
   private static final Duration LAST_ATTEMPTS = Duration.ofSeconds(3);
 
-  private final Unwritten unwritten;
+  private final UsageBuffer buffer;
   private final UsageStore store;
   private final Totals totals;
-  private final @Nullable WaitingCopies copies;
+  private final @Nullable BatchBackups copies;
   private final AtomicLong waiting = new AtomicLong();
 
   UsageWriter(
-      Unwritten unwritten,
+      UsageBuffer buffer,
       UsageStore store,
       Totals totals,
-      @Nullable WaitingCopies copies,
+      @Nullable BatchBackups copies,
       MeterRegistry meters) {
-    this.unwritten = unwritten;
+    this.buffer = buffer;
     this.store = store;
     this.totals = totals;
     this.copies = copies;
@@ -43,7 +44,7 @@ final class UsageWriter {
 
   /** Writes all that has been counted. False if it has to wait. */
   synchronized boolean write() {
-    Unwritten.Batch batch = unwritten.collect();
+    UsageBuffer.Batch batch = buffer.collect();
     if (!batch.amounts().isEmpty()) {
       try {
         deliver(batch.writer(), batch.number(), batch.amounts());
@@ -55,7 +56,7 @@ final class UsageWriter {
         waiting.set(batch.amounts().values().stream().mapToLong(Usage::uses).sum());
         return false;
       }
-      unwritten.acknowledged();
+      buffer.acknowledged();
       waiting.set(0);
     }
     // The copy stands in for the amounts until the cached totals hold them.
@@ -68,15 +69,15 @@ final class UsageWriter {
   /** Delivers what other nodes could not. Whether they are still alive makes no difference. */
   void deliverCopies() {
     if (copies != null && waiting.get() == 0) {
-      copies.handOver(unwritten.writer(), this::deliverShares);
+      copies.handOver(buffer.writer(), this::deliverShares);
     }
   }
 
   /** The last write. What fails here is left to the other nodes if there is Redis. */
   synchronized void finish() {
-    var attempts = new LastAttempts(LAST_ATTEMPTS);
+    var attempts = new ShutdownRetries(LAST_ATTEMPTS);
     while (!write()) {
-      if (copies != null && copies.keepAll(unwritten.collect())) {
+      if (copies != null && copies.keepAll(buffer.collect())) {
         LOG.infof("%d usage counts are left in Redis for another node to write.", waiting.get());
         return;
       }
@@ -85,7 +86,7 @@ final class UsageWriter {
         return;
       }
     }
-    Unwritten.Batch next = unwritten.collect();
+    UsageBuffer.Batch next = buffer.collect();
     if (next.number() > 1) {
       try {
         // Declares the last batch complete, so that all of this node's rows can be folded.

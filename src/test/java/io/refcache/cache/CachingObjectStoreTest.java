@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredObject;
 import io.refcache.store.ObjectStore;
 import io.refcache.support.NonBlocking;

@@ -15,7 +15,7 @@ import io.refcache.model.RefType;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.TestNode;
 import io.refcache.settings.CacheSettings;
-import io.refcache.store.PostgresRefReader;
+import io.refcache.store.postgres.PostgresRefReader;
 import io.refcache.store.RefStore;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
@@ -88,7 +88,7 @@ class RefCacheTest {
   void aLoadThatBeganBeforeACommitIsNeitherCachedNorShared(boolean existed) throws Exception {
     String name = "race-" + existed;
     Optional<Ref> old = existed ? Optional.of(a.advance(name)) : Optional.empty();
-    await().until(() -> membership().stay().guard().holdCount() == 0);
+    await().until(() -> membership().session().guard().holdCount() == 0);
     RefStore slow = pausingAfterEachQuery();
     var early = read(slow, name);
     await().until(() -> loads.get() == 1);
@@ -187,7 +187,7 @@ class RefCacheTest {
       RefCache cache = node.node().refCache();
 
       own.execute("update members set revoked = true");
-      await().until(() -> node.node().cluster().membership().stay().entries().get("idle") == null);
+      await().until(() -> node.node().cluster().membership().session().entries().get("idle") == null);
 
       await()
           .during(Duration.ofSeconds(4))

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refcache.maintenance.Export;
-import io.refcache.maintenance.FileImport;
+import io.refcache.maintenance.archive.Export;
+import io.refcache.maintenance.archive.FileImport;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Site;
 import io.refcache.model.Hash;

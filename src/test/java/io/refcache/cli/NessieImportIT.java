@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.maintenance.JsonServer;
-import io.refcache.maintenance.NessieImport;
-import io.refcache.maintenance.NessieSource;
+import io.refcache.maintenance.nessie.JsonApiClient;
+import io.refcache.maintenance.nessie.NessieImport;
+import io.refcache.maintenance.nessie.NessieSource;
 import io.refcache.maintenance.Progress;
 import io.refcache.node.Node;
 import io.refcache.node.TestNode;
@@ -213,7 +213,7 @@ class NessieImportIT {
   }
 
   private void importWith(Progress progress) {
-    var server = new JsonServer(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1));
+    var server = new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1));
     try (Node tool = TestNode.tool(database.settings())) {
       NessieImport.run(tool.stores(), new NessieSource(server), progress);
     }

@@ -5,7 +5,7 @@ import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.model.ClusterStatus;
+import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.testing.Browser;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TestDatabase;

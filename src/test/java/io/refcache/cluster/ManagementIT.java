@@ -62,7 +62,7 @@ class ManagementIT extends ThreeNodes {
                 .lines()
                 .filter(line -> line.matches(".*(Traces|opentelemetry).*")))
         .isNotEmpty()
-        .allMatch(line -> line.contains("io.refcache.logging.Traces"));
+        .allMatch(line -> line.contains("io.refcache.telemetry.Traces"));
   }
 
   @Test

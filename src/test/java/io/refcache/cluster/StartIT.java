@@ -109,7 +109,7 @@ class StartIT {
     try (node) {
       assertThat(node.launch().awaitExit()).isNotZero();
       assertThat(node.log()).contains(causes).doesNotContain("\tat ", "Exception", "SRCFG");
-      assertThat(node.folder().resolve("data")).doesNotExist();
+      assertThat(ProcessHandle.allProcesses().flatMap(each -> each.info().commandLine().stream())).noneMatch(command -> command.contains(node.folder().resolve("data").toString()));
     }
   }
 

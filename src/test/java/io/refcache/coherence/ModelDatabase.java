@@ -1,16 +1,17 @@
 package io.refcache.coherence;
+import static java.util.stream.Collectors.joining;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
-import io.refcache.model.Joining;
-import io.refcache.model.Member;
-import io.refcache.model.MemberRole;
-import io.refcache.model.MemberTable;
+import io.refcache.model.cluster.Joining;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
+import io.refcache.model.cluster.MemberTable;
 import io.refcache.model.Ref;
 import io.refcache.model.RefUpdate;
-import io.refcache.model.Renewal;
-import io.refcache.model.WriteClaim;
-import io.refcache.model.WriteOutcome;
+import io.refcache.model.cluster.Renewal;
+import io.refcache.model.cluster.WriteClaim;
+import io.refcache.model.cluster.WriteOutcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

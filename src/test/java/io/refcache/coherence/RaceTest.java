@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.coherence.Clients.Outcome;
 import io.refcache.coherence.Clients.Request;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.RefLookup;
 import java.util.List;
 import java.util.Optional;
@@ -38,13 +38,13 @@ class RaceTest {
     world.advance(15 * SECOND);
     clients.checkWrites();
     assertThat(world.violations()).isEmpty();
-    assertThat(reader.stay().guard().holdCount()).isZero();
+    assertThat(reader.session().guard().holdCount()).isZero();
     assertCachesPresentTip();
   }
 
   @Test
   void aSlowLoadDoesNotPutTheOldTipBack() {
-    reader.stay().guard().evict(MAIN);
+    reader.session().guard().evict(MAIN);
     network.next(reader, Call.READ_REFS, Fate.delivered(MILLISECOND, SECOND));
     read();
     commit();
@@ -88,16 +88,16 @@ class RaceTest {
   void aLostReleaseIsMadeUpForByHeartbeats() {
     network.next(writer, Call.RELEASE, Fate.LOST);
     commit();
-    assertThat(reader.stay().guard().holdCount()).isOne();
+    assertThat(reader.session().guard().holdCount()).isOne();
   }
 
   @Test
   void aHoldThatArrivesAgainAfterItsReleaseEnds() {
     network.next(writer, Call.HOLD, Fate.delivered(0, 0).repeatedAfter(2 * MOMENT));
     commit();
-    assertThat(reader.stay().guard().holdCount()).isZero();
+    assertThat(reader.session().guard().holdCount()).isZero();
     world.advance(MOMENT + MILLISECOND);
-    assertThat(reader.stay().guard().holdCount()).isOne();
+    assertThat(reader.session().guard().holdCount()).isOne();
   }
 
   @Test
@@ -134,7 +134,7 @@ class RaceTest {
     Request request = commit();
     world.advance(3 * SECOND);
     assertThat(request.outcome).isEqualTo(Outcome.APPLIED);
-    assertThat(reader.stay().guard().get(MAIN)).isNotNull();
+    assertThat(reader.session().guard().get(MAIN)).isNotNull();
     assertThat(reader.hit(MAIN)).isNull();
   }
 
@@ -173,22 +173,22 @@ class RaceTest {
     network.next(tool, Call.WRITE, Fate.delivered(2 * SECOND, 0));
     clients.commit(tool, MAIN);
     world.advance(1_500 * MILLISECOND);
-    assertThat(reader.stay().guard().holdCount()).isOne();
+    assertThat(reader.session().guard().holdCount()).isOne();
   }
 
   @Test
-  void aWriteThatOutlastsItsStayDoesNotWaitForItsOwnNode() {
+  void aWriteThatOutlastsItsSessionDoesNotWaitForItsOwnNode() {
     SimulatedNode newcomer = world.start("newcomer", MemberRole.CANDIDATE);
     network.cut(newcomer.address(), newcomer.address());
-    while (newcomer.stay().role() != MemberRole.CACHING) {
-      // Each write waits long enough for the stay to change under the last of them.
+    while (newcomer.session().role() != MemberRole.CACHING) {
+      // Each write waits long enough for the session to change under the last of them.
       network.next(newcomer, Call.HOLD, Fate.delivered(0, 3 * MOMENT));
       clients.commit(newcomer, List.of("dev"));
       world.advance(MOMENT);
     }
-    Stay caching = newcomer.stay();
+    MemberSession caching = newcomer.session();
     world.advance(3 * SECOND);
-    assertThat(newcomer.stay()).isSameAs(caching);
+    assertThat(newcomer.session()).isSameAs(caching);
   }
 
   @Test

@@ -3,7 +3,7 @@ package io.refcache.coherence;
 import static io.refcache.coherence.Timeline.MILLISECOND;
 import static io.refcache.coherence.Timeline.SECOND;
 
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.Ref;
 import io.refcache.model.RefUpdate;
 import java.util.List;
@@ -78,10 +78,10 @@ final class RandomRun {
       if (!node.process.isAlive()) {
         continue;
       }
-      if (node.role == MemberRole.CANDIDATE && !node.stay().isCaching()) {
+      if (node.role == MemberRole.CANDIDATE && !node.session().isCaching()) {
         world.violation(node.address() + " does not cache: " + node.membership.status());
       }
-      if (node.stay().guard().holdCount() > 0) {
+      if (node.session().guard().holdCount() > 0) {
         world.violation("a hold is left on " + node.address());
       }
     }

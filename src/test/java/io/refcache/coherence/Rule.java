@@ -12,7 +12,7 @@ enum Rule {
   HOLD_VOIDS_FILLS,
   /** Rule 3c. Off: a hold evicts and voids, and ends at once. */
   HOLD_BARS_FILLS,
-  /** Rule 3 for listings. Off: a listing is kept under the stay, whatever its token. */
+  /** Rule 3 for listings. Off: a listing is kept under the session, whatever its token. */
   HOLD_COVERS_LISTINGS,
   /** Rule 4a. Off: the database does not look at the acknowledgements. */
   ALL_HAVE_ACKNOWLEDGED,

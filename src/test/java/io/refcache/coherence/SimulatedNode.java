@@ -1,6 +1,6 @@
 package io.refcache.coherence;
 
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import java.util.Map;
@@ -48,13 +48,13 @@ final class SimulatedNode {
     return address;
   }
 
-  Stay stay() {
-    return membership.stay();
+  MemberSession session() {
+    return membership.session();
   }
 
   /** What a read would be given now without a query. */
   @Nullable RefLookup hit(String name) {
-    return world.holds(Rule.HIT_NEEDS_LEASE) ? stay().cached(name) : stay().guard().get(name);
+    return world.holds(Rule.HIT_NEEDS_LEASE) ? session().cached(name) : session().guard().get(name);
   }
 
   /** What a listing would be given now without a query. */
@@ -71,13 +71,13 @@ final class SimulatedNode {
       answer.accept(hit.toOptional());
       return;
     }
-    Stay stay = stay();
-    Optional<FillGuard.Fill> fill = Optional.ofNullable(stay.beginFill(name));
+    MemberSession session = session();
+    Optional<FillGuard.Fill> fill = Optional.ofNullable(session.beginFill(name));
     Futures.whenDone(
         authority.readRefs(),
         refs -> {
           Optional<Ref> ref = Optional.ofNullable(refs.get(name));
-          (world.holds(Rule.HOLD_VOIDS_FILLS) ? fill : fill.map(voided -> stay.beginFill(name)))
+          (world.holds(Rule.HOLD_VOIDS_FILLS) ? fill : fill.map(voided -> session.beginFill(name)))
               .ifPresent(begun -> begun.complete(RefLookup.of(ref)));
           answer.accept(ref);
         },
@@ -128,8 +128,8 @@ final class SimulatedNode {
   }
 
   private @Nullable Object token() {
-    Object token = stay().refSetToken();
-    return token == null || world.holds(Rule.HOLD_COVERS_LISTINGS) ? token : stay();
+    Object token = session().refSetToken();
+    return token == null || world.holds(Rule.HOLD_COVERS_LISTINGS) ? token : session();
   }
 
   private RefEntries newEntries() {

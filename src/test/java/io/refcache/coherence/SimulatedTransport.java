@@ -1,6 +1,6 @@
 package io.refcache.coherence;
 
-import io.refcache.model.Member;
+import io.refcache.model.cluster.Member;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -34,13 +34,13 @@ final class SimulatedTransport implements Transport {
         Call.RELEASE,
         receiver -> {
           receiver.membership.receiveRelease(hold);
-          return receiver.stay().id();
+          return receiver.session().id();
         });
   }
 
   @Override
   public CompletableFuture<UUID> probe(Member member) {
-    return send(member, Call.PROBE, receiver -> receiver.stay().id());
+    return send(member, Call.PROBE, receiver -> receiver.session().id());
   }
 
   @Override

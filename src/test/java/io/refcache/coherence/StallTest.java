@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.coherence.Clients.Outcome;
 import io.refcache.coherence.Clients.Request;
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.MemberRole;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,7 +42,7 @@ class StallTest {
             .toList();
     SimulatedNode peer = world.start("peer", MemberRole.CANDIDATE);
     world.advance(5 * SECOND + world.random.nextLong(SECOND));
-    assertThat(world.nodes()).allMatch(node -> node.stay().isCaching());
+    assertThat(world.nodes()).allMatch(node -> node.session().isCaching());
 
     List<List<Request>> histories = new ArrayList<>();
     for (SimulatedNode writer : writers) {
@@ -71,7 +71,7 @@ class StallTest {
         longest = Math.max(longest, request.duration);
       }
     }
-    assertThat(writers).allMatch(writer -> writer.stay().isCaching());
+    assertThat(writers).allMatch(writer -> writer.session().isCaching());
     return longest;
   }
 

@@ -2,7 +2,7 @@ package io.refcache.coherence;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refcache.model.MemberRole;
+import io.refcache.model.cluster.MemberRole;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -3,7 +3,7 @@ package io.refcache.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.model.ClusterStatus;
+import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
 import io.refcache.testing.RedisProcess;

@@ -1,5 +1,5 @@
 package io.refcache.maintenance;
-import io.refcache.store.Stores;
+import io.refcache.store.postgres.Stores;
 
 import static io.refcache.repository.WriteContext.ANONYMOUS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,7 +8,7 @@ import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.node.Node;
@@ -16,7 +16,7 @@ import io.refcache.node.TestNode;
 import io.refcache.repository.MergeOptions;
 import io.refcache.repository.Repository;
 import io.refcache.repository.Revision;
-import io.refcache.store.ObjectRows;
+import io.refcache.store.postgres.ObjectRows;
 import io.refcache.testing.TestDatabase;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -125,7 +125,7 @@ public final class Site implements AutoCloseable {
             });
     var damage = new ArrayList<Damage>();
     try (var files = new TempFiles()) {
-      var walk = new Walk(files, new ObjectLoader(rows, damage::add), Walk::allLinks);
+      var walk = new ObjectWalk(files, new ObjectLoader(rows, damage::add), ObjectWalk::allLinks);
       walk.add(commits, null);
       walk.add(refs().stream().map(NamedTip::tip).toList(), null);
       walk.visit(found -> {});

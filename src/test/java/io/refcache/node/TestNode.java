@@ -104,7 +104,7 @@ public final class TestNode implements AutoCloseable {
     await()
         .pollInterval(Duration.ofMillis(20))
         .atMost(Duration.ofSeconds(30))
-        .until(() -> node.cluster().membership().stay().isCaching());
+        .until(() -> node.cluster().membership().session().isCaching());
     return this;
   }
 

@@ -77,7 +77,7 @@ class SettingsTest {
     "nessie.server.default-branch, a..b, branch name",
     "quarkus.datasource.postgresql.username, me, a datasource that is not in use",
     "quarkus.datasource.jdbc.ulr, jdbc:postgresql:x, did you mean quarkus.datasource.jdbc.url",
-    "quarkus.datasource.jdbc.url, postgres://host/db, must look like",
+    "quarkus.datasource.jdbc.url, postgres://host/db, jdbc:postgresql://host",
     "refcache.cache.enabled, maybe, true or false",
     "quarkus.redis.hosts, localhost:6379, redis://host:6379",
     "quarkus.redis.hosts, 'redis://a, redis://b', several hosts need",

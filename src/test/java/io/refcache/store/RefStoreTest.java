@@ -10,7 +10,7 @@ import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.Receipt;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLogEntry;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refcache.model.UnavailableException;
-import io.refcache.model.Usage;
-import io.refcache.model.UsageShare;
-import io.refcache.model.UsageSubject;
+import io.refcache.model.usage.Usage;
+import io.refcache.model.usage.UsageShare;
+import io.refcache.model.usage.UsageSubject;
 import io.refcache.testing.TcpProxy;
 import java.time.Duration;
 import java.time.Instant;

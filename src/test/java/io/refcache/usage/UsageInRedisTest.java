@@ -1,4 +1,5 @@
 package io.refcache.usage;
+import io.refcache.usage.report.CallerReport;
 
 import static io.refcache.redis.TestLinks.eventually;
 import static io.refcache.usage.Counting.table;
@@ -7,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refcache.model.UnavailableException;
-import io.refcache.model.UsageSubject;
+import io.refcache.model.usage.UsageSubject;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestRedis;
 import io.refcache.testing.TestRedisCluster;
@@ -175,10 +176,10 @@ class UsageInRedisTest {
     List<ContentKey> tables = List.of(ContentKey.of("t"));
     for (Counter node : List.of(node(redis), node(redis))) {
       for (int i = 0; i < 300; i++) {
-        node.counts().count(false, "main", tables, Visitor.signedIn("anonymous:ada"));
-        node.counts().count(false, "main", tables, Visitor.anonymous("10.0.0." + i % 150, "spark"));
+        node.counts().count(false, "main", tables, Requester.signedIn("anonymous:ada"));
+        node.counts().count(false, "main", tables, Requester.anonymous("10.0.0." + i % 150, "spark"));
         node.counts()
-            .count(false, "main", List.of(), Visitor.anonymous("10.1.1.1", "trino" + i % 2));
+            .count(false, "main", List.of(), Requester.anonymous("10.1.1.1", "trino" + i % 2));
       }
       node.write();
       node.counts().doRedisChores();
@@ -240,7 +241,7 @@ class UsageInRedisTest {
     Counter node = node(redis);
     adaReads(node, "main", List.of());
     redis.cli("set", keys("*:top:*").get(0), "no sorted set", "px", "500");
-    node.counts().count(false, "main", List.of(), Visitor.signedIn("grace"));
+    node.counts().count(false, "main", List.of(), Requester.signedIn("grace"));
 
     node.counts().close();
 
@@ -306,12 +307,12 @@ class UsageInRedisTest {
   void aSteadyNewcomerRisesAboveAFullBoard() {
     Counter node = node(redis);
     for (int i = 0; i < 100 * 5; i++) {
-      node.counts().count(false, "main", List.of(), Visitor.signedIn("early" + i % 100));
+      node.counts().count(false, "main", List.of(), Requester.signedIn("early" + i % 100));
     }
     for (int round = 0; round < 10; round++) {
       node.write();
       node.counts().doRedisChores();
-      node.counts().count(false, "main", List.of(), Visitor.signedIn("steady"));
+      node.counts().count(false, "main", List.of(), Requester.signedIn("steady"));
     }
 
     assertThat(node.counts().callersOf(UsageSubject.ref("main")).top().get(0).name())
@@ -322,7 +323,7 @@ class UsageInRedisTest {
   void aFloodOfCallersCostsNoCount() {
     Counter node = counting.node(redis, 20_000);
     for (int i = 0; i < 5000; i++) {
-      node.counts().count(false, "main", List.of(), Visitor.anonymous("10.0.0.1", "agent" + i));
+      node.counts().count(false, "main", List.of(), Requester.anonymous("10.0.0.1", "agent" + i));
     }
     node.counts().close();
 
@@ -336,7 +337,7 @@ class UsageInRedisTest {
 
   /** One read, taken all the way to Redis. */
   private static void adaReads(Counter node, String ref, List<ContentKey> tables) {
-    node.counts().count(false, ref, tables, Visitor.signedIn("ada"));
+    node.counts().count(false, ref, tables, Requester.signedIn("ada"));
     node.write();
     node.counts().doRedisChores();
   }

@@ -1,8 +1,9 @@
 package io.refcache.usage;
+import io.refcache.usage.report.UsageReports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.model.RefUsage;
+import io.refcache.model.usage.RefUsage;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

@@ -2,7 +2,7 @@ package io.refcache.api.http;
 
 import io.refcache.access.DeniedException;
 import io.refcache.access.NotSignedInException;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;

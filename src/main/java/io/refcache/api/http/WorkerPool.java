@@ -1,6 +1,6 @@
 package io.refcache.api.http;
 
-import io.refcache.logging.Traces;
+import io.refcache.telemetry.Traces;
 import io.refcache.model.OverloadedException;
 import io.refcache.repository.WriteContext;
 import io.refcache.support.MemoryAccount;

@@ -1,6 +1,4 @@
 /**
- * HTTP without knowledge of routes: bodies, answers, errors, streaming and the bounds on all of
- * them. May touch {@code api.access}, {@code cache.results}, {@code logging} and {@code model}, and
- * the exceptions of {@code repository}.
+ * Requests, answers, errors, streaming and worker pools, with their limits. Knows no protocol.
  */
 package io.refcache.api.http;

@@ -6,7 +6,7 @@ import io.refcache.access.Caller;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.serving.UsageRecorder;
 import io.refcache.usage.UsageCounts;
-import io.refcache.usage.Visitor;
+import io.refcache.usage.Requester;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
@@ -24,19 +24,19 @@ record Recorder(UsageCounts counts, boolean behindProxy) implements UsageRecorde
 
   @Override
   public void record(Use use, @Nullable String ref, List<ContentKey> tables, Exchange exchange) {
-    Visitor visitor =
-        counts.countsCallers() ? visitor(exchange.caller(), exchange.request()) : null;
-    counts.count(use == Use.COMMIT, ref, tables, visitor);
+    Requester requester =
+        counts.countsCallers() ? requester(exchange.caller(), exchange.request()) : null;
+    counts.count(use == Use.COMMIT, ref, tables, requester);
   }
 
-  private Visitor visitor(Caller caller, HttpServerRequest request) {
+  private Requester requester(Caller caller, HttpServerRequest request) {
     if (!caller.principal().isEmpty()) {
-      return Visitor.signedIn(caller.principal());
+      return Requester.signedIn(caller.principal());
     }
     SocketAddress address =
         behindProxy ? request.remoteAddress() : request.connection().remoteAddress();
     String agent = requireNonNullElse(request.getHeader(HttpHeaders.USER_AGENT), "");
-    return Visitor.anonymous(
+    return Requester.anonymous(
         address == null ? "" : requireNonNullElse(address.host(), ""),
         agent.substring(0, Math.min(agent.length(), LONGEST_USER_AGENT)));
   }

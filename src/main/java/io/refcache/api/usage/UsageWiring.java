@@ -13,7 +13,7 @@ import io.refcache.model.RepositoryDescription;
 import io.refcache.redis.RedisLink;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
-import io.refcache.store.Database;
+import io.refcache.store.postgres.Database;
 import io.refcache.store.RefStore;
 import io.refcache.support.MemoryBudget;
 import io.refcache.usage.UsageCounts;

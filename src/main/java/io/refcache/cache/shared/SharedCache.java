@@ -2,7 +2,7 @@ package io.refcache.cache.shared;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.Hash;
 import io.refcache.redis.RedisLink;
 import io.refcache.support.MemoryAccount;

@@ -2,10 +2,10 @@ package io.refcache.cache.shared;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.ObjectCodec;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredObject;
 import io.refcache.store.ObjectStore;
-import io.refcache.store.PostgresObjectStore;
+import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.support.MemoryAccount;
 import java.util.Collection;
 import java.util.List;

@@ -1,5 +1,5 @@
 /**
  * The tier in Redis that nodes share, between their own caches and the database. It holds only what
- * can never change under its key. May touch {@code redis}, {@code store} and {@code model}.
+ * can never change under its key.
  */
 package io.refcache.cache.shared;

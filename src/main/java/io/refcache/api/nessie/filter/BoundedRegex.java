@@ -18,7 +18,7 @@ final class BoundedRegex {
 
   private BoundedRegex() {}
 
-  static boolean find(String pattern, String text, Budget budget) {
+  static boolean find(String pattern, String text, StepBudget budget) {
     if (COMPILED.getIfPresent(pattern) == null) {
       budget.spend(pathsWithoutReading(pattern) > MAX_PATHS ? Integer.MAX_VALUE : pattern.length());
     }
@@ -40,7 +40,7 @@ final class BoundedRegex {
     return paths;
   }
 
-  private record Metered(String text, Budget budget) implements CharSequence {
+  private record Metered(String text, StepBudget budget) implements CharSequence {
     @Override
     public char charAt(int index) {
       budget.spend(1);

@@ -52,7 +52,7 @@ public final class Filter<T> {
     if (compiled == null) {
       return item -> true;
     }
-    var budget = new Budget();
+    var budget = new StepBudget();
     return item -> {
       Val verdict;
       try (var unused = MemoryAccount.current().scope()) {

@@ -73,7 +73,7 @@ final class FilterCompiler<T> {
         (name, fields) -> used.put(name, item -> Vocabularies.valuesOf(fields, item)));
     try {
       return new Filter<>(
-          environment.program(parsed, ProgramOption.customDecorator(Budget::meter)),
+          environment.program(parsed, ProgramOption.customDecorator(StepBudget::meter)),
           used,
           Conditions.of(parsed.getExpr()),
           ofFetchAll.stream().anyMatch(used::containsKey));

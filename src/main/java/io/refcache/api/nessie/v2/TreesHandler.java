@@ -13,7 +13,7 @@ import io.refcache.api.http.RouteOrder;
 import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.api.nessie.watch.WatchRoute;
 import io.refcache.api.serving.ReadService;
-import io.refcache.logging.Traces;
+import io.refcache.telemetry.Traces;
 import io.refcache.settings.Limits;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Handler;

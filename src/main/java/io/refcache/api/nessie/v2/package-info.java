@@ -1,5 +1,4 @@
 /**
- * The routes under {@code /api/v2/trees}. May touch the other sub-packages of {@code api} except
- * {@code rest}, and what {@code api} may.
+ * The routes under {@code /api/v2}.
  */
 package io.refcache.api.nessie.v2;

@@ -1,7 +1,7 @@
 package io.refcache.api.nessie.watch;
 
 import io.refcache.api.http.ApiException;
-import io.refcache.logging.RateLimitedLog;
+import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;

@@ -1,0 +1,4 @@
+/**
+ * Sends spans of requests to an OpenTelemetry collector, when one is set.
+ */
+package io.refcache.admin.tracing;

@@ -1,0 +1,28 @@
+package io.refcache.maintenance.archive;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** What the writer and the reader of an export share. docs/export-format.md describes it. */
+final class ExportFormat {
+  static final byte[] SIGNATURE = "Refcache export\n".getBytes(US_ASCII);
+  static final int VERSION = 1;
+  static final int BUFFER_BYTES = 1 << 16;
+
+  static final int END = 0;
+  static final int CONFIG = 1;
+  static final int REF = 2;
+  static final int OBJECT = 3;
+
+  private ExportFormat() {}
+
+  static MessageDigest newChecksum() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has SHA-256", e);
+    }
+  }
+}

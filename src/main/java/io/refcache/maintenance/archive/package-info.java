@@ -1,0 +1,4 @@
+/**
+ * Writes a repository to an export file, and reads one back.
+ */
+package io.refcache.maintenance.archive;

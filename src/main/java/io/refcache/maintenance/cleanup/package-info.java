@@ -1,0 +1,4 @@
+/**
+ * Deletes the objects that no ref reaches.
+ */
+package io.refcache.maintenance.cleanup;

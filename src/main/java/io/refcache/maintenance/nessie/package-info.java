@@ -1,0 +1,4 @@
+/**
+ * Imports from a live Nessie, over its API v2.
+ */
+package io.refcache.maintenance.nessie;

@@ -1,0 +1,20 @@
+package io.refcache.model.cluster;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * The members at one instant.
+ *
+ * @param cacheGeneration changes when all caches must be emptied
+ * @param latestVersion the highest ref version given out; only a restore lowers it
+ * @param serverStart when the database server started; it differs after a failover
+ */
+public record MemberTable(
+    List<Member> members, UUID cacheGeneration, long latestVersion, Instant serverStart) {
+  public Optional<Member> find(UUID id) {
+    return members.stream().filter(member -> member.id().equals(id)).findAny();
+  }
+}

@@ -1,0 +1,4 @@
+/**
+ * The stored form of objects. It is part of the released format.
+ */
+package io.refcache.model.codec;

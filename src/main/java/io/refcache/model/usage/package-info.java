@@ -1,0 +1,4 @@
+/**
+ * Counts of reads and commits.
+ */
+package io.refcache.model.usage;

@@ -1,0 +1,97 @@
+package io.refcache.repository;
+
+import static io.refcache.repository.RepositoryException.badRequest;
+
+import io.refcache.model.Hash;
+import io.refcache.model.Ref;
+import io.refcache.model.RefType;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.error.ErrorCode;
+import org.projectnessie.model.Conflict;
+import org.projectnessie.model.Conflict.ConflictType;
+import org.projectnessie.model.Reference;
+import org.projectnessie.model.Validation;
+
+/** Creates, assigns and deletes refs. */
+record RefLifecycle(String defaultBranch) {
+  private static final String TARGET = "Target hash";
+
+  RefWrite<Reference> create(String name, RefType type, Revision source) {
+    if (Validation.isForbiddenReferenceName(name)) {
+      throw badRequest(Validation.FORBIDDEN_REF_NAME_MESSAGE + " - but was: " + name);
+    }
+    Revision.checkName(name);
+    return alone(
+        draft -> {
+          Hash tip = draft.resolver().resolveSource(source, TARGET);
+          if (draft.exists()) {
+            throw new RepositoryException(
+                ErrorCode.REFERENCE_ALREADY_EXISTS,
+                "Named reference '" + name + "' already exists.",
+                null);
+          }
+          draft.adopt(tip);
+          draft.create(type, tip);
+          return Resolved.reference(name, type, tip);
+        });
+  }
+
+  RefWrite<Reference> assign(Revision ref, @Nullable RefType type, Revision target) {
+    return alone(
+        draft -> {
+          Ref stored = requireType(draft, type);
+          Hash expected = expected(draft, ref);
+          Hash tip = draft.resolver().resolveSource(target, TARGET);
+          requireAt(stored, expected);
+          draft.adopt(tip);
+          draft.moveTo(tip);
+          return Resolved.reference(stored.name(), stored.type(), tip);
+        });
+  }
+
+  RefWrite<Reference> delete(Revision ref, @Nullable RefType type) {
+    return alone(
+        draft -> {
+          Ref stored = requireType(draft, type);
+          if (stored.name().equals(defaultBranch)) {
+            throw badRequest("Default branch '" + defaultBranch + "' cannot be deleted.");
+          }
+          requireAt(stored, expected(draft, ref));
+          draft.delete();
+          return Resolved.reference(stored.name(), stored.type(), stored.tip());
+        });
+  }
+
+  /** In a batch of its own, so that the ref's log has the tips before and after it. */
+  private static RefWrite<Reference> alone(Function<PendingRef, Reference> plan) {
+    return new RefWrite<>(Reference.class, RefWrite.WHOLE_BATCH, plan);
+  }
+
+  private static Ref requireType(PendingRef draft, @Nullable RefType type) {
+    Ref stored = draft.stored();
+    if (type != null && type != stored.type()) {
+      throw badRequest(
+          "Expected reference type %s does not match existing reference '%s', which is a %s."
+              .formatted(type, stored.name(), stored.type()));
+    }
+    return stored;
+  }
+
+  /** A plain hash is only compared, so it need not exist. */
+  private static Hash expected(PendingRef draft, Revision ref) {
+    Hash start = ref.requireStart("Expected hash");
+    return ref.steps().isEmpty() ? start : draft.resolver().walk(start, ref);
+  }
+
+  private static void requireAt(Ref stored, Hash expected) {
+    if (!stored.tip().equals(expected)) {
+      String message =
+          "Named-reference '%s' is not at expected hash '%s', but at '%s'."
+              .formatted(stored.name(), expected, stored.tip());
+      throw RepositoryException.conflict(
+          List.of(Conflict.conflict(ConflictType.UNEXPECTED_HASH, null, message)));
+    }
+  }
+}

@@ -1,9 +1,0 @@
-package io.refcache.store;
-import io.refcache.model.RepositoryDescription;
-
-/**
- * One repository's stores, for work on all of it.
- *
- * @param flushCaches empties the caches of every node
- */
-public record Stores(Database database, RefStore refs, ObjectStore objects, ConfigStore configs, RepositoryDescription description, Runnable flushCaches) {}

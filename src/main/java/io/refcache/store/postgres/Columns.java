@@ -1,0 +1,34 @@
+package io.refcache.store.postgres;
+
+import io.refcache.model.EncodedObject;
+import io.refcache.model.Hash;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns values into the arrays that one statement takes for many rows. */
+final class Columns {
+  private Columns() {}
+
+  static byte[][] hashes(Collection<Hash> hashes) {
+    return hashes.stream().map(Hash::toBytes).toArray(byte[][]::new);
+  }
+
+  /** Objects without repeats, which one upsert cannot take. */
+  static final class Objects {
+    final byte[][] ids;
+    final byte[][] contents;
+
+    private Objects(Map<Hash, byte[]> byId) {
+      this.ids = hashes(byId.keySet());
+      this.contents = byId.values().toArray(byte[][]::new);
+    }
+
+    static Objects of(List<EncodedObject> objects) {
+      Map<Hash, byte[]> byId = new HashMap<>();
+      objects.forEach(encoded -> byId.put(encoded.object().id(), encoded.bytes()));
+      return new Objects(byId);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package io.refcache.store.postgres;
+import static java.util.stream.Collectors.joining;
+
+import static io.refcache.store.postgres.QueryKind.MEMBERS;
+
+import io.refcache.model.cluster.Joining;
+import io.refcache.model.cluster.Member;
+import io.refcache.model.cluster.MemberRole;
+import io.refcache.model.cluster.MemberTable;
+import io.refcache.model.cluster.Renewal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The members table. Each call is one round trip, and returns the table as it stands afterwards.
+ */
+public final class MemberStore {
+  private static final String READ =
+      """
+      select cache_generation, (select last_value from ${schema}.ref_versions) as latest_version,
+        pg_postmaster_start_time() as server_start,
+        members.id, node, role, address, term_millis, counter, revoked, finished_below, reaches, status
+      from ${schema}.repository left join ${schema}.members on true
+      where ${primary}
+      """;
+
+  private record Row(
+      UUID cacheGeneration, long latestVersion, Instant serverStart, @Nullable Member member) {}
+
+  private final Database database;
+
+  public MemberStore(Database database) {
+    this.database = database;
+  }
+
+  public MemberTable read() {
+    return readAfter("");
+  }
+
+  /** Never repeated: a copy that landed after the row's removal would bring its id back. */
+  public MemberTable join(Joining joining) {
+    return table(
+        database.queryOnce(
+            MEMBERS,
+            "select ${schema}.join_members(?, ?, ?, ?, ?, ?);" + READ,
+            MemberStore::row,
+            joining.id(),
+            joining.node(),
+            joining.number(),
+            joining.role().name(),
+            joining.address(),
+            joining.term().toMillis()));
+  }
+
+  public MemberTable renew(Renewal renewal) {
+    return readAfter(
+        "select ${schema}.renew_member(?, ?, ?, ?, ?, ?::uuid[], ?);",
+        renewal.id(),
+        renewal.confirmedCounter(),
+        renewal.counter(),
+        renewal.finishedBelow(),
+        renewal.address(),
+        renewal.reaches().stream().map(UUID::toString).toArray(String[]::new),
+        renewal.status());
+  }
+
+  public MemberTable revoke(UUID member) {
+    return readAfter("update ${schema}.members set revoked = true where id = ?;", member);
+  }
+
+  /** Removes the row if its counter is still {@code counter}. */
+  public MemberTable remove(UUID member, long counter) {
+    return readAfter("select ${schema}.remove_member(?, ?);", member, counter);
+  }
+
+  /** Removes all rows of a node, which has stopped answering from its cache. */
+  public MemberTable leave(UUID node) {
+    return readAfter("select ${schema}.leave_members(?);", node);
+  }
+
+  private MemberTable readAfter(String statements, @Nullable Object... parameters) {
+    return table(database.query(MEMBERS, statements + READ, MemberStore::row, parameters));
+  }
+
+  private static MemberTable table(List<Row> rows) {
+    return new MemberTable(
+        rows.stream().map(Row::member).filter(Objects::nonNull).toList(),
+        rows.get(0).cacheGeneration(),
+        rows.get(0).latestVersion(),
+        rows.get(0).serverStart());
+  }
+
+  private static Row row(ResultSet row) throws SQLException {
+    UUID id = row.getObject("id", UUID.class);
+    return new Row(
+        row.getObject("cache_generation", UUID.class),
+        row.getLong("latest_version"),
+        row.getTimestamp("server_start").toInstant(),
+        id == null
+            ? null
+            : new Member(
+                id,
+                row.getObject("node", UUID.class),
+                MemberRole.valueOf(row.getString("role")),
+                row.getString("address"),
+                Duration.ofMillis(row.getLong("term_millis")),
+                row.getLong("counter"),
+                row.getBoolean("revoked"),
+                row.getLong("finished_below"),
+                Set.of((UUID[]) row.getArray("reaches").getArray()),
+                row.getString("status")));
+  }
+}

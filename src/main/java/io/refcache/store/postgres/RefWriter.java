@@ -1,0 +1,144 @@
+package io.refcache.store.postgres;
+
+import static io.refcache.store.postgres.QueryKind.CHANGE;
+
+import io.refcache.model.Change;
+import io.refcache.model.ChangeResult;
+import io.refcache.model.Hash;
+import io.refcache.model.Receipt;
+import io.refcache.model.Ref;
+import io.refcache.model.RefUpdate;
+import io.refcache.model.UnavailableException;
+import io.refcache.model.cluster.WriteClaim;
+import io.refcache.model.cluster.WriteOutcome;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The statements that change refs. Only the coherence protocol may call them. */
+public final class RefWriter {
+  private final Database database;
+
+  public RefWriter(Database database) {
+    this.database = database;
+  }
+
+  /**
+   * Checks the claim and applies the change, in one round trip.
+   *
+   * @throws UnavailableException if the change may have landed, or may yet
+   */
+  public WriteOutcome write(Change change, WriteClaim claim) {
+    int count = change.updates().size();
+    var names = new String[count];
+    var expectedVersions = new Long[count];
+    var expectedTips = new byte[count][];
+    var types = new String[count];
+    var tips = new byte[count][];
+    for (int i = 0; i < count; i++) {
+      RefUpdate update = change.updates().get(i);
+      names[i] = update.name();
+      types[i] = update.type().name();
+      if (update.expected() != null) {
+        expectedVersions[i] = update.expected().version();
+        expectedTips[i] = update.expected().tip().toBytes();
+      }
+      if (update.tip() != null) {
+        tips[i] = update.tip().toBytes();
+      }
+    }
+    var objects = Columns.Objects.of(change.objects());
+    List<Receipt> receipts = change.receipts();
+    try {
+      WriteOutcome outcome =
+          database.asWriter(
+              () ->
+                  database
+                      .queryOnce(
+                          CHANGE,
+                          "select * from ${schema}.change_refs(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
+                          row -> outcome(change, row),
+                          claim.writer(),
+                          claim.holdNumber(),
+                          claim.fence(),
+                          claim.acknowledged().stream().map(UUID::toString).toArray(String[]::new),
+                          names,
+                          expectedVersions,
+                          expectedTips,
+                          types,
+                          tips,
+                          objects.ids,
+                          objects.contents,
+                          Columns.hashes(storedAdoptions(change)),
+                          receipts.stream().map(Receipt::refName).toArray(String[]::new),
+                          receipts.stream().map(Receipt::key).toArray(String[]::new),
+                          Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
+                          receipts.stream().map(Receipt::result).toArray(String[]::new))
+                      .get(0));
+      if (outcome instanceof WriteOutcome.Decided decided
+          && decided.result() instanceof ChangeResult.Applied) {
+        database.health().hasRoom();
+      }
+      return outcome;
+    } catch (UnavailableException e) {
+      if (e.getCause() instanceof Database.NoConnectionException) {
+        return new WriteOutcome.NotSent(e);
+      }
+      throw e;
+    }
+  }
+
+  /** Raises the writer's fence to {@code fence}, then tells whether the change had landed. */
+  public Optional<ChangeResult> settle(Change change, WriteClaim claim, long fence) {
+    RefUpdate first = change.updates().get(0);
+    return database
+        .query(
+            CHANGE,
+            "select version from ${schema}.settle_change(?,?,?,?,?) as version where version > 0",
+            row -> applied(change, row.getLong(1), false),
+            claim.writer(),
+            claim.holdNumber(),
+            fence,
+            first.name(),
+            first.expected() == null ? 0 : first.expected().version())
+        .stream()
+        .findAny();
+  }
+
+  /** The empty hash has no object, and a commit of this very change has none yet. */
+  private static List<Hash> storedAdoptions(Change change) {
+    if (change.adoptedCommits().isEmpty()) {
+      return List.of();
+    }
+    var stored = new HashSet<>(change.adoptedCommits());
+    stored.remove(Hash.EMPTY);
+    change.objects().forEach(encoded -> stored.remove(encoded.object().id()));
+    return List.copyOf(stored);
+  }
+
+  private static WriteOutcome outcome(Change change, ResultSet row) throws SQLException {
+    String outcome = row.getString(1);
+    return switch (outcome) {
+      case "APPLIED" ->
+          new WriteOutcome.Decided(applied(change, row.getLong(2), row.getBoolean(4)));
+      case "OVERTAKEN" -> new WriteOutcome.Decided(new ChangeResult.Overtaken());
+      case "COMMIT_MISSING" ->
+          new WriteOutcome.Decided(new ChangeResult.CommitMissing(Hash.of(row.getBytes(3))));
+      default -> WriteOutcome.Refused.valueOf(outcome);
+    };
+  }
+
+  private static ChangeResult applied(Change change, long version, boolean othersWaiting) {
+    List<Ref> refs = new ArrayList<>();
+    for (RefUpdate update : change.updates()) {
+      if (update.tip() != null) {
+        refs.add(new Ref(update.name(), update.type(), update.tip(), version));
+      }
+    }
+    return new ChangeResult.Applied(refs, othersWaiting);
+  }
+}

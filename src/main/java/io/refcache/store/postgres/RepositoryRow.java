@@ -1,0 +1,63 @@
+package io.refcache.store.postgres;
+
+import static io.refcache.store.postgres.QueryKind.OTHER;
+
+import io.refcache.model.Hash;
+import io.refcache.model.RepositoryDescription;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.UUID;
+
+/** The single row that describes the repository. */
+public final class RepositoryRow {
+  private final Database database;
+
+  public RepositoryRow(Database database) {
+    this.database = database;
+  }
+
+  /** Creates the repository and its default branch, unless it exists. */
+  public void initialize(String defaultBranch) {
+    // No hold is needed: nobody can be a member before this row exists.
+    String sql =
+        """
+        with created as (
+          insert into ${schema}.repository (default_branch) values (?)
+          on conflict do nothing returning default_branch)
+        insert into ${schema}.refs (name, type, tip) select default_branch, 'BRANCH', ? from created
+        """;
+    database.execute(OTHER, sql, defaultBranch, Hash.EMPTY.toBytes());
+  }
+
+  public RepositoryDescription describe() {
+    return database
+        .query(
+            OTHER,
+            "select id, default_branch, created_at from ${schema}.repository",
+            row ->
+                new RepositoryDescription(
+                    row.getObject(1, UUID.class),
+                    row.getString(2),
+                    row.getTimestamp(3).toInstant()))
+        .stream()
+        .findAny()
+        .orElseThrow(() -> new IllegalStateException("The database holds no repository."));
+  }
+
+  /** For imported history: clients take the creation time as that of the oldest possible commit. */
+  public void backdate(Instant createdAt) {
+    String sql = "update ${schema}.repository set created_at = least(created_at, ?)";
+    database.execute(OTHER, sql, createdAt.atOffset(ZoneOffset.UTC));
+  }
+
+  public String peerSecret() {
+    return database
+        .query(OTHER, "select peer_secret from ${schema}.repository", row -> row.getString(1))
+        .get(0);
+  }
+
+  /** Makes every node empty its caches at its next heartbeat. */
+  public void startCacheGeneration() {
+    database.execute(OTHER, "update ${schema}.repository set cache_generation = gen_random_uuid()");
+  }
+}

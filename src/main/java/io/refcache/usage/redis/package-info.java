@@ -1,0 +1,4 @@
+/**
+ * The part of usage that is kept in Redis: callers, and copies for a database outage.
+ */
+package io.refcache.usage.redis;
