@@ -1,13 +1,13 @@
 package io.refcache;
-import java.sql.PreparedStatement;
-import java.sql.Statement;
-import io.refcache.node.Node;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.refcache.node.Node;
+import java.sql.PreparedStatement;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -51,30 +51,44 @@ class ArchitectureTest {
   }
 
   @Test
-void servingKnowsNoProtocol() {
-  assertUnaware(List.of("api.http"), List.of("api.serving"));
-  assertUnaware(List.of("api.http", "api.serving"), List.of("api.nessie", "api.usage"));
-}
+  void servingKnowsNoProtocol() {
+    assertUnaware(List.of("api.http"), List.of("api.serving"));
+    assertUnaware(List.of("api.http", "api.serving"), List.of("api.nessie", "api.usage"));
+  }
 
-/** The usage routes extend Nessie's API, with its keys and its error body. */
-@Test
-void noProtocolKnowsAnother() {
-  assertUnaware(List.of("api.nessie"), List.of("api.usage"));
-  assertUnaware(List.of("api.usage"), List.of("api.nessie.v2", "api.nessie.watch"));
-}
+  /** The usage routes extend Nessie's API, with its keys and its error body. */
+  @Test
+  void noProtocolKnowsAnother() {
+    assertUnaware(List.of("api.nessie"), List.of("api.usage"));
+    assertUnaware(List.of("api.usage"), List.of("api.nessie.v2", "api.nessie.watch"));
+  }
 
-@Test
-void onlyWhatStartsANodeSeesAllOfIt() {
-  classes().that().belongToAnyOf(Node.class).should().onlyHaveDependentClassesThat().resideInAnyPackage(packages(List.of("node", "server", "cli"))).check(PRODUCT);
-}
+  @Test
+  void onlyWhatStartsANodeSeesAllOfIt() {
+    classes()
+        .that()
+        .belongToAnyOf(Node.class)
+        .should()
+        .onlyHaveDependentClassesThat()
+        .resideInAnyPackage(packages(List.of("node", "server", "cli")))
+        .check(PRODUCT);
+  }
 
-@Test
-void sqlStaysInOnePackage() {
-  noClasses().that().resideOutsideOfPackages(packages(List.of("store.postgres", "embedded"))).should().dependOnClassesThat().belongToAnyOf(Statement.class, PreparedStatement.class).check(PRODUCT);
-}
+  @Test
+  void sqlStaysInOnePackage() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(packages(List.of("store.postgres", "embedded")))
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Statement.class, PreparedStatement.class)
+        .check(PRODUCT);
+  }
 
-@Test void theRepositoryKnowsNoCache() {
-    assertUnaware(List.of("repository", "index"), List.of("cache", "peers", "coherence", "store.postgres"));
+  @Test
+  void theRepositoryKnowsNoCache() {
+    assertUnaware(
+        List.of("repository", "index"), List.of("cache", "peers", "coherence", "store.postgres"));
   }
 
   @Test
@@ -103,10 +117,16 @@ void sqlStaysInOnePackage() {
   }
 
   private static void assertUnaware(List<String> these, List<String> ofThose) {
-noClasses().that().resideInAnyPackage(packages(these)).should().dependOnClassesThat().resideInAnyPackage(packages(ofThose)).check(PRODUCT);
-}
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(these))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(ofThose))
+        .check(PRODUCT);
+  }
 
-private static String[] packages(List<String> names) {
+  private static String[] packages(List<String> names) {
     return names.stream().map(name -> "io.refcache." + name + "..").toArray(String[]::new);
   }
 }

@@ -4,9 +4,9 @@ import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.cel.CelFailures;
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.Hash;
 import io.refcache.settings.SettingsException;
+import io.refcache.telemetry.RateLimitedLog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -4,14 +4,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.model.UnavailableException;
 import io.refcache.model.cluster.ClusterStatus.LostNode;
 import io.refcache.model.cluster.ClusterStatus.PastHistory;
 import io.refcache.model.cluster.ClusterStatus.Sample;
-import io.refcache.model.UnavailableException;
 import io.refcache.peers.PeerReports;
 import io.refcache.store.postgres.NodeStatusStore;
 import io.refcache.support.Timers;
+import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.core.json.Json;
 import java.time.Duration;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.refcache.admin;
-import jakarta.inject.Provider;
-import io.refcache.peers.Cluster;
 
 import static java.util.stream.Collectors.joining;
 
 import io.refcache.api.http.NodeStarted;
 import io.refcache.coherence.Membership;
 import io.refcache.node.NodeStarter;
+import io.refcache.peers.Cluster;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -32,7 +32,8 @@ final class CacheHealth implements HealthCheck {
   }
 
   /** Last, so that the routes are there when the node is ready. */
-  void started(@Observes @Priority(Integer.MAX_VALUE) NodeStarted event, Cluster joined) { cluster = joined;
+  void started(@Observes @Priority(Integer.MAX_VALUE) NodeStarted event, Cluster joined) {
+    cluster = joined;
   }
 
   @Override
@@ -42,7 +43,8 @@ final class CacheHealth implements HealthCheck {
         HealthCheckResponse.named("cache")
             .withData("database", problem.isEmpty() ? "up" : "down")
             .withData("databaseProblem", problem);
-    Cluster cluster = this.cluster; if (cluster == null) {
+    Cluster cluster = this.cluster;
+    if (cluster == null) {
       return check
           .down()
           .withData("caching", false)

@@ -1,13 +1,13 @@
 package io.refcache.admin;
-import io.refcache.node.DatabaseMonitor;
-import io.refcache.store.postgres.Database;
-import io.refcache.peers.Cluster;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.refcache.api.http.NodeStarted;
 import io.refcache.model.cluster.ClusterStatus;
+import io.refcache.node.DatabaseMonitor;
+import io.refcache.peers.Cluster;
 import io.refcache.settings.Settings;
+import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.NodeStatusStore;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.Json;
@@ -24,7 +24,9 @@ final class ClusterStatusRoutes {
 
   void register(
       @Observes NodeStarted started,
-      Cluster cluster, Database database, DatabaseMonitor monitor,
+      Cluster cluster,
+      Database database,
+      DatabaseMonitor monitor,
       Settings settings,
       MeterRegistry meters,
       Vertx vertx) {

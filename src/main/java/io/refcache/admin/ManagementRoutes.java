@@ -1,8 +1,8 @@
 package io.refcache.admin;
-import io.refcache.peers.Cluster;
 
 import io.refcache.api.http.NodeStarted;
 import io.refcache.model.UnavailableException;
+import io.refcache.peers.Cluster;
 import io.refcache.peers.PeerRoutes;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -13,7 +13,8 @@ import jakarta.inject.Singleton;
 final class ManagementRoutes {
   private final Cluster cluster;
 
-  ManagementRoutes(Cluster cluster) { this.cluster = cluster;
+  ManagementRoutes(Cluster cluster) {
+    this.cluster = cluster;
   }
 
   void register(@Observes NodeStarted started) {

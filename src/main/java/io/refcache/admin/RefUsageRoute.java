@@ -1,5 +1,4 @@
 package io.refcache.admin;
-import io.refcache.store.postgres.Database;
 
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
@@ -10,6 +9,7 @@ import io.refcache.api.http.NodeStarted;
 import io.refcache.model.RefType;
 import io.refcache.model.usage.RefUsage;
 import io.refcache.settings.Settings;
+import io.refcache.store.postgres.Database;
 import io.refcache.usage.report.UsageReports;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
@@ -79,7 +79,7 @@ final class RefUsageRoute {
   }
 
   private Lists listsFor(Caller caller) {
-    
+
     Predicate<String> visible = name -> caller.may(new Action(Permission.VIEW_REFERENCE, name));
     List<RefUsage> busiest = reports.busiestRefs(COUNTED, visible);
     List<RefUsage> idle = reports.idleRefs(IDLE, COUNTED, visible);

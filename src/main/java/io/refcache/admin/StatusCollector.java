@@ -1,5 +1,4 @@
 package io.refcache.admin;
-import io.refcache.node.DatabaseMonitor;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
@@ -10,7 +9,7 @@ import io.refcache.coherence.Membership;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.model.cluster.ClusterStatus.Report;
 import io.refcache.model.cluster.ClusterStatus.State;
-
+import io.refcache.node.DatabaseMonitor;
 import io.refcache.peers.Cluster;
 import io.refcache.settings.Settings;
 import io.vertx.core.buffer.Buffer;
@@ -30,8 +29,14 @@ final class StatusCollector {
   private final AbsentNodes absent;
   private final long started = System.nanoTime();
 
-  StatusCollector(Cluster cluster, DatabaseMonitor database, Settings settings, Activity activity, AbsentNodes absent) {
-    this.cluster = cluster; this.database = database;
+  StatusCollector(
+      Cluster cluster,
+      DatabaseMonitor database,
+      Settings settings,
+      Activity activity,
+      AbsentNodes absent) {
+    this.cluster = cluster;
+    this.database = database;
     this.settings = settings;
     this.activity = activity;
     this.absent = absent;

@@ -1,4 +1,2 @@
-/**
- * The management port: health, the status page, and the routes that peers call.
- */
+/** The management port: health, the status page, and the routes that peers call. */
 package io.refcache.admin;

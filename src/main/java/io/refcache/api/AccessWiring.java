@@ -1,5 +1,4 @@
 package io.refcache.api;
-import io.refcache.api.http.ServerStarting;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.All;
@@ -11,6 +10,7 @@ import io.refcache.access.TokenVerifier;
 import io.refcache.api.http.Protocol;
 import io.refcache.api.http.Refusals;
 import io.refcache.api.http.RouteOrder;
+import io.refcache.api.http.ServerStarting;
 import io.refcache.api.http.SignInGate;
 import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.settings.AccessSettings;
@@ -64,7 +64,9 @@ final class AccessWiring {
     AccessSettings access = settings.access();
     if (signIn.isRequired()) {
       var refusals = new Refusals(protocols, fallback, "sign_in", meters, budget);
-      starting.router().route()
+      starting
+          .router()
+          .route()
           .order(RouteOrder.SIGN_IN)
           .handler(new SignInGate(signIn, access.anonymousPaths(), refusals));
     }

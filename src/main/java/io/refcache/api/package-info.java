@@ -1,4 +1,2 @@
-/**
- * The public port. {@code http} and {@code serving} know no protocol; each other folder is one.
- */
+/** The public port. {@code http} and {@code serving} know no protocol; each other folder is one. */
 package io.refcache.api;

@@ -11,8 +11,8 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The refs of one session. Missing names have a cache of their own, so that a flood of them pushes out
- * no live ref. TTLs count from the load.
+ * The refs of one session. Missing names have a cache of their own, so that a flood of them pushes
+ * out no live ref. TTLs count from the load.
  */
 final class CaffeineRefEntries implements RefEntries {
   /** Told of each name that a hold removes, inside the hold, with its tip if one was cached. */

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toMap;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.coherence.Membership;
 import io.refcache.coherence.MemberSession;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.coherence.Membership;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.store.postgres.PostgresRefReader;
+import io.refcache.telemetry.RateLimitedLog;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toMap;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Ticker;
-import io.refcache.coherence.RefEntries;
 import io.refcache.coherence.MemberSession;
+import io.refcache.coherence.RefEntries;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.settings.CacheSettings;
@@ -18,7 +18,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes each session's ref cache, and keeps what outlives a session: listeners and last known tips. */
+/**
+ * Makes each session's ref cache, and keeps what outlives a session: listeners and last known tips.
+ */
 public final class RefTables {
   private static final int NAMES_PER_QUERY = 1000;
 
@@ -125,7 +127,8 @@ public final class RefTables {
   }
 
   /** Under the lock, so that it cannot bring back a tip that a flush has just forgotten. */
-  private synchronized void confirm(MemberSession session, CaffeineRefEntries entries, String name) {
+  private synchronized void confirm(
+      MemberSession session, CaffeineRefEntries entries, String name) {
     RefLookup cached = entries.glanceAt(name);
     if (cached != null && session.isCaching()) {
       saw(name, cached.toOptional());

@@ -1,4 +1,2 @@
-/**
- * Decorators of the store interfaces, and computed results.
- */
+/** Decorators of the store interfaces, and computed results. */
 package io.refcache.cache;

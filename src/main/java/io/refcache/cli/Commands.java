@@ -1,14 +1,14 @@
 package io.refcache.cli;
-import java.util.function.Function;
-import io.refcache.node.DataSourceConfig;
-import io.refcache.store.postgres.ConnectionPool;
 
+import io.refcache.node.DataSourceConfig;
 import io.refcache.settings.Parsers;
+import io.refcache.store.postgres.ConnectionPool;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -42,12 +42,14 @@ public final class Commands {
    * Runs a command, and returns its exit status: 0, 1 if it failed, or 2 for wrong arguments.
    *
    * @param settings where to look for them
- * @param pools makes the datasource, if the command needs one
+   * @param pools makes the datasource, if the command needs one
    */
   public static int run(
       PrintWriter out,
       PrintWriter err,
-      Supplier<SmallRyeConfigBuilder> settings, Function<DataSourceConfig, ConnectionPool> pools, String... arguments) {
+      Supplier<SmallRyeConfigBuilder> settings,
+      Function<DataSourceConfig, ConnectionPool> pools,
+      String... arguments) {
     return new CommandLine(new Commands(new Environment(settings, pools)))
         .setOut(out)
         .setErr(err)

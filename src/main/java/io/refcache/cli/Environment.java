@@ -1,19 +1,19 @@
 package io.refcache.cli;
-import io.refcache.store.postgres.Stores;
-import java.util.function.Function;
-import io.refcache.node.DataSourceConfig;
-import io.refcache.store.postgres.ConnectionPool;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.MaintenanceException;
+import io.refcache.node.DataSourceConfig;
 import io.refcache.node.Node;
 import io.refcache.settings.DatabaseSettings;
 import io.refcache.settings.Settings;
+import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.Stores;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The settings of a command, and the node it runs in. */
@@ -31,7 +31,10 @@ final class Environment {
 
   private final Function<DataSourceConfig, ConnectionPool> pools;
 
-Environment(Supplier<SmallRyeConfigBuilder> sources, Function<DataSourceConfig, ConnectionPool> pools) { this.sources = sources; this.pools = pools;
+  Environment(
+      Supplier<SmallRyeConfigBuilder> sources, Function<DataSourceConfig, ConnectionPool> pools) {
+    this.sources = sources;
+    this.pools = pools;
   }
 
   Settings settings() {
@@ -76,13 +79,19 @@ Environment(Supplier<SmallRyeConfigBuilder> sources, Function<DataSourceConfig, 
   }
 
   private <T> T run(Settings settings, Node.Role role, Work<T> work) throws Exception {
-try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER);
-  Node node = Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
-  // After Ctrl-C too: an embedded database would otherwise be left running.
-  var hook = new Thread(() -> { node.close(); dataSource.close(); });
-  Runtime.getRuntime().addShutdownHook(hook);
-  try {
-   return work.run(node.stores());
+    try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER);
+        Node node =
+            Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
+      // After Ctrl-C too: an embedded database would otherwise be left running.
+      var hook =
+          new Thread(
+              () -> {
+                node.close();
+                dataSource.close();
+              });
+      Runtime.getRuntime().addShutdownHook(hook);
+      try {
+        return work.run(node.stores());
       } finally {
         withdraw(hook);
       }

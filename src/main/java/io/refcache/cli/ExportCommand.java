@@ -1,7 +1,7 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.archive.Export;
 import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.archive.Export;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -1,13 +1,13 @@
 package io.refcache.cli;
-import io.refcache.store.postgres.Stores;
 
-import io.refcache.maintenance.archive.FileImport;
 import io.refcache.maintenance.ImportReport;
 import io.refcache.maintenance.ImportReport.Difference;
-import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.archive.FileImport;
+import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.maintenance.nessie.NessieImport;
 import io.refcache.maintenance.nessie.NessieSource;
+import io.refcache.store.postgres.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

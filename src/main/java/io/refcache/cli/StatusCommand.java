@@ -2,8 +2,8 @@ package io.refcache.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.model.cluster.ClusterStatus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +28,8 @@ final class StatusCommand extends Task {
 
   @Override
   Outcome run(Environment environment) {
-    var node = new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20));
+    var node =
+        new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20));
     ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
     var lines = new ArrayList<String>();
     lines.add("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));

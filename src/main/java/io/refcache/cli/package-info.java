@@ -1,4 +1,2 @@
-/**
- * The subcommands of the jar: arguments in, text or JSON out. They open no port.
- */
+/** The subcommands of the jar: arguments in, text or JSON out. They open no port. */
 package io.refcache.cli;

@@ -1,5 +1,4 @@
 package io.refcache.coherence;
-import static java.util.stream.Collectors.joining;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;

@@ -1,8 +1,8 @@
 package io.refcache.coherence;
 
+import io.refcache.model.RefLookup;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberTable;
-import io.refcache.model.RefLookup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,14 +1,16 @@
 package io.refcache.coherence;
 
-import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.RefLookup;
+import io.refcache.model.cluster.MemberRole;
 import java.time.Duration;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** One session of this node in the members table: its lease, its cache, and the holds it has sent. */
+/**
+ * One session of this node in the members table: its lease, its cache, and the holds it has sent.
+ */
 public final class MemberSession {
   /** Holds outlive their writes only while outcomes cannot be settled. */
   private static final int MOST_OPEN_HOLDS = 1_000;

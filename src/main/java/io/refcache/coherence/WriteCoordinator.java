@@ -134,7 +134,8 @@ final class WriteCoordinator {
         return;
       }
       var claim =
-          new WriteClaim(session.id(), hold.id().number(), session.fence(), acknowledgements.members());
+          new WriteClaim(
+              session.id(), hold.id().number(), session.fence(), acknowledgements.members());
       Futures.whenDone(
           environment.authority().write(change, claim),
           steps,

@@ -7,14 +7,16 @@
  * the order is turned round, and the database enforces it:
  *
  * <ol>
- *   <li>A join starts empty. Each {@link io.refcache.coherence.MemberSession} has its own cache and guard.
- *   <li>A hit needs a running lease, timed from before its renewal was sent ({@code MemberSession}).
+ *   <li>A join starts empty. Each {@link io.refcache.coherence.MemberSession} has its own cache and
+ *       guard.
+ *   <li>A hit needs a running lease, timed from before its renewal was sent ({@code
+ *       MemberSession}).
  *   <li>Before a ref changes, every caching member evicts it, voids its loads under way, and starts
  *       no other until the hold is released ({@code FillGuard}, {@code Acknowledgements}).
  *   <li>The change lands only if every caching member in the table has acknowledged, and the
  *       writer's own row is still there ({@code Authority#write}).
- *   <li>A hold is released only when the write's outcome is known ({@code WriteCoordinator}), or its writer's
- *       row is gone ({@code FillGuard}). Never on a timer.
+ *   <li>A hold is released only when the write's outcome is known ({@code WriteCoordinator}), or
+ *       its writer's row is gone ({@code FillGuard}). Never on a timer.
  *   <li>A row is removed only by its owner, or after its counter has stood still for a whole term
  *       ({@code FailureDetector}).
  * </ol>

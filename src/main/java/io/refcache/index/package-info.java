@@ -1,4 +1,2 @@
-/**
- * The tree from content key to content.
- */
+/** The tree from content key to content. */
 package io.refcache.index;

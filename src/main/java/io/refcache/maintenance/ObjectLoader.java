@@ -2,8 +2,8 @@ package io.refcache.maintenance;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredObject;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.postgres.ObjectRows;
 import java.util.ArrayList;
 import java.util.List;

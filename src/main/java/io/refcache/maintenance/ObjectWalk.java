@@ -23,7 +23,8 @@ public final class ObjectWalk {
   private final DiskSet reached;
   private final DiskQueue<ObjectLink> waiting;
 
-  public ObjectWalk(TempFiles files, ObjectLoader loader, Function<StoredObject, List<Hash>> links) {
+  public ObjectWalk(
+      TempFiles files, ObjectLoader loader, Function<StoredObject, List<Hash>> links) {
     this.loader = loader;
     this.links = links;
     this.reached = new DiskSet(files);

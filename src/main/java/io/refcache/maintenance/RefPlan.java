@@ -1,5 +1,4 @@
 package io.refcache.maintenance;
-import io.refcache.store.postgres.Stores;
 
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
@@ -13,6 +12,7 @@ import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.store.postgres.ImportedRefs.Entry;
+import io.refcache.store.postgres.Stores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

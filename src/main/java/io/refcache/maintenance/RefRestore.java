@@ -1,5 +1,4 @@
 package io.refcache.maintenance;
-import io.refcache.store.postgres.Stores;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.store.postgres.PostgresRefReader;
+import io.refcache.store.postgres.Stores;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,4 @@
 package io.refcache.maintenance;
-import io.refcache.store.postgres.Stores;
 
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
@@ -7,6 +6,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.Stores;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

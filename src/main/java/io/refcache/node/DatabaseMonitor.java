@@ -25,8 +25,10 @@ public final class DatabaseMonitor implements AutoCloseable {
     timers.repeat(INTERVAL, INTERVAL, this::check);
   }
 
-  /** What is wrong with the database, for people; empty if it takes this node's reads and writes. */
-public String problem() {
+  /**
+   * What is wrong with the database, for people; empty if it takes this node's reads and writes.
+   */
+  public String problem() {
     String problem = requests.problem();
     if (!problem.isEmpty() || !membership.isDatabaseDown()) {
       return problem;

@@ -1,6 +1,4 @@
 package io.refcache.node;
-import io.refcache.store.postgres.Stores;
-import io.refcache.store.postgres.ConnectionPool;
 
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -12,8 +10,8 @@ import io.refcache.cache.RefCache;
 import io.refcache.cache.RefTables;
 import io.refcache.cache.shared.SharedObjectStore;
 import io.refcache.cache.shared.SharedTier;
-import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.RepositoryDescription;
+import io.refcache.model.cluster.MemberRole;
 import io.refcache.peers.Cluster;
 import io.refcache.peers.CoherentRefStore;
 import io.refcache.redis.RedisLink;
@@ -21,15 +19,17 @@ import io.refcache.redis.RedisServers;
 import io.refcache.settings.CacheSettings;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
+import io.refcache.store.ObjectStore;
+import io.refcache.store.RefStore;
+import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.ContentionQueue;
 import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.Housekeeping;
-import io.refcache.store.ObjectStore;
 import io.refcache.store.postgres.PostgresConfigStore;
 import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.store.postgres.PostgresRefReader;
-import io.refcache.store.RefStore;
 import io.refcache.store.postgres.RepositoryRow;
-import io.refcache.store.postgres.ContentionQueue;
+import io.refcache.store.postgres.Stores;
 import io.refcache.support.Timers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -59,10 +59,13 @@ public final class Node implements AutoCloseable {
   private final @Nullable SharedTier sharedTier;
   private final Timers background = new Timers("refcache-background");
 
-  
-
   /** Opens the database, migrates it if needed, and joins the cluster. Never waits for Redis. */
-  public static Node start(Settings settings, ConnectionPool pool, MeterRegistry meters, Role role, @Nullable RedisServers redis) {
+  public static Node start(
+      Settings settings,
+      ConnectionPool pool,
+      MeterRegistry meters,
+      Role role,
+      @Nullable RedisServers redis) {
     Storage storage = Storage.open(pool, settings.database(), meters);
     try {
       return new Node(storage, settings, meters, role, redis);
@@ -98,7 +101,8 @@ public final class Node implements AutoCloseable {
             meters);
     var reader = new PostgresRefReader(database);
     var storedRefs =
-        new CoherentRefStore(reader, cluster, new ContentionQueue(database, cluster.membership().node()));
+        new CoherentRefStore(
+            reader, cluster, new ContentionQueue(database, cluster.membership().node()));
     var storedObjects = new PostgresObjectStore(database);
 
     this.redis =
@@ -197,9 +201,11 @@ public final class Node implements AutoCloseable {
     return cluster;
   }
 
-  public Stores stores() { return new Stores(database(), refs, objects, configs(), description, cluster::flushAll); }
+  public Stores stores() {
+    return new Stores(database(), refs, objects, configs(), description, cluster::flushAll);
+  }
 
-/** Null without Redis. */
+  /** Null without Redis. */
   public @Nullable RedisLink redis() {
     return redis;
   }
@@ -209,7 +215,9 @@ public final class Node implements AutoCloseable {
     return sharedTier;
   }
 
-  public DatabaseMonitor databaseMonitor() { return monitor; }
+  public DatabaseMonitor databaseMonitor() {
+    return monitor;
+  }
 
   public Database database() {
     return storage.requests();

@@ -1,8 +1,8 @@
 package io.refcache.node;
 
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.Timers;
+import io.refcache.telemetry.RateLimitedLog;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

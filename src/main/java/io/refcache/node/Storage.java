@@ -1,13 +1,16 @@
 package io.refcache.node;
-import io.refcache.store.postgres.Schema;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
-import io.refcache.settings.DatabaseSettings;
-import io.refcache.store.postgres.Database;
-import io.refcache.store.postgres.ConnectionPool;
-import io.refcache.peers.Cluster;
 
-/** The database of a node, migrated. Leases have a pool of their own, so that no load delays them. */
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.peers.Cluster;
+import io.refcache.settings.DatabaseSettings;
+import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.Schema;
+import java.time.Duration;
+
+/**
+ * The database of a node, migrated. Leases have a pool of their own, so that no load delays them.
+ */
 record Storage(Database requests, Database control) implements AutoCloseable {
   /** Short, because a heartbeat that hangs keeps the next one from being sent. */
   private static final Duration CONTROL_REPLY_TIMEOUT = Duration.ofSeconds(3);
@@ -16,7 +19,11 @@ record Storage(Database requests, Database control) implements AutoCloseable {
     Schema schema = Schema.migrate(pool, settings.schema());
     return new Storage(
         new Database(pool, schema, settings.replyTimeout(), meters),
-        new Database(pool.sibling(Cluster.CONTROL_CONNECTIONS, CONTROL_REPLY_TIMEOUT), schema, CONTROL_REPLY_TIMEOUT, meters));
+        new Database(
+            pool.sibling(Cluster.CONTROL_CONNECTIONS, CONTROL_REPLY_TIMEOUT),
+            schema,
+            CONTROL_REPLY_TIMEOUT,
+            meters));
   }
 
   @Override

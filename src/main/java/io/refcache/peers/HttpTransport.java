@@ -1,5 +1,4 @@
 package io.refcache.peers;
-import io.refcache.access.Identity;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,7 +1,7 @@
 package io.refcache.peers;
-import static java.util.stream.Collectors.joining;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.stream.Collectors.joining;
 
 import io.refcache.coherence.Authority;
 import io.refcache.model.Change;

@@ -60,7 +60,8 @@ public final class RedisLink implements AutoCloseable {
     this.timeouts = meters.counter("refcache.redis.timeouts");
     Counter trips = meters.counter("refcache.redis.breaker.trips");
     this.router =
-        new SlotRouter(new CircuitBreaker.Options(servers, context, key("probe"), timeout, patience, trips));
+        new SlotRouter(
+            new CircuitBreaker.Options(servers, context, key("probe"), timeout, patience, trips));
     Gauge.builder("refcache.redis.up", () -> isUp() ? 1 : 0).register(meters);
   }
 
@@ -149,7 +150,8 @@ public final class RedisLink implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on to the result.
-  private CompletableFuture<@Nullable Response> send(@Nullable CircuitBreaker primary, Request request) {
+  private CompletableFuture<@Nullable Response> send(
+      @Nullable CircuitBreaker primary, Request request) {
     if (primary == null || !primary.isUp()) {
       return skip("Redis is down");
     }

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SlotRouter {
   /** A range of slots goes by its first, and runs up to the next range. */
-  private record Slots(NavigableMap<Integer, CircuitBreaker> ranges, Set<CircuitBreaker> primaries) {
+  private record Slots(
+      NavigableMap<Integer, CircuitBreaker> ranges, Set<CircuitBreaker> primaries) {
     Slots(Map<Integer, CircuitBreaker> ranges) {
       this(new TreeMap<>(ranges), Set.copyOf(ranges.values()));
     }
@@ -79,12 +80,15 @@ public final class SlotRouter {
   }
 
   /** A command that is redirected has not run, so it still runs once at most. */
-  private Future<Response> send(CircuitBreaker server, Request request, boolean asking, int redirections) {
+  private Future<Response> send(
+      CircuitBreaker server, Request request, boolean asking, int redirections) {
     return server
         .send(request, asking)
         .recover(
             failure -> {
-              if (redirections == 0 || stopped || !CircuitBreaker.isError(failure, "MOVED", "ASK")) {
+              if (redirections == 0
+                  || stopped
+                  || !CircuitBreaker.isError(failure, "MOVED", "ASK")) {
                 return Future.failedFuture(failure);
               }
               String target = String.valueOf(failure.getMessage()).split(" ", -1)[2];
@@ -153,7 +157,8 @@ public final class SlotRouter {
   }
 
   private CircuitBreaker member(String address) {
-    return members.computeIfAbsent(address, unused -> new CircuitBreaker(options, List.of(address)));
+    return members.computeIfAbsent(
+        address, unused -> new CircuitBreaker(options, List.of(address)));
   }
 
   private static String hostOf(String address) {

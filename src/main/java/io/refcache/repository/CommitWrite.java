@@ -47,7 +47,8 @@ final class CommitWrite {
    *
    * @param isNew the put came without a content id
    */
-  private record Request(ContentKey key, boolean deletes, @Nullable PreparedContent put, boolean isNew) {}
+  private record Request(
+      ContentKey key, boolean deletes, @Nullable PreparedContent put, boolean isNew) {}
 
   private final TargetBranch target;
   private final CommitMeta meta;
@@ -110,7 +111,8 @@ final class CommitWrite {
     } else if (!contentIds.add(content.getId())) {
       throw badRequest("Duplicate content ID in commit operations, at key '" + contentKey + "'.");
     }
-    requests.put(key, new Request(contentKey, earlier != null, PreparedContent.of(key, content), isNew));
+    requests.put(
+        key, new Request(contentKey, earlier != null, PreparedContent.of(key, content), isNew));
   }
 
   private CommitResponse plan(PendingRef draft) {

@@ -69,7 +69,8 @@ record ContentReader(CommitGraph graph) {
                       .iterator(),
                   0));
     }
-    return ChunkedIterator.convert(entries, entry -> filter.test(withoutContent(entry)), this::withContents);
+    return ChunkedIterator.convert(
+        entries, entry -> filter.test(withoutContent(entry)), this::withContents);
   }
 
   Iterator<DiffEntry> diff(Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {

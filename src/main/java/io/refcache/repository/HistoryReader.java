@@ -35,7 +35,8 @@ final class HistoryReader {
 
   static Iterator<LogEntry> read(
       CommitGraph graph, Hash newest, @Nullable Hash oldest, boolean withOperations) {
-    return new ChunkedIterator<>(new HistoryReader(graph, newest, oldest, withOperations)::nextChunk);
+    return new ChunkedIterator<>(
+        new HistoryReader(graph, newest, oldest, withOperations)::nextChunk);
   }
 
   private Optional<Chunk<LogEntry>> nextChunk(int size) {

@@ -54,7 +54,8 @@ record MergeWrites(
         });
   }
 
-  private MergeResponse planMerge(PendingRef draft, KeyMerger merger, Revision source, CommitMeta meta) {
+  private MergeResponse planMerge(
+      PendingRef draft, KeyMerger merger, Revision source, CommitMeta meta) {
     var response = begin(draft);
     Hash from = draft.resolver().resolveSource(source, "Source hash");
     CommitGraph graph = draft.graph();

@@ -41,7 +41,8 @@ record RefReports(RefReader refs, CommitGraph graph, String defaultBranch) {
   }
 
   /** Walks the histories of all refs in step, so that each step is one query for all of them. */
-  ChunkedIterator.Chunk<Reference> describe(List<Ref> some, Hash defaultBranchTip, Predicate<Ref> wanted) {
+  ChunkedIterator.Chunk<Reference> describe(
+      List<Ref> some, Hash defaultBranchTip, Predicate<Ref> wanted) {
     var workspace = new Workspace(graph.objects());
     Map<Hash, StoredObject> loaded = workspace.findAll(List.of());
     Set<Hash> asked = new HashSet<>();

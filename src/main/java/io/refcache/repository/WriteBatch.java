@@ -126,7 +126,10 @@ final class WriteBatch {
   }
 
   private void judge(
-      PendingWrite<?> write, PendingRef draft, Map<String, Receipt> stored, Map<String, Receipt> made) {
+      PendingWrite<?> write,
+      PendingRef draft,
+      Map<String, Receipt> stored,
+      Map<String, Receipt> made) {
     Idempotency request = write.idempotency();
     int mark = draft.workspace().mark();
     int changes = draft.changes();

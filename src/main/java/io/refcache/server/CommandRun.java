@@ -1,49 +1,68 @@
 package io.refcache.server;
-import io.quarkus.runtime.Quarkus;
-import java.util.Map;
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.node.DataSourceConfig;
-import io.refcache.store.postgres.ConnectionPool;
 
 import io.quarkus.bootstrap.logging.InitialConfigurator;
+import io.quarkus.runtime.Quarkus;
 import io.refcache.cli.Commands;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.node.DataSourceConfig;
 import io.refcache.settings.SettingsSources;
+import io.refcache.store.postgres.ConnectionPool;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.util.Map;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** Runs a subcommand. Quarkus starts only if the command needs the datasource, and opens no port. */
+/**
+ * Runs a subcommand. Quarkus starts only if the command needs the datasource, and opens no port.
+ */
 final class CommandRun {
- private static volatile boolean running;
+  private static volatile boolean running;
+
   private CommandRun() {}
 
   static int run(String... arguments) {
-    running = true; muteLog(); return Commands.run(
+    running = true;
+    muteLog();
+    return Commands.run(
         new PrintWriter(System.out, true, Charset.defaultCharset()),
         new PrintWriter(System.err, true, Charset.defaultCharset()),
-        () -> SettingsSources.read().builder(), CommandRun::startQuarkus, arguments); }
-
-static boolean isRunning() { return running; }
-
-private static ConnectionPool startQuarkus(DataSourceConfig dataSource) {
-  String level = Logger.getLogger("").getLevel().getName();
-  QuarkusSources.forCommand(Map.of(
-     "java.io.tmpdir", System.getProperty("java.io.tmpdir"), "quarkus.http.host-enabled", "false",
-     "quarkus.management.host-enabled", "false",
-     "quarkus.log.level", level,
-     "quarkus.log.console.level", level,
-     "quarkus.log.console.stderr", "true"), dataSource);
-  try {
-    Quarkus.manualInitialize();
-    Quarkus.manualStart();
-  } catch (RuntimeException e) {
-    throw new MaintenanceException(StartFailure.explain(e));
+        () -> SettingsSources.read().builder(),
+        CommandRun::startQuarkus,
+        arguments);
   }
-  return Wiring.pool(dataSource);
-}
+
+  static boolean isRunning() {
+    return running;
+  }
+
+  private static ConnectionPool startQuarkus(DataSourceConfig dataSource) {
+    String level = Logger.getLogger("").getLevel().getName();
+    QuarkusSources.forCommand(
+        Map.of(
+            "java.io.tmpdir",
+            System.getProperty("java.io.tmpdir"),
+            "quarkus.http.host-enabled",
+            "false",
+            "quarkus.management.host-enabled",
+            "false",
+            "quarkus.log.level",
+            level,
+            "quarkus.log.console.level",
+            level,
+            "quarkus.log.console.stderr",
+            "true"),
+        dataSource);
+    try {
+      Quarkus.manualInitialize();
+      Quarkus.manualStart();
+    } catch (RuntimeException e) {
+      throw new MaintenanceException(StartFailure.explain(e));
+    }
+    return Wiring.pool(dataSource);
+  }
 
   /** Quarkus's launcher would keep every record, and print them all at the exit. */
   static void muteLog() {

@@ -1,14 +1,14 @@
 package io.refcache.server;
+
+import io.quarkus.arc.Unremovable;
+import io.quarkus.credentials.CredentialsProvider;
 import io.refcache.model.UnavailableException;
+import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
-import java.nio.file.Path;
-import java.util.Map;
 import java.io.IOException;
 import java.nio.file.Files;
-
-import io.quarkus.credentials.CredentialsProvider;
-import io.quarkus.arc.Unremovable;
-import io.smallrye.mutiny.Uni;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** The datasource's credentials provider. Its name is a folder, such as a mounted Secret. */
 @Singleton

@@ -1,25 +1,22 @@
 package io.refcache.server;
-import io.quarkus.runtime.ShutdownEvent;
-import io.refcache.api.http.ServerStarting;
-import jakarta.enterprise.event.Reception;
-import jakarta.annotation.Priority;
-import io.refcache.node.DataSourceConfig;
-
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.vertx.http.runtime.management.ManagementConfig;
 import io.refcache.api.http.MeteredTransport;
-import io.refcache.api.http.PipelineLimit;
 import io.refcache.api.http.NodeStarted;
+import io.refcache.api.http.PipelineLimit;
 import io.refcache.api.http.Protocol;
 import io.refcache.api.http.Refusals;
+import io.refcache.api.http.ServerStarting;
 import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.model.UnavailableException;
+import io.refcache.node.DataSourceConfig;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
 import io.refcache.support.MemoryBudget;
@@ -29,8 +26,10 @@ import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Event;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
@@ -46,20 +45,15 @@ final class Lifecycle {
   /** How long the ports stay closed for a database that is slow to answer. */
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  
-
   private final NodeStarter starter;
   private final Event<NodeStarted> events;
-  
 
   private volatile List<Route> closed = List.of();
 
-Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
+  Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
     this.starter = starter;
     this.events = events;
   }
-
-  
 
   @SuppressWarnings("FutureReturnValueIgnored") // The last stage handles every failure.
   void start(
@@ -76,8 +70,7 @@ Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
     for (Router each : List.of(routers.router(), routers.management())) {
       each.route().order(Integer.MIN_VALUE).handler(PipelineLimit::install);
     }
-    CompletableFuture<Node> node =
-        starter.start(PATIENCE);
+    CompletableFuture<Node> node = starter.start(PATIENCE);
     if (node.isDone()) {
       try {
         node.join();
@@ -88,7 +81,8 @@ Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
       events.fire(routers);
       return;
     }
-    closed = List.of(
+    closed =
+        List.of(
             routers
                 .router()
                 .route()
@@ -102,7 +96,7 @@ Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
     node.thenRun(
             () -> {
               events.fire(routers);
-              
+
               LOG.info("The database has answered, and this node is ready.");
             })
         .exceptionally(
@@ -116,9 +110,11 @@ Lifecycle(NodeStarter starter, Event<NodeStarted> events) {
   }
 
   /** After the routes are mounted, and before the node reports that it is ready. */
-void open(@Observes @Priority(Integer.MAX_VALUE - 1) NodeStarted event) { closed.forEach(Route::remove); }
+  void open(@Observes @Priority(Integer.MAX_VALUE - 1) NodeStarted event) {
+    closed.forEach(Route::remove);
+  }
 
-private static Handler<RoutingContext> refusal(Refusals refusals) {
+  private static Handler<RoutingContext> refusal(Refusals refusals) {
     var waiting = new UnavailableException("This node is waiting for its database.", null);
     return routing -> refusals.refuse(routing.request(), waiting);
   }
@@ -133,13 +129,17 @@ private static Handler<RoutingContext> refusal(Refusals refusals) {
         .end(JsonObject.of("message", message).toBuffer());
   }
 
-  void stopCaching(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownDelayInitiatedEvent event) {
+  void stopCaching(
+      @Observes(notifyObserver = Reception.IF_EXISTS) ShutdownDelayInitiatedEvent event) {
     starter.node().ifPresent(node -> node.cluster().stopCaching());
   }
 
-/** After the other observers, which may still write, and before Quarkus closes the datasource. */
-void stop(@Observes(notifyObserver = Reception.IF_EXISTS) @Priority(Integer.MAX_VALUE) ShutdownEvent event, DataSourceConfig dataSource) {
-  starter.close();
-  dataSource.close();
-}
+  /** After the other observers, which may still write, and before Quarkus closes the datasource. */
+  void stop(
+      @Observes(notifyObserver = Reception.IF_EXISTS) @Priority(Integer.MAX_VALUE)
+          ShutdownEvent event,
+      DataSourceConfig dataSource) {
+    starter.close();
+    dataSource.close();
+  }
 }

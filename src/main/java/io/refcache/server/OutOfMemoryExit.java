@@ -36,8 +36,9 @@ final class OutOfMemoryExit {
     watcher.start();
   }
 
-  @SuppressWarnings("ReachabilityFenceUsage") // The fences only keep the allocations from being dropped.
-private static void watch() {
+  @SuppressWarnings(
+      "ReachabilityFenceUsage") // The fences only keep the allocations from being dropped.
+  private static void watch() {
     // Loading what exit() uses takes memory, so that must not wait until there is none.
     System.err.write(MESSAGE, 0, 0);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> {}));

@@ -1,17 +1,18 @@
 package io.refcache.server;
-import static java.util.stream.Collectors.toMap;
-import io.smallrye.config.PropertiesConfigSource;
-import java.util.Map;
-import io.refcache.settings.DataSourceSettings;
-import io.refcache.node.DataSourceConfig;
-import io.smallrye.config.ConfigValue;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.refcache.node.DataSourceConfig;
+import io.refcache.settings.DataSourceSettings;
 import io.refcache.settings.SettingsSources;
+import io.smallrye.config.ConfigValue;
 import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.config.SmallRyeConfigBuilderCustomizer;
 import io.smallrye.config.SysPropConfigSource;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 
 /**
@@ -38,20 +39,29 @@ public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
 
   private static Map<String, String> qualified(DataSourceConfig dataSource) {
     String prefix = DataSourceSettings.prefix(dataSource.name());
-    return dataSource.values().entrySet().stream().collect(toMap(each -> prefix + each.getKey(), Map.Entry::getValue));
+    return dataSource.values().entrySet().stream()
+        .collect(toMap(each -> prefix + each.getKey(), Map.Entry::getValue));
   }
 
   @Override
   public void configBuilder(SmallRyeConfigBuilder builder) {
     if (withEnvironment && (builder.isAddDefaultSources() || builder.isAddSystemSources())) {
-      builder.withSources(new SysPropConfigSource(), new EnvConfigSource(System.getenv(), EnvConfigSource.ORDINAL));
+      builder.withSources(
+          new SysPropConfigSource(), new EnvConfigSource(System.getenv(), EnvConfigSource.ORDINAL));
     }
-    builder.setAddDefaultSources(false).setAddSystemSources(false).setAddPropertiesSources(false)
+    builder
+        .setAddDefaultSources(false)
+        .setAddSystemSources(false)
+        .setAddPropertiesSources(false)
         .withSources(SettingsSources.builtIn(builder.getClassLoader()))
         .withSources(files)
         .withSources(new PropertiesConfigSource(resolved, "the datasource", Integer.MAX_VALUE))
         // A "$" in a password is no reference.
-        .withInterceptors((context, name) -> resolved.containsKey(name) ? ConfigValue.builder().withName(name).withValue(resolved.get(name)).build() : context.proceed(name));
+        .withInterceptors(
+            (context, name) ->
+                resolved.containsKey(name)
+                    ? ConfigValue.builder().withName(name).withValue(resolved.get(name)).build()
+                    : context.proceed(name));
   }
 
   /** After Quarkus's own, which ask for the default sources. */

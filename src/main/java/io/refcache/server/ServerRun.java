@@ -1,15 +1,15 @@
 package io.refcache.server;
-import java.io.UncheckedIOException;
-import io.refcache.node.DataSourceConfig;
-import java.util.concurrent.CompletableFuture;
 
 import static java.util.Objects.requireNonNull;
 
 import io.quarkus.runtime.ApplicationLifecycleManager;
 import io.quarkus.runtime.Quarkus;
+import io.refcache.node.DataSourceConfig;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
 import io.refcache.settings.SettingsSources;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +18,9 @@ final class ServerRun {
   private static volatile @Nullable Settings settings;
 
   private static final CompletableFuture<DataSourceConfig> DATA_SOURCE = new CompletableFuture<>();
-private static volatile boolean handedOver;
+  private static volatile boolean handedOver;
 
-private ServerRun() {}
+  private ServerRun() {}
 
   static void run() {
     try {
@@ -29,7 +29,7 @@ private ServerRun() {}
       settings = Settings.from(config);
       Settings.checkListeners(config);
       QuarkusSources.forServer(sources.files(), openDataSource(settings));
-} catch (SettingsException | UncheckedIOException | IllegalStateException e) {
+    } catch (SettingsException | UncheckedIOException | IllegalStateException e) {
       CommandRun.muteLog();
       System.err.println(e.getMessage());
       System.exit(1);
@@ -39,25 +39,33 @@ private ServerRun() {}
   }
 
   /** If the process ends before a node has taken the embedded database over, a hook stops it. */
-private static DataSourceConfig openDataSource(Settings checked) {
-  Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-     if (!handedOver) { DATA_SOURCE.thenAccept(DataSourceConfig::close).exceptionally(neverOpened -> null).join(); }
-  }));
-  try {
-    DATA_SOURCE.complete(new DataSourceConfig(checked.database(), false));
-    return DATA_SOURCE.join();
-  } finally {
-    DATA_SOURCE.cancel(false);
+  private static DataSourceConfig openDataSource(Settings checked) {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  if (!handedOver) {
+                    DATA_SOURCE
+                        .thenAccept(DataSourceConfig::close)
+                        .exceptionally(neverOpened -> null)
+                        .join();
+                  }
+                }));
+    try {
+      DATA_SOURCE.complete(new DataSourceConfig(checked.database(), false));
+      return DATA_SOURCE.join();
+    } finally {
+      DATA_SOURCE.cancel(false);
+    }
   }
-}
 
-/** The caller must close it. */
-static DataSourceConfig takeDataSource() {
-  handedOver = true;
-  return DATA_SOURCE.join();
-}
+  /** The caller must close it. */
+  static DataSourceConfig takeDataSource() {
+    handedOver = true;
+    return DATA_SOURCE.join();
+  }
 
-static Settings settings() {
+  static Settings settings() {
     return requireNonNull(settings);
   }
 

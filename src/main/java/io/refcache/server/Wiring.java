@@ -1,16 +1,16 @@
 package io.refcache.server;
+
 import static java.util.Objects.requireNonNullElse;
-import io.refcache.node.DatabaseMonitor;
-import io.refcache.node.DataSourceConfig;
-import io.refcache.store.postgres.ConnectionPool;
-import io.quarkus.datasource.common.runtime.DataSourceUtil;
-import io.quarkus.agroal.runtime.AgroalDataSourceUtil;
-import io.refcache.api.http.NodeStarted;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.agroal.runtime.AgroalDataSourceUtil;
+import io.quarkus.datasource.common.runtime.DataSourceUtil;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.RepositoryDescription;
+import io.refcache.node.DataSourceConfig;
+import io.refcache.node.DatabaseMonitor;
 import io.refcache.node.Node;
 import io.refcache.node.NodeStarter;
 import io.refcache.peers.Cluster;
@@ -18,9 +18,10 @@ import io.refcache.redis.RedisLink;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
-import io.refcache.store.postgres.Database;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
+import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.Database;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -37,22 +38,28 @@ final class Wiring {
 
   @Produces
   @Singleton
-  DataSourceConfig dataSource() { return ServerRun.takeDataSource(); }
+  DataSourceConfig dataSource() {
+    return ServerRun.takeDataSource();
+  }
 
-static ConnectionPool pool(DataSourceConfig config) {
-  String name = requireNonNullElse(config.name(), DataSourceUtil.DEFAULT_DATASOURCE_NAME);
-  return new ConnectionPool(AgroalDataSourceUtil.dataSourceInstance(name).get(), config.isReadOnly(), false);
-}
+  static ConnectionPool pool(DataSourceConfig config) {
+    String name = requireNonNullElse(config.name(), DataSourceUtil.DEFAULT_DATASOURCE_NAME);
+    return new ConnectionPool(
+        AgroalDataSourceUtil.dataSourceInstance(name).get(), config.isReadOnly(), false);
+  }
 
-@Produces @Singleton
-NodeStarter starter(Settings settings, DataSourceConfig dataSource, MeterRegistry meters, Provider<RedisConfiguration> redis) {
+  @Produces
+  @Singleton
+  NodeStarter starter(
+      Settings settings,
+      DataSourceConfig dataSource,
+      MeterRegistry meters,
+      Provider<RedisConfiguration> redis) {
     RedisServers servers =
         settings.redis().enabled() ? redis.get().servers(settings.redis()) : null;
     ConnectionPool pool = pool(dataSource);
-return new NodeStarter(() -> Node.start(settings, pool, meters, Node.Role.SERVER, servers));
+    return new NodeStarter(() -> Node.start(settings, pool, meters, Node.Role.SERVER, servers));
   }
-
-  
 
   /** Not to be asked for before {@link NodeStarted}. */
   @Produces
@@ -97,9 +104,15 @@ return new NodeStarter(() -> Node.start(settings, pool, meters, Node.Role.SERVER
     return node.database();
   }
 
-  @Produces @Singleton DatabaseMonitor databaseMonitor(Node node) { return node.databaseMonitor(); }
+  @Produces
+  @Singleton
+  DatabaseMonitor databaseMonitor(Node node) {
+    return node.databaseMonitor();
+  }
 
-@Produces @Singleton Cluster cluster(Node node) {
+  @Produces
+  @Singleton
+  Cluster cluster(Node node) {
     return node.cluster();
   }
 

@@ -75,9 +75,11 @@ record Assignment(
     return source instanceof EnvConfigSource;
   }
 
-  boolean isBuiltIn() { return source.getOrdinal() == SettingsSources.BUILT_IN_ORDINAL; }
+  boolean isBuiltIn() {
+    return source.getOrdinal() == SettingsSources.BUILT_IN_ORDINAL;
+  }
 
-boolean isFor(String setting) {
+  boolean isFor(String setting) {
     return name.length() == setting.length() && isUnder(setting);
   }
 

@@ -1,18 +1,18 @@
 package io.refcache.settings;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.function.Function;
-import java.nio.file.Files;
-import io.smallrye.config.ConfigMappings.ConfigClass;
 
 import io.quarkus.agroal.runtime.DataSourcesJdbcRuntimeConfig;
 import io.quarkus.datasource.runtime.DataSourcesRuntimeConfig;
+import io.smallrye.config.ConfigMappings.ConfigClass;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
 
 /**
@@ -36,24 +36,57 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
   }
 
   static DataSourceSettings read(SettingsReader reader) {
-    String chosen = reader.optional(CHOICE, Parsers.matching("default|" + NAMED, "default or " + NAMED),
+    String chosen =
+        reader.optional(
+            CHOICE,
+            Parsers.matching("default|" + NAMED, "default or " + NAMED),
             "`postgresql` selects the [named datasource](#the-datasource). Unset: the one that has a URL.");
-    boolean named = chosen != null ? chosen.equals(NAMED) : !reader.written(prefix(NAMED) + "jdbc.url").isEmpty();
+    boolean named =
+        chosen != null
+            ? chosen.equals(NAMED)
+            : !reader.written(prefix(NAMED) + "jdbc.url").isEmpty();
     String name = named ? NAMED : null;
     String prefix = prefix(name);
     Map<String, String> values = new HashMap<>();
-    values.put("jdbc.url", reader.optional(prefix + "jdbc.url", Parsers.matching("jdbc:postgresql:.*", "a URL like jdbc:postgresql://host:5432/database"), "A PostgreSQL JDBC URL. Unset: the embedded database."));
-    values.put("username", reader.optional(prefix + "username", Function.identity(), "The database role."));
+    values.put(
+        "jdbc.url",
+        reader.optional(
+            prefix + "jdbc.url",
+            Parsers.matching(
+                "jdbc:postgresql:.*", "a URL like jdbc:postgresql://host:5432/database"),
+            "A PostgreSQL JDBC URL. Unset: the embedded database."));
+    values.put(
+        "username",
+        reader.optional(prefix + "username", Function.identity(), "The database role."));
     values.put("password", reader.secret(prefix + "password", "Its password."));
-    values.put("credentials-provider", reader.optional(prefix + "credentials-provider", DataSourceSettings::credentialsFolder,
+    values.put(
+        "credentials-provider",
+        reader.optional(
+            prefix + "credentials-provider",
+            DataSourceSettings::credentialsFolder,
             "A folder with a file `password`, and perhaps `username`. Both are read for each new connection."));
-    values.put("jdbc.max-size", reader.read(prefix + "jdbc.max-size", "16", Parsers.integer(1, 1000),
-                "The most connections for requests; commits leave a quarter to reads. Leases take up to three more.").toString());
-    reader.optional(prefix + "db-kind", Parsers.matching("postgresql|postgres|pg|pgsql", "postgresql"), "`postgresql` is accepted. There is no other kind.");
-    reader.parse(prefix + "jdbc.transaction-isolation-level", Parsers.matching("(?i)read.committed", "read-committed, which Refcache's statements need"));
+    values.put(
+        "jdbc.max-size",
+        reader
+            .read(
+                prefix + "jdbc.max-size",
+                "16",
+                Parsers.integer(1, 1000),
+                "The most connections for requests; commits leave a quarter to reads. Leases take up to three more.")
+            .toString());
+    reader.optional(
+        prefix + "db-kind",
+        Parsers.matching("postgresql|postgres|pg|pgsql", "postgresql"),
+        "`postgresql` is accepted. There is no other kind.");
+    reader.parse(
+        prefix + "jdbc.transaction-isolation-level",
+        Parsers.matching("(?i)read.committed", "read-committed, which Refcache's statements need"));
     reader.parse(prefix + "active", Parsers.matching("(?i)true", "true"));
     for (Assignment one : reader.assignments()) {
-      boolean declared = one.isFor(ROOT + "db-kind") || one.isFor(prefix + "db-kind") || values.keySet().stream().anyMatch(known -> one.isFor(prefix + known));
+      boolean declared =
+          one.isFor(ROOT + "db-kind")
+              || one.isFor(prefix + "db-kind")
+              || values.keySet().stream().anyMatch(known -> one.isFor(prefix + known));
       if (one.isUnder(ROOT) && reader.isActive(one) && !declared && !one.isBuiltIn()) {
         readOther(reader, one, prefix, values);
       }
@@ -62,13 +95,18 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
     return new DataSourceSettings(name, Map.copyOf(values));
   }
 
-  private static void readOther(SettingsReader reader, Assignment one, String prefix, Map<String, String> values) {
+  private static void readOther(
+      SettingsReader reader, Assignment one, String prefix, Map<String, String> values) {
     List<String> known = namesOfQuarkusAndTheDriver().map(suffix -> prefix + suffix).toList();
     Optional<String> name = known.stream().filter(one::isFor).findFirst();
     if (name.isPresent()) {
-      values.put(name.get().substring(prefix.length()).replace("\"", ""), reader.parse(name.get(), Function.identity()));
+      values.put(
+          name.get().substring(prefix.length()).replace("\"", ""),
+          reader.parse(name.get(), Function.identity()));
     } else if (one.isUnder(prefix(NAMED)) == prefix.equals(ROOT)) {
-      reader.problem(one, "belongs to a datasource that is not in use; " + CHOICE + " selects " + prefix + "*");
+      reader.problem(
+          one,
+          "belongs to a datasource that is not in use; " + CHOICE + " selects " + prefix + "*");
     } else {
       reader.problem(one, "is not a setting of Refcache" + UnknownNames.suggestion(one, known));
     }
@@ -80,7 +118,9 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
             .flatMap(mapping -> ConfigClass.configClass(mapping).getProperties().keySet().stream())
             .filter(name -> !name.contains("*"))
             .map(name -> name.substring(ROOT.length())),
-        Stream.of(PGProperty.values()).flatMap(each -> Stream.of(DRIVER + each.getName(), DRIVER + '"' + each.getName() + '"')));
+        Stream.of(PGProperty.values())
+            .flatMap(
+                each -> Stream.of(DRIVER + each.getName(), DRIVER + '"' + each.getName() + '"')));
   }
 
   private static String credentialsFolder(String folder) {

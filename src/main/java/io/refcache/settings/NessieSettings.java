@@ -36,7 +36,6 @@ public final class NessieSettings {
   /** Refused, because ignoring them would mislead, each with the setting to use instead. */
   public static final Map<String, String> REPLACED =
       Map.of(
-          
           PERSIST + "jdbc.schema",
           "refcache.database.schema",
           PERSIST + "repository-id",
@@ -57,6 +56,5 @@ public final class NessieSettings {
             Parsers.matching("JDBC2?", "JDBC or JDBC2 (PostgreSQL at " + DatabaseSettings.URL + ")")
                 .apply(type.toUpperCase(Locale.ROOT)),
         "`JDBC` and `JDBC2` are accepted. There is no other store.");
-    
   }
 }

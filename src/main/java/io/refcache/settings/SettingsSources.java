@@ -17,7 +17,8 @@ import org.eclipse.microprofile.config.spi.ConfigSource;
 
 /** Where the server and the commands get their settings: {@code -D} options, variables, files. */
 public final class SettingsSources {
-static final int BUILT_IN_ORDINAL = 250;
+  static final int BUILT_IN_ORDINAL = 250;
+
   /** Other images, Nessie's among them, pass these on to Java. */
   private static final List<String> OPTION_VARIABLES = List.of("JAVA_OPTS", "JAVA_OPTS_APPEND");
 
@@ -71,7 +72,8 @@ static final int BUILT_IN_ORDINAL = 250;
 
   /** The settings that are part of the program. */
   public static List<ConfigSource> builtIn(ClassLoader loader) {
-    return PropertiesConfigSourceLoader.inClassPath("application.properties", BUILT_IN_ORDINAL, loader);
+    return PropertiesConfigSourceLoader.inClassPath(
+        "application.properties", BUILT_IN_ORDINAL, loader);
   }
 
   public List<ConfigSource> files() {

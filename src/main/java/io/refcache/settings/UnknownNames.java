@@ -19,8 +19,7 @@ final class UnknownNames {
 
   /** Every name under these is one of ours, or a mistake. */
   private static final Pattern OWNED =
-      Pattern.compile(
-          "(refcache|nessie_version_store_persist|nessie_server_authorization)_.*");
+      Pattern.compile("(refcache|nessie_version_store_persist|nessie_server_authorization)_.*");
 
   /** Variables that Kubernetes makes for each service of the namespace. */
   private static final Pattern SERVICE_LINK =
@@ -56,7 +55,8 @@ final class UnknownNames {
       if (known.stream().anyMatch(one::isFor)
           || NessieSettings.REPLACED.keySet().stream().anyMatch(one::isFor)
           || one.isUnder(RULES)
-          || one.isUnder(OIDC) || one.isUnder(DataSourceSettings.ROOT)
+          || one.isUnder(OIDC)
+          || one.isUnder(DataSourceSettings.ROOT)
           || (one.isVariable() && SERVICE_LINK.matcher(flat).matches())) {
         continue;
       }

@@ -1,4 +1,2 @@
-/**
- * The interfaces through which refs, objects and configuration are read and written.
- */
+/** The interfaces through which refs, objects and configuration are read and written. */
 package io.refcache.store;

@@ -1,8 +1,8 @@
 package io.refcache.usage;
-import io.refcache.usage.redis.CallerBuffer;
 
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageSubject;
+import io.refcache.usage.redis.CallerBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +78,8 @@ public final class StripedCounters {
    *
    * @param keys must not change afterwards
    */
-  public int add(boolean commit, @Nullable String ref, List<ContentKey> keys, @Nullable Requester requester) {
+  public int add(
+      boolean commit, @Nullable String ref, List<ContentKey> keys, @Nullable Requester requester) {
     long now = System.currentTimeMillis();
     int dropped = 0;
     Stripe stripe = stripes[System.identityHashCode(Thread.currentThread()) & (STRIPES - 1)];

@@ -1,6 +1,4 @@
 package io.refcache.usage;
-import io.refcache.usage.redis.SharedTotals;
-import io.refcache.usage.redis.BatchBackups;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +11,8 @@ import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
 import io.refcache.store.postgres.UsageStore;
 import io.refcache.support.Heap;
+import io.refcache.usage.redis.BatchBackups;
+import io.refcache.usage.redis.SharedTotals;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

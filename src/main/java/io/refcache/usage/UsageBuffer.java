@@ -1,12 +1,12 @@
 package io.refcache.usage;
-import io.refcache.usage.redis.CallerBuffer;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
+import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.usage.redis.CallerBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,9 +1,4 @@
 package io.refcache.usage;
-import io.refcache.usage.redis.SharedTotals;
-import io.refcache.usage.redis.CallerSets;
-import io.refcache.usage.report.CallerReport;
-import io.refcache.usage.redis.CallerBuffer;
-import io.refcache.usage.redis.BatchBackups;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.usage.UsageSubject;
@@ -13,6 +8,11 @@ import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.store.postgres.UsageStore;
 import io.refcache.support.Timers;
+import io.refcache.usage.redis.BatchBackups;
+import io.refcache.usage.redis.CallerBuffer;
+import io.refcache.usage.redis.CallerSets;
+import io.refcache.usage.redis.SharedTotals;
+import io.refcache.usage.report.CallerReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -74,7 +74,10 @@ public final class UsageCounts implements AutoCloseable {
    * @param visitor null unless {@link #countsCallers}
    */
   public void count(
-      boolean commit, @Nullable String ref, List<ContentKey> tables, @Nullable Requester requester) {
+      boolean commit,
+      @Nullable String ref,
+      List<ContentKey> tables,
+      @Nullable Requester requester) {
     buffer.count(commit, ref, tables, requester);
   }
 

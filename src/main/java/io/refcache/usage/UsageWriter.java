@@ -1,5 +1,4 @@
 package io.refcache.usage;
-import io.refcache.usage.redis.BatchBackups;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -8,6 +7,7 @@ import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.store.postgres.UsageStore;
+import io.refcache.usage.redis.BatchBackups;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

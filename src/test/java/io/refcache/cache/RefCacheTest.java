@@ -15,8 +15,8 @@ import io.refcache.model.RefType;
 import io.refcache.model.UnavailableException;
 import io.refcache.node.TestNode;
 import io.refcache.settings.CacheSettings;
-import io.refcache.store.postgres.PostgresRefReader;
 import io.refcache.store.RefStore;
+import io.refcache.store.postgres.PostgresRefReader;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
 import java.lang.reflect.Proxy;
@@ -187,7 +187,8 @@ class RefCacheTest {
       RefCache cache = node.node().refCache();
 
       own.execute("update members set revoked = true");
-      await().until(() -> node.node().cluster().membership().session().entries().get("idle") == null);
+      await()
+          .until(() -> node.node().cluster().membership().session().entries().get("idle") == null);
 
       await()
           .during(Duration.ofSeconds(4))

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refcache.maintenance.archive.Export;
-import io.refcache.maintenance.archive.FileImport;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Site;
+import io.refcache.maintenance.archive.Export;
+import io.refcache.maintenance.archive.FileImport;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.testing.ConcurrentTest;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.maintenance.nessie.NessieImport;
 import io.refcache.maintenance.nessie.NessieSource;
-import io.refcache.maintenance.Progress;
 import io.refcache.node.Node;
 import io.refcache.node.TestNode;
 import io.refcache.testing.JsonClient;
@@ -213,7 +213,8 @@ class NessieImportIT {
   }
 
   private void importWith(Progress progress) {
-    var server = new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1));
+    var server =
+        new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1));
     try (Node tool = TestNode.tool(database.settings())) {
       NessieImport.run(tool.stores(), new NessieSource(server), progress);
     }

@@ -1,11 +1,11 @@
 package io.refcache.cli;
-import io.refcache.testing.TestPools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refcache.testing.TestPools;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -24,7 +24,8 @@ record Run(int status, String out, String err) {
             new PrintWriter(out, true),
             new PrintWriter(err, true),
             () -> new SmallRyeConfigBuilder().withDefaultValues(settings),
-            TestPools::open, words);
+            TestPools::open,
+            words);
     return new Run(status, out.toString(), err.toString());
   }
 

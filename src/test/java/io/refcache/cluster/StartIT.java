@@ -109,7 +109,8 @@ class StartIT {
     try (node) {
       assertThat(node.launch().awaitExit()).isNotZero();
       assertThat(node.log()).contains(causes).doesNotContain("\tat ", "Exception", "SRCFG");
-      assertThat(ProcessHandle.allProcesses().flatMap(each -> each.info().commandLine().stream())).noneMatch(command -> command.contains(node.folder().resolve("data").toString()));
+      assertThat(ProcessHandle.allProcesses().flatMap(each -> each.info().commandLine().stream()))
+          .noneMatch(command -> command.contains(node.folder().resolve("data").toString()));
     }
   }
 

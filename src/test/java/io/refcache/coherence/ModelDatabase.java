@@ -1,14 +1,15 @@
 package io.refcache.coherence;
+
 import static java.util.stream.Collectors.joining;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
+import io.refcache.model.Ref;
+import io.refcache.model.RefUpdate;
 import io.refcache.model.cluster.Joining;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.cluster.MemberTable;
-import io.refcache.model.Ref;
-import io.refcache.model.RefUpdate;
 import io.refcache.model.cluster.Renewal;
 import io.refcache.model.cluster.WriteClaim;
 import io.refcache.model.cluster.WriteOutcome;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.coherence.Clients.Outcome;
 import io.refcache.coherence.Clients.Request;
-import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.RefLookup;
+import io.refcache.model.cluster.MemberRole;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

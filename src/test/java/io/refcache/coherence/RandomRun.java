@@ -3,9 +3,9 @@ package io.refcache.coherence;
 import static io.refcache.coherence.Timeline.MILLISECOND;
 import static io.refcache.coherence.Timeline.SECOND;
 
-import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.Ref;
 import io.refcache.model.RefUpdate;
+import io.refcache.model.cluster.MemberRole;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;

@@ -1,8 +1,8 @@
 package io.refcache.coherence;
 
-import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
+import io.refcache.model.cluster.MemberRole;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;

@@ -1,5 +1,4 @@
 package io.refcache.maintenance;
-import io.refcache.store.postgres.Stores;
 
 import static io.refcache.repository.WriteContext.ANONYMOUS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,15 +7,16 @@ import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
-import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.node.Node;
 import io.refcache.node.TestNode;
 import io.refcache.repository.MergeOptions;
 import io.refcache.repository.Repository;
 import io.refcache.repository.Revision;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.Stores;
 import io.refcache.testing.TestDatabase;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -38,7 +38,8 @@ public final class Site implements AutoCloseable {
   public final TestDatabase database;
   public final TestNode server;
   public final Stores tool;
-  public final Repository repository; private final Node toolNode;
+  public final Repository repository;
+  private final Node toolNode;
 
   public Site() {
     this(TestDatabase.create());
@@ -47,7 +48,8 @@ public final class Site implements AutoCloseable {
   public Site(TestDatabase database) {
     this.database = database;
     server = new TestNode(database).awaitCaching();
-    toolNode = TestNode.tool(settings()); tool = toolNode.stores();
+    toolNode = TestNode.tool(settings());
+    tool = toolNode.stores();
     repository =
         new Repository(server.refs(), server.node().objects(), "main", Clock.systemUTC(), 100);
   }

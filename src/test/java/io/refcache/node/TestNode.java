@@ -1,5 +1,4 @@
 package io.refcache.node;
-import io.refcache.testing.TestPools;
 
 import static org.awaitility.Awaitility.await;
 
@@ -18,6 +17,7 @@ import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
 import io.refcache.testing.Ports;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import io.refcache.testing.TestRedis;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.vertx.core.Vertx;
@@ -63,7 +63,11 @@ public final class TestNode implements AutoCloseable {
     Settings read = settings(all);
     node =
         Node.start(
-            read, TestPools.open(read), meters, Node.Role.SERVER, read.redis().enabled() ? TestLinks.servers(all) : null);
+            read,
+            TestPools.open(read),
+            meters,
+            Node.Role.SERVER,
+            read.redis().enabled() ? TestLinks.servers(all) : null);
     Router router = Router.router(VERTX);
     router.route().order(PeerRoutes.ORDER).handler(BodyHandler.create(false));
     node.cluster().routes().addTo(router);
@@ -116,13 +120,16 @@ public final class TestNode implements AutoCloseable {
   }
 
   /** Moves a branch to a new tip, creating it if need be. */
-  public Ref advance(String name) {
+  public static Ref advance(RefStore refs, String name) {
     RefUpdate update =
-        refs()
-            .find(name)
+        refs.find(name)
             .map(ref -> RefUpdate.move(ref, newTip()))
             .orElseGet(() -> RefUpdate.create(name, RefType.BRANCH, newTip()));
-    return ((ChangeResult.Applied) refs().apply(change(update))).refs().get(0);
+    return ((ChangeResult.Applied) refs.apply(change(update))).refs().get(0);
+  }
+
+  public Ref advance(String name) {
+    return advance(refs(), name);
   }
 
   public double metric(String name, String... tags) {
@@ -140,9 +147,10 @@ public final class TestNode implements AutoCloseable {
     management.close().toCompletionStage().toCompletableFuture().join();
   }
 
-/** A node as a command starts it. */
-public static Node tool(Map<String, String> values) {
-  Settings settings = settings(values);
-  return Node.start(settings, TestPools.open(settings), new SimpleMeterRegistry(), Node.Role.TOOL, null);
-}
+  /** A node as a command starts it. */
+  public static Node tool(Map<String, String> values) {
+    Settings settings = settings(values);
+    return Node.start(
+        settings, TestPools.open(settings), new SimpleMeterRegistry(), Node.Role.TOOL, null);
+  }
 }

@@ -15,8 +15,8 @@ import static org.projectnessie.error.ErrorCode.REFERENCE_NOT_FOUND;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.OverloadedException;
+import io.refcache.model.codec.ObjectCodec;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

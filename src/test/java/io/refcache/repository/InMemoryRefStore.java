@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 
 /**
  * One node's view of refs in memory, starting with an empty branch {@code main}. Turns never run
- * out, and listings always show the present state.
+ * out.
  */
 public final class InMemoryRefStore implements RefStore {
   /** What all nodes share, and their lock. */
@@ -38,6 +38,7 @@ public final class InMemoryRefStore implements RefStore {
     final Map<String, Deque<RefLogEntry>> logs = new HashMap<>();
     final Map<List<String>, Receipt> receipts = new HashMap<>();
     final Map<String, Deque<InMemoryRefStore>> turns = new HashMap<>();
+    final Map<Long, TreeMap<String, Ref>> snapshots = new HashMap<>();
     long version;
   }
 
@@ -90,14 +91,21 @@ public final class InMemoryRefStore implements RefStore {
     return call(
         "list",
         () -> {
+          long snapshot =
+              query.snapshot() == null ? database.snapshots.size() + 1 : query.snapshot();
           List<Ref> matches =
-              database.refs.tailMap(query.after(), false).values().stream()
+              database
+                  .snapshots
+                  .computeIfAbsent(snapshot, first -> new TreeMap<>(database.refs))
+                  .tailMap(query.after(), false)
+                  .values()
+                  .stream()
                   .filter(ref -> query.type() == null || ref.type() == query.type())
                   .filter(ref -> ref.name().startsWith(query.prefix()))
                   .toList();
           return matches.size() <= query.limit()
               ? new RefPage(matches, null)
-              : new RefPage(matches.subList(0, query.limit()), database.version);
+              : new RefPage(matches.subList(0, query.limit()), snapshot);
         });
   }
 

@@ -146,7 +146,8 @@ class SettingsTest {
   void aPasswordIsTakenAsWrittenUnlessItIsAReference(String written, String password) {
     var values = Map.of("quarkus.datasource.password", written, "other", "referred");
 
-    assertThat(properties(values).database().dataSource().values().get("password")).isEqualTo(password);
+    assertThat(properties(values).database().dataSource().values().get("password"))
+        .isEqualTo(password);
   }
 
   @Test

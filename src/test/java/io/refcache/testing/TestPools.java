@@ -1,19 +1,20 @@
 package io.refcache.testing;
-import io.refcache.node.TestNode;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.refcache.settings.Settings;
-import io.refcache.store.postgres.Schema;
-import java.sql.SQLException;
-import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
-import java.util.Map;
-import java.util.HashMap;
-import java.time.Duration;
-import io.refcache.store.postgres.Database;
-import io.refcache.settings.DataSourceSettings;
-import io.refcache.node.DataSourceConfig;
-import io.refcache.store.postgres.ConnectionPool;
+
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalPropertiesReader;
+import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.refcache.node.DataSourceConfig;
+import io.refcache.node.TestNode;
+import io.refcache.settings.DataSourceSettings;
+import io.refcache.settings.Settings;
+import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.Schema;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Makes the datasource from a node's settings, as Quarkus does in a process of its own. */
 public final class TestPools {
@@ -29,12 +30,17 @@ public final class TestPools {
     properties.put("initialSQL", values.get("jdbc.new-connection-sql"));
     properties.put("acquisitionTimeout", "PT5S");
     var configuration = new AgroalPropertiesReader().readProperties(properties).modify();
-    var pool = configuration.connectionPoolConfiguration().exceptionSorter(new PostgreSQLExceptionSorter());
-    values.forEach((name, value) -> {
-      if (name.startsWith(DataSourceSettings.DRIVER)) {
-        pool.connectionFactoryConfiguration().jdbcProperty(name.substring(DataSourceSettings.DRIVER.length()), value);
-      }
-    });
+    var pool =
+        configuration
+            .connectionPoolConfiguration()
+            .exceptionSorter(new PostgreSQLExceptionSorter());
+    values.forEach(
+        (name, value) -> {
+          if (name.startsWith(DataSourceSettings.DRIVER)) {
+            pool.connectionFactoryConfiguration()
+                .jdbcProperty(name.substring(DataSourceSettings.DRIVER.length()), value);
+          }
+        });
     try {
       return new ConnectionPool(AgroalDataSource.from(configuration), config.isReadOnly(), true);
     } catch (SQLException e) {
@@ -62,6 +68,7 @@ public final class TestPools {
   /** Migrates the database, and connects to it. */
   public static Database connect(TestDatabase database, int size) {
     ConnectionPool pool = open(database, database.url(), size, false);
-    return new Database(pool, Schema.migrate(pool, null), Duration.ofSeconds(30), new SimpleMeterRegistry());
+    return new Database(
+        pool, Schema.migrate(pool, null), Duration.ofSeconds(30), new SimpleMeterRegistry());
   }
 }

@@ -1,5 +1,4 @@
 package io.refcache.usage;
-import io.refcache.testing.TestPools;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -14,6 +13,7 @@ import io.refcache.store.postgres.Schema;
 import io.refcache.store.postgres.UsageStore;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import io.refcache.testing.TestRedis;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,12 +108,15 @@ final class Counting implements AutoCloseable {
   }
 
   private Database open(TestDatabase through, Duration replyTimeout) {
-    var opened = new Database(TestPools.open(through, through.url() + "?prepareThreshold=0", 2, false), schema, replyTimeout, new SimpleMeterRegistry());
+    var opened =
+        new Database(
+            TestPools.open(through, through.url() + "?prepareThreshold=0", 2, false),
+            schema,
+            replyTimeout,
+            new SimpleMeterRegistry());
     closers.add(opened::close);
     return opened;
   }
-
-  
 
   @Override
   public void close() {

@@ -1,5 +1,4 @@
 package io.refcache.usage;
-import io.refcache.usage.report.CallerReport;
 
 import static io.refcache.redis.TestLinks.eventually;
 import static io.refcache.usage.Counting.table;
@@ -14,6 +13,7 @@ import io.refcache.testing.TestRedis;
 import io.refcache.testing.TestRedisCluster;
 import io.refcache.testing.TestRedisReplicas;
 import io.refcache.usage.Counting.Counter;
+import io.refcache.usage.report.CallerReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -177,7 +177,8 @@ class UsageInRedisTest {
     for (Counter node : List.of(node(redis), node(redis))) {
       for (int i = 0; i < 300; i++) {
         node.counts().count(false, "main", tables, Requester.signedIn("anonymous:ada"));
-        node.counts().count(false, "main", tables, Requester.anonymous("10.0.0." + i % 150, "spark"));
+        node.counts()
+            .count(false, "main", tables, Requester.anonymous("10.0.0." + i % 150, "spark"));
         node.counts()
             .count(false, "main", List.of(), Requester.anonymous("10.1.1.1", "trino" + i % 2));
       }

@@ -1,9 +1,9 @@
 package io.refcache.usage;
-import io.refcache.usage.report.UsageReports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.model.usage.RefUsage;
+import io.refcache.usage.report.UsageReports;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

@@ -1,6 +1,6 @@
 package io.refcache.admin.tracing;
-import io.refcache.api.http.ServerStarting;
 
+import io.refcache.api.http.ServerStarting;
 import io.refcache.settings.Settings;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;

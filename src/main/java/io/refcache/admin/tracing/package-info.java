@@ -1,4 +1,2 @@
-/**
- * Sends spans of requests to an OpenTelemetry collector, when one is set.
- */
+/** Sends spans of requests to an OpenTelemetry collector, when one is set. */
 package io.refcache.admin.tracing;

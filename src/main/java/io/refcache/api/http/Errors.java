@@ -2,11 +2,11 @@ package io.refcache.api.http;
 
 import io.refcache.access.DeniedException;
 import io.refcache.access.NotSignedInException;
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;
 import io.refcache.repository.RepositoryException;
+import io.refcache.telemetry.RateLimitedLog;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;

@@ -1,4 +1,5 @@
 package io.refcache.api.http;
+
 import io.vertx.ext.web.Router;
 
 /** Fired once, before the node starts and the ports open. A command's run fires none. */

@@ -2,10 +2,10 @@ package io.refcache.cache.shared;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.Hash;
 import io.refcache.redis.RedisLink;
 import io.refcache.support.MemoryAccount;
+import io.refcache.telemetry.RateLimitedLog;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.refcache.cache.shared;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredObject;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.support.MemoryAccount;

@@ -2,9 +2,9 @@ package io.refcache.cache.shared;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.redis.RedisLink;
 import io.refcache.support.Heap;
+import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import java.time.Duration;

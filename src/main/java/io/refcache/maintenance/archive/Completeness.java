@@ -1,7 +1,7 @@
 package io.refcache.maintenance.archive;
-import io.refcache.maintenance.ObjectWalk;
-import io.refcache.maintenance.ObjectLink;
 
+import io.refcache.maintenance.ObjectLink;
+import io.refcache.maintenance.ObjectWalk;
 import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSet;
 import io.refcache.maintenance.disk.TempFiles;

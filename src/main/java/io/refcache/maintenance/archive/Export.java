@@ -1,14 +1,13 @@
 package io.refcache.maintenance.archive;
-import io.refcache.maintenance.StatementBatcher;
-import io.refcache.maintenance.ObjectWalk;
-import io.refcache.maintenance.ObjectLink;
-import io.refcache.maintenance.Progress;
-import io.refcache.maintenance.ObjectLoader;
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.Damage;
-import io.refcache.maintenance.CommitEntry;
-import io.refcache.store.postgres.Stores;
 
+import io.refcache.maintenance.CommitEntry;
+import io.refcache.maintenance.Damage;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.ObjectLink;
+import io.refcache.maintenance.ObjectLoader;
+import io.refcache.maintenance.ObjectWalk;
+import io.refcache.maintenance.Progress;
+import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSorter;
 import io.refcache.maintenance.disk.TempFiles;
@@ -18,6 +17,7 @@ import io.refcache.model.NamedTip;
 import io.refcache.model.RefQuery;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.Stores;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,7 +130,9 @@ public final class Export {
   private static List<ObjectLink> nextBatch(DiskQueue<CommitEntry> commits) {
     var batch = new ArrayList<ObjectLink>();
     long bytes = 0;
-    while (!commits.isEmpty() && batch.size() < StatementBatcher.SIZE && bytes < COMMIT_BYTES_PER_BATCH) {
+    while (!commits.isEmpty()
+        && batch.size() < StatementBatcher.SIZE
+        && bytes < COMMIT_BYTES_PER_BATCH) {
       CommitEntry commit = Objects.requireNonNull(commits.poll());
       batch.add(new ObjectLink(commit.id(), null));
       bytes += commit.bytes();

@@ -1,8 +1,8 @@
 package io.refcache.maintenance.archive;
-import io.refcache.maintenance.MaintenanceException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refcache.maintenance.MaintenanceException;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefType;

@@ -1,12 +1,11 @@
 package io.refcache.maintenance.archive;
-import io.refcache.maintenance.RefPlan;
-import io.refcache.maintenance.Progress;
-import io.refcache.maintenance.ObjectLoader;
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.ImportReport;
-import io.refcache.maintenance.ConfigCopy;
-import io.refcache.store.postgres.Stores;
 
+import io.refcache.maintenance.ConfigCopy;
+import io.refcache.maintenance.ImportReport;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.ObjectLoader;
+import io.refcache.maintenance.Progress;
+import io.refcache.maintenance.RefPlan;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
@@ -16,6 +15,7 @@ import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.RepositoryRow;
+import io.refcache.store.postgres.Stores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -62,7 +62,8 @@ public final class FileImport {
   public static ImportReport run(Stores stores, Path file, Progress progress) {
     try (var files = new TempFiles()) {
       return Epoch.tryRun(
-              stores.database(), epoch -> new FileImport(stores, file, epoch, files, progress).load())
+              stores.database(),
+              epoch -> new FileImport(stores, file, epoch, files, progress).load())
           .orElseThrow(MaintenanceException::busy);
     }
   }

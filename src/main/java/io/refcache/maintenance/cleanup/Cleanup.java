@@ -1,23 +1,23 @@
 package io.refcache.maintenance.cleanup;
-import io.refcache.maintenance.StatementBatcher;
-import io.refcache.maintenance.ObjectWalk;
-import io.refcache.maintenance.ObjectLink;
-import io.refcache.maintenance.Progress;
-import io.refcache.maintenance.ObjectLoader;
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.CommitEntry;
-import io.refcache.store.postgres.Stores;
 
+import io.refcache.maintenance.CommitEntry;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.ObjectLink;
+import io.refcache.maintenance.ObjectLoader;
+import io.refcache.maintenance.ObjectWalk;
+import io.refcache.maintenance.Progress;
+import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.Codec;
 import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSorter;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
-import io.refcache.store.postgres.Epoch;
-import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.CleanupStatements;
 import io.refcache.store.postgres.CleanupStatements.Row;
+import io.refcache.store.postgres.Epoch;
+import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.Stores;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -212,7 +212,9 @@ public final class Cleanup {
   }
 
   private List<Row> nextGarbage(DiskQueue<Row> unreached) {
-    return unreached.poll(StatementBatcher.SIZE).stream().filter(row -> !live.hasReached(row.id())).toList();
+    return unreached.poll(StatementBatcher.SIZE).stream()
+        .filter(row -> !live.hasReached(row.id()))
+        .toList();
   }
 
   /** Marks these commits, those added before, and all that they reach. */

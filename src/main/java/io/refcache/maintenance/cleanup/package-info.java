@@ -1,4 +1,2 @@
-/**
- * Deletes the objects that no ref reaches.
- */
+/** Deletes the objects that no ref reaches. */
 package io.refcache.maintenance.cleanup;

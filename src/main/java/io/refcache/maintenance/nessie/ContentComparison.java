@@ -1,13 +1,13 @@
 package io.refcache.maintenance.nessie;
-import io.refcache.maintenance.Progress;
-import io.refcache.maintenance.CommitEntry;
-import io.refcache.store.postgres.Stores;
 
 import io.refcache.index.Index;
 import io.refcache.index.ObjectSource;
+import io.refcache.maintenance.CommitEntry;
+import io.refcache.maintenance.Progress;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.repository.Repository;
+import io.refcache.store.postgres.Stores;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,14 +38,19 @@ final class ContentComparison {
     this.source = source;
     this.repository =
         new Repository(
-            stores.refs(), stores.objects(), stores.description().defaultBranch(), Clock.systemUTC(), 1);
+            stores.refs(),
+            stores.objects(),
+            stores.description().defaultBranch(),
+            Clock.systemUTC(),
+            1);
   }
 
   /** Returns those that differ. */
   Set<Hash> findDiffering(Collection<Hash> commits, Progress progress) {
     var oldestFirst = new ArrayList<CommitEntry>();
     for (Hash id : new HashSet<>(commits)) {
-      stores.objects()
+      stores
+          .objects()
           .find(id)
           .ifPresent(commit -> oldestFirst.add(CommitEntry.of((Commit) commit, 0)));
     }

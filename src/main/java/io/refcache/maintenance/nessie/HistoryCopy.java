@@ -1,11 +1,11 @@
 package io.refcache.maintenance.nessie;
-import io.refcache.maintenance.StatementBatcher;
-import io.refcache.maintenance.Progress;
-import io.refcache.maintenance.MaintenanceException;
 
 import static io.refcache.maintenance.nessie.NessieSource.idOf;
 import static io.refcache.maintenance.nessie.NessieSource.parentsOf;
 
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.Progress;
+import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.Codec;
 import io.refcache.maintenance.disk.DiskStack;
 import io.refcache.maintenance.disk.TempFiles;

@@ -1,11 +1,11 @@
 package io.refcache.maintenance.nessie;
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.Failures;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.refcache.maintenance.Failures;
+import io.refcache.maintenance.MaintenanceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,12 +1,11 @@
 package io.refcache.maintenance.nessie;
+
+import io.refcache.maintenance.ConfigCopy;
+import io.refcache.maintenance.ImportReport;
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.RefPlan;
 import io.refcache.maintenance.StatementBatcher;
-import io.refcache.maintenance.Progress;
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.ImportReport;
-import io.refcache.maintenance.ConfigCopy;
-import io.refcache.store.postgres.Stores;
-
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
@@ -15,6 +14,7 @@ import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ImportedRefs;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.RepositoryRow;
+import io.refcache.store.postgres.Stores;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +28,8 @@ public final class NessieImport {
         .orElseThrow(MaintenanceException::busy);
   }
 
-  private static ImportReport copy(Stores stores, NessieSource source, Epoch epoch, Progress progress) {
+  private static ImportReport copy(
+      Stores stores, NessieSource source, Epoch epoch, Progress progress) {
     Map<String, String> configs = source.configs();
     List<NamedTip> refs = source.refs();
     var rows = new ObjectRows(stores.database());

@@ -1,4 +1,2 @@
-/**
- * Imports from a live Nessie, over its API v2.
- */
+/** Imports from a live Nessie, over its API v2. */
 package io.refcache.maintenance.nessie;

@@ -1,6 +1,7 @@
 package io.refcache.model.cluster;
-import io.refcache.model.UnavailableException;
+
 import io.refcache.model.ChangeResult;
+import io.refcache.model.UnavailableException;
 
 /** The database's answer to a change and its {@link WriteClaim}. */
 public sealed interface WriteOutcome {

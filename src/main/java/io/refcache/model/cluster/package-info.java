@@ -1,4 +1,2 @@
-/**
- * Members of a cluster, their leases, and their status.
- */
+/** Members of a cluster, their leases, and their status. */
 package io.refcache.model.cluster;

@@ -1,11 +1,11 @@
 package io.refcache.model.codec;
-import io.refcache.model.IndexEntry;
-import io.refcache.model.Hash;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,18 +1,18 @@
 package io.refcache.model.codec;
-import io.refcache.model.StoredObject;
-import io.refcache.model.StoredContent;
-import io.refcache.model.IndexNode;
-import io.refcache.model.IndexEntry;
-import io.refcache.model.Hash;
-import io.refcache.model.EncodedObject;
-import io.refcache.model.Commit;
-import io.refcache.model.Ancestry;
 
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
+import io.refcache.model.Ancestry;
+import io.refcache.model.Commit;
+import io.refcache.model.EncodedObject;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
+import io.refcache.model.IndexNode;
+import io.refcache.model.StoredContent;
+import io.refcache.model.StoredObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

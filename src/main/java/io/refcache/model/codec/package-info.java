@@ -1,4 +1,2 @@
-/**
- * The stored form of objects. It is part of the released format.
- */
+/** The stored form of objects. It is part of the released format. */
 package io.refcache.model.codec;

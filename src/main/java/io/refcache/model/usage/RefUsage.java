@@ -1,6 +1,6 @@
 package io.refcache.model.usage;
-import io.refcache.model.RefType;
 
+import io.refcache.model.RefType;
 import java.time.Instant;
 
 /**

@@ -1,4 +1,2 @@
-/**
- * Counts of reads and commits.
- */
+/** Counts of reads and commits. */
 package io.refcache.model.usage;

@@ -1,14 +1,14 @@
 package io.refcache.store.postgres;
-import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
-import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
-import java.sql.SQLException;
-import org.postgresql.jdbc.PgConnection;
-import java.util.Map;
-import java.time.Duration;
-import java.sql.Connection;
-import io.agroal.api.AgroalDataSource;
 
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
+import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import org.postgresql.jdbc.PgConnection;
 
 /** A datasource, and the source of further pools that connect as it does. */
 public final class ConnectionPool implements AutoCloseable {
@@ -17,7 +17,10 @@ public final class ConnectionPool implements AutoCloseable {
   /** For each host of the URL. */
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
-  /** For all hosts together. The driver then passes over those that failed, so the next try gets further. */
+  /**
+   * For all hosts together. The driver then passes over those that failed, so the next try gets
+   * further.
+   */
   static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(10);
 
   /**
@@ -31,7 +34,6 @@ public final class ConnectionPool implements AutoCloseable {
         ('tcp_user_timeout', '25000'), ('client_connection_check_interval', '2000')) as wanted (name, value)
       where current_setting(name, true) is not null and version() like '%linux%'
       """;
-
 
   private final AgroalDataSource source;
   private final boolean readOnly;
@@ -50,18 +52,29 @@ public final class ConnectionPool implements AutoCloseable {
   /** What a datasource must tell the driver for every wait to have a deadline. */
   public static Map<String, String> driverProperties(boolean readOnly, Duration replyTimeout) {
     return Map.of(
-        "targetServerType", readOnly ? "preferPrimary" : "primary",
-        "socketFactory", LingeringSockets.class.getName(),
-        "cancelSignalTimeout", "1",
-        "ApplicationName", "refcache",
-        "tcpKeepAlive", "true",
-        "logServerErrorDetail", "false",
-        "connectTimeout", Long.toString(CONNECT_TIMEOUT.toSeconds()),
-        "loginTimeout", Long.toString(LOGIN_TIMEOUT.toSeconds()),
-        "socketTimeout", socketTimeout(replyTimeout));
+        "targetServerType",
+        readOnly ? "preferPrimary" : "primary",
+        "socketFactory",
+        LingeringSockets.class.getName(),
+        "cancelSignalTimeout",
+        "1",
+        "ApplicationName",
+        "refcache",
+        "tcpKeepAlive",
+        "true",
+        "logServerErrorDetail",
+        "false",
+        "connectTimeout",
+        Long.toString(CONNECT_TIMEOUT.toSeconds()),
+        "loginTimeout",
+        Long.toString(LOGIN_TIMEOUT.toSeconds()),
+        "socketTimeout",
+        socketTimeout(replyTimeout));
   }
 
-  /** It is for what the pool and the driver send, and must not come before a statement's deadline. */
+  /**
+   * It is for what the pool and the driver send, and must not come before a statement's deadline.
+   */
   private static String socketTimeout(Duration replyTimeout) {
     return Long.toString(replyTimeout.toSeconds() + 3);
   }
@@ -72,19 +85,26 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   ConnectionPool sibling(int size, Duration acquisitionTimeout, Duration replyTimeout) {
-    var template = source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
+    var template =
+        source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
     // Not the copy constructor, which would share the properties with the original.
-    var connections = new AgroalConnectionFactoryConfigurationSupplier()
+    var connections =
+        new AgroalConnectionFactoryConfigurationSupplier()
             .connectionProviderClass(template.connectionProviderClass())
             .jdbcUrl(template.jdbcUrl())
             .initialSql(template.initialSql())
             .principal(template.principal())
             .trackJdbcResources(false);
     template.credentials().forEach(connections::credential);
-    template.jdbcProperties().forEach((name, value) -> connections.jdbcProperty((String) name, (String) value));
+    template
+        .jdbcProperties()
+        .forEach((name, value) -> connections.jdbcProperty((String) name, (String) value));
     connections.jdbcProperty("socketTimeout", socketTimeout(replyTimeout));
-    var configuration = new AgroalDataSourceConfigurationSupplier()
-            .connectionPoolConfiguration(pool -> pool.maxSize(size)
+    var configuration =
+        new AgroalDataSourceConfigurationSupplier()
+            .connectionPoolConfiguration(
+                pool ->
+                    pool.maxSize(size)
                         .acquisitionTimeout(acquisitionTimeout)
                         .exceptionSorter(new PostgreSQLExceptionSorter())
                         .reapTimeout(Duration.ofMinutes(5))
@@ -96,11 +116,17 @@ public final class ConnectionPool implements AutoCloseable {
     }
   }
 
-  AgroalDataSource source() { return source; }
+  AgroalDataSource source() {
+    return source;
+  }
 
-  boolean isReadOnly() { return readOnly; }
+  boolean isReadOnly() {
+    return readOnly;
+  }
 
-  int size() { return source.getConfiguration().connectionPoolConfiguration().maxSize(); }
+  int size() {
+    return source.getConfiguration().connectionPoolConfiguration().maxSize();
+  }
 
   /** Closes a connection for good, so that it does not return to its pool. */
   static void discard(Connection pooled) {
@@ -115,7 +141,12 @@ public final class ConnectionPool implements AutoCloseable {
   /** The URL without its query string, which may hold a password. */
   @Override
   public String toString() {
-    return source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration().jdbcUrl().replaceFirst("\\?.*", "");
+    return source
+        .getConfiguration()
+        .connectionPoolConfiguration()
+        .connectionFactoryConfiguration()
+        .jdbcUrl()
+        .replaceFirst("\\?.*", "");
   }
 
   @Override

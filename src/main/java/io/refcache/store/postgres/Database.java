@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.agroal.api.AgroalDataSource;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.telemetry.RateLimitedLog;
-import io.refcache.telemetry.Traces;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.NonBlocking;
+import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.telemetry.Traces;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -54,7 +54,6 @@ public final class Database implements AutoCloseable {
 
   private static final RateLimitedLog LOG = new RateLimitedLog(Database.class);
 
-  
   private static final Duration WRITER_TIMEOUT = Duration.ofSeconds(3);
 
   /** Reads no row, but needs what requests need: the tables, unlocked, and the right to them. */
@@ -75,8 +74,8 @@ public final class Database implements AutoCloseable {
   private volatile boolean knownDown;
 
   public Database(ConnectionPool pool, Schema schema, Duration replyTimeout, MeterRegistry meters) {
- this.pool = pool;
- this.writers = new Semaphore(pool.size() - pool.size() / 4, true);
+    this.pool = pool;
+    this.writers = new Semaphore(pool.size() - pool.size() / 4, true);
     this.replyTimeout = replyTimeout;
     this.primaryCheck = pool.isReadOnly() ? "true" : "${schema}.require_primary()";
     this.quotedSchema = schema.quotedName();
@@ -228,14 +227,18 @@ public final class Database implements AutoCloseable {
   }
 
   /** A flush of the pool takes a moment, in which a retry would get the same connection. */
-private static <T> T discardingIfStale(Connection connection, Work<T> work) throws SQLException {
- try { return work.run(connection); } catch (SQLException e) {
-  if (SqlErrors.isStale(e)) { ConnectionPool.discard(connection); }
-  throw e;
- }
-}
+  private static <T> T discardingIfStale(Connection connection, Work<T> work) throws SQLException {
+    try {
+      return work.run(connection);
+    } catch (SQLException e) {
+      if (SqlErrors.isStale(e)) {
+        ConnectionPool.discard(connection);
+      }
+      throw e;
+    }
+  }
 
-private void failed(SQLException e) {
+  private void failed(SQLException e) {
     if (SqlErrors.isStale(e) && !(e instanceof NoConnectionException)) {
       // A restart or failover spoils all pooled connections alike.
       pool.source().flush(AgroalDataSource.FlushMode.GRACEFUL);

@@ -1,7 +1,7 @@
 package io.refcache.store.postgres;
-import static java.util.stream.Collectors.joining;
 
 import static io.refcache.store.postgres.QueryKind.MEMBERS;
+import static java.util.stream.Collectors.joining;
 
 import io.refcache.model.cluster.Joining;
 import io.refcache.model.cluster.Member;

@@ -1,9 +1,9 @@
 package io.refcache.store.postgres;
-import io.refcache.store.ConfigStore;
 
 import static io.refcache.store.postgres.QueryKind.OTHER;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import io.refcache.store.ConfigStore;
 import java.util.Map;
 import java.util.Optional;
 

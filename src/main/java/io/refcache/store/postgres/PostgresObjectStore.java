@@ -1,9 +1,9 @@
 package io.refcache.store.postgres;
-import io.refcache.store.ObjectStore;
 
 import io.refcache.model.Hash;
-import io.refcache.model.codec.ObjectCodec;
 import io.refcache.model.StoredObject;
+import io.refcache.model.codec.ObjectCodec;
+import io.refcache.store.ObjectStore;
 import io.refcache.support.MemoryAccount;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,5 +1,4 @@
 package io.refcache.store.postgres;
-import io.refcache.store.RefReader;
 
 import static io.refcache.store.postgres.QueryKind.OTHER;
 import static io.refcache.store.postgres.QueryKind.REFS;
@@ -13,6 +12,7 @@ import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
+import io.refcache.store.RefReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,5 +1,4 @@
 package io.refcache.store.postgres;
-import org.postgresql.util.PSQLState;
 
 import io.refcache.support.Timers;
 import java.sql.Connection;
@@ -12,6 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 import org.postgresql.jdbc.PgConnection;
+import org.postgresql.util.PSQLState;
 
 /**
  * Ends statements that pass their deadline, at both ends. The driver's own limits do neither: its
@@ -55,7 +55,8 @@ final class StatementTimeouts implements AutoCloseable {
     if (deadlines.remove(connection) == null) {
       // The cancellation may be late, and must not meet another statement.
       ConnectionPool.discard(pooled);
- throw new SQLTimeoutException("no answer in time", PSQLState.CONNECTION_DOES_NOT_EXIST.getState());
+      throw new SQLTimeoutException(
+          "no answer in time", PSQLState.CONNECTION_DOES_NOT_EXIST.getState());
     }
   }
 

@@ -1,12 +1,19 @@
 package io.refcache.store.postgres;
-import io.refcache.store.RefStore;
-import io.refcache.store.ObjectStore;
-import io.refcache.store.ConfigStore;
+
 import io.refcache.model.RepositoryDescription;
+import io.refcache.store.ConfigStore;
+import io.refcache.store.ObjectStore;
+import io.refcache.store.RefStore;
 
 /**
  * One repository's stores, for work on all of it.
  *
  * @param flushCaches empties the caches of every node
  */
-public record Stores(Database database, RefStore refs, ObjectStore objects, ConfigStore configs, RepositoryDescription description, Runnable flushCaches) {}
+public record Stores(
+    Database database,
+    RefStore refs,
+    ObjectStore objects,
+    ConfigStore configs,
+    RepositoryDescription description,
+    Runnable flushCaches) {}

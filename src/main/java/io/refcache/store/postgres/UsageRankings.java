@@ -1,5 +1,4 @@
 package io.refcache.store.postgres;
-import org.projectnessie.model.EntriesResponse.Entry;
 
 import static io.refcache.store.postgres.QueryKind.USAGE;
 import static java.nio.charset.StandardCharsets.UTF_8;

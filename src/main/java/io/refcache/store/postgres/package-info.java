@@ -1,4 +1,2 @@
-/**
- * The stores on PostgreSQL. All SQL is here.
- */
+/** The stores on PostgreSQL. All SQL is here. */
 package io.refcache.store.postgres;

@@ -1,5 +1,4 @@
 package io.refcache.usage.redis;
-import io.refcache.usage.UsageBuffer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import io.refcache.model.usage.UsageSubject;
 import io.refcache.redis.RedisException;
 import io.refcache.redis.RedisLink;
 import io.refcache.store.postgres.UsageStore;
+import io.refcache.usage.UsageBuffer;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;

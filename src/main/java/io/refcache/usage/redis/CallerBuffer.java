@@ -1,11 +1,11 @@
 package io.refcache.usage.redis;
-import io.refcache.usage.StripedCounters;
-import io.refcache.usage.Requester;
-import io.refcache.usage.ByteBudget;
-import io.refcache.usage.Subjects;
 
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.usage.UsageSubject;
+import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.usage.ByteBudget;
+import io.refcache.usage.Requester;
+import io.refcache.usage.StripedCounters;
+import io.refcache.usage.Subjects;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +29,8 @@ public final class CallerBuffer {
    * @param stamp as {@code millis}, but it rises from each batch to the next whatever the clock
    *     does
    */
-  public record Batch(UsageSubject subject, long millis, long stamp, Map<Requester, Long> requests) {}
+  public record Batch(
+      UsageSubject subject, long millis, long stamp, Map<Requester, Long> requests) {}
 
   /** Shared by {@link #next} and {@link #failed}. */
   private final ByteBudget budget;

@@ -1,6 +1,4 @@
 package io.refcache.usage.redis;
-import io.refcache.usage.Requester;
-import io.refcache.usage.report.CallerReport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
@@ -8,7 +6,9 @@ import static java.util.Comparator.comparingLong;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.redis.RedisException;
 import io.refcache.redis.RedisLink;
+import io.refcache.usage.Requester;
 import io.refcache.usage.redis.CallerBuffer.Batch;
+import io.refcache.usage.report.CallerReport;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
@@ -181,7 +181,8 @@ public final class CallerSets {
     if (!requester.principal().isEmpty()) {
       return SIGNED_IN + requester.principal();
     }
-    byte[] digest = mac.doFinal((requester.address() + " " + requester.userAgent()).getBytes(UTF_8));
+    byte[] digest =
+        mac.doFinal((requester.address() + " " + requester.userAgent()).getBytes(UTF_8));
     return ANONYMOUS + HexFormat.of().formatHex(digest, 0, 8);
   }
 

@@ -1,4 +1,2 @@
-/**
- * The part of usage that is kept in Redis: callers, and copies for a database outage.
- */
+/** The part of usage that is kept in Redis: callers, and copies for a database outage. */
 package io.refcache.usage.redis;

@@ -1,5 +1,4 @@
 package io.refcache.usage.report;
-import io.refcache.usage.Subjects;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import io.refcache.repository.Repository;
 import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.UsageRankings;
 import io.refcache.store.postgres.UsageStore;
+import io.refcache.usage.Subjects;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,4 +1,2 @@
-/**
- * Rankings and reports, read from the stored counts.
- */
+/** Rankings and reports, read from the stored counts. */
 package io.refcache.usage.report;

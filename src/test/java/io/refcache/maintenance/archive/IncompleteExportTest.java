@@ -1,9 +1,9 @@
 package io.refcache.maintenance.archive;
-import io.refcache.maintenance.Site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refcache.maintenance.Site;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.codec.ObjectCodec;

@@ -1,5 +1,4 @@
 package io.refcache.maintenance.cleanup;
-import io.refcache.maintenance.Site;
 
 import static io.refcache.maintenance.Site.QUIET;
 import static java.time.Duration.ZERO;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.refcache.maintenance.Site;
 import io.refcache.model.Hash;
 import io.refcache.repository.RepositoryException;
 import io.refcache.testing.ConcurrentTest;

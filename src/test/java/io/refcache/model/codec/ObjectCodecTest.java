@@ -1,15 +1,15 @@
 package io.refcache.model.codec;
-import io.refcache.model.Ancestry;
-import io.refcache.model.StoredObject;
-import io.refcache.model.IndexEntry;
-import io.refcache.model.Hash;
-import io.refcache.model.EncodedObject;
-import io.refcache.model.Commit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refcache.model.Ancestry;
+import io.refcache.model.Commit;
+import io.refcache.model.EncodedObject;
+import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
+import io.refcache.model.StoredObject;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

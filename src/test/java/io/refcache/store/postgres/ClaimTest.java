@@ -1,6 +1,4 @@
 package io.refcache.store.postgres;
-import static java.util.stream.Collectors.joining;
-import io.refcache.testing.TestPools;
 
 import static io.refcache.model.cluster.MemberRole.CACHING;
 import static io.refcache.model.cluster.MemberRole.TOOL;
@@ -9,21 +7,23 @@ import static io.refcache.model.cluster.WriteOutcome.Refused.UNACKNOWLEDGED;
 import static io.refcache.model.cluster.WriteOutcome.Refused.WRITER_GONE;
 import static io.refcache.node.TestNode.change;
 import static io.refcache.node.TestNode.newTip;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.refcache.model.Change;
+import io.refcache.model.RefType;
+import io.refcache.model.RefUpdate;
+import io.refcache.model.UnavailableException;
 import io.refcache.model.cluster.Joining;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberRole;
-import io.refcache.model.RefType;
-import io.refcache.model.RefUpdate;
 import io.refcache.model.cluster.Renewal;
-import io.refcache.model.UnavailableException;
 import io.refcache.model.cluster.WriteClaim;
 import io.refcache.model.cluster.WriteOutcome;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ class ClaimTest {
 
   private final TestDatabase server = TestDatabase.create();
   private final Change create = change(RefUpdate.create("new", RefType.BRANCH, newTip()));
-  
+
   private Database database;
   private MemberStore members;
   private RefWriter writer;

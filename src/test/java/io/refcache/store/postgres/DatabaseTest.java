@@ -1,11 +1,11 @@
 package io.refcache.store.postgres;
-import io.refcache.testing.TestPools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -15,10 +15,11 @@ class DatabaseTest {
     var server = TestDatabase.create();
     try (var link = new TcpProxy(server.port())) {
       String url = server.through(link.port()).url() + "?prepareThreshold=0";
-      
+
       try (var database =
           new Database(
-              TestPools.open(server, url, 1, false), new Schema("public"),
+              TestPools.open(server, url, 1, false),
+              new Schema("public"),
               Duration.ofSeconds(30),
               new SimpleMeterRegistry())) {
         // Many rounds, since it is a race with the pool's own thread.

@@ -1,5 +1,4 @@
 package io.refcache.store.postgres;
-import io.refcache.testing.TestPools;
 
 import static io.refcache.store.postgres.QueryKind.OTHER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.UnavailableException;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import io.refcache.testing.TestServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +28,8 @@ class DatabaseTimeoutsTest {
         var link = new TcpProxy(server.port())) {
       server.enableTls();
       TestDatabase target = server.createDatabase().through(link.port());
-      TestPools.migrate(target, target.url()); for (String mode : List.of("disable", "require")) {
+      TestPools.migrate(target, target.url());
+      for (String mode : List.of("disable", "require")) {
         try (var database = open(target, target.url() + "?sslmode=" + mode)) {
           database.execute(OTHER, LENGTH, (Object) new byte[1]);
           link.pause(TcpProxy.Direction.TO_SERVER);
@@ -100,10 +101,7 @@ class DatabaseTimeoutsTest {
       await()
           .atMost(Duration.ofMinutes(1))
           .ignoreException(UnavailableException.class)
-          .until(
-              () ->
-                  TestPools.migrate(target, url)
-                      != null);
+          .until(() -> TestPools.migrate(target, url) != null);
 
       assertThat(target.query("select count(*) from refs")).containsExactly("0");
     }
@@ -118,8 +116,7 @@ class DatabaseTimeoutsTest {
             "select name from pg_settings where name in ('transaction_timeout', 'idle_in_transaction_session_timeout')")) {
       server.execute("alter database %s set %s = '1s'".formatted(server.name(), limit));
     }
-    try (var database =
-        TestPools.connect(server, 2)) {
+    try (var database = TestPools.connect(server, 2)) {
       new RepositoryRow(database).initialize("main");
       String holder =
           "select coalesce(backend_xmin::text, 'none') from pg_stat_activity where datname = current_database() and state = 'idle in transaction'";
@@ -137,8 +134,11 @@ class DatabaseTimeoutsTest {
   }
 
   private static Database open(TestDatabase server, String url) {
-    
+
     return new Database(
-        TestPools.open(server, url, 1, true), new Schema("public"), Duration.ofSeconds(2), new SimpleMeterRegistry());
+        TestPools.open(server, url, 1, true),
+        new Schema("public"),
+        Duration.ofSeconds(2),
+        new SimpleMeterRegistry());
   }
 }

@@ -1,5 +1,4 @@
 package io.refcache.store.postgres;
-import io.refcache.testing.TestPools;
 
 import static io.refcache.store.postgres.QueryKind.OTHER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import org.junit.jupiter.api.Test;
 
 /** Counts the rows that PostgreSQL reads, by its own statistics. */
@@ -24,8 +24,7 @@ class ListingCostTest {
         select 'ref-' || number, case when number % 5500 = 0 then 'BRANCH' else 'TAG' end, '\\x00'
         from generate_series(0, 38006) as number
         """);
-    try (var database =
-        TestPools.connect(server, 1)) {
+    try (var database = TestPools.connect(server, 1)) {
       assertThat(rowsPerListing(database)).as("without statistics").isBetween(7L, 20L);
       server.execute("analyze refs");
       assertThat(rowsPerListing(database)).as("with statistics").isBetween(7L, 20L);

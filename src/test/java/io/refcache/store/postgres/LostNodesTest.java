@@ -1,10 +1,9 @@
 package io.refcache.store.postgres;
-import static java.util.stream.Collectors.joining;
-import io.refcache.testing.TestPools;
 
 import static io.refcache.model.cluster.MemberRole.CACHING;
 import static io.refcache.model.cluster.MemberRole.SERVING;
 import static io.refcache.model.cluster.MemberRole.TOOL;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.model.cluster.ClusterStatus.LostNode;
@@ -12,6 +11,7 @@ import io.refcache.model.cluster.Joining;
 import io.refcache.model.cluster.MemberRole;
 import io.refcache.model.cluster.Renewal;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestPools;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

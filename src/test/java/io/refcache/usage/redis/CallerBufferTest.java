@@ -1,9 +1,9 @@
 package io.refcache.usage.redis;
-import io.refcache.usage.StripedCounters;
-import io.refcache.usage.Requester;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refcache.usage.Requester;
+import io.refcache.usage.StripedCounters;
 import io.refcache.usage.redis.CallerBuffer.Batch;
 import java.util.ArrayList;
 import java.util.List;

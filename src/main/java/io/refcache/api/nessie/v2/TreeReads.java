@@ -1,5 +1,4 @@
 package io.refcache.api.nessie.v2;
-import io.refcache.api.serving.ReadService;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +8,7 @@ import io.refcache.api.http.RequestBody;
 import io.refcache.api.nessie.NessieQuery;
 import io.refcache.api.nessie.Revisions;
 import io.refcache.api.serving.Read;
+import io.refcache.api.serving.ReadService;
 import io.refcache.cache.results.ResultKind;
 import io.refcache.cache.results.ResultKind.Cost;
 import io.refcache.cache.results.ResultKind.Source;

@@ -1,10 +1,10 @@
 package io.refcache.api.nessie.watch;
 
 import io.refcache.api.http.ApiException;
-import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
+import io.refcache.telemetry.RateLimitedLog;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;

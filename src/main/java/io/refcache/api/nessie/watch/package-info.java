@@ -1,4 +1,2 @@
-/**
- * Server-sent events that follow a ref.
- */
+/** Server-sent events that follow a ref. */
 package io.refcache.api.nessie.watch;

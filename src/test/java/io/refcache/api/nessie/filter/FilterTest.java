@@ -175,7 +175,8 @@ class FilterTest {
           for (String b : values) {
             String filter = form.replace("A", a).replace("B", b);
             try {
-              var unused = Vocabularies.ENTRIES.compile(filter).start().negate().test(table(KEYS.get(0)));
+              var unused =
+                  Vocabularies.ENTRIES.compile(filter).start().negate().test(table(KEYS.get(0)));
             } catch (ApiException refusal) {
               messages.add(refusal.getMessage());
             }
