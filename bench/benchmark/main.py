@@ -29,6 +29,11 @@ def main() -> int:
         if chosen.publish:
             publish(results.load(chosen.publish), list(SCENARIOS))
             return 0
+        if chosen.show:
+            for outcome in results.load(chosen.show):
+                print(f"\n{outcome.scenario}: {outcome.conditions}")
+                print(outcome.error or report.figure_table([outcome]))
+            return 0
         require(shutil.which("wrk"), "wrk is not on PATH.")
         with ExitStack() as stack:
             outcomes = run_scenarios(Lab(chosen, stack))

@@ -19,25 +19,10 @@ def publish(new: list[Outcome], order: list[str]) -> None:
     old = results.load(PUBLISHED) if PUBLISHED.exists() else []
     latest = {outcome.scenario: outcome for outcome in old + new}
     outcomes = [latest[name] for name in order if name in latest]
-    sections = {
-        "targets": report.target_table(outcomes),
-        "figures": report.figure_table(outcomes),
-        "conditions": list_conditions(outcomes),
-    }
+    start, end = "<!-- targets -->", "<!-- end of targets -->"
     page = PAGE.read_text()
-    for name, content in sections.items():
-        start, end = f"<!-- {name} -->", f"<!-- end of {name} -->"
-        require(start in page and end in page, f"{PAGE} lacks {start} or {end}")
-        page = f"{page.partition(start)[0]}{start}\n\n{content}\n\n{end}{page.partition(end)[2]}"
-    PAGE.write_text(page)
+    require(start in page and end in page, f"{PAGE} lacks {start} or {end}")
+    before, after = page.partition(start)[0], page.partition(end)[2]
+    PAGE.write_text(f"{before}{start}\n\n{report.target_table(outcomes)}\n\n{end}{after}")
     CHART.write_text(chart.draw(outcomes))
     results.save(outcomes, PUBLISHED)
-
-
-def list_conditions(outcomes: list[Outcome]) -> str:
-    scenarios: dict[str, list[str]] = {}
-    for outcome in outcomes:
-        scenarios.setdefault(outcome.conditions, []).append(f"`{outcome.scenario}`")
-    if len(scenarios) == 1:
-        return f"{outcomes[0].conditions}."
-    return "\n".join(f"- {', '.join(names)}: {text}." for text, names in scenarios.items())

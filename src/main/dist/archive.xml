@@ -13,6 +13,9 @@
       <source>src/main/dist/java.sh</source>
       <outputDirectory>app</outputDirectory>
     </file>
+    <file>
+      <source>src/main/dist/README.md</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -21,7 +24,6 @@
     </fileSet>
     <fileSet>
       <includes>
-        <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>helm/**</include>
