@@ -78,7 +78,7 @@ final class CaffeineRefEntries implements RefEntries {
   }
 
   /** An existing ref, without counting as a use of it. */
-  @Nullable RefLookup glanceAt(String name) {
+  @Nullable RefLookup peekQuietly(String name) {
     return found.policy().getIfPresentQuietly(name);
   }
 

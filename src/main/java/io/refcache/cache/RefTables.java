@@ -129,7 +129,7 @@ public final class RefTables {
   /** Under the lock, so that it cannot bring back a tip that a flush has just forgotten. */
   private synchronized void confirm(
       MemberSession session, CaffeineRefEntries entries, String name) {
-    RefLookup cached = entries.glanceAt(name);
+    RefLookup cached = entries.peekQuietly(name);
     if (cached != null && session.isCaching()) {
       saw(name, cached.toOptional());
     }

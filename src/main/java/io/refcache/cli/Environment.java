@@ -1,4 +1,5 @@
 package io.refcache.cli;
+import java.util.concurrent.CompletableFuture;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.MaintenanceException;
@@ -79,23 +80,15 @@ final class Environment {
   }
 
   private <T> T run(Settings settings, Node.Role role, Work<T> work) throws Exception {
-    try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER);
-        Node node =
-            Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
-      // After Ctrl-C too: an embedded database would otherwise be left running.
-      var hook =
-          new Thread(
-              () -> {
-                node.close();
-                dataSource.close();
-              });
-      Runtime.getRuntime().addShutdownHook(hook);
-      try {
-        return work.run(node.stores());
-      } finally {
-        withdraw(hook);
-      }
-    }
+    var started = new CompletableFuture<Node>();
+try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER)) {
+// After Ctrl-C too: an embedded database would otherwise be left running.
+var hook = new Thread(() -> { if (started.isDone()) { started.join().close(); } dataSource.close(); });
+Runtime.getRuntime().addShutdownHook(hook);
+try (Node node = Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
+started.complete(node);
+return work.run(node.stores());
+} finally { withdraw(hook); } }
   }
 
   private static void withdraw(Thread hook) throws InterruptedException {

@@ -24,7 +24,7 @@ final class Acknowledgements {
   private record Wait(Runnable onComplete, Consumer<Throwable> onFailure) {}
 
   private final Hold hold;
-  private final FailureDetector roster;
+  private final FailureDetector detector;
   private final Timing timing;
   private final Environment environment;
   private final Executor steps;
@@ -37,13 +37,13 @@ final class Acknowledgements {
   /** The writer has put the hold in force on itself. */
   Acknowledgements(
       Hold hold,
-      FailureDetector roster,
+      FailureDetector detector,
       Timing timing,
       Environment environment,
       Executor steps,
       long deadline) {
     this.hold = hold;
-    this.roster = roster;
+    this.detector = detector;
     this.timing = timing;
     this.environment = environment;
     this.steps = steps;
@@ -55,7 +55,7 @@ final class Acknowledgements {
     return Set.copyOf(acknowledged);
   }
 
-  /** Calls back once no caching member of the roster is missing, or when that cannot be had. */
+  /** Calls back once no known caching member is missing, or when that cannot be had. */
   void gather(Runnable onComplete, Consumer<Throwable> onFailure) {
     var begun = new Wait(onComplete, onFailure);
     wait = begun;
@@ -116,7 +116,7 @@ final class Acknowledgements {
   private void poll(Wait polled) {
     if (isCurrent(polled)) {
       Futures.whenDone(
-          roster.refresh(), steps, refreshed -> escalate(polled), cause -> fail(polled, cause));
+          detector.refresh(), steps, refreshed -> escalate(polled), cause -> fail(polled, cause));
     }
   }
 
@@ -130,7 +130,7 @@ final class Acknowledgements {
     for (Member member : missing()) {
       Request request = requests.get(member.id());
       if (request != null && now() - request.firstSentAt() >= timing.patience().toNanos()) {
-        roster.revoke(member);
+        detector.revoke(member);
       }
       if (toAskAgain.remove(member.id())) {
         ask(member);
@@ -150,10 +150,10 @@ final class Acknowledgements {
   /** Another row of this node means that the writer's is gone, which the database will say. */
   private List<Member> missing() {
     List<Member> missing = new ArrayList<>();
-    for (Member member : roster.members()) {
+    for (Member member : detector.members()) {
       if (member.role() == MemberRole.CACHING
           && !acknowledged.contains(member.id())
-          && !roster.isOwn(member)) {
+          && !detector.isOwn(member)) {
         missing.add(member);
       }
     }

@@ -28,7 +28,7 @@ public final class Membership {
   private final UUID node;
   private final Timing timing;
   private final Environment environment;
-  private final FailureDetector roster;
+  private final FailureDetector detector;
   private final Probes probes;
 
   private volatile MemberSession session;
@@ -50,7 +50,7 @@ public final class Membership {
     this.restingRole = role;
     this.timing = timing;
     this.environment = environment;
-    this.roster = new FailureDetector(node, environment);
+    this.detector = new FailureDetector(node, environment);
     this.probes = new Probes(node, environment.transport());
     this.session = new MemberSession(role, environment);
   }
@@ -70,7 +70,7 @@ public final class Membership {
 
   /** The members as last seen. */
   public List<Member> members() {
-    return roster.members();
+    return detector.members();
   }
 
   /** Whether the present session's row is known to have been written. */
@@ -87,7 +87,7 @@ public final class Membership {
    * the result is complete.
    */
   public CompletableFuture<ChangeResult> write(Change change, Executor steps) {
-    return new WriteCoordinator(change, this, roster, timing, environment, steps).start();
+    return new WriteCoordinator(change, this, detector, timing, environment, steps).start();
   }
 
   /** Puts a peer's hold in force, and gives the member id that acknowledges it. */
@@ -196,7 +196,7 @@ public final class Membership {
       environment.events().databaseWentBack();
     }
     previous = table;
-    roster.observe(table);
+    detector.observe(table);
     if (row.isEmpty() || row.get().revoked() || row.get().counter() != sentCounter) {
       rejoin(beating);
       return;
@@ -227,7 +227,7 @@ public final class Membership {
     if (isCurrent(beating)) {
       int failures = failuresInARow + 1;
       failuresInARow = failures;
-      roster.restartWatch();
+      detector.restartWatch();
       environment.events().heartbeatFailed(cause, failures);
       Duration wait = isDatabaseDown() ? timing.heartbeat() : timing.retry();
       environment.scheduler().schedule(wait, () -> beat(beating));
@@ -236,7 +236,7 @@ public final class Membership {
 
   /** The serving nodes that have not shown that they reach this one. */
   private List<Member> doubters() {
-    return roster.members().stream()
+    return detector.members().stream()
         .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node))
         .filter(member -> !member.reaches().contains(session.id()))
         .toList();

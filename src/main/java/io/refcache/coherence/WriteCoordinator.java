@@ -21,7 +21,7 @@ final class WriteCoordinator {
 
   private final Change change;
   private final Membership membership;
-  private final FailureDetector roster;
+  private final FailureDetector detector;
   private final Timing timing;
   private final Environment environment;
   private final Executor steps;
@@ -34,13 +34,13 @@ final class WriteCoordinator {
   WriteCoordinator(
       Change change,
       Membership membership,
-      FailureDetector roster,
+      FailureDetector detector,
       Timing timing,
       Environment environment,
       Executor steps) {
     this.change = change;
     this.membership = membership;
-    this.roster = roster;
+    this.detector = detector;
     this.timing = timing;
     this.environment = environment;
     this.steps = steps;
@@ -121,7 +121,7 @@ final class WriteCoordinator {
         session.guard().hold(hold);
       }
       this.acknowledgements =
-          new Acknowledgements(hold, roster, timing, environment, steps, deadline);
+          new Acknowledgements(hold, detector, timing, environment, steps, deadline);
     }
 
     void gather() {
@@ -157,7 +157,7 @@ final class WriteCoordinator {
       } else if (outcome instanceof WriteOutcome.NotSent notSent) {
         giveUp(notSent.cause());
       } else if (outcome == WriteOutcome.Refused.UNACKNOWLEDGED) {
-        Futures.whenDone(roster.refresh(), steps, refreshed -> gather(), this::giveUp);
+        Futures.whenDone(detector.refresh(), steps, refreshed -> gather(), this::giveUp);
       } else if (outcome == WriteOutcome.Refused.FENCED) {
         send();
       } else {

@@ -1,4 +1,5 @@
 package io.refcache.node;
+import io.refcache.settings.Parsers;
 
 import io.refcache.embedded.EmbeddedDatabase;
 import io.refcache.settings.DataSourceSettings;
@@ -47,7 +48,11 @@ public final class DataSourceConfig implements AutoCloseable {
     values.put("jdbc.detect-statement-leaks", "false");
     // A check of a silent connection would block the thread that also opens new ones.
     values.put("jdbc.background-validation-interval", "0");
-    values.putAll(settings.dataSource().values());
+    String loginTimeout = settings.dataSource().values().get("jdbc.login-timeout");
+if (loginTimeout != null) {
+// Quarkus sets only a default, which the driver's property would override.
+values.put(DataSourceSettings.DRIVER + "loginTimeout", Long.toString(Parsers.duration(loginTimeout).toSeconds())); }
+values.putAll(settings.dataSource().values());
     if (embedded != null) {
       values.putAll(
           Map.of(

@@ -20,7 +20,7 @@ record Storage(Database requests, Database control) implements AutoCloseable {
     return new Storage(
         new Database(pool, schema, settings.replyTimeout(), meters),
         new Database(
-            pool.sibling(Cluster.CONTROL_CONNECTIONS, CONTROL_REPLY_TIMEOUT),
+            pool.newPoolLikeThis(Cluster.CONTROL_CONNECTIONS, CONTROL_REPLY_TIMEOUT),
             schema,
             CONTROL_REPLY_TIMEOUT,
             meters));

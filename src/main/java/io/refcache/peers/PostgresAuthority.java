@@ -37,7 +37,7 @@ final class PostgresAuthority implements Authority, AutoCloseable {
   private final RefWriter writer;
   private final RefWriter settler;
   private final ExecutorService heartbeats = singleThread("refcache-heartbeat");
-  private final ExecutorService roster = singleThread("refcache-roster");
+  private final ExecutorService detector = singleThread("refcache-detector");
   private final ExecutorService settling = singleThread("refcache-settle");
 
   PostgresAuthority(Database control, Database requests) {
@@ -63,17 +63,17 @@ final class PostgresAuthority implements Authority, AutoCloseable {
 
   @Override
   public CompletableFuture<MemberTable> read() {
-    return run(roster, members::read);
+    return run(detector, members::read);
   }
 
   @Override
   public CompletableFuture<MemberTable> revoke(UUID member) {
-    return run(roster, () -> members.revoke(member));
+    return run(detector, () -> members.revoke(member));
   }
 
   @Override
   public CompletableFuture<MemberTable> remove(UUID member, long counter) {
-    return run(roster, () -> members.remove(member, counter));
+    return run(detector, () -> members.remove(member, counter));
   }
 
   /** On the caller's thread, which waits for the result anyway. */
@@ -104,7 +104,7 @@ final class PostgresAuthority implements Authority, AutoCloseable {
   @Override
   public void close() {
     heartbeats.shutdownNow();
-    roster.shutdownNow();
+    detector.shutdownNow();
     settling.shutdownNow();
   }
 }

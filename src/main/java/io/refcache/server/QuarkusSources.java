@@ -1,4 +1,6 @@
 package io.refcache.server;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -27,19 +29,20 @@ public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
 
   static void forServer(List<ConfigSource> checked, DataSourceConfig dataSource) {
     files = List.copyOf(checked);
-    resolved = qualified(dataSource);
+    resolved = qualified(dataSource.name(), dataSource.values());
   }
 
   /** A command needs only the datasource, so the server's ports, TLS and sign-in stay out of it. */
   static void forCommand(Map<String, String> settings, DataSourceConfig dataSource) {
     files = List.of(new PropertiesConfigSource(settings, "the command", Integer.MAX_VALUE));
     withEnvironment = false;
-    resolved = qualified(dataSource);
+// The pool's settings are sized for the server.
+var values = new HashMap<>(dataSource.values());
+values.putAll(Map.of("jdbc.max-size", "4", "jdbc.min-size", "0", "jdbc.initial-size", "0"));
+resolved = qualified(dataSource.name(), values);
   }
 
-  private static Map<String, String> qualified(DataSourceConfig dataSource) {
-    String prefix = DataSourceSettings.prefix(dataSource.name());
-    return dataSource.values().entrySet().stream()
+  private static Map<String, String> qualified(@Nullable String name, Map<String, String> values) { String prefix = DataSourceSettings.prefix(name); return values.entrySet().stream()
         .collect(toMap(each -> prefix + each.getKey(), Map.Entry::getValue));
   }
 

@@ -1,4 +1,5 @@
 package io.refcache.server;
+import jakarta.enterprise.inject.Disposes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -127,4 +128,9 @@ final class Wiring {
   Optional<SharedTier> sharedTier(Node node) {
     return Optional.ofNullable(node.sharedTier());
   }
+
+/** After a failed start there is no shutdown event. */
+void close(@Disposes NodeStarter starter) { starter.close(); }
+
+void close(@Disposes DataSourceConfig dataSource) { dataSource.close(); }
 }

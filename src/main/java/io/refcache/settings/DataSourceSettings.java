@@ -1,4 +1,5 @@
 package io.refcache.settings;
+import java.time.Duration;
 
 import io.quarkus.agroal.runtime.DataSourcesJdbcRuntimeConfig;
 import io.quarkus.datasource.runtime.DataSourcesRuntimeConfig;
@@ -81,7 +82,8 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
     reader.parse(
         prefix + "jdbc.transaction-isolation-level",
         Parsers.matching("(?i)read.committed", "read-committed, which Refcache's statements need"));
-    reader.parse(prefix + "active", Parsers.matching("(?i)true", "true"));
+    reader.parse(prefix + "jdbc.login-timeout", Parsers.durationFrom(Duration.ofSeconds(1)));
+reader.parse(prefix + "active", Parsers.matching("(?i)true", "true"));
     for (Assignment one : reader.assignments()) {
       boolean declared =
           one.isFor(ROOT + "db-kind")

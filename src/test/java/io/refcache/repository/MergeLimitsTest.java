@@ -120,6 +120,6 @@ class MergeLimitsTest {
   }
 
   private void asRequest(Runnable work) {
-    new MemoryAccount(budget, () -> false).run(work);
+    try (var account = new MemoryAccount(budget, () -> false)) { account.run(work); }
   }
 }

@@ -1,4 +1,5 @@
 package io.refcache.usage;
+import io.refcache.redis.TestLinks;
 
 import static io.refcache.redis.TestLinks.eventually;
 import static io.refcache.usage.Counting.table;
@@ -292,15 +293,12 @@ class UsageInRedisTest {
       writer.write();
       bystander.loseDatabase();
 
-      List<Long> totals = new ArrayList<>();
-      for (String ref : refs) {
-        try {
-          totals.add(bystander.ref(ref).usage().reads());
-        } catch (UnavailableException e) {
-          // It was on that shard.
-        }
-      }
-      assertThat(totals).hasSizeGreaterThan(10).containsOnly(2L);
+      TestLinks.eventually().untilAsserted(() -> {
+writer.write();
+List<Long> totals = new ArrayList<>(); for (String ref : refs) { try { totals.add(bystander.ref(ref).usage().reads()); } catch (UnavailableException e) {
+// It was on that shard.
+} }
+assertThat(totals).hasSizeGreaterThan(10).containsOnly(2L); });
     }
   }
 

@@ -96,8 +96,10 @@ public final class Answer implements Result {
    */
   public static Answer ofRead(byte[] json, List<ContentKey> tables) {
     MemoryAccount.current().charge(3L * json.length);
-    return new Answer(200, json, Hash.digest(json), Map.of(), tables);
-  }
+    return ofChargedRead(json, tables); }
+
+/** As {@link #ofRead}, where the caller has charged the copies. */
+public static Answer ofChargedRead(byte[] json, List<ContentKey> tables) { return new Answer(200, json, Hash.digest(json), Map.of(), tables); }
 
   public static Answer ofError(Throwable failure, Protocol protocol, MultiMap requestHeaders) {
     ApiException error = Errors.translate(failure);

@@ -52,7 +52,7 @@ public final class AnswerCodec implements ResultCodec<Answer> {
         }
         tables.add(ContentKey.of(elements));
       }
-      return Answer.ofRead(body, tables);
+      return Answer.ofChargedRead(body, tables);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -57,7 +57,7 @@ public final class ReadContext {
    * Requires that the caller may read the content, and counts a use of it with this answer and
    * every hit.
    */
-  public void reveal(AuthorizedCommit commit, ContentKey key, Content content) {
+  public void authorizeContent(AuthorizedCommit commit, ContentKey key, Content content) {
     caller()
         .require(new Action(Permission.READ_ENTITY_VALUE, commit.ref(), key, content.getType()));
     tables.add(key);

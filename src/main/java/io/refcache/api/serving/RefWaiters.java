@@ -29,7 +29,7 @@ final class RefWaiters {
   private final RefStore refs;
   private final RefCache refCache;
   private final WorkerPool pool;
-  private final Semaphore places;
+  private final Semaphore permits;
   private final Consumer<PendingRead> proceed;
 
   /** A name is here while it is waited for or looked up. */
@@ -45,13 +45,13 @@ final class RefWaiters {
     this.refs = refs;
     this.refCache = refCache;
     this.pool = pool;
-    this.places = new Semaphore(maxWaiting);
+    this.permits = new Semaphore(maxWaiting);
     this.proceed = proceed;
   }
 
   void add(String name, PendingRead read) {
     read.exchange.memory();
-    if (!places.tryAcquire()) {
+    if (!permits.tryAcquire()) {
       throw pool.overloaded();
     }
     var idle = new AtomicBoolean();
@@ -106,7 +106,7 @@ final class RefWaiters {
   private void serve(String name, Waiting batch, Supplier<RefLookup> query) {
     var later = new Waiting();
     waiting.put(name, later);
-    places.release(batch.reads.size());
+    permits.release(batch.reads.size());
     try {
       RefLookup lookup = query.get();
       batch.reads.forEach(read -> proceed(read, name, lookup));

@@ -1,4 +1,6 @@
 package io.refcache.store.postgres;
+import io.refcache.model.UnavailableException;
+import org.postgresql.util.PSQLState;
 
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
@@ -37,7 +39,7 @@ public final class ConnectionPool implements AutoCloseable {
 
   private final AgroalDataSource source;
   private final boolean readOnly;
-  private final boolean owned;
+  private final boolean owned; private volatile boolean closed;
 
   /**
    * @param readOnly nothing will be written, and a standby's older state will do
@@ -80,11 +82,11 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   /** A new pool with this one's URL, credentials and driver properties. */
-  public ConnectionPool sibling(int size, Duration replyTimeout) {
-    return sibling(size, ACQUISITION_TIMEOUT, replyTimeout);
+  public ConnectionPool newPoolLikeThis(int size, Duration replyTimeout) {
+    return newPoolLikeThis(size, ACQUISITION_TIMEOUT, replyTimeout);
   }
 
-  ConnectionPool sibling(int size, Duration acquisitionTimeout, Duration replyTimeout) {
+  ConnectionPool newPoolLikeThis(int size, Duration acquisitionTimeout, Duration replyTimeout) {
     var template =
         source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
     // Not the copy constructor, which would share the properties with the original.
@@ -116,7 +118,13 @@ public final class ConnectionPool implements AutoCloseable {
     }
   }
 
-  AgroalDataSource source() {
+  Connection connect() throws SQLException {
+if (closed) { throw new SQLException("this node is stopping", PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState()); }
+try { return source.getConnection(); } catch (UnavailableException ofCredentialsProvider) {
+throw new SQLException(ofCredentialsProvider.getMessage(), PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState()); }
+}
+
+AgroalDataSource source() {
     return source;
   }
 
@@ -151,7 +159,7 @@ public final class ConnectionPool implements AutoCloseable {
 
   @Override
   public void close() {
-    if (owned) {
+    closed = true; if (owned) {
       source.close();
     }
   }

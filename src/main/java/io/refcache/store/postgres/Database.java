@@ -131,7 +131,7 @@ public final class Database implements AutoCloseable {
 
   /** Whether a primary answers a query, even while it is known to be down. Blocks briefly. */
   public boolean probe() {
-    try (Connection connection = pool.source().getConnection()) {
+    try (Connection connection = pool.connect()) {
       timeouts.run(connection, PROBE_TIMEOUT, probed -> rows(probed, PROBE, row -> true));
       health.succeeded();
       return true;
@@ -259,7 +259,7 @@ public final class Database implements AutoCloseable {
           new SQLException("it does not answer this node's heartbeats"));
     }
     try {
-      return pool.source().getConnection();
+      return pool.connect();
     } catch (SQLException e) {
       throw new NoConnectionException(e);
     }
@@ -267,7 +267,6 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    timeouts.close();
-    pool.close();
+    timeouts.close(); pool.close();
   }
 }

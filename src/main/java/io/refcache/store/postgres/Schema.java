@@ -97,7 +97,7 @@ public record Schema(String name) {
   }
 
   private static ConnectionPool open(ConnectionPool database, Duration replyTimeout) {
-    return database.sibling(3, ConnectionPool.LOGIN_TIMEOUT.plusSeconds(1), replyTimeout);
+    return database.newPoolLikeThis(3, ConnectionPool.LOGIN_TIMEOUT.plusSeconds(1), replyTimeout);
   }
 
   String quotedName() {

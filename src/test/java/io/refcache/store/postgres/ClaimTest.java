@@ -1,4 +1,5 @@
 package io.refcache.store.postgres;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 
 import static io.refcache.model.cluster.MemberRole.CACHING;
 import static io.refcache.model.cluster.MemberRole.TOOL;
@@ -131,9 +132,9 @@ class ClaimTest {
   void aReadOnlyServerIsAnErrorNotAnAbsence() {
     server.execute("alter database " + server.name() + " set default_transaction_read_only = on");
     database.close(); // Its connections predate the setting.
-    database = connect();
+    database = new Database(TestPools.open(server, server.url(), 2, false), new Schema("public"), Duration.ofSeconds(30), new SimpleMeterRegistry());
 
-    assertThatThrownBy(() -> new PostgresRefReader(database).find("absent"))
+assertThatThrownBy(() -> new PostgresRefReader(database).find("absent"))
         .isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> new PostgresObjectStore(database).findAll(List.of(newTip())))
         .isInstanceOf(UnavailableException.class);

@@ -72,7 +72,7 @@ final class CommitReads {
           ContentKeyErrorDetails.contentKeyErrorDetails(key));
     }
     // A key that does not exist needs no permission: Iceberg tries many to find a table.
-    read.reveal(commit, key, content);
+    read.authorizeContent(commit, key, content);
     return NessieJson.body(ContentBody.of(content, commit.at()));
   }
 
@@ -91,7 +91,7 @@ final class CommitReads {
             repository.entries(commit.at().commit(), new LinkedHashSet<>(keys)),
             found -> {
               Content content = requireNonNull(found.getContent());
-              read.reveal(commit, found.getName(), content);
+              read.authorizeContent(commit, found.getName(), content);
               return ContentWithKey.of(found.getName(), content);
             })
         .with("effectiveReference", commit.at().toReference());
@@ -213,7 +213,7 @@ final class CommitReads {
     return oldest.commit();
   }
 
-  /** A page token's commit takes the commit of the request's. */
+  /** A page token's commit takes the place of the request's. */
   private static AuthorizedCommit authorize(
       ReadContext read, int index, @Nullable Hash pinned, String role) {
     Revision named = read.revision(index);

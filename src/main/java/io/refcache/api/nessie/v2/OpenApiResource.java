@@ -43,7 +43,7 @@ public final class OpenApiResource {
   }
 
   private static JsonNode build() throws IOException {
-    ObjectNode document = load(new JsonMapper(), "META-INF/openapi/openapi.json");
+    ObjectNode document = load(new JsonMapper(), "/META-INF/openapi/openapi.json");
     ObjectNode extensions = load(new YAMLMapper(), "openapi-extensions.yaml");
     ObjectNode paths = document.withObjectProperty("paths");
     paths.properties().removeIf(path -> !path.getKey().startsWith("/v2/"));
@@ -90,7 +90,7 @@ public final class OpenApiResource {
   }
 
   private static ObjectNode load(ObjectMapper mapper, String resource) throws IOException {
-    try (InputStream in = OpenApiResource.class.getClassLoader().getResourceAsStream(resource)) {
+    try (InputStream in = OpenApiResource.class.getResourceAsStream(resource)) {
       return mapper.readValue(in, ObjectNode.class);
     }
   }

@@ -189,7 +189,7 @@ final class TreeWrites {
     }
 
     private MergeResponse merged(Supplier<MergeResponse> merge) {
-      MergeResponse response = new MergeCensor(caller, name).apply(merge);
+      MergeResponse response = new MergeRedactor(caller, name).apply(merge);
       if (response.wasApplied()) {
         write.markCommitted();
       }

@@ -21,7 +21,7 @@ import org.projectnessie.model.types.ContentTypes;
  * Keeps keys that a caller may not know of out of the outcome of a merge or transplant. Dropped and
  * conflicting keys are not changed, so no permission was asked for them.
  */
-record MergeCensor(Caller caller, String branch) {
+record MergeRedactor(Caller caller, String branch) {
   private static final List<Permission> KNOWING =
       List.of(
           Permission.READ_CONTENT_KEY,
