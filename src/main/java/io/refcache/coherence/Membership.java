@@ -123,7 +123,7 @@ public final class Membership {
     } else if (restingRole != MemberRole.CANDIDATE || left) {
       return "the ref cache is off, or the node is stopping";
     } else if (failuresInARow > 0) {
-      return "the database does not confirm its heartbeats";
+      return "the database does not answer";
     } else if (!session.isActive()) {
       return "joining";
     } else if (session.role() == MemberRole.CACHING) {

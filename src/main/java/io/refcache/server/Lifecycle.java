@@ -111,7 +111,7 @@ final class Lifecycle {
 
   /** After the routes are mounted, and before the node reports that it is ready. */
   void open(@Observes @Priority(Integer.MAX_VALUE - 1) NodeStarted event) {
-    closed.forEach(Route::remove);
+    closed.forEach(Route::disable);
   }
 
   private static Handler<RoutingContext> refusal(Refusals refusals) {

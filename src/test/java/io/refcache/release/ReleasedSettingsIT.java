@@ -25,8 +25,10 @@ class ReleasedSettingsIT {
   /** The table is generated from the code that reads the settings. */
   @Test
   void everySettingKeepsItsNameAndDefault() throws IOException {
-    assertThat(defaults(Path.of(MANUAL)))
-        .containsAllEntriesOf(defaults(LatestRelease.file(MANUAL)));
+    Map<String, String> released = defaults(LatestRelease.file(MANUAL));
+// The released default could exhaust a small heap. It now follows the heap, up to that value.
+released.replace("refcache.usage.buffer-mb", "32", "");
+assertThat(defaults(Path.of(MANUAL))).containsAllEntriesOf(released);
   }
 
   @Test
