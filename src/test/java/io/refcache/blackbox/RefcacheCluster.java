@@ -34,9 +34,7 @@ final class RefcacheCluster implements Cluster {
   RefcacheCluster(boolean withStandby) {
     if (withStandby) {
       servers.add(TestServer.startPrivate());
-      standby().follow(postgres());
-      database.execute("alter system set synchronous_standby_names = '*'");
-      database.execute("select pg_reload_conf()");
+      attachStandby();
     }
     for (int node = 0; node < SIZE; node++) {
       List<TcpProxy> links = servers.stream().map(server -> new TcpProxy(server.port())).toList();
@@ -76,9 +74,13 @@ final class RefcacheCluster implements Cluster {
   void failOver() {
     postgres().crash();
     primary = 1 - primary;
-    database().query("select pg_promote()");
-    standby().follow(postgres());
-  }
+    database().query("select pg_promote()"); attachStandby(); }
+
+private void attachStandby() {
+standby().follow(postgres());
+database().execute("alter system set synchronous_standby_names = '*'");
+database().execute("select pg_reload_conf()");
+Waiting.until("the standby is synchronous", () -> database().query("select sync_state from pg_stat_replication").contains("sync")); }
 
   Member member(int node) {
     return members.get(node);

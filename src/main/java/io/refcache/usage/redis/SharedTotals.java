@@ -67,16 +67,16 @@ public final class SharedTotals {
             .mapToObj(
                 day -> Request.cmd(Command.HGET).arg(key(day, subject)).arg(RedisText.of(subject)))
             .toList();
-    try {
-      for (Response reply : redis.call(requests)) {
-        if (reply != null) {
-          return RedisText.total(reply.toString());
-        }
-      }
-      return null;
-    } catch (RedisException e) {
-      return null;
-    }
+    var replies = redis.callEach(requests);
+for (int i = 0; i < replies.size(); i++) {
+var reply = replies.get(i);
+if (reply.isDone() && !reply.isCompletedExceptionally()) {
+Response total = reply.join();
+if (total != null) { return RedisText.total(total.toString()); }
+} else if (i > 0) {
+// Each day's hash has a shard of its own. Tomorrow's is nearly always empty, but an earlier day's total may be outdated.
+return null; } }
+return null;
   }
 
   /** A full Redis goes on answering, with totals that no node can renew. */
