@@ -59,7 +59,7 @@ record Outages(RefcacheCluster cluster) {
 
     Reply reply =
         api.commit(
-            branch, EMPTY, "x".repeat(12_000_000), List.of(JsonClient.putTable("table", null, 1)));
+            branch, EMPTY, "x".repeat(8_000_000), List.of(JsonClient.putTable("table", null, 1)));
 
     assertThat(reply.status()).as(reply.body()).isEqualTo(503);
     awaitDatabaseDown(victim);
