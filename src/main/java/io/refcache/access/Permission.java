@@ -15,5 +15,8 @@ public enum Permission {
   UPDATE_ENTITY,
   DELETE_ENTITY,
   READ_REPOSITORY_CONFIG,
-  UPDATE_REPOSITORY_CONFIG
+  UPDATE_REPOSITORY_CONFIG,
+
+/** Refcache's own: to give a table files that another table has. It is asked with no ref, so that no rule for one branch grants it. */
+REGISTER_TABLE
 }

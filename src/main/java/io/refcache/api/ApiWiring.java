@@ -1,7 +1,7 @@
 package io.refcache.api;
+import io.refcache.cache.results.Result;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.api.http.Answer;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.api.serving.AnswerCodec;
 import io.refcache.cache.RefCache;
@@ -40,10 +40,10 @@ final class ApiWiring {
 
   @Produces
   @Singleton
-  ResultCache<Answer> results(
+  ResultCache<Result> results(
       Optional<SharedTier> tier, RefCache refCache, Settings settings, MeterRegistry registry) {
     var shared = tier.map(redis -> new SharedResults<>(redis, new AnswerCodec())).orElse(null);
-    var results = new ResultCache<Answer>(settings.cache().resultBytes(), shared, registry);
+    var results = new ResultCache<Result>(settings.cache().resultBytes(), shared, registry);
     refCache.onDrop(results::dropDependentsOf, results::clear);
     return results;
   }

@@ -1,4 +1,5 @@
 package io.refcache.repository;
+import static java.util.Objects.requireNonNullElseGet;
 
 import static io.refcache.repository.RepositoryException.badRequest;
 
@@ -61,8 +62,7 @@ final class CommitWrite {
   CommitWrite(
       TargetBranch target,
       CommitMeta meta,
-      List<Operation> operations,
-      CommitMetadata signer,
+      List<Operation> operations, Map<ContentKey, UUID> newIds, CommitMetadata signer,
       Consumer<List<KeyChange>> check) {
     this.target = target;
     this.meta = CommitMetadata.check(meta);
@@ -73,7 +73,7 @@ final class CommitWrite {
     }
     var contentIds = new HashSet<String>();
     for (Operation operation : operations) {
-      add(operation, contentIds);
+      add(operation, newIds.get(operation.getKey()), contentIds);
     }
     requests.forEach(
         (key, request) -> {
@@ -89,7 +89,7 @@ final class CommitWrite {
     return new RefWrite<>(CommitResponse.class, LEAST_WEIGHT + requests.size() - 1, this::plan);
   }
 
-  private void add(Operation operation, Set<String> contentIds) {
+  private void add(Operation operation, @Nullable UUID newId, Set<String> contentIds) {
     ContentKey contentKey = operation.getKey();
     String key = PreparedContent.keyOf(contentKey);
     MemoryAccount.current().charge(BYTES_PER_OPERATION + 2L * key.length());
@@ -105,7 +105,7 @@ final class CommitWrite {
       return;
     }
     if (isNew) {
-      String contentId = RandomIds.contentId().toString();
+      String contentId = requireNonNullElseGet(newId, RandomIds::contentId).toString();
       content = content.withId(contentId);
       added.add(AddedContent.addedContent(contentKey, contentId));
     } else if (!contentIds.add(content.getId())) {

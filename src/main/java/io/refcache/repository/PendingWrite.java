@@ -66,14 +66,9 @@ final class PendingWrite<T> {
   }
 
   void replay(Receipt receipt, Idempotency request) {
-    if (!receipt.fingerprint().equals(request.fingerprint())) {
-      throw RepositoryException.badRequest(
-          "This Idempotency-Key was already used for a different request on reference '"
-              + receipt.refName()
-              + "'. Use a new key for each new request.");
-    }
+    
     memory.charge(PARSED_SIZE * receipt.result().length());
-    answer = request.codec().decode(receipt.result(), write.answerType());
+    answer = request.codec().decode(request.resultOf(receipt), write.answerType());
     failure = null;
   }
 

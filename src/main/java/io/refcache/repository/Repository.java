@@ -1,4 +1,7 @@
 package io.refcache.repository;
+import java.util.UUID;
+import java.util.Set;
+import java.util.Optional;
 
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
@@ -34,7 +37,7 @@ import org.projectnessie.model.ReferenceHistoryResponse;
  * Iterators load as they go, in bounded memory.
  */
 public final class Repository {
-  private final CommitGraph graph;
+  private final RefStore refs; private final CommitGraph graph;
   private final Resolver resolver;
   private final ContentReader contents;
   private final RefReports refReports;
@@ -63,7 +66,7 @@ public final class Repository {
               MemoryAccount.current().requireWanted();
               return objects.findAll(ids);
             });
-    this.resolver = new Resolver(refs, graph);
+    this.refs = refs; this.resolver = new Resolver(refs, graph);
     this.contents = new ContentReader(graph);
     this.refReports = new RefReports(refs, graph, defaultBranch);
     this.refWrites = new RefLifecycle(defaultBranch);
@@ -108,7 +111,10 @@ public final class Repository {
     return contents.entries(commit, range, filter, withContent);
   }
 
-  /** In key order. {@code filter} sees each key before its contents are loaded. */
+  /** The entries one level below {@code parent}, in key order and without contents, from the name {@code first} on. */
+public Iterator<Entry> children(Hash commit, ContentKey parent, String first) { return contents.children(commit, parent, first); }
+
+/** In key order. {@code filter} sees each key before its contents are loaded. */
   public Iterator<DiffEntry> diff(
       Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
     return contents.diff(from, to, range, filter);
@@ -160,9 +166,22 @@ public final class Repository {
   public CommitResponse commit(
       Revision branch, CommitMeta meta, List<Operation> operations, WriteContext context) {
     var target = new TargetBranch(branch, "commit");
-    var commit = new CommitWrite(target, meta, operations, signer(context), context.check());
-    return queues.submit(target.name(), commit.toWrite(), context);
-  }
+    var commit = new CommitWrite(target, meta, operations, Map.of(), signer(context), context.check()); return queues.submit(target.name(), commit.toWrite(), context); }
+
+/**
+ * As {@link #commit}, for a protocol that has its answer before the commit is made.
+ *
+ * @param newIds for contents that are put without an id. No other content may have them.
+ * @return {@code receipt}, or that of an earlier write with the same idempotency key
+ */
+public String commit(Revision branch, CommitMeta meta, List<Operation> operations, Map<ContentKey, UUID> newIds, String receipt, WriteContext context) {
+var target = new TargetBranch(branch, "commit");
+var write = new CommitWrite(target, meta, operations, newIds, signer(context), context.check()).toWrite();
+return queues.submit(target.name(), new RefWrite<>(String.class, write.weight(), write.plan().andThen(response -> receipt)), context); }
+
+/** What was stored for a write that has been applied, if this is a retry of one. */
+public Optional<String> findReceipt(String refName, WriteContext.Idempotency request) {
+return Optional.ofNullable(refs.findReceipts(refName, Set.of(request.key())).get(request.key())).map(request::resultOf); }
 
   /**
    * Applies what {@code source} changed since the merge base, as one commit.

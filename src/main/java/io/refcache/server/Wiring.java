@@ -1,4 +1,6 @@
 package io.refcache.server;
+import io.refcache.store.postgres.PostgresOwnerStore;
+import io.refcache.store.OwnerStore;
 import jakarta.enterprise.inject.Disposes;
 
 import static java.util.Objects.requireNonNullElse;
@@ -133,4 +135,6 @@ final class Wiring {
 void close(@Disposes NodeStarter starter) { starter.close(); }
 
 void close(@Disposes DataSourceConfig dataSource) { dataSource.close(); }
+
+@Produces @Singleton OwnerStore owners(Database database) { return new PostgresOwnerStore(database); }
 }

@@ -13,8 +13,7 @@ public record Settings(
     Limits limits,
     TraceSettings traces,
     UsageSettings usage,
-    AccessSettings access,
-    List<Declaration> declarations) {
+    AccessSettings access, CatalogSettings catalog, List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
   /**
@@ -34,12 +33,13 @@ public record Settings(
     var traces = TraceSettings.read(reader);
     var usage = UsageSettings.read(reader);
     var access = AccessSettings.read(reader);
-    AccessChecks.check(reader, access);
+    var catalog = CatalogSettings.read(reader, database);
+AccessChecks.check(reader, access);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
     return new Settings(
-        database, cache, redis, peers, limits, traces, usage, access, reader.declarations());
+        database, cache, redis, peers, limits, traces, usage, access, catalog, reader.declarations());
   }
 
   /**

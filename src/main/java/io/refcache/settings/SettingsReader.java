@@ -120,7 +120,8 @@ final class SettingsReader {
     return text == null || text.isBlank() ? null : text.strip();
   }
 
-  private @Nullable String lookUp(String name) {
+  /** Null if it is unset, or refers to a setting that is not there. */
+@Nullable String lookUp(String name) {
     try {
       ConfigValue value = config.unwrap(SmallRyeConfig.class).getConfigValue(name);
       return value.hasProblems() ? null : value.getValue();

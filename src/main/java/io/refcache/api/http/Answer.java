@@ -1,4 +1,5 @@
 package io.refcache.api.http;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.cache.results.Result;
 import io.refcache.model.Hash;
@@ -14,10 +15,14 @@ import org.projectnessie.model.ContentKey;
 
 /** A finished response: its bytes, plain and compressed, and its headers. Shared by threads. */
 public final class Answer implements Result {
-  /** Below this, compressing saves less time on the wire than it takes. */
+  public static final Answer NO_CONTENT = new Answer(204, new byte[0], null, Map.of(), List.of());
+
+/** Below this, compressing saves less time on the wire than it takes. */
   private static final int COMPRESS_FROM_BYTES = 4096;
 
-  /** One encoding of the body. */
+  private static final String CACHE_CONTROL = "Cache-Control";
+
+/** One encoding of the body. */
   static final class Encoded {
     private final Buffer bytes;
     private final CharSequence length;
@@ -71,22 +76,28 @@ public final class Answer implements Result {
     this.status = status;
     this.headers = headers;
     this.plain = new Encoded(body);
-    this.compressed = body.length < COMPRESS_FROM_BYTES ? null : new Encoded(Gzip.compress(body));
+    this.compressed = body.length < COMPRESS_FROM_BYTES || headers.containsKey(CACHE_CONTROL) ? null : new Encoded(Gzip.compress(body));
     this.entityTag = identity == null ? null : entityTagOf(identity);
     this.tables = List.copyOf(tables);
   }
 
-  /**
-   * A success that is neither a 304 nor refused for lack of memory, whatever its headers: a
-   * write's.
-   */
-  public static Answer of(byte[] json, Map<String, String> headers) {
-    return new Answer(200, json, null, headers, List.of());
-  }
+  /** A success that is neither a 304 nor refused for lack of memory: a write's. */
+public static Answer of(byte[] json) { return new Answer(200, json, null, Map.of(), List.of()); }
 
-  public static Answer of(byte[] json) {
-    return of(json, Map.of());
-  }
+/** As {@link #of}, with the ETag that a read of the same body has. */
+public static Answer ofTagged(byte[] json) {
+return new Answer(200, json, null, Map.of(Exchange.ETAG.toString(), entityTagOf(Hash.digest(json)).toString()), List.of()); }
+
+/** As {@link #of}, for a body with secrets. It is not compressed, and no proxy may keep it. */
+public static Answer ofSecret(byte[] json) { return new Answer(200, json, null, Map.of(CACHE_CONTROL, "no-store"), List.of()); }
+
+/** This answer to a read, with a secret ending from {@code offset} on, and an ETag that covers both. */
+public Answer withSecret(int offset, byte[] ending) {
+var body = new byte[offset + ending.length];
+plain.bytes().getBytes(0, offset, body);
+System.arraycopy(ending, 0, body, offset, ending.length);
+Hash identity = Hash.digest((String.valueOf(entityTag) + Hash.digest(ending)).getBytes(UTF_8));
+return new Answer(200, body, identity, Map.of(CACHE_CONTROL, "no-store"), tables); }
 
   /**
    * The answer to a read, whose ETag follows from its body. Its copies are charged to the current
@@ -102,7 +113,7 @@ public final class Answer implements Result {
 public static Answer ofChargedRead(byte[] json, List<ContentKey> tables) { return new Answer(200, json, Hash.digest(json), Map.of(), tables); }
 
   public static Answer ofError(Throwable failure, Protocol protocol, MultiMap requestHeaders) {
-    ApiException error = Errors.translate(failure);
+    ApiException error = protocol.translate(failure);
     return new Answer(
         error.status(),
         protocol.errorBody(error, requestHeaders),

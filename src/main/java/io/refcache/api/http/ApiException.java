@@ -23,7 +23,10 @@ public final class ApiException extends RuntimeException {
         null);
   }
 
-  public static ApiException badRequest(String message) {
+  /** With the cause's message. */
+public static ApiException of(int status, Throwable cause) { return new ApiException(status, String.valueOf(cause.getMessage()), of(status, "").headers(), cause); }
+
+public static ApiException badRequest(String message) {
     return of(400, message);
   }
 

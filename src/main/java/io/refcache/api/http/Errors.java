@@ -36,8 +36,7 @@ public final class Errors {
     } else if (failure instanceof OverloadedException || failure instanceof CancellationException) {
       return ApiException.of(429, message);
     } else if (failure instanceof UnavailableException) {
-      // With its cause: a protocol may have its own status for an unknown outcome.
-      return new ApiException(503, message, ApiException.of(503, message).headers(), failure);
+      return ApiException.of(503, failure);
     }
     List<StackTraceElement> trace = Stream.of(failure.getStackTrace()).limit(12).toList();
     LOG.warn(failure.getClass() + " " + trace, "A request failed: " + failure + " at " + trace);

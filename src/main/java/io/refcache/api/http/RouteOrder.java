@@ -15,7 +15,9 @@ public final class RouteOrder {
    */
   public static final int CACHED = SIGN_IN + 1;
 
-  public static final int UNCACHED = SIGN_IN + 2;
+  public static final int ICEBERG = SIGN_IN + 2;
+
+public static final int UNCACHED = SIGN_IN + 3;
 
   private RouteOrder() {}
 }

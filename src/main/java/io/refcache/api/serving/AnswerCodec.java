@@ -1,4 +1,5 @@
 package io.refcache.api.serving;
+import io.refcache.cache.results.Result;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
@@ -11,15 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.projectnessie.model.ContentKey;
 
-/** An answer as its status, its body and its tables. The ETag follows from the body. */
-public final class AnswerCodec implements ResultCodec<Answer> {
+/** An answer as its status, its body and its tables. The ETag follows from the body. No other result is shared. */
+public final class AnswerCodec implements ResultCodec<Result> {
   @Override
   public int format() {
     return 1;
   }
 
   @Override
-  public byte[] encode(Answer answer) {
+  public byte[] encode(Result result) { Answer answer = (Answer) result;
     var bytes = new ByteArrayOutputStream(answer.heapBytes());
     var out = CodedOutputStream.newInstance(bytes);
     try {

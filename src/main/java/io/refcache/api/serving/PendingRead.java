@@ -1,4 +1,6 @@
 package io.refcache.api.serving;
+import io.refcache.cache.results.Result;
+import java.util.function.Consumer;
 
 import io.refcache.api.http.Exchange;
 import io.refcache.cache.RefCache;
@@ -19,14 +21,17 @@ import org.jspecify.annotations.Nullable;
 /** One read under way: the state of the refs that it needs, and from that the key of its result. */
 final class PendingRead {
   final Exchange exchange;
-  final Read read;
+  final Read<?> read;
+
+/** Takes the result of a read that is not yet an answer; null if it is one. */
+final @Nullable Consumer<Result> next;
 
   private final List<Revision> revisions;
 
   /** What each revision's name was found to be during this request. */
   private final @Nullable RefLookup[] lookups;
 
-  PendingRead(Exchange exchange, Read read) {
+  PendingRead(Exchange exchange, Read<?> read, @Nullable Consumer<Result> next) { this.next = next;
     this.exchange = exchange;
     this.read = read;
     Revision baseline = read.baseline();

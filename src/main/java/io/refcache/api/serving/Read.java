@@ -1,6 +1,5 @@
 package io.refcache.api.serving;
 
-import io.refcache.api.http.BodyWriter;
 import io.refcache.cache.results.ResultKind;
 import io.refcache.repository.Revision;
 import java.util.List;
@@ -18,18 +17,18 @@ import org.jspecify.annotations.Nullable;
  * @param body checks any further permission, and computes the answer as if no cache existed. It may
  *     be abandoned and run again, so it has no other effect.
  */
-public record Read(
+public record Read<T>(
     ResultKind kind,
     List<Revision> revisions,
     @Nullable Revision baseline,
     @Nullable String arguments,
     boolean usesTips,
-    Function<ReadContext, BodyWriter> body) {
+    Function<ReadContext, T> body) {
   public Read(
       ResultKind kind,
       List<Revision> revisions,
       @Nullable String arguments,
-      Function<ReadContext, BodyWriter> body) {
+      Function<ReadContext, T> body) {
     this(kind, revisions, null, arguments, false, body);
   }
 }

@@ -1,4 +1,6 @@
 package io.refcache.api.serving;
+import static java.util.Objects.requireNonNull;
+import io.refcache.cache.results.Result;
 
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
@@ -50,7 +52,7 @@ public final class ReadService {
   private final RefCache refCache;
   private final RefWaiters waiters;
   private final BusyRefs busyRefs;
-  private final ResultCache<Answer> results;
+  private final ResultCache<Result> results;
   private final UsageRecorder usage;
   private final WorkerPools workers;
 
@@ -58,7 +60,7 @@ public final class ReadService {
       Repository repository,
       RefCache refCache,
       RefStore refs,
-      ResultCache<Answer> results,
+      ResultCache<Result> results,
       UsageRecorder usage,
       WorkerPools workers,
       Limits limits) {
@@ -78,9 +80,13 @@ public final class ReadService {
   }
 
   /** Call on the event loop. */
-  public void answer(Exchange exchange, Read read) {
-    advance(new PendingRead(exchange, read), true);
-  }
+  public void answer(Exchange exchange, Read<BodyWriter> read) { advance(new PendingRead(exchange, read, null), true); }
+
+/**
+ * As {@link #answer}, for an answer that takes more than the commit, such as a file that it points to. {@code next} gets the read's result, on the event loop, and must answer.
+ */
+public <T extends Result> void resolve(Exchange exchange, Read<T> read, Class<T> type, Consumer<T> next) {
+advance(new PendingRead(exchange, read, result -> next.accept(type.cast(result))), true); }
 
   /** Answers from memory, or queues the read for what it lacks. Never blocks. */
   private void advance(PendingRead pending, boolean onEventLoop) {
@@ -93,7 +99,7 @@ public final class ReadService {
       pending.found(name, cached);
     }
     Optional<ResultKey> key = pending.key(refCache);
-    Answer hit = key.isPresent() ? results.peek(key.get()) : null;
+    Result hit = key.isPresent() ? results.peek(key.get()) : null;
     if (hit != null) {
       send(pending, hit, onEventLoop);
       return;
@@ -115,12 +121,12 @@ public final class ReadService {
         pending.exchange,
         () -> {
           Optional<ResultKey> key = pending.key(refCache);
-          Supplier<Computed<Answer>> compute = () -> compute(pending, key);
+          Supplier<Computed<Result>> compute = () -> compute(pending, key);
           send(pending, key.isPresent() ? results.get(key.get(), compute) : compute.get(), false);
         });
   }
 
-  private Computed<Answer> compute(PendingRead pending, Optional<ResultKey> key) {
+  private Computed<Result> compute(PendingRead pending, Optional<ResultKey> key) {
     Exchange exchange = pending.exchange;
     List<Revision> revisions = pending.read.revisions();
     Consumer<String> requireView =
@@ -142,7 +148,8 @@ public final class ReadService {
       requireView.accept(revisions.get(i).nameOrDetached());
     }
     var context = new ReadContext(repository, pending);
-    BodyWriter body = pending.read.body().apply(context);
+    Object value = pending.read.body().apply(context);
+if (!(value instanceof BodyWriter body)) { return new Computed.Complete<>(new Resolution((Result) value, List.copyOf(context.tables()))); }
     var out = new ChargedBuffer(MemoryAccount.current());
     if (!body.fill(out, LARGEST_KEPT_BYTES)) {
       return new Computed.Complete<>(Answer.ofRead(out.drain(), context.tables()));
@@ -155,15 +162,21 @@ public final class ReadService {
         () -> stream.send(key.map(ResultKey::portableName).orElse(null)));
   }
 
-  private void send(PendingRead pending, Computed<Answer> computed, boolean onEventLoop) {
-    if (computed instanceof Computed.Complete<Answer> complete) {
+  private void send(PendingRead pending, Computed<Result> computed, boolean onEventLoop) {
+    if (computed instanceof Computed.Complete<Result> complete) {
       send(pending, complete.result(), onEventLoop);
     } else {
-      ((Computed.Streaming<Answer>) computed).send().run();
+      ((Computed.Streaming<Result>) computed).send().run();
     }
   }
 
-  private void send(PendingRead pending, Answer answer, boolean onEventLoop) {
+  private void send(PendingRead pending, Result result, boolean onEventLoop) {
+if (result instanceof Resolution resolution) {
+recordUse(pending, resolution.tables());
+Runnable next = () -> pending.exchange.attempt(() -> requireNonNull(pending.next).accept(resolution.value()));
+if (onEventLoop) { next.run(); } else { pending.exchange.onEventLoop(next); }
+return; }
+Answer answer = (Answer) result;
     if (answer.status() == 200) {
       recordUse(pending, answer.tables());
     }

@@ -1,4 +1,5 @@
 package io.refcache.api.serving;
+import java.util.concurrent.Executor;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -36,13 +37,12 @@ public final class WriteService {
    * @param ref the ref that is written. Its writes wait for each other, so they must not take every
    *     thread.
    */
-  public void submit(Exchange exchange, String ref, Function<WriteRequest, Answer> write) {
-    var request = new WriteRequest(repository, exchange, ref);
+  public void submit(Exchange exchange, String ref, Function<WriteRequest, Answer> write) { submit(exchange, ref, work -> workers.submitInGroup(ref, exchange, work), write); }
+
+/** As above, on other workers: those for writes that wait for more than the database. */
+public void submit(Exchange exchange, String ref, Executor worker, Function<WriteRequest, Answer> write) { var request = new WriteRequest(repository, exchange, ref);
     exchange.markWrite();
-    workers.submitInGroup(
-        ref,
-        exchange,
-        () -> {
+    worker.execute(() -> {
           Answer answer = write.apply(request);
           request
               .committedKeys()

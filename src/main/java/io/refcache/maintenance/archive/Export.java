@@ -1,4 +1,6 @@
 package io.refcache.maintenance.archive;
+import io.refcache.store.postgres.PostgresOwnerStore;
+import io.refcache.model.DirectoryOwner;
 
 import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.Damage;
@@ -69,7 +71,11 @@ public final class Export {
       var export = new Export(stores, files, progress);
       DiskQueue<CommitEntry> commits = export.findCommits(snapshot);
       try (var out = new FileOutputStream(partial.toFile())) {
-        var writer = new ExportWriter(out, snapshot);
+        // Read after the refs, so that every table that those hold has its owner.
+var owners = new PostgresOwnerStore(stores.database());
+List<DirectoryOwner> page = owners.ownersAfter(null);
+var writer = new ExportWriter(out, snapshot, !page.isEmpty());
+for (; !page.isEmpty(); page = owners.ownersAfter(page.get(page.size() - 1))) { for (DirectoryOwner owner : page) { writer.write(owner); } }
         export.write(commits, writer);
         writer.finish();
         out.getFD().sync();

@@ -1,4 +1,7 @@
 package io.refcache.maintenance.archive;
+import java.util.UUID;
+import io.refcache.model.DirectoryOwner;
+import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -43,9 +46,9 @@ final class ExportReader {
   }
 
   /** Hands over each object as it comes. Returns only if the whole file is right. */
-  static Snapshot read(Path file, BiConsumer<Hash, byte[]> objects) throws IOException {
+  static Snapshot read(Path file, BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners) throws IOException {
     try (InputStream bytes = Files.newInputStream(file)) {
-      return new ExportReader(file, bytes).read(objects);
+      return new ExportReader(file, bytes).read(objects, owners);
     } catch (EOFException e) {
       throw new MaintenanceException(file + " is cut off or damaged. No ref was changed.", e);
     } catch (ZipException | DateTimeException e) {
@@ -59,12 +62,12 @@ final class ExportReader {
             .formatted(file, detail));
   }
 
-  private Snapshot read(BiConsumer<Hash, byte[]> objects) throws IOException {
+  private Snapshot read(BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners) throws IOException {
     if (!Arrays.equals(in.readNBytes(ExportFormat.SIGNATURE.length), ExportFormat.SIGNATURE)) {
       throw damaged(file, "wrong signature");
     }
     int version = in.readInt();
-    if (version != ExportFormat.VERSION) {
+    if (version < ExportFormat.FIRST_VERSION || version > ExportFormat.VERSION) {
       throw new MaintenanceException(
           "%s has format version %d, which this release cannot read.".formatted(file, version));
     }
@@ -75,7 +78,8 @@ final class ExportReader {
         case ExportFormat.REF ->
             snapshot.refs().add(new NamedTip(text(), refType(), Hash.of(field())));
         case ExportFormat.OBJECT -> objects.accept(Hash.of(field()), field());
-        default -> throw damaged(file, "unknown record " + kind);
+        case ExportFormat.OWNER -> owners.accept(new DirectoryOwner(text(), contentId(), text()));
+default -> throw damaged(file, "unknown record " + kind);
       }
     }
     byte[] computed = checksum.digest();
@@ -94,7 +98,9 @@ final class ExportReader {
     }
   }
 
-  private String text() throws IOException {
+  private UUID contentId() throws IOException { try { return UUID.fromString(text()); } catch (IllegalArgumentException e) { throw damaged(file, "an owner with a wrong id"); } }
+
+private String text() throws IOException {
     return new String(field(), UTF_8);
   }
 

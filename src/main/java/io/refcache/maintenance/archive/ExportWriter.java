@@ -1,4 +1,5 @@
 package io.refcache.maintenance.archive;
+import io.refcache.model.DirectoryOwner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,14 +22,14 @@ final class ExportWriter {
   private final DataOutputStream out;
 
   /** The caller closes {@code file}, after {@link #finish}. */
-  ExportWriter(OutputStream file, Snapshot snapshot) throws IOException {
+  ExportWriter(OutputStream file, Snapshot snapshot, boolean hasOwners) throws IOException {
     compressed = new FastGzip(file);
     out =
         new DataOutputStream(
             new BufferedOutputStream(
                 new DigestOutputStream(compressed, checksum), ExportFormat.BUFFER_BYTES));
     out.write(ExportFormat.SIGNATURE);
-    out.writeInt(ExportFormat.VERSION);
+    out.writeInt(hasOwners ? ExportFormat.VERSION : ExportFormat.FIRST_VERSION);
     writeText(snapshot.defaultBranch());
     writeText(snapshot.createdAt().toString());
     for (var config : snapshot.configs().entrySet()) {
@@ -54,7 +55,10 @@ final class ExportWriter {
     }
   }
 
-  void finish() throws IOException {
+  void write(DirectoryOwner owner) throws IOException {
+out.writeByte(ExportFormat.OWNER); writeText(owner.directory()); writeText(owner.contentId().toString()); writeText(owner.name()); }
+
+void finish() throws IOException {
     out.writeByte(ExportFormat.END);
     out.flush();
     compressed.write(checksum.digest());

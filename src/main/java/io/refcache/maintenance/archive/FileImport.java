@@ -1,4 +1,7 @@
 package io.refcache.maintenance.archive;
+import io.refcache.maintenance.StatementBatcher;
+import io.refcache.store.postgres.PostgresOwnerStore;
+import io.refcache.model.DirectoryOwner;
 
 import io.refcache.maintenance.ConfigCopy;
 import io.refcache.maintenance.ImportReport;
@@ -35,7 +38,7 @@ public final class FileImport {
   private final Epoch epoch;
   private final Progress progress;
   private final List<EncodedObject> waiting = new ArrayList<>();
-  private final Completeness completeness;
+  private final List<DirectoryOwner> owners = new ArrayList<>(); private final Completeness completeness;
   private long waitingBytes;
   private long objects;
   private long commits;
@@ -56,7 +59,7 @@ public final class FileImport {
     }
     var count = new AtomicLong();
     return ExportReader.read(
-        file, (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"));
+        file, (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"), owner -> {});
   }
 
   public static ImportReport run(Stores stores, Path file, Progress progress) {
@@ -71,7 +74,7 @@ public final class FileImport {
   private ImportReport load() {
     Snapshot snapshot;
     try {
-      snapshot = ExportReader.read(file, this::add);
+      snapshot = ExportReader.read(file, this::add, this::addOwner);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -80,8 +83,7 @@ public final class FileImport {
         throw lacking(ref.tip());
       }
     }
-    write();
-    var plan = new RefPlan(stores, snapshot.refs(), List.of());
+    write(); writeOwners(); var plan = new RefPlan(stores, snapshot.refs(), List.of());
     plan.apply(progress);
     List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
     new RepositoryRow(stores.database()).backdate(snapshot.createdAt());
@@ -105,7 +107,11 @@ public final class FileImport {
     }
   }
 
-  private MaintenanceException lacking(Hash id) {
+  private void addOwner(DirectoryOwner owner) { owners.add(owner); if (owners.size() == StatementBatcher.SIZE) { writeOwners(); } }
+
+private void writeOwners() { new PostgresOwnerStore(stores.database()).addOwners(owners); owners.clear(); }
+
+private MaintenanceException lacking(Hash id) {
     return ExportReader.damaged(file, "it lacks object " + id);
   }
 

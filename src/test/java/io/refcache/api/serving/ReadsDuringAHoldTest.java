@@ -1,4 +1,5 @@
 package io.refcache.api.serving;
+import io.refcache.api.http.BodyWriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -76,7 +77,7 @@ class ReadsDuringAHoldTest {
             new Limits(1 << 26, 1024, 10, MAX_WAITING, 4, 1));
     var endpoint = new Endpoint(new NessieProtocol(), "test", meters, new MemoryBudget(1 << 26));
     var read =
-        new Read(
+        new Read<BodyWriter>(
             TIP,
             List.of(Revision.parse("main", "main")),
             "",

@@ -1,4 +1,5 @@
 package io.refcache.api.nessie.v2;
+import io.refcache.api.http.BodyWriter;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNullElse;
@@ -47,18 +48,18 @@ final class TreeReads {
   }
 
   /** The query is parsed only where the key depends on it, which spares most hits that work. */
-  Read describe(TreePath path, @Nullable String query, @Nullable RequestBody body) {
+  Read<BodyWriter> describe(TreePath path, @Nullable String query, @Nullable RequestBody body) {
     List<Revision> named = revisionsOf(path);
     String arguments = arguments(path, named, requireNonNullElse(query, ""), body);
     return switch (path.route()) {
       case REFERENCES ->
-          new Read(REFERENCES, named, arguments, read -> references.list(read, new Query(query)));
+          new Read<>(REFERENCES, named, arguments, read -> references.list(read, new Query(query)));
       case REFERENCE -> {
         Revision baseline =
             query != null && NessieQuery.fetchesAll(new Query(query))
                 ? revisions.fromPath("-")
                 : null;
-        yield new Read(
+        yield new Read<>(
             baseline == null ? REFERENCE : REFERENCE_WITH_METADATA,
             named,
             baseline,
@@ -67,21 +68,21 @@ final class TreeReads {
             read -> references.one(read, baseline));
       }
       case RECENT_CHANGES ->
-          new Read(
+          new Read<>(
               RECENT_CHANGES,
               named,
               null,
               read -> references.recentChanges(read, new Query(query)));
       case CONTENT ->
-          new Read(CONTENT, named, arguments, read -> commits.content(read, path.argument()));
+          new Read<>(CONTENT, named, arguments, read -> commits.content(read, path.argument()));
       case CONTENTS ->
-          new Read(
+          new Read<>(
               CONTENTS, named, arguments, read -> commits.contents(read, new Query(query), body));
       case ENTRIES ->
-          new Read(ENTRIES, named, arguments, read -> commits.entries(read, new Query(query)));
+          new Read<>(ENTRIES, named, arguments, read -> commits.entries(read, new Query(query)));
       case HISTORY -> {
         var parsed = new Query(query);
-        yield new Read(
+        yield new Read<>(
             HISTORY,
             named,
             null,
@@ -89,7 +90,7 @@ final class TreeReads {
             limitStartsAtTip(parsed),
             read -> commits.history(read, parsed));
       }
-      case DIFF -> new Read(DIFF, named, arguments, read -> commits.diff(read, new Query(query)));
+      case DIFF -> new Read<>(DIFF, named, arguments, read -> commits.diff(read, new Query(query)));
       default -> throw new IllegalArgumentException("Not a read: " + path.route());
     };
   }

@@ -1,4 +1,5 @@
 package io.refcache.api.nessie.v2;
+import io.refcache.api.serving.CommitHeaders;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;

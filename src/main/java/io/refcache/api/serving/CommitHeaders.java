@@ -1,4 +1,4 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.serving;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,12 +13,12 @@ import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.ImmutableCommitMeta;
 
 /** The request headers that add to a commit's metadata. */
-final class CommitHeaders {
+public final class CommitHeaders {
   private static final String PROPERTY = "nessie-commit-property-";
 
   private CommitHeaders() {}
 
-  static CommitMeta apply(CommitMeta meta, MultiMap headers) {
+  public static CommitMeta apply(CommitMeta meta, MultiMap headers) {
     ImmutableCommitMeta.Builder builder = meta.toBuilder();
     Map<String, List<String>> properties = new LinkedHashMap<>(meta.getAllProperties());
     for (Map.Entry<String, String> header : headers) {

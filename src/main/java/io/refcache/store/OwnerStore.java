@@ -1,0 +1,42 @@
+package io.refcache.store;
+import java.util.UUID;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import io.refcache.model.Hash;
+import io.refcache.model.DirectoryOwner;
+
+/** Which table owns which directory. Nothing is ever removed, since history may still use it. */
+public interface OwnerStore {
+  /** Which other owners of the very same directory a claim accepts. */
+  enum Sharing {
+    NONE,
+    /** Earlier tables of the same name. */
+    SAME_NAME,
+    ANY
+  }
+
+  /**
+   * Records an owner, unless another table has a directory above, below or equal to this one.
+   *
+   * @param reservation for a table that does not exist yet. A repeated claim with it gets the first one's content id.
+   * @return the owner's content id; empty if the claim is refused
+   */
+  Optional<UUID> claim(DirectoryOwner owner, Sharing sharing, @Nullable Hash reservation);
+
+  /** Ends the reservations of a table that now exists. */
+  void confirm(UUID contentId);
+
+  List<String> directoriesOf(UUID contentId);
+
+  List<String> reservedDirectories(Hash reservation);
+
+  /** Notes directories that tables use without owning them. They block other tables' claims. */
+  void addCandidates(List<DirectoryOwner> users);
+
+  /** Adds owners as they are, for an import. */
+  void addOwners(List<DirectoryOwner> owners);
+
+  /** A page of all owners, in a fixed order; empty after the last. */
+  List<DirectoryOwner> ownersAfter(@Nullable DirectoryOwner last);
+}

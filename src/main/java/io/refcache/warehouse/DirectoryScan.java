@@ -1,0 +1,98 @@
+package io.refcache.warehouse;
+import static java.util.Objects.requireNonNull;
+import java.util.UUID;
+import java.util.Set;
+import io.refcache.repository.Repository;
+import io.refcache.store.RefStore;
+import io.refcache.model.RefQuery;
+import io.refcache.model.RefPage;
+import io.refcache.model.Ref;
+import io.refcache.store.OwnerStore;
+import io.refcache.model.OverloadedException;
+import java.util.Optional;
+import io.refcache.support.NonBlocking;
+import io.refcache.support.MemoryAccount;
+import java.util.List;
+import io.refcache.repository.KeyRange;
+import org.projectnessie.model.IcebergContent;
+import io.refcache.support.Heap;
+import io.refcache.model.Hash;
+import java.time.Duration;
+import io.refcache.model.DirectoryOwner;
+import org.projectnessie.model.DiffResponse.DiffEntry;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Collections;
+import java.util.concurrent.locks.ReentrantLock;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.collect.Iterators;
+
+/**
+ * Finds the directories of the tables on all refs. Tables that came through API v2 or an import have no recorded owner, and without this the first to ask would get their files.
+ */
+public final class DirectoryScan {
+  private static final int BATCH = 1000;
+
+  private final RefStore refs;
+  private final Repository repository;
+  private final String defaultBranch;
+  private final Warehouses warehouses;
+  private final OwnerStore owners;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  // Guarded by the lock. A tip that was scanned needs no second scan, and only a diff against it does.
+  private final Set<Hash> scanned = Collections.newSetFromMap(Caffeine.newBuilder().executor(Runnable::run).maximumSize(Heap.share(8 << 10, 200_000)).<Hash, Boolean>build().asMap());
+  private Hash baseline = Hash.EMPTY;
+
+  public DirectoryScan(RefStore refs, Repository repository, String defaultBranch, Warehouses warehouses, OwnerStore owners) {
+    this.refs = refs; this.repository = repository; this.defaultBranch = defaultBranch; this.warehouses = warehouses; this.owners = owners;
+  }
+
+  /** Returns when every table that a ref held at the call has been noted. */
+  void catchUp() {
+    NonBlocking.beforeBlocking();
+    if (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofSeconds(10))) {
+      throw new OverloadedException("This node is still looking for the directories of existing tables. Try again.");
+    }
+    try {
+      Hash tip = refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
+      // A cleanup may delete the baseline after a reset. Then the next scan starts afresh.
+      Hash from = baseline;
+      baseline = Hash.EMPTY;
+      scan(from, tip);
+      baseline = tip;
+      RefPage page = refs.list(new RefQuery(null, "", "", null, BATCH));
+      while (true) {
+        page.refs().forEach(ref -> scan(tip, ref.tip()));
+        if (page.snapshot() == null) {
+          return;
+        }
+        page = refs.list(new RefQuery(null, "", page.refs().get(page.refs().size() - 1).name(), page.snapshot(), BATCH));
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void scan(Hash from, Hash tip) {
+    if (scanned.contains(tip)) {
+      return;
+    }
+    try (var memory = MemoryAccount.current().scope()) {
+      Iterators.partition(repository.diff(from, tip, KeyRange.ALL, key -> true), BATCH).forEachRemaining(changes -> {
+        List<DirectoryOwner> users = changes.stream().flatMap(change -> userOf(change).stream()).toList();
+        if (!users.isEmpty()) {
+          owners.addCandidates(users);
+        }
+      });
+    }
+    scanned.add(tip);
+  }
+
+  private Optional<DirectoryOwner> userOf(DiffEntry change) {
+    if (!(change.getTo() instanceof IcebergContent table)) {
+      return Optional.empty();
+    }
+    return warehouses.find(table.getMetadataLocation()).map(Location::parent).map(folder -> folder.text().endsWith("/metadata") ? folder.parent() : folder).filter(warehouses::isBelowARoot)
+      .map(directory -> new DirectoryOwner(directory.asDirectory(), UUID.fromString(requireNonNull(table.getId())), change.getKey().toPathStringEscaped()));
+  }
+}

@@ -1,0 +1,60 @@
+package io.refcache.warehouse;
+import static java.util.Objects.requireNonNull;
+import java.util.UUID;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.LinkOption;
+import java.nio.file.InvalidPathException;
+import java.io.InputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.channels.FileChannel;
+
+/** A folder that the server and its clients all see under the same path. */
+final class LocalStorage implements Storage {
+  @Override public InputStream open(Location file) throws IOException { return Files.newInputStream(pathOf(file), LinkOption.NOFOLLOW_LINKS); }
+
+  @Override public void write(Location file, byte[] bytes) throws IOException {
+    Path folder = pathOf(file.parent());
+    Path existing = nearestExisting(folder);
+    Files.createDirectories(folder);
+    Path partial = folder.resolve("." + UUID.randomUUID() + ".partial");
+    try {
+      Files.write(partial, bytes, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      Files.move(partial, pathOf(file), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+    // A new name is durable only once the folder that holds it is.
+    for (Path each = folder; each != null && each.startsWith(existing); each = each.getParent()) {
+      try (var channel = FileChannel.open(each)) {
+        channel.force(true);
+      }
+    }
+  }
+
+  /** Where a location below {@code root} really is; empty if a symbolic link leads out of that. */
+  static Optional<Location> followLinks(Location root, Location location) throws IOException {
+    try {
+      Path realRoot = realPath(pathOf(root));
+      Path real = realPath(pathOf(location));
+      return real.startsWith(realRoot) ? Location.parse(root.asDirectory() + realRoot.relativize(real)) : Optional.empty();
+    } catch (NoSuchFileException | InvalidPathException brokenLinkOrName) {
+      return Optional.empty();
+    }
+  }
+
+  private static Path realPath(Path path) throws IOException {
+    Path existing = nearestExisting(path);
+    return existing.toRealPath().resolve(existing.relativize(path));
+  }
+
+  private static Path nearestExisting(Path path) {
+    return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(requireNonNull(path.getParent()));
+  }
+
+  private static Path pathOf(Location location) { return Path.of("/" + location.path()); }
+}

@@ -1,0 +1,13 @@
+package io.refcache.warehouse;
+import java.nio.file.NoSuchFileException;
+import java.io.InputStream;
+import java.io.IOException;
+
+/** The files of one warehouse, with the server's own rights. Calls may block without limit. */
+interface Storage {
+  /** A missing file is a {@link NoSuchFileException}, here or at the first read. */
+  InputStream open(Location file) throws IOException;
+
+  /** When this returns, the file is durable. Nobody sees a part of it. */
+  void write(Location file, byte[] bytes) throws IOException;
+}

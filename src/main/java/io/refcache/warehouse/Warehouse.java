@@ -1,0 +1,109 @@
+package io.refcache.warehouse;
+import io.refcache.settings.WarehouseSettings;
+import java.util.TreeMap;
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+import io.refcache.settings.StorageKind;
+import java.util.Optional;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.support.MemoryAccount;
+import java.util.Map;
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
+import java.time.Duration;
+import java.io.ByteArrayOutputStream;
+
+/** A root under which tables are kept, and the way to its files. Its clients are made at their first use. */
+public final class Warehouse {
+  private static final int CHUNK_BYTES = 256 * 1024;
+
+  private final WarehouseSettings settings;
+  private final Location root;
+  private final StorageKind kind;
+  private final StorageCalls calls;
+  private final Supplier<Storage> storage;
+  private final @Nullable S3Access s3;
+
+  Warehouse(WarehouseSettings settings, Location root, Duration timeout, MeterRegistry meters) {
+    this.settings = settings;
+    this.root = root;
+    this.kind = StorageKind.of(root.text()).orElseThrow();
+    this.calls = new StorageCalls(settings.name(), timeout, meters);
+    Supplier<S3Clients> clients = Suppliers.memoize(() -> new S3Clients(settings, timeout));
+    this.s3 = kind == StorageKind.S3 ? new S3Access(settings, root, clients, calls) : null;
+    this.storage = Suppliers.memoize(() -> switch (kind) {
+      case LOCAL -> new LocalStorage();
+      case S3 -> new S3Storage(clients.get().s3);
+      case GCS -> FileIoStorage.gcs(settings);
+      case ADLS -> FileIoStorage.adls(settings, root);
+    });
+  }
+
+  public String name() { return settings.name(); }
+
+  public WarehouseSettings settings() { return settings; }
+
+  /** The root as clients are told it, with no slash at the end. */
+  public String location() { return settings.location().startsWith("/") ? root.text() : Location.withoutLastSlash(settings.location()); }
+
+  public Location root() { return root; }
+
+  /** Null unless it is on S3. */
+  public @Nullable S3Access s3() { return s3; }
+
+  /** What a client needs to find the storage. It holds no secret, and nothing from a table. */
+  public Map<String, String> clientConfig() {
+    Map<String, String> options = settings.options();
+    Map<String, @Nullable String> config = new TreeMap<>();
+    String endpoint = options.getOrDefault("external-endpoint", options.get("endpoint"));
+    if (kind == StorageKind.S3) {
+      config.put("s3.endpoint", endpoint);
+      config.put("s3.path-style-access", options.get("path-style-access"));
+      String region = options.getOrDefault("region", endpoint == null ? null : "us-east-1");
+      config.put("client.region", region);
+      config.put("s3.region", region);
+    } else if (kind == StorageKind.GCS) {
+      config.put("gcs.service.host", options.getOrDefault("external-host", options.get("host")));
+      config.put("gcs.project-id", options.get("project-id"));
+    } else if (kind == StorageKind.ADLS) {
+      config.put("adls.connection-string." + root.bucket().replaceFirst(".*@", ""), endpoint);
+    }
+    config.values().removeIf(Objects::isNull);
+    return new TreeMap<>(config);
+  }
+
+  /** Empty if a symbolic link leads out of this warehouse. May block. */
+  Optional<Location> followLinks(Location location) {
+    return kind == StorageKind.LOCAL ? calls.call(StorageCalls.Kind.RESOLVE, () -> LocalStorage.followLinks(root, location)) : Optional.of(location);
+  }
+
+  /** Reads a file, inflated if it is gzip, and charges it to the current memory account. */
+  byte[] read(Location file, boolean gzip, int limit) {
+    var bytes = new ByteArrayOutputStream();
+    try (var read = calls.begin(StorageCalls.Kind.READ)) {
+      InputStream raw = read.step(() -> storage.get().open(file));
+      try {
+        InputStream in = gzip ? read.step(() -> new GZIPInputStream(raw)) : raw;
+        for (int count = CHUNK_BYTES; count == CHUNK_BYTES; ) {
+          MemoryAccount.current().charge(3L * CHUNK_BYTES);
+          byte[] chunk = read.step(() -> in.readNBytes(CHUNK_BYTES));
+          count = chunk.length;
+          MemoryAccount.current().release(3L * (CHUNK_BYTES - count));
+          if (bytes.size() + count > limit) {
+            throw new UnreadableFileException(file.text(), "is larger than refcache.limits.max-metadata-bytes");
+          }
+          bytes.writeBytes(chunk);
+        }
+      } finally {
+        read.release(raw);
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  void write(Location file, byte[] bytes) {
+    calls.call(StorageCalls.Kind.WRITE, () -> { storage.get().write(file, bytes); return true; });
+  }
+}
