@@ -1,0 +1,76 @@
+package io.refcache.api.iceberg;
+import static java.util.Objects.requireNonNull;
+import io.refcache.warehouse.Warehouses;
+import io.refcache.telemetry.Traces;
+import jakarta.inject.Singleton;
+import io.vertx.ext.web.RoutingContext;
+import io.refcache.api.http.RequestBody;
+import io.refcache.model.RepositoryDescription;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.support.MemoryBudget;
+import java.util.Map;
+import io.refcache.settings.Limits;
+import io.vertx.core.http.HttpServerRequest;
+import io.refcache.api.http.Exchange;
+import java.util.EnumMap;
+import io.refcache.api.http.Endpoint;
+import io.refcache.access.Callers;
+import io.refcache.api.http.ApiException;
+
+/** Takes every request under {@code /iceberg}, on the event loop. */
+@Singleton
+final class IcebergHandler {
+  private static final int SIGN_BYTES = 1 << 20;
+
+  private final Map<Route, Endpoint> endpoints = new EnumMap<>(Route.class);
+  private final Endpoint unknown;
+  private final Callers callers;
+  private final Warehouses warehouses;
+  private final NamespaceReads namespaceReads;
+  private final TableReads tableReads;
+  private final IcebergWrites writes;
+  private final String defaultBranch;
+  private final int maxBodyBytes;
+
+  IcebergHandler(IcebergProtocol protocol, Callers callers, Warehouses warehouses, NamespaceReads namespaceReads, TableReads tableReads, IcebergWrites writes, RepositoryDescription description, Limits limits, MemoryBudget budget, MeterRegistry meters) {
+    this.callers = callers; this.warehouses = warehouses; this.namespaceReads = namespaceReads; this.tableReads = tableReads; this.writes = writes;
+    this.defaultBranch = description.defaultBranch();
+    this.maxBodyBytes = limits.maxBodyBytes();
+    this.unknown = new Endpoint(protocol, "iceberg_unknown", meters, budget);
+    Route.ALL.forEach(route -> endpoints.put(route, new Endpoint(protocol, route.label(), meters, budget)));
+  }
+
+  void handle(RoutingContext routing) {
+    HttpServerRequest request = routing.request();
+    IcebergPath path;
+    try {
+      path = IcebergPath.parse(request.method().name(), request.path());
+    } catch (ApiException e) {
+      unknown.begin(request, callers.of(routing)).fail(e);
+      return;
+    }
+    Traces.nameRequest(path.route().label(), path.route().template());
+    Exchange exchange = requireNonNull(endpoints.get(path.route())).begin(request, callers.of(routing));
+    exchange.attempt(() -> dispatch(exchange, path));
+  }
+
+  private void dispatch(Exchange exchange, IcebergPath path) {
+    Prefix prefix = Prefix.parse(path.prefix());
+    if (path.route() == Route.CONFIG) {
+      exchange.sendNow(ConfigAnswer.of(exchange.request(), prefix, warehouses, defaultBranch));
+      return;
+    }
+    var call = new Call(exchange, path, prefix, warehouses.select(prefix.warehouse()), defaultBranch);
+    switch (path.route()) {
+      case LOAD_TABLE, LOAD_VIEW -> tableReads.load(call);
+      case TABLE_EXISTS, VIEW_EXISTS -> tableReads.exists(call);
+      case CREDENTIALS -> tableReads.credentials(call);
+      case SIGN -> RequestBody.collect(exchange, SIGN_BYTES, body -> tableReads.sign(call, body));
+      case LIST_NAMESPACES, LIST_TABLES, LIST_VIEWS -> namespaceReads.list(call);
+      case LOAD_NAMESPACE -> namespaceReads.load(call);
+      case NAMESPACE_EXISTS -> namespaceReads.exists(call);
+      case DROP_NAMESPACE, DROP_TABLE, DROP_VIEW -> writes.drop(call);
+      default -> RequestBody.collect(exchange, maxBodyBytes, body -> writes.submit(call, body));
+    }
+  }
+}

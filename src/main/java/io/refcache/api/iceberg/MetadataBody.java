@@ -1,0 +1,63 @@
+package io.refcache.api.iceberg;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.refcache.warehouse.Warehouse;
+import java.util.TreeMap;
+import io.refcache.tables.Stored;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.List;
+import io.refcache.warehouse.Grant;
+
+/**
+ * The body that carries a table's or view's metadata. It ends with {@code config}, so that one caller's credentials can take the place of that in a copy of the cached bytes.
+ */
+final class MetadataBody {
+  private MetadataBody() {}
+
+  /** All that comes before the configuration. */
+  static byte[] beginning(Stored<?> stored) {
+    String file = stored.file() == null ? "" : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
+    return ("{" + file + "\"metadata\":" + stored.json()).getBytes(UTF_8);
+  }
+
+  /**
+   * The ending that is the same for all callers.
+   *
+   * @param signedAt the table's path if the client is to have its requests signed, else null
+   */
+  static byte[] ending(Warehouse warehouse, @Nullable String signedAt) {
+    Map<String, String> config = warehouse.clientConfig();
+    if (signedAt != null) {
+      config.put("s3.remote-signing-enabled", "true");
+      // For Java from 1.11 on; for earlier ones and PyIceberg.
+      config.put("signer.endpoint", signedAt + "/sign");
+      config.put("s3.signer.endpoint", signedAt + "/sign");
+      config.put("s3.signer", "S3V4RestSigner");
+      config.put("py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO");
+    }
+    return (",\"config\":" + IcebergJson.text(config) + "}").getBytes(UTF_8);
+  }
+
+  /** The ending with one caller's credentials, also in {@code config}, where older clients look. May block. */
+  static byte[] secretEnding(Warehouse warehouse, Grant grant, String path) {
+    Map<String, String> credentials = credentials(warehouse, grant, path);
+    Map<String, String> config = warehouse.clientConfig();
+    config.putAll(credentials);
+    return (",\"config\":" + IcebergJson.text(config) + "," + storageCredentials(warehouse, credentials) + "}").getBytes(UTF_8);
+  }
+
+  /** The whole body of the route that renews credentials. May block. */
+  static byte[] renewed(Warehouse warehouse, Grant grant, String path) { return ("{" + storageCredentials(warehouse, credentials(warehouse, grant, path)) + "}").getBytes(UTF_8); }
+
+  private static Map<String, String> credentials(Warehouse warehouse, Grant grant, String path) {
+    Map<String, String> credentials = requireNonNull(warehouse.s3()).credentials(grant);
+    credentials.put("client.refresh-credentials-endpoint", path + "/credentials");
+    return credentials;
+  }
+
+  /** One entry, because Java's client renews only one. The session policy is what confines it. */
+  private static String storageCredentials(Warehouse warehouse, Map<String, String> credentials) {
+    return "\"storage-credentials\":" + IcebergJson.text(List.of(new TreeMap<>(Map.of("prefix", warehouse.location(), "config", credentials))));
+  }
+}

@@ -1,0 +1,21 @@
+package io.refcache.api.iceberg;
+import io.refcache.api.http.WorkerPool;
+import jakarta.inject.Singleton;
+import jakarta.annotation.PreDestroy;
+import io.refcache.settings.Limits;
+
+/**
+ * The workers for requests that touch a warehouse, so that slow storage delays no other request. Their jobs are grouped by warehouse, so that it delays no other warehouse either.
+ */
+@Singleton
+final class StorageWorkers {
+  final WorkerPool loads;
+  final WorkerPool commits;
+
+  StorageWorkers(Limits limits) {
+    loads = new WorkerPool("table loads", limits.workerThreads(), limits.maxQueuedRequests());
+    commits = new WorkerPool("table commits", limits.workerThreads(), limits.maxQueuedRequests());
+  }
+
+  @PreDestroy void close() { commits.close(); loads.close(); }
+}
