@@ -12,6 +12,7 @@
   <modules>
     <module>nessie</module>
     <module>iceberg</module>
+    <module>rest</module>
     <module>differential</module>
     <module>spark</module>
   </modules>

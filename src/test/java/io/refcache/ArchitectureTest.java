@@ -19,7 +19,10 @@ class ArchitectureTest {
           "cli",
           "admin",
           "api",
-          "tables", "warehouse", "access", "cel",
+          "tables",
+          "warehouse",
+          "access",
+          "cel",
           "maintenance",
           "usage",
           "node",
@@ -52,13 +55,15 @@ class ArchitectureTest {
   @Test
   void servingKnowsNoProtocol() {
     assertUnaware(List.of("api.http"), List.of("api.serving"));
-    assertUnaware(List.of("api.http", "api.serving"), List.of("api.nessie", "api.usage", "api.iceberg"));
+    assertUnaware(
+        List.of("api.http", "api.serving"), List.of("api.nessie", "api.usage", "api.iceberg"));
   }
 
   /** The usage routes extend Nessie's API, with its keys and its error body. */
   @Test
   void noProtocolKnowsAnother() {
-    assertUnaware(List.of("api.nessie"), List.of("api.usage", "api.iceberg")); assertUnaware(List.of("api.iceberg"), List.of("api.nessie", "api.usage"));
+    assertUnaware(List.of("api.nessie"), List.of("api.usage", "api.iceberg"));
+    assertUnaware(List.of("api.iceberg"), List.of("api.nessie", "api.usage"));
     assertUnaware(List.of("api.usage"), List.of("api.nessie.v2", "api.nessie.watch"));
   }
 
@@ -87,7 +92,8 @@ class ArchitectureTest {
   @Test
   void theRepositoryKnowsNoCache() {
     assertUnaware(
-        List.of("tables", "repository", "index"), List.of("cache", "peers", "coherence", "store.postgres"));
+        List.of("tables", "repository", "index"),
+        List.of("cache", "peers", "coherence", "store.postgres"));
   }
 
   @Test

@@ -17,6 +17,9 @@ public enum Permission {
   READ_REPOSITORY_CONFIG,
   UPDATE_REPOSITORY_CONFIG,
 
-/** Refcache's own: to give a table files that another table has. It is asked with no ref, so that no rule for one branch grants it. */
-REGISTER_TABLE
+  /**
+   * Refcache's own: to give a table files that another table has. It is asked with no ref, so that
+   * no rule for one branch grants it.
+   */
+  REGISTER_TABLE
 }

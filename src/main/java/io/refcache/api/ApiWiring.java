@@ -1,10 +1,10 @@
 package io.refcache.api;
-import io.refcache.cache.results.Result;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.api.serving.AnswerCodec;
 import io.refcache.cache.RefCache;
+import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.SharedResults;
 import io.refcache.cache.shared.SharedTier;

@@ -1,5 +1,4 @@
 package io.refcache.cli;
-import java.util.concurrent.CompletableFuture;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.maintenance.MaintenanceException;
@@ -14,6 +13,7 @@ import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -81,14 +81,25 @@ final class Environment {
 
   private <T> T run(Settings settings, Node.Role role, Work<T> work) throws Exception {
     var started = new CompletableFuture<Node>();
-try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER)) {
-// After Ctrl-C too: an embedded database would otherwise be left running.
-var hook = new Thread(() -> { if (started.isDone()) { started.join().close(); } dataSource.close(); });
-Runtime.getRuntime().addShutdownHook(hook);
-try (Node node = Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
-started.complete(node);
-return work.run(node.stores());
-} finally { withdraw(hook); } }
+    try (var dataSource = new DataSourceConfig(settings.database(), role == Node.Role.READER)) {
+      // After Ctrl-C too: an embedded database would otherwise be left running.
+      var hook =
+          new Thread(
+              () -> {
+                if (started.isDone()) {
+                  started.join().close();
+                }
+                dataSource.close();
+              });
+      Runtime.getRuntime().addShutdownHook(hook);
+      try (Node node =
+          Node.start(settings, pools.apply(dataSource), new SimpleMeterRegistry(), role, null)) {
+        started.complete(node);
+        return work.run(node.stores());
+      } finally {
+        withdraw(hook);
+      }
+    }
   }
 
   private static void withdraw(Thread hook) throws InterruptedException {

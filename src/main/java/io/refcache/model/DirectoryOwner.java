@@ -1,4 +1,5 @@
 package io.refcache.model;
+
 import java.util.UUID;
 
 /**

@@ -1,9 +1,9 @@
 package io.refcache.node;
-import io.refcache.settings.Parsers;
 
 import io.refcache.embedded.EmbeddedDatabase;
 import io.refcache.settings.DataSourceSettings;
 import io.refcache.settings.DatabaseSettings;
+import io.refcache.settings.Parsers;
 import io.refcache.store.postgres.ConnectionPool;
 import java.util.HashMap;
 import java.util.Map;
@@ -49,10 +49,13 @@ public final class DataSourceConfig implements AutoCloseable {
     // A check of a silent connection would block the thread that also opens new ones.
     values.put("jdbc.background-validation-interval", "0");
     String loginTimeout = settings.dataSource().values().get("jdbc.login-timeout");
-if (loginTimeout != null) {
-// Quarkus sets only a default, which the driver's property would override.
-values.put(DataSourceSettings.DRIVER + "loginTimeout", Long.toString(Parsers.duration(loginTimeout).toSeconds())); }
-values.putAll(settings.dataSource().values());
+    if (loginTimeout != null) {
+      // Quarkus sets only a default, which the driver's property would override.
+      values.put(
+          DataSourceSettings.DRIVER + "loginTimeout",
+          Long.toString(Parsers.duration(loginTimeout).toSeconds()));
+    }
+    values.putAll(settings.dataSource().values());
     if (embedded != null) {
       values.putAll(
           Map.of(

@@ -1,7 +1,7 @@
 package io.refcache.repository;
-import static java.util.Objects.requireNonNullElseGet;
 
 import static io.refcache.repository.RepositoryException.badRequest;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
@@ -62,7 +62,9 @@ final class CommitWrite {
   CommitWrite(
       TargetBranch target,
       CommitMeta meta,
-      List<Operation> operations, Map<ContentKey, UUID> newIds, CommitMetadata signer,
+      List<Operation> operations,
+      Map<ContentKey, UUID> newIds,
+      CommitMetadata signer,
       Consumer<List<KeyChange>> check) {
     this.target = target;
     this.meta = CommitMetadata.check(meta);

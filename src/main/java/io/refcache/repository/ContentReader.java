@@ -1,6 +1,6 @@
 package io.refcache.repository;
-import com.google.common.collect.AbstractIterator;
 
+import com.google.common.collect.AbstractIterator;
 import io.refcache.index.Difference;
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
@@ -75,23 +75,30 @@ record ContentReader(CommitGraph graph) {
   }
 
   Iterator<Entry> children(Hash commit, ContentKey parent, String first) {
-Index index = graph.index(commit);
-boolean atRoot = parent.getElementCount() == 0;
-String prefix = atRoot ? "" : IndexEntry.keyOf(parent) + '\0';
-String until = atRoot ? null : IndexEntry.keyOf(parent) + '\1';
-return new AbstractIterator<>() {
-private Iterator<IndexEntry> scan = index.scan(prefix + first, until);
+    Index index = graph.index(commit);
+    boolean atRoot = parent.getElementCount() == 0;
+    String prefix = atRoot ? "" : IndexEntry.keyOf(parent) + '\0';
+    String until = atRoot ? null : IndexEntry.keyOf(parent) + '\1';
+    return new AbstractIterator<>() {
+      private Iterator<IndexEntry> scan = index.scan(prefix + first, until);
 
-@Override protected @Nullable Entry computeNext() {
-while (scan.hasNext()) {
-IndexEntry entry = scan.next();
-int deeper = entry.key().indexOf('\0', prefix.length());
-if (deeper < 0) { return withoutContent(entry); }
-// Jumps over all that lies below this child.
-scan = index.scan(entry.key().substring(0, deeper) + '\1', until); }
-return endOfData(); } }; }
+      @Override
+      protected @Nullable Entry computeNext() {
+        while (scan.hasNext()) {
+          IndexEntry entry = scan.next();
+          int deeper = entry.key().indexOf('\0', prefix.length());
+          if (deeper < 0) {
+            return withoutContent(entry);
+          }
+          // Jumps over all that lies below this child.
+          scan = index.scan(entry.key().substring(0, deeper) + '\1', until);
+        }
+        return endOfData();
+      }
+    };
+  }
 
-Iterator<DiffEntry> diff(Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
+  Iterator<DiffEntry> diff(Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
     return ChunkedIterator.convert(
         differences(graph.index(from), graph.index(to), range),
         difference -> filter.test(IndexEntry.contentKeyOf(difference.key())),

@@ -66,7 +66,7 @@ final class PendingWrite<T> {
   }
 
   void replay(Receipt receipt, Idempotency request) {
-    
+
     memory.charge(PARSED_SIZE * receipt.result().length());
     answer = request.codec().decode(request.resultOf(receipt), write.answerType());
     failure = null;

@@ -1,7 +1,4 @@
 package io.refcache.repository;
-import java.util.UUID;
-import java.util.Set;
-import java.util.Optional;
 
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
@@ -14,6 +11,9 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
@@ -37,7 +37,8 @@ import org.projectnessie.model.ReferenceHistoryResponse;
  * Iterators load as they go, in bounded memory.
  */
 public final class Repository {
-  private final RefStore refs; private final CommitGraph graph;
+  private final RefStore refs;
+  private final CommitGraph graph;
   private final Resolver resolver;
   private final ContentReader contents;
   private final RefReports refReports;
@@ -66,7 +67,8 @@ public final class Repository {
               MemoryAccount.current().requireWanted();
               return objects.findAll(ids);
             });
-    this.refs = refs; this.resolver = new Resolver(refs, graph);
+    this.refs = refs;
+    this.resolver = new Resolver(refs, graph);
     this.contents = new ContentReader(graph);
     this.refReports = new RefReports(refs, graph, defaultBranch);
     this.refWrites = new RefLifecycle(defaultBranch);
@@ -111,10 +113,15 @@ public final class Repository {
     return contents.entries(commit, range, filter, withContent);
   }
 
-  /** The entries one level below {@code parent}, in key order and without contents, from the name {@code first} on. */
-public Iterator<Entry> children(Hash commit, ContentKey parent, String first) { return contents.children(commit, parent, first); }
+  /**
+   * The entries one level below {@code parent}, in key order and without contents, from the name
+   * {@code first} on.
+   */
+  public Iterator<Entry> children(Hash commit, ContentKey parent, String first) {
+    return contents.children(commit, parent, first);
+  }
 
-/** In key order. {@code filter} sees each key before its contents are loaded. */
+  /** In key order. {@code filter} sees each key before its contents are loaded. */
   public Iterator<DiffEntry> diff(
       Hash from, Hash to, KeyRange range, Predicate<ContentKey> filter) {
     return contents.diff(from, to, range, filter);
@@ -166,22 +173,39 @@ public Iterator<Entry> children(Hash commit, ContentKey parent, String first) { 
   public CommitResponse commit(
       Revision branch, CommitMeta meta, List<Operation> operations, WriteContext context) {
     var target = new TargetBranch(branch, "commit");
-    var commit = new CommitWrite(target, meta, operations, Map.of(), signer(context), context.check()); return queues.submit(target.name(), commit.toWrite(), context); }
+    var commit =
+        new CommitWrite(target, meta, operations, Map.of(), signer(context), context.check());
+    return queues.submit(target.name(), commit.toWrite(), context);
+  }
 
-/**
- * As {@link #commit}, for a protocol that has its answer before the commit is made.
- *
- * @param newIds for contents that are put without an id. No other content may have them.
- * @return {@code receipt}, or that of an earlier write with the same idempotency key
- */
-public String commit(Revision branch, CommitMeta meta, List<Operation> operations, Map<ContentKey, UUID> newIds, String receipt, WriteContext context) {
-var target = new TargetBranch(branch, "commit");
-var write = new CommitWrite(target, meta, operations, newIds, signer(context), context.check()).toWrite();
-return queues.submit(target.name(), new RefWrite<>(String.class, write.weight(), write.plan().andThen(response -> receipt)), context); }
+  /**
+   * As {@link #commit}, for a protocol that has its answer before the commit is made.
+   *
+   * @param newIds for contents that are put without an id. No other content may have them.
+   * @return {@code receipt}, or that of an earlier write with the same idempotency key
+   */
+  public String commit(
+      Revision branch,
+      CommitMeta meta,
+      List<Operation> operations,
+      Map<ContentKey, UUID> newIds,
+      String receipt,
+      WriteContext context) {
+    var target = new TargetBranch(branch, "commit");
+    var write =
+        new CommitWrite(target, meta, operations, newIds, signer(context), context.check())
+            .toWrite();
+    return queues.submit(
+        target.name(),
+        new RefWrite<>(String.class, write.weight(), write.plan().andThen(response -> receipt)),
+        context);
+  }
 
-/** What was stored for a write that has been applied, if this is a retry of one. */
-public Optional<String> findReceipt(String refName, WriteContext.Idempotency request) {
-return Optional.ofNullable(refs.findReceipts(refName, Set.of(request.key())).get(request.key())).map(request::resultOf); }
+  /** What was stored for a write that has been applied, if this is a retry of one. */
+  public Optional<String> findReceipt(String refName, WriteContext.Idempotency request) {
+    return Optional.ofNullable(refs.findReceipts(refName, Set.of(request.key())).get(request.key()))
+        .map(request::resultOf);
+  }
 
   /**
    * Applies what {@code source} changed since the merge base, as one commit.

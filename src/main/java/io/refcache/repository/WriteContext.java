@@ -1,7 +1,7 @@
 package io.refcache.repository;
-import io.refcache.model.Receipt;
 
 import io.refcache.model.Hash;
+import io.refcache.model.Receipt;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -47,23 +47,38 @@ public record WriteContext(
     public Idempotency {
       if (!KEY.matcher(key).matches()) {
         throw RepositoryException.badRequest(
-            "An Idempotency-Key has 1 to 255 printable ASCII characters."); } }
+            "An Idempotency-Key has 1 to 255 printable ASCII characters.");
+      }
+    }
 
-String resultOf(Receipt receipt) {
-if (!receipt.fingerprint().equals(fingerprint)) {
-throw RepositoryException.badRequest("This Idempotency-Key was already used for a different request on reference '" + receipt.refName() + "'. Use a new key for each new request."); }
-return receipt.result(); }
+    String resultOf(Receipt receipt) {
+      if (!receipt.fingerprint().equals(fingerprint)) {
+        throw RepositoryException.badRequest(
+            "This Idempotency-Key was already used for a different request on reference '"
+                + receipt.refName()
+                + "'. Use a new key for each new request.");
+      }
+      return receipt.result();
+    }
   }
 
   /** The stored form of a write's answer, which is the protocol's to choose. */
   public interface ReceiptCodec {
     /** For an answer that is text already. */
-ReceiptCodec TEXT = new ReceiptCodec() {
-@Override public String encode(Object answer) { return (String) answer; }
+    ReceiptCodec TEXT =
+        new ReceiptCodec() {
+          @Override
+          public String encode(Object answer) {
+            return (String) answer;
+          }
 
-@Override public <T> T decode(String receipt, Class<T> type) { return type.cast(receipt); } };
+          @Override
+          public <T> T decode(String receipt, Class<T> type) {
+            return type.cast(receipt);
+          }
+        };
 
-String encode(Object answer);
+    String encode(Object answer);
 
     <T> T decode(String receipt, Class<T> type);
   }

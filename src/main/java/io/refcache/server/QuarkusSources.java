@@ -1,6 +1,4 @@
 package io.refcache.server;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -13,9 +11,11 @@ import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.config.SmallRyeConfigBuilderCustomizer;
 import io.smallrye.config.SysPropConfigSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives Quarkus the settings as they were checked, in place of its own reading of them. A build
@@ -36,13 +36,15 @@ public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
   static void forCommand(Map<String, String> settings, DataSourceConfig dataSource) {
     files = List.of(new PropertiesConfigSource(settings, "the command", Integer.MAX_VALUE));
     withEnvironment = false;
-// The pool's settings are sized for the server.
-var values = new HashMap<>(dataSource.values());
-values.putAll(Map.of("jdbc.max-size", "4", "jdbc.min-size", "0", "jdbc.initial-size", "0"));
-resolved = qualified(dataSource.name(), values);
+    // The pool's settings are sized for the server.
+    var values = new HashMap<>(dataSource.values());
+    values.putAll(Map.of("jdbc.max-size", "4", "jdbc.min-size", "0", "jdbc.initial-size", "0"));
+    resolved = qualified(dataSource.name(), values);
   }
 
-  private static Map<String, String> qualified(@Nullable String name, Map<String, String> values) { String prefix = DataSourceSettings.prefix(name); return values.entrySet().stream()
+  private static Map<String, String> qualified(@Nullable String name, Map<String, String> values) {
+    String prefix = DataSourceSettings.prefix(name);
+    return values.entrySet().stream()
         .collect(toMap(each -> prefix + each.getKey(), Map.Entry::getValue));
   }
 

@@ -1,7 +1,4 @@
 package io.refcache.server;
-import io.refcache.store.postgres.PostgresOwnerStore;
-import io.refcache.store.OwnerStore;
-import jakarta.enterprise.inject.Disposes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,9 +19,12 @@ import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
+import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
 import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.PostgresOwnerStore;
+import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -131,10 +131,18 @@ final class Wiring {
     return Optional.ofNullable(node.sharedTier());
   }
 
-/** After a failed start there is no shutdown event. */
-void close(@Disposes NodeStarter starter) { starter.close(); }
+  /** After a failed start there is no shutdown event. */
+  void close(@Disposes NodeStarter starter) {
+    starter.close();
+  }
 
-void close(@Disposes DataSourceConfig dataSource) { dataSource.close(); }
+  void close(@Disposes DataSourceConfig dataSource) {
+    dataSource.close();
+  }
 
-@Produces @Singleton OwnerStore owners(Database database) { return new PostgresOwnerStore(database); }
+  @Produces
+  @Singleton
+  OwnerStore owners(Database database) {
+    return new PostgresOwnerStore(database);
+  }
 }

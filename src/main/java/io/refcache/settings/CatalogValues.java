@@ -1,21 +1,24 @@
 package io.refcache.settings;
-import static java.util.stream.Collectors.joining;
+
+import static io.refcache.settings.Assignment.flatten;
 import static java.util.Objects.requireNonNull;
-import java.util.TreeSet;
-import java.util.TreeMap;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.util.HashSet;
-import java.util.Collection;
-import static io.refcache.settings.Assignment.flatten;
 
 /**
- * The settings under {@code nessie.catalog.}, whose names hold the operator's own words. Earlier releases ignored them, so none stops a start.
+ * The settings under {@code nessie.catalog.}, whose names hold the operator's own words. Earlier
+ * releases ignored them, so none stops a start.
  */
 final class CatalogValues {
   static final String ROOT = "nessie.catalog.";
@@ -50,17 +53,21 @@ final class CatalogValues {
     return value == null || value.isBlank() ? null : value.strip();
   }
 
-  /** The operator's words in the names that are {@code before}, some words, and one of {@code after}. */
+  /**
+   * The operator's words in the names that are {@code before}, some words, and one of {@code
+   * after}.
+   */
   Set<String> wordsBetween(String before, Collection<String> after) {
     String endings = after.stream().map(Assignment::flatten).collect(joining("|"));
     Pattern pattern = Pattern.compile(flatten(before) + "(.+?)(" + endings + ")");
     Map<String, String> words = new TreeMap<>();
-    assignments.forEach((flat, one) -> {
-      Matcher match = pattern.matcher(flat);
-      if (match.matches()) {
-        words.putIfAbsent(match.group(1), nameOf(one).substring(match.start(1), match.end(1)));
-      }
-    });
+    assignments.forEach(
+        (flat, one) -> {
+          Matcher match = pattern.matcher(flat);
+          if (match.matches()) {
+            words.putIfAbsent(match.group(1), nameOf(one).substring(match.start(1), match.end(1)));
+          }
+        });
     return new TreeSet<>(words.values());
   }
 
@@ -70,14 +77,21 @@ final class CatalogValues {
     for (String name : wordsBetween(prefix, List.of(""))) {
       String value = get(prefix + name);
       if (value != null) {
-        values.put(requireNonNull(assignments.get(flatten(prefix + name))).isVariable() ? name.replace('_', '.') : name, value);
+        values.put(
+            requireNonNull(assignments.get(flatten(prefix + name))).isVariable()
+                ? name.replace('_', '.')
+                : name,
+            value);
       }
     }
     return values;
   }
 
   List<String> unused() {
-    return assignments.entrySet().stream().filter(each -> !used.contains(each.getKey())).map(each -> each.getValue().label()).toList();
+    return assignments.entrySet().stream()
+        .filter(each -> !used.contains(each.getKey()))
+        .map(each -> each.getValue().label())
+        .toList();
   }
 
   private static String nameOf(Assignment one) {

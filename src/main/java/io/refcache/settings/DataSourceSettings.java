@@ -1,11 +1,11 @@
 package io.refcache.settings;
-import java.time.Duration;
 
 import io.quarkus.agroal.runtime.DataSourcesJdbcRuntimeConfig;
 import io.quarkus.datasource.runtime.DataSourcesRuntimeConfig;
 import io.smallrye.config.ConfigMappings.ConfigClass;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +83,7 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
         prefix + "jdbc.transaction-isolation-level",
         Parsers.matching("(?i)read.committed", "read-committed, which Refcache's statements need"));
     reader.parse(prefix + "jdbc.login-timeout", Parsers.durationFrom(Duration.ofSeconds(1)));
-reader.parse(prefix + "active", Parsers.matching("(?i)true", "true"));
+    reader.parse(prefix + "active", Parsers.matching("(?i)true", "true"));
     for (Assignment one : reader.assignments()) {
       boolean declared =
           one.isFor(ROOT + "db-kind")

@@ -13,7 +13,9 @@ public record Settings(
     Limits limits,
     TraceSettings traces,
     UsageSettings usage,
-    AccessSettings access, CatalogSettings catalog, List<Declaration> declarations) {
+    AccessSettings access,
+    CatalogSettings catalog,
+    List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
   /**
@@ -34,12 +36,21 @@ public record Settings(
     var usage = UsageSettings.read(reader);
     var access = AccessSettings.read(reader);
     var catalog = CatalogSettings.read(reader, database);
-AccessChecks.check(reader, access);
+    AccessChecks.check(reader, access);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
     reader.failOnProblems();
     return new Settings(
-        database, cache, redis, peers, limits, traces, usage, access, catalog, reader.declarations());
+        database,
+        cache,
+        redis,
+        peers,
+        limits,
+        traces,
+        usage,
+        access,
+        catalog,
+        reader.declarations());
   }
 
   /**

@@ -121,7 +121,7 @@ final class SettingsReader {
   }
 
   /** Null if it is unset, or refers to a setting that is not there. */
-@Nullable String lookUp(String name) {
+  @Nullable String lookUp(String name) {
     try {
       ConfigValue value = config.unwrap(SmallRyeConfig.class).getConfigValue(name);
       return value.hasProblems() ? null : value.getValue();

@@ -55,7 +55,8 @@ final class UnknownNames {
       if (known.stream().anyMatch(one::isFor)
           || NessieSettings.REPLACED.keySet().stream().anyMatch(one::isFor)
           || one.isUnder(RULES)
-          || one.isUnder(OIDC) || one.isUnder(CatalogValues.ROOT)
+          || one.isUnder(OIDC)
+          || one.isUnder(CatalogValues.ROOT)
           || one.isUnder(DataSourceSettings.ROOT)
           || (one.isVariable() && SERVICE_LINK.matcher(flat).matches())) {
         continue;

@@ -1,33 +1,46 @@
 package io.refcache.settings;
-import static java.util.Objects.requireNonNullElse;
-import java.net.URI;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.util.HashMap;
-import org.jboss.logging.Logger;
+
 import static io.refcache.settings.Assignment.flatten;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One warehouse, with the options of its bucket.
  *
- * @param options by Nessie's names, such as {@code access-key.secret}, checked and with secrets looked up
+ * @param options by Nessie's names, such as {@code access-key.secret}, checked and with secrets
+ *     looked up
  * @param defaults for clients, which their own settings override
  * @param overrides for clients, which override their own settings
  * @param problem why it cannot be used; null if it can
  */
-public record WarehouseSettings(String name, String location, Map<String, String> options, Map<String, String> defaults, Map<String, String> overrides, @Nullable String problem) {
+public record WarehouseSettings(
+    String name,
+    String location,
+    Map<String, String> options,
+    Map<String, String> defaults,
+    Map<String, String> overrides,
+    @Nullable String problem) {
   private static final Logger LOG = Logger.getLogger(WarehouseSettings.class);
   private static final String SECRET = "urn:nessie-secret:quarkus:";
   private static final List<String> SELECTORS = List.of("name", "authority", "path-prefix");
 
-  public @Nullable String option(String option) { return options.get(option); }
+  public @Nullable String option(String option) {
+    return options.get(option);
+  }
 
-  public boolean flag(String option, boolean unset) { return options.containsKey(option) ? Parsers.flag(options.get(option)) : unset; }
+  public boolean flag(String option, boolean unset) {
+    return options.containsKey(option) ? Parsers.flag(options.get(option)) : unset;
+  }
 
   static WarehouseSettings read(CatalogValues values, String name, String location) {
     String own = "warehouses." + name + ".";
@@ -36,8 +49,20 @@ public record WarehouseSettings(String name, String location, Map<String, String
     Map<String, String> overrides = values.under("iceberg-config-overrides.");
     overrides.putAll(values.under(own + "iceberg-config-overrides."));
     try {
-      StorageKind kind = StorageKind.of(location).orElseThrow(() -> Parsers.expected("a location that starts with /, file:, s3://, gs:// or abfss://", location));
-      return new WarehouseSettings(name, location, kind == StorageKind.LOCAL ? Map.of() : options(values, kind, location), defaults, overrides, null);
+      StorageKind kind =
+          StorageKind.of(location)
+              .orElseThrow(
+                  () ->
+                      Parsers.expected(
+                          "a location that starts with /, file:, s3://, gs:// or abfss://",
+                          location));
+      return new WarehouseSettings(
+          name,
+          location,
+          kind == StorageKind.LOCAL ? Map.of() : options(values, kind, location),
+          defaults,
+          overrides,
+          null);
     } catch (IllegalArgumentException e) {
       String problem = "The warehouse '" + name + "' cannot be used: " + e.getMessage();
       LOG.warn(problem);
@@ -45,9 +70,12 @@ public record WarehouseSettings(String name, String location, Map<String, String
     }
   }
 
-  private static Map<String, String> options(CatalogValues values, StorageKind kind, String location) {
+  private static Map<String, String> options(
+      CatalogValues values, StorageKind kind, String location) {
     Map<String, String> options = new HashMap<>();
-    List<String> prefixes = Stream.concat(Stream.of(kind.defaultsPrefix()), bucketOf(values, kind, location).stream()).toList();
+    List<String> prefixes =
+        Stream.concat(Stream.of(kind.defaultsPrefix()), bucketOf(values, kind, location).stream())
+            .toList();
     for (String prefix : prefixes) {
       for (String option : kind.options()) {
         String value = values.get(prefix + option);
@@ -55,15 +83,20 @@ public record WarehouseSettings(String name, String location, Map<String, String
           try {
             add(values, kind, option, value, options);
           } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(CatalogValues.ROOT + prefix + option + ": " + e.getMessage());
+            throw new IllegalArgumentException(
+                CatalogValues.ROOT + prefix + option + ": " + e.getMessage());
           }
         }
       }
     }
     for (String prefix : prefixes) {
       // They may deny what Refcache's own policy allows.
-      if ( values.get(prefix + "client-iam.policy") != null || !values.under(prefix + "client-iam.statements").isEmpty() || values.get(prefix + "client-iam.statements") != null) {
-        LOG.warnf("No credentials are vended for %s, because Refcache cannot apply %s%sclient-iam.policy or statements. Move them into the role.", location, CatalogValues.ROOT, prefix);
+      if (values.get(prefix + "client-iam.policy") != null
+          || !values.under(prefix + "client-iam.statements").isEmpty()
+          || values.get(prefix + "client-iam.statements") != null) {
+        LOG.warnf(
+            "No credentials are vended for %s, because Refcache cannot apply %s%sclient-iam.policy or statements. Move them into the role.",
+            location, CatalogValues.ROOT, prefix);
         options.remove("client-iam.enabled");
       }
     }
@@ -71,15 +104,26 @@ public record WarehouseSettings(String name, String location, Map<String, String
   }
 
   /** The prefix of the bucket's settings. Of several for one bucket, the longest path wins. */
-  private static Optional<String> bucketOf(CatalogValues values, StorageKind kind, String location) {
+  private static Optional<String> bucketOf(
+      CatalogValues values, StorageKind kind, String location) {
     String[] parts = (location + "/").replaceFirst("^\\w+:/*", "").split("/", 2);
-    List<String> endings = Stream.concat(SELECTORS.stream(), kind.options().stream()).map(option -> "." + option).toList();
+    List<String> endings =
+        Stream.concat(SELECTORS.stream(), kind.options().stream())
+            .map(option -> "." + option)
+            .toList();
     Map<String, Integer> matches = new HashMap<>();
     for (String word : values.wordsBetween(kind.bucketPrefix(), endings)) {
       String prefix = kind.bucketPrefix() + word + ".";
-      String bucket = Stream.of(values.get(prefix + "authority"), values.get(prefix + "name"), word).filter(Objects::nonNull).findFirst().orElseThrow();
-      String path = requireNonNullElse(values.get(prefix + "path-prefix"), "").replaceAll("^/|/$", "");
-      boolean named = Stream.of(parts[0], parts[0].replaceFirst("@.*", "")).anyMatch(each -> flatten(each).equals(flatten(bucket)));
+      String bucket =
+          Stream.of(values.get(prefix + "authority"), values.get(prefix + "name"), word)
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElseThrow();
+      String path =
+          requireNonNullElse(values.get(prefix + "path-prefix"), "").replaceAll("^/|/$", "");
+      boolean named =
+          Stream.of(parts[0], parts[0].replaceFirst("@.*", ""))
+              .anyMatch(each -> flatten(each).equals(flatten(bucket)));
       if (named && (path.isEmpty() || parts[1].startsWith(path + "/"))) {
         matches.put(prefix, path.length());
       }
@@ -87,12 +131,19 @@ public record WarehouseSettings(String name, String location, Map<String, String
     return matches.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
   }
 
-  private static void add(CatalogValues values, StorageKind kind, String option, String value, Map<String, String> options) {
-    List<String> parts = kind.options().stream().filter(part -> part.startsWith(option + ".")).toList();
+  private static void add(
+      CatalogValues values,
+      StorageKind kind,
+      String option,
+      String value,
+      Map<String, String> options) {
+    List<String> parts =
+        kind.options().stream().filter(part -> part.startsWith(option + ".")).toList();
     if (parts.isEmpty()) {
       options.put(option, checked(kind, option, value));
     } else if (!value.startsWith(SECRET)) {
-      throw new IllegalArgumentException("expected " + SECRET + "<name>; Refcache has no other source of secrets");
+      throw new IllegalArgumentException(
+          "expected " + SECRET + "<name>; Refcache has no other source of secrets");
     }
     for (String part : parts) {
       String setting = value.substring(SECRET.length()) + part.substring(option.length());
@@ -114,18 +165,24 @@ public record WarehouseSettings(String name, String location, Map<String, String
     } else if (option.endsWith("duration")) {
       return Parsers.duration(value).toString();
     } else if (option.equals("access-point")) {
-      throw new IllegalArgumentException("access points are not supported; use the access point's alias as the bucket");
+      throw new IllegalArgumentException(
+          "access points are not supported; use the access point's alias as the bucket");
     } else if (option.equals("auth-type")) {
-      String types = switch (kind) {
-        case GCS -> "NONE|USER|SERVICE_ACCOUNT|ACCESS_TOKEN|APPLICATION_DEFAULT";
-        case ADLS -> "STORAGE_SHARED_KEY|SAS_TOKEN|APPLICATION_DEFAULT";
-        default -> "STATIC|APPLICATION_GLOBAL";
-      };
-      return Parsers.matching(types, types.replace("|", " or ")).apply(value.toUpperCase(Locale.ROOT).replace('-', '_'));
+      String types =
+          switch (kind) {
+            case GCS -> "NONE|USER|SERVICE_ACCOUNT|ACCESS_TOKEN|APPLICATION_DEFAULT";
+            case ADLS -> "STORAGE_SHARED_KEY|SAS_TOKEN|APPLICATION_DEFAULT";
+            default -> "STATIC|APPLICATION_GLOBAL";
+          };
+      return Parsers.matching(types, types.replace("|", " or "))
+          .apply(value.toUpperCase(Locale.ROOT).replace('-', '_'));
     }
     return value;
   }
 
   /** Without the options, which hold secrets. */
-  @Override public String toString() { return name + " at " + location; }
+  @Override
+  public String toString() {
+    return name + " at " + location;
+  }
 }

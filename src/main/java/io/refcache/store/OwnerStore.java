@@ -1,10 +1,11 @@
 package io.refcache.store;
-import java.util.UUID;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import io.refcache.model.Hash;
+
 import io.refcache.model.DirectoryOwner;
+import io.refcache.model.Hash;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Which table owns which directory. Nothing is ever removed, since history may still use it. */
 public interface OwnerStore {
@@ -19,7 +20,8 @@ public interface OwnerStore {
   /**
    * Records an owner, unless another table has a directory above, below or equal to this one.
    *
-   * @param reservation for a table that does not exist yet. A repeated claim with it gets the first one's content id.
+   * @param reservation for a table that does not exist yet. A repeated claim with it gets the first
+   *     one's content id.
    * @return the owner's content id; empty if the claim is refused
    */
   Optional<UUID> claim(DirectoryOwner owner, Sharing sharing, @Nullable Hash reservation);

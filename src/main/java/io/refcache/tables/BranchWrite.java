@@ -1,38 +1,41 @@
 package io.refcache.tables;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refcache.repository.WriteContext;
-import io.refcache.model.UnavailableException;
-import java.util.function.UnaryOperator;
-import java.util.UUID;
-import java.util.function.Supplier;
-import io.refcache.repository.Revision;
-import io.refcache.repository.Resolved;
-import io.refcache.repository.RepositoryException;
-import io.refcache.repository.Repository;
-import io.refcache.model.RefType;
-import io.refcache.model.OverloadedException;
-import io.refcache.model.OutcomeUnknownException;
-import java.util.Optional;
-import org.projectnessie.model.Operation;
-import org.jspecify.annotations.Nullable;
-import io.refcache.support.MemoryAccount;
-import java.util.Map;
-import java.util.List;
-import io.refcache.repository.KeyChange;
-import java.util.HashMap;
-import io.refcache.model.Hash;
-import java.util.function.Function;
-import org.projectnessie.error.ErrorCode;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.Content;
-import org.projectnessie.model.CommitMeta;
+import static java.util.Objects.requireNonNull;
+
 import io.refcache.access.Caller;
-import org.apache.iceberg.exceptions.BadRequestException;
+import io.refcache.model.Hash;
+import io.refcache.model.OutcomeUnknownException;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.RefType;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.KeyChange;
+import io.refcache.repository.Repository;
+import io.refcache.repository.RepositoryException;
+import io.refcache.repository.Resolved;
+import io.refcache.repository.Revision;
+import io.refcache.repository.WriteContext;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.error.ErrorCode;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Operation;
 
 /**
- * One request's change of a branch. It is planned against the tip, with any file work, and then committed. If the keys that it read have changed meanwhile, it is planned again.
+ * One request's change of a branch. It is planned against the tip, with any file work, and then
+ * committed. If the keys that it read have changed meanwhile, it is planned again.
  */
 public final class BranchWrite {
   /** What a plan will commit. Adding a key checks the caller's permission for it. */
@@ -43,23 +46,40 @@ public final class BranchWrite {
     private final List<String> messages = new ArrayList<>();
     private String receipt = "";
 
-    private Plan(Hash tip) { this.tip = tip; }
+    private Plan(Hash tip) {
+      this.tip = tip;
+    }
 
-    Hash tip() { return tip; }
+    Hash tip() {
+      return tip;
+    }
 
-    @Nullable Content find(ContentKey key) { return repository.contents(tip, List.of(key)).get(key); }
+    @Nullable Content find(ContentKey key) {
+      return repository.contents(tip, List.of(key)).get(key);
+    }
 
     /** Call before any file is touched, and before any refusal that tells of the content. */
-    void require(KeyChange.Kind kind, ContentKey key, Content.Type type) { context.get().check().accept(List.of(new KeyChange(kind, key, type))); }
+    void require(KeyChange.Kind kind, ContentKey key, Content.Type type) {
+      context.get().check().accept(List.of(new KeyChange(kind, key, type)));
+    }
 
-    void add(Operation operation) { operations.add(operation); }
+    void add(Operation operation) {
+      operations.add(operation);
+    }
 
-    void create(ContentKey key, Content content, UUID contentId) { add(Operation.Put.of(key, content)); newIds.put(key, contentId); }
+    void create(ContentKey key, Content content, UUID contentId) {
+      add(Operation.Put.of(key, content));
+      newIds.put(key, contentId);
+    }
 
-    void describe(String message) { messages.add(message); }
+    void describe(String message) {
+      messages.add(message);
+    }
 
     /** What a retry with the same idempotency key is answered from. */
-    void keep(String text) { receipt = text; }
+    void keep(String text) {
+      receipt = text;
+    }
   }
 
   private final Repository repository;
@@ -70,23 +90,43 @@ public final class BranchWrite {
   private List<UUID> created = List.of();
   private boolean committed;
 
-  /** @param context its patience runs down from call to call */
-  public BranchWrite(Repository repository, String branch, Caller caller, Supplier<WriteContext> context, UnaryOperator<CommitMeta> annotate) {
-    this.repository = repository; this.branch = branch; this.caller = caller; this.context = context; this.annotate = annotate;
+  /**
+   * @param context its patience runs down from call to call
+   */
+  public BranchWrite(
+      Repository repository,
+      String branch,
+      Caller caller,
+      Supplier<WriteContext> context,
+      UnaryOperator<CommitMeta> annotate) {
+    this.repository = repository;
+    this.branch = branch;
+    this.caller = caller;
+    this.context = context;
+    this.annotate = annotate;
   }
 
   /** Names one caller's creation of one table, from its staging to its commit. */
   public static Hash reservation(Caller caller, String branch, ContentKey key) {
-    return Hash.digest(String.join("\n", branch, key.toPathStringEscaped(), caller.principal()).getBytes(UTF_8));
+    return Hash.digest(
+        String.join("\n", branch, key.toPathStringEscaped(), caller.principal()).getBytes(UTF_8));
   }
 
-  public boolean hasCommitted() { return committed; }
+  public boolean hasCommitted() {
+    return committed;
+  }
 
-  List<UUID> created() { return created; }
+  List<UUID> created() {
+    return created;
+  }
 
-  Caller caller() { return caller; }
+  Caller caller() {
+    return caller;
+  }
 
-  String branch() { return branch; }
+  String branch() {
+    return branch;
+  }
 
   /**
    * Returns the answer of the plan that was committed, or that changed nothing.
@@ -122,7 +162,8 @@ public final class BranchWrite {
         }
       }
       if (context.get().patience().isNegative()) {
-        throw new OverloadedException("Others keep changing what this write reads. Nothing was changed; try again.");
+        throw new OverloadedException(
+            "Others keep changing what this write reads. Nothing was changed; try again.");
       }
     }
   }
@@ -136,8 +177,18 @@ public final class BranchWrite {
   }
 
   private String commit(Plan plan) {
-    String message = plan.messages.size() == 1 ? plan.messages.get(0) : "Update " + plan.messages.size() + " tables\n\n" + String.join("\n", plan.messages);
-    String receipt = repository.commit(new Revision(branch, plan.tip, List.of()), annotate.apply(CommitMeta.fromMessage(message)), plan.operations, plan.newIds, plan.receipt, context.get());
+    String message =
+        plan.messages.size() == 1
+            ? plan.messages.get(0)
+            : "Update " + plan.messages.size() + " tables\n\n" + String.join("\n", plan.messages);
+    String receipt =
+        repository.commit(
+            new Revision(branch, plan.tip, List.of()),
+            annotate.apply(CommitMeta.fromMessage(message)),
+            plan.operations,
+            plan.newIds,
+            plan.receipt,
+            context.get());
     committed = receipt.equals(plan.receipt);
     created = committed ? List.copyOf(plan.newIds.values()) : List.of();
     return receipt;
@@ -148,11 +199,14 @@ public final class BranchWrite {
     try {
       return key == null ? Optional.empty() : repository.findReceipt(branch, key);
     } catch (UnavailableException e) {
-      throw new OutcomeUnknownException("The database could not say whether this request was seen before", e);
+      throw new OutcomeUnknownException(
+          "The database could not say whether this request was seen before", e);
     }
   }
 
-  /** A client deletes its files after most errors, so a write that has landed gets none of those. */
+  /**
+   * A client deletes its files after most errors, so a write that has landed gets none of those.
+   */
   private static <T> T replayed(String receipt, Function<String, T> replay) {
     try {
       return replay.apply(receipt);

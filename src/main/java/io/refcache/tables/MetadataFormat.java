@@ -1,12 +1,13 @@
 package io.refcache.tables;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import java.util.Set;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
-import org.projectnessie.model.IcebergContent;
-import org.projectnessie.model.ContentKey;
+import java.util.Set;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
 
 /**
  * What differs between a table and a view. A method throws what Iceberg's library does.
@@ -21,7 +22,9 @@ public interface MetadataFormat<M> {
 
   RuntimeException notFound(ContentKey key);
 
-  /** @param pointer its ids win over the file's, as they do for {@code NessieCatalog} */
+  /**
+   * @param pointer its ids win over the file's, as they do for {@code NessieCatalog}
+   */
   M parse(String file, ObjectNode json, @Nullable Content pointer);
 
   String toJson(M metadata);

@@ -1,42 +1,52 @@
 package io.refcache.tables;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refcache.warehouse.Warehouses;
-import io.refcache.warehouse.UnreadableFileException;
-import java.util.UUID;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.jspecify.annotations.Nullable;
-import io.refcache.warehouse.MetadataFiles;
-import io.refcache.support.MemoryAccount;
-import java.util.Map;
-import io.refcache.warehouse.Location;
-import java.util.Locale;
-import java.util.List;
-import org.apache.iceberg.util.JsonUtil;
-import org.projectnessie.model.IcebergContent;
-import java.io.IOException;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import io.refcache.warehouse.Directories;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.Content;
-import org.apache.iceberg.exceptions.BadRequestException;
-import java.util.ArrayList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import io.refcache.support.MemoryAccount;
+import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Directories.Claimant;
+import io.refcache.warehouse.Location;
+import io.refcache.warehouse.MetadataFiles;
+import io.refcache.warehouse.UnreadableFileException;
+import io.refcache.warehouse.Warehouses;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
 
 /** Loads and writes the metadata of tables and views, each only in its own directories. */
 public final class MetadataStore {
-  /** The JSON's tree, the library's objects and the text that is made of them, for each byte of a file. */
+  /**
+   * The JSON's tree, the library's objects and the text that is made of them, for each byte of a
+   * file.
+   */
   private static final long PARSED_SIZE = 16;
 
   private static final String METADATA_PATH = "write.metadata.path";
 
   /** With the two older names of the data path. */
-  private static final List<String> PATHS = List.of("write.data.path", METADATA_PATH, "write.object-storage.path", "write.folder-storage.path");
+  private static final List<String> PATHS =
+      List.of(
+          "write.data.path",
+          METADATA_PATH,
+          "write.object-storage.path",
+          "write.folder-storage.path");
 
   /** A new state, and the content that points to it, which has no id. */
   record Written<M>(Stored<M> stored, IcebergContent pointer, UUID contentId) {}
@@ -45,20 +55,34 @@ public final class MetadataStore {
   private final MetadataFiles files;
   private final Directories directories;
 
-  public MetadataStore(Warehouses warehouses, MetadataFiles files, Directories directories) { this.warehouses = warehouses; this.files = files; this.directories = directories; }
+  public MetadataStore(Warehouses warehouses, MetadataFiles files, Directories directories) {
+    this.warehouses = warehouses;
+    this.files = files;
+    this.directories = directories;
+  }
 
   public <M> Stored<M> load(MetadataFormat<M> format, ContentKey key, Content content) {
     String file = ((IcebergContent) content).getMetadataLocation();
     M metadata = read(format, file, content);
-    List<Location> named = namedDirectories(format, metadata).stream().flatMap(each -> warehouses.find(each).stream()).toList();
+    List<Location> named =
+        namedDirectories(format, metadata).stream()
+            .flatMap(each -> warehouses.find(each).stream())
+            .toList();
     Location location = warehouses.require(file);
-    return new Stored<>(format, file, metadata, directories.of(idOf(content), key, outermost(named, location), location));
+    return new Stored<>(
+        format,
+        file,
+        metadata,
+        directories.of(idOf(content), key, outermost(named, location), location));
   }
 
   /** Checks a table that is about to exist, and reserves its directories. */
-  <M> Stored<M> stage(MetadataFormat<M> format, M metadata, Claimant claimant, boolean chosenByClient) {
+  <M> Stored<M> stage(
+      MetadataFormat<M> format, M metadata, Claimant claimant, boolean chosenByClient) {
     requireNoClientSettings(format.properties(metadata), Map.of());
-    List<Location> wanted = outermost(namedDirectories(format, metadata).stream().map(warehouses::require).toList(), null);
+    List<Location> wanted =
+        outermost(
+            namedDirectories(format, metadata).stream().map(warehouses::require).toList(), null);
     directories.claim(claimant, wanted, List.of(), chosenByClient);
     return new Stored<>(format, null, metadata, wanted);
   }
@@ -68,13 +92,27 @@ public final class MetadataStore {
    *
    * @param base null for a new table
    */
-  <M> Written<M> write(MetadataFormat<M> format, @Nullable Stored<M> base, M metadata, Claimant claimant, boolean chosenByClient) {
-    requireNoClientSettings(format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
+  <M> Written<M> write(
+      MetadataFormat<M> format,
+      @Nullable Stored<M> base,
+      M metadata,
+      Claimant claimant,
+      boolean chosenByClient) {
+    requireNoClientSettings(
+        format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
     byte[] json = BadInput.refusing(() -> format.toJson(metadata)).getBytes(UTF_8);
     MemoryAccount.current().charge(PARSED_SIZE * json.length);
     Map<String, String> properties = format.properties(metadata);
-    String folder = properties.getOrDefault(METADATA_PATH, Location.withoutLastSlash(String.valueOf(format.location(metadata))) + "/metadata");
-    String file = files.name(folder, base == null ? null : base.file(), json, "gzip".equalsIgnoreCase(properties.get("write.metadata.compression-codec")));
+    String folder =
+        properties.getOrDefault(
+            METADATA_PATH,
+            Location.withoutLastSlash(String.valueOf(format.location(metadata))) + "/metadata");
+    String file =
+        files.name(
+            folder,
+            base == null ? null : base.file(),
+            json,
+            "gzip".equalsIgnoreCase(properties.get("write.metadata.compression-codec")));
     // What cannot be read back must not be stored.
     M readBack = BadInput.refusing(() -> parse(format, file, json, null));
 
@@ -82,14 +120,19 @@ public final class MetadataStore {
     added.removeAll(base == null ? List.of() : namedDirectories(format, base.metadata()));
     List<Location> before = base == null ? List.of() : base.directories();
     List<Location> wanted = outermost(added.stream().map(warehouses::require).toList(), null);
-    List<Location> owned = Stream.concat(wanted.stream().filter(each -> !each.isInAny(before)), before.stream()).toList();
-    for (String named : Sets.difference(format.files(readBack), base == null ? Set.of() : format.files(base.metadata()))) {
+    List<Location> owned =
+        Stream.concat(wanted.stream().filter(each -> !each.isInAny(before)), before.stream())
+            .toList();
+    for (String named :
+        Sets.difference(
+            format.files(readBack), base == null ? Set.of() : format.files(base.metadata()))) {
       requireIn(owned, named);
     }
     Location location = requireIn(owned, file);
     UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
     files.write(file, location, json);
-    return new Written<>(new Stored<>(format, file, readBack, owned), format.pointer(readBack, file), contentId);
+    return new Written<>(
+        new Stored<>(format, file, readBack, owned), format.pointer(readBack, file), contentId);
   }
 
   /** Takes a file that exists as it is. */
@@ -102,15 +145,27 @@ public final class MetadataStore {
       throw new BadRequestException("%s", e.getMessage());
     }
     List<Location> named = new ArrayList<>();
-    for (String each : Iterables.concat(namedDirectories(format, metadata), format.files(metadata))) {
-      named.add(warehouses.find(each).orElseThrow(() -> new ForbiddenException("The metadata file %s names a location that is not below a warehouse of this server.", file)));
+    for (String each :
+        Iterables.concat(namedDirectories(format, metadata), format.files(metadata))) {
+      named.add(
+          warehouses
+              .find(each)
+              .orElseThrow(
+                  () ->
+                      new ForbiddenException(
+                          "The metadata file %s names a location that is not below a warehouse of this server.",
+                          file)));
     }
-    List<Location> wanted = outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
+    List<Location> wanted =
+        outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
     UUID contentId = directories.claim(claimant, wanted, List.of(), true);
-    return new Written<>(new Stored<>(format, file, metadata, wanted), format.pointer(metadata, file), contentId);
+    return new Written<>(
+        new Stored<>(format, file, metadata, wanted), format.pointer(metadata, file), contentId);
   }
 
-  static UUID idOf(Content content) { return UUID.fromString(requireNonNull(content.getId())); }
+  static UUID idOf(Content content) {
+    return UUID.fromString(requireNonNull(content.getId()));
+  }
 
   private <M> M read(MetadataFormat<M> format, String file, @Nullable Content pointer) {
     byte[] json = files.read(file);
@@ -119,11 +174,16 @@ public final class MetadataStore {
       return parse(format, file, json, pointer);
     } catch (RuntimeException e) {
       // The parser's message may quote the file, which the caller need not be allowed to read.
-      throw new UnreadableFileException(file, "does not hold the metadata of a " + format.noun().toLowerCase(Locale.ROOT) + " in a supported format");
+      throw new UnreadableFileException(
+          file,
+          "does not hold the metadata of a "
+              + format.noun().toLowerCase(Locale.ROOT)
+              + " in a supported format");
     }
   }
 
-  private static <M> M parse(MetadataFormat<M> format, String file, byte[] json, @Nullable Content pointer) {
+  private static <M> M parse(
+      MetadataFormat<M> format, String file, byte[] json, @Nullable Content pointer) {
     try {
       return format.parse(file, JsonUtil.mapper().readValue(json, ObjectNode.class), pointer);
     } catch (IOException e) {
@@ -132,7 +192,11 @@ public final class MetadataStore {
   }
 
   private static <M> List<String> namedDirectories(MetadataFormat<M> format, M metadata) {
-    return Stream.concat(Stream.of(String.valueOf(format.location(metadata))), PATHS.stream().map(format.properties(metadata)::get)).filter(Objects::nonNull).toList();
+    return Stream.concat(
+            Stream.of(String.valueOf(format.location(metadata))),
+            PATHS.stream().map(format.properties(metadata)::get))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** The directories that no other of them holds, and that of {@code file} if none holds it. */
@@ -141,7 +205,11 @@ public final class MetadataStore {
     if (file != null && !file.isInAny(all)) {
       all.add(warehouses.require(file.parent().text()));
     }
-    return all.stream().distinct().filter(each -> all.stream().noneMatch(other -> !other.equals(each) && other.contains(each))).toList();
+    return all.stream()
+        .distinct()
+        .filter(
+            each -> all.stream().noneMatch(other -> !other.equals(each) && other.contains(each)))
+        .toList();
   }
 
   private Location requireIn(List<Location> owned, String file) {
@@ -152,11 +220,15 @@ public final class MetadataStore {
     return location;
   }
 
-  private static void requireNoClientSettings(Map<String, String> properties, Map<String, String> before) {
-    properties.forEach((name, value) -> {
-      if (Stored.isClientSetting(name) && !Objects.equals(value, before.get(name))) {
-        throw new BadRequestException("The property %s would set up the storage client of every reader. Set it in the client instead.", name);
-      }
-    });
+  private static void requireNoClientSettings(
+      Map<String, String> properties, Map<String, String> before) {
+    properties.forEach(
+        (name, value) -> {
+          if (Stored.isClientSetting(name) && !Objects.equals(value, before.get(name))) {
+            throw new BadRequestException(
+                "The property %s would set up the storage client of every reader. Set it in the client instead.",
+                name);
+          }
+        });
   }
 }

@@ -1,9 +1,10 @@
 package io.refcache.tables;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+
 import io.refcache.warehouse.Location;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One state of a table or view.
@@ -11,18 +12,36 @@ import org.apache.iceberg.util.JsonUtil;
  * @param file its metadata file; null for a staged table, which has none yet
  * @param directories those that it owns
  */
-public record Stored<M>(MetadataFormat<M> format, @Nullable String file, M metadata, List<Location> directories) {
-  /** PyIceberg sets up its storage client from these too, so one writer could redirect every reader. */
-  private static final Pattern CLIENT_SETTING = Pattern.compile("(s3|gcs|adls|adlfs|oss|hdfs|hf|client|header|signer)\\..*|(py-)?io-impl|uri|token", Pattern.DOTALL);
+public record Stored<M>(
+    MetadataFormat<M> format, @Nullable String file, M metadata, List<Location> directories) {
+  /**
+   * PyIceberg sets up its storage client from these too, so one writer could redirect every reader.
+   */
+  private static final Pattern CLIENT_SETTING =
+      Pattern.compile(
+          "(s3|gcs|adls|adlfs|oss|hdfs|hf|client|header|signer)\\..*|(py-)?io-impl|uri|token",
+          Pattern.DOTALL);
 
-  static boolean isClientSetting(String property) { return CLIENT_SETTING.matcher(property).matches(); }
+  static boolean isClientSetting(String property) {
+    return CLIENT_SETTING.matcher(property).matches();
+  }
 
-  public Stored<M> with(M other) { return new Stored<>(format, file, other, directories); }
+  public Stored<M> with(M other) {
+    return new Stored<>(format, file, other, directories);
+  }
 
   /** The metadata as clients get it. */
   public String json() {
     String json = format.toJson(metadata);
-    List<String> hidden = format.properties(metadata).keySet().stream().filter(Stored::isClientSetting).toList();
-    return hidden.isEmpty() ? json : JsonUtil.parse(json, tree -> { tree.withObjectProperty("properties").remove(hidden); return tree.toString(); });
+    List<String> hidden =
+        format.properties(metadata).keySet().stream().filter(Stored::isClientSetting).toList();
+    return hidden.isEmpty()
+        ? json
+        : JsonUtil.parse(
+            json,
+            tree -> {
+              tree.withObjectProperty("properties").remove(hidden);
+              return tree.toString();
+            });
   }
 }

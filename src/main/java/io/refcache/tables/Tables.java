@@ -1,35 +1,38 @@
 package io.refcache.tables;
+
 import static java.util.Objects.requireNonNull;
-import io.refcache.warehouse.Warehouse;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import java.io.UncheckedIOException;
-import java.util.UUID;
-import java.util.function.Supplier;
-import io.refcache.telemetry.RateLimitedLog;
-import io.refcache.access.Permission;
-import org.projectnessie.model.Operation;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import io.refcache.warehouse.Location;
-import java.util.Locale;
-import io.refcache.repository.KeyChange;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import org.projectnessie.model.IcebergView;
-import org.projectnessie.model.IcebergTable;
-import java.util.function.Function;
-import io.refcache.warehouse.Directories;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.Content;
-import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refcache.access.Action;
-import org.projectnessie.model.Namespace;
+import io.refcache.access.Permission;
+import io.refcache.repository.KeyChange;
 import io.refcache.store.OwnerStore.Sharing;
+import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Directories.Claimant;
+import io.refcache.warehouse.Location;
+import io.refcache.warehouse.Warehouse;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergTable;
+import org.projectnessie.model.IcebergView;
+import org.projectnessie.model.Namespace;
+import org.projectnessie.model.Operation;
 
 /**
- * Creates, changes and drops tables and views. A method that takes an {@code answer} calls it before the commit, perhaps more than once.
+ * Creates, changes and drops tables and views. A method that takes an {@code answer} calls it
+ * before the commit, perhaps more than once.
  */
 public final class Tables {
   private static final RateLimitedLog LOG = new RateLimitedLog(Tables.class);
@@ -41,106 +44,187 @@ public final class Tables {
    * @param location null for a new directory
    * @param metadata makes it at a location
    */
-  public record Creation<M>(MetadataFormat<M> format, ContentKey key, Warehouse warehouse, @Nullable String location, Map<String, String> properties, Function<String, M> metadata) {}
+  public record Creation<M>(
+      MetadataFormat<M> format,
+      ContentKey key,
+      Warehouse warehouse,
+      @Nullable String location,
+      Map<String, String> properties,
+      Function<String, M> metadata) {}
 
   private final Namespaces namespaces;
   private final MetadataStore store;
   private final Directories directories;
 
-  public Tables(Namespaces namespaces, MetadataStore store, Directories directories) { this.namespaces = namespaces; this.store = store; this.directories = directories; }
+  public Tables(Namespaces namespaces, MetadataStore store, Directories directories) {
+    this.namespaces = namespaces;
+    this.store = store;
+    this.directories = directories;
+  }
 
   /** Reserves a directory, and stores nothing else. A commit then creates the table. */
   public <M, T> T stage(BranchWrite write, Creation<M> creation, Function<Stored<M>, T> answer) {
-    return write.run(plan -> answer.apply(store.stage(creation.format(), newMetadata(plan, creation), newClaimant(write, creation.key()), choosesDirectories(creation))),
-      receipt -> { throw new IllegalStateException("Staging leaves no receipt"); });
+    return write.run(
+        plan ->
+            answer.apply(
+                store.stage(
+                    creation.format(),
+                    newMetadata(plan, creation),
+                    newClaimant(write, creation.key()),
+                    choosesDirectories(creation))),
+        receipt -> {
+          throw new IllegalStateException("Staging leaves no receipt");
+        });
   }
 
   public <M, T> T create(BranchWrite write, Creation<M> creation, Function<Stored<M>, T> answer) {
     MetadataFormat<M> format = creation.format();
-    return run(write, format, creation.key(), answer, plan -> {
-      var written = store.write(format, null, newMetadata(plan, creation), newClaimant(write, creation.key()), choosesDirectories(creation));
-      plan.describe("Create " + name(format, creation.key()));
-      return put(plan, creation.key(), null, written);
-    });
+    return run(
+        write,
+        format,
+        creation.key(),
+        answer,
+        plan -> {
+          var written =
+              store.write(
+                  format,
+                  null,
+                  newMetadata(plan, creation),
+                  newClaimant(write, creation.key()),
+                  choosesDirectories(creation));
+          plan.describe("Create " + name(format, creation.key()));
+          return put(plan, creation.key(), null, written);
+        });
   }
 
-  public <M, T> T register(BranchWrite write, MetadataFormat<M> format, ContentKey key, String file, boolean overwrite, Function<Stored<M>, T> answer) {
+  public <M, T> T register(
+      BranchWrite write,
+      MetadataFormat<M> format,
+      ContentKey key,
+      String file,
+      boolean overwrite,
+      Function<Stored<M>, T> answer) {
     write.caller().require(Permission.REGISTER_TABLE, "");
-    return run(write, format, key, answer, plan -> {
-      Content before = plan.find(key);
-      boolean replaces = overwrite && before != null && before.getType().equals(format.type());
-      if (replaces) {
-        plan.require(KeyChange.Kind.UPDATE, key, format.type());
-      } else {
-        requireFree(plan, format, key);
-      }
-      var claimant = new Claimant(before == null ? UUID.randomUUID() : MetadataStore.idOf(before), key, Sharing.ANY, null);
-      plan.describe("Register " + name(format, key));
-      return put(plan, key, before, store.register(format, file, claimant));
-    });
+    return run(
+        write,
+        format,
+        key,
+        answer,
+        plan -> {
+          Content before = plan.find(key);
+          boolean replaces = overwrite && before != null && before.getType().equals(format.type());
+          if (replaces) {
+            plan.require(KeyChange.Kind.UPDATE, key, format.type());
+          } else {
+            requireFree(plan, format, key);
+          }
+          var claimant =
+              new Claimant(
+                  before == null ? UUID.randomUUID() : MetadataStore.idOf(before),
+                  key,
+                  Sharing.ANY,
+                  null);
+          plan.describe("Register " + name(format, key));
+          return put(plan, key, before, store.register(format, file, claimant));
+        });
   }
 
-  public <M, T> T update(BranchWrite write, MetadataFormat<M> format, ContentKey key, UpdateTableRequest request, Function<Stored<M>, T> answer) {
-    return run(write, format, key, answer, plan -> prepare(write, plan, format, key, request).get());
+  public <M, T> T update(
+      BranchWrite write,
+      MetadataFormat<M> format,
+      ContentKey key,
+      UpdateTableRequest request,
+      Function<Stored<M>, T> answer) {
+    return run(
+        write, format, key, answer, plan -> prepare(write, plan, format, key, request).get());
   }
 
   /** Changes all of the tables in one commit, or none. */
   public void updateAll(BranchWrite write, Map<ContentKey, UpdateTableRequest> requests) {
-    write.run(plan -> {
-      // No file is written until every requirement holds.
-      var steps = requests.entrySet().stream().map(each -> prepare(write, plan, TableFormat.INSTANCE, each.getKey(), each.getValue())).toList();
-      steps.forEach(step -> requireNonNull(step.get()));
-      plan.keep("");
-      return "";
-    }, receipt -> receipt);
+    write.run(
+        plan -> {
+          // No file is written until every requirement holds.
+          var steps =
+              requests.entrySet().stream()
+                  .map(
+                      each ->
+                          prepare(
+                              write, plan, TableFormat.INSTANCE, each.getKey(), each.getValue()))
+                  .toList();
+          steps.forEach(step -> requireNonNull(step.get()));
+          plan.keep("");
+          return "";
+        },
+        receipt -> receipt);
     confirm(write);
   }
 
   /** Deletes no file, since other branches and the history still use them. */
   public void drop(BranchWrite write, MetadataFormat<?> format, ContentKey key) {
-    write.run(plan -> {
-      existing(plan, format, key);
-      plan.add(Operation.Delete.of(key));
-      plan.describe("Drop " + name(format, key));
-      return "";
-    }, receipt -> receipt);
+    write.run(
+        plan -> {
+          existing(plan, format, key);
+          plan.add(Operation.Delete.of(key));
+          plan.describe("Drop " + name(format, key));
+          return "";
+        },
+        receipt -> receipt);
   }
 
   public void rename(BranchWrite write, MetadataFormat<?> format, ContentKey from, ContentKey to) {
-    write.run(plan -> {
-      Content content = existing(plan, format, from);
-      // Else a new name could show a table to a caller who may only drop it.
-      plan.require(KeyChange.Kind.READ, from, format.type());
-      plan.require(KeyChange.Kind.CREATE, to, format.type());
-      namespaces.require(plan.tip(), Names.parentOf(to));
-      Content taken = plan.find(to);
-      if (taken != null) {
-        throw new AlreadyExistsException("Cannot rename %s to %s. %s already exists", Names.of(from), Names.of(to), nounOf(taken));
-      }
-      plan.add(Operation.Delete.of(from));
-      plan.add(Operation.Put.of(to, content));
-      plan.describe("Rename " + name(format, from) + " to " + Names.of(to));
-      return "";
-    }, receipt -> receipt);
+    write.run(
+        plan -> {
+          Content content = existing(plan, format, from);
+          // Else a new name could show a table to a caller who may only drop it.
+          plan.require(KeyChange.Kind.READ, from, format.type());
+          plan.require(KeyChange.Kind.CREATE, to, format.type());
+          namespaces.require(plan.tip(), Names.parentOf(to));
+          Content taken = plan.find(to);
+          if (taken != null) {
+            throw new AlreadyExistsException(
+                "Cannot rename %s to %s. %s already exists",
+                Names.of(from), Names.of(to), nounOf(taken));
+          }
+          plan.add(Operation.Delete.of(from));
+          plan.add(Operation.Put.of(to, content));
+          plan.describe("Rename " + name(format, from) + " to " + Names.of(to));
+          return "";
+        },
+        receipt -> receipt);
   }
 
-  /** Checks and applies a request in memory. Returns what writes its file and adds it to the plan. */
-  private <M> Supplier<Stored<M>> prepare(BranchWrite write, BranchWrite.Plan plan, MetadataFormat<M> format, ContentKey key, UpdateTableRequest request) {
+  /**
+   * Checks and applies a request in memory. Returns what writes its file and adds it to the plan.
+   */
+  private <M> Supplier<Stored<M>> prepare(
+      BranchWrite write,
+      BranchWrite.Plan plan,
+      MetadataFormat<M> format,
+      ContentKey key,
+      UpdateTableRequest request) {
     Content before = plan.find(key);
     if (Commits.creates(request) && (before == null || !before.getType().equals(format.type()))) {
       requireFree(plan, format, key);
       M metadata = BadInput.refusing(() -> format.apply(null, request));
       return () -> {
         plan.describe("Create " + name(format, key));
-        return put(plan, key, null, store.write(format, null, metadata, newClaimant(write, key), true));
+        return put(
+            plan, key, null, store.write(format, null, metadata, newClaimant(write, key), true));
       };
     }
     Content content = existing(plan, format, key);
-    plan.require(Commits.creates(request) ? KeyChange.Kind.CREATE : KeyChange.Kind.UPDATE, key, format.type());
+    plan.require(
+        Commits.creates(request) ? KeyChange.Kind.CREATE : KeyChange.Kind.UPDATE,
+        key,
+        format.type());
     plan.require(KeyChange.Kind.READ, key, format.type());
     Stored<M> base = store.load(format, key, content);
-    M updated = format.hasApplied(base.metadata(), request) ? base.metadata() : BadInput.refusing(() -> format.apply(base.metadata(), request));
-    if (!format.uuid(updated).equals(format.uuid(base.metadata())) && !format.uuid(base.metadata()).equals("null")) {
+    M updated =
+        format.hasApplied(base.metadata(), request)
+            ? base.metadata()
+            : BadInput.refusing(() -> format.apply(base.metadata(), request));
+    if (!format.uuid(updated).equals(format.uuid(base.metadata()))
+        && !format.uuid(base.metadata()).equals("null")) {
       throw new BadRequestException("The UUID of %s cannot be changed.", name(format, key));
     }
     return () -> {
@@ -149,18 +233,36 @@ public final class Tables {
         return base;
       }
       plan.describe("Update " + name(format, key) + ": " + Commits.describe(request));
-      return put(plan, key, content, store.write(format, base, updated, new Claimant(MetadataStore.idOf(content), key, sharing(write), null), true));
+      return put(
+          plan,
+          key,
+          content,
+          store.write(
+              format,
+              base,
+              updated,
+              new Claimant(MetadataStore.idOf(content), key, sharing(write), null),
+              true));
     };
   }
 
-  private <M, T> T run(BranchWrite write, MetadataFormat<M> format, ContentKey key, Function<Stored<M>, T> answer, Function<BranchWrite.Plan, Stored<M>> planner) {
-    T result = write.run(planner.andThen(answer), receipt -> {
-      try {
-        return answer.apply(store.load(format, key, RECEIPTS.readValue(receipt, Content.class)));
-      } catch (JsonProcessingException e) {
-        throw new UncheckedIOException(e);
-      }
-    });
+  private <M, T> T run(
+      BranchWrite write,
+      MetadataFormat<M> format,
+      ContentKey key,
+      Function<Stored<M>, T> answer,
+      Function<BranchWrite.Plan, Stored<M>> planner) {
+    T result =
+        write.run(
+            planner.andThen(answer),
+            receipt -> {
+              try {
+                return answer.apply(
+                    store.load(format, key, RECEIPTS.readValue(receipt, Content.class)));
+              } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
     confirm(write);
     return result;
   }
@@ -170,11 +272,18 @@ public final class Tables {
       write.created().forEach(directories::confirm);
     } catch (RuntimeException e) {
       // The commit has landed, and must be answered as such.
-      LOG.warn("confirm", "A new table's directory stays reserved for its creator until that runs out: " + e.getMessage());
+      LOG.warn(
+          "confirm",
+          "A new table's directory stays reserved for its creator until that runs out: "
+              + e.getMessage());
     }
   }
 
-  private static <M> Stored<M> put(BranchWrite.Plan plan, ContentKey key, @Nullable Content before, MetadataStore.Written<M> written) {
+  private static <M> Stored<M> put(
+      BranchWrite.Plan plan,
+      ContentKey key,
+      @Nullable Content before,
+      MetadataStore.Written<M> written) {
     Content pointer = written.pointer();
     Content withId = pointer.withId(written.contentId().toString());
     if (before == null) {
@@ -188,13 +297,19 @@ public final class Tables {
 
   private <M> M newMetadata(BranchWrite.Plan plan, Creation<M> creation) {
     requireFree(plan, creation.format(), creation.key());
-    String location = creation.location() != null ? creation.location() : namespaces.defaultLocation(plan.tip(), creation.key(), creation.warehouse()) + "_" + UUID.randomUUID();
+    String location =
+        creation.location() != null
+            ? creation.location()
+            : namespaces.defaultLocation(plan.tip(), creation.key(), creation.warehouse())
+                + "_"
+                + UUID.randomUUID();
     return BadInput.refusing(() -> creation.metadata().apply(Location.withoutLastSlash(location)));
   }
 
   /** If not, the table gets a new and empty directory, which gives it nobody's files. */
   private static boolean choosesDirectories(Creation<?> creation) {
-    return creation.location() != null || creation.properties().keySet().stream().anyMatch(name -> name.endsWith(".path"));
+    return creation.location() != null
+        || creation.properties().keySet().stream().anyMatch(name -> name.endsWith(".path"));
   }
 
   private void requireFree(BranchWrite.Plan plan, MetadataFormat<?> format, ContentKey key) {
@@ -202,7 +317,11 @@ public final class Tables {
     namespaces.require(plan.tip(), Names.parentOf(key));
     Content taken = plan.find(key);
     if (taken != null) {
-      throw new AlreadyExistsException("%s %salready exists: %s", nounOf(taken), taken.getType().equals(format.type()) ? "" : "with same name ", Names.of(key));
+      throw new AlreadyExistsException(
+          "%s %salready exists: %s",
+          nounOf(taken),
+          taken.getType().equals(format.type()) ? "" : "with same name ",
+          Names.of(key));
     }
   }
 
@@ -215,15 +334,29 @@ public final class Tables {
   }
 
   private static Claimant newClaimant(BranchWrite write, ContentKey key) {
-    return new Claimant(UUID.randomUUID(), key, sharing(write), BranchWrite.reservation(write.caller(), write.branch(), key));
+    return new Claimant(
+        UUID.randomUUID(),
+        key,
+        sharing(write),
+        BranchWrite.reservation(write.caller(), write.branch(), key));
   }
 
   /** Dropping a table and making it anew in the same place gives the new one the old files. */
-  private static Sharing sharing(BranchWrite write) { return write.caller().may(new Action(Permission.REGISTER_TABLE, "")) ? Sharing.SAME_NAME : Sharing.NONE; }
-
-  private static String nounOf(Content content) {
-    return content instanceof IcebergTable ? "Table" : content instanceof IcebergView ? "View" : content instanceof Namespace ? "Namespace" : "Content";
+  private static Sharing sharing(BranchWrite write) {
+    return write.caller().may(new Action(Permission.REGISTER_TABLE, ""))
+        ? Sharing.SAME_NAME
+        : Sharing.NONE;
   }
 
-  private static String name(MetadataFormat<?> format, ContentKey key) { return format.noun().toLowerCase(Locale.ROOT) + " " + Names.of(key); }
+  private static String nounOf(Content content) {
+    return content instanceof IcebergTable
+        ? "Table"
+        : content instanceof IcebergView
+            ? "View"
+            : content instanceof Namespace ? "Namespace" : "Content";
+  }
+
+  private static String name(MetadataFormat<?> format, ContentKey key) {
+    return format.noun().toLowerCase(Locale.ROOT) + " " + Names.of(key);
+  }
 }

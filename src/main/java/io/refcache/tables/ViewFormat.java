@@ -1,17 +1,18 @@
 package io.refcache.tables;
-import org.apache.iceberg.view.ViewMetadataParser;
-import org.apache.iceberg.view.ViewMetadata;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import java.util.Set;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.exceptions.NoSuchViewException;
 import java.util.Map;
-import org.projectnessie.model.IcebergView;
-import org.projectnessie.model.IcebergContent;
+import java.util.Set;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.rest.requests.CreateViewRequest;
-import org.projectnessie.model.ContentKey;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewMetadataParser;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergView;
 
 /** The metadata of views. */
 public final class ViewFormat implements MetadataFormat<ViewMetadata> {
@@ -20,33 +21,66 @@ public final class ViewFormat implements MetadataFormat<ViewMetadata> {
   private ViewFormat() {}
 
   public static ViewMetadata create(CreateViewRequest request, String location) {
-    return ViewMetadata.builder().setLocation(location).setProperties(request.properties()).setCurrentVersion(request.viewVersion(), request.schema()).build();
+    return ViewMetadata.builder()
+        .setLocation(location)
+        .setProperties(request.properties())
+        .setCurrentVersion(request.viewVersion(), request.schema())
+        .build();
   }
 
-  @Override public Content.Type type() { return Content.Type.ICEBERG_VIEW; }
+  @Override
+  public Content.Type type() {
+    return Content.Type.ICEBERG_VIEW;
+  }
 
-  @Override public String noun() { return "View"; }
+  @Override
+  public String noun() {
+    return "View";
+  }
 
-  @Override public RuntimeException notFound(ContentKey key) { return new NoSuchViewException("View does not exist: %s", Names.of(key)); }
+  @Override
+  public RuntimeException notFound(ContentKey key) {
+    return new NoSuchViewException("View does not exist: %s", Names.of(key));
+  }
 
-  @Override public ViewMetadata parse(String file, ObjectNode json, @Nullable Content pointer) {
+  @Override
+  public ViewMetadata parse(String file, ObjectNode json, @Nullable Content pointer) {
     json.withObjectProperty("properties").remove("nessie.commit.id");
     return ViewMetadataParser.fromJson(file, json);
   }
 
-  @Override public String toJson(ViewMetadata metadata) { return ViewMetadataParser.toJson(metadata); }
+  @Override
+  public String toJson(ViewMetadata metadata) {
+    return ViewMetadataParser.toJson(metadata);
+  }
 
-  @Override public IcebergContent pointer(ViewMetadata metadata, String file) { return IcebergView.of(file, metadata.currentVersionId(), metadata.currentSchemaId()); }
+  @Override
+  public IcebergContent pointer(ViewMetadata metadata, String file) {
+    return IcebergView.of(file, metadata.currentVersionId(), metadata.currentSchemaId());
+  }
 
-  @Override public String uuid(ViewMetadata metadata) { return metadata.uuid(); }
+  @Override
+  public String uuid(ViewMetadata metadata) {
+    return metadata.uuid();
+  }
 
-  @Override public String location(ViewMetadata metadata) { return metadata.location(); }
+  @Override
+  public String location(ViewMetadata metadata) {
+    return metadata.location();
+  }
 
-  @Override public Map<String, String> properties(ViewMetadata metadata) { return metadata.properties(); }
+  @Override
+  public Map<String, String> properties(ViewMetadata metadata) {
+    return metadata.properties();
+  }
 
-  @Override public Set<String> files(ViewMetadata metadata) { return Set.of(); }
+  @Override
+  public Set<String> files(ViewMetadata metadata) {
+    return Set.of();
+  }
 
-  @Override public ViewMetadata apply(@Nullable ViewMetadata base, UpdateTableRequest request) {
+  @Override
+  public ViewMetadata apply(@Nullable ViewMetadata base, UpdateTableRequest request) {
     if (base == null) {
       throw new IllegalArgumentException("A commit cannot create a view");
     }
@@ -57,5 +91,8 @@ public final class ViewFormat implements MetadataFormat<ViewMetadata> {
     return updated.changes().isEmpty() ? base : updated;
   }
 
-  @Override public boolean hasApplied(ViewMetadata metadata, UpdateTableRequest request) { return false; }
+  @Override
+  public boolean hasApplied(ViewMetadata metadata, UpdateTableRequest request) {
+    return false;
+  }
 }

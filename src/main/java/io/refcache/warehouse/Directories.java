@@ -1,23 +1,26 @@
 package io.refcache.warehouse;
+
 import static java.util.stream.Collectors.joining;
-import java.util.UUID;
-import io.refcache.cache.results.ResultCache;
-import io.refcache.cache.results.Result;
-import io.refcache.store.OwnerStore;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import io.refcache.cache.results.Memoizer;
-import java.util.List;
-import io.refcache.model.Hash;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import io.refcache.model.DirectoryOwner;
-import org.projectnessie.model.ContentKey;
-import org.apache.iceberg.exceptions.BadRequestException;
-import java.util.ArrayList;
 import static java.util.stream.Collectors.toCollection;
 
+import io.refcache.cache.results.Memoizer;
+import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.model.DirectoryOwner;
+import io.refcache.model.Hash;
+import io.refcache.store.OwnerStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
 /**
- * Gives directories to tables. The server uses its own rights for a table only in that table's directories, so pointing a table at another's files gains nothing.
+ * Gives directories to tables. The server uses its own rights for a table only in that table's
+ * directories, so pointing a table at another's files gains nothing.
  */
 public final class Directories {
   /** A session policy has room for few. */
@@ -28,38 +31,56 @@ public final class Directories {
    *
    * @param reservation names the request that creates the table; null if it exists
    */
-  public record Claimant(UUID contentId, ContentKey key, OwnerStore.Sharing sharing, @Nullable Hash reservation) {}
+  public record Claimant(
+      UUID contentId, ContentKey key, OwnerStore.Sharing sharing, @Nullable Hash reservation) {}
 
   private final OwnerStore owners;
   private final @Nullable DirectoryScan scan;
   private final Memoizer<List<Location>> known;
 
-  /** @param scan null while access rules are off, when any caller may read any table anyway */
+  /**
+   * @param scan null while access rules are off, when any caller may read any table anyway
+   */
   public Directories(OwnerStore owners, @Nullable DirectoryScan scan, ResultCache<Result> results) {
     this.owners = owners;
     this.scan = scan;
-    this.known = new Memoizer<>(results, "DIRECTORIES", all -> all.stream().mapToInt(each -> 96 + 2 * each.text().length()).sum());
+    this.known =
+        new Memoizer<>(
+            results,
+            "DIRECTORIES",
+            all -> all.stream().mapToInt(each -> 96 + 2 * each.text().length()).sum());
   }
 
   /**
-   * The directories of a table that exists. One that was not made through the REST catalog gets those of {@code wanted} that no other table uses.
+   * The directories of a table that exists. One that was not made through the REST catalog gets
+   * those of {@code wanted} that no other table uses.
    *
    * @param file its metadata file, which must lie in one of them
    */
   public List<Location> of(UUID contentId, ContentKey key, List<Location> wanted, Location file) {
-    return known.get(contentId + "\n" + file.parent() + "\n" + wanted.stream().map(Location::text).collect(joining("\n")), () -> {
-      List<Location> owned = locations(owners.directoriesOf(contentId));
-      var claimant = new Claimant(contentId, key, OwnerStore.Sharing.NONE, null);
-      for (Location directory : wanted) {
-        if (!directory.isInAny(owned) && owned.size() < MAX_PER_TABLE && (tryClaim(claimant, directory, true).isPresent() || scan == null)) {
-          owned.add(directory);
-        }
-      }
-      if (scan != null && !file.isInAny(owned)) {
-        throw new ForbiddenException("The metadata of %s lies in a directory that another table uses. A caller with the permission REGISTER_TABLE can register it anew.", key);
-      }
-      return List.copyOf(owned);
-    });
+    return known.get(
+        contentId
+            + "\n"
+            + file.parent()
+            + "\n"
+            + wanted.stream().map(Location::text).collect(joining("\n")),
+        () -> {
+          List<Location> owned = locations(owners.directoriesOf(contentId));
+          var claimant = new Claimant(contentId, key, OwnerStore.Sharing.NONE, null);
+          for (Location directory : wanted) {
+            if (!directory.isInAny(owned)
+                && owned.size() < MAX_PER_TABLE
+                && (tryClaim(claimant, directory, true).isPresent() || scan == null)) {
+              owned.add(directory);
+            }
+          }
+          if (scan != null && !file.isInAny(owned)) {
+            throw new ForbiddenException(
+                "The metadata of %s lies in a directory that another table uses. A caller with the permission REGISTER_TABLE can register it anew.",
+                key);
+          }
+          return List.copyOf(owned);
+        });
   }
 
   /**
@@ -69,32 +90,54 @@ public final class Directories {
    * @param chosenByClient false for a new, random name, which no other table can be using
    * @return the table's content id, which for a repeated reservation is not the claimant's
    */
-  public UUID claim(Claimant claimant, List<Location> wanted, List<Location> owned, boolean chosenByClient) {
-    List<Location> lacking = wanted.stream().filter(directory -> !directory.isInAny(owned)).toList();
+  public UUID claim(
+      Claimant claimant, List<Location> wanted, List<Location> owned, boolean chosenByClient) {
+    List<Location> lacking =
+        wanted.stream().filter(directory -> !directory.isInAny(owned)).toList();
     if (!lacking.isEmpty() && owned.size() + lacking.size() > MAX_PER_TABLE) {
-      throw new BadRequestException("A table can have at most %d directories over its life.", MAX_PER_TABLE);
+      throw new BadRequestException(
+          "A table can have at most %d directories over its life.", MAX_PER_TABLE);
     }
     UUID contentId = claimant.contentId();
     for (Location directory : lacking) {
-      contentId = tryClaim(new Claimant(contentId, claimant.key(), claimant.sharing(), claimant.reservation()), directory, chosenByClient)
-        .orElseThrow(() -> new ForbiddenException("The location %s overlaps the directory of another table, which may be on another branch or dropped. Choose another, or give none.", directory));
+      contentId =
+          tryClaim(
+                  new Claimant(
+                      contentId, claimant.key(), claimant.sharing(), claimant.reservation()),
+                  directory,
+                  chosenByClient)
+              .orElseThrow(
+                  () ->
+                      new ForbiddenException(
+                          "The location %s overlaps the directory of another table, which may be on another branch or dropped. Choose another, or give none.",
+                          directory));
     }
     return contentId;
   }
 
-  public void confirm(UUID contentId) { owners.confirm(contentId); }
+  public void confirm(UUID contentId) {
+    owners.confirm(contentId);
+  }
 
   /** Those of a staged table. */
-  public List<Location> reservedBy(Hash reservation) { return locations(owners.reservedDirectories(reservation)); }
+  public List<Location> reservedBy(Hash reservation) {
+    return locations(owners.reservedDirectories(reservation));
+  }
 
   private Optional<UUID> tryClaim(Claimant claimant, Location directory, boolean mayBeInUse) {
     if (scan != null && mayBeInUse) {
       scan.catchUp();
     }
-    return owners.claim(new DirectoryOwner(directory.asDirectory(), claimant.contentId(), claimant.key().toPathStringEscaped()), claimant.sharing(), claimant.reservation());
+    return owners.claim(
+        new DirectoryOwner(
+            directory.asDirectory(), claimant.contentId(), claimant.key().toPathStringEscaped()),
+        claimant.sharing(),
+        claimant.reservation());
   }
 
   private static List<Location> locations(List<String> directories) {
-    return directories.stream().map(directory -> new Location(Location.withoutLastSlash(directory))).collect(toCollection(ArrayList::new));
+    return directories.stream()
+        .map(directory -> new Location(Location.withoutLastSlash(directory)))
+        .collect(toCollection(ArrayList::new));
   }
 }

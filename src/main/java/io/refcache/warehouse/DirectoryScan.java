@@ -1,33 +1,36 @@
 package io.refcache.warehouse;
+
 import static java.util.Objects.requireNonNull;
-import java.util.UUID;
-import java.util.Set;
-import io.refcache.repository.Repository;
-import io.refcache.store.RefStore;
-import io.refcache.model.RefQuery;
-import io.refcache.model.RefPage;
-import io.refcache.model.Ref;
-import io.refcache.store.OwnerStore;
-import io.refcache.model.OverloadedException;
-import java.util.Optional;
-import io.refcache.support.NonBlocking;
-import io.refcache.support.MemoryAccount;
-import java.util.List;
-import io.refcache.repository.KeyRange;
-import org.projectnessie.model.IcebergContent;
-import io.refcache.support.Heap;
-import io.refcache.model.Hash;
-import java.time.Duration;
-import io.refcache.model.DirectoryOwner;
-import org.projectnessie.model.DiffResponse.DiffEntry;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Collections;
-import java.util.concurrent.locks.ReentrantLock;
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.common.collect.Iterators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.refcache.model.DirectoryOwner;
+import io.refcache.model.Hash;
+import io.refcache.model.OverloadedException;
+import io.refcache.model.Ref;
+import io.refcache.model.RefPage;
+import io.refcache.model.RefQuery;
+import io.refcache.repository.KeyRange;
+import io.refcache.repository.Repository;
+import io.refcache.store.OwnerStore;
+import io.refcache.store.RefStore;
+import io.refcache.support.Heap;
+import io.refcache.support.MemoryAccount;
+import io.refcache.support.NonBlocking;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.locks.ReentrantLock;
+import org.projectnessie.model.DiffResponse.DiffEntry;
+import org.projectnessie.model.IcebergContent;
 
 /**
- * Finds the directories of the tables on all refs. Tables that came through API v2 or an import have no recorded owner, and without this the first to ask would get their files.
+ * Finds the directories of the tables on all refs. Tables that came through API v2 or an import
+ * have no recorded owner, and without this the first to ask would get their files.
  */
 public final class DirectoryScan {
   private static final int BATCH = 1000;
@@ -39,19 +42,36 @@ public final class DirectoryScan {
   private final OwnerStore owners;
   private final ReentrantLock lock = new ReentrantLock();
 
-  // Guarded by the lock. A tip that was scanned needs no second scan, and only a diff against it does.
-  private final Set<Hash> scanned = Collections.newSetFromMap(Caffeine.newBuilder().executor(Runnable::run).maximumSize(Heap.share(8 << 10, 200_000)).<Hash, Boolean>build().asMap());
+  // Guarded by the lock. A tip that was scanned needs no second scan, and only a diff against it
+  // does.
+  private final Set<Hash> scanned =
+      Collections.newSetFromMap(
+          Caffeine.newBuilder()
+              .executor(Runnable::run)
+              .maximumSize(Heap.share(8 << 10, 200_000))
+              .<Hash, Boolean>build()
+              .asMap());
   private Hash baseline = Hash.EMPTY;
 
-  public DirectoryScan(RefStore refs, Repository repository, String defaultBranch, Warehouses warehouses, OwnerStore owners) {
-    this.refs = refs; this.repository = repository; this.defaultBranch = defaultBranch; this.warehouses = warehouses; this.owners = owners;
+  public DirectoryScan(
+      RefStore refs,
+      Repository repository,
+      String defaultBranch,
+      Warehouses warehouses,
+      OwnerStore owners) {
+    this.refs = refs;
+    this.repository = repository;
+    this.defaultBranch = defaultBranch;
+    this.warehouses = warehouses;
+    this.owners = owners;
   }
 
   /** Returns when every table that a ref held at the call has been noted. */
   void catchUp() {
     NonBlocking.beforeBlocking();
     if (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofSeconds(10))) {
-      throw new OverloadedException("This node is still looking for the directories of existing tables. Try again.");
+      throw new OverloadedException(
+          "This node is still looking for the directories of existing tables. Try again.");
     }
     try {
       Hash tip = refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
@@ -66,7 +86,14 @@ public final class DirectoryScan {
         if (page.snapshot() == null) {
           return;
         }
-        page = refs.list(new RefQuery(null, "", page.refs().get(page.refs().size() - 1).name(), page.snapshot(), BATCH));
+        page =
+            refs.list(
+                new RefQuery(
+                    null,
+                    "",
+                    page.refs().get(page.refs().size() - 1).name(),
+                    page.snapshot(),
+                    BATCH));
       }
     } finally {
       lock.unlock();
@@ -78,12 +105,15 @@ public final class DirectoryScan {
       return;
     }
     try (var memory = MemoryAccount.current().scope()) {
-      Iterators.partition(repository.diff(from, tip, KeyRange.ALL, key -> true), BATCH).forEachRemaining(changes -> {
-        List<DirectoryOwner> users = changes.stream().flatMap(change -> userOf(change).stream()).toList();
-        if (!users.isEmpty()) {
-          owners.addCandidates(users);
-        }
-      });
+      Iterators.partition(repository.diff(from, tip, KeyRange.ALL, key -> true), BATCH)
+          .forEachRemaining(
+              changes -> {
+                List<DirectoryOwner> users =
+                    changes.stream().flatMap(change -> userOf(change).stream()).toList();
+                if (!users.isEmpty()) {
+                  owners.addCandidates(users);
+                }
+              });
     }
     scanned.add(tip);
   }
@@ -92,7 +122,16 @@ public final class DirectoryScan {
     if (!(change.getTo() instanceof IcebergContent table)) {
       return Optional.empty();
     }
-    return warehouses.find(table.getMetadataLocation()).map(Location::parent).map(folder -> folder.text().endsWith("/metadata") ? folder.parent() : folder).filter(warehouses::isBelowARoot)
-      .map(directory -> new DirectoryOwner(directory.asDirectory(), UUID.fromString(requireNonNull(table.getId())), change.getKey().toPathStringEscaped()));
+    return warehouses
+        .find(table.getMetadataLocation())
+        .map(Location::parent)
+        .map(folder -> folder.text().endsWith("/metadata") ? folder.parent() : folder)
+        .filter(warehouses::isBelowARoot)
+        .map(
+            directory ->
+                new DirectoryOwner(
+                    directory.asDirectory(),
+                    UUID.fromString(requireNonNull(table.getId())),
+                    change.getKey().toPathStringEscaped()));
   }
 }

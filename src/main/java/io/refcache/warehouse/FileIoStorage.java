@@ -1,51 +1,62 @@
 package io.refcache.warehouse;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refcache.settings.WarehouseSettings;
-import java.io.UncheckedIOException;
-import java.io.OutputStream;
-import java.nio.file.NoSuchFileException;
-import java.util.Map;
-import java.io.InputStream;
-import java.io.IOException;
-import java.util.HashMap;
-import org.apache.iceberg.io.FileIO;
-import java.io.ByteArrayInputStream;
-import java.util.function.BiConsumer;
-import org.apache.iceberg.azure.adlsv2.ADLSFileIO;
-import org.apache.iceberg.azure.AzureProperties;
-import org.apache.iceberg.gcp.GCPProperties;
-import org.apache.iceberg.gcp.gcs.GCSFileIO;
-import com.google.auth.oauth2.GoogleCredentials;
+
+import com.google.auth.Credentials;
 import com.google.auth.oauth2.AccessToken;
+import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.OAuth2Credentials;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.auth.oauth2.UserCredentials;
-import com.google.auth.Credentials;
 import com.google.cloud.NoCredentials;
 import com.google.cloud.storage.StorageOptions;
+import io.refcache.settings.WarehouseSettings;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.iceberg.azure.AzureProperties;
+import org.apache.iceberg.azure.adlsv2.ADLSFileIO;
+import org.apache.iceberg.gcp.GCPProperties;
+import org.apache.iceberg.gcp.gcs.GCSFileIO;
+import org.apache.iceberg.io.FileIO;
 
 /** Google Cloud Storage and Azure Data Lake Storage, through Iceberg's own {@link FileIO}s. */
 record FileIoStorage(FileIO io) implements Storage {
   static Storage gcs(WarehouseSettings settings) {
-    var options = StorageOptions.http().setProjectId(settings.options().getOrDefault("project-id", "unused")).setCredentials(googleCredentials(settings));
+    var options =
+        StorageOptions.http()
+            .setProjectId(settings.options().getOrDefault("project-id", "unused"))
+            .setCredentials(googleCredentials(settings));
     if (settings.option("host") != null) {
       options.setHost(settings.option("host"));
     }
     var client = options.build().getService();
     var io = new GCSFileIO(() -> client);
     // The default would take 16 MiB for every write.
-    io.initialize(Map.of(GCPProperties.GCS_CHANNEL_WRITE_CHUNK_SIZE, Integer.toString(256 << 10), GCPProperties.GCS_CHANNEL_READ_CHUNK_SIZE, Integer.toString(256 << 10)));
+    io.initialize(
+        Map.of(
+            GCPProperties.GCS_CHANNEL_WRITE_CHUNK_SIZE,
+            Integer.toString(256 << 10),
+            GCPProperties.GCS_CHANNEL_READ_CHUNK_SIZE,
+            Integer.toString(256 << 10)));
     return new FileIoStorage(io);
   }
 
   static Storage adls(WarehouseSettings settings, Location root) {
     String host = root.bucket().replaceFirst(".*@", "");
     Map<String, String> properties = new HashMap<>();
-    BiConsumer<String, String> copy = (option, property) -> {
-      if (settings.option(option) != null) {
-        properties.put(property, settings.option(option));
-      }
-    };
+    BiConsumer<String, String> copy =
+        (option, property) -> {
+          if (settings.option(option) != null) {
+            properties.put(property, settings.option(option));
+          }
+        };
     copy.accept("endpoint", AzureProperties.ADLS_CONNECTION_STRING_PREFIX + host);
     if (!"APPLICATION_DEFAULT".equals(settings.option("auth-type"))) {
       copy.accept("account.name", AzureProperties.ADLS_SHARED_KEY_ACCOUNT_NAME);
@@ -58,12 +69,15 @@ record FileIoStorage(FileIO io) implements Storage {
   }
 
   private static Credentials googleCredentials(WarehouseSettings settings) {
-    var json = new ByteArrayInputStream(settings.options().getOrDefault("auth-credentials-json.key", "").getBytes(UTF_8));
+    var json =
+        new ByteArrayInputStream(
+            settings.options().getOrDefault("auth-credentials-json.key", "").getBytes(UTF_8));
     try {
       return switch (settings.options().getOrDefault("auth-type", "NONE")) {
         case "USER" -> UserCredentials.fromStream(json);
         case "SERVICE_ACCOUNT" -> ServiceAccountCredentials.fromStream(json);
-        case "ACCESS_TOKEN" -> OAuth2Credentials.create(new AccessToken(settings.option("oauth2-token.token"), null));
+        case "ACCESS_TOKEN" ->
+            OAuth2Credentials.create(new AccessToken(settings.option("oauth2-token.token"), null));
         case "APPLICATION_DEFAULT" -> GoogleCredentials.getApplicationDefault();
         default -> NoCredentials.getInstance();
       };
@@ -72,7 +86,8 @@ record FileIoStorage(FileIO io) implements Storage {
     }
   }
 
-  @Override public InputStream open(Location file) throws IOException {
+  @Override
+  public InputStream open(Location file) throws IOException {
     var input = io.newInputFile(file.text());
     if (!input.exists()) {
       throw new NoSuchFileException(file.text());
@@ -80,7 +95,8 @@ record FileIoStorage(FileIO io) implements Storage {
     return input.newStream();
   }
 
-  @Override public void write(Location file, byte[] bytes) throws IOException {
+  @Override
+  public void write(Location file, byte[] bytes) throws IOException {
     try (OutputStream out = io.newOutputFile(file.text()).createOrOverwrite()) {
       out.write(bytes);
     }

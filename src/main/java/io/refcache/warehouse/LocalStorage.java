@@ -1,23 +1,29 @@
 package io.refcache.warehouse;
+
 import static java.util.Objects.requireNonNull;
-import java.util.UUID;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.LinkOption;
-import java.nio.file.InvalidPathException;
-import java.io.InputStream;
+
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.UUID;
 
 /** A folder that the server and its clients all see under the same path. */
 final class LocalStorage implements Storage {
-  @Override public InputStream open(Location file) throws IOException { return Files.newInputStream(pathOf(file), LinkOption.NOFOLLOW_LINKS); }
+  @Override
+  public InputStream open(Location file) throws IOException {
+    return Files.newInputStream(pathOf(file), LinkOption.NOFOLLOW_LINKS);
+  }
 
-  @Override public void write(Location file, byte[] bytes) throws IOException {
+  @Override
+  public void write(Location file, byte[] bytes) throws IOException {
     Path folder = pathOf(file.parent());
     Path existing = nearestExisting(folder);
     Files.createDirectories(folder);
@@ -41,7 +47,9 @@ final class LocalStorage implements Storage {
     try {
       Path realRoot = realPath(pathOf(root));
       Path real = realPath(pathOf(location));
-      return real.startsWith(realRoot) ? Location.parse(root.asDirectory() + realRoot.relativize(real)) : Optional.empty();
+      return real.startsWith(realRoot)
+          ? Location.parse(root.asDirectory() + realRoot.relativize(real))
+          : Optional.empty();
     } catch (NoSuchFileException | InvalidPathException brokenLinkOrName) {
       return Optional.empty();
     }
@@ -53,8 +61,12 @@ final class LocalStorage implements Storage {
   }
 
   private static Path nearestExisting(Path path) {
-    return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(requireNonNull(path.getParent()));
+    return Files.exists(path, LinkOption.NOFOLLOW_LINKS)
+        ? path
+        : nearestExisting(requireNonNull(path.getParent()));
   }
 
-  private static Path pathOf(Location location) { return Path.of("/" + location.path()); }
+  private static Path pathOf(Location location) {
+    return Path.of("/" + location.path());
+  }
 }

@@ -1,11 +1,13 @@
 package io.refcache.warehouse;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
 import io.refcache.settings.StorageKind;
-import java.util.regex.Pattern;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.regex.Matcher;
-import java.util.Collection;
+import java.util.regex.Pattern;
 
 /**
  * A file or directory in canonical form, so that two can be compared as text.
@@ -17,36 +19,59 @@ public record Location(String text) {
   private static final int MAX_BYTES = 1000;
 
   /** Clients disagree on what these mean, or they lead out of a directory. */
-  private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cs}?#\\\\]|//|(^|/)\\.\\.?(/|$)|(?i:%2[ef])");
+  private static final Pattern UNSAFE =
+      Pattern.compile("[\\p{Cc}\\p{Cs}?#\\\\]|//|(^|/)\\.\\.?(/|$)|(?i:%2[ef])");
 
-  private static final Pattern FORM = Pattern.compile("(?:file:(?://)?)?(/.*)|\\w+://([^/].*)", Pattern.DOTALL);
+  private static final Pattern FORM =
+      Pattern.compile("(?:file:(?://)?)?(/.*)|\\w+://([^/].*)", Pattern.DOTALL);
 
   /** Empty if it is no absolute location of a known kind, or is not safe to compare. */
   public static Optional<Location> parse(String given) {
     Matcher form = FORM.matcher(given);
-    if (given.getBytes(UTF_8).length > MAX_BYTES || !form.matches() || (form.group(1) == null && given.startsWith("file:"))) {
+    if (given.getBytes(UTF_8).length > MAX_BYTES
+        || !form.matches()
+        || (form.group(1) == null && given.startsWith("file:"))) {
       return Optional.empty();
     }
     String path = withoutLastSlash(requireNonNullElse(form.group(1), form.group(2)));
-    return StorageKind.of(given).filter(kind -> !UNSAFE.matcher(path).find() && !path.endsWith("/")).map(kind -> new Location(kind.scheme() + "://" + path));
+    return StorageKind.of(given)
+        .filter(kind -> !UNSAFE.matcher(path).find() && !path.endsWith("/"))
+        .map(kind -> new Location(kind.scheme() + "://" + path));
   }
 
-  public static String withoutLastSlash(String text) { return text.endsWith("/") ? text.substring(0, text.length() - 1) : text; }
+  public static String withoutLastSlash(String text) {
+    return text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
+  }
 
   /** Whether {@code other} is this or lies below it. */
-  public boolean contains(Location other) { return other.asDirectory().startsWith(asDirectory()); }
+  public boolean contains(Location other) {
+    return other.asDirectory().startsWith(asDirectory());
+  }
 
-  public boolean isInAny(Collection<Location> directories) { return directories.stream().anyMatch(directory -> directory.contains(this)); }
+  public boolean isInAny(Collection<Location> directories) {
+    return directories.stream().anyMatch(directory -> directory.contains(this));
+  }
 
-  public Location parent() { return new Location(text.substring(0, text.lastIndexOf('/'))); }
+  public Location parent() {
+    return new Location(text.substring(0, text.lastIndexOf('/')));
+  }
 
-  String asDirectory() { return text + "/"; }
+  String asDirectory() {
+    return text + "/";
+  }
 
   /** Empty for a local file. */
-  String bucket() { return asDirectory().split("/", 4)[2]; }
+  String bucket() {
+    return asDirectory().split("/", 4)[2];
+  }
 
   /** What follows the bucket and its slash. */
-  String path() { return withoutLastSlash(asDirectory().split("/", 4)[3]); }
+  String path() {
+    return withoutLastSlash(asDirectory().split("/", 4)[3]);
+  }
 
-  @Override public String toString() { return text; }
+  @Override
+  public String toString() {
+    return text;
+  }
 }

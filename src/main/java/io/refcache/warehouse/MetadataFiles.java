@@ -1,28 +1,31 @@
 package io.refcache.warehouse;
-import java.io.UncheckedIOException;
-import java.util.UUID;
-import io.refcache.cache.results.ResultCache;
-import io.refcache.cache.results.Result;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+
 import io.refcache.cache.results.Memoizer;
-import java.util.regex.Matcher;
-import java.util.Locale;
-import java.io.IOException;
+import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
 import io.refcache.model.Hash;
-import java.util.zip.GZIPOutputStream;
-import java.nio.ByteBuffer;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes the JSON of metadata files. A file that is written here has a digest of its content in its name, so whoever may write to the table's directory cannot change it unnoticed.
+ * Reads and writes the JSON of metadata files. A file that is written here has a digest of its
+ * content in its name, so whoever may write to the table's directory cannot change it unnoticed.
  */
 public final class MetadataFiles {
   private static final String ENDING = ".metadata.json";
 
   /** The digest is a UUID of version 8, which no engine makes. */
-  private static final Pattern WITH_DIGEST = Pattern.compile(".*/\\d+-(\\w{8}-\\w{4}-8\\w{3}-\\w{4}-\\w{12})(\\.gz)?\\.metadata\\.json");
+  private static final Pattern WITH_DIGEST =
+      Pattern.compile(".*/\\d+-(\\w{8}-\\w{4}-8\\w{3}-\\w{4}-\\w{12})(\\.gz)?\\.metadata\\.json");
 
   private static final Pattern NUMBERED = Pattern.compile(".*/(\\d{1,9})-[^/]*");
 
@@ -37,43 +40,65 @@ public final class MetadataFiles {
   }
 
   public byte[] read(String file) {
-    return contents.get(file, () -> {
-      Location location = warehouses.require(file);
-      if (!file.endsWith(ENDING) && !file.endsWith(ENDING + ".gz")) {
-        throw new UnreadableFileException(file, "does not have the name of one");
-      }
-      byte[] json = warehouses.of(file).read(location, file.endsWith(".gz") || file.endsWith(".gz" + ENDING), limit);
-      Matcher named = WITH_DIGEST.matcher(file);
-      if (named.matches() && !named.group(1).equals(digest(json))) {
-        throw new UnreadableFileException(file, "was changed after its commit");
-      }
-      return json;
-    });
+    return contents.get(
+        file,
+        () -> {
+          Location location = warehouses.require(file);
+          if (!file.endsWith(ENDING) && !file.endsWith(ENDING + ".gz")) {
+            throw new UnreadableFileException(file, "does not have the name of one");
+          }
+          byte[] json =
+              warehouses
+                  .of(file)
+                  .read(location, file.endsWith(".gz") || file.endsWith(".gz" + ENDING), limit);
+          Matcher named = WITH_DIGEST.matcher(file);
+          if (named.matches() && !named.group(1).equals(digest(json))) {
+            throw new UnreadableFileException(file, "was changed after its commit");
+          }
+          return json;
+        });
   }
 
   /** The name for a table's next file, which is numbered as Iceberg's own catalogs do it. */
   public String name(String directory, @Nullable String previous, byte[] json, boolean gzip) {
     if (json.length > limit) {
-      throw new BadRequestException("The metadata would have %d bytes, which is more than refcache.limits.max-metadata-bytes.", json.length);
+      throw new BadRequestException(
+          "The metadata would have %d bytes, which is more than refcache.limits.max-metadata-bytes.",
+          json.length);
     }
     Matcher numbered = NUMBERED.matcher(String.valueOf(previous));
     int number = numbered.matches() ? Integer.parseInt(numbered.group(1)) + 1 : 0;
-    return String.format(Locale.ROOT, "%s/%05d-%s%s", Location.withoutLastSlash(directory), number, digest(json), (gzip ? ".gz" : "") + ENDING);
+    return String.format(
+        Locale.ROOT,
+        "%s/%05d-%s%s",
+        Location.withoutLastSlash(directory),
+        number,
+        digest(json),
+        (gzip ? ".gz" : "") + ENDING);
   }
 
-  /** @param location what {@code file} has been resolved to */
+  /**
+   * @param location what {@code file} has been resolved to
+   */
   public void write(String file, Location location, byte[] json) {
     warehouses.of(file).write(location, file.endsWith(".gz" + ENDING) ? compress(json) : json);
     contents.get(file, () -> json);
   }
 
   private static byte[] compress(byte[] json) {
-var bytes = new ByteArrayOutputStream();
-try (var out = new GZIPOutputStream(bytes)) { out.write(json); } catch (IOException e) { throw new UncheckedIOException(e); }
-return bytes.toByteArray(); }
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new GZIPOutputStream(bytes)) {
+      out.write(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
 
-private static String digest(byte[] json) {
+  private static String digest(byte[] json) {
     ByteBuffer bytes = ByteBuffer.wrap(Hash.digest(json).toBytes());
-    return new UUID((bytes.getLong() & ~0xf000L) | 0x8000L, (bytes.getLong() >>> 2) | Long.MIN_VALUE).toString();
+    return new UUID(
+            (bytes.getLong() & ~0xf000L) | 0x8000L, (bytes.getLong() >>> 2) | Long.MIN_VALUE)
+        .toString();
   }
 }

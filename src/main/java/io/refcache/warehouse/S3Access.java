@@ -1,24 +1,28 @@
 package io.refcache.warehouse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.refcache.cache.SingleFlight;
 import io.refcache.settings.WarehouseSettings;
+import io.refcache.support.Heap;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import io.refcache.cache.SingleFlight;
-import java.util.Map;
-import java.util.List;
-import java.time.Instant;
-import io.refcache.support.Heap;
-import java.time.Duration;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Cache;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import com.github.benmanes.caffeine.cache.Expiry;
 
-/** Lets clients reach one table's files on S3: with credentials of their own, or with signed requests. */
+/**
+ * Lets clients reach one table's files on S3: with credentials of their own, or with signed
+ * requests.
+ */
 public final class S3Access {
   private final WarehouseSettings settings;
   private final Location root;
@@ -27,44 +31,107 @@ public final class S3Access {
   private final SingleFlight<Grant, Session> calling = new SingleFlight<>();
 
   /** Each for half its life, so that a client never gets one that is about to expire. */
-  private final Cache<Grant, Session> sessions = Caffeine.newBuilder().executor(Runnable::run).maximumSize(Heap.share(256 << 10, 10_000))
-    .<Grant, Session>expireAfter(Expiry.creating((grant, session) -> Duration.between(Instant.now(), session.expiry()).dividedBy(2))).build();
+  private final Cache<Grant, Session> sessions =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(Heap.share(256 << 10, 10_000))
+          .<Grant, Session>expireAfter(
+              Expiry.creating(
+                  (grant, session) ->
+                      Duration.between(Instant.now(), session.expiry()).dividedBy(2)))
+          .build();
 
   private record Session(AwsSessionCredentials keys, Instant expiry) {}
 
-  S3Access(WarehouseSettings settings, Location root, Supplier<S3Clients> clients, StorageCalls calls) { this.settings = settings; this.root = root; this.clients = clients; this.calls = calls; }
+  S3Access(
+      WarehouseSettings settings, Location root, Supplier<S3Clients> clients, StorageCalls calls) {
+    this.settings = settings;
+    this.root = root;
+    this.clients = clients;
+    this.calls = calls;
+  }
 
-  public boolean vends() { return settings.flag("client-iam.enabled", false); }
+  public boolean vends() {
+    return settings.flag("client-iam.enabled", false);
+  }
 
-  public boolean signs() { return settings.flag("request-signing-enabled", true); }
+  public boolean signs() {
+    return settings.flag("request-signing-enabled", true);
+  }
 
   /** Temporary credentials, under Iceberg's names. Blocks unless they were vended recently. */
   public Map<String, String> credentials(Grant grant) {
     Session session = session(grant);
-    return new TreeMap<>(Map.of("s3.access-key-id", session.keys().accessKeyId(), "s3.secret-access-key", session.keys().secretAccessKey(), "s3.session-token", session.keys().sessionToken(), "s3.session-token-expires-at-ms", Long.toString(session.expiry().toEpochMilli())));
+    return new TreeMap<>(
+        Map.of(
+            "s3.access-key-id",
+            session.keys().accessKeyId(),
+            "s3.secret-access-key",
+            session.keys().secretAccessKey(),
+            "s3.session-token",
+            session.keys().sessionToken(),
+            "s3.session-token-expires-at-ms",
+            Long.toString(session.expiry().toEpochMilli())));
   }
 
   /** The headers that make a request valid, if the grant allows it. May block. */
-  public Map<String, List<String>> sign(Grant grant, String method, URI uri, Map<String, List<String>> headers) {
+  public Map<String, List<String>> sign(
+      Grant grant, String method, URI uri, Map<String, List<String>> headers) {
     S3Clients aws = calls.call(StorageCalls.Kind.CREDENTIALS, clients::get);
     var request = new S3Request(settings, root.bucket(), aws.region.id(), method, uri, headers);
     request.requireAllowedBy(grant);
     // Where there is a session policy, the store enforces the grant a second time.
-    AwsCredentials keys = vends() ? session(grant).keys() : calls.call(StorageCalls.Kind.CREDENTIALS, aws.credentials::resolveCredentials);
-    return AwsV4HttpSigner.create().sign(signing -> signing.identity(keys)
-      .request(SdkHttpRequest.builder().method(SdkHttpMethod.fromValue(method)).uri(uri).headers(request.headersToSign()).build())
-      .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3").putProperty(AwsV4HttpSigner.REGION_NAME, aws.region.id())
-      .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false).putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false).putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false)).request().headers();
+    AwsCredentials keys =
+        vends()
+            ? session(grant).keys()
+            : calls.call(StorageCalls.Kind.CREDENTIALS, aws.credentials::resolveCredentials);
+    return AwsV4HttpSigner.create()
+        .sign(
+            signing ->
+                signing
+                    .identity(keys)
+                    .request(
+                        SdkHttpRequest.builder()
+                            .method(SdkHttpMethod.fromValue(method))
+                            .uri(uri)
+                            .headers(request.headersToSign())
+                            .build())
+                    .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
+                    .putProperty(AwsV4HttpSigner.REGION_NAME, aws.region.id())
+                    .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
+                    .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
+                    .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false))
+        .request()
+        .headers();
   }
 
   private Session session(Grant grant) {
     Session recent = sessions.getIfPresent(grant);
-    return recent != null ? recent : calling.run(grant, () -> {
-      String policy = SessionPolicy.of(grant, root, settings.options().getOrDefault("client-iam.assume-role", ""));
-      var issued = calls.call(StorageCalls.Kind.CREDENTIALS, () -> clients.get().sts.assumeRole(S3Clients.role(settings, "client-iam.").policy(policy).build()).credentials());
-      var session = new Session(AwsSessionCredentials.create(issued.accessKeyId(), issued.secretAccessKey(), issued.sessionToken()), issued.expiration());
-      sessions.put(grant, session);
-      return session;
-    });
+    return recent != null
+        ? recent
+        : calling.run(
+            grant,
+            () -> {
+              String policy =
+                  SessionPolicy.of(
+                      grant, root, settings.options().getOrDefault("client-iam.assume-role", ""));
+              var issued =
+                  calls.call(
+                      StorageCalls.Kind.CREDENTIALS,
+                      () ->
+                          clients
+                              .get()
+                              .sts
+                              .assumeRole(
+                                  S3Clients.role(settings, "client-iam.").policy(policy).build())
+                              .credentials());
+              var session =
+                  new Session(
+                      AwsSessionCredentials.create(
+                          issued.accessKeyId(), issued.secretAccessKey(), issued.sessionToken()),
+                      issued.expiration());
+              sessions.put(grant, session);
+              return session;
+            });
   }
 }

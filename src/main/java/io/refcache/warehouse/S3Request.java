@@ -1,31 +1,58 @@
 package io.refcache.warehouse;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
 import io.refcache.settings.WarehouseSettings;
 import java.net.URI;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.Objects;
-import java.util.Map;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import com.google.common.collect.Maps;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** A request that a client wants signed. Only what reading and writing a table takes is allowed. */
-record S3Request(WarehouseSettings settings, String bucket, String region, String method, URI uri, Map<String, List<String>> headers) {
+record S3Request(
+    WarehouseSettings settings,
+    String bucket,
+    String region,
+    String method,
+    URI uri,
+    Map<String, List<String>> headers) {
   /** Each method with the sorted names of its query parameters. */
-  private static final Set<String> READS = Set.of("GET []", "HEAD []", "GET [partNumber]", "HEAD [partNumber]");
+  private static final Set<String> READS =
+      Set.of("GET []", "HEAD []", "GET [partNumber]", "HEAD [partNumber]");
 
-  private static final Set<String> WRITES = Set.of("PUT []", "POST [uploads]", "PUT [partNumber, uploadId]", "POST [uploadId]", "DELETE [uploadId]");
+  private static final Set<String> WRITES =
+      Set.of(
+          "PUT []",
+          "POST [uploads]",
+          "PUT [partNumber, uploadId]",
+          "POST [uploadId]",
+          "DELETE [uploadId]");
 
-  private static final Set<String> LISTING = Set.of("list-type", "prefix", "delimiter", "continuation-token", "start-after", "marker", "max-keys", "encoding-type", "fetch-owner");
+  private static final Set<String> LISTING =
+      Set.of(
+          "list-type",
+          "prefix",
+          "delimiter",
+          "continuation-token",
+          "start-after",
+          "marker",
+          "max-keys",
+          "encoding-type",
+          "fetch-owner");
 
   /** Not among them: copying from another object, ACLs, and object locks. */
-  private static final Pattern HARMLESS = Pattern.compile("x-amz-(checksum-.*|sdk-checksum-algorithm|te|meta-.*|storage-class|tagging|user-agent|server-side-encryption.*|mp-object-size|date|content-sha256)");
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "x-amz-(checksum-.*|sdk-checksum-algorithm|te|meta-.*|storage-class|tagging|user-agent|server-side-encryption.*|mp-object-size|date|content-sha256)");
 
   void requireAllowedBy(Grant grant) {
     String key = key();
@@ -33,7 +60,10 @@ record S3Request(WarehouseSettings settings, String bucket, String region, Strin
     query.remove("x-id");
     String operation = method + " " + query.keySet();
     String target;
-    if (key.isEmpty() && method.equals("GET") && LISTING.containsAll(query.keySet()) && query.getOrDefault("prefix", List.of()).size() == 1) {
+    if (key.isEmpty()
+        && method.equals("GET")
+        && LISTING.containsAll(query.keySet())
+        && query.getOrDefault("prefix", List.of()).size() == 1) {
       // A prefix matches more than its own name, so only its whole segments count.
       String prefix = String.valueOf(requireNonNull(query.get("prefix")).get(0));
       target = prefix.substring(0, prefix.lastIndexOf('/') + 1);
@@ -43,10 +73,21 @@ record S3Request(WarehouseSettings settings, String bucket, String region, Strin
     } else if (READS.contains(operation) || (WRITES.contains(operation) && grant.writes())) {
       target = key;
     } else {
-      throw refusal(WRITES.contains(operation) ? "The table is read-only here" : "Only reads, listings and uploads are signed, and no deletion, since other branches share the files");
+      throw refusal(
+          WRITES.contains(operation)
+              ? "The table is read-only here"
+              : "Only reads, listings and uploads are signed, and no deletion, since other branches share the files");
     }
     // The directory's own name, without its slash, is an object beside it.
-    if (Location.parse("s3://" + bucket + "/" + target).filter(location -> grant.directories().stream().anyMatch(directory -> (location.text() + (target.endsWith("/") ? "/" : "")).startsWith(directory.asDirectory()))).isEmpty()) {
+    if (Location.parse("s3://" + bucket + "/" + target)
+        .filter(
+            location ->
+                grant.directories().stream()
+                    .anyMatch(
+                        directory ->
+                            (location.text() + (target.endsWith("/") ? "/" : ""))
+                                .startsWith(directory.asDirectory())))
+        .isEmpty()) {
       throw refusal("It is not in the table's directories");
     }
     for (String name : headers.keySet()) {
@@ -59,7 +100,11 @@ record S3Request(WarehouseSettings settings, String bucket, String region, Strin
 
   /** S3 wants all of its own headers signed. The host comes from the URI. */
   Map<String, List<String>> headersToSign() {
-    return Maps.filterKeys(headers, name -> name.matches("(?i)x-amz-.*|content-md5") && !name.matches("(?i)x-amz-(date|content-sha256)"));
+    return Maps.filterKeys(
+        headers,
+        name ->
+            name.matches("(?i)x-amz-.*|content-md5")
+                && !name.matches("(?i)x-amz-(date|content-sha256)"));
   }
 
   /** The object's key, from a URL in either style on one of the store's own hosts. */
@@ -68,10 +113,16 @@ record S3Request(WarehouseSettings settings, String bucket, String region, Strin
     String path = requireNonNullElse(uri.getPath(), "");
     for (URI endpoint : endpoints()) {
       String base = Location.withoutLastSlash(endpoint.getPath());
-      String host = endpoint.getRawAuthority().toLowerCase(Locale.ROOT).replaceFirst(":(80|443)$", "");
+      String host =
+          endpoint.getRawAuthority().toLowerCase(Locale.ROOT).replaceFirst(":(80|443)$", "");
       String asked = authority.replaceFirst(":(80|443)$", "");
-      String root = asked.equals(host) ? base + "/" + bucket : asked.equals(bucket + "." + host) ? base : null;
-      if (root != null && endpoint.getScheme().equals(uri.getScheme()) && (path + "/").startsWith(root + "/")) {
+      String root =
+          asked.equals(host)
+              ? base + "/" + bucket
+              : asked.equals(bucket + "." + host) ? base : null;
+      if (root != null
+          && endpoint.getScheme().equals(uri.getScheme())
+          && (path + "/").startsWith(root + "/")) {
         return path.substring(Math.min(path.length(), root.length() + 1));
       }
     }
@@ -79,11 +130,20 @@ record S3Request(WarehouseSettings settings, String bucket, String region, Strin
   }
 
   private List<URI> endpoints() {
-    List<String> own = Stream.of("endpoint", "external-endpoint").map(settings::option).filter(Objects::nonNull).toList();
+    List<String> own =
+        Stream.of("endpoint", "external-endpoint")
+            .map(settings::option)
+            .filter(Objects::nonNull)
+            .toList();
     String domain = region.startsWith("cn-") ? "amazonaws.com.cn" : "amazonaws.com";
-    List<String> amazon = Stream.of("s3.", "s3." + region + ".", "s3.dualstack." + region + ".").map(host -> "https://" + host + domain).toList();
+    List<String> amazon =
+        Stream.of("s3.", "s3." + region + ".", "s3.dualstack." + region + ".")
+            .map(host -> "https://" + host + domain)
+            .toList();
     return (own.isEmpty() ? amazon : own).stream().map(URI::create).toList();
   }
 
-  private ForbiddenException refusal(String reason) { return new ForbiddenException("Cannot sign %s %s. %s.", method, uri, reason); }
+  private ForbiddenException refusal(String reason) {
+    return new ForbiddenException("Cannot sign %s %s. %s.", method, uri, reason);
+  }
 }

@@ -1,14 +1,19 @@
 package io.refcache.warehouse;
-import java.nio.file.NoSuchFileException;
-import java.io.InputStream;
-import java.io.IOException;
-import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
-import software.amazon.awssdk.services.s3.S3Client;
 
-/** S3 and stores like it. Iceberg's own {@code FileIO} would pass each write through a temporary file. */
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+
+/**
+ * S3 and stores like it. Iceberg's own {@code FileIO} would pass each write through a temporary
+ * file.
+ */
 record S3Storage(S3Client s3) implements Storage {
-  @Override public InputStream open(Location file) throws IOException {
+  @Override
+  public InputStream open(Location file) throws IOException {
     try {
       return s3.getObject(get -> get.bucket(file.bucket()).key(file.path()));
     } catch (NoSuchKeyException e) {
@@ -16,7 +21,8 @@ record S3Storage(S3Client s3) implements Storage {
     }
   }
 
-  @Override public void write(Location file, byte[] bytes) {
+  @Override
+  public void write(Location file, byte[] bytes) {
     s3.putObject(put -> put.bucket(file.bucket()).key(file.path()), RequestBody.fromBytes(bytes));
   }
 }

@@ -1,7 +1,8 @@
 package io.refcache.warehouse;
-import java.nio.file.NoSuchFileException;
-import java.io.InputStream;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 
 /** The files of one warehouse, with the server's own rights. Calls may block without limit. */
 interface Storage {

@@ -1,28 +1,31 @@
 package io.refcache.warehouse;
+
 import static java.util.Objects.requireNonNullElse;
-import io.refcache.model.UnavailableException;
-import io.refcache.telemetry.Traces;
-import io.refcache.support.Timers;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.RejectedExecutionException;
-import io.refcache.telemetry.RateLimitedLog;
-import io.refcache.support.NonBlocking;
-import java.nio.file.NoSuchFileException;
+
+import com.google.common.util.concurrent.SimpleTimeLimiter;
+import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Locale;
-import java.util.concurrent.ExecutorService;
+import io.refcache.model.UnavailableException;
+import io.refcache.support.NonBlocking;
+import io.refcache.support.Timers;
+import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.telemetry.Traces;
+import java.io.Closeable;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.io.Closeable;
-import com.google.common.util.concurrent.UncheckedExecutionException;
-import com.google.common.util.concurrent.SimpleTimeLimiter;
 
 /**
- * Runs the calls to one warehouse on threads of its own, so that the caller's wait has a deadline whatever the client library does.
+ * Runs the calls to one warehouse on threads of its own, so that the caller's wait has a deadline
+ * whatever the client library does.
  */
 final class StorageCalls {
   private static final RateLimitedLog LOG = new RateLimitedLog(StorageCalls.class);
@@ -31,14 +34,30 @@ final class StorageCalls {
   private static final int MAX_CALLS = 128;
 
   /** The {@code operation} label of the metrics. */
-  enum Kind { READ, WRITE, RESOLVE, CREDENTIALS }
+  enum Kind {
+    READ,
+    WRITE,
+    RESOLVE,
+    CREDENTIALS
+  }
 
   private final String warehouse;
   private final Duration timeout;
   private final MeterRegistry meters;
-  private final ExecutorService threads = new ThreadPoolExecutor(0, MAX_CALLS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Timers.daemonThreads("refcache-storage"));
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          0,
+          MAX_CALLS,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
+          Timers.daemonThreads("refcache-storage"));
 
-  StorageCalls(String warehouse, Duration timeout, MeterRegistry meters) { this.warehouse = warehouse; this.timeout = timeout; this.meters = meters; }
+  StorageCalls(String warehouse, Duration timeout, MeterRegistry meters) {
+    this.warehouse = warehouse;
+    this.timeout = timeout;
+    this.meters = meters;
+  }
 
   /** Begins an operation, all of whose steps share one deadline. */
   Operation begin(Kind kind) {
@@ -66,7 +85,8 @@ final class StorageCalls {
     <T> T step(Callable<T> call) {
       try {
         long left = Math.max(1, timeout.toNanos() - (System.nanoTime() - began));
-return SimpleTimeLimiter.create(threads).callUninterruptiblyWithTimeout(call, Duration.ofNanos(left));
+        return SimpleTimeLimiter.create(threads)
+            .callUninterruptiblyWithTimeout(call, Duration.ofNanos(left));
       } catch (TimeoutException | RejectedExecutionException e) {
         throw failure("did not answer in time", e);
       } catch (ExecutionException | UncheckedExecutionException e) {
@@ -74,14 +94,20 @@ return SimpleTimeLimiter.create(threads).callUninterruptiblyWithTimeout(call, Du
           outcome = "missing";
           throw new UnreadableFileException(String.valueOf(missing.getFile()), "does not exist");
         }
-        throw failure("failed; the server's log has the cause", requireNonNullElse(e.getCause(), e));
+        throw failure(
+            "failed; the server's log has the cause", requireNonNullElse(e.getCause(), e));
       }
     }
 
     /** Closes a stream without waiting, since that too may block. */
     void release(Closeable stream) {
       try {
-        var unused = threads.submit(() -> { stream.close(); return true; });
+        var unused =
+            threads.submit(
+                () -> {
+                  stream.close();
+                  return true;
+                });
       } catch (RejectedExecutionException allStuck) {
         LOG.warn(warehouse, "All calls to the warehouse '" + warehouse + "' are stuck.");
       }
@@ -91,13 +117,30 @@ return SimpleTimeLimiter.create(threads).callUninterruptiblyWithTimeout(call, Du
       outcome = "failed";
       span.fail("storage");
       String message = "The storage of the warehouse '" + warehouse + "' " + what + ".";
-      LOG.warn(warehouse + label, "A " + label + " call to the warehouse '" + warehouse + "' failed: " + requireNonNullElse(cause.getMessage(), "no answer in time"));
+      LOG.warn(
+          warehouse + label,
+          "A "
+              + label
+              + " call to the warehouse '"
+              + warehouse
+              + "' failed: "
+              + requireNonNullElse(cause.getMessage(), "no answer in time"));
       return new UnavailableException(message + " Nothing was changed.", null);
     }
 
-    @Override public void close() {
+    @Override
+    public void close() {
       span.close();
-      meters.timer("refcache.storage.calls", "warehouse", warehouse, "operation", label, "outcome", outcome).record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+      meters
+          .timer(
+              "refcache.storage.calls",
+              "warehouse",
+              warehouse,
+              "operation",
+              label,
+              "outcome",
+              outcome)
+          .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
     }
   }
 }

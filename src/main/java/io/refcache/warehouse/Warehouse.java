@@ -1,21 +1,25 @@
 package io.refcache.warehouse;
-import io.refcache.settings.WarehouseSettings;
-import java.util.TreeMap;
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
-import io.refcache.settings.StorageKind;
-import java.util.Optional;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.support.MemoryAccount;
-import java.util.Map;
-import java.io.InputStream;
-import java.util.zip.GZIPInputStream;
-import java.time.Duration;
-import java.io.ByteArrayOutputStream;
 
-/** A root under which tables are kept, and the way to its files. Its clients are made at their first use. */
+import com.google.common.base.Suppliers;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.settings.StorageKind;
+import io.refcache.settings.WarehouseSettings;
+import io.refcache.support.MemoryAccount;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A root under which tables are kept, and the way to its files. Its clients are made at their first
+ * use.
+ */
 public final class Warehouse {
   private static final int CHUNK_BYTES = 256 * 1024;
 
@@ -33,25 +37,40 @@ public final class Warehouse {
     this.calls = new StorageCalls(settings.name(), timeout, meters);
     Supplier<S3Clients> clients = Suppliers.memoize(() -> new S3Clients(settings, timeout));
     this.s3 = kind == StorageKind.S3 ? new S3Access(settings, root, clients, calls) : null;
-    this.storage = Suppliers.memoize(() -> switch (kind) {
-      case LOCAL -> new LocalStorage();
-      case S3 -> new S3Storage(clients.get().s3);
-      case GCS -> FileIoStorage.gcs(settings);
-      case ADLS -> FileIoStorage.adls(settings, root);
-    });
+    this.storage =
+        Suppliers.memoize(
+            () ->
+                switch (kind) {
+                  case LOCAL -> new LocalStorage();
+                  case S3 -> new S3Storage(clients.get().s3);
+                  case GCS -> FileIoStorage.gcs(settings);
+                  case ADLS -> FileIoStorage.adls(settings, root);
+                });
   }
 
-  public String name() { return settings.name(); }
+  public String name() {
+    return settings.name();
+  }
 
-  public WarehouseSettings settings() { return settings; }
+  public WarehouseSettings settings() {
+    return settings;
+  }
 
   /** The root as clients are told it, with no slash at the end. */
-  public String location() { return settings.location().startsWith("/") ? root.text() : Location.withoutLastSlash(settings.location()); }
+  public String location() {
+    return settings.location().startsWith("/")
+        ? root.text()
+        : Location.withoutLastSlash(settings.location());
+  }
 
-  public Location root() { return root; }
+  public Location root() {
+    return root;
+  }
 
   /** Null unless it is on S3. */
-  public @Nullable S3Access s3() { return s3; }
+  public @Nullable S3Access s3() {
+    return s3;
+  }
 
   /** What a client needs to find the storage. It holds no secret, and nothing from a table. */
   public Map<String, String> clientConfig() {
@@ -76,7 +95,9 @@ public final class Warehouse {
 
   /** Empty if a symbolic link leads out of this warehouse. May block. */
   Optional<Location> followLinks(Location location) {
-    return kind == StorageKind.LOCAL ? calls.call(StorageCalls.Kind.RESOLVE, () -> LocalStorage.followLinks(root, location)) : Optional.of(location);
+    return kind == StorageKind.LOCAL
+        ? calls.call(StorageCalls.Kind.RESOLVE, () -> LocalStorage.followLinks(root, location))
+        : Optional.of(location);
   }
 
   /** Reads a file, inflated if it is gzip, and charges it to the current memory account. */
@@ -92,7 +113,8 @@ public final class Warehouse {
           count = chunk.length;
           MemoryAccount.current().release(3L * (CHUNK_BYTES - count));
           if (bytes.size() + count > limit) {
-            throw new UnreadableFileException(file.text(), "is larger than refcache.limits.max-metadata-bytes");
+            throw new UnreadableFileException(
+                file.text(), "is larger than refcache.limits.max-metadata-bytes");
           }
           bytes.writeBytes(chunk);
         }
@@ -104,6 +126,11 @@ public final class Warehouse {
   }
 
   void write(Location file, byte[] bytes) {
-    calls.call(StorageCalls.Kind.WRITE, () -> { storage.get().write(file, bytes); return true; });
+    calls.call(
+        StorageCalls.Kind.WRITE,
+        () -> {
+          storage.get().write(file, bytes);
+          return true;
+        });
   }
 }

@@ -1,20 +1,23 @@
 package io.refcache.warehouse;
+
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
-import io.refcache.settings.WarehouseSettings;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.exceptions.NoSuchWarehouseException;
+import static java.util.stream.Collectors.joining;
+
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.List;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import io.refcache.settings.CatalogSettings;
+import io.refcache.settings.WarehouseSettings;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchWarehouseException;
+import org.jspecify.annotations.Nullable;
 
 /** All warehouses. The server reads, writes, signs and vends nowhere else. */
 public final class Warehouses {
-  private static final String HOW_TO_SET = "Set nessie.catalog.warehouses.<name>.location to a folder or bucket, such as s3://bucket/path, and nessie.catalog.default-warehouse to <name>.";
+  private static final String HOW_TO_SET =
+      "Set nessie.catalog.warehouses.<name>.location to a folder or bucket, such as s3://bucket/path, and nessie.catalog.default-warehouse to <name>.";
 
   private final CatalogSettings settings;
 
@@ -24,12 +27,17 @@ public final class Warehouses {
   public Warehouses(CatalogSettings settings, MeterRegistry meters) {
     this.settings = settings;
     for (WarehouseSettings each : settings.warehouses()) {
-      Location.parse(each.location()).filter(root -> each.problem() == null).ifPresent(root -> usable.add(new Warehouse(each, root, settings.storageTimeout(), meters)));
+      Location.parse(each.location())
+          .filter(root -> each.problem() == null)
+          .ifPresent(
+              root -> usable.add(new Warehouse(each, root, settings.storageTimeout(), meters)));
     }
     usable.sort(comparing(each -> -each.root().text().length()));
   }
 
-  /** @param name a warehouse's name or location; null for the default */
+  /**
+   * @param name a warehouse's name or location; null for the default
+   */
   public Warehouse select(@Nullable String name) {
     String wanted = name != null ? name : settings.defaultWarehouse();
     if (wanted == null) {
@@ -40,39 +48,81 @@ public final class Warehouses {
         return each;
       }
     }
-    return usable.stream().filter(each -> CatalogSettings.isSameName(each.name(), wanted) || Location.parse(wanted).equals(Optional.of(each.root()))).findFirst().orElseThrow(() -> unknown(wanted));
+    return usable.stream()
+        .filter(
+            each ->
+                CatalogSettings.isSameName(each.name(), wanted)
+                    || Location.parse(wanted).equals(Optional.of(each.root())))
+        .findFirst()
+        .orElseThrow(() -> unknown(wanted));
   }
 
   public boolean isDefault(Warehouse warehouse) {
-    return settings.defaultWarehouse() != null && CatalogSettings.isSameName(warehouse.name(), settings.defaultWarehouse());
+    return settings.defaultWarehouse() != null
+        && CatalogSettings.isSameName(warehouse.name(), settings.defaultWarehouse());
   }
 
   /** The warehouse that a location claims to be in. Does not block, and follows no link. */
-  public Warehouse of(String location) { return Location.parse(location).flatMap(this::holding).orElseThrow(() -> outside(location)); }
+  public Warehouse of(String location) {
+    return Location.parse(location).flatMap(this::holding).orElseThrow(() -> outside(location));
+  }
 
   /** The canonical form of a location below a warehouse, with links followed. May block. */
   public Optional<Location> find(String location) {
-    return Location.parse(location).flatMap(parsed -> holding(parsed).flatMap(warehouse -> warehouse.followLinks(parsed))).filter(this::isBelowARoot);
+    return Location.parse(location)
+        .flatMap(parsed -> holding(parsed).flatMap(warehouse -> warehouse.followLinks(parsed)))
+        .filter(this::isBelowARoot);
   }
 
   /** As {@link #find}, but refuses any other location. */
-  public Location require(String location) { return find(location).orElseThrow(() -> outside(location)); }
+  public Location require(String location) {
+    return find(location).orElseThrow(() -> outside(location));
+  }
 
   /** A table that had a root would keep all others out. */
-  boolean isBelowARoot(Location location) { return holding(location).isPresent() && usable.stream().noneMatch(each -> location.contains(each.root())); }
+  boolean isBelowARoot(Location location) {
+    return holding(location).isPresent()
+        && usable.stream().noneMatch(each -> location.contains(each.root()));
+  }
 
-  private Optional<Warehouse> holding(Location location) { return usable.stream().filter(each -> each.root().contains(location)).findFirst(); }
+  private Optional<Warehouse> holding(Location location) {
+    return usable.stream().filter(each -> each.root().contains(location)).findFirst();
+  }
 
   private NoSuchWarehouseException unknown(String name) {
-    String message = settings.warehouses().stream().filter(each -> CatalogSettings.isSameName(each.name(), name))
-      .map(each -> requireNonNullElse(each.problem(), "The warehouse '" + name + "' has a location that cannot be used: " + each.location())).findFirst()
-      .orElse("There is no warehouse '" + name + "'. " + (settings.warehouses().isEmpty() ? HOW_TO_SET : "This server has: " + settings.warehouses().stream().map(WarehouseSettings::name).collect(joining(", ")) + "."));
+    String message =
+        settings.warehouses().stream()
+            .filter(each -> CatalogSettings.isSameName(each.name(), name))
+            .map(
+                each ->
+                    requireNonNullElse(
+                        each.problem(),
+                        "The warehouse '"
+                            + name
+                            + "' has a location that cannot be used: "
+                            + each.location()))
+            .findFirst()
+            .orElse(
+                "There is no warehouse '"
+                    + name
+                    + "'. "
+                    + (settings.warehouses().isEmpty()
+                        ? HOW_TO_SET
+                        : "This server has: "
+                            + settings.warehouses().stream()
+                                .map(WarehouseSettings::name)
+                                .collect(joining(", "))
+                            + "."));
     return new NoSuchWarehouseException("%s", message);
   }
 
   private static ForbiddenException outside(String location) {
     return Location.parse(location).isEmpty()
-      ? new ForbiddenException("The location %s cannot be used. It must be absolute, at most 1,000 bytes long, and free of . and .. segments, //, ?, # and backslashes.", location)
-      : new ForbiddenException("The location %s is not below a warehouse of this server (nessie.catalog.warehouses.<name>.location).", location);
+        ? new ForbiddenException(
+            "The location %s cannot be used. It must be absolute, at most 1,000 bytes long, and free of . and .. segments, //, ?, # and backslashes.",
+            location)
+        : new ForbiddenException(
+            "The location %s is not below a warehouse of this server (nessie.catalog.warehouses.<name>.location).",
+            location);
   }
 }

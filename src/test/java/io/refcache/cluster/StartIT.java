@@ -53,10 +53,13 @@ class StartIT {
         "quarkus.http.insecure-requests: \"no\" is not among the allowed values");
   }
 
-  @Test void aStartThatFailsLateStopsTheEmbeddedDatabase() {
-assertRefused(new NodeProcess().set("refcache.database.schema", "pg_reserved"), "pg_reserved"); }
+  @Test
+  void aStartThatFailsLateStopsTheEmbeddedDatabase() {
+    assertRefused(new NodeProcess().set("refcache.database.schema", "pg_reserved"), "pg_reserved");
+  }
 
-@Test void aTakenPortIsNamed() throws IOException {
+  @Test
+  void aTakenPortIsNamed() throws IOException {
     try (var node = new NodeProcess(TestDatabase.create());
         var taken = new ServerSocket(node.managementPort(), 1, InetAddress.getLoopbackAddress())) {
       assertRefused(node, ":" + taken.getLocalPort() + ": Address already in use");

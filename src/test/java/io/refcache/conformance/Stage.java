@@ -4,6 +4,7 @@ import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.RoundRobin;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ final class Stage {
   private static final String USAGE =
       """
       Usage: src/it/run [OPTION...] SUITE...
-      Suites: nessie iceberg differential spark
+      Suites: nessie iceberg rest differential spark
         --url=URL[,URL...]  test these nodes, each as http://host:port/api/v2, and start none
         --on-nessie         test the real Nessie instead of Refcache
         --nessie-url=URL    compare with this Nessie, and start none
@@ -50,7 +51,7 @@ final class Stage {
 
   private void read(String argument) {
     String[] parts = argument.split("=", 2);
-    if (argument.matches("nessie|iceberg|differential|spark")) {
+    if (argument.matches("nessie|iceberg|rest|differential|spark")) {
       suites.add(argument);
     } else if (argument.startsWith("--url=")) {
       urls.put("CATALOG_URLS", parts[1]);
@@ -84,10 +85,20 @@ final class Stage {
     var database = TestDatabase.create();
     var cluster = Stream.generate(() -> new NodeProcess(database)).limit(3).toList();
     nodes.addAll(cluster);
-    if (suites.contains("nessie")) {
+    if (suites.contains("nessie") || suites.contains("rest")) {
       var lone = new NodeProcess(TestDatabase.create());
       nodes.add(lone);
       urls.put("LONE_NODE_URL", lone.apiUrl());
+      urls.put("LONE_ICEBERG_URL", lone.url() + "/iceberg");
+    }
+    if (suites.contains("rest")) {
+      urls.put("ROUND_ROBIN_ICEBERG_URL", new RoundRobin(cluster).url() + "/iceberg");
+      // The kit also asks for locations of its own choice, in the system's temporary folder.
+      Path warehouse = Reaper.temporaryFolder("warehouse");
+      nodes.forEach(
+          node ->
+              node.set("nessie.catalog.warehouses.kit.location", warehouse)
+                  .set("nessie.catalog.warehouses.tmp.location", "file:/tmp"));
     }
     NodeProcess.startAll(nodes.toArray(NodeProcess[]::new));
     nodes.forEach(NodeProcess::awaitCaching);

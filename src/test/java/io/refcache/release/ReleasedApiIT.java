@@ -1,5 +1,4 @@
 package io.refcache.release;
-import java.util.function.UnaryOperator;
 
 import static io.refcache.release.Documents.assertKeepsFields;
 import static io.refcache.release.Documents.assertKeepsValues;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -243,8 +243,15 @@ class ReleasedApiIT {
     for (String name :
         List.of("Content-Type", "ETag", "Cache-Control", "Vary", "Allow", "WWW-Authenticate")) {
       // JSON has no other encoding, so naming it says nothing.
-UnaryOperator<String> plain = value -> value.replace(";charset=UTF-8", "");
-released.header(name).map(plain).ifPresent(value -> assertThat(current.header(name).map(plain)).as("%s of %s", name, what).hasValue(value));
+      UnaryOperator<String> plain = value -> value.replace(";charset=UTF-8", "");
+      released
+          .header(name)
+          .map(plain)
+          .ifPresent(
+              value ->
+                  assertThat(current.header(name).map(plain))
+                      .as("%s of %s", name, what)
+                      .hasValue(value));
     }
     if (status >= 400 || released.body().contains("\"conflictType\"")) {
       assertKeepsValues(what, released.json(), current.json());

@@ -120,6 +120,8 @@ class MergeLimitsTest {
   }
 
   private void asRequest(Runnable work) {
-    try (var account = new MemoryAccount(budget, () -> false)) { account.run(work); }
+    try (var account = new MemoryAccount(budget, () -> false)) {
+      account.run(work);
+    }
   }
 }

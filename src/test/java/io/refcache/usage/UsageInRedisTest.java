@@ -1,5 +1,4 @@
 package io.refcache.usage;
-import io.refcache.redis.TestLinks;
 
 import static io.refcache.redis.TestLinks.eventually;
 import static io.refcache.usage.Counting.table;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refcache.model.UnavailableException;
 import io.refcache.model.usage.UsageSubject;
+import io.refcache.redis.TestLinks;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestRedis;
 import io.refcache.testing.TestRedisCluster;
@@ -293,12 +293,20 @@ class UsageInRedisTest {
       writer.write();
       bystander.loseDatabase();
 
-      TestLinks.eventually().untilAsserted(() -> {
-writer.write();
-List<Long> totals = new ArrayList<>(); for (String ref : refs) { try { totals.add(bystander.ref(ref).usage().reads()); } catch (UnavailableException e) {
-// It was on that shard.
-} }
-assertThat(totals).hasSizeGreaterThan(10).containsOnly(2L); });
+      TestLinks.eventually()
+          .untilAsserted(
+              () -> {
+                writer.write();
+                List<Long> totals = new ArrayList<>();
+                for (String ref : refs) {
+                  try {
+                    totals.add(bystander.ref(ref).usage().reads());
+                  } catch (UnavailableException e) {
+                    // It was on that shard.
+                  }
+                }
+                assertThat(totals).hasSizeGreaterThan(10).containsOnly(2L);
+              });
     }
   }
 

@@ -1,4 +1,5 @@
 package io.refcache.api.http;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.cache.results.Result;
@@ -17,12 +18,12 @@ import org.projectnessie.model.ContentKey;
 public final class Answer implements Result {
   public static final Answer NO_CONTENT = new Answer(204, new byte[0], null, Map.of(), List.of());
 
-/** Below this, compressing saves less time on the wire than it takes. */
+  /** Below this, compressing saves less time on the wire than it takes. */
   private static final int COMPRESS_FROM_BYTES = 4096;
 
   private static final String CACHE_CONTROL = "Cache-Control";
 
-/** One encoding of the body. */
+  /** One encoding of the body. */
   static final class Encoded {
     private final Buffer bytes;
     private final CharSequence length;
@@ -76,28 +77,45 @@ public final class Answer implements Result {
     this.status = status;
     this.headers = headers;
     this.plain = new Encoded(body);
-    this.compressed = body.length < COMPRESS_FROM_BYTES || headers.containsKey(CACHE_CONTROL) ? null : new Encoded(Gzip.compress(body));
+    this.compressed =
+        body.length < COMPRESS_FROM_BYTES || headers.containsKey(CACHE_CONTROL)
+            ? null
+            : new Encoded(Gzip.compress(body));
     this.entityTag = identity == null ? null : entityTagOf(identity);
     this.tables = List.copyOf(tables);
   }
 
   /** A success that is neither a 304 nor refused for lack of memory: a write's. */
-public static Answer of(byte[] json) { return new Answer(200, json, null, Map.of(), List.of()); }
+  public static Answer of(byte[] json) {
+    return new Answer(200, json, null, Map.of(), List.of());
+  }
 
-/** As {@link #of}, with the ETag that a read of the same body has. */
-public static Answer ofTagged(byte[] json) {
-return new Answer(200, json, null, Map.of(Exchange.ETAG.toString(), entityTagOf(Hash.digest(json)).toString()), List.of()); }
+  /** As {@link #of}, with the ETag that a read of the same body has. */
+  public static Answer ofTagged(byte[] json) {
+    return new Answer(
+        200,
+        json,
+        null,
+        Map.of(Exchange.ETAG.toString(), entityTagOf(Hash.digest(json)).toString()),
+        List.of());
+  }
 
-/** As {@link #of}, for a body with secrets. It is not compressed, and no proxy may keep it. */
-public static Answer ofSecret(byte[] json) { return new Answer(200, json, null, Map.of(CACHE_CONTROL, "no-store"), List.of()); }
+  /** As {@link #of}, for a body with secrets. It is not compressed, and no proxy may keep it. */
+  public static Answer ofSecret(byte[] json) {
+    return new Answer(200, json, null, Map.of(CACHE_CONTROL, "no-store"), List.of());
+  }
 
-/** This answer to a read, with a secret ending from {@code offset} on, and an ETag that covers both. */
-public Answer withSecret(int offset, byte[] ending) {
-var body = new byte[offset + ending.length];
-plain.bytes().getBytes(0, offset, body);
-System.arraycopy(ending, 0, body, offset, ending.length);
-Hash identity = Hash.digest((String.valueOf(entityTag) + Hash.digest(ending)).getBytes(UTF_8));
-return new Answer(200, body, identity, Map.of(CACHE_CONTROL, "no-store"), tables); }
+  /**
+   * This answer to a read, with a secret ending from {@code offset} on, and an ETag that covers
+   * both.
+   */
+  public Answer withSecret(int offset, byte[] ending) {
+    var body = new byte[offset + ending.length];
+    plain.bytes().getBytes(0, offset, body);
+    System.arraycopy(ending, 0, body, offset, ending.length);
+    Hash identity = Hash.digest((String.valueOf(entityTag) + Hash.digest(ending)).getBytes(UTF_8));
+    return new Answer(200, body, identity, Map.of(CACHE_CONTROL, "no-store"), tables);
+  }
 
   /**
    * The answer to a read, whose ETag follows from its body. Its copies are charged to the current
@@ -107,10 +125,13 @@ return new Answer(200, body, identity, Map.of(CACHE_CONTROL, "no-store"), tables
    */
   public static Answer ofRead(byte[] json, List<ContentKey> tables) {
     MemoryAccount.current().charge(3L * json.length);
-    return ofChargedRead(json, tables); }
+    return ofChargedRead(json, tables);
+  }
 
-/** As {@link #ofRead}, where the caller has charged the copies. */
-public static Answer ofChargedRead(byte[] json, List<ContentKey> tables) { return new Answer(200, json, Hash.digest(json), Map.of(), tables); }
+  /** As {@link #ofRead}, where the caller has charged the copies. */
+  public static Answer ofChargedRead(byte[] json, List<ContentKey> tables) {
+    return new Answer(200, json, Hash.digest(json), Map.of(), tables);
+  }
 
   public static Answer ofError(Throwable failure, Protocol protocol, MultiMap requestHeaders) {
     ApiException error = protocol.translate(failure);

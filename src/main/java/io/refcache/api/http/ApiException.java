@@ -24,9 +24,12 @@ public final class ApiException extends RuntimeException {
   }
 
   /** With the cause's message. */
-public static ApiException of(int status, Throwable cause) { return new ApiException(status, String.valueOf(cause.getMessage()), of(status, "").headers(), cause); }
+  public static ApiException of(int status, Throwable cause) {
+    return new ApiException(
+        status, String.valueOf(cause.getMessage()), of(status, "").headers(), cause);
+  }
 
-public static ApiException badRequest(String message) {
+  public static ApiException badRequest(String message) {
     return of(400, message);
   }
 

@@ -25,10 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class Exchange {
 
   private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
-  /** Iceberg's Java client before 1.12 knows only this spelling. */
-static final CharSequence ETAG = HttpHeaders.createOptimized("ETag");
 
-private static final CharSequence GZIP = HttpHeaders.createOptimized("gzip");
+  /** Iceberg's Java client before 1.12 knows only this spelling. */
+  static final CharSequence ETAG = HttpHeaders.createOptimized("ETag");
+
+  private static final CharSequence GZIP = HttpHeaders.createOptimized("gzip");
   private static final CharSequence STALE = HttpHeaders.createOptimized("Refcache-Stale");
 
   /** How long a refused upload may go on. Closing at once could destroy the answer in transit. */
@@ -145,17 +146,29 @@ private static final CharSequence GZIP = HttpHeaders.createOptimized("gzip");
 
   /** Answers from any thread. */
   public void send(Answer answer) {
-    onEventLoop(() -> attempt(() -> sendNow(answer))); }
+    onEventLoop(() -> attempt(() -> sendNow(answer)));
+  }
 
-/** Runs a step of the request. Whatever it throws becomes the answer. */
-public void attempt(Runnable step) { try { step.run(); } catch (RuntimeException e) { fail(e); } }
+  /** Runs a step of the request. Whatever it throws becomes the answer. */
+  public void attempt(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      fail(e);
+    }
+  }
 
   /** Answers from the request's event loop. Throws if there is no memory to send a large answer. */
   public void sendNow(Answer answer) {
     if (sendNotModified(answer.entityTag())) {
       return;
     }
-    if (answer == Answer.NO_CONTENT) { finish(); begin(answer.status(), null).end(); return; } Answer.Encoded compressed = answer.compressed();
+    if (answer == Answer.NO_CONTENT) {
+      finish();
+      begin(answer.status(), null).end();
+      return;
+    }
+    Answer.Encoded compressed = answer.compressed();
     Answer.Encoded body =
         compressed != null && Gzip.isAcceptedBy(request) ? compressed : answer.plain();
     boolean headOnly = HttpMethod.HEAD.equals(request.method());

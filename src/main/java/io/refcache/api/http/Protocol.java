@@ -14,6 +14,8 @@ public interface Protocol {
   /** The JSON of an error. A cached error is written without the request's headers. */
   byte[] errorBody(ApiException error, MultiMap requestHeaders);
 
-/** Decides the status of a failure. */
-default ApiException translate(Throwable failure) { return Errors.translate(failure); }
+  /** Decides the status of a failure. */
+  default ApiException translate(Throwable failure) {
+    return Errors.translate(failure);
+  }
 }

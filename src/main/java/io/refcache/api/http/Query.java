@@ -31,7 +31,10 @@ public final class Query {
     return decode(raw.replace("+", "%2B"));
   }
 
-  /** Decodes text in which a plus sign is a space. The request line arrives with one character for each byte, escaped or not. */
+  /**
+   * Decodes text in which a plus sign is a space. The request line arrives with one character for
+   * each byte, escaped or not.
+   */
   public static String decode(String raw) {
     try {
       return new String(URLDecoder.decode(raw, ISO_8859_1).getBytes(ISO_8859_1), UTF_8);

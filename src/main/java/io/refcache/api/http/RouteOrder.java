@@ -17,7 +17,7 @@ public final class RouteOrder {
 
   public static final int ICEBERG = SIGN_IN + 2;
 
-public static final int UNCACHED = SIGN_IN + 3;
+  public static final int UNCACHED = SIGN_IN + 3;
 
   private RouteOrder() {}
 }

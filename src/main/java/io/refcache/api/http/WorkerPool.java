@@ -1,27 +1,27 @@
 package io.refcache.api.http;
-import java.util.function.Supplier;
-import java.util.Set;
-import io.refcache.support.NonBlocking;
-import java.util.HashSet;
-import java.util.Collections;
 
 import io.refcache.model.OverloadedException;
 import io.refcache.repository.WriteContext;
 import io.refcache.support.MemoryAccount;
+import io.refcache.support.NonBlocking;
 import io.refcache.support.Timers;
 import io.refcache.telemetry.Traces;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,8 @@ public final class WorkerPool implements AutoCloseable {
   private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
   /** Exactly one of {@code work} and {@code refusal} runs. */
-  private record Job(@Nullable String group, Set<?> keys, Runnable work, Runnable refusal, long deadline) {}
+  private record Job(
+      @Nullable String group, Set<?> keys, Runnable work, Runnable refusal, long deadline) {}
 
   private final String name;
   private final int threadCount;
@@ -44,7 +45,8 @@ public final class WorkerPool implements AutoCloseable {
   // Guarded by this.
   private final Deque<Job> waiting = new ArrayDeque<>();
   private final Map<String, Integer> runningByGroup = new HashMap<>();
-  private final Set<Object> runningKeys = new HashSet<>(); private int running;
+  private final Set<Object> runningKeys = new HashSet<>();
+  private int running;
 
   public WorkerPool(String name, int threadCount, int maxQueued) {
     this(name, threadCount, maxQueued, WriteContext.LONGEST_WAIT);
@@ -72,29 +74,43 @@ public final class WorkerPool implements AutoCloseable {
    * As {@link #submit}. A group, such as the writes to one ref, may stall as a whole. So it gets
    * another thread only while it has fewer than are free, and just one of the last quarter.
    */
-  public void submitInGroup(@Nullable String group, Exchange exchange, Runnable work) { submitInGroup(group, Set.of(), exchange, work); }
+  public void submitInGroup(@Nullable String group, Exchange exchange, Runnable work) {
+    submitInGroup(group, Set.of(), exchange, work);
+  }
 
-/** As {@link #submitInGroup}. Jobs that share a key run one at a time, and wait without a thread. */
-public void submitInGroup(@Nullable String group, Set<?> keys, Exchange exchange, Runnable work) { try { add(group, keys, forRequest(exchange, work), () -> exchange.fail(overloaded()), maxQueued);
+  /**
+   * As {@link #submitInGroup}. Jobs that share a key run one at a time, and wait without a thread.
+   */
+  public void submitInGroup(@Nullable String group, Set<?> keys, Exchange exchange, Runnable work) {
+    try {
+      add(group, keys, forRequest(exchange, work), () -> exchange.fail(overloaded()), maxQueued);
     } catch (RuntimeException noMemory) {
       exchange.fail(noMemory);
     }
   }
 
   /**
- * Answers from the event loop if {@code answer} does not block, and else from a worker. It may run twice, so it has no other effect.
- */
-public void answer(String group, Exchange exchange, Supplier<Answer> answer) {
-NonBlocking.attempt(answer).ifPresentOrElse(exchange::sendNow, () -> submitInGroup(group, exchange, () -> exchange.send(answer.get()))); }
+   * Answers from the event loop if {@code answer} does not block, and else from a worker. It may
+   * run twice, so it has no other effect.
+   */
+  public void answer(String group, Exchange exchange, Supplier<Answer> answer) {
+    NonBlocking.attempt(answer)
+        .ifPresentOrElse(
+            exchange::sendNow,
+            () -> submitInGroup(group, exchange, () -> exchange.send(answer.get())));
+  }
 
-/** Runs work that serves no single request, or else {@code refusal}. */
+  /** Runs work that serves no single request, or else {@code refusal}. */
   public void submit(Runnable work, Runnable refusal) {
     add(null, Set.of(), work, refusal, maxQueued);
   }
 
   /** Runs more work for a response that has begun. Its memory bounds their number. */
   void resume(Exchange exchange, Runnable work) {
-    add(null, Set.of(), forRequest(exchange, work),
+    add(
+        null,
+        Set.of(),
+        forRequest(exchange, work),
         () -> exchange.onEventLoop(exchange::abort),
         Integer.MAX_VALUE);
   }
@@ -115,9 +131,11 @@ NonBlocking.attempt(answer).ifPresentOrElse(exchange::sendNow, () -> submitInGro
     };
   }
 
-  private void add(@Nullable String group, Set<?> keys, Runnable work, Runnable refusal, int mostQueued) {
+  private void add(
+      @Nullable String group, Set<?> keys, Runnable work, Runnable refusal, int mostQueued) {
     var job =
-        new Job(group, keys, Traces.carry(work), refusal, System.nanoTime() + longestWait.toNanos());
+        new Job(
+            group, keys, Traces.carry(work), refusal, System.nanoTime() + longestWait.toNanos());
     boolean starts;
     boolean waits;
     synchronized (this) {
@@ -134,7 +152,9 @@ NonBlocking.attempt(answer).ifPresentOrElse(exchange::sendNow, () -> submitInGro
   private boolean tryToClaimThread(Job job) {
     int free = threadCount - running;
     int ofGroup = job.group() == null ? 0 : runningByGroup.getOrDefault(job.group(), 0);
-    if (free == 0 || !Collections.disjoint(runningKeys, job.keys()) || (ofGroup > 0 && (ofGroup >= free || free <= threadCount / 4))) {
+    if (free == 0
+        || !Collections.disjoint(runningKeys, job.keys())
+        || (ofGroup > 0 && (ofGroup >= free || free <= threadCount / 4))) {
       return false;
     }
     count(job, 1);
@@ -142,7 +162,12 @@ NonBlocking.attempt(answer).ifPresentOrElse(exchange::sendNow, () -> submitInGro
   }
 
   private void count(Job job, int step) {
-    running += step; if (step > 0) { runningKeys.addAll(job.keys()); } else { runningKeys.removeAll(job.keys()); }
+    running += step;
+    if (step > 0) {
+      runningKeys.addAll(job.keys());
+    } else {
+      runningKeys.removeAll(job.keys());
+    }
     if (job.group() != null) {
       runningByGroup.merge(job.group(), step, (now, more) -> now + more == 0 ? null : now + more);
     }

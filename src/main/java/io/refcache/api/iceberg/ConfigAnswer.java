@@ -1,25 +1,36 @@
 package io.refcache.api.iceberg;
+
 import static java.util.Objects.requireNonNull;
-import io.refcache.warehouse.Warehouses;
+
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Query;
 import io.refcache.warehouse.Warehouse;
+import io.refcache.warehouse.Warehouses;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import io.refcache.api.http.Query;
-import java.util.Map;
-import java.util.List;
-import io.vertx.core.http.HttpServerRequest;
-import io.refcache.api.http.Answer;
 
 /** The answer to {@code /v1/config}. It holds the request's own host, so it is never cached. */
 final class ConfigAnswer {
   private ConfigAnswer() {}
 
-  static Answer of(HttpServerRequest request, Prefix base, Warehouses warehouses, String defaultBranch) {
+  static Answer of(
+      HttpServerRequest request, Prefix base, Warehouses warehouses, String defaultBranch) {
     // Some clients have no other place for a branch than "dev|lake" as the warehouse.
     String asked = new Query(request.query()).get("warehouse");
     Prefix chosen = asked != null && asked.contains("|") ? Prefix.of(asked) : new Prefix("", asked);
-    Warehouse warehouse = warehouses.select(base.warehouse() != null && chosen.warehouse() == null ? base.warehouse() : chosen.warehouse());
-    String ref = Stream.of(chosen.ref(), base.ref(), defaultBranch).filter(each -> !each.isEmpty() && !each.equals("-")).findFirst().orElseThrow();
+    Warehouse warehouse =
+        warehouses.select(
+            base.warehouse() != null && chosen.warehouse() == null
+                ? base.warehouse()
+                : chosen.warehouse());
+    String ref =
+        Stream.of(chosen.ref(), base.ref(), defaultBranch)
+            .filter(each -> !each.isEmpty() && !each.equals("-"))
+            .findFirst()
+            .orElseThrow();
     var prefix = new Prefix(ref, warehouses.isDefault(warehouse) ? null : warehouse.name());
     requireNonNull(prefix.revision(defaultBranch));
 
@@ -35,10 +46,37 @@ final class ConfigAnswer {
 
     // Nessie's SQL extensions for Spark manage branches through these.
     String root = request.scheme() + "://" + request.authority();
-    Map<String, String> overrides = new TreeMap<>(Map.of("nessie.is-nessie-catalog", "true", "nessie.core-base-uri", root + "/api/", "nessie.iceberg-base-uri", root + IcebergPath.ROOT + "/", "nessie.prefix-pattern", "{ref}|{warehouse}", "nessie.default-branch.name", defaultBranch));
+    Map<String, String> overrides =
+        new TreeMap<>(
+            Map.of(
+                "nessie.is-nessie-catalog",
+                "true",
+                "nessie.core-base-uri",
+                root + "/api/",
+                "nessie.iceberg-base-uri",
+                root + IcebergPath.ROOT + "/",
+                "nessie.prefix-pattern",
+                "{ref}|{warehouse}",
+                "nessie.default-branch.name",
+                defaultBranch));
     overrides.putAll(warehouse.settings().overrides());
 
-    List<String> endpoints = Route.ALL.stream().filter(route -> route != Route.CONFIG).map(route -> route.method() + " " + route.path()).toList();
-    return Answer.of(IcebergJson.bytes(new TreeMap<>(Map.of("defaults", defaults, "overrides", overrides, "endpoints", endpoints, "idempotency-key-lifetime", "PT24H"))));
+    List<String> endpoints =
+        Route.ALL.stream()
+            .filter(route -> route != Route.CONFIG)
+            .map(route -> route.method() + " " + route.path())
+            .toList();
+    return Answer.of(
+        IcebergJson.bytes(
+            new TreeMap<>(
+                Map.of(
+                    "defaults",
+                    defaults,
+                    "overrides",
+                    overrides,
+                    "endpoints",
+                    endpoints,
+                    "idempotency-key-lifetime",
+                    "PT24H"))));
   }
 }

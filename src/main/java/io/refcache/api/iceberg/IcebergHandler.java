@@ -1,21 +1,23 @@
 package io.refcache.api.iceberg;
+
 import static java.util.Objects.requireNonNull;
-import io.refcache.warehouse.Warehouses;
-import io.refcache.telemetry.Traces;
-import jakarta.inject.Singleton;
-import io.vertx.ext.web.RoutingContext;
-import io.refcache.api.http.RequestBody;
-import io.refcache.model.RepositoryDescription;
+
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.support.MemoryBudget;
-import java.util.Map;
-import io.refcache.settings.Limits;
-import io.vertx.core.http.HttpServerRequest;
-import io.refcache.api.http.Exchange;
-import java.util.EnumMap;
-import io.refcache.api.http.Endpoint;
 import io.refcache.access.Callers;
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Endpoint;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.model.RepositoryDescription;
+import io.refcache.settings.Limits;
+import io.refcache.support.MemoryBudget;
+import io.refcache.telemetry.Traces;
+import io.refcache.warehouse.Warehouses;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** Takes every request under {@code /iceberg}, on the event loop. */
 @Singleton
@@ -32,12 +34,27 @@ final class IcebergHandler {
   private final String defaultBranch;
   private final int maxBodyBytes;
 
-  IcebergHandler(IcebergProtocol protocol, Callers callers, Warehouses warehouses, NamespaceReads namespaceReads, TableReads tableReads, IcebergWrites writes, RepositoryDescription description, Limits limits, MemoryBudget budget, MeterRegistry meters) {
-    this.callers = callers; this.warehouses = warehouses; this.namespaceReads = namespaceReads; this.tableReads = tableReads; this.writes = writes;
+  IcebergHandler(
+      IcebergProtocol protocol,
+      Callers callers,
+      Warehouses warehouses,
+      NamespaceReads namespaceReads,
+      TableReads tableReads,
+      IcebergWrites writes,
+      RepositoryDescription description,
+      Limits limits,
+      MemoryBudget budget,
+      MeterRegistry meters) {
+    this.callers = callers;
+    this.warehouses = warehouses;
+    this.namespaceReads = namespaceReads;
+    this.tableReads = tableReads;
+    this.writes = writes;
     this.defaultBranch = description.defaultBranch();
     this.maxBodyBytes = limits.maxBodyBytes();
     this.unknown = new Endpoint(protocol, "iceberg_unknown", meters, budget);
-    Route.ALL.forEach(route -> endpoints.put(route, new Endpoint(protocol, route.label(), meters, budget)));
+    Route.ALL.forEach(
+        route -> endpoints.put(route, new Endpoint(protocol, route.label(), meters, budget)));
   }
 
   void handle(RoutingContext routing) {
@@ -50,7 +67,8 @@ final class IcebergHandler {
       return;
     }
     Traces.nameRequest(path.route().label(), path.route().template());
-    Exchange exchange = requireNonNull(endpoints.get(path.route())).begin(request, callers.of(routing));
+    Exchange exchange =
+        requireNonNull(endpoints.get(path.route())).begin(request, callers.of(routing));
     exchange.attempt(() -> dispatch(exchange, path));
   }
 
@@ -60,7 +78,8 @@ final class IcebergHandler {
       exchange.sendNow(ConfigAnswer.of(exchange.request(), prefix, warehouses, defaultBranch));
       return;
     }
-    var call = new Call(exchange, path, prefix, warehouses.select(prefix.warehouse()), defaultBranch);
+    var call =
+        new Call(exchange, path, prefix, warehouses.select(prefix.warehouse()), defaultBranch);
     switch (path.route()) {
       case LOAD_TABLE, LOAD_VIEW -> tableReads.load(call);
       case TABLE_EXISTS, VIEW_EXISTS -> tableReads.exists(call);

@@ -1,10 +1,11 @@
 package io.refcache.api.iceberg;
-import io.refcache.api.http.Query;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.Arrays;
-import java.util.ArrayList;
+
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Query;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A path of the form {@code /iceberg[/<base>]/v1[/<prefix>]/<route>}. All parts are still escaped.
@@ -18,10 +19,17 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
   /** Bounds the search. A ref's name may come with its slashes unescaped. */
   private static final int MAX_SEGMENTS = 40;
 
-  static boolean covers(@Nullable String path) { return path != null && path.startsWith(ROOT) && (path.length() == ROOT.length() || path.charAt(ROOT.length()) == '/'); }
+  static boolean covers(@Nullable String path) {
+    return path != null
+        && path.startsWith(ROOT)
+        && (path.length() == ROOT.length() || path.charAt(ROOT.length()) == '/');
+  }
 
   static IcebergPath parse(String method, String path) {
-    List<String> segments = Arrays.asList(path.substring(ROOT.length(), path.length() - (path.endsWith("/") ? 1 : 0)).split("/", MAX_SEGMENTS));
+    List<String> segments =
+        Arrays.asList(
+            path.substring(ROOT.length(), path.length() - (path.endsWith("/") ? 1 : 0))
+                .split("/", MAX_SEGMENTS));
     List<String> allowed = new ArrayList<>();
     for (int version = 1; version < segments.size() && allowed.isEmpty(); version++) {
       if (!segments.get(version).equals("v1")) {
@@ -30,12 +38,18 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
       // A prefix of one segment is the rule, so it is tried before none.
       for (int tried = 0; tried < segments.size() - version && allowed.isEmpty(); tried++) {
         int length = tried < 2 ? 1 - tried : tried;
-        List<String> rest = segments.subList(Math.min(segments.size(), version + 1 + length), segments.size());
+        List<String> rest =
+            segments.subList(Math.min(segments.size(), version + 1 + length), segments.size());
         for (Route route : Route.ALL) {
           if (route.matches(rest) && (route != Route.CONFIG || length == 0)) {
             if (route.method().equals(method)) {
               String prefix = String.join("/", segments.subList(version + 1, version + 1 + length));
-              return new IcebergPath(route, prefix.isEmpty() ? String.join("/", segments.subList(1, version)).replaceFirst("/$", "") : prefix, rest);
+              return new IcebergPath(
+                  route,
+                  prefix.isEmpty()
+                      ? String.join("/", segments.subList(1, version)).replaceFirst("/$", "")
+                      : prefix,
+                  rest);
             }
             allowed.add(route.method());
           }
@@ -45,14 +59,27 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
     if (!allowed.isEmpty()) {
       throw ApiException.methodNotAllowed(method, String.join(", ", allowed));
     }
-    throw ApiException.of(404, path.endsWith("/oauth/tokens") ? "This server gives out no tokens. Set the client's oauth2-server-uri to your issuer's token endpoint."
-      : "There is no route " + path + ". Give Iceberg's REST client the URL /iceberg or /iceberg/<branch>; /iceberg/v1/config lists the routes.");
+    throw ApiException.of(
+        404,
+        path.endsWith("/oauth/tokens")
+            ? "This server gives out no tokens. Set the client's oauth2-server-uri to your issuer's token endpoint."
+            : "There is no route "
+                + path
+                + ". Give Iceberg's REST client the URL /iceberg or /iceberg/<branch>; /iceberg/v1/config lists the routes.");
   }
 
-  /** Java's client before 1.12 sends a space as a plus sign, and every client escapes a real one. */
-  List<String> namespace() { return levels(Query.decode(rest.get(1))); }
+  /**
+   * Java's client before 1.12 sends a space as a plus sign, and every client escapes a real one.
+   */
+  List<String> namespace() {
+    return levels(Query.decode(rest.get(1)));
+  }
 
-  String name() { return Query.decode(rest.get(3)); }
+  String name() {
+    return Query.decode(rest.get(3));
+  }
 
-  static List<String> levels(String joined) { return joined.isEmpty() ? List.of() : List.of(joined.split("\u001f", -1)); }
+  static List<String> levels(String joined) {
+    return joined.isEmpty() ? List.of() : List.of(joined.split("\u001f", -1));
+  }
 }

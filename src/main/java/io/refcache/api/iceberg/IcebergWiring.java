@@ -1,51 +1,93 @@
 package io.refcache.api.iceberg;
-import io.refcache.warehouse.Warehouses;
-import io.refcache.tables.Tables;
-import jakarta.inject.Singleton;
-import io.refcache.settings.Settings;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.api.http.RouteOrder;
-import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.repository.Repository;
-import io.refcache.store.RefStore;
-import jakarta.inject.Provider;
-import jakarta.enterprise.inject.Produces;
+import io.refcache.settings.Settings;
 import io.refcache.store.OwnerStore;
-import jakarta.enterprise.event.Observes;
-import io.refcache.api.http.NodeStarted;
-import io.refcache.tables.Namespaces;
-import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.store.RefStore;
 import io.refcache.tables.MetadataStore;
-import io.refcache.warehouse.MetadataFiles;
-import io.refcache.warehouse.DirectoryScan;
+import io.refcache.tables.Namespaces;
+import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
+import io.refcache.warehouse.DirectoryScan;
+import io.refcache.warehouse.MetadataFiles;
+import io.refcache.warehouse.Warehouses;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
 
-/** Mounts the protocol. Its parts are built at the first request, so a node that gets none pays nothing. */
+/**
+ * Mounts the protocol. Its parts are built at the first request, so a node that gets none pays
+ * nothing.
+ */
 @Singleton
 final class IcebergWiring {
   void mount(@Observes NodeStarted started, Provider<IcebergHandler> handler) {
-    started.router().route().order(RouteOrder.ICEBERG).handler(routing -> {
-      if (IcebergPath.covers(routing.request().path())) {
-        handler.get().handle(routing);
-      } else {
-        routing.next();
-      }
-    });
+    started
+        .router()
+        .route()
+        .order(RouteOrder.ICEBERG)
+        .handler(
+            routing -> {
+              if (IcebergPath.covers(routing.request().path())) {
+                handler.get().handle(routing);
+              } else {
+                routing.next();
+              }
+            });
   }
 
-  @Produces @Singleton Warehouses warehouses(Settings settings, MeterRegistry meters) { return new Warehouses(settings.catalog(), meters); }
+  @Produces
+  @Singleton
+  Warehouses warehouses(Settings settings, MeterRegistry meters) {
+    return new Warehouses(settings.catalog(), meters);
+  }
 
-  @Produces @Singleton Directories directories(Settings settings, OwnerStore owners, RefStore refs, Repository repository, RepositoryDescription description, Warehouses warehouses, ResultCache<Result> results) {
-    var scan = settings.access().rulesEnabled() ? new DirectoryScan(refs, repository, description.defaultBranch(), warehouses, owners) : null;
+  @Produces
+  @Singleton
+  Directories directories(
+      Settings settings,
+      OwnerStore owners,
+      RefStore refs,
+      Repository repository,
+      RepositoryDescription description,
+      Warehouses warehouses,
+      ResultCache<Result> results) {
+    var scan =
+        settings.access().rulesEnabled()
+            ? new DirectoryScan(refs, repository, description.defaultBranch(), warehouses, owners)
+            : null;
     return new Directories(owners, scan, results);
   }
 
-  @Produces @Singleton MetadataStore store(Settings settings, Warehouses warehouses, Directories directories, ResultCache<Result> results) {
-    return new MetadataStore(warehouses, new MetadataFiles(warehouses, settings.catalog().maxMetadataBytes(), results), directories);
+  @Produces
+  @Singleton
+  MetadataStore store(
+      Settings settings,
+      Warehouses warehouses,
+      Directories directories,
+      ResultCache<Result> results) {
+    return new MetadataStore(
+        warehouses,
+        new MetadataFiles(warehouses, settings.catalog().maxMetadataBytes(), results),
+        directories);
   }
 
-  @Produces @Singleton Namespaces namespaces(Repository repository) { return new Namespaces(repository); }
+  @Produces
+  @Singleton
+  Namespaces namespaces(Repository repository) {
+    return new Namespaces(repository);
+  }
 
-  @Produces @Singleton Tables tables(Namespaces namespaces, MetadataStore store, Directories directories) { return new Tables(namespaces, store, directories); }
+  @Produces
+  @Singleton
+  Tables tables(Namespaces namespaces, MetadataStore store, Directories directories) {
+    return new Tables(namespaces, store, directories);
+  }
 }

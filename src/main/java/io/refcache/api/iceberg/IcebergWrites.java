@@ -1,55 +1,57 @@
 package io.refcache.api.iceberg;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refcache.api.serving.WriteService;
-import io.refcache.api.serving.WriteRequest;
-import io.refcache.repository.WriteContext;
-import io.refcache.api.http.WorkerPools;
-import io.refcache.api.http.WorkerPool;
-import io.refcache.warehouse.Warehouses;
-import io.refcache.warehouse.Warehouse;
-import io.refcache.tables.ViewFormat;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
-import io.refcache.tables.Tables;
-import org.apache.iceberg.TableMetadata;
-import io.refcache.tables.TableFormat;
-import io.refcache.tables.Stored;
-import jakarta.inject.Singleton;
-import java.util.Set;
-import io.refcache.repository.Revision;
-import io.refcache.api.http.RequestBody;
-import io.refcache.repository.Repository;
-import org.apache.iceberg.rest.requests.ReportMetricsRequest;
-import org.apache.iceberg.rest.requests.RenameTableRequest;
-import org.apache.iceberg.rest.requests.RegisterViewRequest;
-import org.apache.iceberg.rest.requests.RegisterTableRequest;
-import io.refcache.access.Permission;
-import io.refcache.tables.Namespaces;
-import io.vertx.core.MultiMap;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.refcache.settings.Limits;
-import io.refcache.model.Hash;
-import io.refcache.warehouse.Grant;
-import java.util.function.Function;
-import io.refcache.api.http.Exchange;
-import org.apache.iceberg.rest.requests.CreateViewRequest;
-import org.apache.iceberg.rest.requests.CreateTableRequest;
-import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
-import org.projectnessie.model.ContentKey;
-import org.apache.iceberg.rest.requests.CommitTransactionRequest;
-import io.refcache.api.serving.CommitHeaders;
-import io.refcache.access.Caller;
-import io.refcache.tables.BranchWrite;
-import java.util.ArrayList;
-import io.refcache.api.http.ApiException;
-import io.refcache.api.http.Answer;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Bytes;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.http.WorkerPools;
+import io.refcache.api.serving.CommitHeaders;
+import io.refcache.api.serving.WriteRequest;
+import io.refcache.api.serving.WriteService;
+import io.refcache.model.Hash;
+import io.refcache.repository.Repository;
+import io.refcache.repository.Revision;
+import io.refcache.repository.WriteContext;
+import io.refcache.settings.Limits;
+import io.refcache.tables.BranchWrite;
+import io.refcache.tables.Namespaces;
+import io.refcache.tables.Stored;
+import io.refcache.tables.TableFormat;
+import io.refcache.tables.Tables;
+import io.refcache.tables.ViewFormat;
+import io.refcache.warehouse.Grant;
+import io.refcache.warehouse.Warehouse;
+import io.refcache.warehouse.Warehouses;
+import io.vertx.core.MultiMap;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.rest.requests.CommitTransactionRequest;
+import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.CreateViewRequest;
+import org.apache.iceberg.rest.requests.RegisterTableRequest;
+import org.apache.iceberg.rest.requests.RegisterViewRequest;
+import org.apache.iceberg.rest.requests.RenameTableRequest;
+import org.apache.iceberg.rest.requests.ReportMetricsRequest;
+import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.projectnessie.model.ContentKey;
 
 /** Turns write requests into calls of {@link Tables} and {@link Namespaces}. */
 @Singleton
@@ -64,29 +66,52 @@ final class IcebergWrites {
   private final MeterRegistry meters;
   private final int maxTables;
 
-  IcebergWrites(WriteService writes, Repository repository, Tables tables, Namespaces namespaces, Warehouses warehouses, WorkerPools workers, StorageWorkers storageWorkers, Limits limits, MeterRegistry meters) {
-    this.writes = writes; this.repository = repository; this.tables = tables; this.namespaces = namespaces; this.warehouses = warehouses;
-    this.parsers = workers.reads(); this.commits = storageWorkers.commits; this.meters = meters; this.maxTables = limits.maxOperations();
+  IcebergWrites(
+      WriteService writes,
+      Repository repository,
+      Tables tables,
+      Namespaces namespaces,
+      Warehouses warehouses,
+      WorkerPools workers,
+      StorageWorkers storageWorkers,
+      Limits limits,
+      MeterRegistry meters) {
+    this.writes = writes;
+    this.repository = repository;
+    this.tables = tables;
+    this.namespaces = namespaces;
+    this.warehouses = warehouses;
+    this.parsers = workers.reads();
+    this.commits = storageWorkers.commits;
+    this.meters = meters;
+    this.maxTables = limits.maxOperations();
   }
 
   void drop(Call call) {
     Hash noBody = Hash.digest(new byte[0]);
     if (call.route() == Route.DROP_NAMESPACE) {
       ContentKey key = call.namespace();
-      withoutFiles(call, noBody, call.revision(), write -> noContent(() -> namespaces.drop(write, key)));
+      withoutFiles(
+          call, noBody, call.revision(), write -> noContent(() -> namespaces.drop(write, key)));
     } else {
       Target target = call.target();
-      withoutFiles(call, noBody, target.revision(), write -> noContent(() -> tables.drop(write, call.route().format(), target.key())));
+      withoutFiles(
+          call,
+          noBody,
+          target.revision(),
+          write -> noContent(() -> tables.drop(write, call.route().format(), target.key())));
     }
   }
 
   /** The body may name the ref and the tables, so it is parsed before the write is queued. */
   void submit(Call call, RequestBody body) {
     Exchange exchange = call.exchange();
-    parsers.submit(exchange, () -> {
-      Runnable queue = body.parse(json -> parse(call, json));
-      exchange.onEventLoop(() -> exchange.attempt(queue));
-    });
+    parsers.submit(
+        exchange,
+        () -> {
+          Runnable queue = body.parse(json -> parse(call, json));
+          exchange.onEventLoop(() -> exchange.attempt(queue));
+        });
   }
 
   /** Returns what queues the write. */
@@ -99,23 +124,60 @@ final class IcebergWrites {
         if (key.getElementCount() == 0) {
           throw ApiException.badRequest("A namespace needs a name");
         }
-        yield () -> withoutFiles(call, digest, call.revision(), write -> answer(namespaces.create(write, key, request.properties(), call.warehouse(), properties -> IcebergJson.text(NamespaceReads.toJson(key, properties)))));
+        yield () ->
+            withoutFiles(
+                call,
+                digest,
+                call.revision(),
+                write ->
+                    answer(
+                        namespaces.create(
+                            write,
+                            key,
+                            request.properties(),
+                            call.warehouse(),
+                            properties ->
+                                IcebergJson.text(NamespaceReads.toJson(key, properties)))));
       }
       case UPDATE_NAMESPACE -> {
         var request = IcebergJson.read(json, UpdateNamespacePropertiesRequest.class);
         ContentKey key = call.namespace();
-        yield () -> withoutFiles(call, digest, call.revision(), write -> answer(namespaces.update(write, key, request.updates(), request.removals(), IcebergJson::text)));
+        yield () ->
+            withoutFiles(
+                call,
+                digest,
+                call.revision(),
+                write ->
+                    answer(
+                        namespaces.update(
+                            write, key, request.updates(), request.removals(), IcebergJson::text)));
       }
-      case CREATE_TABLE -> createTable(call, digest, IcebergJson.read(json, CreateTableRequest.class));
+      case CREATE_TABLE ->
+          createTable(call, digest, IcebergJson.read(json, CreateTableRequest.class));
       case CREATE_VIEW -> {
         var request = IcebergJson.read(json, CreateViewRequest.class);
         Target target = call.target(request.name());
-        var creation = new Tables.Creation<>(ViewFormat.INSTANCE, target.key(), call.warehouse(), request.location(), request.properties(), location -> ViewFormat.create(request, location));
-        yield () -> withFiles(call, digest, List.of(target), write -> tables.create(write, creation, stored -> answer(call, stored, request.name(), false)));
+        var creation =
+            new Tables.Creation<>(
+                ViewFormat.INSTANCE,
+                target.key(),
+                call.warehouse(),
+                request.location(),
+                request.properties(),
+                location -> ViewFormat.create(request, location));
+        yield () ->
+            withFiles(
+                call,
+                digest,
+                List.of(target),
+                write ->
+                    tables.create(
+                        write, creation, stored -> answer(call, stored, request.name(), false)));
       }
       case REGISTER_TABLE -> {
         var request = IcebergJson.read(json, RegisterTableRequest.class);
-        yield register(call, digest, request.name(), request.metadataLocation(), request.overwrite());
+        yield register(
+            call, digest, request.name(), request.metadataLocation(), request.overwrite());
       }
       case REGISTER_VIEW -> {
         var request = IcebergJson.read(json, RegisterViewRequest.class);
@@ -124,20 +186,48 @@ final class IcebergWrites {
       case UPDATE_TABLE, UPDATE_VIEW -> {
         var request = IcebergJson.read(json, UpdateTableRequest.class);
         Target target = call.target();
-        yield () -> withFiles(call, digest, List.of(target), write -> tables.update(write, call.route().format(), target.key(), request, stored -> answer(call, stored, call.path().name(), false)));
+        yield () ->
+            withFiles(
+                call,
+                digest,
+                List.of(target),
+                write ->
+                    tables.update(
+                        write,
+                        call.route().format(),
+                        target.key(),
+                        request,
+                        stored -> answer(call, stored, call.path().name(), false)));
       }
-      case COMMIT_TRANSACTION -> transaction(call, digest, IcebergJson.read(json, CommitTransactionRequest.class));
+      case COMMIT_TRANSACTION ->
+          transaction(call, digest, IcebergJson.read(json, CommitTransactionRequest.class));
       case RENAME_TABLE, RENAME_VIEW -> {
         var request = IcebergJson.read(json, RenameTableRequest.class);
         Target from = call.target(request.source());
         Target to = call.target(request.destination());
         // "orders@dev" to "sales" stays on dev.
-        Revision revision = to.revision().equals(call.revision()) ? from.revision() : oneRevision(List.of(from, to));
-        yield () -> withoutFiles(call, digest, revision, write -> noContent(() -> tables.rename(write, call.route().format(), from.key(), to.key())));
+        Revision revision =
+            to.revision().equals(call.revision())
+                ? from.revision()
+                : oneRevision(List.of(from, to));
+        yield () ->
+            withoutFiles(
+                call,
+                digest,
+                revision,
+                write ->
+                    noContent(
+                        () -> tables.rename(write, call.route().format(), from.key(), to.key())));
       }
       case REPORT_METRICS -> {
-        call.exchange().caller().require(Permission.VIEW_REFERENCE, call.target().revision().nameOrDetached());
-        String type = IcebergJson.read(json, ReportMetricsRequest.class).reportType().name().toLowerCase(Locale.ROOT);
+        call.exchange()
+            .caller()
+            .require(Permission.VIEW_REFERENCE, call.target().revision().nameOrDetached());
+        String type =
+            IcebergJson.read(json, ReportMetricsRequest.class)
+                .reportType()
+                .name()
+                .toLowerCase(Locale.ROOT);
         meters.counter("refcache.iceberg.reports", "type", type).increment();
         yield () -> call.exchange().sendNow(Answer.NO_CONTENT);
       }
@@ -147,14 +237,42 @@ final class IcebergWrites {
 
   private Runnable createTable(Call call, Hash digest, CreateTableRequest request) {
     Target target = call.target(request.name());
-    var creation = new Tables.Creation<>(TableFormat.INSTANCE, target.key(), call.warehouse(), request.location(), request.properties(), location -> TableFormat.create(request, location));
-    Function<Stored<TableMetadata>, Answer> answer = stored -> answer(call, stored, request.name(), true);
-    return () -> withFiles(call, digest, List.of(target), write -> request.stageCreate() ? tables.stage(write, creation, answer) : tables.create(write, creation, answer));
+    var creation =
+        new Tables.Creation<>(
+            TableFormat.INSTANCE,
+            target.key(),
+            call.warehouse(),
+            request.location(),
+            request.properties(),
+            location -> TableFormat.create(request, location));
+    Function<Stored<TableMetadata>, Answer> answer =
+        stored -> answer(call, stored, request.name(), true);
+    return () ->
+        withFiles(
+            call,
+            digest,
+            List.of(target),
+            write ->
+                request.stageCreate()
+                    ? tables.stage(write, creation, answer)
+                    : tables.create(write, creation, answer));
   }
 
   private Runnable register(Call call, Hash digest, String name, String file, boolean overwrite) {
     Target target = call.target(name);
-    return () -> withFiles(call, digest, List.of(target), write -> tables.register(write, call.route().format(), target.key(), file, overwrite, stored -> answer(call, stored, name, true)));
+    return () ->
+        withFiles(
+            call,
+            digest,
+            List.of(target),
+            write ->
+                tables.register(
+                    write,
+                    call.route().format(),
+                    target.key(),
+                    file,
+                    overwrite,
+                    stored -> answer(call, stored, name, true)));
   }
 
   private Runnable transaction(Call call, Hash digest, CommitTransactionRequest request) {
@@ -170,28 +288,57 @@ final class IcebergWrites {
         throw ApiException.badRequest("The transaction names " + change.identifier() + " twice");
       }
     }
-    return () -> withFiles(call, digest, targets, write -> noContent(() -> tables.updateAll(write, changes)));
+    return () ->
+        withFiles(
+            call, digest, targets, write -> noContent(() -> tables.updateAll(write, changes)));
   }
 
-  /** Writes to one table wait for each other here, so that each writes a file only if it is likely to land. */
-  private void withFiles(Call call, Hash bodyDigest, List<Target> targets, Function<BranchWrite, Answer> work) {
+  /**
+   * Writes to one table wait for each other here, so that each writes a file only if it is likely
+   * to land.
+   */
+  private void withFiles(
+      Call call, Hash bodyDigest, List<Target> targets, Function<BranchWrite, Answer> work) {
     String branch = branchOf(oneRevision(targets));
     Exchange exchange = call.exchange();
-    writes.submit(exchange, branch, job -> commits.submitInGroup(call.warehouse().name(), Set.copyOf(targets), exchange, job), request -> run(call, bodyDigest, branch, request, work));
+    writes.submit(
+        exchange,
+        branch,
+        job -> commits.submitInGroup(call.warehouse().name(), Set.copyOf(targets), exchange, job),
+        request -> run(call, bodyDigest, branch, request, work));
   }
 
-  private void withoutFiles(Call call, Hash bodyDigest, Revision revision, Function<BranchWrite, Answer> work) {
+  private void withoutFiles(
+      Call call, Hash bodyDigest, Revision revision, Function<BranchWrite, Answer> work) {
     String branch = branchOf(revision);
     writes.submit(call.exchange(), branch, request -> run(call, bodyDigest, branch, request, work));
   }
 
-  private Answer run(Call call, Hash bodyDigest, String branch, WriteRequest request, Function<BranchWrite, Answer> work) {
+  private Answer run(
+      Call call,
+      Hash bodyDigest,
+      String branch,
+      WriteRequest request,
+      Function<BranchWrite, Answer> work) {
     request.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
     Caller caller = call.exchange().caller();
     // Stored with receipts. The ref is the key's scope, however the path spells it.
-    Hash fingerprint = Hash.digest(IcebergJson.bytes(List.of(caller.principal(), call.route().method(), call.path().rest(), bodyDigest.toString())));
+    Hash fingerprint =
+        Hash.digest(
+            IcebergJson.bytes(
+                List.of(
+                    caller.principal(),
+                    call.route().method(),
+                    call.path().rest(),
+                    bodyDigest.toString())));
     MultiMap headers = call.exchange().request().headers();
-    var write = new BranchWrite(repository, branch, caller, () -> request.context(unused -> fingerprint, WriteContext.ReceiptCodec.TEXT), meta -> CommitHeaders.apply(meta, headers));
+    var write =
+        new BranchWrite(
+            repository,
+            branch,
+            caller,
+            () -> request.context(unused -> fingerprint, WriteContext.ReceiptCodec.TEXT),
+            meta -> CommitHeaders.apply(meta, headers));
     Answer answer = work.apply(write);
     if (write.hasCommitted()) {
       request.markCommitted();
@@ -199,19 +346,32 @@ final class IcebergWrites {
     return answer;
   }
 
-  /** @param vend false where the client has its credentials already, as after a commit */
+  /**
+   * @param vend false where the client has its credentials already, as after a commit
+   */
   private Answer answer(Call call, Stored<?> stored, String name, boolean vend) {
-    Warehouse warehouse = warehouses.of(requireNonNullElse(stored.file(), stored.directories().get(0).text()));
-    Delegation delegation = stored.format() instanceof TableFormat ? Delegation.choose(call.exchange().request(), warehouse) : Delegation.NONE;
+    Warehouse warehouse =
+        warehouses.of(requireNonNullElse(stored.file(), stored.directories().get(0).text()));
+    Delegation delegation =
+        stored.format() instanceof TableFormat
+            ? Delegation.choose(call.exchange().request(), warehouse)
+            : Delegation.NONE;
     byte[] beginning = MetadataBody.beginning(stored);
     if (vend && delegation == Delegation.VENDED_CREDENTIALS) {
       var grant = new Grant(call.exchange().caller().principal(), stored.directories(), true);
-      return Answer.ofSecret(Bytes.concat(beginning, MetadataBody.secretEnding(warehouse, grant, call.pathOf(name))));
+      return Answer.ofSecret(
+          Bytes.concat(beginning, MetadataBody.secretEnding(warehouse, grant, call.pathOf(name))));
     }
-    return Answer.ofTagged(Bytes.concat(beginning, MetadataBody.ending(warehouse, delegation == Delegation.REMOTE_SIGNING ? call.pathOf(name) : null)));
+    return Answer.ofTagged(
+        Bytes.concat(
+            beginning,
+            MetadataBody.ending(
+                warehouse, delegation == Delegation.REMOTE_SIGNING ? call.pathOf(name) : null)));
   }
 
-  private static Answer answer(String json) { return Answer.of(json.getBytes(UTF_8)); }
+  private static Answer answer(String json) {
+    return Answer.of(json.getBytes(UTF_8));
+  }
 
   private static Answer noContent(Runnable write) {
     write.run();
@@ -227,7 +387,8 @@ final class IcebergWrites {
 
   private static String branchOf(Revision revision) {
     if (!revision.isPlainName()) {
-      throw ApiException.badRequest("A commit that is named by its hash or time is read-only. Name a branch to write.");
+      throw ApiException.badRequest(
+          "A commit that is named by its hash or time is read-only. Name a branch to write.");
     }
     return requireNonNull(revision.name());
   }

@@ -1,15 +1,17 @@
 package io.refcache.api.iceberg;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.List;
-import java.util.Iterator;
-import io.refcache.model.Hash;
-import org.projectnessie.model.ContentKey;
-import io.refcache.api.http.ChargedBuffer;
-import io.refcache.api.http.BodyWriter;
-import java.util.Base64;
+
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.ChargedBuffer;
+import io.refcache.model.Hash;
+import java.util.Base64;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.projectnessie.model.ContentKey;
 
 /** One page of namespaces, or of tables or views. */
 final class Listing implements BodyWriter {
@@ -27,9 +29,15 @@ final class Listing implements BodyWriter {
       throw invalid();
     }
 
-    String token() { return Base64.getUrlEncoder().withoutPadding().encodeToString((commit + ":" + name).getBytes(UTF_8)); }
+    String token() {
+      return Base64.getUrlEncoder()
+          .withoutPadding()
+          .encodeToString((commit + ":" + name).getBytes(UTF_8));
+    }
 
-    private static ApiException invalid() { return ApiException.badRequest("The pageToken is not one that this server gave"); }
+    private static ApiException invalid() {
+      return ApiException.badRequest("The pageToken is not one that this server gave");
+    }
   }
 
   private final boolean ofNamespaces;
@@ -38,18 +46,41 @@ final class Listing implements BodyWriter {
   private final long size;
   private long count;
 
-  Listing(boolean ofNamespaces, Hash commit, Iterator<ContentKey> keys, long size) { this.ofNamespaces = ofNamespaces; this.commit = commit; this.keys = keys; this.size = size; }
+  Listing(boolean ofNamespaces, Hash commit, Iterator<ContentKey> keys, long size) {
+    this.ofNamespaces = ofNamespaces;
+    this.commit = commit;
+    this.keys = keys;
+    this.size = size;
+  }
 
-  @Override public boolean writeNext(ChargedBuffer out) {
-    var text = new StringBuilder(count > 0 ? "" : ofNamespaces ? "{\"namespaces\":[" : "{\"identifiers\":[");
+  @Override
+  public boolean writeNext(ChargedBuffer out) {
+    var text =
+        new StringBuilder(
+            count > 0 ? "" : ofNamespaces ? "{\"namespaces\":[" : "{\"identifiers\":[");
     while (text.length() < PIECE_BYTES && count < size && keys.hasNext()) {
       List<String> elements = keys.next().getElements();
       int last = elements.size() - 1;
-      text.append(count++ > 0 ? "," : "").append(IcebergJson.text(ofNamespaces ? elements : new TreeMap<>(Map.of("namespace", elements.subList(0, last), "name", elements.get(last)))));
+      text.append(count++ > 0 ? "," : "")
+          .append(
+              IcebergJson.text(
+                  ofNamespaces
+                      ? elements
+                      : new TreeMap<>(
+                          Map.of(
+                              "namespace",
+                              elements.subList(0, last),
+                              "name",
+                              elements.get(last)))));
     }
     boolean more = count < size && keys.hasNext();
     if (!more) {
-      text.append("],\"next-page-token\":").append(keys.hasNext() ? '"' + new Position(commit, keys.next().getName()).token() + '"' : "null").append('}');
+      text.append("],\"next-page-token\":")
+          .append(
+              keys.hasNext()
+                  ? '"' + new Position(commit, keys.next().getName()).token() + '"'
+                  : "null")
+          .append('}');
     }
     out.write(text.toString().getBytes(UTF_8));
     return more;

@@ -1,23 +1,29 @@
 package io.refcache.api.iceberg;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refcache.warehouse.Warehouse;
-import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
 import io.refcache.tables.Stored;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
 import io.refcache.warehouse.Grant;
+import io.refcache.warehouse.Warehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The body that carries a table's or view's metadata. It ends with {@code config}, so that one caller's credentials can take the place of that in a copy of the cached bytes.
+ * The body that carries a table's or view's metadata. It ends with {@code config}, so that one
+ * caller's credentials can take the place of that in a copy of the cached bytes.
  */
 final class MetadataBody {
   private MetadataBody() {}
 
   /** All that comes before the configuration. */
   static byte[] beginning(Stored<?> stored) {
-    String file = stored.file() == null ? "" : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
+    String file =
+        stored.file() == null
+            ? ""
+            : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
     return ("{" + file + "\"metadata\":" + stored.json()).getBytes(UTF_8);
   }
 
@@ -39,16 +45,27 @@ final class MetadataBody {
     return (",\"config\":" + IcebergJson.text(config) + "}").getBytes(UTF_8);
   }
 
-  /** The ending with one caller's credentials, also in {@code config}, where older clients look. May block. */
+  /**
+   * The ending with one caller's credentials, also in {@code config}, where older clients look. May
+   * block.
+   */
   static byte[] secretEnding(Warehouse warehouse, Grant grant, String path) {
     Map<String, String> credentials = credentials(warehouse, grant, path);
     Map<String, String> config = warehouse.clientConfig();
     config.putAll(credentials);
-    return (",\"config\":" + IcebergJson.text(config) + "," + storageCredentials(warehouse, credentials) + "}").getBytes(UTF_8);
+    return (",\"config\":"
+            + IcebergJson.text(config)
+            + ","
+            + storageCredentials(warehouse, credentials)
+            + "}")
+        .getBytes(UTF_8);
   }
 
   /** The whole body of the route that renews credentials. May block. */
-  static byte[] renewed(Warehouse warehouse, Grant grant, String path) { return ("{" + storageCredentials(warehouse, credentials(warehouse, grant, path)) + "}").getBytes(UTF_8); }
+  static byte[] renewed(Warehouse warehouse, Grant grant, String path) {
+    return ("{" + storageCredentials(warehouse, credentials(warehouse, grant, path)) + "}")
+        .getBytes(UTF_8);
+  }
 
   private static Map<String, String> credentials(Warehouse warehouse, Grant grant, String path) {
     Map<String, String> credentials = requireNonNull(warehouse.s3()).credentials(grant);
@@ -58,6 +75,8 @@ final class MetadataBody {
 
   /** One entry, because Java's client renews only one. The session policy is what confines it. */
   private static String storageCredentials(Warehouse warehouse, Map<String, String> credentials) {
-    return "\"storage-credentials\":" + IcebergJson.text(List.of(new TreeMap<>(Map.of("prefix", warehouse.location(), "config", credentials))));
+    return "\"storage-credentials\":"
+        + IcebergJson.text(
+            List.of(new TreeMap<>(Map.of("prefix", warehouse.location(), "config", credentials))));
   }
 }

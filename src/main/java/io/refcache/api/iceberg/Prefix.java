@@ -1,12 +1,15 @@
 package io.refcache.api.iceberg;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refcache.repository.Revision;
+
 import io.refcache.api.http.Query;
-import org.jspecify.annotations.Nullable;
+import io.refcache.repository.Revision;
 import java.net.URLEncoder;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a prefix names: {@code ref[@hash][|warehouse]}. As in Nessie, the character 0x1F may stand for a slash in the ref.
+ * What a prefix names: {@code ref[@hash][|warehouse]}. As in Nessie, the character 0x1F may stand
+ * for a slash in the ref.
  *
  * @param ref empty for the default branch
  * @param warehouse null for the default one
@@ -23,13 +26,21 @@ record Prefix(String ref, @Nullable String warehouse) {
 
   static Prefix of(String text) {
     int bar = text.indexOf('|');
-    return new Prefix((bar < 0 ? text : text.substring(0, bar)).replace('\u001f', '/'), bar < 0 || bar == text.length() - 1 ? null : text.substring(bar + 1));
+    return new Prefix(
+        (bar < 0 ? text : text.substring(0, bar)).replace('\u001f', '/'),
+        bar < 0 || bar == text.length() - 1 ? null : text.substring(bar + 1));
   }
 
-  Revision revision(String defaultBranch) { return Revision.parse(ref.isEmpty() ? "-" : ref, defaultBranch); }
+  Revision revision(String defaultBranch) {
+    return Revision.parse(ref.isEmpty() ? "-" : ref, defaultBranch);
+  }
 
   /** Clients paste it into paths as it is. */
-  String escaped() { return escape(ref.replace('/', '\u001f') + (warehouse == null ? "" : "|" + warehouse)); }
+  String escaped() {
+    return escape(ref.replace('/', '\u001f') + (warehouse == null ? "" : "|" + warehouse));
+  }
 
-  static String escape(String segment) { return URLEncoder.encode(segment, UTF_8).replace("+", "%20"); }
+  static String escape(String segment) {
+    return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+  }
 }

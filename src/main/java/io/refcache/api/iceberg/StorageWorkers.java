@@ -1,11 +1,13 @@
 package io.refcache.api.iceberg;
+
 import io.refcache.api.http.WorkerPool;
-import jakarta.inject.Singleton;
-import jakarta.annotation.PreDestroy;
 import io.refcache.settings.Limits;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
 
 /**
- * The workers for requests that touch a warehouse, so that slow storage delays no other request. Their jobs are grouped by warehouse, so that it delays no other warehouse either.
+ * The workers for requests that touch a warehouse, so that slow storage delays no other request.
+ * Their jobs are grouped by warehouse, so that it delays no other warehouse either.
  */
 @Singleton
 final class StorageWorkers {
@@ -17,5 +19,9 @@ final class StorageWorkers {
     commits = new WorkerPool("table commits", limits.workerThreads(), limits.maxQueuedRequests());
   }
 
-  @PreDestroy void close() { commits.close(); loads.close(); }
+  @PreDestroy
+  void close() {
+    commits.close();
+    loads.close();
+  }
 }

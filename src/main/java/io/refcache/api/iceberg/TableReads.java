@@ -1,58 +1,64 @@
 package io.refcache.api.iceberg;
-import static java.util.Objects.requireNonNullElse;
+
 import static java.util.Objects.requireNonNull;
-import io.refcache.api.http.WorkerPool;
-import io.refcache.warehouse.Warehouses;
-import io.refcache.warehouse.Warehouse;
-import org.apache.iceberg.TableMetadata;
-import io.refcache.tables.TableFormat;
-import io.refcache.tables.Stored;
-import jakarta.inject.Singleton;
-import io.refcache.cache.results.ResultKind;
-import io.refcache.cache.results.ResultCache;
-import io.refcache.cache.results.Result;
-import io.refcache.api.http.RequestBody;
-import io.refcache.repository.Repository;
-import org.apache.iceberg.rest.requests.RemoteSignRequest;
-import io.refcache.model.RefType;
-import io.refcache.api.serving.ReadService;
-import io.refcache.api.serving.ReadContext;
-import io.refcache.api.serving.Read;
-import io.refcache.access.Permission;
-import io.refcache.model.codec.ObjectCodec;
-import org.jspecify.annotations.Nullable;
-import io.refcache.tables.MetadataStore;
-import io.refcache.tables.MetadataFormat;
-import io.refcache.cache.results.Memoizer;
-import java.util.Map;
-import io.refcache.warehouse.Location;
-import java.util.List;
-import org.projectnessie.model.IcebergContent;
-import io.refcache.warehouse.Grant;
-import java.util.function.Function;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import io.refcache.api.http.Exchange;
-import io.refcache.warehouse.Directories;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.Content;
-import java.util.function.Consumer;
-import io.refcache.access.Caller;
-import io.refcache.tables.BranchWrite;
-import io.refcache.api.serving.AuthorizedCommit;
-import io.refcache.api.http.Answer;
-import io.refcache.access.Action;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Bytes;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.serving.AuthorizedCommit;
+import io.refcache.api.serving.Read;
+import io.refcache.api.serving.ReadContext;
+import io.refcache.api.serving.ReadService;
+import io.refcache.cache.results.Memoizer;
+import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.ResultKind;
+import io.refcache.model.RefType;
+import io.refcache.model.codec.ObjectCodec;
+import io.refcache.repository.Repository;
+import io.refcache.tables.BranchWrite;
+import io.refcache.tables.MetadataFormat;
+import io.refcache.tables.MetadataStore;
+import io.refcache.tables.Stored;
+import io.refcache.tables.TableFormat;
+import io.refcache.warehouse.Directories;
+import io.refcache.warehouse.Grant;
+import io.refcache.warehouse.Location;
+import io.refcache.warehouse.Warehouse;
+import io.refcache.warehouse.Warehouses;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.requests.RemoteSignRequest;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
 
 /**
- * Reads of one table or view, in two cached steps. The commit gives the content, and that is where the caller is authorized. The content gives the answer, which a commit to another table therefore leaves alone.
+ * Reads of one table or view, in two cached steps. The commit gives the content, and that is where
+ * the caller is authorized. The content gives the answer, which a commit to another table therefore
+ * leaves alone.
  */
 @Singleton
 final class TableReads {
-  private static final ResultKind POINTER = new ResultKind("ICEBERG_POINTER", 1, ResultKind.Source.COMMITS, ResultKind.Cost.ONE_KEY);
+  private static final ResultKind POINTER =
+      new ResultKind("ICEBERG_POINTER", 1, ResultKind.Source.COMMITS, ResultKind.Cost.ONE_KEY);
 
   /** What a request wants of the content. */
   private enum Purpose {
-    EXISTS, LOAD,
+    EXISTS,
+    LOAD,
     /** Access to its files. A table that does not exist may have been staged. */
     FILES
   }
@@ -62,8 +68,13 @@ final class TableReads {
    * @param identity all that the answer depends on, as text
    * @param writable whether the caller may commit to the table here
    */
-  private record Pointer(@Nullable Content content, @Nullable Warehouse warehouse, String identity, boolean writable) implements Result {
-    @Override public int heapBytes() { return 256 + 4 * identity.length(); }
+  private record Pointer(
+      @Nullable Content content, @Nullable Warehouse warehouse, String identity, boolean writable)
+      implements Result {
+    @Override
+    public int heapBytes() {
+      return 256 + 4 * identity.length();
+    }
   }
 
   /** A finished answer, whose ending starts at {@code endingAt}. */
@@ -77,95 +88,204 @@ final class TableReads {
   private final WorkerPool workers;
   private final Memoizer<Loaded> answers;
 
-  TableReads(ReadService reads, Repository repository, Warehouses warehouses, MetadataStore store, Directories directories, StorageWorkers workers, ResultCache<Result> results) {
-    this.reads = reads; this.repository = repository; this.warehouses = warehouses; this.store = store; this.directories = directories; this.workers = workers.loads;
-    this.answers = new Memoizer<>(results, "ICEBERG_METADATA", loaded -> loaded.answer().heapBytes() + 512 * loaded.directories().size());
+  TableReads(
+      ReadService reads,
+      Repository repository,
+      Warehouses warehouses,
+      MetadataStore store,
+      Directories directories,
+      StorageWorkers workers,
+      ResultCache<Result> results) {
+    this.reads = reads;
+    this.repository = repository;
+    this.warehouses = warehouses;
+    this.store = store;
+    this.directories = directories;
+    this.workers = workers.loads;
+    this.answers =
+        new Memoizer<>(
+            results,
+            "ICEBERG_METADATA",
+            loaded -> loaded.answer().heapBytes() + 512 * loaded.directories().size());
   }
 
-  void exists(Call call) { resolve(call, call.target(), Purpose.EXISTS, pointer -> call.exchange().sendNow(Answer.NO_CONTENT)); }
+  void exists(Call call) {
+    resolve(
+        call, call.target(), Purpose.EXISTS, pointer -> call.exchange().sendNow(Answer.NO_CONTENT));
+  }
 
   void load(Call call) {
     Exchange exchange = call.exchange();
     Target target = call.target();
     boolean isTable = call.route() == Route.LOAD_TABLE;
     boolean refsOnly = isTable && call.query().isChoice("snapshots", "refs", "all");
-    resolve(call, target, Purpose.LOAD, pointer -> {
-      Warehouse warehouse = requireNonNull(pointer.warehouse());
-      Delegation delegation = isTable ? Delegation.choose(exchange.request(), warehouse) : Delegation.NONE;
-      String path = delegation == Delegation.NONE ? "" : call.pathOf(call.path().name());
-      workers.answer(warehouse.name(), exchange, () -> {
-        Loaded loaded = loaded(call, target, pointer, refsOnly, delegation == Delegation.REMOTE_SIGNING ? path : null);
-        if (delegation != Delegation.VENDED_CREDENTIALS) {
-          return loaded.answer();
-        }
-        byte[] ending = MetadataBody.secretEnding(warehouse, new Grant(exchange.caller().principal(), loaded.directories(), pointer.writable()), path);
-        exchange.memory().charge(2L * (loaded.endingAt() + ending.length));
-        return loaded.answer().withSecret(loaded.endingAt(), ending);
-      });
-    });
+    resolve(
+        call,
+        target,
+        Purpose.LOAD,
+        pointer -> {
+          Warehouse warehouse = requireNonNull(pointer.warehouse());
+          Delegation delegation =
+              isTable ? Delegation.choose(exchange.request(), warehouse) : Delegation.NONE;
+          String path = delegation == Delegation.NONE ? "" : call.pathOf(call.path().name());
+          workers.answer(
+              warehouse.name(),
+              exchange,
+              () -> {
+                Loaded loaded =
+                    loaded(
+                        call,
+                        target,
+                        pointer,
+                        refsOnly,
+                        delegation == Delegation.REMOTE_SIGNING ? path : null);
+                if (delegation != Delegation.VENDED_CREDENTIALS) {
+                  return loaded.answer();
+                }
+                byte[] ending =
+                    MetadataBody.secretEnding(
+                        warehouse,
+                        new Grant(
+                            exchange.caller().principal(),
+                            loaded.directories(),
+                            pointer.writable()),
+                        path);
+                exchange.memory().charge(2L * (loaded.endingAt() + ending.length));
+                return loaded.answer().withSecret(loaded.endingAt(), ending);
+              });
+        });
   }
 
   void credentials(Call call) {
-    withGrant(call, grant -> {
-      Warehouse warehouse = warehouses.of(grant.directories().get(0).text());
-      if (warehouse.s3() == null || !warehouse.s3().vends()) {
-        throw new ForbiddenException("The warehouse '%s' vends no credentials. On S3, set client-iam.enabled.", warehouse.name());
-      }
-      return MetadataBody.renewed(warehouse, grant, call.pathOf(call.path().name()));
-    });
+    withGrant(
+        call,
+        grant -> {
+          Warehouse warehouse = warehouses.of(grant.directories().get(0).text());
+          if (warehouse.s3() == null || !warehouse.s3().vends()) {
+            throw new ForbiddenException(
+                "The warehouse '%s' vends no credentials. On S3, set client-iam.enabled.",
+                warehouse.name());
+          }
+          return MetadataBody.renewed(warehouse, grant, call.pathOf(call.path().name()));
+        });
   }
 
   void sign(Call call, RequestBody body) {
-    withGrant(call, grant -> {
-      RemoteSignRequest request = body.parse(json -> IcebergJson.read(json, RemoteSignRequest.class));
-      Warehouse warehouse = warehouses.of(grant.directories().get(0).text());
-      if (warehouse.s3() == null || !warehouse.s3().signs()) {
-        throw new ForbiddenException("The warehouse '%s' signs no requests.", warehouse.name());
-      }
-      return IcebergJson.bytes(Map.of("uri", request.uri().toString(), "headers", warehouse.s3().sign(grant, request.method(), request.uri(), request.headers())));
-    });
+    withGrant(
+        call,
+        grant -> {
+          RemoteSignRequest request =
+              body.parse(json -> IcebergJson.read(json, RemoteSignRequest.class));
+          Warehouse warehouse = warehouses.of(grant.directories().get(0).text());
+          if (warehouse.s3() == null || !warehouse.s3().signs()) {
+            throw new ForbiddenException("The warehouse '%s' signs no requests.", warehouse.name());
+          }
+          return IcebergJson.bytes(
+              Map.of(
+                  "uri",
+                  request.uri().toString(),
+                  "headers",
+                  warehouse.s3().sign(grant, request.method(), request.uri(), request.headers())));
+        });
   }
 
   private void withGrant(Call call, Function<Grant, byte[]> answer) {
     Exchange exchange = call.exchange();
     Target target = call.target();
-    resolve(call, target, Purpose.FILES, pointer -> workers.submitInGroup(requireNonNullElse(pointer.warehouse(), call.warehouse()).name(), exchange, () -> {
-      List<Location> owned = pointer.content() != null ? loaded(call, target, pointer, false, null).directories()
-        : pointer.writable() ? directories.reservedBy(BranchWrite.reservation(exchange.caller(), target.revision().nameOrDetached(), target.key())) : List.of();
-      if (owned.isEmpty()) {
-        throw call.route().format().notFound(target.key());
-      }
-      exchange.send(Answer.ofSecret(answer.apply(new Grant(exchange.caller().principal(), owned, pointer.writable()))));
-    }));
+    resolve(
+        call,
+        target,
+        Purpose.FILES,
+        pointer ->
+            workers.submitInGroup(
+                requireNonNullElse(pointer.warehouse(), call.warehouse()).name(),
+                exchange,
+                () -> {
+                  List<Location> owned =
+                      pointer.content() != null
+                          ? loaded(call, target, pointer, false, null).directories()
+                          : pointer.writable()
+                              ? directories.reservedBy(
+                                  BranchWrite.reservation(
+                                      exchange.caller(),
+                                      target.revision().nameOrDetached(),
+                                      target.key()))
+                              : List.of();
+                  if (owned.isEmpty()) {
+                    throw call.route().format().notFound(target.key());
+                  }
+                  exchange.send(
+                      Answer.ofSecret(
+                          answer.apply(
+                              new Grant(
+                                  exchange.caller().principal(), owned, pointer.writable()))));
+                }));
   }
 
-  private Loaded loaded(Call call, Target target, Pointer pointer, boolean refsOnly, @Nullable String signedAt) {
-    return answers.get(refsOnly || signedAt != null ? pointer.identity() + "\n" + refsOnly + "\n" + signedAt : pointer.identity(), () -> {
-      Content content = requireNonNull(pointer.content());
-      Stored<?> stored = refsOnly ? withoutHistory(store.load(TableFormat.INSTANCE, target.key(), content)) : store.load(call.route().format(), target.key(), content);
-      byte[] beginning = MetadataBody.beginning(stored);
-      byte[] ending = MetadataBody.ending(requireNonNull(pointer.warehouse()), signedAt);
-      // A space keeps the two forms' ETags apart where they hold the same snapshots.
-      return new Loaded(Answer.ofRead(Bytes.concat(beginning, refsOnly ? new byte[] {' '} : new byte[0], ending), List.of()), beginning.length + (refsOnly ? 1 : 0), stored.directories());
-    });
+  private Loaded loaded(
+      Call call, Target target, Pointer pointer, boolean refsOnly, @Nullable String signedAt) {
+    return answers.get(
+        refsOnly || signedAt != null
+            ? pointer.identity() + "\n" + refsOnly + "\n" + signedAt
+            : pointer.identity(),
+        () -> {
+          Content content = requireNonNull(pointer.content());
+          Stored<?> stored =
+              refsOnly
+                  ? withoutHistory(store.load(TableFormat.INSTANCE, target.key(), content))
+                  : store.load(call.route().format(), target.key(), content);
+          byte[] beginning = MetadataBody.beginning(stored);
+          byte[] ending = MetadataBody.ending(requireNonNull(pointer.warehouse()), signedAt);
+          // A space keeps the two forms' ETags apart where they hold the same snapshots.
+          return new Loaded(
+              Answer.ofRead(
+                  Bytes.concat(beginning, refsOnly ? new byte[] {' '} : new byte[0], ending),
+                  List.of()),
+              beginning.length + (refsOnly ? 1 : 0),
+              stored.directories());
+        });
   }
 
-  private static Stored<TableMetadata> withoutHistory(Stored<TableMetadata> table) { return table.with(TableFormat.withoutHistory(table.metadata())); }
+  private static Stored<TableMetadata> withoutHistory(Stored<TableMetadata> table) {
+    return table.with(TableFormat.withoutHistory(table.metadata()));
+  }
 
   private void resolve(Call call, Target target, Purpose purpose, Consumer<Pointer> next) {
     MetadataFormat<?> format = call.route().format();
-    String arguments = format.noun() + purpose + target.revision().isPlainName() + target.revision().steps() + "\n" + String.join("\n", target.key().getElements());
-    reads.resolve(call.exchange(), new Read<>(POINTER, List.of(target.revision()), arguments, read -> pointer(read, format, target.key(), purpose)), Pointer.class, next);
+    String arguments =
+        format.noun()
+            + purpose
+            + target.revision().isPlainName()
+            + target.revision().steps()
+            + "\n"
+            + String.join("\n", target.key().getElements());
+    reads.resolve(
+        call.exchange(),
+        new Read<>(
+            POINTER,
+            List.of(target.revision()),
+            arguments,
+            read -> pointer(read, format, target.key(), purpose)),
+        Pointer.class,
+        next);
   }
 
-  private Pointer pointer(ReadContext read, MetadataFormat<?> format, ContentKey key, Purpose purpose) {
+  private Pointer pointer(
+      ReadContext read, MetadataFormat<?> format, ContentKey key, Purpose purpose) {
     AuthorizedCommit commit = read.authorize(read.revision(0), "Hash");
     Caller caller = read.caller();
     Content content = repository.contents(commit.at().commit(), List.of(key)).get(key);
     boolean exists = content != null && content.getType().equals(format.type());
-    boolean writable = read.revision(0).isPlainName() && requireNonNull(commit.at().ref()).type() == RefType.BRANCH
-      && caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, commit.ref()))
-      && caller.may(new Action(exists ? Permission.UPDATE_ENTITY : Permission.CREATE_ENTITY, commit.ref(), key, format.type()));
+    boolean writable =
+        read.revision(0).isPlainName()
+            && requireNonNull(commit.at().ref()).type() == RefType.BRANCH
+            && caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, commit.ref()))
+            && caller.may(
+                new Action(
+                    exists ? Permission.UPDATE_ENTITY : Permission.CREATE_ENTITY,
+                    commit.ref(),
+                    key,
+                    format.type()));
     if (content == null || !exists) {
       // A key that does not exist needs no permission: engines try many to find a table.
       if (purpose != Purpose.FILES) {
@@ -183,6 +303,10 @@ final class TableReads {
       // A job signs once for each file, which is no new use of the table.
       caller.require(new Action(Permission.READ_ENTITY_VALUE, commit.ref(), key, format.type()));
     }
-    return new Pointer(content, warehouses.of(((IcebergContent) content).getMetadataLocation()), ObjectCodec.encodeContent(content).object().id().toString(), writable);
+    return new Pointer(
+        content,
+        warehouses.of(((IcebergContent) content).getMetadataLocation()),
+        ObjectCodec.encodeContent(content).object().id().toString(),
+        writable);
   }
 }

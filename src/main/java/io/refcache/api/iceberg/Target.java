@@ -1,12 +1,16 @@
 package io.refcache.api.iceberg;
-import org.projectnessie.model.TableReference;
+
 import io.refcache.repository.Revision;
-import java.util.List;
-import org.projectnessie.model.ContentKey;
 import io.refcache.tables.BadInput;
 import java.util.ArrayList;
+import java.util.List;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.TableReference;
 
-/** A table or view on a ref. Its name may choose the ref, as in {@code orders@dev} or {@code orders#<hash>}. */
+/**
+ * A table or view on a ref. Its name may choose the ref, as in {@code orders@dev} or {@code
+ * orders#<hash>}.
+ */
 record Target(Revision revision, ContentKey key) {
   static Target of(Revision ofPrefix, List<String> namespace, String name, String defaultBranch) {
     if (name.indexOf('@') < 0 && name.indexOf('#') < 0) {
@@ -14,10 +18,15 @@ record Target(Revision revision, ContentKey key) {
     }
     TableReference parsed = BadInput.refusing(() -> TableReference.parse(name));
     String commit = parsed.hasTimestamp() ? "*" + parsed.getTimestamp() : parsed.getHash();
-    return new Target(Revision.of(parsed.hasReference() ? parsed.getReference() : ofPrefix.name(), commit, defaultBranch), key(namespace, parsed.getName()));
+    return new Target(
+        Revision.of(
+            parsed.hasReference() ? parsed.getReference() : ofPrefix.name(), commit, defaultBranch),
+        key(namespace, parsed.getName()));
   }
 
-  static ContentKey key(List<String> elements) { return BadInput.refusing(() -> ContentKey.of(elements)); }
+  static ContentKey key(List<String> elements) {
+    return BadInput.refusing(() -> ContentKey.of(elements));
+  }
 
   private static ContentKey key(List<String> namespace, String name) {
     List<String> elements = new ArrayList<>(namespace);

@@ -1,9 +1,9 @@
 package io.refcache.api.serving;
-import io.refcache.cache.results.Result;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import io.refcache.api.http.Answer;
+import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.projectnessie.model.ContentKey;
 
-/** An answer as its status, its body and its tables. The ETag follows from the body. No other result is shared. */
+/**
+ * An answer as its status, its body and its tables. The ETag follows from the body. No other result
+ * is shared.
+ */
 public final class AnswerCodec implements ResultCodec<Result> {
   @Override
   public int format() {
@@ -20,7 +23,8 @@ public final class AnswerCodec implements ResultCodec<Result> {
   }
 
   @Override
-  public byte[] encode(Result result) { Answer answer = (Answer) result;
+  public byte[] encode(Result result) {
+    Answer answer = (Answer) result;
     var bytes = new ByteArrayOutputStream(answer.heapBytes());
     var out = CodedOutputStream.newInstance(bytes);
     try {

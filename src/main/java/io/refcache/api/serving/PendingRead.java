@@ -1,10 +1,9 @@
 package io.refcache.api.serving;
-import io.refcache.cache.results.Result;
-import java.util.function.Consumer;
 
 import io.refcache.api.http.Exchange;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.results.RefState;
+import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultKey;
 import io.refcache.cache.results.ResultKind;
 import io.refcache.cache.results.ResultKind.Cost;
@@ -15,6 +14,7 @@ import io.refcache.repository.Revision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +23,16 @@ final class PendingRead {
   final Exchange exchange;
   final Read<?> read;
 
-/** Takes the result of a read that is not yet an answer; null if it is one. */
-final @Nullable Consumer<Result> next;
+  /** Takes the result of a read that is not yet an answer; null if it is one. */
+  final @Nullable Consumer<Result> next;
 
   private final List<Revision> revisions;
 
   /** What each revision's name was found to be during this request. */
   private final @Nullable RefLookup[] lookups;
 
-  PendingRead(Exchange exchange, Read<?> read, @Nullable Consumer<Result> next) { this.next = next;
+  PendingRead(Exchange exchange, Read<?> read, @Nullable Consumer<Result> next) {
+    this.next = next;
     this.exchange = exchange;
     this.read = read;
     Revision baseline = read.baseline();

@@ -1,6 +1,6 @@
 package io.refcache.api.serving;
+
 import static java.util.Objects.requireNonNull;
-import io.refcache.cache.results.Result;
 
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
@@ -12,6 +12,7 @@ import io.refcache.api.http.WorkerPool;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.results.Computed;
+import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKey;
 import io.refcache.cache.results.ResultKind.Cost;
@@ -80,13 +81,18 @@ public final class ReadService {
   }
 
   /** Call on the event loop. */
-  public void answer(Exchange exchange, Read<BodyWriter> read) { advance(new PendingRead(exchange, read, null), true); }
+  public void answer(Exchange exchange, Read<BodyWriter> read) {
+    advance(new PendingRead(exchange, read, null), true);
+  }
 
-/**
- * As {@link #answer}, for an answer that takes more than the commit, such as a file that it points to. {@code next} gets the read's result, on the event loop, and must answer.
- */
-public <T extends Result> void resolve(Exchange exchange, Read<T> read, Class<T> type, Consumer<T> next) {
-advance(new PendingRead(exchange, read, result -> next.accept(type.cast(result))), true); }
+  /**
+   * As {@link #answer}, for an answer that takes more than the commit, such as a file that it
+   * points to. {@code next} gets the read's result, on the event loop, and must answer.
+   */
+  public <T extends Result> void resolve(
+      Exchange exchange, Read<T> read, Class<T> type, Consumer<T> next) {
+    advance(new PendingRead(exchange, read, result -> next.accept(type.cast(result))), true);
+  }
 
   /** Answers from memory, or queues the read for what it lacks. Never blocks. */
   private void advance(PendingRead pending, boolean onEventLoop) {
@@ -149,7 +155,9 @@ advance(new PendingRead(exchange, read, result -> next.accept(type.cast(result))
     }
     var context = new ReadContext(repository, pending);
     Object value = pending.read.body().apply(context);
-if (!(value instanceof BodyWriter body)) { return new Computed.Complete<>(new Resolution((Result) value, List.copyOf(context.tables()))); }
+    if (!(value instanceof BodyWriter body)) {
+      return new Computed.Complete<>(new Resolution((Result) value, List.copyOf(context.tables())));
+    }
     var out = new ChargedBuffer(MemoryAccount.current());
     if (!body.fill(out, LARGEST_KEPT_BYTES)) {
       return new Computed.Complete<>(Answer.ofRead(out.drain(), context.tables()));
@@ -171,12 +179,20 @@ if (!(value instanceof BodyWriter body)) { return new Computed.Complete<>(new Re
   }
 
   private void send(PendingRead pending, Result result, boolean onEventLoop) {
-if (result instanceof Resolution resolution) {
-recordUse(pending, resolution.tables());
-Runnable next = () -> pending.exchange.attempt(() -> requireNonNull(pending.next).accept(resolution.value()));
-if (onEventLoop) { next.run(); } else { pending.exchange.onEventLoop(next); }
-return; }
-Answer answer = (Answer) result;
+    if (result instanceof Resolution resolution) {
+      recordUse(pending, resolution.tables());
+      Runnable next =
+          () ->
+              pending.exchange.attempt(
+                  () -> requireNonNull(pending.next).accept(resolution.value()));
+      if (onEventLoop) {
+        next.run();
+      } else {
+        pending.exchange.onEventLoop(next);
+      }
+      return;
+    }
+    Answer answer = (Answer) result;
     if (answer.status() == 200) {
       recordUse(pending, answer.tables());
     }

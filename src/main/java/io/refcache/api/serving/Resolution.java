@@ -1,4 +1,5 @@
 package io.refcache.api.serving;
+
 import io.refcache.cache.results.Result;
 import java.util.List;
 import org.projectnessie.model.ContentKey;
@@ -9,5 +10,8 @@ import org.projectnessie.model.ContentKey;
  * @param tables the keys whose use it counts
  */
 record Resolution(Result value, List<ContentKey> tables) implements Result {
-  @Override public int heapBytes() { return 64 + value.heapBytes() + 256 * tables.size(); }
+  @Override
+  public int heapBytes() {
+    return 64 + value.heapBytes() + 256 * tables.size();
+  }
 }

@@ -1,5 +1,4 @@
 package io.refcache.api.serving;
-import java.util.concurrent.Executor;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -10,6 +9,7 @@ import io.refcache.api.http.WorkerPools;
 import io.refcache.repository.Repository;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /** Runs the writes of every protocol on the workers. */
@@ -37,12 +37,17 @@ public final class WriteService {
    * @param ref the ref that is written. Its writes wait for each other, so they must not take every
    *     thread.
    */
-  public void submit(Exchange exchange, String ref, Function<WriteRequest, Answer> write) { submit(exchange, ref, work -> workers.submitInGroup(ref, exchange, work), write); }
+  public void submit(Exchange exchange, String ref, Function<WriteRequest, Answer> write) {
+    submit(exchange, ref, work -> workers.submitInGroup(ref, exchange, work), write);
+  }
 
-/** As above, on other workers: those for writes that wait for more than the database. */
-public void submit(Exchange exchange, String ref, Executor worker, Function<WriteRequest, Answer> write) { var request = new WriteRequest(repository, exchange, ref);
+  /** As above, on other workers: those for writes that wait for more than the database. */
+  public void submit(
+      Exchange exchange, String ref, Executor worker, Function<WriteRequest, Answer> write) {
+    var request = new WriteRequest(repository, exchange, ref);
     exchange.markWrite();
-    worker.execute(() -> {
+    worker.execute(
+        () -> {
           Answer answer = write.apply(request);
           request
               .committedKeys()

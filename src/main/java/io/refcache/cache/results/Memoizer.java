@@ -1,11 +1,13 @@
 package io.refcache.cache.results;
-import java.util.function.Supplier;
+
 import io.refcache.support.NonBlocking;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /**
- * Keeps values that never change under their key in the result cache, on this node alone. Callers that miss at the same time share one load.
+ * Keeps values that never change under their key in the result cache, on this node alone. Callers
+ * that miss at the same time share one load.
  */
 public final class Memoizer<V> {
   private record Entry(Object value, int heapBytes) implements Result {}
@@ -32,5 +34,7 @@ public final class Memoizer<V> {
     return (V) ((Entry) result).value();
   }
 
-  private Computed<Result> entry(V value) { return new Computed.Complete<>(new Entry(value, 32 + heapBytes.applyAsInt(value))); }
+  private Computed<Result> entry(V value) {
+    return new Computed.Complete<>(new Entry(value, 32 + heapBytes.applyAsInt(value)));
+  }
 }

@@ -1,6 +1,4 @@
 package io.refcache.maintenance.archive;
-import io.refcache.store.postgres.PostgresOwnerStore;
-import io.refcache.model.DirectoryOwner;
 
 import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.Damage;
@@ -14,11 +12,13 @@ import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSorter;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
+import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefQuery;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.Stores;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -72,10 +72,14 @@ public final class Export {
       DiskQueue<CommitEntry> commits = export.findCommits(snapshot);
       try (var out = new FileOutputStream(partial.toFile())) {
         // Read after the refs, so that every table that those hold has its owner.
-var owners = new PostgresOwnerStore(stores.database());
-List<DirectoryOwner> page = owners.ownersAfter(null);
-var writer = new ExportWriter(out, snapshot, !page.isEmpty());
-for (; !page.isEmpty(); page = owners.ownersAfter(page.get(page.size() - 1))) { for (DirectoryOwner owner : page) { writer.write(owner); } }
+        var owners = new PostgresOwnerStore(stores.database());
+        List<DirectoryOwner> page = owners.ownersAfter(null);
+        var writer = new ExportWriter(out, snapshot, !page.isEmpty());
+        for (; !page.isEmpty(); page = owners.ownersAfter(page.get(page.size() - 1))) {
+          for (DirectoryOwner owner : page) {
+            writer.write(owner);
+          }
+        }
         export.write(commits, writer);
         writer.finish();
         out.getFD().sync();

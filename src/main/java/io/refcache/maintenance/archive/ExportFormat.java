@@ -8,16 +8,18 @@ import java.security.NoSuchAlgorithmException;
 /** What the writer and the reader of an export share. docs/export-format.md describes it. */
 final class ExportFormat {
   static final byte[] SIGNATURE = "Refcache export\n".getBytes(US_ASCII);
-  /** The first version lacks only the owners of directories, and is written when there are none. */
-static final int FIRST_VERSION = 1;
 
-static final int VERSION = 2;
+  /** The first version lacks only the owners of directories, and is written when there are none. */
+  static final int FIRST_VERSION = 1;
+
+  static final int VERSION = 2;
   static final int BUFFER_BYTES = 1 << 16;
 
   static final int END = 0;
   static final int CONFIG = 1;
   static final int REF = 2;
-  static final int OBJECT = 3; static final int OWNER = 4;
+  static final int OBJECT = 3;
+  static final int OWNER = 4;
 
   private ExportFormat() {}
 

@@ -1,11 +1,9 @@
 package io.refcache.maintenance.archive;
-import java.util.UUID;
-import io.refcache.model.DirectoryOwner;
-import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.maintenance.MaintenanceException;
+import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefType;
@@ -23,7 +21,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -46,7 +46,8 @@ final class ExportReader {
   }
 
   /** Hands over each object as it comes. Returns only if the whole file is right. */
-  static Snapshot read(Path file, BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners) throws IOException {
+  static Snapshot read(Path file, BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners)
+      throws IOException {
     try (InputStream bytes = Files.newInputStream(file)) {
       return new ExportReader(file, bytes).read(objects, owners);
     } catch (EOFException e) {
@@ -62,7 +63,8 @@ final class ExportReader {
             .formatted(file, detail));
   }
 
-  private Snapshot read(BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners) throws IOException {
+  private Snapshot read(BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners)
+      throws IOException {
     if (!Arrays.equals(in.readNBytes(ExportFormat.SIGNATURE.length), ExportFormat.SIGNATURE)) {
       throw damaged(file, "wrong signature");
     }
@@ -79,7 +81,7 @@ final class ExportReader {
             snapshot.refs().add(new NamedTip(text(), refType(), Hash.of(field())));
         case ExportFormat.OBJECT -> objects.accept(Hash.of(field()), field());
         case ExportFormat.OWNER -> owners.accept(new DirectoryOwner(text(), contentId(), text()));
-default -> throw damaged(file, "unknown record " + kind);
+        default -> throw damaged(file, "unknown record " + kind);
       }
     }
     byte[] computed = checksum.digest();
@@ -98,9 +100,15 @@ default -> throw damaged(file, "unknown record " + kind);
     }
   }
 
-  private UUID contentId() throws IOException { try { return UUID.fromString(text()); } catch (IllegalArgumentException e) { throw damaged(file, "an owner with a wrong id"); } }
+  private UUID contentId() throws IOException {
+    try {
+      return UUID.fromString(text());
+    } catch (IllegalArgumentException e) {
+      throw damaged(file, "an owner with a wrong id");
+    }
+  }
 
-private String text() throws IOException {
+  private String text() throws IOException {
     return new String(field(), UTF_8);
   }
 

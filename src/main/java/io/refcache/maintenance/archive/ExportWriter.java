@@ -1,8 +1,8 @@
 package io.refcache.maintenance.archive;
-import io.refcache.model.DirectoryOwner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import java.io.BufferedOutputStream;
@@ -56,9 +56,13 @@ final class ExportWriter {
   }
 
   void write(DirectoryOwner owner) throws IOException {
-out.writeByte(ExportFormat.OWNER); writeText(owner.directory()); writeText(owner.contentId().toString()); writeText(owner.name()); }
+    out.writeByte(ExportFormat.OWNER);
+    writeText(owner.directory());
+    writeText(owner.contentId().toString());
+    writeText(owner.name());
+  }
 
-void finish() throws IOException {
+  void finish() throws IOException {
     out.writeByte(ExportFormat.END);
     out.flush();
     compressed.write(checksum.digest());

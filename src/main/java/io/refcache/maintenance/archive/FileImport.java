@@ -1,7 +1,4 @@
 package io.refcache.maintenance.archive;
-import io.refcache.maintenance.StatementBatcher;
-import io.refcache.store.postgres.PostgresOwnerStore;
-import io.refcache.model.DirectoryOwner;
 
 import io.refcache.maintenance.ConfigCopy;
 import io.refcache.maintenance.ImportReport;
@@ -9,14 +6,17 @@ import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.ObjectLoader;
 import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.RefPlan;
+import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
+import io.refcache.model.DirectoryOwner;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.store.postgres.Stores;
 import java.io.IOException;
@@ -38,7 +38,8 @@ public final class FileImport {
   private final Epoch epoch;
   private final Progress progress;
   private final List<EncodedObject> waiting = new ArrayList<>();
-  private final List<DirectoryOwner> owners = new ArrayList<>(); private final Completeness completeness;
+  private final List<DirectoryOwner> owners = new ArrayList<>();
+  private final Completeness completeness;
   private long waitingBytes;
   private long objects;
   private long commits;
@@ -59,7 +60,9 @@ public final class FileImport {
     }
     var count = new AtomicLong();
     return ExportReader.read(
-        file, (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"), owner -> {});
+        file,
+        (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"),
+        owner -> {});
   }
 
   public static ImportReport run(Stores stores, Path file, Progress progress) {
@@ -83,7 +86,9 @@ public final class FileImport {
         throw lacking(ref.tip());
       }
     }
-    write(); writeOwners(); var plan = new RefPlan(stores, snapshot.refs(), List.of());
+    write();
+    writeOwners();
+    var plan = new RefPlan(stores, snapshot.refs(), List.of());
     plan.apply(progress);
     List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
     new RepositoryRow(stores.database()).backdate(snapshot.createdAt());
@@ -107,11 +112,19 @@ public final class FileImport {
     }
   }
 
-  private void addOwner(DirectoryOwner owner) { owners.add(owner); if (owners.size() == StatementBatcher.SIZE) { writeOwners(); } }
+  private void addOwner(DirectoryOwner owner) {
+    owners.add(owner);
+    if (owners.size() == StatementBatcher.SIZE) {
+      writeOwners();
+    }
+  }
 
-private void writeOwners() { new PostgresOwnerStore(stores.database()).addOwners(owners); owners.clear(); }
+  private void writeOwners() {
+    new PostgresOwnerStore(stores.database()).addOwners(owners);
+    owners.clear();
+  }
 
-private MaintenanceException lacking(Hash id) {
+  private MaintenanceException lacking(Hash id) {
     return ExportReader.damaged(file, "it lacks object " + id);
   }
 

@@ -1,16 +1,16 @@
 package io.refcache.store.postgres;
-import io.refcache.model.UnavailableException;
-import org.postgresql.util.PSQLState;
 
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
+import io.refcache.model.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import org.postgresql.jdbc.PgConnection;
+import org.postgresql.util.PSQLState;
 
 /** A datasource, and the source of further pools that connect as it does. */
 public final class ConnectionPool implements AutoCloseable {
@@ -39,7 +39,8 @@ public final class ConnectionPool implements AutoCloseable {
 
   private final AgroalDataSource source;
   private final boolean readOnly;
-  private final boolean owned; private volatile boolean closed;
+  private final boolean owned;
+  private volatile boolean closed;
 
   /**
    * @param readOnly nothing will be written, and a standby's older state will do
@@ -119,12 +120,19 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   Connection connect() throws SQLException {
-if (closed) { throw new SQLException("this node is stopping", PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState()); }
-try { return source.getConnection(); } catch (UnavailableException ofCredentialsProvider) {
-throw new SQLException(ofCredentialsProvider.getMessage(), PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState()); }
-}
+    if (closed) {
+      throw new SQLException(
+          "this node is stopping", PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState());
+    }
+    try {
+      return source.getConnection();
+    } catch (UnavailableException ofCredentialsProvider) {
+      throw new SQLException(
+          ofCredentialsProvider.getMessage(), PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState());
+    }
+  }
 
-AgroalDataSource source() {
+  AgroalDataSource source() {
     return source;
   }
 
@@ -159,7 +167,8 @@ AgroalDataSource source() {
 
   @Override
   public void close() {
-    closed = true; if (owned) {
+    closed = true;
+    if (owned) {
       source.close();
     }
   }

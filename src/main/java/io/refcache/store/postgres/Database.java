@@ -267,6 +267,7 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    timeouts.close(); pool.close();
+    timeouts.close();
+    pool.close();
   }
 }

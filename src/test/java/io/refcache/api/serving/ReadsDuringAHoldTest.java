@@ -1,11 +1,11 @@
 package io.refcache.api.serving;
-import io.refcache.api.http.BodyWriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.access.Caller;
+import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Endpoint;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.WorkerPools;

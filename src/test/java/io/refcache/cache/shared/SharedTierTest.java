@@ -10,6 +10,7 @@ import io.refcache.api.http.Answer;
 import io.refcache.api.serving.AnswerCodec;
 import io.refcache.cache.results.Computed;
 import io.refcache.cache.results.RefState;
+import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKey;
 import io.refcache.cache.results.ResultKind;
@@ -288,8 +289,8 @@ class SharedTierTest {
     var ofRefs = new ResultKind("b", 1, ResultKind.Source.REFS, ResultKind.Cost.SCAN);
     var key = new ResultKey(ofCommits, refs, null, "", "analysts");
     var tables = List.of(ContentKey.of("a.b", "ü"), ContentKey.of("c"));
-    var first = new Computed.Complete<>(Answer.ofRead("first".getBytes(UTF_8), tables));
-    var own = new Computed.Complete<>(Answer.ofRead("own".getBytes(UTF_8), List.of()));
+    var first = new Computed.Complete<Result>(Answer.ofRead("first".getBytes(UTF_8), tables));
+    var own = new Computed.Complete<Result>(Answer.ofRead("own".getBytes(UTF_8), List.of()));
     results(writer).get(new ResultKey(ofRefs, refs, null, "", ""), () -> first);
     results(writer).get(key, () -> first);
     eventually()
@@ -302,7 +303,9 @@ class SharedTierTest {
         .singleElement()
         .asString()
         .endsWith(key.portableName().toString());
-    assertThat(((Computed.Complete<Answer>) results(reader).get(key, () -> own)).result().tables())
+    assertThat(
+            ((Answer) ((Computed.Complete<Result>) results(reader).get(key, () -> own)).result())
+                .tables())
         .isEqualTo(tables);
     assertThat(results(reader).get(new ResultKey(ofCommits, refs, null, "", "guests"), () -> own))
         .isSameAs(own);
@@ -328,7 +331,7 @@ class SharedTierTest {
     startGeneration();
   }
 
-  private static ResultCache<Answer> results(TestNode node) {
+  private static ResultCache<Result> results(TestNode node) {
     var shared = new SharedResults<>(node.node().sharedTier(), new AnswerCodec());
     return new ResultCache<>(1 << 20, shared, new SimpleMeterRegistry());
   }

@@ -1,5 +1,4 @@
 package io.refcache.store.postgres;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 
 import static io.refcache.model.cluster.MemberRole.CACHING;
 import static io.refcache.model.cluster.MemberRole.TOOL;
@@ -13,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.Change;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
@@ -132,9 +132,14 @@ class ClaimTest {
   void aReadOnlyServerIsAnErrorNotAnAbsence() {
     server.execute("alter database " + server.name() + " set default_transaction_read_only = on");
     database.close(); // Its connections predate the setting.
-    database = new Database(TestPools.open(server, server.url(), 2, false), new Schema("public"), Duration.ofSeconds(30), new SimpleMeterRegistry());
+    database =
+        new Database(
+            TestPools.open(server, server.url(), 2, false),
+            new Schema("public"),
+            Duration.ofSeconds(30),
+            new SimpleMeterRegistry());
 
-assertThatThrownBy(() -> new PostgresRefReader(database).find("absent"))
+    assertThatThrownBy(() -> new PostgresRefReader(database).find("absent"))
         .isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> new PostgresObjectStore(database).findAll(List.of(newTip())))
         .isInstanceOf(UnavailableException.class);

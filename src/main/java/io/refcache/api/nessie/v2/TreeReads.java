@@ -1,9 +1,9 @@
 package io.refcache.api.nessie.v2;
-import io.refcache.api.http.BodyWriter;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNullElse;
 
+import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.nessie.NessieQuery;

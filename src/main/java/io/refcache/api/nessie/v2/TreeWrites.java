@@ -1,5 +1,4 @@
 package io.refcache.api.nessie.v2;
-import io.refcache.api.serving.CommitHeaders;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;
@@ -15,6 +14,7 @@ import io.refcache.api.http.RequestBody;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.api.nessie.NessieReceipts;
 import io.refcache.api.nessie.Revisions;
+import io.refcache.api.serving.CommitHeaders;
 import io.refcache.api.serving.WriteRequest;
 import io.refcache.api.serving.WriteService;
 import io.refcache.model.Hash;

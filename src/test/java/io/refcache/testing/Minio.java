@@ -1,0 +1,101 @@
+package io.refcache.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** A real MinIO on loopback, with one bucket. */
+public final class Minio implements AutoCloseable {
+  public static final String BUCKET = "lake";
+  public static final String KEY = "root-key";
+  public static final String SECRET = "root-secret";
+  public static final String OPTIONS = "nessie.catalog.service.s3.default-options.";
+
+  private final int port = Ports.free();
+  private final Process process;
+
+  public Minio() {
+    var builder =
+        new ProcessBuilder(
+                Programs.require("minio").toString(),
+                "server",
+                "--quiet",
+                "--address",
+                "127.0.0.1:" + port,
+                Reaper.temporaryFolder("minio").toString())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "MINIO_ROOT_USER",
+                KEY,
+                "MINIO_ROOT_PASSWORD",
+                SECRET,
+                "MINIO_BROWSER",
+                "off",
+                "MINIO_UPDATE",
+                "off",
+                "MINIO_CI_CD",
+                "on"));
+    process = Reaper.start(builder);
+    try (S3Client s3 = root()) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .ignoreExceptions()
+          .until(() -> s3.createBucket(bucket -> bucket.bucket(BUCKET)) != null);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  public S3Client root() {
+    return client(AwsBasicCredentials.create(KEY, SECRET));
+  }
+
+  public S3Client client(AwsCredentials keys) {
+    return S3Client.builder()
+        .endpointOverride(URI.create(url()))
+        .region(Region.US_EAST_1)
+        .forcePathStyle(true)
+        .credentialsProvider(StaticCredentialsProvider.create(keys))
+        .httpClientBuilder(UrlConnectionHttpClient.builder())
+        .build();
+  }
+
+  /** Gives a node the warehouse "lake" here, as its default, with vending and signing. */
+  public NodeProcess serve(NodeProcess node) {
+    return node.environment("AWS_EC2_METADATA_DISABLED", "true")
+        .set("nessie.catalog.default-warehouse", "lake")
+        .set("nessie.catalog.warehouses.lake.location", "s3://" + BUCKET + "/warehouse")
+        .set(OPTIONS + "endpoint", url())
+        .set(OPTIONS + "external-endpoint", url())
+        .set(OPTIONS + "region", "us-east-1")
+        .set(OPTIONS + "path-style-access", true)
+        .set(OPTIONS + "access-key", "urn:nessie-secret:quarkus:lake-key")
+        .set("lake-key.name", KEY)
+        .set("lake-key.secret", SECRET)
+        .set(OPTIONS + "client-iam.enabled", true)
+        .set(OPTIONS + "client-iam.assume-role", "arn:aws:iam::123456789012:role/lake");
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}
