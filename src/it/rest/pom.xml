@@ -121,7 +121,8 @@
             <dependency>org.apache.iceberg:iceberg-open-api</dependency>
           </dependenciesToScan>
           <includes>
-            <include>**/RESTCompatibilityKit*Tests</include>
+            <include>**/TableKitTest</include>
+            <include>**/RESTCompatibilityKitViewCatalogTests</include>
           </includes>
           <excludesFile>excluded.txt</excludesFile>
           <failIfNoTests>true</failIfNoTests>

@@ -108,7 +108,11 @@ public record WarehouseSettings(
       CatalogValues values, StorageKind kind, String location) {
     String[] parts = (location + "/").replaceFirst("^\\w+:/*", "").split("/", 2);
     List<String> endings =
-        Stream.concat(SELECTORS.stream(), kind.options().stream())
+        Stream.of(
+                SELECTORS,
+                kind.options(),
+                List.of("client-iam.policy", "client-iam.statements", "client-iam.statements[0]"))
+            .flatMap(List::stream)
             .map(option -> "." + option)
             .toList();
     Map<String, Integer> matches = new HashMap<>();

@@ -26,7 +26,7 @@ public final class BadInput {
         | ValidationException
         | UnsupportedOperationException
         | ArithmeticException e) {
-      throw new BadRequestException("%s", describe(e));
+      throw new BadRequestException(e, "%s", describe(e));
     } catch (NullPointerException | ClassCastException | IndexOutOfBoundsException e) {
       throw new BadRequestException(
           "The request lacks a field, or refers to a schema, column or other part that does not exist.");

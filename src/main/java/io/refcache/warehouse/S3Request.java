@@ -56,8 +56,13 @@ record S3Request(
 
   void requireAllowedBy(Grant grant) {
     String key = key();
-    Map<String, List<String>> query = new TreeMap<>(SdkHttpUtils.uriParams(uri));
+    Map<String, List<String>> query = new TreeMap<>(uri.getRawQuery() == null ? Map.of() : SdkHttpUtils.uriParams(uri));
     query.remove("x-id");
+    // Without an upload's id, the request to abort it would delete the object.
+    if (query.getOrDefault("uploadId", List.of()).stream()
+        .anyMatch(id -> id == null || id.isBlank())) {
+      throw refusal("The upload has no id");
+    }
     String operation = method + " " + query.keySet();
     String target;
     if (key.isEmpty()

@@ -74,13 +74,18 @@ final class RefcacheCluster implements Cluster {
   void failOver() {
     postgres().crash();
     primary = 1 - primary;
-    database().query("select pg_promote()"); attachStandby(); }
+    database().query("select pg_promote()");
+    attachStandby();
+  }
 
-private void attachStandby() {
-standby().follow(postgres());
-database().execute("alter system set synchronous_standby_names = '*'");
-database().execute("select pg_reload_conf()");
-Waiting.until("the standby is synchronous", () -> database().query("select sync_state from pg_stat_replication").contains("sync")); }
+  private void attachStandby() {
+    standby().follow(postgres());
+    database().execute("alter system set synchronous_standby_names = '*'");
+    database().execute("select pg_reload_conf()");
+    Waiting.until(
+        "the standby is synchronous",
+        () -> database().query("select sync_state from pg_stat_replication").contains("sync"));
+  }
 
   Member member(int node) {
     return members.get(node);

@@ -76,6 +76,9 @@ final class IcebergProtocol implements Protocol {
     Throwable cause = error.getCause();
     if (cause instanceof OutcomeUnknownException) {
       return "CommitStateUnknownException";
+    } else if (cause instanceof BadRequestException
+        && cause.getCause() instanceof IllegalArgumentException) {
+      return "IllegalArgumentException";
     } else if (cause != null && error.status() < 500 && statusOf(cause) != 0) {
       // The protocol's types are the names of these classes.
       return cause.getClass().getSimpleName();

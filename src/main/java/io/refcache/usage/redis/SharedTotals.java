@@ -68,15 +68,20 @@ public final class SharedTotals {
                 day -> Request.cmd(Command.HGET).arg(key(day, subject)).arg(RedisText.of(subject)))
             .toList();
     var replies = redis.callEach(requests);
-for (int i = 0; i < replies.size(); i++) {
-var reply = replies.get(i);
-if (reply.isDone() && !reply.isCompletedExceptionally()) {
-Response total = reply.join();
-if (total != null) { return RedisText.total(total.toString()); }
-} else if (i > 0) {
-// Each day's hash has a shard of its own. Tomorrow's is nearly always empty, but an earlier day's total may be outdated.
-return null; } }
-return null;
+    for (int i = 0; i < replies.size(); i++) {
+      var reply = replies.get(i);
+      if (reply.isDone() && !reply.isCompletedExceptionally()) {
+        Response total = reply.join();
+        if (total != null) {
+          return RedisText.total(total.toString());
+        }
+      } else if (i > 0) {
+        // Each day's hash has a shard of its own. Tomorrow's is nearly always empty, but an earlier
+        // day's total may be outdated.
+        return null;
+      }
+    }
+    return null;
   }
 
   /** A full Redis goes on answering, with totals that no node can renew. */
