@@ -451,6 +451,10 @@
         <version>${surefire.version}</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            <NO_GCE_CHECK>true</NO_GCE_CHECK>
+          </environmentVariables>
           <systemPropertyVariables>
             <release.version>${project.version}</release.version>
           </systemPropertyVariables>

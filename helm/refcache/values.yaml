@@ -51,6 +51,28 @@ redis:
     name: ""
     password: password
 
+# The Iceberg REST catalog, under the names of Nessie's chart. See docs/warehouses.md.
+catalog:
+  iceberg:
+    # Not needed with one warehouse.
+    defaultWarehouse: ""
+    # For example [{name: lake, location: "s3://bucket/path"}]. Each may have configDefaults and configOverrides.
+    warehouses: []
+    configDefaults: {}
+    configOverrides: {}
+  # The options are the settings' names in camel case. An entry of a list has a name, and overrides defaultOptions.
+  storage:
+    s3:
+      # For example {region: eu-west-1, accessKeySecret: {name: lake, awsAccessKeyId: id, awsSecretAccessKey: key}}
+      defaultOptions: {}
+      buckets: []
+    gcs:
+      defaultOptions: {}
+      buckets: []
+    adls:
+      defaultOptions: {}
+      filesystems: []
+
 authentication:
   enabled: false
   oidcAuthServerUrl: ""

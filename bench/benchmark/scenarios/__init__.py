@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import usage
+from . import iceberg, usage
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -25,6 +25,8 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "one-writer": commits.one_writer,
     "16-writers": commits.sixteen_writers,
     "busy-branch": commits.busy_branch,
+    "load-table": iceberg.load_table,
+    "commit-table": iceberg.commit_table,
     "three-nodes": cluster.three_nodes,
     "64-writers": cluster.sixty_four_writers,
     "stale-reads": cluster.stale_reads,

@@ -56,6 +56,11 @@ env:
   {{- with .Values.peerTokens.secret }}
   {{- include "refcache.secretVariable" (list "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS" .name .key) }}
   {{- end }}
+  {{- $variables := dict }}
+  {{- include "refcache.catalog" (dict "catalog" .Values.catalog "settings" dict "variables" $variables) }}
+  {{- range $variables }}
+  {{- include "refcache.secretVariable" . }}
+  {{- end }}
   {{- with .Values.redis.secret }}
   {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
   {{- end }}

@@ -23,6 +23,7 @@
   (print $persist "cache-capacity-mb") $values.cache.capacityMb
 -}}
 
+{{- include "refcache.catalog" (dict "catalog" $values.catalog "settings" $settings "variables" dict) -}}
 {{- if $values.redis.hosts -}}
   {{- $_ := set $settings "quarkus.redis.hosts" (join "," $values.redis.hosts) -}}
   {{- $_ = set $settings "quarkus.redis.client-type" $values.redis.clientType -}}

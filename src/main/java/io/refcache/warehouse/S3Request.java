@@ -56,7 +56,8 @@ record S3Request(
 
   void requireAllowedBy(Grant grant) {
     String key = key();
-    Map<String, List<String>> query = new TreeMap<>(uri.getRawQuery() == null ? Map.of() : SdkHttpUtils.uriParams(uri));
+    Map<String, List<String>> query =
+        new TreeMap<>(uri.getRawQuery() == null ? Map.of() : SdkHttpUtils.uriParams(uri));
     query.remove("x-id");
     // Without an upload's id, the request to abort it would delete the object.
     if (query.getOrDefault("uploadId", List.of()).stream()

@@ -13,6 +13,8 @@ enum Fault {
   DATABASE_RESTART("database killed and restarted", 8),
   ROLLING_RESTART("rolling restart", 3),
   CLEANUP("cleanup with no grace period", 6),
+  STORAGE_REFUSES("storage refuses", 2),
+  STORAGE_SWALLOWS("storage swallows", 2),
   FAILOVER("failover to the standby", 4),
   STANDBY_AWAY("synchronous standby away", 1),
   DATABASE_DROPS("packets to the database dropped", 2),
@@ -32,6 +34,11 @@ enum Fault {
   /** Whether this needs two database servers or a network namespace, and so a run of its own. */
   boolean isOutage() {
     return compareTo(FAILOVER) >= 0;
+  }
+
+  /** Whether this needs a warehouse, and so the run with tables. */
+  boolean isOfStorage() {
+    return this == STORAGE_REFUSES || this == STORAGE_SWALLOWS;
   }
 
   /** Whether this is routine operation, during which no request may fail. */

@@ -1,6 +1,7 @@
 package io.refcache.blackbox;
 
 import io.refcache.blackbox.Schedule.Step;
+import io.refcache.testing.Minio;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -22,6 +23,7 @@ public final class FaultRun {
           case "short" -> isClean(onRefcache(Schedule.eachOnce(seed), 0, seed));
           case "long" -> isClean(onRefcache(Schedule.longRun(seed), LONG_RUN_OPERATIONS, seed));
           case "outages" -> isClean(onRefcache(Schedule.outages(seed), 0, seed));
+          case "tables" -> withTables(seed);
           case "nessie" -> hasStaleReads(onNessie(seed));
 
           default -> throw new IllegalArgumentException("There is no run named " + arguments[0]);
@@ -41,23 +43,45 @@ public final class FaultRun {
         new RefcacheCluster(steps.stream().anyMatch(step -> step.fault().isOutage()))) {
       cluster.process(0).start();
       try (var workload = new Workload(cluster, seed)) {
-        var saboteur = new Saboteur(cluster, workload);
-        saboteur.awaitRecovery();
-        var episodes = new ArrayList<Episode>();
-        for (Step step : steps) {
-          System.out.printf(
-              "%tT  %3d  %,9d operations  %s, node %d%n",
-              LocalTime.now(ZoneId.systemDefault()),
-              episodes.size() + 1,
-              workload.recorder().operations(),
-              step.fault().label,
-              step.victim());
-          episodes.add(saboteur.strike(step));
-          awaitOperations(workload.recorder(), operations * episodes.size() / steps.size());
-        }
-        return conclude(workload, episodes);
+        return conclude(workload, strike(cluster, workload, steps, operations));
       }
     }
+  }
+
+  private static boolean withTables(long seed) {
+    List<Step> steps = Schedule.withTables(seed);
+    System.out.printf("Refcache with REST writers, %d faults, seed %d%n", steps.size(), seed);
+    try (var minio = new Minio();
+        var cluster = new RefcacheCluster(false)) {
+      cluster.useWarehouse(minio);
+      cluster.process(0).start();
+      try (var workload = new Workload(cluster, seed);
+          var tables = new TableWorkload(cluster, minio)) {
+        List<Episode> episodes = strike(cluster, workload, steps, 0);
+        tables.close();
+        boolean refsAreClean = isClean(conclude(workload, episodes));
+        return tables.isClean() && refsAreClean;
+      }
+    }
+  }
+
+  private static List<Episode> strike(
+      RefcacheCluster cluster, Workload workload, List<Step> steps, long operations) {
+    var saboteur = new Saboteur(cluster, workload);
+    saboteur.awaitRecovery();
+    var episodes = new ArrayList<Episode>();
+    for (Step step : steps) {
+      System.out.printf(
+          "%tT  %3d  %,9d operations  %s, node %d%n",
+          LocalTime.now(ZoneId.systemDefault()),
+          episodes.size() + 1,
+          workload.recorder().operations(),
+          step.fault().label,
+          step.victim());
+      episodes.add(saboteur.strike(step));
+      awaitOperations(workload.recorder(), operations * episodes.size() / steps.size());
+    }
+    return episodes;
   }
 
   /** Without faults: Nessie's cache needs none to be stale. */

@@ -2,6 +2,7 @@ package io.refcache.blackbox;
 
 import static java.util.stream.Collectors.joining;
 
+import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
@@ -28,6 +29,7 @@ final class RefcacheCluster implements Cluster {
   private final List<TestServer> servers = new ArrayList<>(List.of(TestServer.startPrivate()));
   private final TestDatabase database = servers.get(0).createDatabase();
   private final List<Member> members = new ArrayList<>();
+  private final List<TcpProxy> storageLinks = new ArrayList<>();
   private int primary;
 
   /** A standby is synchronous, and the nodes' URL names both servers. */
@@ -50,6 +52,28 @@ final class RefcacheCluster implements Cluster {
     for (Member member : members) {
       member.process().set(NodeProcess.SERVICE_NAMES, peers).set("quarkus.shutdown.delay", "PT1S");
     }
+  }
+
+  /** Gives the nodes a warehouse, which each reaches through a proxy. */
+  void useWarehouse(Minio minio) {
+    for (Member member : members) {
+      var link = new TcpProxy(minio.port());
+      storageLinks.add(link);
+      minio
+          .serve(member.process())
+          .set(Minio.OPTIONS + "endpoint", "http://" + link.address())
+          .set(Minio.OPTIONS + "request-signing-enabled", false)
+          .set(Minio.OPTIONS + "client-iam.enabled", false)
+          .set("refcache.storage.timeout", "PT2S");
+    }
+  }
+
+  boolean hasWarehouse() {
+    return !storageLinks.isEmpty();
+  }
+
+  TcpProxy storageLink(int node) {
+    return storageLinks.get(node);
   }
 
   TestServer postgres() {
@@ -135,6 +159,7 @@ final class RefcacheCluster implements Cluster {
       member.databaseLinks().forEach(TcpProxy::close);
       member.peerLink().close();
     }
+    storageLinks.forEach(TcpProxy::close);
     servers.forEach(TestServer::close);
     try {
       Files.createDirectories(LOGS);

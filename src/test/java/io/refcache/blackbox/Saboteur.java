@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 
 /** Brings about one fault at a time, heals it, and sees the cluster recover. */
@@ -73,10 +75,12 @@ final class Saboteur {
       case PEER_REFUSES -> () -> endure(step, peerLink::refuse, peerLink::pass);
       case PEER_SWALLOWS -> () -> endure(step, peerLink::swallow, peerLink::pass);
       case COMMIT_LOST -> () -> cutBeforeCommitArrives(databaseLink);
-      case REPLY_LOST -> () -> awaitCut(databaseLink.cutAfterRequest(Saboteur::carriesCommit));
+      case REPLY_LOST -> () -> awaitCut(databaseLink.cutAfterRequest(this::carriesCommit));
       case DATABASE_RESTART -> this::crashDatabase;
       case ROLLING_RESTART -> this::restartInTurn;
       case CLEANUP -> () -> cluster.command("cleanup", "--grace", "0s");
+      case STORAGE_REFUSES -> () -> withoutStorage(step.victim(), TcpProxy::refuse);
+      case STORAGE_SWALLOWS -> () -> withoutStorage(step.victim(), TcpProxy::swallow);
       case FAILOVER -> cluster::failOver;
       case STANDBY_AWAY -> new Outages(cluster)::stopStandby;
       case DATABASE_DROPS -> () -> new Outages(cluster).dropPacketsToDatabase(step.victim());
@@ -98,7 +102,7 @@ final class Saboteur {
   }
 
   /** Cuts all of the node's connections, so that its other statements end in doubt as well. */
-  private static void cutBeforeCommitArrives(TcpProxy link) {
+  private void cutBeforeCommitArrives(TcpProxy link) {
     var cut = new CompletableFuture<Void>();
     link.observeRequests(
         request -> {
@@ -115,8 +119,21 @@ final class Saboteur {
   }
 
   /** A commit's message travels in the statement that moves the ref. */
-  private static boolean carriesCommit(String request) {
-    return request.contains(Client.MESSAGE_PREFIX);
+  private boolean carriesCommit(String request) {
+    return request.contains(cluster.hasWarehouse() ? "Update table " : Client.MESSAGE_PREFIX);
+  }
+
+  /** Lasts until the node has noticed, and its commits through API v2 have gone on. */
+  private void withoutStorage(int node, Consumer<TcpProxy> fault) {
+    DoubleSupplier failures =
+        () ->
+            cluster.process(node).metric("refcache_storage_calls_seconds_count", "outcome=failed");
+    double before = failures.getAsDouble();
+    fault.accept(cluster.storageLink(node));
+    Waiting.until("a call to storage fails on node " + node, () -> failures.getAsDouble() > before);
+    awaitCommitsOn(List.of(node));
+    cluster.storageLink(node).pass();
+    cluster.storageLink(node).cutConnections();
   }
 
   private void crashDatabase() {

@@ -18,11 +18,24 @@ final class Schedule {
   private Schedule() {}
 
   static List<Step> eachOnce(long seed) {
-    return shuffled(new Random(seed), fault -> fault.isOutage() ? 0 : 1);
+    return shuffled(new Random(seed), fault -> fault.isOutage() || fault.isOfStorage() ? 0 : 1);
   }
 
   static List<Step> longRun(long seed) {
-    return shuffled(new Random(seed), fault -> fault.isOutage() ? 0 : fault.timesInLongRun);
+    return shuffled(
+        new Random(seed),
+        fault -> fault.isOutage() || fault.isOfStorage() ? 0 : fault.timesInLongRun);
+  }
+
+  static List<Step> withTables(long seed) {
+    return shuffled(
+        new Random(seed),
+        fault ->
+            fault.isOutage()
+                ? 0
+                : fault == Fault.COMMIT_LOST || fault == Fault.REPLY_LOST
+                    ? 15
+                    : fault.isOfStorage() ? fault.timesInLongRun : 1);
   }
 
   static List<Step> outages(long seed) {

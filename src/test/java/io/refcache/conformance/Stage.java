@@ -1,5 +1,6 @@
 package io.refcache.conformance;
 
+import io.refcache.testing.Minio;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
@@ -25,7 +26,7 @@ final class Stage {
   private static final String USAGE =
       """
       Usage: src/it/run [OPTION...] SUITE...
-      Suites: nessie iceberg rest differential spark
+      Suites: nessie iceberg rest differential spark; engines, alone, through src/it/engines/run
         --url=URL[,URL...]  test these nodes, each as http://host:port/api/v2, and start none
         --on-nessie         test the real Nessie instead of Refcache
         --nessie-url=URL    compare with this Nessie, and start none
@@ -40,6 +41,14 @@ final class Stage {
   private final List<NodeProcess> nodes = new ArrayList<>();
 
   public static void main(String[] arguments) throws IOException {
+    if (List.of(arguments).equals(List.of("engines"))) {
+      var minio = new Minio();
+      System.exit(
+          minio.runEngines(
+                  "test_engines.py", minio.serve(new NodeProcess(TestDatabase.create())).start())
+              ? 0
+              : 1);
+    }
     var stage = new Stage();
     Stream.of(arguments).forEach(stage::read);
     if (stage.suites.isEmpty()) {

@@ -9,7 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.settings.Parsers;
+import io.refcache.settings.Settings;
+import io.refcache.settings.WarehouseSettings;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +66,63 @@ class ChartValuesIT {
         .containsEntry("quarkus.log.console.json.enabled", "true")
         .containsEntry("refcache.traces.sample-ratio", "0.01")
         .containsEntry("refcache.traces.endpoint", "http://collector:4318");
+  }
+
+  @Test
+  void aNodeFindsItsWarehousesAndTheirSecrets() {
+    var release =
+        render(
+            """
+    catalog:
+      iceberg:
+        defaultWarehouse: lake
+        configDefaults: {rest-page-size: 100}
+        warehouses: [{name: lake, location: "s3://my.bucket/tables"}, {name: azure, location: "abfss://data@account.dfs.core.windows.net"}]
+      storage:
+        s3:
+          defaultOptions: {region: eu-west-1, pathStyleAccess: true, accessKeySecret: {name: lake, awsAccessKeyId: id, awsSecretAccessKey: key}}
+          buckets: [{name: my.bucket, pathStyleAccess: false, clientIam: {enabled: true, roleArn: "arn:role"}}]
+        adls:
+          filesystems: [{name: data, sasTokenSecret: {name: azure, sasToken: sas}}]
+    """);
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.of("STORAGE_SECRET_0", "sas", "STORAGE_SECRET_1", "id", "STORAGE_SECRET_2", "key"));
+    release
+        .settings()
+        .forEach(
+            (name, value) -> {
+              if (name.toString().startsWith("nessie.catalog.")) {
+                settings.put(name.toString(), value.toString());
+              }
+            });
+
+    var catalog =
+        Settings.from(
+                new SmallRyeConfigBuilder()
+                    .addDefaultInterceptors()
+                    .withDefaultValues(settings)
+                    .build())
+            .catalog();
+    assertThat(catalog.defaultWarehouse()).isEqualTo("lake");
+    assertThat(catalog.warehouses())
+        .allMatch(each -> each.defaults().equals(Map.of("rest-page-size", "100")))
+        .extracting(WarehouseSettings::options)
+        .containsExactly(
+            Map.of("sas-token.key", "sas"),
+            Map.of(
+                "region",
+                "eu-west-1",
+                "path-style-access",
+                "false",
+                "access-key.name",
+                "id",
+                "access-key.secret",
+                "key",
+                "client-iam.enabled",
+                "true",
+                "client-iam.assume-role",
+                "arn:role"));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.refcache.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import java.net.URI;
@@ -92,6 +93,34 @@ public final class Minio implements AutoCloseable {
         .set("lake-key.secret", SECRET)
         .set(OPTIONS + "client-iam.enabled", true)
         .set(OPTIONS + "client-iam.assume-role", "arn:aws:iam::123456789012:role/lake");
+  }
+
+  /** Runs a test of src/it/engines on a node that uses this server, and says whether it passed. */
+  public boolean runEngines(String script, NodeProcess node) {
+    var builder =
+        new ProcessBuilder(
+                Programs.require("pyiceberg-python").toString(), "-B", "src/it/engines/" + script)
+            .redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> name.matches("(AWS|PYICEBERG)_.*"));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "REFCACHE_URL",
+                node.url(),
+                "MINIO_URL",
+                url(),
+                "MINIO_KEY",
+                KEY,
+                "MINIO_SECRET",
+                SECRET,
+                "AWS_EC2_METADATA_DISABLED",
+                "true",
+                "AWS_ENDPOINT_URL",
+                url()));
+    Process python = Reaper.start(builder);
+    python.inputReader(UTF_8).lines().forEach(System.out::println);
+    return python.onExit().join().exitValue() == 0;
   }
 
   @Override

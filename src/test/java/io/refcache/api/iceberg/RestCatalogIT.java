@@ -670,7 +670,8 @@ class RestCatalogIT {
     onA.get(TABLES + "/" + name).ok();
     onA.get(TABLES + "/" + name).ok();
 
-    JsonNode usage = new JsonClient(a.url()).get("/api/usage/tables/db." + name + "?ref=" + branch).ok().json();
+    JsonNode usage =
+        new JsonClient(a.url()).get("/api/usage/tables/db." + name + "?ref=" + branch).ok().json();
     assertThat(usage.findValue("reads").asInt()).isEqualTo(2);
     assertThat(usage.findValue("commits").asInt()).isEqualTo(1);
     assertThat(

@@ -1,0 +1,60 @@
+{{/*
+Puts the catalog's values into .settings, and the variables that take its secrets into .variables.
+A setting refers to its variable, so that no secret is in the ConfigMap.
+*/}}
+{{- define "refcache.catalog" -}}
+{{- $out := . -}}
+{{- $root := "nessie.catalog." -}}
+{{- with .catalog.iceberg -}}
+  {{- $_ := set $out.settings (print $root "default-warehouse") .defaultWarehouse -}}
+  {{- include "refcache.clientConfig" (list $out.settings $root .) -}}
+  {{- range .warehouses -}}
+    {{- $prefix := printf "%swarehouses.%s." $root .name -}}
+    {{- $_ := set $out.settings (print $prefix "location") .location -}}
+    {{- include "refcache.clientConfig" (list $out.settings $prefix .) -}}
+  {{- end -}}
+{{- end -}}
+{{- range $kind, $storage := .catalog.storage -}}
+  {{- $prefix := printf "%sservice.%s." $root $kind -}}
+  {{- include "refcache.storageOptions" (list $out (print $prefix "default-options.") $storage.defaultOptions) -}}
+  {{- range $index, $options := $storage.buckets | default $storage.filesystems -}}
+    {{- $list := ternary "file-systems" "buckets" (eq $kind "adls") -}}
+    {{- include "refcache.storageOptions" (list $out (printf "%s%s.entry%d." $prefix $list $index) $options) -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "refcache.clientConfig" -}}
+{{- $settings := index . 0 -}}
+{{- $prefix := index . 1 -}}
+{{- range $kind, $values := dict "defaults" (last .).configDefaults "overrides" (last .).configOverrides -}}
+  {{- range $name, $value := $values -}}
+    {{- $_ := set $settings (printf "%siceberg-config-%s.%s" $prefix $kind $name) $value -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "refcache.storageOptions" -}}
+{{- $out := index . 0 -}}
+{{- $prefix := index . 1 -}}
+{{- $parts := dict
+  "awsAccessKeyId" "access-key.name" "awsSecretAccessKey" "access-key.secret"
+  "key" "auth-credentials-json.key" "token" "oauth2-token.token"
+  "accountName" "account.name" "accountKey" "account.secret" "sasToken" "sas-token.key"
+-}}
+{{- $renamed := dict "roleArn" "assume-role" -}}
+{{- range $name, $value := last . -}}
+  {{- if hasSuffix "Secret" $name -}}
+    {{- range $field, $key := omit $value "name" -}}
+      {{- $setting := print $prefix (get $parts $field) -}}
+      {{- $variable := printf "STORAGE_SECRET_%d" (len $out.variables) -}}
+      {{- $_ := set $out.variables $variable (list $variable $value.name $key) -}}
+      {{- $_ = set $out.settings $setting (printf "${%s}" $variable) -}}
+    {{- end -}}
+  {{- else if kindIs "map" $value -}}
+    {{- include "refcache.storageOptions" (list $out (print $prefix (kebabcase $name) ".") $value) -}}
+  {{- else -}}
+    {{- $_ := set $out.settings (print $prefix (get $renamed $name | default (kebabcase $name))) $value -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
