@@ -56,11 +56,6 @@
       <dependencies>
         <dependency>
           <groupId>org.apache.flink</groupId>
-          <artifactId>flink-sql-client</artifactId>
-          <version>${flink.version}</version>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
           <artifactId>flink-clients</artifactId>
           <version>${flink.version}</version>
         </dependency>
@@ -82,11 +77,6 @@
         <dependency>
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-connector-files</artifactId>
-          <version>${flink.version}</version>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-metrics-dropwizard</artifactId>
           <version>${flink.version}</version>
         </dependency>
         <dependency>

@@ -1,7 +1,6 @@
 """Each engine reads the rows that the others wrote, and adds its own. The script "run" starts this."""
 import json
 import os
-import re
 import socket
 import subprocess
 import tempfile
@@ -24,6 +23,21 @@ from pyspark.sql import SparkSession
 settings, statements = json.loads(sys.argv[1])
 spark = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
 print(json.dumps([[row[0] for row in spark.sql(each).collect()] for each in statements], default=str))
+"""
+
+# Flink's SQL client could not be fetched, so Spark's bridge to Java drives its table API.
+FLINK = """
+import json, sys
+from py4j.java_gateway import JavaGateway
+classpath, java, settings, statements = json.loads(sys.argv[1])
+gateway = JavaGateway.launch_gateway(classpath=classpath, java_path=java[0], javaopts=java[1:], die_on_exit=True)
+flink = gateway.jvm.org.apache.flink
+configuration = flink.configuration.Configuration()
+for name, value in settings.items():
+    configuration.setString(name, value)
+tables = flink.table.api.TableEnvironment.create(configuration)
+rows = lambda sql: flink.util.CollectionUtil.iteratorToList(tables.executeSql(sql).collect())
+print(json.dumps([[row.getField(0) for row in rows(each)] for each in statements]))
 """
 
 
@@ -79,20 +93,13 @@ class Engines(unittest.TestCase):
         self.assertCountEqual(self.rows("shop.by_trino"), self.rows())
 
     def test_3_flink(self):
-        (self.folder / "config.yaml").write_text(
-            "execution: {target: local, runtime-mode: batch}\nparallelism.default: 1\ntable.dml-sync: true\n"
-            "sql-client.execution.result-mode: tableau\n"
-            + "".join(f"{name}: 127.0.0.1\n" for name in ("rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host"))
-        )
-        script = self.folder / "script.sql"
-        script.write_text(
-            manual.blocks("Flink")[0]
-            + f"SELECT 'read:' || engine FROM lake.{TABLE};\nINSERT INTO lake.{TABLE} VALUES ('flink');\n"
-        )
-        client = ["-cp", (ENGINES / "flink.classpath").read_text(), "org.apache.flink.table.client.SqlClient"]
-        output = self.run_program([*JAVA, f"-Duser.home={self.folder}", *client, "-f", script], {"FLINK_CONF_DIR": self.folder})
+        settings = {name: "127.0.0.1" for name in ("rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host")}
+        settings |= {"execution.runtime-mode": "batch", "parallelism.default": "1", "table.dml-sync": "true"}
+        statements = [manual.blocks("Flink")[0], f"SELECT * FROM lake.{TABLE}", f"INSERT INTO lake.{TABLE} VALUES ('flink')"]
+        job = json.dumps([(ENGINES / "flink.classpath").read_text(), list(map(str, JAVA)), settings, statements])
+        output = self.run_program([CONDA / "bin/python", "-c", FLINK, job], {})
 
-        self.assert_read_and_wrote(re.findall(r"read:(\w+)", output), "flink", output)
+        self.assert_read_and_wrote(json.loads(output.splitlines()[-1])[1], "flink")
 
     def test_4_clickhouse(self):
         statements = [
@@ -126,9 +133,9 @@ class Engines(unittest.TestCase):
     def rows(self, table=TABLE):
         return self.catalog.load_table(table).scan().to_arrow().column("engine").to_pylist()
 
-    def assert_read_and_wrote(self, read, engine, output=None):
-        self.assertCountEqual(read, self.before, output)
-        self.assertCountEqual(self.rows(), [*self.before, engine], output)
+    def assert_read_and_wrote(self, read, engine):
+        self.assertCountEqual(read, self.before)
+        self.assertCountEqual(self.rows(), [*self.before, engine])
 
     def node(self, script):
         return self.run_program([CONDA / "bin/node", "-e", script], {"NODE_PATH": ENGINES / "node_modules"})

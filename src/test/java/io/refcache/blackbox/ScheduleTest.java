@@ -8,12 +8,12 @@ import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
   @Test
-  void theShortRunAndTheOutagesHaveEveryFaultBetweenThem() {
+  void theRunsHaveEveryFaultBetweenThem() {
     assertThat(Schedule.eachOnce(1))
         .map(Step::fault)
         .doesNotHaveDuplicates()
         .noneMatch(Fault::isOutage);
-    assertThat(Stream.concat(Schedule.eachOnce(1).stream(), Schedule.outages(1).stream()))
+    assertThat(Stream.of(Schedule.withTables(1), Schedule.outages(1)).flatMap(List::stream))
         .map(Step::fault)
         .containsOnly(Fault.values());
   }
