@@ -184,6 +184,15 @@ class Engines(unittest.TestCase):
                 request = page.get("nextUri")
             return rows
 
+        # It takes queries a little before it has registered itself as a worker.
+        while True:
+            try:
+                query(f"SELECT * FROM lake.{TABLE}")
+                break
+            except AssertionError as error:
+                if "NO_NODES_AVAILABLE" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(1)
         return query
 
 

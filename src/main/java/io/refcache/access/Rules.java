@@ -26,7 +26,12 @@ public final class Rules {
   /** Part of every view. Raise it whenever the same rules come to allow or show something else. */
   private static final int MEANING = 1;
 
-  private record Rule(String name, Program program) {}
+  /**
+   * It opens every table's files, so a rule that was written without it in mind must not grant it.
+   */
+  private static final String REGISTER_TABLE = Permission.REGISTER_TABLE.name();
+
+  private record Rule(String name, Program program, boolean namesRegister) {}
 
   private final List<Rule> rules = new ArrayList<>();
   private final boolean everyRefIsVisible;
@@ -48,7 +53,8 @@ public final class Rules {
     expressions.forEach(
         (name, expression) -> {
           try {
-            rules.add(new Rule(name, compiler.compile(expression)));
+            rules.add(
+                new Rule(name, compiler.compile(expression), expression.contains(REGISTER_TABLE)));
           } catch (RuntimeException e) {
             problems.add(name + ": " + e.getMessage());
           }
@@ -78,8 +84,9 @@ public final class Rules {
             "actions", List.of(),
             "api",
                 Map.of("apiName", question.api().name(), "apiVersion", question.api().version()));
+    boolean registers = question.operation().equals(REGISTER_TABLE);
     for (Rule rule : rules) {
-      if (isTrue(rule, variables)) {
+      if ((!registers || rule.namesRegister()) && isTrue(rule, variables)) {
         return true;
       }
     }

@@ -3,7 +3,9 @@ package io.refcache.tables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.refcache.access.Action;
 import io.refcache.access.Caller;
+import io.refcache.access.Permission;
 import io.refcache.model.Hash;
 import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.OverloadedException;
@@ -20,11 +22,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.error.ErrorCode;
@@ -166,6 +170,15 @@ public final class BranchWrite {
             "Others keep changing what this write reads. Nothing was changed; try again.");
       }
     }
+  }
+
+  boolean mayStillWrite(ContentKey key, Content content) {
+    Content now = repository.contents(tip(), List.of(key)).get(key);
+    return now != null
+        && Objects.equals(now.getId(), content.getId())
+        && Stream.of(Permission.CREATE_ENTITY, Permission.UPDATE_ENTITY)
+            .anyMatch(
+                permission -> caller.may(new Action(permission, branch, key, content.getType())));
   }
 
   private Hash tip() {

@@ -32,11 +32,11 @@ import org.projectnessie.model.IcebergContent;
 
 /** Loads and writes the metadata of tables and views, each only in its own directories. */
 public final class MetadataStore {
-  /**
-   * The JSON's tree, the library's objects and the text that is made of them, for each byte of a
-   * file.
-   */
-  private static final long PARSED_SIZE = 16;
+  /** For each byte of a file: the JSON's tree while it is parsed. */
+  private static final long TREE_SIZE = 7;
+
+  /** The library's objects, and the text that is made of them. */
+  private static final long PARSED_SIZE = 5;
 
   private static final String METADATA_PATH = "write.metadata.path";
 
@@ -101,7 +101,7 @@ public final class MetadataStore {
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
     byte[] json = BadInput.refusing(() -> format.toJson(metadata)).getBytes(UTF_8);
-    MemoryAccount.current().charge(PARSED_SIZE * json.length);
+    MemoryAccount.current().charge((PARSED_SIZE + 1) * json.length);
     Map<String, String> properties = format.properties(metadata);
     String folder =
         properties.getOrDefault(
@@ -135,8 +135,13 @@ public final class MetadataStore {
         new Stored<>(format, file, readBack, owned), format.pointer(readBack, file), contentId);
   }
 
-  /** Takes a file that exists as it is. */
-  <M> Written<M> register(MetadataFormat<M> format, String file, Claimant claimant) {
+  /**
+   * Takes a file that exists.
+   *
+   * @param again the table points to it already. It may have been rewritten, which only a new name
+   *     tells every node.
+   */
+  <M> Written<M> register(MetadataFormat<M> format, String file, boolean again, Claimant claimant) {
     Location location = warehouses.require(file);
     M metadata;
     try {
@@ -159,8 +164,14 @@ public final class MetadataStore {
     List<Location> wanted =
         outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
     UUID contentId = directories.claim(claimant, wanted, List.of(), true);
+    String name = file;
+    if (again) {
+      byte[] json = format.toJson(metadata).getBytes(UTF_8);
+      name = files.name(file.substring(0, file.lastIndexOf('/')), file, json, false);
+      files.write(name, requireIn(wanted, name), json);
+    }
     return new Written<>(
-        new Stored<>(format, file, metadata, wanted), format.pointer(metadata, file), contentId);
+        new Stored<>(format, name, metadata, wanted), format.pointer(metadata, name), contentId);
   }
 
   static UUID idOf(Content content) {
@@ -173,6 +184,9 @@ public final class MetadataStore {
     try {
       return parse(format, file, json, pointer);
     } catch (RuntimeException e) {
+      if (MemoryAccount.isRefusal(e)) {
+        throw e;
+      }
       // The parser's message may quote the file, which the caller need not be allowed to read.
       throw new UnreadableFileException(
           file,
@@ -184,7 +198,8 @@ public final class MetadataStore {
 
   private static <M> M parse(
       MetadataFormat<M> format, String file, byte[] json, @Nullable Content pointer) {
-    try {
+    try (var tree = MemoryAccount.current().scope()) {
+      MemoryAccount.current().charge(TREE_SIZE * json.length);
       return format.parse(file, JsonUtil.mapper().readValue(json, ObjectNode.class), pointer);
     } catch (IOException e) {
       throw new IllegalArgumentException("The metadata is nested too deeply, or is not JSON", e);

@@ -11,20 +11,25 @@ import io.refcache.store.OwnerStore.Sharing;
 import io.refcache.telemetry.RateLimitedLog;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Directories.Claimant;
+import io.refcache.warehouse.DirectoryTakenException;
 import io.refcache.warehouse.Location;
 import io.refcache.warehouse.Warehouse;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.IcebergView;
 import org.projectnessie.model.Namespace;
@@ -67,11 +72,15 @@ public final class Tables {
     return write.run(
         plan ->
             answer.apply(
-                store.stage(
-                    creation.format(),
-                    newMetadata(plan, creation),
-                    newClaimant(write, creation.key()),
-                    choosesDirectories(creation))),
+                place(
+                    plan,
+                    creation,
+                    metadata ->
+                        store.stage(
+                            creation.format(),
+                            metadata,
+                            newClaimant(write, creation.key()),
+                            choosesDirectories(creation)))),
         receipt -> {
           throw new IllegalStateException("Staging leaves no receipt");
         });
@@ -86,12 +95,16 @@ public final class Tables {
         answer,
         plan -> {
           var written =
-              store.write(
-                  format,
-                  null,
-                  newMetadata(plan, creation),
-                  newClaimant(write, creation.key()),
-                  choosesDirectories(creation));
+              place(
+                  plan,
+                  creation,
+                  metadata ->
+                      store.write(
+                          format,
+                          null,
+                          metadata,
+                          newClaimant(write, creation.key()),
+                          choosesDirectories(creation)));
           plan.describe("Create " + name(format, creation.key()));
           return put(plan, creation.key(), null, written);
         });
@@ -125,7 +138,15 @@ public final class Tables {
                   Sharing.ANY,
                   null);
           plan.describe("Register " + name(format, key));
-          return put(plan, key, before, store.register(format, file, claimant));
+          return put(
+              plan,
+              key,
+              before,
+              store.register(
+                  format,
+                  file,
+                  before instanceof IcebergContent old && old.getMetadataLocation().equals(file),
+                  claimant));
         });
   }
 
@@ -143,14 +164,24 @@ public final class Tables {
   public void updateAll(BranchWrite write, Map<ContentKey, UpdateTableRequest> requests) {
     write.run(
         plan -> {
-          // No file is written until every requirement holds.
-          var steps =
-              requests.entrySet().stream()
-                  .map(
-                      each ->
-                          prepare(
-                              write, plan, TableFormat.INSTANCE, each.getKey(), each.getValue()))
-                  .toList();
+          List<Supplier<Stored<TableMetadata>>> steps;
+          try {
+            // No file is written until every requirement holds.
+            steps =
+                requests.entrySet().stream()
+                    .map(
+                        each ->
+                            prepare(
+                                write, plan, TableFormat.INSTANCE, each.getKey(), each.getValue()))
+                    .toList();
+          } catch (CommitFailedException e) {
+            // If a transaction that is sent again shows in one table, it has landed in all.
+            if (requests.entrySet().stream()
+                .anyMatch(each -> hasApplied(plan, each.getKey(), each.getValue()))) {
+              return "";
+            }
+            throw e;
+          }
           steps.forEach(step -> requireNonNull(step.get()));
           plan.keep("");
           return "";
@@ -246,6 +277,13 @@ public final class Tables {
     };
   }
 
+  private boolean hasApplied(BranchWrite.Plan plan, ContentKey key, UpdateTableRequest request) {
+    plan.require(KeyChange.Kind.READ, key, Content.Type.ICEBERG_TABLE);
+    return plan.find(key) instanceof IcebergTable table
+        && TableFormat.INSTANCE.hasApplied(
+            store.load(TableFormat.INSTANCE, key, table).metadata(), request);
+  }
+
   private <M, T> T run(
       BranchWrite write,
       MetadataFormat<M> format,
@@ -257,8 +295,13 @@ public final class Tables {
             planner.andThen(answer),
             receipt -> {
               try {
+                Content then = RECEIPTS.readValue(receipt, Content.class);
+                Stored<M> stored = store.load(format, key, then);
+                // The first answer may be repeated, but access to the files follows today's rights.
                 return answer.apply(
-                    store.load(format, key, RECEIPTS.readValue(receipt, Content.class)));
+                    write.mayStillWrite(key, then)
+                        ? stored
+                        : new Stored<>(format, stored.file(), stored.metadata(), List.of()));
               } catch (JsonProcessingException e) {
                 throw new UncheckedIOException(e);
               }
@@ -295,15 +338,28 @@ public final class Tables {
     return written.stored();
   }
 
-  private <M> M newMetadata(BranchWrite.Plan plan, Creation<M> creation) {
+  private <M, T> T place(BranchWrite.Plan plan, Creation<M> creation, Function<M, T> claim) {
     requireFree(plan, creation.format(), creation.key());
-    String location =
-        creation.location() != null
-            ? creation.location()
-            : namespaces.defaultLocation(plan.tip(), creation.key(), creation.warehouse())
-                + "_"
-                + UUID.randomUUID();
-    return BadInput.refusing(() -> creation.metadata().apply(Location.withoutLastSlash(location)));
+    Function<String, T> at =
+        location ->
+            claim.apply(
+                BadInput.refusing(
+                    () -> creation.metadata().apply(Location.withoutLastSlash(location))));
+    if (creation.location() != null) {
+      return at.apply(creation.location());
+    }
+    String suffix = "_" + UUID.randomUUID();
+    try {
+      return at.apply(
+          namespaces.defaultLocation(plan.tip(), creation.key(), creation.warehouse()) + suffix);
+    } catch (DirectoryTakenException e) {
+      // Some table has the namespace's directory. None can have the warehouse's.
+      return at.apply(
+          creation.warehouse().location()
+              + "/"
+              + Names.asSegment(creation.key().getName())
+              + suffix);
+    }
   }
 
   /** If not, the table gets a new and empty directory, which gives it nobody's files. */

@@ -1,6 +1,6 @@
 package io.refcache.warehouse;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toCollection;
 
 import io.refcache.cache.results.Memoizer;
@@ -34,6 +34,7 @@ public final class Directories {
   public record Claimant(
       UUID contentId, ContentKey key, OwnerStore.Sharing sharing, @Nullable Hash reservation) {}
 
+  private final Warehouses warehouses;
   private final OwnerStore owners;
   private final @Nullable DirectoryScan scan;
   private final Memoizer<List<Location>> known;
@@ -41,7 +42,12 @@ public final class Directories {
   /**
    * @param scan null while access rules are off, when any caller may read any table anyway
    */
-  public Directories(OwnerStore owners, @Nullable DirectoryScan scan, ResultCache<Result> results) {
+  public Directories(
+      Warehouses warehouses,
+      OwnerStore owners,
+      @Nullable DirectoryScan scan,
+      ResultCache<Result> results) {
+    this.warehouses = warehouses;
     this.owners = owners;
     this.scan = scan;
     this.known =
@@ -58,25 +64,28 @@ public final class Directories {
    * @param file its metadata file, which must lie in one of them
    */
   public List<Location> of(UUID contentId, ContentKey key, List<Location> wanted, Location file) {
+    // A table gains directories only with a new file.
     return known.get(
-        contentId
-            + "\n"
-            + file.parent()
-            + "\n"
-            + wanted.stream().map(Location::text).collect(joining("\n")),
+        contentId + " " + file,
         () -> {
           List<Location> owned = locations(owners.directoriesOf(contentId));
-          var claimant = new Claimant(contentId, key, OwnerStore.Sharing.NONE, null);
-          for (Location directory : wanted) {
-            if (!directory.isInAny(owned)
-                && owned.size() < MAX_PER_TABLE
-                && (tryClaim(claimant, directory, true).isPresent() || scan == null)) {
-              owned.add(directory);
+          // A table that has an owner's credentials could plant a file that names any directory.
+          if (scan == null || owned.isEmpty()) {
+            var claimant = new Claimant(contentId, key, OwnerStore.Sharing.NONE, null);
+            for (Location directory :
+                wanted.stream().sorted(comparing(each -> !each.contains(file))).toList()) {
+              boolean mayAsk = scan == null || directory.contains(file) || file.isInAny(owned);
+              if (mayAsk
+                  && !directory.isInAny(owned)
+                  && owned.size() < MAX_PER_TABLE
+                  && (tryClaim(claimant, directory, true).isPresent() || scan == null)) {
+                owned.add(directory);
+              }
             }
           }
           if (scan != null && !file.isInAny(owned)) {
             throw new ForbiddenException(
-                "The metadata of %s lies in a directory that another table uses. A caller with the permission REGISTER_TABLE can register it anew.",
+                "The metadata of %s lies in a directory that another table uses, or that is not its own. A caller with the permission REGISTER_TABLE can register it anew.",
                 key);
           }
           return List.copyOf(owned);
@@ -100,6 +109,9 @@ public final class Directories {
     }
     UUID contentId = claimant.contentId();
     for (Location directory : lacking) {
+      if (scan != null && chosenByClient && claimant.sharing() == OwnerStore.Sharing.NONE) {
+        requireUnused(claimant, directory);
+      }
       contentId =
           tryClaim(
                   new Claimant(
@@ -108,9 +120,9 @@ public final class Directories {
                   chosenByClient)
               .orElseThrow(
                   () ->
-                      new ForbiddenException(
-                          "The location %s overlaps the directory of another table, which may be on another branch or dropped. Choose another, or give none.",
-                          directory));
+                      new DirectoryTakenException(
+                          directory,
+                          "overlaps the directory of another table, which may be on another branch or dropped"));
     }
     return contentId;
   }
@@ -122,6 +134,17 @@ public final class Directories {
   /** Those of a staged table. */
   public List<Location> reservedBy(Hash reservation) {
     return locations(owners.reservedDirectories(reservation));
+  }
+
+  /**
+   * The scan knows neither dropped tables nor separate paths for data, but their files are there.
+   */
+  private void requireUnused(Claimant claimant, Location directory) {
+    boolean staged =
+        claimant.reservation() != null && directory.isInAny(reservedBy(claimant.reservation()));
+    if (!staged && warehouses.of(directory.text()).hasFiles(directory)) {
+      throw new DirectoryTakenException(directory, "overlaps files that are there already");
+    }
   }
 
   private Optional<UUID> tryClaim(Claimant claimant, Location directory, boolean mayBeInUse) {

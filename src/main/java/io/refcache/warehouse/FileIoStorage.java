@@ -24,10 +24,10 @@ import org.apache.iceberg.azure.AzureProperties;
 import org.apache.iceberg.azure.adlsv2.ADLSFileIO;
 import org.apache.iceberg.gcp.GCPProperties;
 import org.apache.iceberg.gcp.gcs.GCSFileIO;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 
-/** Google Cloud Storage and Azure Data Lake Storage, through Iceberg's own {@link FileIO}s. */
-record FileIoStorage(FileIO io) implements Storage {
+/** Google Cloud Storage and Azure Data Lake Storage, through Iceberg's own {@code FileIO}s. */
+record FileIoStorage(SupportsPrefixOperations io) implements Storage {
   static Storage gcs(WarehouseSettings settings) {
     var options =
         StorageOptions.http()
@@ -100,5 +100,10 @@ record FileIoStorage(FileIO io) implements Storage {
     try (OutputStream out = io.newOutputFile(file.text()).createOrOverwrite()) {
       out.write(bytes);
     }
+  }
+
+  @Override
+  public boolean hasFiles(Location directory) {
+    return io.listPrefix(directory.asDirectory()).iterator().hasNext();
   }
 }

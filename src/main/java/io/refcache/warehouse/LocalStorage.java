@@ -14,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A folder that the server and its clients all see under the same path. */
 final class LocalStorage implements Storage {
@@ -39,6 +40,16 @@ final class LocalStorage implements Storage {
       try (var channel = FileChannel.open(each)) {
         channel.force(true);
       }
+    }
+  }
+
+  @Override
+  public boolean hasFiles(Location directory) throws IOException {
+    if (!Files.exists(pathOf(directory))) {
+      return false;
+    }
+    try (Stream<Path> all = Files.walk(pathOf(directory))) {
+      return !all.allMatch(Files::isDirectory);
     }
   }
 

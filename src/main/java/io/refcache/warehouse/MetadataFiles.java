@@ -40,23 +40,26 @@ public final class MetadataFiles {
   }
 
   public byte[] read(String file) {
-    return contents.get(
-        file,
-        () -> {
-          Location location = warehouses.require(file);
-          if (!file.endsWith(ENDING) && !file.endsWith(ENDING + ".gz")) {
-            throw new UnreadableFileException(file, "does not have the name of one");
-          }
-          byte[] json =
-              warehouses
-                  .of(file)
-                  .read(location, file.endsWith(".gz") || file.endsWith(".gz" + ENDING), limit);
-          Matcher named = WITH_DIGEST.matcher(file);
-          if (named.matches() && !named.group(1).equals(digest(json))) {
-            throw new UnreadableFileException(file, "was changed after its commit");
-          }
-          return json;
-        });
+    // Only the digest makes a name stand for one content.
+    return WITH_DIGEST.matcher(file).matches()
+        ? contents.get(file, () -> fetch(file))
+        : fetch(file);
+  }
+
+  private byte[] fetch(String file) {
+    Location location = warehouses.require(file);
+    if (!file.endsWith(ENDING) && !file.endsWith(ENDING + ".gz")) {
+      throw new UnreadableFileException(file, "does not have the name of one");
+    }
+    byte[] json =
+        warehouses
+            .of(file)
+            .read(location, file.endsWith(".gz") || file.endsWith(".gz" + ENDING), limit);
+    Matcher named = WITH_DIGEST.matcher(file);
+    if (named.matches() && !named.group(1).equals(digest(json))) {
+      throw new UnreadableFileException(file, "was changed after its commit");
+    }
+    return json;
   }
 
   /** The name for a table's next file, which is numbered as Iceberg's own catalogs do it. */

@@ -15,9 +15,10 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.signer.AwsS3V4Signer;
+import software.amazon.awssdk.auth.signer.params.AwsS3V4SignerParams;
+import software.amazon.awssdk.http.SdkHttpFullRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 
 /**
  * Lets clients reach one table's files on S3: with credentials of their own, or with signed
@@ -75,6 +76,9 @@ public final class S3Access {
   }
 
   /** The headers that make a request valid, if the grant allows it. May block. */
+  @SuppressWarnings(
+      "deprecation") // The newer signer cannot sign an upload with a trailer unless it has the
+  // body.
   public Map<String, List<String>> sign(
       Grant grant, String method, URI uri, Map<String, List<String>> headers) {
     S3Clients aws = calls.call(StorageCalls.Kind.CREDENTIALS, clients::get);
@@ -85,23 +89,22 @@ public final class S3Access {
         vends()
             ? session(grant).keys()
             : calls.call(StorageCalls.Kind.CREDENTIALS, aws.credentials::resolveCredentials);
-    return AwsV4HttpSigner.create()
+    var unsigned =
+        SdkHttpFullRequest.builder()
+            .method(SdkHttpMethod.fromValue(method))
+            .uri(uri)
+            .headers(request.headersToSign())
+            .build();
+    return AwsS3V4Signer.create()
         .sign(
-            signing ->
-                signing
-                    .identity(keys)
-                    .request(
-                        SdkHttpRequest.builder()
-                            .method(SdkHttpMethod.fromValue(method))
-                            .uri(uri)
-                            .headers(request.headersToSign())
-                            .build())
-                    .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
-                    .putProperty(AwsV4HttpSigner.REGION_NAME, aws.region.id())
-                    .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
-                    .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
-                    .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false))
-        .request()
+            unsigned,
+            AwsS3V4SignerParams.builder()
+                .awsCredentials(keys)
+                .signingName("s3")
+                .signingRegion(aws.region)
+                .doubleUrlEncode(false)
+                .normalizePath(false)
+                .build())
         .headers();
   }
 

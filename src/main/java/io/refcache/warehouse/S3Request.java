@@ -52,7 +52,9 @@ record S3Request(
   /** Not among them: copying from another object, ACLs, and object locks. */
   private static final Pattern HARMLESS =
       Pattern.compile(
-          "x-amz-(checksum-.*|sdk-checksum-algorithm|te|meta-.*|storage-class|tagging|user-agent|server-side-encryption.*|mp-object-size|date|content-sha256)");
+          "x-amz-(checksum-.*|sdk-checksum-algorithm|te|trailer|decoded-content-length|meta-.*|storage-class|tagging|user-agent|server-side-encryption.*|mp-object-size|date|content-sha256)");
+
+  private static final Pattern LEAVES = Pattern.compile("//|\\\\|(^|/)\\.\\.?(/|$)");
 
   void requireAllowedBy(Grant grant) {
     String key = key();
@@ -84,16 +86,13 @@ record S3Request(
               ? "The table is read-only here"
               : "Only reads, listings and uploads are signed, and no deletion, since other branches share the files");
     }
-    // The directory's own name, without its slash, is an object beside it.
-    if (Location.parse("s3://" + bucket + "/" + target)
-        .filter(
-            location ->
-                grant.directories().stream()
-                    .anyMatch(
-                        directory ->
-                            (location.text() + (target.endsWith("/") ? "/" : ""))
-                                .startsWith(directory.asDirectory())))
-        .isEmpty()) {
+    // A key may hold anything, such as the %2F of a partition's value, but nothing that a store
+    // could tidy up.
+    if (LEAVES.matcher(target).find()
+        || grant.directories().stream()
+            .noneMatch(
+                directory ->
+                    ("s3://" + bucket + "/" + target).startsWith(directory.asDirectory()))) {
       throw refusal("It is not in the table's directories");
     }
     for (String name : headers.keySet()) {
@@ -106,11 +105,18 @@ record S3Request(
 
   /** S3 wants all of its own headers signed. The host comes from the URI. */
   Map<String, List<String>> headersToSign() {
-    return Maps.filterKeys(
-        headers,
-        name ->
-            name.matches("(?i)x-amz-.*|content-md5")
-                && !name.matches("(?i)x-amz-(date|content-sha256)"));
+    Map<String, List<String>> signed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    signed.putAll(
+        Maps.filterKeys(
+            headers,
+            name ->
+                name.matches("(?i)x-amz-.*|content-md5")
+                    && !name.matches("(?i)x-amz-(date|content-sha256)")));
+    // Over TLS, Python's client sends its checksum after the body.
+    if (signed.containsKey("x-amz-trailer")) {
+      signed.put("x-amz-content-sha256", List.of("STREAMING-UNSIGNED-PAYLOAD-TRAILER"));
+    }
+    return signed;
   }
 
   /** The object's key, from a URL in either style on one of the store's own hosts. */

@@ -25,4 +25,12 @@ record S3Storage(S3Client s3) implements Storage {
   public void write(Location file, byte[] bytes) {
     s3.putObject(put -> put.bucket(file.bucket()).key(file.path()), RequestBody.fromBytes(bytes));
   }
+
+  @Override
+  public boolean hasFiles(Location directory) {
+    return !s3.listObjectsV2(
+            list -> list.bucket(directory.bucket()).prefix(directory.path() + "/").maxKeys(1))
+        .contents()
+        .isEmpty();
+  }
 }

@@ -11,4 +11,6 @@ interface Storage {
 
   /** When this returns, the file is durable. Nobody sees a part of it. */
   void write(Location file, byte[] bytes) throws IOException;
+
+  boolean hasFiles(Location directory) throws IOException;
 }

@@ -133,4 +133,8 @@ public final class Warehouse {
           return true;
         });
   }
+
+  boolean hasFiles(Location directory) {
+    return calls.call(StorageCalls.Kind.RESOLVE, () -> storage.get().hasFiles(directory));
+  }
 }

@@ -19,7 +19,8 @@ class S3RequestTest {
 
   @ParameterizedTest
   @CsvSource({
-    "GET, http://store:9000/lake/db/t/data/a", "HEAD, http://lake.store:9000/db/t/data/a%20b",
+    "GET, http://store:9000/lake/db/t/data/zone=Europe%252FBerlin/a",
+        "HEAD, http://lake.store:9000/db/t/data/a%20b",
         "PUT, https://outer/s3/lake/db/t/a?x-id=PutObject",
     "POST, http://store:9000/lake/db/t/a?uploads",
         "PUT, http://store:9000/lake/db/t/a?uploadId=1&partNumber=1",

@@ -31,13 +31,13 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
             path.substring(ROOT.length(), path.length() - (path.endsWith("/") ? 1 : 0))
                 .split("/", MAX_SEGMENTS));
     List<String> allowed = new ArrayList<>();
-    for (int version = 1; version < segments.size() && allowed.isEmpty(); version++) {
-      if (!segments.get(version).equals("v1")) {
-        continue;
-      }
-      // A prefix of one segment is the rule, so it is tried before none.
-      for (int tried = 0; tried < segments.size() - version && allowed.isEmpty(); tried++) {
-        int length = tried < 2 ? 1 - tried : tried;
+    // A prefix of one segment is the rule, so it is tried before none.
+    for (int tried = 0; tried < segments.size() && allowed.isEmpty(); tried++) {
+      int length = tried < 2 ? 1 - tried : tried;
+      for (int version = 1; version < segments.size() && allowed.isEmpty(); version++) {
+        if (!segments.get(version).equals("v1")) {
+          continue;
+        }
         List<String> rest =
             segments.subList(Math.min(segments.size(), version + 1 + length), segments.size());
         for (Route route : Route.ALL) {

@@ -79,7 +79,10 @@ final class IcebergProtocol implements Protocol {
     } else if (cause instanceof BadRequestException
         && cause.getCause() instanceof IllegalArgumentException) {
       return "IllegalArgumentException";
-    } else if (cause != null && error.status() < 500 && statusOf(cause) != 0) {
+    } else if (cause != null
+        && error.status() < 500
+        && error.status() != 403
+        && statusOf(cause) != 0) {
       // The protocol's types are the names of these classes.
       return cause.getClass().getSimpleName();
     }

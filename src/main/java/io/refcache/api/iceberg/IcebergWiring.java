@@ -63,7 +63,7 @@ final class IcebergWiring {
         settings.access().rulesEnabled()
             ? new DirectoryScan(refs, repository, description.defaultBranch(), warehouses, owners)
             : null;
-    return new Directories(owners, scan, results);
+    return new Directories(warehouses, owners, scan, results);
   }
 
   @Produces

@@ -2,7 +2,6 @@ package io.refcache.api.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Bytes;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -351,13 +350,13 @@ final class IcebergWrites {
    */
   private Answer answer(Call call, Stored<?> stored, String name, boolean vend) {
     Warehouse warehouse =
-        warehouses.of(requireNonNullElse(stored.file(), stored.directories().get(0).text()));
+        warehouses.of(stored.file() != null ? stored.file() : stored.directories().get(0).text());
     Delegation delegation =
         stored.format() instanceof TableFormat
             ? Delegation.choose(call.exchange().request(), warehouse)
             : Delegation.NONE;
     byte[] beginning = MetadataBody.beginning(stored);
-    if (vend && delegation == Delegation.VENDED_CREDENTIALS) {
+    if (vend && !stored.directories().isEmpty() && delegation == Delegation.VENDED_CREDENTIALS) {
       var grant = new Grant(call.exchange().caller().principal(), stored.directories(), true);
       return Answer.ofSecret(
           Bytes.concat(beginning, MetadataBody.secretEnding(warehouse, grant, call.pathOf(name))));

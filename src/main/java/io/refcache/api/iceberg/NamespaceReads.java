@@ -49,10 +49,10 @@ final class NamespaceReads {
     ContentKey key = call.namespace();
     reads.answer(
         call.exchange(),
-        new Read<>(
+        Read.of(
             NAMESPACE,
-            List.of(call.revision()),
-            call.warehouse().name() + "\n" + key.toPathStringEscaped(),
+            call.revision(),
+            arguments(key, call.warehouse().name()),
             read -> {
               AuthorizedCommit commit = read.authorize(read.revision(0), "Hash");
               Map<String, String> stored = require(commit, key, Permission.READ_ENTITY_VALUE);
@@ -72,10 +72,10 @@ final class NamespaceReads {
   void exists(Call call) {
     ContentKey key = call.namespace();
     var read =
-        new Read<>(
+        Read.of(
             EXISTS,
-            List.of(call.revision()),
-            key.toPathStringEscaped(),
+            call.revision(),
+            arguments(key, ""),
             context -> {
               require(
                   context.authorize(context.revision(0), "Hash"), key, Permission.READ_CONTENT_KEY);
@@ -104,11 +104,10 @@ final class NamespaceReads {
     String first = position == null ? "" : position.name();
     reads.answer(
         call.exchange(),
-        new Read<>(
+        Read.of(
             LISTING,
-            List.of(revision),
-            String.join(
-                "\n", type.name(), parent.toPathStringEscaped(), Long.toString(size), first),
+            revision,
+            arguments(parent, type.name() + " " + size + " " + first),
             read -> {
               AuthorizedCommit commit = read.authorize(revision, "Hash");
               commit.require(Permission.READ_ENTRIES);
@@ -130,6 +129,10 @@ final class NamespaceReads {
 
   static Map<String, Object> toJson(ContentKey key, Map<String, String> properties) {
     return new TreeMap<>(Map.of("namespace", key.getElements(), "properties", properties));
+  }
+
+  private static String arguments(ContentKey key, String more) {
+    return key.toPathStringEscaped() + "\n" + more;
   }
 
   private Map<String, String> require(

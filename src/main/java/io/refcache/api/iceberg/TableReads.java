@@ -256,14 +256,13 @@ final class TableReads {
         format.noun()
             + purpose
             + target.revision().isPlainName()
-            + target.revision().steps()
             + "\n"
             + String.join("\n", target.key().getElements());
     reads.resolve(
         call.exchange(),
-        new Read<>(
+        Read.of(
             POINTER,
-            List.of(target.revision()),
+            target.revision(),
             arguments,
             read -> pointer(read, format, target.key(), purpose)),
         Pointer.class,

@@ -31,4 +31,10 @@ public record Read<T>(
       Function<ReadContext, T> body) {
     this(kind, revisions, null, arguments, false, body);
   }
+
+  /** A read of one revision, whose steps are added to the arguments. */
+  public static <T> Read<T> of(
+      ResultKind kind, Revision revision, String arguments, Function<ReadContext, T> body) {
+    return new Read<>(kind, List.of(revision), revision.steps() + arguments, body);
+  }
 }

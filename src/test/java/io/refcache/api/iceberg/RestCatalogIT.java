@@ -143,6 +143,7 @@ class RestCatalogIT {
             "/v1/B%7Clake",
             "/v1/B%257Clake",
             "/main/v1/B",
+            "/v1/v1/B",
             "/v1/B%1Fnightly",
             "/v1/B%2Fnightly",
             "/v1/B/nightly",
@@ -169,6 +170,30 @@ class RestCatalogIT {
       assertThat(byWarehouse.createTable(TableIdentifier.of("db", "far"), SCHEMA).location())
           .startsWith("file://" + SECOND + "/db/far_");
     }
+  }
+
+  @Test
+  void anEarlierCommitAndTheTipHaveAnswersOfTheirOwn() {
+    onA.post(TABLES, table("t")).ok();
+    JsonClient earlier = Rest.client(a, branch + "~1");
+
+    assertThat(earlier.get(TABLES).ok().json().get("identifiers")).isEmpty();
+    assertThat(onA.get(TABLES).ok().json().get("identifiers")).hasSize(1);
+    onA.get(TABLE).ok();
+    assertError(earlier.get(TABLE), 404, "NoSuchTable", "db.t");
+  }
+
+  @Test
+  void aTableThatTookItsNamespacesDirectoryBlocksNoOther() {
+    onA.post("/namespaces", namespace(branch)).ok();
+    onA.post(TABLES, table("greedy", "location", WAREHOUSE + "/" + branch, "stage-create", true))
+        .ok();
+
+    assertThat(
+            onA.post("/namespaces/" + branch + "/tables", table("t"))
+                .ok()
+                .text("/metadata/location"))
+        .startsWith("file://" + WAREHOUSE + "/t_");
   }
 
   @Test
@@ -386,6 +411,39 @@ class RestCatalogIT {
           400,
           "BadRequest",
           "different request");
+    }
+  }
+
+  @Test
+  void aResentTransactionWithoutAKeyIsNoConflict() {
+    var first = new HashMap<>(append(onA.post(TABLES, table("one")).ok().json(), 1, "main"));
+    first.put("identifier", Map.of("namespace", List.of("db"), "name", "one"));
+    onA.post(TABLES, table("two")).ok();
+    var second =
+        Map.of(
+            "identifier",
+            Map.of("namespace", List.of("db"), "name", "two"),
+            "requirements",
+            List.of(Map.of("type", "assert-current-schema-id", "current-schema-id", 0)),
+            "updates",
+            List.of(
+                Map.of(
+                    "action",
+                    "add-schema",
+                    "schema",
+                    Map.of(
+                        "type",
+                        "struct",
+                        "fields",
+                        List.of(
+                            Map.of("id", 1, "name", "key", "type", "long", "required", false)))),
+                Map.of("action", "set-current-schema", "schema-id", -1)));
+
+    for (JsonClient node : List.of(onA, onB)) {
+      assertThat(
+              node.post("/transactions/commit", Map.of("table-changes", List.of(first, second)))
+                  .status())
+          .isEqualTo(204);
     }
   }
 

@@ -111,7 +111,7 @@ class RestFaultsIT {
         Rest.client(node, "main%7Cs3")
             .withHeader("X-Iceberg-Access-Delegation", "vended-credentials");
     Reply staged = rest.post(TABLES, table("job", "stage-create", true));
-assertThat(staged.status()).as(node::log).isEqualTo(200);
+    assertThat(staged.status()).as(node::log).isEqualTo(200);
     var client = new JsonClient(node.url() + "/iceberg/");
 
     await()

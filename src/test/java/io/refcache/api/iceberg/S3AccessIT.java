@@ -26,6 +26,10 @@ import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +79,8 @@ class S3AccessIT {
             .set("refcache.limits.worker-threads", 8)
             .set("nessie.server.authorization.enabled", true)
             .set(RULE + "admin", "role == 'admin'")
-            .set(RULE + "alice", "role == 'alice' && ref != ''")
+            .set(RULE + "register", "role == 'admin' && op == 'REGISTER_TABLE'")
+            .set(RULE + "alice", "role == 'alice'")
             .set(
                 RULE + "reader",
                 "role == 'reader' && op.startsWith('READ_') && api.apiName == 'Iceberg'")
@@ -320,6 +325,64 @@ class S3AccessIT {
         404,
         "NoSuchTable",
         "missing");
+  }
+
+  @Test
+  void aDirectoryWithFilesInItIsNobodysToTakeAndABroadRuleGrantsNoRegister() {
+    try (S3Client s3 = minio.root()) {
+      put(s3, "s3://lake/warehouse/loose/data.parquet");
+    }
+
+    assertError(
+        rest("alice", "main").post(TABLES, table("loose", "location", "s3://lake/warehouse/loose")),
+        403,
+        "Forbidden",
+        "files that are there");
+    assertError(
+        rest("alice", "main")
+            .post("/namespaces/db/register", Map.of("name", "again", "metadata-location", file)),
+        403,
+        "Forbidden",
+        "REGISTER_TABLE");
+  }
+
+  @Test
+  void anUploadWithATrailerIsSignedAsPythonSendsItOverTls()
+      throws IOException, InterruptedException {
+    String url =
+        minio.url() + "/lake/" + key(location) + "/zone=a%252Fb/trailed".replace("=", "%3D");
+    var headers =
+        Map.of(
+            "X-Amz-Trailer",
+            List.of("x-amz-checksum-crc32"),
+            "X-Amz-Decoded-Content-Length",
+            List.of("1"));
+    Reply signed =
+        rest("alice", "main")
+            .post(
+                TABLE + "/sign",
+                Map.of("method", "PUT", "region", "us-east-1", "uri", url, "headers", headers))
+            .ok();
+
+    var upload =
+        HttpRequest.newBuilder(URI.create(url))
+            .version(HttpClient.Version.HTTP_1_1)
+            .header("Content-Encoding", "aws-chunked")
+            .PUT(
+                HttpRequest.BodyPublishers.ofString(
+                    "1\r\nx\r\n0\r\nx-amz-checksum-crc32:jNwWgw==\r\n\r\n"));
+    signed
+        .json()
+        .get("headers")
+        .forEachEntry(
+            (name, values) -> {
+              if (!name.equals("Host")) {
+                upload.header(name, values.get(0).asText());
+              }
+            });
+    var response =
+        HttpClient.newHttpClient().send(upload.build(), HttpResponse.BodyHandlers.ofString());
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
   }
 
   @Test

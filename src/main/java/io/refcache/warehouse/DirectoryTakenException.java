@@ -1,0 +1,10 @@
+package io.refcache.warehouse;
+
+import org.apache.iceberg.exceptions.ForbiddenException;
+
+/** A table asked for a directory that another has, or may have. */
+public final class DirectoryTakenException extends ForbiddenException {
+  DirectoryTakenException(Location directory, String cause) {
+    super("The location %s %s. Choose another, or give none.", directory, cause);
+  }
+}
