@@ -3,6 +3,7 @@ package io.refcache.blackbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.blackbox.Schedule.Step;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

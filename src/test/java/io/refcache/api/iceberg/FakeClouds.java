@@ -43,7 +43,7 @@ final class FakeClouds implements AutoCloseable {
                         ? new GZIPInputStream(in)
                         : in)
                     .readAllBytes();
-            if (path.startsWith("/sts")) {
+            if (path.equals("/")) {
               assumeRole(exchange);
             } else if (path.contains("/storage/v1/") || path.startsWith("/session/")) {
               google(exchange, path, body);

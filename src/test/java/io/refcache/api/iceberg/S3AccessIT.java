@@ -175,7 +175,7 @@ class S3AccessIT {
       assertDenied(() -> put(atHash, location + "/data/two"));
     }
     assertThat(loaded.header("Cache-Control")).hasValue("no-store");
-    assertThat(loaded.text("/config/s3.endpoint")).isEqualTo(minio.url());
+    assertThat(loaded.text("/config/s3.endpoint")).isEqualTo(minio.url() + "/");
     assertThat(loaded.body() + node.log()).doesNotContain(Minio.SECRET);
     assertThat(loaded.body()).doesNotContain(storageLink.address());
     assertThat(node.log()).doesNotContain(loaded.text("/config/s3.secret-access-key"));
