@@ -159,7 +159,7 @@ public final class BranchWrite {
           return receipt.equals(plan.receipt) ? answer : replayed(receipt, replay);
         } catch (RepositoryException e) {
           // A refusal that comes twice on one tip is no race.
-          if (e.code() == ErrorCode.BAD_REQUEST || plan.tip.equals(refused)) {
+          if (e.code() == ErrorCode.BAD_REQUEST || Objects.equals(plan.tip, refused)) {
             throw e;
           }
           refused = plan.tip;

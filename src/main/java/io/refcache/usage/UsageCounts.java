@@ -71,7 +71,7 @@ public final class UsageCounts implements AutoCloseable {
    * Counts one request. Never blocks.
    *
    * @param ref null for a read by bare hash
-   * @param visitor null unless {@link #countsCallers}
+   * @param requester null unless {@link #countsCallers}
    */
   public void count(
       boolean commit,

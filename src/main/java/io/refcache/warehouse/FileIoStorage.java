@@ -1,6 +1,7 @@
 package io.refcache.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.auth.Credentials;
 import com.google.auth.oauth2.AccessToken;
@@ -77,7 +78,12 @@ record FileIoStorage(SupportsPrefixOperations io) implements Storage {
         case "USER" -> UserCredentials.fromStream(json);
         case "SERVICE_ACCOUNT" -> ServiceAccountCredentials.fromStream(json);
         case "ACCESS_TOKEN" ->
-            OAuth2Credentials.create(new AccessToken(settings.option("oauth2-token.token"), null));
+            OAuth2Credentials.create(
+                AccessToken.newBuilder()
+                    .setTokenValue(
+                        requireNonNull(
+                            settings.option("oauth2-token.token"), "oauth2-token is not set"))
+                    .build());
         case "APPLICATION_DEFAULT" -> GoogleCredentials.getApplicationDefault();
         default -> NoCredentials.getInstance();
       };

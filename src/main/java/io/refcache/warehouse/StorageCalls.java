@@ -1,5 +1,6 @@
 package io.refcache.warehouse;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.SimpleTimeLimiter;
@@ -85,8 +86,9 @@ final class StorageCalls {
     <T> T step(Callable<T> call) {
       try {
         long left = Math.max(1, timeout.toNanos() - (System.nanoTime() - began));
-        return SimpleTimeLimiter.create(threads)
-            .callUninterruptiblyWithTimeout(call, Duration.ofNanos(left));
+        return requireNonNull(
+            SimpleTimeLimiter.create(threads)
+                .callUninterruptiblyWithTimeout(call, Duration.ofNanos(left)));
       } catch (TimeoutException | RejectedExecutionException e) {
         throw failure("did not answer in time", e);
       } catch (ExecutionException | UncheckedExecutionException e) {

@@ -79,7 +79,8 @@ public final class Warehouse {
     String endpoint = options.getOrDefault("external-endpoint", options.get("endpoint"));
     if (kind == StorageKind.S3) {
       // ClickHouse finds no file unless it ends with a slash.
-config.put("s3.endpoint", endpoint == null ? null : Location.withoutLastSlash(endpoint) + "/");
+      config.put(
+          "s3.endpoint", endpoint == null ? null : Location.withoutLastSlash(endpoint) + "/");
       config.put("s3.path-style-access", options.get("path-style-access"));
       String region = options.getOrDefault("region", endpoint == null ? null : "us-east-1");
       config.put("client.region", region);

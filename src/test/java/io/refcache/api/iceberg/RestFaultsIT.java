@@ -62,7 +62,6 @@ class RestFaultsIT {
             .set("azure.secret", "c2VydmVyLWtleQ==")
             .set("nessie.catalog.warehouses.s3.location", "s3://lake/tables")
             .set(Minio.OPTIONS + "endpoint", clouds.url())
-            
             .set(Minio.OPTIONS + "path-style-access", true)
             .set(Minio.OPTIONS + "access-key.name", "id")
             .set(Minio.OPTIONS + "access-key.secret", "key")
