@@ -12,9 +12,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 public final class BadInput {
   private BadInput() {}
 
-  /**
-   * @param work does no I/O
-   */
+  /** Runs work that does no I/O, and so can fail only for its input. */
   public static <T> T refusing(Supplier<T> work) {
     try {
       return work.get();

@@ -23,7 +23,8 @@ public interface MetadataFormat<M> {
   RuntimeException notFound(ContentKey key);
 
   /**
-   * @param pointer its ids win over the file's, as they do for {@code NessieCatalog}
+   * Reads a file. The ids of {@code pointer} win over its own, as they do for {@code
+   * NessieCatalog}.
    */
   M parse(String file, ObjectNode json, @Nullable Content pointer);
 

@@ -72,9 +72,7 @@ public final class Namespaces {
     return Location.withoutLastSlash(base) + "/" + Names.asSegment(key.getName());
   }
 
-  /**
-   * @param answer makes the JSON of the answer from the new namespace's properties
-   */
+  /** Returns the JSON that {@code answer} makes of the new namespace's properties. */
   public String create(
       BranchWrite write,
       ContentKey key,

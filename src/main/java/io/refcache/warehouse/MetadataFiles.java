@@ -80,9 +80,7 @@ public final class MetadataFiles {
         (gzip ? ".gz" : "") + ENDING);
   }
 
-  /**
-   * @param location what {@code file} has been resolved to
-   */
+  /** Writes {@code file} at the location that it has been resolved to. */
   public void write(String file, Location location, byte[] json) {
     warehouses.of(file).write(location, file.endsWith(".gz" + ENDING) ? compress(json) : json);
     contents.get(file, () -> json);

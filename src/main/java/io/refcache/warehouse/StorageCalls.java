@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.util.concurrent.SimpleTimeLimiter;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.NonBlocking;
 import io.refcache.support.Timers;
@@ -58,6 +59,21 @@ final class StorageCalls {
     this.warehouse = warehouse;
     this.timeout = timeout;
     this.meters = meters;
+    // A series that begins with its first failure shows no increase.
+    for (Kind kind : Kind.values()) {
+      requireNonNull(timer(kind.name().toLowerCase(Locale.ROOT), "failed"));
+    }
+  }
+
+  private Timer timer(String operation, String outcome) {
+    return meters.timer(
+        "refcache.storage.calls",
+        "warehouse",
+        warehouse,
+        "operation",
+        operation,
+        "outcome",
+        outcome);
   }
 
   /** Begins an operation, all of whose steps share one deadline. */
@@ -133,16 +149,7 @@ final class StorageCalls {
     @Override
     public void close() {
       span.close();
-      meters
-          .timer(
-              "refcache.storage.calls",
-              "warehouse",
-              warehouse,
-              "operation",
-              label,
-              "outcome",
-              outcome)
-          .record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+      timer(label, outcome).record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
     }
   }
 }

@@ -35,9 +35,7 @@ public final class Warehouses {
     usable.sort(comparing(each -> -each.root().text().length()));
   }
 
-  /**
-   * @param name a warehouse's name or location; null for the default
-   */
+  /** Finds a warehouse by its name or location; with null, the default. */
   public Warehouse select(@Nullable String name) {
     String wanted = name != null ? name : settings.defaultWarehouse();
     if (wanted == null) {
