@@ -7,9 +7,11 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refcache.api.iceberg.Rest;
 import io.refcache.testing.Browser;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
@@ -40,7 +42,8 @@ class ObservedNodeIT {
 
   @BeforeAll
   void start() {
-    node.set("nessie.server.authorization.enabled", true)
+    node.set("nessie.catalog.warehouses.lake.location", Reaper.temporaryFolder("warehouse"))
+        .set("nessie.server.authorization.enabled", true)
         .set("nessie.server.authorization.rules.admins", "'admins' in roles")
         .set(
             "nessie.server.authorization.rules.open",
@@ -192,6 +195,20 @@ class ObservedNodeIT {
         .get(path);
 
     assertThat(awaitSpan(trace, name).attributes().get("http.route")).isEqualTo(route);
+  }
+
+  @Test
+  void anIcebergCommitIsTracedDownToTheStorage() {
+    String trace = newTrace();
+    admin.createBranch("lake", EMPTY).ok();
+    JsonClient rest = Rest.client(node, "lake").withHeader("Authorization", "Bearer " + adminToken);
+    rest.post("/namespaces", Rest.namespace("db")).ok();
+    traced(rest, trace).post("/namespaces/db/tables", Rest.table("t")).ok();
+
+    Span request = awaitSpan(trace, "POST iceberg_create_table");
+    assertThat(request.attributes())
+        .containsEntry("http.route", "/iceberg/v1/{prefix}/namespaces/{namespace}/tables");
+    assertThat(awaitSpan(trace, "storage write").parent()).isEqualTo(request.id());
   }
 
   @Test

@@ -45,8 +45,8 @@ class EarlierReleasesIT {
         node.api().commitTable("main", node.api().head("main"), "later").ok();
       }
       String owners = "select directory || content_id from table_directories order by 1";
-assertThat(imported.query(owners)).isEqualTo(restored.query(owners));
-Run.of(restored.settings(), "refs", "restore", "dropped").succeeded();
+      assertThat(imported.query(owners)).isEqualTo(restored.query(owners));
+      Run.of(restored.settings(), "refs", "restore", "dropped").succeeded();
       Run.of(restored.settings(), "verify").succeeded();
       Run.of(imported.settings(), "verify").succeeded();
     }
