@@ -40,9 +40,9 @@ class Table:
         }
         if parent:
             snapshot["parent-snapshot-id"] = parent
-        move = {"ref-name": "main", "type": "branch", "snapshot-id": self.snapshots}
+        move: dict[str, object] = {"ref-name": "main", "type": "branch", "snapshot-id": self.snapshots}
         requirement = {"type": "assert-ref-snapshot-id", "ref": "main", "snapshot-id": parent}
-        updates = [
+        updates: list[dict[str, object]] = [
             {"action": "add-snapshot", "snapshot": snapshot},
             {"action": "set-snapshot-ref", **move},
         ]

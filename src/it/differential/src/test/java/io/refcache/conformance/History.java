@@ -50,7 +50,8 @@ final class History {
       for (JsonNode key : changedKeys(base, theirs)) {
         boolean isClean =
             Objects.equals(merged.get(key), theirs.get(key))
-                || (Objects.equals(merged.get(key), base.get(key)) && base.get(key) != AMBIGUOUS);
+                || (Objects.equals(merged.get(key), base.get(key))
+                    && !AMBIGUOUS.equals(base.get(key)));
         merged.compute(key, (unused, old) -> isClean ? theirs.get(key) : AMBIGUOUS);
       }
       done.add(next);
