@@ -41,7 +41,8 @@ public final class DatabaseMonitor implements AutoCloseable {
   /** A probe also ends a problem that no request would come to disprove. */
   private Duration check() {
     boolean healthy = problem().isEmpty();
-    requests.setKnownDown(!healthy && !requests.probe() && membership.isDatabaseDown());
+    boolean down = !healthy && !requests.probe() && membership.isDatabaseDown();
+    requests.setKnownDown(down ? membership::isDatabaseDown : null);
     return healthy ? INTERVAL : AFTER_PROBE;
   }
 

@@ -35,12 +35,12 @@ final class Counting implements AutoCloseable {
     /** Also does what failed heartbeats would, without which each call waits for a connection. */
     void loseDatabase() {
       link.refuse();
-      database.setKnownDown(true);
+      database.setKnownDown(() -> true);
     }
 
     void regainDatabase() {
       link.pass();
-      database.setKnownDown(false);
+      database.setKnownDown(null);
     }
 
     Counter read(String ref, int times, String... tables) {

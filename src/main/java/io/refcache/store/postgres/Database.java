@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,7 @@ public final class Database implements AutoCloseable {
   private final String quotedSchema;
   private final Map<String, String> qualified = new ConcurrentHashMap<>();
   private final Map<QueryKind, Counter> roundTrips = new EnumMap<>(QueryKind.class);
-  private volatile boolean knownDown;
+  private volatile @Nullable BooleanSupplier knownDown;
 
   public Database(ConnectionPool pool, Schema schema, Duration replyTimeout, MeterRegistry meters) {
     this.pool = pool;
@@ -121,12 +122,17 @@ public final class Database implements AutoCloseable {
     return problem().equals(SqlErrors.DISK_FULL);
   }
 
-  /** While the database is known to be down, calls fail at once instead of piling up. */
-  public void setKnownDown(boolean down) {
-    if (down && !knownDown) {
+  /**
+   * While the database is known to be down, calls fail at once instead of piling up.
+   *
+   * @param stillDown is asked before each such failure, so that the first sign of recovery ends
+   *     them; null if the database is up
+   */
+  public void setKnownDown(@Nullable BooleanSupplier stillDown) {
+    if (stillDown != null && knownDown == null) {
       timeouts.expireAll();
     }
-    knownDown = down;
+    knownDown = stillDown;
   }
 
   /** Whether a primary answers a query, even while it is known to be down. Blocks briefly. */
@@ -254,7 +260,8 @@ public final class Database implements AutoCloseable {
   }
 
   private Connection connect() throws NoConnectionException {
-    if (knownDown) {
+    BooleanSupplier stillDown = knownDown;
+    if (stillDown != null && stillDown.getAsBoolean()) {
       throw new NoConnectionException(
           new SQLException("it does not answer this node's heartbeats"));
     }
