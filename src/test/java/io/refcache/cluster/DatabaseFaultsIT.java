@@ -98,14 +98,22 @@ class DatabaseFaultsIT extends ThreeNodes {
     B.databaseLink()
         .observeRequests(
             request -> {
-              if (request.contains("settle_change") && !overtaken.getAndSet(true)) {
+              if (!request.contains("settle_change")) {
+                return;
+              }
+              if (A.api().head(branch).equals(EMPTY)) {
+                // The lost reply was a refusal, as for an outdated list of members. Lose the next.
+                var unused =
+                    B.databaseLink().cutAfterRequest(again -> again.contains("change_refs"));
+              } else if (!overtaken.getAndSet(true)) {
                 commit(A, "on-top");
               }
             });
-    var unused = B.databaseLink().cutAfterRequest(request -> request.contains("change_refs"));
+    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("change_refs"));
 
     String tip = commit(B, "table");
 
+    assertThat(cut).isDone();
     assertThat(A.api().messages("@" + tip)).containsExactly("table");
     assertThat(B.api().messages(branch)).containsExactly("on-top", "table");
   }
