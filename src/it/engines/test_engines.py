@@ -102,10 +102,14 @@ class Engines(unittest.TestCase):
         self.assert_read_and_wrote(json.loads(output.splitlines()[-1])[1], "flink")
 
     def test_4_clickhouse(self):
+        """It writes to a table of its own, because PyIceberg cannot read its manifest lists."""
+        first = pa.table({"engine": ["first"]})
+        self.catalog.create_table("shop.by_clickhouse", first.schema).append(first)
         statements = [
             *manual.blocks("ClickHouse")[0].split(";")[:-1],
             f"SELECT engine FROM lake.`{TABLE}`",
-            f"INSERT INTO lake.`{TABLE}` VALUES ('clickhouse')",
+            "INSERT INTO lake.`shop.by_clickhouse` VALUES ('clickhouse')",
+            "SELECT engine FROM lake.`shop.by_clickhouse`",
         ]
         output = self.node(
             'const session = new (require("chdb").Session)("clickhouse");'
@@ -113,7 +117,8 @@ class Engines(unittest.TestCase):
             "session.close();"
         )
 
-        self.assert_read_and_wrote(output.split(), "clickhouse")
+        self.assertCountEqual(output.split(), [*self.before, "first", "clickhouse"])
+        self.assertEqual(len(self.catalog.load_table("shop.by_clickhouse").snapshots()), 2)
 
     def test_5_javascript(self):
         output = self.node(

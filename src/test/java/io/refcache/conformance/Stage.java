@@ -26,7 +26,7 @@ final class Stage {
   private static final String USAGE =
       """
       Usage: src/it/run [OPTION...] SUITE...
-      Suites: nessie iceberg rest differential spark; engines, alone, through src/it/engines/run
+      Suites: nessie iceberg rest spark; differential, alone; engines, through src/it/engines/run
         --url=URL[,URL...]  test these nodes, each as http://host:port/api/v2, and start none
         --on-nessie         test the real Nessie instead of Refcache
         --nessie-url=URL    compare with this Nessie, and start none
@@ -53,6 +53,9 @@ final class Stage {
     Stream.of(arguments).forEach(stage::read);
     if (stage.suites.isEmpty()) {
       refuse("Name at least one suite.");
+    }
+    if (stage.suites.contains("differential") && stage.suites.size() > 1) {
+      refuse("Run differential alone: it needs an empty repository.");
     }
     stage.startServers();
     System.exit(stage.runSuites() ? 0 : 1);
