@@ -28,7 +28,7 @@ class Response:
 
     def json(self, status: int = 200) -> Any:
         require(self.status == status, f"Expected {status}, got {self.status}: {self.body[:400]!r}")
-        return json.loads(self.body)
+        return json.loads(self.body) if self.body else None
 
 
 @dataclass

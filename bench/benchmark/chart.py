@@ -1,12 +1,12 @@
 """The README's chart: throughput beside Nessie, as SVG."""
 from html import escape
 
-from .deployments import NESSIE, NESSIE_UNCACHED, REFCACHE
+from .deployments import NESSIE, NESSIE_UNCACHED, REFCACHE, REFERENCE
 from .measuring import PER_SECOND
 from .report import number
 from .results import Figure, Outcome
 
-COLOURS = {REFCACHE: "#0969da", NESSIE: "#6e7781", NESSIE_UNCACHED: "#c4ccd4"}
+COLOURS = {REFCACHE: "#0969da", NESSIE: "#6e7781", NESSIE_UNCACHED: "#c4ccd4", REFERENCE: "#bf8700"}
 LEGEND = {NESSIE: "Nessie, ref cache on"}
 WIDTH, BARS_LEFT, LONGEST_BAR, ROW, GAP, TOP = 780, 230, 380, 16, 14, 76
 

@@ -14,6 +14,7 @@ from .programs import free_port
 REFCACHE = "Refcache"
 NESSIE = "Nessie"
 NESSIE_UNCACHED = "Nessie, ref cache off"
+REFERENCE = "Iceberg's reference server"
 BARE = "Bare Quarkus"
 PERSIST = "nessie.version.store.persist"
 
@@ -83,13 +84,28 @@ class Bare(Deployment):
 
 
 class Catalog(Deployment):
-    """A server of the Nessie API."""
+    """A server of catalog APIs."""
+
+    iceberg_root = "/iceberg/v1/main"
 
     def __init__(
         self, name: str, launch: Launch, database: Database, settings: dict[str, str]
     ) -> None:
         super().__init__(name, launch, settings)
         self.database = database
+
+
+class Reference(Catalog):
+    """It speaks only Iceberg's protocol, and has no branches."""
+
+    ready_path = "/v1/config"
+    iceberg_root = "/v1"
+
+    def __init__(self, launch: Launch, database: Database, settings: dict[str, str]) -> None:
+        url, user, password = database.settings("").values()
+        base = {"uri": url, "jdbc.user": user, "jdbc.password": password, "clients": "16"}
+        base |= {"jdbc.schema-version": "V1", "jdbc.strict-mode": "true"}
+        super().__init__(REFERENCE, launch, database, base | settings)
 
 
 class Nessie(Catalog):
@@ -101,6 +117,7 @@ class Nessie(Catalog):
             f"{PERSIST}.jdbc.datasource": "postgresql",
             "quarkus.otel.sdk.disabled": "true",
             "quarkus.http.access-log.enabled": "false",
+            "quarkus.google.cloud.enable-metadata-server": "false",
         }
         # Its peers share one port number, and it ignores 127.0.0.1 as a peer.
         self._hosts = [f"127.0.0.{2 + index}" for index in range(nodes)]
@@ -125,6 +142,11 @@ class Refcache(Catalog):
         base = database.settings("quarkus.datasource")
         base[f"{PERSIST}.cache-invalidations.valid-tokens"] = self.token
         super().__init__(name, launch, database, base | settings)
+        self.management_ports: list[int] = []
+        """Where they must be known before the nodes start."""
+
+    def node_settings(self, index: int) -> dict[str, str]:
+        return listen_on("127.0.0.1", self.management_ports[index] if self.management_ports else free_port())
 
     def rest(self) -> None:
         """A frozen node would lose its lease, so Refcache idles instead."""
@@ -153,10 +175,10 @@ class Refcache(Catalog):
         require(values, f"There is no metric {name} {label}")
         return sum(values)
 
-    def data_queries(self) -> float:
-        """The first node's reads of refs and objects from the database."""
+    def data_queries(self, node: int = 0) -> float:
+        """A node's reads of refs and objects from the database."""
         name = "refcache_database_queries_total"
-        return self.metric(name, 'kind="refs"') + self.metric(name, 'kind="objects"')
+        return self.metric(name, 'kind="refs"', node) + self.metric(name, 'kind="objects"', node)
 
     def flush(self) -> None:
         """Returns once the first node's caches are empty. The answer would take a lease term."""

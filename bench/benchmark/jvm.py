@@ -31,7 +31,7 @@ class Jvm:
             self._process = subprocess.Popen(
                 [str(jdk / "bin" / "java"), *arguments],
                 cwd=home,
-                env={"LANG": "C.UTF-8"},
+                env={"LANG": "C.UTF-8", "AWS_EC2_METADATA_DISABLED": "true", "NO_GCE_CHECK": "true"},
                 stdout=out,
                 stderr=out,
             )
@@ -64,6 +64,10 @@ class Jvm:
     def resident_mebibytes(self) -> float:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) / 1024
+
+    def processor_seconds(self) -> float:
+        user, system = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def compiler_seconds(self) -> float:
         """The processor time that the JIT compiler's threads have used."""

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from . import measuring, programs
 from .deployments import BARE, NESSIE, NESSIE_UNCACHED, PERSIST, REFCACHE
-from .deployments import Bare, Catalog, Deployment, Launch, Nessie, Refcache
+from .deployments import Bare, Catalog, Deployment, Launch, Nessie, Refcache, Reference
 from .errors import require
 from .jvm import Jvm
+from .lakes import Table, create_tables
 from .measuring import Entrant, WarmUp
+from .minio import Bucket, Minio
 from .options import Options
 from .postgres import Database, Postgres
 from .results import Figure, Outcome, Relation, Target
@@ -35,9 +37,15 @@ class Lab:
         self._numbers = itertools.count(1)
         self.refcache_jar = programs.refcache_jar(options.build)
         self._refcache: Refcache | None = None
+        self._lone: Refcache | None = None
         self._bare: Bare | None = None
         self._nessies: dict[tuple[bool, int], Nessie] = {}
         self._tables: dict[tuple[Database, int], Tables] = {}
+        self._stack = stack
+        self._minio: Minio | None = None
+        self._lake: Refcache | None = None
+        self._other_lakes: list[Catalog] = []
+        self._iceberg_tables: dict[tuple[Database, str], list[Table]] = {}
         self._warm_up_requests: Counter[tuple[Deployment, type]] = Counter()
         self._warm_up_left = options.warm_up_total
         self._logs = programs.OUTPUT / "logs"
@@ -59,6 +67,12 @@ class Lab:
         self._refcache.resize(nodes)
         return self._refcache
 
+    def lone_refcache(self) -> Refcache:
+        """A second one that stays a single node, to measure the first against."""
+        if self._lone is None:
+            self._lone = self._stack.enter_context(self.own_refcache())
+        return self._lone
+
     @contextmanager
     def own_refcache(
         self,
@@ -66,13 +80,15 @@ class Lab:
         settings: dict[str, str] | None = None,
         heap: str | None = None,
         database: Database | None = None,
+        nodes: int = 1,
+        jar: Path | None = None,
     ) -> Iterator[Refcache]:
-        """A node with settings of its own, by default on an empty database."""
-        launch = self._launcher("refcache", self.refcache_jar, heap or self.options.heap)
+        """Nodes with settings of their own, by default on an empty database."""
+        launch = self._launcher("refcache", jar or self.refcache_jar, heap or self.options.heap)
         database = database or self.postgres.create_database()
         server = Refcache(name, launch, database, self.options.settings | (settings or {}))
         try:
-            server.resize(1)
+            server.resize(nodes)
             yield server
         finally:
             server.resize(0)
@@ -99,6 +115,39 @@ class Lab:
                 self._nessies[cached, nodes] = self.new_nessie(name, settings, nodes)
             servers.append(self._nessies[cached, nodes])
         return servers
+
+    def bucket(self) -> Bucket:
+        if self._minio is None:
+            self._minio = Minio(self._home / "minio")
+            self._stack.callback(self._minio.stop)
+            self._minio.await_ready()
+        return self._minio.bucket
+
+    def lake(self, nodes: int = 1) -> Refcache:
+        """The shared Refcache that has a warehouse on MinIO, grown or shrunk to `nodes`."""
+        if self._lake is None:
+            launch = self._launcher("refcache", self.refcache_jar, self.options.heap)
+            settings = self.options.settings | self.bucket().warehouse("refcache")
+            self._lake = Refcache(REFCACHE, launch, self.postgres.create_database(), settings)
+        self._lake.resize(nodes)
+        return self._lake
+
+    def lakes(self) -> list[Catalog]:
+        """That Refcache; then, unless it runs alone, Nessie and Iceberg's reference server."""
+        if not self.options.alone and not self._other_lakes:
+            launch = self._launcher("reference", programs.reference_arguments(), self.options.heap)
+            reference = Reference(launch, self.postgres.create_database(), self.bucket().file_io("reference"))
+            reference.resize(1)
+            reference.rest()
+            self._other_lakes = [self.new_nessie(NESSIE, REF_CACHE_ON | self.bucket().warehouse("nessie")), reference]
+        return [self.lake(), *self._other_lakes]
+
+    def iceberg_tables(self, server: Catalog, namespace: str, snapshots: int) -> list[Table]:
+        """A namespace of 1,000 tables, made once."""
+        if (server.database, namespace) not in self._iceberg_tables:
+            tables = create_tables(server, namespace, self.size(1000), snapshots)
+            self._iceberg_tables[server.database, namespace] = tables
+        return self._iceberg_tables[server.database, namespace]
 
     def bare(self) -> Bare:
         if self._bare is None:
@@ -169,11 +218,12 @@ class Lab:
         self._warm_up_requests[kind] += warmed.requests
         return warmed
 
-    def _launcher(self, product: str, jar: Path, heap: str) -> Launch:
+    def _launcher(self, product: str, program: Path | list[str], heap: str) -> Launch:
+        """`program` is a jar, or the arguments that name another."""
         arguments = [f"-Xmx{heap}", "-XX:+ExitOnOutOfMemoryError"]
         if self.options.profile:
             arguments += ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
-        arguments += ["-jar", str(jar)]
+        arguments += ["-jar", str(program)] if isinstance(program, Path) else program
 
         def launch(settings: dict[str, str]) -> Jvm:
             name = f"{product}-{next(self._numbers)}"

@@ -101,9 +101,11 @@ class Database:
         self._postgres = postgres
         self._name = name
 
-    def settings(self, prefix: str) -> dict[str, str]:
+    def settings(self, prefix: str, port: int | None = None) -> dict[str, str]:
+        """`port` is that of a relay."""
+        port = port or self._postgres.port
         return {
-            f"{prefix}.jdbc.url": f"jdbc:postgresql://127.0.0.1:{self._postgres.port}/{self._name}",
+            f"{prefix}.jdbc.url": f"jdbc:postgresql://127.0.0.1:{port}/{self._name}",
             f"{prefix}.username": USER,
             f"{prefix}.password": self._postgres.password,
         }

@@ -64,6 +64,18 @@ def bare_jar(build: bool) -> Path:
     return jar
 
 
+def reference_arguments() -> list[str]:
+    """Builds Iceberg's reference server, and returns what starts it."""
+    project = ROOT / "bench" / "reference"
+    maven("-f", str(project), "compile", "dependency:build-classpath")
+    libraries = (project / "target" / "classpath").read_text()
+    return ["-cp", f"{project}/target/classes:{libraries}", "io.refcache.reference.ReferenceServer"]
+
+
+def released_jar() -> Path:
+    return Path(output_of(ROOT / ".ci" / "build-release")) / "target" / "quarkus-app" / "quarkus-run.jar"
+
+
 def nessie_jar() -> Path:
     jar = OUTPUT / f"nessie-quarkus-{NESSIE_VERSION}-runner.jar"
     if not jar.exists():

@@ -11,18 +11,22 @@ from .programs import OUTPUT, free_port
 
 
 @contextmanager
-def redis_server() -> Iterator[dict[str, str]]:
-    """Yields the settings that point a node at it."""
+def redis_server() -> Iterator[int]:
+    """Yields its port."""
     require(shutil.which("redis-server"), "redis-server is not on PATH.")
     port = free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
     with (OUTPUT / "logs" / "redis.log").open("w") as log:
         process = subprocess.Popen(command, cwd=OUTPUT, stdout=log, stderr=log)
     try:
-        yield {"quarkus.redis.hosts": f"redis://127.0.0.1:{port}"}
+        yield port
     finally:
         process.kill()
         process.wait()
+
+
+def settings_for_redis(port: int) -> dict[str, str]:
+    return {"quarkus.redis.hosts": f"redis://127.0.0.1:{port}"}
 
 
 def await_redis(server: Refcache) -> None:

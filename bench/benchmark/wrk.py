@@ -37,7 +37,7 @@ class Reads:
         count, microseconds, received, not_ok, broken, p50, p99 = map(int, summary.split())
         require(count > 0, "No request was answered.")
         require(broken == 0, f"{broken} requests broke off or timed out.")
-        wrong = not_ok if self.status == 200 else count - not_ok
+        wrong = not_ok if self.status < 400 else count - not_ok
         require(wrong == 0, f"{wrong} of {count} answers had a status other than {self.status}.")
         require(received / count >= self._check_answers(), "Answers under load were cut short.")
         return Run(count / microseconds * 1e6, p50 / 1000, p99 / 1000, count)

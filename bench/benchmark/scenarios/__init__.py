@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import iceberg, usage
+from . import busy, delays, iceberg, usage
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -24,14 +24,22 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "usage-cost": usage.usage_cost,
     "one-writer": commits.one_writer,
     "16-writers": commits.sixteen_writers,
-    "busy-branch": commits.busy_branch,
+    "busy-branch": busy.busy_branch,
     "load-table": iceberg.load_table,
+    "load-large-table": iceberg.load_large_table,
+    "load-vended": iceberg.load_vended,
     "commit-table": iceberg.commit_table,
+    "one-hot-table": iceberg.one_hot_table,
+    "busy-lake": busy.busy_lake,
     "three-nodes": cluster.three_nodes,
+    "cluster-commits": cluster.cluster_commits,
     "64-writers": cluster.sixty_four_writers,
     "stale-reads": cluster.stale_reads,
+    "eight-nodes": cluster.eight_nodes,
     "node-count": cluster.node_count,
     "warm-tier": tier.warm_tier,
+    "far-commit": delays.far_commit,
+    "far-warm-tier": delays.far_warm_tier,
     "many-tags": cold.many_tags,
     "many-merges": cold.many_merges,
     "deep-history": cold.deep_history,

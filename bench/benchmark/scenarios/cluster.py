@@ -24,13 +24,37 @@ def three_nodes(lab: Lab) -> None:
     lab.target_against_nessie(figures, "at least", 1)
 
 
+def against_one_node(lab: Lab, work: str, nodes: int, writers: int, bound: float) -> None:
+    """The writers are dealt out over the nodes, and none of their commits may fail."""
+    cluster, alone = lab.refcache(nodes), lab.lone_refcache()
+    loads = [Writers([node.api for node in each.nodes], lab.tables(each)) for each in (cluster, alone)]
+    entrants = [Entrant(cluster, loads[0]), Entrant(alone, loads[1], f"{REFCACHE}, 1 node")]
+    many, one = lab.compare(work, entrants, writers).values()
+    caching = sum(cluster.metric("refcache_caching", node=index) for index in range(nodes))
+    require(caching == nodes, "A node stopped caching, which makes commits cheaper.")
+    lab.target(f"{work}, against one node", 100 * many.median / one.median, "at least", bound, "%")
+    lab.target(f"{work}: failures", many.failures, "at most", 0)
+    if writers == 1:
+        peers = cluster.nodes[1:]
+        before = sum(peer.processor_seconds() for peer in peers)
+        commits = loads[0](1, 2 * lab.options.seconds).requests
+        used = sum(peer.processor_seconds() for peer in peers) - before
+        lab.record(f"{work}: processor time of a peer", REFCACHE, "µs per commit", 1e6 * used / commits / len(peers))
+
+
+def cluster_commits(lab: Lab) -> None:
+    """One writer on three nodes, against one node."""
+    against_one_node(lab, "Commit on 3 nodes, 1 writer", nodes=3, writers=1, bound=60)
+
+
 def sixty_four_writers(lab: Lab) -> None:
-    """64 writers on one branch, spread over three nodes: none may fail."""
-    server = lab.refcache(nodes=3)
-    writers = Writers([node.api for node in server.nodes], lab.tables(server))
-    work = "Commit, 64 writers, 3 nodes"
-    figure = lab.compare(work, [Entrant(server, writers)], 64)[REFCACHE]
-    lab.target(f"{work}: failures", figure.failures, "at most", 0)
+    """64 writers on one branch, spread over three nodes, against one node."""
+    against_one_node(lab, "Commit on 3 nodes, 64 writers", nodes=3, writers=64, bound=60)
+
+
+def eight_nodes(lab: Lab) -> None:
+    """One writer on eight nodes, against one node."""
+    against_one_node(lab, "Commit on 8 nodes, 1 writer", nodes=8, writers=1, bound=25)
 
 
 def stale_reads(lab: Lab) -> None:

@@ -1,116 +1,137 @@
-"""The Iceberg REST catalog, on a local warehouse."""
-import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import cycle
+"""The Iceberg REST catalog on MinIO, beside Nessie's and Iceberg's reference server."""
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
 
-from ..api import Endpoint, Request
-from ..deployments import BARE, REFCACHE, Refcache
+from ..api import Request
+from ..deployments import BARE, NESSIE, REFCACHE, REFERENCE, Refcache
 from ..driver import Client, drive
 from ..errors import require
+from ..issuer import running_issuer
 from ..lab import Lab
+from ..lakes import Appends, Table, create_tables, loads
 from ..measuring import Entrant
-from ..results import Run
+from ..minio import S3
+from ..results import Figure
 from ..wrk import Reads
 from .reads import CONNECTIONS
-
-NAMESPACES = "/iceberg/v1/main/namespaces"
-TABLES = f"{NAMESPACES}/db/tables"
-SCHEMA = {"type": "struct", "fields": [{"id": 1, "name": "id", "type": "long", "required": False}]}
+from .signed_in import settings_for, signed_in
 
 
-class Table:
-    """Knows enough of its state to append as an engine does. It writes no manifest."""
-
-    def __init__(self, name: str, location: str) -> None:
-        self.path = f"{TABLES}/{name}"
-        self.location = location
-        self.snapshots = 0
-
-    def append(self) -> Request:
-        parent = self.snapshots or None
-        self.snapshots += 1
-        snapshot: dict[str, object] = {
-            "snapshot-id": self.snapshots,
-            "sequence-number": self.snapshots,
-            "timestamp-ms": int(time.time() * 1000),
-            "manifest-list": f"{self.location}/metadata/snap-{self.snapshots}.avro",
-            "summary": {"operation": "append", "added-records": "100"},
-        }
-        if parent:
-            snapshot["parent-snapshot-id"] = parent
-        move: dict[str, object] = {"ref-name": "main", "type": "branch", "snapshot-id": self.snapshots}
-        requirement = {"type": "assert-ref-snapshot-id", "ref": "main", "snapshot-id": parent}
-        updates: list[dict[str, object]] = [
-            {"action": "add-snapshot", "snapshot": snapshot},
-            {"action": "set-snapshot-ref", **move},
-        ]
-        body = {"requirements": [requirement], "updates": updates}
-        return Request.of_json("POST", self.path, body)
+def storage_calls(server: Refcache, operation: str = "", node: int = 0) -> float:
+    label = f'operation="{operation}"' if operation else ""
+    return server.metric("refcache_storage_calls_seconds_count", label, node)
 
 
-@contextmanager
-def catalog(lab: Lab, snapshots: int) -> Iterator[tuple[Refcache, list[Table]]]:
-    with (
-        tempfile.TemporaryDirectory(dir="/var/tmp") as folder,
-        lab.own_refcache(settings={"nessie.catalog.warehouses.lake.location": folder}) as server,
-        closing(server.api.connect()) as connection,
-    ):
-        server.api.send(Request.of_json("POST", NAMESPACES, {"namespace": ["db"]})).json()
-        tables = []
-        for index in range(lab.size(1000)):
-            create = Request.of_json("POST", TABLES, {"name": f"t{index}", "schema": SCHEMA})
-            created = server.api.send_on(connection, create).json()
-            tables.append(Table(f"t{index}", created["metadata"]["location"]))
-            for _ in range(snapshots):
-                server.api.send_on(connection, tables[-1].append()).json()
-        yield server, tables
+def compare_with_bare_route(lab: Lab, work: str, entrants: list[Entrant], ours: Reads) -> dict[str, Figure]:
+    if not lab.options.alone:
+        answer = ours.endpoint.send(ours.requests[0])
+        bare = lab.bare()
+        with bare.awake():
+            bare.api.send(Request("PUT", f"/answer/{answer.status}", answer.body)).json()
+        endpoint = replace(bare.api, headers=ours.endpoint.headers)
+        entrants = [*entrants, Entrant(bare, replace(ours, endpoint=endpoint, requests=[Request("GET", "/route")]))]
+    figures = lab.compare(work, entrants, CONNECTIONS)
+    if BARE in figures:
+        share = 100 * figures[REFCACHE].median / figures[BARE].median
+        lab.target(f"{work}, against the bare route", share, "at least", 80, "%")
+    return figures
 
 
 def load_table(lab: Lab) -> None:
-    """Iceberg REST loads of 1,000 tables with 3 snapshots each, beside the bare route."""
+    """Iceberg REST loads of 1,000 tables with 3 snapshots each."""
     work = "Load a table (REST)"
-    with catalog(lab, snapshots=3) as (server, tables):
-        requests = [Request("GET", table.path) for table in tables]
-        loads = Reads(
-            server.api, requests, lambda at, body: body["metadata"]["location"] == tables[at].location
-        )
-        entrants = [Entrant(server, loads)]
-        if not lab.options.alone:
-            bare = lab.bare()
-            with bare.awake():
-                bare.api.send(Request("PUT", "/answer/200", server.api.send(requests[0]).body)).json()
-            entrants.append(Entrant(bare, Reads(bare.api, [Request("GET", "/route")], loads.is_right)))
-        figures = lab.compare(work, entrants, CONNECTIONS)
-        if BARE in figures:
-            share = 100 * figures[REFCACHE].median / figures[BARE].median
-            lab.target(f"{work}, against the bare route", share, "at least", 80, "%")
-        before = calls(server)
-        count = loads(CONNECTIONS, lab.options.seconds).requests
-        claim = f"Queries and storage calls during {count:,} cached loads"
-        lab.target(claim, calls(server) - before, "at most", 0, "")
+    entrants = []
+    for server in lab.lakes():
+        reads = loads(server.api, lab.iceberg_tables(server, "read", snapshots=3))
+        entrants.append(Entrant(server, reads))
+        with server.awake():
+            lab.record(f"{work}: body", server.name, "bytes", len(server.api.send(reads.requests[0]).body))
+    lake = lab.lake()
+    ours = loads(lake.api, lab.iceberg_tables(lake, "read", snapshots=3))
+    figures = compare_with_bare_route(lab, work, entrants, ours)
+    lab.target_against_nessie(figures, "at least", 10)
+    if REFERENCE in figures:
+        ratio = figures[REFCACHE].median / figures[REFERENCE].median
+        lab.target(f"{work}, against the reference server", ratio, "at least", 10, "x")
+    before = lake.data_queries() + storage_calls(lake)
+    count = ours(CONNECTIONS, lab.options.seconds).requests
+    claim = f"Queries and storage calls during {count:,} cached loads"
+    lab.target(claim, lake.data_queries() + storage_calls(lake) - before, "at most", 0)
 
 
-def calls(server: Refcache) -> float:
-    return server.data_queries() + server.metric("refcache_storage_calls_seconds_count")
+def load_large_table(lab: Lab) -> None:
+    """Loads of one table with 1,000 snapshots: whole, and answered with 304."""
+    server = lab.lake()
+    whole = loads(server.api, create_tables(server, "large", 1, lab.size(1000)))
+    compare_with_bare_route(lab, "Load a table of 1,000 snapshots", [Entrant(server, whole)], whole)
+    with closing(server.api.connect()) as connection:
+        connection.request("GET", whole.requests[0].path)
+        tag = connection.getresponse().headers["ETag"]
+    endpoint = replace(server.api, headers={"If-None-Match": tag})
+    unchanged = Reads(endpoint, whole.requests, lambda _, answer: answer is None, 304)
+    compare_with_bare_route(lab, "Load that is answered with 304", [Entrant(server, unchanged)], unchanged)
 
 
-def appends(api: Endpoint, tables: list[Table], writers: int, seconds: int) -> Run:
-    def write(own: list[Table]) -> Client:
-        for table in cycle(own):
-            response = yield table.append()
-            require(response.status == 200, f"An append failed: {response.body[:400]!r}")
-
-    # A writer prepares its next append before it learns that the time is up.
-    for table in tables:
-        table.snapshots = api.get(table.path)["metadata"]["last-sequence-number"]
-    return drive([(api, write(tables[index::writers])) for index in range(writers)], seconds)
+def load_vended(lab: Lab) -> None:
+    """Loads by a signed-in caller who gets credentials, against plain loads."""
+    plain = lab.lake()
+    tables = lab.iceberg_tables(plain, "read", snapshots=3)
+    vending = {f"{S3}.client-iam.enabled": "true", f"{S3}.client-iam.assume-role": "arn:aws:iam::1:role/lake"}
+    with running_issuer() as issuer:
+        settings = lab.bucket().warehouse("refcache") | vending | settings_for(issuer)
+        with lab.own_refcache(f"{REFCACHE}, vending", settings) as server:
+            server.api.headers = signed_in(server.api, issuer.token("loader", [])).headers
+            own = create_tables(server, "read", len(tables), snapshots=3)
+            reader = signed_in(server.api, issuer.token("reader", ["readers"]))
+            reader.headers["X-Iceberg-Access-Delegation"] = "vended-credentials"
+            before = storage_calls(server, "credentials")
+            for table in own:
+                require(reader.get(table.path)["storage-credentials"], "No credentials were vended.")
+            work = "Load a table, signed in, with vended credentials"
+            entrants = [Entrant(server, loads(reader, own)), Entrant(plain, loads(plain.api, tables), f"{REFCACHE}, plain")]
+            vended, unsigned = lab.compare(work, entrants, CONNECTIONS).values()
+            lab.target(f"{work}, against plain", 100 * vended.median / unsigned.median, "at least", 60, "%")
+            calls = storage_calls(server, "credentials") - before
+            lab.target("STS calls for each caller and table", calls / len(own), "at most", 1)
 
 
 def commit_table(lab: Lab) -> None:
     """Iceberg REST appends by 1 and by 16 writers, each to tables of its own."""
-    with catalog(lab, snapshots=0) as (server, tables):
-        entrant = Entrant(server, lambda count, seconds: appends(server.api, tables, count, seconds))
-        lab.compare("Append (REST), 1 writer", [entrant], 1)
-        lab.compare("Append (REST), 16 writers", [entrant], min(16, len(tables)))
+    entrants = [
+        Entrant(server, Appends(server.api, lab.iceberg_tables(server, "written", snapshots=0)))
+        for server in lab.lakes()
+    ]
+    for writers, work, bound in ((1, "Append (REST), 1 writer", 2), (16, "Append (REST), 16 writers", 5)):
+        figures = lab.compare(work, entrants, writers)
+        require(not figures[REFCACHE].failures, "An append failed.")
+        if NESSIE in figures:
+            lab.target_against_nessie(figures, "at least", bound)
+    lake = lab.lake()
+    reads, writes = storage_calls(lake, "read"), storage_calls(lake, "write")
+    count = entrants[0].load(16, 1).requests
+    lab.target("Storage writes for each append", (storage_calls(lake, "write") - writes) / count, "at most", 1)
+    lab.target("Storage reads for each append", (storage_calls(lake, "read") - reads) / count, "at most", 0)
+
+
+def one_hot_table(lab: Lab) -> None:
+    """250 REST writers that all append to one table, and start again after each conflict."""
+    server = lab.lake()
+    [table] = create_tables(server, "hot", 1, snapshots=1)
+    statuses: Counter[int] = Counter()
+
+    def write() -> Client:
+        while True:
+            loaded = (yield Request("GET", f"{table.path}?snapshots=refs")).json()["metadata"]
+            response = yield Table(table.path, table.location, loaded["current-snapshot-id"]).append()
+            statuses[response.status] += 1
+
+    before = storage_calls(server, "write")
+    drive([(server.api, write()) for _ in range(250)], 3 * lab.options.seconds)
+    landed = server.api.get(table.path)["metadata"]["current-snapshot-id"] - 1
+    require(landed == statuses[200] > 0, f"{landed} appends landed, and the answers were {statuses}.")
+    work = "250 writers on one table"
+    for status, count in sorted(statuses.items()):
+        lab.record(f"{work}: status {status}", server.name, "answers", count)
+    lab.target(f"{work}: 5xx answers", sum(statuses[each] for each in statuses if each >= 500), "at most", 0)
+    lab.target(f"{work}: files that did not land", storage_calls(server, "write") - before - landed, "at most", 0)

@@ -7,7 +7,7 @@ from ..api import TREES, Request
 from ..deployments import Refcache
 from ..errors import require
 from ..lab import Lab
-from ..redis import await_redis, redis_server
+from ..redis import await_redis, redis_server, settings_for_redis
 from ..tables import load_tables
 
 
@@ -16,7 +16,8 @@ def warm_tier(lab: Lab) -> None:
     count = lab.size(20_000)
     database = lab.postgres.create_database()
     queries: dict[str, float] = {}
-    with redis_server() as redis:
+    with redis_server() as port:
+        redis = settings_for_redis(port)
         with lab.own_refcache(settings=redis, database=database) as writer:
             await_redis(writer)
             tables = load_tables(writer.api, count, per_commit=200)

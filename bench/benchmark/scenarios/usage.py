@@ -7,7 +7,7 @@ from ..deployments import Refcache
 from ..errors import require
 from ..lab import Lab
 from ..measuring import Entrant
-from ..redis import await_redis, redis_server
+from ..redis import await_redis, redis_server, settings_for_redis
 from .reads import CONNECTIONS, table_reads
 
 OFF = "Refcache, counting off"
@@ -16,7 +16,7 @@ OFF = "Refcache, counting off"
 def usage_cost(lab: Lab) -> None:
     """Cached reads of 1,000 tables with counting off, on, and on with Redis."""
     with ExitStack() as stack:
-        redis = stack.enter_context(redis_server())
+        redis = settings_for_redis(stack.enter_context(redis_server()))
         off = stack.enter_context(lab.own_refcache(OFF, {"refcache.usage.enabled": "false"}))
         counting = stack.enter_context(lab.own_refcache("Refcache, counting"))
         with_redis = stack.enter_context(lab.own_refcache("Refcache, counting with Redis", redis))

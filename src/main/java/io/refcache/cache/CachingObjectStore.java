@@ -80,7 +80,7 @@ public final class CachingObjectStore implements ObjectStore {
   }
 
   /** Takes in objects that are known to be stored. */
-  void remember(List<EncodedObject> objects) {
+  public void remember(List<EncodedObject> objects) {
     Generation current = generation;
     objects.forEach(encoded -> put(current, encoded.object()));
   }

@@ -16,21 +16,27 @@ import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import io.refcache.peers.ClusterEvents;
 import io.refcache.store.RefStore;
+import io.refcache.support.NonBlocking;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Answers look-ups of refs from the present session's cache, and fills it under its guard. */
 public final class CachingRefStore implements RefStore, RefCache {
+  /** Longer than most commits take, and short enough that a stalled one hardly delays a read. */
+  private static final long RELEASE_PATIENCE_MILLIS = 20;
+
   private final RefStore store;
   private final Membership membership;
   private final ClusterEvents events;
   private final RefTables tables;
-  private final CachingObjectStore objects;
+
   private final @Nullable SharedObjectStore sharedObjects;
   private final CacheMetrics metrics;
   private final Counter negativeHits;
@@ -41,14 +47,13 @@ public final class CachingRefStore implements RefStore, RefCache {
       Membership membership,
       ClusterEvents events,
       RefTables tables,
-      CachingObjectStore objects,
       @Nullable SharedObjectStore sharedObjects,
       MeterRegistry meters) {
     this.store = store;
     this.membership = membership;
     this.events = events;
     this.tables = tables;
-    this.objects = objects;
+
     this.sharedObjects = sharedObjects;
     this.metrics = tables.metrics();
     this.negativeHits = meters.counter("refcache.cache.negative.hits", "cache", "refs");
@@ -71,12 +76,32 @@ public final class CachingRefStore implements RefStore, RefCache {
   @Override
   public Optional<Ref> find(String name) {
     RefLookup lookup = peek(name);
+    if (lookup == null) {
+      lookup = awaitRelease(name);
+    }
     if (lookup != null) {
       return lookup.toOptional();
     }
     metrics.miss();
     // A query that began before this read did may show a tip that has since been replaced.
     return loads.runFresh(name, () -> load(name));
+  }
+
+  /** The tip that the commit under way brings, if it comes soon. */
+  private @Nullable RefLookup awaitRelease(String name) {
+    NonBlocking.beforeBlocking();
+    MemberSession session = membership.session();
+    CompletableFuture<@Nullable RefLookup> coming = session.comingTip(name);
+    if (coming == null) {
+      return null;
+    }
+    RefLookup tip =
+        coming.completeOnTimeout(null, RELEASE_PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
+    if (tip == null || !session.isCaching()) {
+      return null;
+    }
+    metrics.hit();
+    return tip;
   }
 
   private Optional<Ref> load(String name) {
@@ -118,7 +143,7 @@ public final class CachingRefStore implements RefStore, RefCache {
     var share = sharedObjects == null ? null : sharedObjects.beginWrite();
     ChangeResult result = store.apply(change);
     if (result instanceof ChangeResult.Applied applied) {
-      objects.remember(change.objects());
+
       if (share != null) {
         share.accept(change.objects());
       }

@@ -3,6 +3,7 @@ package io.refcache.coherence;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberRole;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +31,15 @@ final class Acknowledgements {
   private final Environment environment;
   private final Executor steps;
   private final long deadline;
-  private final Set<UUID> acknowledged = new HashSet<>();
+  private final Map<UUID, Acknowledgement> acknowledged = new HashMap<>();
   private final Map<UUID, Request> requests = new LinkedHashMap<>();
   private final Set<UUID> toAskAgain = new HashSet<>();
   private @Nullable Wait wait;
 
-  /** The writer has put the hold in force on itself. */
+  /** The writer has put the hold in force on itself, and answered with {@code own}. */
   Acknowledgements(
       Hold hold,
+      Acknowledgement own,
       FailureDetector detector,
       Timing timing,
       Environment environment,
@@ -48,11 +51,12 @@ final class Acknowledgements {
     this.environment = environment;
     this.steps = steps;
     this.deadline = deadline;
-    acknowledged.add(hold.id().writer());
+    acknowledged.put(own.member(), own);
   }
 
-  Set<UUID> members() {
-    return Set.copyOf(acknowledged);
+  /** Those that have come so far, by member. */
+  Map<UUID, Acknowledgement> received() {
+    return Map.copyOf(acknowledged);
   }
 
   /** Calls back once no known caching member is missing, or when that cannot be had. */
@@ -64,8 +68,9 @@ final class Acknowledgements {
   }
 
   /** Sends the release to all who may have the hold. Not to be called while gathering. */
-  void release() {
-    requests.values().forEach(sent -> environment.transport().release(sent.member(), hold.id()));
+  void release(Function<UUID, Release> forMember) {
+    requests.forEach(
+        (id, sent) -> environment.transport().release(sent.member(), forMember.apply(id)));
   }
 
   private void advance() {
@@ -90,9 +95,9 @@ final class Acknowledgements {
     Futures.whenDone(
         environment.transport().hold(member, hold),
         steps,
-        answerer -> {
-          if (answerer.equals(member.id())) {
-            acknowledged.add(answerer);
+        answer -> {
+          if (answer.member().equals(member.id())) {
+            acknowledged.put(member.id(), answer);
             advance();
           } else {
             toAskAgain.add(member.id());
@@ -152,7 +157,7 @@ final class Acknowledgements {
     List<Member> missing = new ArrayList<>();
     for (Member member : detector.members()) {
       if (member.role() == MemberRole.CACHING
-          && !acknowledged.contains(member.id())
+          && !acknowledged.containsKey(member.id())
           && !detector.isOwn(member)) {
         missing.add(member);
       }

@@ -1,7 +1,9 @@
 package io.refcache.coherence;
 
+import io.refcache.model.EncodedObject;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberTable;
+import java.util.List;
 
 /** What the protocol tells its shell. Calls may come under a lock: they must not block or throw. */
 public interface Events {
@@ -18,6 +20,9 @@ public interface Events {
 
   /** This node revokes a member that did not acknowledge a hold, and writes wait for that. */
   default void revoking(Member member) {}
+
+  /** A change has stored these. Comes before its tip is cached. */
+  default void stored(List<EncodedObject> objects) {}
 
   /** A hold on a name ended, on this node. */
   default void released(String name) {}

@@ -1,14 +1,20 @@
 package io.refcache.coherence;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refcache.model.RefLookup;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +23,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A cache's own invalidation does not cover a load in flight: the load would put the old tip
  * back. So a load takes a {@link Fill} before its query, a hold voids the fill, and a void fill
- * stores nothing. Every change takes one lock for a few map operations, never for I/O. Reads take
- * none.
+ * stores nothing.
+ *
+ * <p>A write counts as a load too: what it stores is current for as long as no other hold overlaps
+ * its own. A ticket stands for that, and is voided as a fill is.
+ *
+ * <p>Every change takes one lock for a few map operations, never for I/O. Hits take none.
  */
 public final class FillGuard {
   /** Far above what the writers' own bounds allow. */
@@ -45,13 +55,22 @@ public final class FillGuard {
     }
   }
 
+  /** The order is also the number of the hold's ticket. */
   private record Arrival(Hold hold, long order) {}
+
+  /** {@code tip} ends with what was cached, or with null. */
+  private record Ticket(long number, CompletableFuture<@Nullable RefLookup> tip) {}
 
   private final RefEntries entries;
   private final Consumer<String> released;
   private final Map<Hold.Id, Arrival> holds = new LinkedHashMap<>();
   private final Map<String, Integer> holdsByName = new HashMap<>();
   private final Map<String, Fill> fills = new HashMap<>();
+  private final Map<String, Ticket> tickets = new HashMap<>();
+
+  /** The names that were in use when they were held, since the last heartbeat. */
+  private final Set<String> wanted = new HashSet<>();
+
   private int holdsOnEverything;
   private long arrivals;
   private volatile @Nullable Object refSetToken = new Object();
@@ -72,7 +91,16 @@ public final class FillGuard {
 
   /** Null while the name is held. Loads that overlap share a fill: no hold came during either. */
   synchronized @Nullable Fill begin(String name) {
+    if (holdsByName.containsKey(name)) {
+      wanted.add(name);
+    }
     return isHeld(name) ? null : fills.computeIfAbsent(name, unused -> new Fill(this, name));
+  }
+
+  /** What the release of a held name will cache, if it has a valid ticket. */
+  synchronized @Nullable CompletableFuture<@Nullable RefLookup> comingTip(String name) {
+    Ticket ticket = tickets.get(name);
+    return ticket == null ? null : ticket.tip();
   }
 
   private synchronized void end(Fill fill, @Nullable RefLookup loaded) {
@@ -100,24 +128,53 @@ public final class FillGuard {
   }
 
   /**
-   * Puts this node's own hold on one name in force, and treats the write as a load: what it stores
-   * is current for as long as no other hold overlaps it. Null if one already does.
+   * As {@link #hold}, and draws a ticket if the one name is in use here. It is void from the start
+   * if another hold stands, but the release still brings the objects.
+   *
+   * @param own this node is the writer, which is use enough
    */
-  synchronized @Nullable Fill holdAndBegin(Hold hold, String name) {
+  synchronized OptionalLong holdForTicket(Hold hold, boolean own) {
+    String name = hold.onlyName();
+    if (name == null) {
+      hold(hold);
+      return OptionalLong.empty();
+    }
+    if (own || fills.containsKey(name) || entries.get(name) != null) {
+      wanted.add(name);
+    }
     boolean alone = !isHeld(name);
     hold(hold);
-    if (!alone) {
-      return null;
+    if (!wanted.contains(name)) {
+      return OptionalLong.empty();
     }
-    var fill = new Fill(this, name);
-    fills.put(name, fill);
-    return fill;
+    long number = requireNonNull(holds.get(hold.id())).order();
+    if (alone) {
+      tickets.put(name, new Ticket(number, new CompletableFuture<>()));
+    }
+    return OptionalLong.of(number);
+  }
+
+  /** Ends a hold, and caches what its change made of the ref if the ticket is still valid. */
+  synchronized void release(Hold.Id id, long ticketNumber, RefLookup state) {
+    Arrival arrival = holds.get(id);
+    String name = arrival == null ? null : arrival.hold().onlyName();
+    Ticket ticket = name == null ? null : tickets.get(name);
+    try {
+      if (name != null && ticket != null && ticket.number() == ticketNumber) {
+        entries.put(name, state);
+        ticket.tip().complete(state);
+      }
+    } finally {
+      release(id);
+    }
   }
 
   /** Ends a hold, if it is in force. */
   synchronized void release(Hold.Id id) {
     Arrival arrival = holds.remove(id);
     if (arrival != null) {
+      // A valid ticket belongs to the only hold on its name.
+      arrival.hold().names().forEach(this::voidTicket);
       count(arrival.hold(), -1);
       renewRefSetToken();
       arrival.hold().names().forEach(released);
@@ -145,16 +202,19 @@ public final class FillGuard {
           }
         });
     finished.forEach(this::release);
+    wanted.retainAll(holdsByName.keySet());
   }
 
-  /** Drops a name and voids its fill. */
+  /** Drops a name, and voids its fill and its ticket. */
   public synchronized void evict(String name) {
+    voidTicket(name);
     fills.remove(name);
     entries.remove(name);
   }
 
-  /** Drops all names and voids all fills. Holds stay in force. */
+  /** Drops all names, and voids all fills and tickets. Holds stay in force. */
   public synchronized void evictAll() {
+    List.copyOf(tickets.keySet()).forEach(this::voidTicket);
     fills.clear();
     entries.clear();
   }
@@ -166,6 +226,13 @@ public final class FillGuard {
 
   public synchronized int holdCount() {
     return holds.size();
+  }
+
+  private void voidTicket(String name) {
+    Ticket ticket = tickets.remove(name);
+    if (ticket != null) {
+      ticket.tip().complete(null);
+    }
   }
 
   private boolean isHeld(String name) {

@@ -6,6 +6,7 @@ import io.refcache.model.cluster.MemberRole;
 import java.time.Duration;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,15 @@ public final class MemberSession {
   /** To be taken before the query. Null if its result may not be cached. */
   public FillGuard.@Nullable Fill beginFill(String name) {
     return isCaching() ? guard.begin(name) : null;
+  }
+
+  /**
+   * Null unless the name is held and its release may bring the new tip. That tip answers a read
+   * that began before this call, if {@link #isCaching} holds once it has come. The future ends with
+   * null if none comes; a reader who stops waiting may end it so for all.
+   */
+  public @Nullable CompletableFuture<@Nullable RefLookup> comingTip(String name) {
+    return isCaching() ? guard.comingTip(name) : null;
   }
 
   /** The same object for as long as no ref has changed, or null. Takes no lock. */

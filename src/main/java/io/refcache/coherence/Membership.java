@@ -12,6 +12,7 @@ import io.refcache.model.cluster.Renewal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -90,15 +91,30 @@ public final class Membership {
     return new WriteCoordinator(change, this, detector, timing, environment, steps).start();
   }
 
-  /** Puts a peer's hold in force, and gives the member id that acknowledges it. */
-  public UUID receiveHold(Hold hold) {
+  /**
+   * Puts a peer's hold in force.
+   *
+   * @param tipMayFollow false if the writer's releases are always plain
+   */
+  public Acknowledgement receiveHold(Hold hold, boolean tipMayFollow) {
     MemberSession receiver = session;
+    if (tipMayFollow && receiver.role() == MemberRole.CACHING) {
+      return new Acknowledgement(receiver.id(), receiver.guard().holdForTicket(hold, false));
+    }
     receiver.guard().hold(hold);
-    return receiver.id();
+    return new Acknowledgement(receiver.id(), OptionalLong.empty());
   }
 
-  public void receiveRelease(Hold.Id hold) {
-    session.guard().release(hold);
+  public void receiveRelease(Release release) {
+    MemberSession receiver = session;
+    Release.NewTip tip = release.newTip();
+    // Every session numbers its tickets from zero.
+    if (tip != null && tip.member().equals(receiver.id())) {
+      environment.events().stored(tip.objects());
+      receiver.guard().release(release.hold(), tip.ticket(), tip.state());
+    } else {
+      receiver.guard().release(release.hold());
+    }
   }
 
   /** Stops caching for good but goes on serving, so that no writer waits for this node. */

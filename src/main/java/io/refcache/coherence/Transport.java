@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * completes: with the member id of whoever answered, who may not be the one meant.
  */
 public interface Transport {
-  CompletableFuture<UUID> hold(Member member, Hold hold);
+  CompletableFuture<Acknowledgement> hold(Member member, Hold hold);
 
-  void release(Member member, Hold.Id hold);
+  void release(Member member, Release release);
 
   CompletableFuture<UUID> probe(Member member);
 

@@ -11,9 +11,13 @@ import io.refcache.model.cluster.WriteClaim;
 import io.refcache.model.cluster.WriteOutcome;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One change on its way: hold, acknowledgements, statement, release. */
@@ -105,7 +109,7 @@ final class WriteCoordinator {
   private final class Attempt {
     private final MemberSession session;
     private final Hold hold;
-    private final FillGuard.@Nullable Fill ownFill;
+
     private final Acknowledgements acknowledgements;
     private @Nullable Throwable lostTo;
     private boolean isSettled;
@@ -114,14 +118,21 @@ final class WriteCoordinator {
       List<String> names = change.updates().stream().map(RefUpdate::name).toList();
       this.session = session;
       this.hold = Hold.on(id, names);
-      if (names.size() == 1 && session.isCaching()) {
-        this.ownFill = session.guard().holdAndBegin(hold, names.get(0));
+      OptionalLong ticket = OptionalLong.empty();
+      if (session.isCaching()) {
+        ticket = session.guard().holdForTicket(hold, true);
       } else {
-        this.ownFill = null;
         session.guard().hold(hold);
       }
       this.acknowledgements =
-          new Acknowledgements(hold, detector, timing, environment, steps, deadline);
+          new Acknowledgements(
+              hold,
+              new Acknowledgement(session.id(), ticket),
+              detector,
+              timing,
+              environment,
+              steps,
+              deadline);
     }
 
     void gather() {
@@ -133,13 +144,14 @@ final class WriteCoordinator {
         giveUp(null);
         return;
       }
+      // A ticket that comes later may have been drawn after a later change.
+      Map<UUID, Acknowledgement> before = acknowledgements.received();
       var claim =
-          new WriteClaim(
-              session.id(), hold.id().number(), session.fence(), acknowledgements.members());
+          new WriteClaim(session.id(), hold.id().number(), session.fence(), before.keySet());
       Futures.whenDone(
           environment.authority().write(change, claim),
           steps,
-          this::answered,
+          outcome -> answered(outcome, before),
           cause -> {
             lostTo = cause;
             later(timing.settleDeadline(), () -> giveUpWaiting(cause));
@@ -147,12 +159,15 @@ final class WriteCoordinator {
           });
     }
 
-    private void answered(WriteOutcome outcome) {
+    private void answered(WriteOutcome outcome, Map<UUID, Acknowledgement> before) {
       if (outcome instanceof WriteOutcome.Decided decided) {
-        if (ownFill != null && decided.result() instanceof ChangeResult.Applied applied) {
-          ownFill.complete(RefLookup.of(applied.refs().stream().findAny()));
+        if (decided.result() instanceof ChangeResult.Applied applied) {
+          environment.events().stored(change.objects());
+          RefLookup state = RefLookup.of(applied.refs().stream().findAny());
+          release(member -> newTip(before.get(member), state));
+        } else {
+          release();
         }
-        release();
         result.complete(decided.result());
       } else if (outcome instanceof WriteOutcome.NotSent notSent) {
         giveUp(notSent.cause());
@@ -184,6 +199,7 @@ final class WriteCoordinator {
     private void settled(Optional<ChangeResult> landed) {
       isSettled = true;
       if (landed.isPresent()) {
+        environment.events().stored(change.objects());
         result.complete(landed.get());
       } else if (resent || result.isDone()) {
         fail(lostTo);
@@ -206,13 +222,25 @@ final class WriteCoordinator {
       fail(cause);
     }
 
+    private Release.@Nullable NewTip newTip(@Nullable Acknowledgement from, RefLookup state) {
+      return from == null || from.ticket().isEmpty()
+          ? null
+          : new Release.NewTip(from.member(), from.ticket().getAsLong(), state, change.objects());
+    }
+
     private void release() {
-      if (ownFill != null) {
-        ownFill.abandon();
-      }
-      session.guard().release(hold.id());
+      release(member -> null);
+    }
+
+    private void release(Function<UUID, Release.@Nullable NewTip> tips) {
       session.finishHold(hold.id());
-      acknowledgements.release();
+      acknowledgements.release(member -> new Release(hold.id(), tips.apply(member)));
+      Release.NewTip own = tips.apply(session.id());
+      if (own == null) {
+        session.guard().release(hold.id());
+      } else {
+        session.guard().release(hold.id(), own.ticket(), own.state());
+      }
     }
   }
 }

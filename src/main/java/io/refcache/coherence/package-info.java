@@ -19,9 +19,12 @@
  *       its writer's row is gone ({@code FillGuard}). Never on a timer.
  *   <li>A row is removed only by its owner, or after its counter has stood still for a whole term
  *       ({@code FailureDetector}).
+ *   <li>A release brings the new tip only under a ticket, which the member drew with the hold while
+ *       no other stood, and which any other hold, a join or a flush voids ({@code FillGuard}).
  * </ol>
  *
  * <p>So while a member's lease runs, its row exists (6); while its row exists, no ref changes
- * without its hold (4); and what it caches was loaded with no hold in between (1, 3, 5).
+ * without its hold (4); and what it caches was loaded or written with no other hold in between (1,
+ * 3, 5, 7).
  */
 package io.refcache.coherence;

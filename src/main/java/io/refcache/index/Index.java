@@ -27,6 +27,23 @@ public record Index(ObjectSource objects, Hash root) {
   /** Bounds the nodes that a look-up holds at once. */
   private static final int KEYS_PER_DESCENT = 1024;
 
+  /** The entry of one key, or null. */
+  public @Nullable IndexEntry find(String key) {
+    for (Hash id = root; !id.isEmpty(); ) {
+      IndexNode node = objects.load(id, IndexNode.class);
+      int floor = node.floor(key);
+      if (floor < 0) {
+        return null;
+      }
+      IndexEntry entry = node.entries().get(floor);
+      if (node.level() == 0) {
+        return entry.key().equals(key) ? entry : null;
+      }
+      id = entry.target();
+    }
+    return null;
+  }
+
   /** The entries of those keys that exist, with one load for each level of the tree. */
   public Map<String, IndexEntry> find(Collection<String> keys) {
     var found = new HashMap<String, IndexEntry>();

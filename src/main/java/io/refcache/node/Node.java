@@ -121,15 +121,12 @@ public final class Node implements AutoCloseable {
         new CachingObjectStore(
             sharedObjects == null ? storedObjects : sharedObjects, cache.objectBytes(), meters);
     cluster.events().onFlush(cachedObjects::flush);
+    if (cache.enabled()) {
+      cluster.events().onStored(cachedObjects::remember);
+    }
     var cachedRefs =
         new CachingRefStore(
-            storedRefs,
-            cluster.membership(),
-            cluster.events(),
-            tables,
-            cachedObjects,
-            sharedObjects,
-            meters);
+            storedRefs, cluster.membership(), cluster.events(), tables, sharedObjects, meters);
     this.refs = cache.enabled() ? cachedRefs : storedRefs;
     this.objects = cache.enabled() ? cachedObjects : storedObjects;
     this.refCache = cachedRefs;

@@ -3,6 +3,7 @@ package io.refcache.peers;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Events;
+import io.refcache.model.EncodedObject;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberTable;
 import io.refcache.telemetry.RateLimitedLog;
@@ -22,6 +23,7 @@ public final class ClusterEvents implements Events {
   private final Counter failed;
   private final Counter stalls;
   private final List<Consumer<String>> releaseListeners = new CopyOnWriteArrayList<>();
+  private final List<Consumer<List<EncodedObject>>> storeListeners = new CopyOnWriteArrayList<>();
   private final List<Runnable> flushListeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable UUID lastSeenGeneration;
   private volatile @Nullable UUID cacheGeneration;
@@ -37,6 +39,11 @@ public final class ClusterEvents implements Events {
 
   public void onRelease(Consumer<String> listener) {
     releaseListeners.add(listener);
+  }
+
+  /** Calls {@code listener} with objects that this node or a peer has just stored. */
+  public void onStored(Consumer<List<EncodedObject>> listener) {
+    storeListeners.add(listener);
   }
 
   /** Calls {@code listener} when every cache must be emptied. It must not block. */
@@ -97,6 +104,11 @@ public final class ClusterEvents implements Events {
         "Writes wait for the lease of node "
             + (member.address() != null ? member.address() : member.node())
             + ", which does not answer.");
+  }
+
+  @Override
+  public void stored(List<EncodedObject> objects) {
+    storeListeners.forEach(listener -> guarded(() -> listener.accept(objects)));
   }
 
   @Override

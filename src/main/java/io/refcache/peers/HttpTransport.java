@@ -2,16 +2,23 @@ package io.refcache.peers;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Acknowledgement;
 import io.refcache.coherence.Hold;
+import io.refcache.coherence.Release;
 import io.refcache.coherence.Transport;
 import io.refcache.model.cluster.Member;
 import io.refcache.model.cluster.MemberRole;
 import io.vertx.core.buffer.Buffer;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The protocol's messages, as calls of the peers' management ports. */
+/**
+ * Takes the protocol's messages to the peers' management ports: over a {@link PeerChannel} where
+ * one is open, and else as requests, whose releases are plain.
+ */
 final class HttpTransport implements Transport {
   private static final int QUIET_HEARTBEATS = 20;
 
@@ -28,17 +35,33 @@ final class HttpTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<UUID> hold(Member member, Hold hold) {
+  public CompletableFuture<Acknowledgement> hold(Member member, Hold hold) {
     holdsSent.increment();
-    return call(member, Messages.HOLD, Messages.encode(hold));
+    String address = discovery.addressOf(member);
+    Optional<PeerChannel> channel =
+        address == null || hold.onlyName() == null ? Optional.empty() : client.channel(address);
+    if (channel.isEmpty()) {
+      return call(member, Messages.HOLD, Messages.encode(hold))
+          .thenApply(answerer -> new Acknowledgement(answerer, OptionalLong.empty()));
+    }
+    return channel
+        .get()
+        .hold(hold)
+        .whenComplete(
+            (reply, failure) -> record(member, reply == null ? null : reply.node(), failure))
+        .thenApply(ChannelMessages.Reply::acknowledgement);
   }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // Heartbeats make up for a lost release.
-  public void release(Member member, Hold.Id hold) {
+  public void release(Member member, Release release) {
     String address = discovery.addressOf(member);
     if (address != null) {
-      client.post(address, Messages.RELEASE, Messages.encode(hold));
+      client
+          .channel(address)
+          .ifPresentOrElse(
+              channel -> channel.release(release),
+              () -> client.post(address, Messages.RELEASE, Messages.encode(release.hold())));
     }
   }
 
@@ -68,12 +91,13 @@ final class HttpTransport implements Transport {
             ? client.post(address, path, body)
             : CompletableFuture.failedFuture(new IllegalStateException(Discovery.NO_ADDRESS));
     return reply
-        .whenComplete((identity, failure) -> record(member, identity, failure))
+        .whenComplete(
+            (identity, failure) ->
+                record(member, identity == null ? null : identity.node(), failure))
         .thenApply(Messages.Identity::member);
   }
 
-  private void record(
-      Member member, Messages.@Nullable Identity identity, @Nullable Throwable failure) {
+  private void record(Member member, @Nullable UUID node, @Nullable Throwable failure) {
     String target = target(member);
     if (failure != null) {
       // A node joins before it listens, and finds its address only after that.
@@ -82,7 +106,7 @@ final class HttpTransport implements Transport {
           || member.counter() >= QUIET_HEARTBEATS) {
         health.failed(target, failure);
       }
-    } else if (identity != null && !identity.node().equals(member.node())) {
+    } else if (!member.node().equals(node)) {
       health.failed(target, new IllegalStateException("another node answers at that address"));
     } else {
       health.succeeded(target);

@@ -16,11 +16,17 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.http.WebSocketClient;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.http.WebSocketConnectOptions;
 import io.vertx.core.impl.VertxInternal;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -40,10 +46,19 @@ final class PeerClient implements AutoCloseable {
 
   private static final int CONNECTIONS_PER_PEER = 8;
   private static final int WAITING_PER_PEER = 2_000;
+  private static final long RECONNECT_MILLIS = 1_000;
+
+  /** As for kept-alive connections: a firewall may forget an idle one without a word. */
+  private static final int IDLE_SECONDS = 60;
 
   private final Vertx vertx;
   private final Context context;
   private final HttpClient client;
+  private final WebSocketClient sockets;
+
+  /** An address is here from an attempt to connect until the next may be made. */
+  private final Map<String, Optional<PeerChannel>> channels = new ConcurrentHashMap<>();
+
   private final Tokens tokens;
   private final long timeoutMillis;
   private final @Nullable String serverName;
@@ -64,10 +79,18 @@ final class PeerClient implements AutoCloseable {
     // Not getOrCreateContext, which would give the caller's context if it has one.
     this.context = ((VertxInternal) vertx).createEventLoopContext();
     var options = new HttpClientOptions().setConnectTimeout((int) timeoutMillis);
+    var socketOptions =
+        new WebSocketClientOptions()
+            .setConnectTimeout((int) timeoutMillis)
+            .setIdleTimeout(IDLE_SECONDS)
+            .setClosingTimeout(1);
     if (settings.trustedCertificates() != null) {
       String file = settings.trustedCertificates().toString();
-      options.setSsl(true).setTrustOptions(new PemTrustOptions().addCertPath(file));
+      var trust = new PemTrustOptions().addCertPath(file);
+      options.setSsl(true).setTrustOptions(trust);
+      socketOptions.setSsl(true).setTrustOptions(trust);
     }
+    this.sockets = vertx.createWebSocketClient(socketOptions);
     this.client =
         vertx
             .httpClientBuilder()
@@ -79,6 +102,37 @@ final class PeerClient implements AutoCloseable {
             // The call fails too, and is reported at a bounded rate. Vert.x would log every reset.
             .withConnectHandler(connection -> connection.exceptionHandler(failure -> {}))
             .build();
+  }
+
+  /**
+   * The channel to a peer if it is open. Otherwise it is opened for later calls, unless that has
+   * just failed, as it does with a release that has no channels.
+   */
+  Optional<PeerChannel> channel(String address) {
+    Optional<PeerChannel> known = channels.putIfAbsent(address, Optional.empty());
+    if (known != null) {
+      return known.filter(PeerChannel::isOpen);
+    }
+    try {
+      context.runOnContext(unused -> connect(address));
+    } catch (RejectedExecutionException closed) {
+      channels.remove(address);
+    }
+    return Optional.empty();
+  }
+
+  private void connect(String address) {
+    Runnable forget = () -> vertx.setTimer(RECONNECT_MILLIS, timer -> channels.remove(address));
+    var timeout = Duration.ofMillis(timeoutMillis);
+    var options =
+        new WebSocketConnectOptions().setAllowOriginHeader(false).setTimeout(timeoutMillis);
+    Future.succeededFuture(address)
+        .compose(to -> sockets.connect(aimed(options, to, ChannelMessages.PATH)))
+        .onSuccess(
+            socket ->
+                channels.put(
+                    address, Optional.of(new PeerChannel(socket, context, timeout, forget))))
+        .onFailure(cause -> forget.run());
   }
 
   /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */
@@ -105,8 +159,12 @@ final class PeerClient implements AutoCloseable {
 
   private Future<Buffer> send(
       String address, String path, Buffer body, long patienceMillis, CompletableFuture<?> reply) {
+    var options =
+        new RequestOptions()
+            .setMethod(HttpMethod.POST)
+            .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
     Future<HttpClientRequest> request =
-        Future.succeededFuture(address).compose(to -> client.request(options(to, path)));
+        Future.succeededFuture(address).compose(to -> client.request(aimed(options, to, path)));
     long timer =
         vertx.setTimer(
             patienceMillis,
@@ -120,20 +178,19 @@ final class PeerClient implements AutoCloseable {
         .onComplete(result -> vertx.cancelTimer(timer));
   }
 
-  private RequestOptions options(String address, String path) {
+  private <O extends RequestOptions> O aimed(O options, String address, String path) {
     int colon = address.lastIndexOf(':');
     String host = address.substring(0, colon).replace("[", "").replace("]", "");
     int port = Integer.parseInt(address.substring(colon + 1));
-    return new RequestOptions()
-        .setMethod(HttpMethod.POST)
+    options
         .setServer(SocketAddress.inetSocketAddress(port, host))
         .setHost(serverName != null ? serverName : host)
         .setPort(port)
         .setURI(path)
         .setConnectTimeout(timeoutMillis)
         .putHeader(HttpHeaders.HOST, address)
-        .putHeader(HttpHeaders.AUTHORIZATION, tokens.header())
-        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
+        .putHeader(HttpHeaders.AUTHORIZATION, tokens.header());
+    return options;
   }
 
   private static Future<Buffer> body(HttpClientResponse response) {

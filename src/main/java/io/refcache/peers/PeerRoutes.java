@@ -1,12 +1,16 @@
 package io.refcache.peers;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Membership;
+import io.refcache.coherence.Release;
 import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.ServerWebSocket;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -39,15 +43,16 @@ public final class PeerRoutes {
         Messages.HOLD,
         body -> {
           holdsReceived.increment();
-          return membership.receiveHold(Messages.hold(body));
+          return membership.receiveHold(Messages.hold(body), false).member();
         });
     add(
         router,
         Messages.RELEASE,
         body -> {
-          membership.receiveRelease(Messages.holdId(body));
+          membership.receiveRelease(new Release(Messages.holdId(body), null));
           return membership.session().id();
         });
+    router.get(ChannelMessages.PATH).order(ORDER).handler(this::openChannel);
   }
 
   /** Answers requests for this node's report, on a worker so that no hold waits behind one. */
@@ -81,6 +86,39 @@ public final class PeerRoutes {
     context.response().putHeader("WWW-Authenticate", "Bearer");
     refuse(context, 401, "A valid token is required.");
     return false;
+  }
+
+  private void openChannel(RoutingContext context) {
+    if (admit(context)) {
+      context
+          .request()
+          .toWebSocket()
+          .onSuccess(
+              socket ->
+                  socket
+                      .binaryMessageHandler(message -> receive(socket, message))
+                      // The writer reports what fails, at a bounded rate.
+                      .exceptionHandler(failure -> socket.close()));
+    }
+  }
+
+  private void receive(ServerWebSocket socket, Buffer message) {
+    try {
+      ChannelMessages.decode(
+          message,
+          membership::receiveRelease,
+          hold -> {
+            holdsReceived.increment();
+            var reply =
+                new ChannelMessages.Reply(membership.node(), membership.receiveHold(hold, true));
+            checkState(!socket.writeQueueFull(), "The peer reads no replies");
+            socket.writeBinaryMessage(ChannelMessages.encode(reply));
+          });
+    } catch (RuntimeException e) {
+      LOG.warn("message", "Refused a peer's message: " + e.getClass().getSimpleName());
+      // Replies count by their order, so none may follow one that is missing.
+      socket.binaryMessageHandler(later -> {}).close();
+    }
   }
 
   private void add(Router router, String path, Function<Buffer, UUID> action) {

@@ -5,6 +5,7 @@ import io.refcache.index.Difference;
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.model.StoredContent;
 import io.refcache.repository.ChunkedIterator.Chunk;
 import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
@@ -26,6 +27,16 @@ import org.projectnessie.model.EntriesResponse.Entry;
 record ContentReader(CommitGraph graph) {
   /** For a key that was named: its index key, its entry and their places in maps. */
   private static final long BYTES_PER_KEY = 400;
+
+  @Nullable StoredContent find(Hash commit, ContentKey key) {
+    IndexEntry entry = graph.index(commit).find(IndexEntry.keyOf(key));
+    if (entry == null) {
+      return null;
+    }
+    StoredContent content = graph.objects().load(entry.target(), StoredContent.class);
+    MemoryAccount.current().charge(content.heapBytes());
+    return content;
+  }
 
   Map<ContentKey, Content> find(Hash commit, Collection<ContentKey> keys) {
     var indexKeys = new ArrayList<String>(keys.size());

@@ -3,6 +3,7 @@ package io.refcache.repository;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefType;
+import io.refcache.model.StoredContent;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
 import io.refcache.support.MemoryAccount;
@@ -95,6 +96,11 @@ public final class Repository {
   /** Whether {@code commit} is in the first-parent history of {@code tip}. */
   public boolean isInHistory(Hash commit, Hash tip) {
     return graph.isOnChain(commit, tip);
+  }
+
+  /** Null if the key does not exist. The id stays the same until the content changes. */
+  public @Nullable StoredContent content(Hash commit, ContentKey key) {
+    return contents.find(commit, key);
   }
 
   /** The contents of those keys that exist, in the order asked for. */

@@ -1,13 +1,19 @@
 package io.refcache.warehouse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.refcache.cache.results.Memoizer;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.shared.SharedCache;
+import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.Hash;
+import io.refcache.support.MemoryAccount;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -32,8 +38,11 @@ public final class MetadataFiles {
   private final Warehouses warehouses;
   private final int limit;
   private final Memoizer<byte[]> contents;
+  private final @Nullable SharedCache shared;
 
-  public MetadataFiles(Warehouses warehouses, int limit, ResultCache<Result> results) {
+  public MetadataFiles(
+      Warehouses warehouses, int limit, ResultCache<Result> results, @Nullable SharedTier tier) {
+    this.shared = tier == null ? null : tier.cache("metadata", 1);
     this.warehouses = warehouses;
     this.limit = limit;
     this.contents = new Memoizer<>(results, "METADATA_FILE", bytes -> bytes.length);
@@ -42,8 +51,29 @@ public final class MetadataFiles {
   public byte[] read(String file) {
     // Only the digest makes a name stand for one content.
     return WITH_DIGEST.matcher(file).matches()
-        ? contents.get(file, () -> fetch(file))
+        ? contents.get(file, () -> fetchShared(file))
         : fetch(file);
+  }
+
+  private byte[] fetchShared(String file) {
+    if (shared == null) {
+      return fetch(file);
+    }
+    SharedCache.Visit visit = shared.begin();
+    Hash name = sharedName(file);
+    byte[] found =
+        visit.findAll(List.of(name), (unused, json) -> requireUnchanged(file, json)).get(name);
+    if (found != null && found.length <= limit) {
+      MemoryAccount.current().charge(found.length);
+      return found;
+    }
+    byte[] json = fetch(file);
+    visit.offer(name, json.length, () -> json);
+    return json;
+  }
+
+  private static Hash sharedName(String file) {
+    return Hash.digest(file.getBytes(UTF_8));
   }
 
   private byte[] fetch(String file) {
@@ -55,6 +85,10 @@ public final class MetadataFiles {
         warehouses
             .of(file)
             .read(location, file.endsWith(".gz") || file.endsWith(".gz" + ENDING), limit);
+    return requireUnchanged(file, json);
+  }
+
+  private static byte[] requireUnchanged(String file, byte[] json) {
     Matcher named = WITH_DIGEST.matcher(file);
     if (named.matches() && !named.group(1).equals(digest(json))) {
       throw new UnreadableFileException(file, "was changed after its commit");
@@ -83,7 +117,10 @@ public final class MetadataFiles {
   /** Writes {@code file} at the location that it has been resolved to. */
   public void write(String file, Location location, byte[] json) {
     warehouses.of(file).write(location, file.endsWith(".gz" + ENDING) ? compress(json) : json);
-    contents.get(file, () -> json);
+    contents.put(file, json);
+    if (shared != null) {
+      shared.begin().offer(sharedName(file), json.length, () -> json);
+    }
   }
 
   private static byte[] compress(byte[] json) {

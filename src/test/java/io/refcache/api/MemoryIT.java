@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class MemoryIT {
   private static final int CLIENTS = 24;
- private static final String HEAP = System.getProperty("memory.heap", "128m");
+  private static final String HEAP = System.getProperty("memory.heap", "128m");
 
   @Test
   void noMixOfRequestsExhaustsTheHeap() throws Exception {
@@ -42,9 +42,7 @@ class MemoryIT {
     try (var large = new NodeProcess(database).jvmOptions("-Xmx1g");
         var node =
             new NodeProcess(database)
-                .jvmOptions(
-                    "-Xmx" + HEAP,
-                    "-XX:+ExitOnOutOfMemoryError")
+                .jvmOptions("-Xmx" + HEAP, "-XX:+ExitOnOutOfMemoryError")
                 // Long enough that a busy machine does not end it.
                 .set("refcache.lease.term", "PT8S")) {
       NodeProcess.startAll(large, node);
@@ -59,7 +57,8 @@ class MemoryIT {
       Map<String, Map<Integer, Integer>> statuses = run(heavy, node);
 
       System.out.println(statuses);
-System.out.println("Budget in MiB: " + node.metric("refcache_memory_budget_bytes") / (1 << 20));
+      System.out.println(
+          "Budget in MiB: " + node.metric("refcache_memory_budget_bytes") / (1 << 20));
       assertThat(node.log()).doesNotContain("OutOfMemory", "A request failed");
       // 1 stands for a response that was cut off when its next piece found no memory.
       assertThat(statuses.values().stream().flatMap(counts -> counts.keySet().stream()))
@@ -68,10 +67,12 @@ System.out.println("Budget in MiB: " + node.metric("refcache_memory_budget_bytes
       assertThat(node.metric("refcache_memory_refusals_total")).isPositive();
       assertThat(node.metric("refcache_lease_renewals_total", "outcome=lost")).isZero();
       if (HEAP.equals("128m")) {
-        // A message that this node could write, but never load again. A larger heap has room for it.
+        // A message that this node could write, but never load again. A larger heap has room for
+        // it.
         String message = "\u0001".repeat(900_000);
         var tables = HeavyRequests.tables(0, 1);
-        assertThat(node.api().commit("main", JsonClient.EMPTY, message, tables).status()).isEqualTo(413);
+        assertThat(node.api().commit("main", JsonClient.EMPTY, message, tables).status())
+            .isEqualTo(413);
       }
       // All that is left is the connections that the clients keep open.
       await()

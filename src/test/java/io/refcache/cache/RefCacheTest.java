@@ -8,11 +8,14 @@ import static org.awaitility.Awaitility.await;
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.coherence.Membership;
+import io.refcache.model.Change;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.RefType;
+import io.refcache.model.RefUpdate;
 import io.refcache.model.UnavailableException;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.node.TestNode;
 import io.refcache.settings.CacheSettings;
 import io.refcache.store.RefStore;
@@ -24,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,6 +37,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.projectnessie.model.Namespace;
 
 class RefCacheTest {
   private static final CacheSettings SETTINGS =
@@ -81,6 +86,33 @@ class RefCacheTest {
     Ref tip = a.advance("own");
 
     assertThat(a.node().refCache().peek("own")).isEqualTo(new RefLookup.Found(tip));
+  }
+
+  @Test
+  void aReleaseBringsTheTipAndItsObjectsToANodeThatReadsTheRef() {
+    var table = ObjectCodec.encodeContent(Namespace.of("pushed"));
+    a.advance("pushed");
+    // The first holds go as requests, while the channel is being opened.
+    await()
+        .until(
+            () -> {
+              b.refs().find("pushed");
+              Ref tip = a.advance("pushed");
+              await().until(() -> membership().session().guard().holdCount() == 0);
+              return new RefLookup.Found(tip).equals(b.node().refCache().peek("pushed"));
+            });
+    double objectQueries = b.metric("refcache.database.queries", "kind", "objects");
+
+    var move = RefUpdate.move(a.refs().find("pushed").orElseThrow(), table.object().id());
+    a.refs().apply(new Change(List.of(move), List.of(table), Set.of(), List.of()));
+
+    await().until(() -> b.node().refCache().peek("pushed") != null);
+    assertThat(b.node().objects().find(table.object().id())).contains(table.object());
+    assertThat(b.metric("refcache.database.queries", "kind", "objects")).isEqualTo(objectQueries);
+
+    Ref unread = a.advance("unread");
+    await().until(() -> membership().session().guard().holdCount() == 0);
+    assertThat(b.node().refCache().peek(unread.name())).isNull();
   }
 
   @ParameterizedTest
@@ -244,7 +276,6 @@ class RefCacheTest {
         membership(),
         b.node().cluster().events(),
         tables(Ticker.systemTicker()),
-        new CachingObjectStore(b.node().objects(), 0, meters),
         null,
         meters);
   }

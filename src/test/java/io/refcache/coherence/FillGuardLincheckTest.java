@@ -116,9 +116,8 @@ class FillGuardLincheckTest {
     }
 
     void writeAndCache() {
-      FillGuard.Fill fill = guard.holdAndBegin(OWN, NAME);
-      complete(fill, database.incrementAndGet());
-      guard.release(OWN.id());
+      long ticket = guard.holdForTicket(OWN, true).orElseThrow();
+      guard.release(OWN.id(), ticket, found(database.incrementAndGet()));
     }
 
     @SuppressWarnings("ReferenceEquality") // Tokens compare by identity.
@@ -147,8 +146,12 @@ class FillGuardLincheckTest {
 
     private static void complete(FillGuard.@Nullable Fill fill, long version) {
       if (fill != null) {
-        fill.complete(new RefLookup.Found(new Ref(NAME, RefType.BRANCH, TIP, version)));
+        fill.complete(found(version));
       }
+    }
+
+    private static RefLookup found(long version) {
+      return new RefLookup.Found(new Ref(NAME, RefType.BRANCH, TIP, version));
     }
   }
 

@@ -20,6 +20,7 @@ final class Network {
   private final SplittableRandom random;
   private final Set<Link> cut = new HashSet<>();
   private final Map<Cue, Fate> script = new HashMap<>();
+  private final Map<String, Long> echoes = new HashMap<>();
   private double messageFaults;
   private double statementFaults;
 
@@ -42,7 +43,13 @@ final class Network {
     cut.remove(new Link(from, to));
   }
 
+  /** All messages of a node arrive again after {@code delay}, as from a proxy that retries. */
+  void echo(String from, long delay) {
+    echoes.put(from, delay);
+  }
+
   void heal() {
+    echoes.clear();
     cut.clear();
     setFaultRates(0, 0);
   }
@@ -60,6 +67,8 @@ final class Network {
       return random.nextBoolean() ? Fate.LOST : Fate.REFUSED;
     } else if (isCut(to, from)) {
       return Fate.broken(Fate.TIMEOUT, quick());
+    } else if (echoes.containsKey(from) && !to.equals(DATABASE)) {
+      return Fate.delivered(quick(), quick()).repeatedAfter(echoes.get(from));
     }
     double rate = to.equals(DATABASE) ? statementFaults : messageFaults;
     // Changes are few among the statements, and their faults matter most.

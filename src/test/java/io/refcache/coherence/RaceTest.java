@@ -49,7 +49,7 @@ class RaceTest {
     read();
     commit();
     world.advance(SECOND);
-    assertThat(reader.hit(MAIN)).isNull();
+    assertThat(reader.hit(MAIN)).isEqualTo(present(MAIN));
   }
 
   @Test
@@ -69,7 +69,7 @@ class RaceTest {
     assertThat(reader.listingHit()).isNotNull();
     clients.commit(writer, "dev");
     world.advance(MOMENT);
-    assertThat(reader.hit("dev")).isNull();
+    assertThat(reader.hit("dev")).isEqualTo(present("dev"));
     assertThat(reader.listingHit()).isNull();
   }
 
@@ -81,6 +81,35 @@ class RaceTest {
     commit();
     world.advance(SECOND);
     assertThat(slow.outcome).isEqualTo(Outcome.APPLIED);
+    assertThat(reader.hit(MAIN)).isNull();
+  }
+
+  @Test
+  void aLateReleaseDoesNotCacheOverALaterCommit() {
+    network.next(writer, Call.RELEASE, Fate.delivered(3 * MOMENT, 0));
+    commit();
+    commit();
+    world.advance(2 * MOMENT);
+    assertThat(reader.session().guard().holdCount()).isZero();
+    assertThat(reader.hit(MAIN)).isNull();
+  }
+
+  @Test
+  void aFlushVoidsTheTicket() {
+    network.next(writer, Call.RELEASE, Fate.delivered(2 * MOMENT, 0));
+    commit();
+    reader.session().guard().evictAll();
+    world.advance(2 * MOMENT);
+    assertThat(reader.session().guard().holdCount()).isZero();
+    assertThat(reader.hit(MAIN)).isNull();
+  }
+
+  @Test
+  void aTicketOfAnEarlierSessionIsVoid() {
+    var hold = new Hold(new Hold.Id(writer.session().id(), Long.MAX_VALUE), List.of(MAIN), false);
+    long ticket = reader.receiveHold(hold).ticket().orElseThrow();
+    var tip = new Release.NewTip(world.newId(), ticket, new RefLookup.Missing(), List.of());
+    reader.receiveRelease(new Release(hold.id(), tip));
     assertThat(reader.hit(MAIN)).isNull();
   }
 
@@ -162,7 +191,7 @@ class RaceTest {
     assertThat(newcomer.hit(MAIN)).isNotNull();
     world.advance(2 * SECOND);
     assertThat(request.outcome).isEqualTo(Outcome.APPLIED);
-    assertThat(newcomer.hit(MAIN)).isNull();
+    assertThat(newcomer.hit(MAIN)).isEqualTo(present(MAIN));
   }
 
   @Test
@@ -218,5 +247,9 @@ class RaceTest {
     read();
     assertThat(reader.hit(MAIN))
         .isEqualTo(RefLookup.of(Optional.ofNullable(world.database.refs().get(MAIN))));
+  }
+
+  private RefLookup present(String name) {
+    return new RefLookup.Found(world.database.refs().get(name));
   }
 }

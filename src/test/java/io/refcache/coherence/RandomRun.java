@@ -159,7 +159,8 @@ final class RandomRun {
     }
     String address = node.address();
     long duration = random.nextLong(LONGEST_FAULT);
-    switch (random.nextInt(10)) {
+    switch (random.nextInt(11)) {
+      case 10 -> world.network.echo(address, duration);
       case 0, 1 -> node.process.pause(duration);
       case 2 -> {
         node.process.crash();

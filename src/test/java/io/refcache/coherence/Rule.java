@@ -25,5 +25,11 @@ enum Rule {
   /** Rule 6. Off: tables show a quarter of each member's term. */
   REMOVAL_WAITS_FOR_TERM,
   /** Rule 6. Off: the database removes a row whose counter has moved on. */
-  REMOVAL_CHECKS_COUNTER
+  REMOVAL_CHECKS_COUNTER,
+  /** Rule 7. Off: a ticket that was drawn beside another hold is valid. */
+  TICKET_NEEDS_LONE_HOLD,
+  /** Rule 7. Off: a ticket outlasts a later hold. */
+  HOLD_VOIDS_TICKET,
+  /** Rule 7. Off: a release is taken to name the hold's latest ticket, whenever that was drawn. */
+  TICKET_PRECEDES_STATEMENT
 }

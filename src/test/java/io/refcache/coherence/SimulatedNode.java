@@ -3,15 +3,18 @@ package io.refcache.coherence;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.cluster.MemberRole;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The production {@link Membership} on simulated ports, read the way the ref store reads it. */
 final class SimulatedNode {
   private record Listing(Object token, Map<String, Ref> refs) {}
+
+  private record Received(Hold hold, Acknowledgement answer, boolean wasAlone) {}
 
   final MemberRole role;
   final SimulatedProcess process;
@@ -20,6 +23,8 @@ final class SimulatedNode {
   private final String address;
   private final SimulatedAuthority authority;
   private final RefEntries sharedEntries = new MapEntries();
+  private final Map<Hold.Id, Received> tickets = new HashMap<>();
+  private @Nullable Received latestHold;
   private @Nullable Listing listing;
 
   SimulatedNode(World world, String address, MemberRole role, SimulatedProcess process) {
@@ -72,6 +77,28 @@ final class SimulatedNode {
       return;
     }
     MemberSession session = session();
+    CompletableFuture<RefLookup> coming = session.comingTip(name);
+    if (coming == null) {
+      query(name, answer);
+      return;
+    }
+    process.after(20 * Timeline.MILLISECOND, () -> coming.complete(null));
+    Futures.whenDone(
+        coming,
+        process,
+        tip -> {
+          if (tip != null && session.isCaching()) {
+            world.count("read that waited for a release");
+            answer.accept(tip.toOptional());
+          } else {
+            query(name, answer);
+          }
+        },
+        failure -> {});
+  }
+
+  private void query(String name, Consumer<Optional<Ref>> answer) {
+    MemberSession session = session();
     Optional<FillGuard.Fill> fill = Optional.ofNullable(session.beginFill(name));
     Futures.whenDone(
         authority.readRefs(),
@@ -104,14 +131,52 @@ final class SimulatedNode {
         failure -> {});
   }
 
-  UUID receiveHold(Hold hold) {
-    UUID receiver = membership.receiveHold(hold);
-    if (!world.holds(Rule.HOLD_BARS_FILLS)) {
-      membership.receiveRelease(hold.id());
-    } else if (!world.holds(Rule.NO_RELEASE_ON_TIMER)) {
-      process.schedule(World.TIMING.term(), () -> membership.receiveRelease(hold.id()));
+  Acknowledgement receiveHold(Hold hold) {
+    boolean wasAlone = session().guard().holdCount() == 0;
+    Acknowledgement answer = membership.receiveHold(hold, true);
+    latestHold = new Received(hold, answer, wasAlone);
+    if (answer.ticket().isPresent()) {
+      tickets.put(hold.id(), latestHold);
     }
-    return receiver;
+    var plain = new Release(hold.id(), null);
+    if (!world.holds(Rule.HOLD_BARS_FILLS)) {
+      membership.receiveRelease(plain);
+    } else if (!world.holds(Rule.NO_RELEASE_ON_TIMER)) {
+      process.schedule(World.TIMING.term(), () -> membership.receiveRelease(plain));
+    }
+    return answer;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A repeated hold is another arrival.
+  void receiveRelease(Release release) {
+    Release.NewTip tip = release.newTip();
+    Received drawn = tickets.remove(release.hold());
+    if (tip == null || drawn == null) {
+      membership.receiveRelease(release);
+      return;
+    }
+    long ticket =
+        world.holds(Rule.TICKET_PRECEDES_STATEMENT)
+            ? tip.ticket()
+            : drawn.answer().ticket().getAsLong();
+    int standing = session().guard().holdCount();
+    membership.receiveRelease(
+        new Release(
+            release.hold(), new Release.NewTip(tip.member(), ticket, tip.state(), tip.objects())));
+    String name = drawn.hold().onlyName();
+    if (tip.state().equals(session().cached(name))) {
+      world.count("tip from a release");
+    }
+    // Each of these drops one condition, and keeps the others.
+    boolean taken =
+        (!world.holds(Rule.TICKET_NEEDS_LONE_HOLD) && drawn == latestHold)
+            || (!world.holds(Rule.HOLD_VOIDS_TICKET) && drawn.wasAlone());
+    if (taken
+        && session().guard().holdCount() < standing
+        && tip.member().equals(session().id())
+        && tip.ticket() == drawn.answer().ticket().getAsLong()) {
+      session().entries().put(name, tip.state());
+    }
   }
 
   /** Gives up the lease, serves for {@code delay} more, leaves and exits. */

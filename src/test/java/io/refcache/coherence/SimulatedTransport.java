@@ -22,18 +22,18 @@ final class SimulatedTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<UUID> hold(Member member, Hold hold) {
+  public CompletableFuture<Acknowledgement> hold(Member member, Hold hold) {
     return send(member, Call.HOLD, receiver -> receiver.receiveHold(hold));
   }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a release.
-  public void release(Member member, Hold.Id hold) {
+  public void release(Member member, Release release) {
     send(
         member,
         Call.RELEASE,
         receiver -> {
-          receiver.membership.receiveRelease(hold);
+          receiver.receiveRelease(release);
           return receiver.session().id();
         });
   }
@@ -48,18 +48,18 @@ final class SimulatedTransport implements Transport {
     return address;
   }
 
-  private CompletableFuture<UUID> send(
-      Member member, Call call, Function<SimulatedNode, UUID> handler) {
+  private <T> CompletableFuture<T> send(
+      Member member, Call call, Function<SimulatedNode, T> handler) {
     String to = String.valueOf(member.address());
     Fate fate = world.network.fate(address, to, call);
-    var reply = new CompletableFuture<UUID>();
+    var reply = new CompletableFuture<T>();
     Runnable arrival =
         () -> {
           SimulatedNode receiver = world.nodeAt(to);
           receiver.process.run(
               () -> {
-                UUID answerer = handler.apply(receiver);
-                process.after(fate.back(), () -> reply.complete(answerer));
+                T answer = handler.apply(receiver);
+                process.after(fate.back(), () -> reply.complete(answer));
               });
         };
     world.time.after(fate.there(), arrival);

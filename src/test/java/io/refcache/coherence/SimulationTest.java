@@ -47,6 +47,8 @@ class SimulationTest {
           .containsKeys(
               "hit",
               "listing hit",
+              "tip from a release",
+              "read that waited for a release",
               "write APPLIED",
               "write OVERTAKEN",
               "write NOT_APPLIED",

@@ -5,6 +5,7 @@ import io.refcache.api.http.NodeStarted;
 import io.refcache.api.http.RouteOrder;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
@@ -21,6 +22,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 
 /**
  * Mounts the protocol. Its parts are built at the first request, so a node that gets none pays
@@ -72,10 +74,12 @@ final class IcebergWiring {
       Settings settings,
       Warehouses warehouses,
       Directories directories,
-      ResultCache<Result> results) {
+      ResultCache<Result> results,
+      Optional<SharedTier> tier) {
     return new MetadataStore(
         warehouses,
-        new MetadataFiles(warehouses, settings.catalog().maxMetadataBytes(), results),
+        new MetadataFiles(
+            warehouses, settings.catalog().maxMetadataBytes(), results, tier.orElse(null)),
         directories);
   }
 

@@ -20,7 +20,7 @@ import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKind;
 import io.refcache.model.RefType;
-import io.refcache.model.codec.ObjectCodec;
+import io.refcache.model.StoredContent;
 import io.refcache.repository.Repository;
 import io.refcache.tables.BranchWrite;
 import io.refcache.tables.MetadataFormat;
@@ -86,6 +86,7 @@ final class TableReads {
   private final MetadataStore store;
   private final Directories directories;
   private final WorkerPool workers;
+  private final Memoizer<Warehouse> homes;
   private final Memoizer<Loaded> answers;
 
   TableReads(
@@ -102,6 +103,7 @@ final class TableReads {
     this.store = store;
     this.directories = directories;
     this.workers = workers.loads;
+    this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
     this.answers =
         new Memoizer<>(
             results,
@@ -273,7 +275,8 @@ final class TableReads {
       ReadContext read, MetadataFormat<?> format, ContentKey key, Purpose purpose) {
     AuthorizedCommit commit = read.authorize(read.revision(0), "Hash");
     Caller caller = read.caller();
-    Content content = repository.contents(commit.at().commit(), List.of(key)).get(key);
+    StoredContent stored = repository.content(commit.at().commit(), key);
+    Content content = stored == null ? null : stored.content();
     boolean exists = content != null && content.getType().equals(format.type());
     boolean writable =
         read.revision(0).isPlainName()
@@ -285,7 +288,7 @@ final class TableReads {
                     commit.ref(),
                     key,
                     format.type()));
-    if (content == null || !exists) {
+    if (stored == null || content == null || !exists) {
       // A key that does not exist needs no permission: engines try many to find a table.
       if (purpose != Purpose.FILES) {
         throw format.notFound(key);
@@ -302,10 +305,10 @@ final class TableReads {
       // A job signs once for each file, which is no new use of the table.
       caller.require(new Action(Permission.READ_ENTITY_VALUE, commit.ref(), key, format.type()));
     }
-    return new Pointer(
-        content,
-        warehouses.of(((IcebergContent) content).getMetadataLocation()),
-        ObjectCodec.encodeContent(content).object().id().toString(),
-        writable);
+    String identity = stored.id().toString();
+    Warehouse home =
+        homes.compute(
+            identity, () -> warehouses.of(((IcebergContent) content).getMetadataLocation()));
+    return new Pointer(content, home, identity, writable);
   }
 }

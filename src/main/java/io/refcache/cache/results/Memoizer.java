@@ -25,16 +25,38 @@ public final class Memoizer<V> {
   /** Blocks only on a miss. A failure is not kept. */
   @SuppressWarnings("unchecked") // The kind is this instance's own.
   public V get(String name, Supplier<V> load) {
-    var key = new ResultKey(kind, List.of(), null, name, "");
+    ResultKey key = key(name);
     Result result = results.peek(key);
     if (result == null) {
       NonBlocking.beforeBlocking();
-      result = ((Computed.Complete<Result>) results.get(key, () -> entry(load.get()))).result();
+      result =
+          ((Computed.Complete<Result>)
+                  results.get(key, () -> new Computed.Complete<>(entry(load.get()))))
+              .result();
     }
     return (V) ((Entry) result).value();
   }
 
-  private Computed<Result> entry(V value) {
-    return new Computed.Complete<>(new Entry(value, 32 + heapBytes.applyAsInt(value)));
+  /** As {@link #get}, for a value that is computed without blocking, by each who misses it. */
+  @SuppressWarnings("unchecked") // The kind is this instance's own.
+  public V compute(String name, Supplier<V> function) {
+    if (results.peek(key(name)) instanceof Entry entry) {
+      return (V) entry.value();
+    }
+    V value = function.get();
+    put(name, value);
+    return value;
+  }
+
+  public void put(String name, V value) {
+    results.put(key(name), entry(value));
+  }
+
+  private ResultKey key(String name) {
+    return new ResultKey(kind, List.of(), null, name, "");
+  }
+
+  private Result entry(V value) {
+    return new Entry(value, 32 + heapBytes.applyAsInt(value));
   }
 }

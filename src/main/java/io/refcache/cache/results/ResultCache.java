@@ -94,6 +94,11 @@ public final class ResultCache<R extends Result> {
     return computed;
   }
 
+  /** Keeps a result that the caller has at hand. */
+  void put(ResultKey key, R result) {
+    keep(generation, key, new Computed.Complete<>(result));
+  }
+
   /** Drops the results that depend on a ref, directly or through other results. */
   public void dropDependentsOf(String name) {
     try {

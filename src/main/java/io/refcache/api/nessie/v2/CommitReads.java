@@ -19,6 +19,7 @@ import io.refcache.api.nessie.filter.Vocabularies;
 import io.refcache.api.serving.AuthorizedCommit;
 import io.refcache.api.serving.ReadContext;
 import io.refcache.model.Hash;
+import io.refcache.model.StoredContent;
 import io.refcache.repository.KeyRange;
 import io.refcache.repository.Repository;
 import io.refcache.repository.RepositoryException;
@@ -52,9 +53,12 @@ final class CommitReads {
 
   private final Repository repository;
   private final Revisions revisions;
+  private final ContentBodies contentBodies;
   private final int maxKeys;
 
-  CommitReads(Repository repository, Revisions revisions, Limits limits) {
+  CommitReads(
+      Repository repository, Revisions revisions, ContentBodies contentBodies, Limits limits) {
+    this.contentBodies = contentBodies;
     this.repository = repository;
     this.revisions = revisions;
     this.maxKeys = limits.maxOperations();
@@ -63,7 +67,7 @@ final class CommitReads {
   BodyWriter content(ReadContext read, String rawKey) {
     ContentKey key = Keys.parse(Query.decodePath(rawKey));
     AuthorizedCommit commit = authorize(read, 0, null, EXPECTED);
-    Content content = repository.contents(commit.at().commit(), List.of(key)).get(key);
+    StoredContent content = repository.content(commit.at().commit(), key);
     if (content == null) {
       throw new RepositoryException(
           ErrorCode.CONTENT_NOT_FOUND,
@@ -72,8 +76,8 @@ final class CommitReads {
           ContentKeyErrorDetails.contentKeyErrorDetails(key));
     }
     // A key that does not exist needs no permission: Iceberg tries many to find a table.
-    read.authorizeContent(commit, key, content);
-    return NessieJson.body(ContentBody.of(content, commit.at()));
+    read.authorizeContent(commit, key, content.content());
+    return contentBodies.of(content, commit.at());
   }
 
   BodyWriter contents(ReadContext read, Query query, @Nullable RequestBody body) {

@@ -1,0 +1,83 @@
+"""Reads of a branch that takes 100 commits a second, against the same reads while it is idle."""
+import statistics
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from ..api import TREES, Request
+from ..deployments import REFCACHE, Refcache
+from ..errors import require
+from ..lab import Lab
+from ..lakes import Appends, loads
+from ..measuring import Entrant
+from ..results import Run
+from ..wrk import Reads
+from .commits import writers_on
+from .iceberg import storage_calls
+from .reads import CONNECTIONS, table_reads
+
+COMMITS_PER_SECOND = 100
+WRITERS = 4
+PLACES = ("on the writer's node", "on another node")
+
+
+def compare_with_idle(
+    lab: Lab, work: str, server: Refcache, node: int, reads: Reads, commit: Callable[[int], Run]
+) -> None:
+    """`commit` writes through the first node for a number of seconds."""
+    runs: list[tuple[Run, float]] = []
+
+    def while_committing(connections: int, seconds: int) -> Run:
+        before = server.data_queries(node)
+        with ThreadPoolExecutor(1) as pool:
+            commits = pool.submit(commit, seconds)
+            run = reads(connections, seconds)
+        require(not commits.result().failures, "A commit failed.")
+        runs.append((commits.result(), server.data_queries(node) - before))
+        return run
+
+    entrants = [Entrant(server, while_committing), Entrant(server, reads, f"{REFCACHE}, no commits")]
+    busy, idle = lab.compare(work, entrants, CONNECTIONS).values()
+    lab.target(f"{work}, against idle", 100 * busy.median / idle.median, "at least", 70, "%")
+    measured = runs[-lab.options.rounds :]
+    # Reads would look better if the commits fell behind.
+    kept_up = statistics.median(commits.rate for commits, _ in measured)
+    require(lab.options.quick or kept_up >= 0.95 * COMMITS_PER_SECOND, f"{work}: only {kept_up:.0f} commits a second.")
+    if node > 0:
+        each = sum(queries for _, queries in measured) / sum(commits.requests for commits, _ in measured)
+        lab.target(f"{work}: its queries for each commit", each, "at most", 0.1)
+
+
+def busy_branch(lab: Lab) -> None:
+    """API v2 reads of a branch that takes 100 commits a second, on two nodes."""
+    server = lab.refcache(nodes=2)
+    writers = writers_on(lab, server)
+    branch = writers.tables.branch
+
+    def commit(seconds: int) -> Run:
+        return writers.run(WRITERS, seconds, per_second=COMMITS_PER_SECOND)
+
+    tips = Reads(
+        server.api,
+        [Request("GET", f"{TREES}/{branch}")],
+        lambda _, answer: answer["reference"]["name"] == branch,
+    )
+    compare_with_idle(lab, "Read a busy ref", server, 0, tips, commit)
+    for node, place in enumerate(PLACES):
+        reads = table_reads(server.nodes[node].api, writers.tables)
+        compare_with_idle(lab, f"Read a table of a busy branch, {place}", server, node, reads, commit)
+
+
+def busy_lake(lab: Lab) -> None:
+    """REST loads while other tables of the branch take 100 appends a second, on two nodes."""
+    server = lab.lake(nodes=2)
+    tables = lab.iceberg_tables(server, "read", snapshots=3)
+    appends = Appends(server.api, lab.iceberg_tables(server, "written", snapshots=0), COMMITS_PER_SECOND)
+    appends(WRITERS, 1)
+    for node, place in enumerate(PLACES):
+        reads = loads(server.nodes[node].api, tables)
+        for request in reads.requests:
+            reads.endpoint.send(request).json()
+        before = storage_calls(server, "read", node)
+        work = f"Load a table of a busy branch (REST), {place}"
+        compare_with_idle(lab, work, server, node, reads, lambda seconds: appends(WRITERS, seconds))
+        lab.target(f"{work}: storage reads", storage_calls(server, "read", node) - before, "at most", 0)

@@ -1,0 +1,170 @@
+package io.refcache.peers;
+
+import io.refcache.coherence.Hold;
+import io.refcache.coherence.Release;
+import io.vertx.core.Context;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.WebSocket;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A WebSocket to one peer, on which a hold costs a fraction of an HTTP request. Replies come in the
+ * order of the holds. Any trouble closes it, and fails the holds that are unanswered.
+ */
+final class PeerChannel {
+  /** How long a release that nobody waits for may wait for a hold to ride on. */
+  private static final long LINGER_MILLIS = 5;
+
+  private static final int MOST_WAITING = 500;
+  private static final int MOST_UNSENT_BYTES = 1 << 20;
+
+  private record Unanswered(CompletableFuture<ChannelMessages.Reply> reply, long sentAt) {}
+
+  private final WebSocket socket;
+  private final Context context;
+  private final long timeoutNanos;
+  private final BlockingQueue<Release> lingering = new ArrayBlockingQueue<>(MOST_WAITING);
+  private final AtomicBoolean flushIsDue = new AtomicBoolean();
+  private volatile boolean closed;
+
+  // Touched only on the context.
+  private final Queue<Unanswered> unanswered = new ArrayDeque<>();
+  private boolean deadlineIsWatched;
+  private long lastSentAt;
+
+  /** Call on {@code context}, which must be the socket's. */
+  PeerChannel(WebSocket socket, Context context, Duration timeout, Runnable onClose) {
+    this.socket = socket;
+    this.context = context;
+    this.timeoutNanos = timeout.toNanos();
+    socket.setWriteQueueMaxSize(MOST_UNSENT_BYTES);
+    socket.binaryMessageHandler(this::answered);
+    socket.exceptionHandler(this::close);
+    socket.closeHandler(
+        unused -> {
+          close(new IOException("the connection was closed"));
+          onClose.run();
+        });
+  }
+
+  boolean isOpen() {
+    return !closed;
+  }
+
+  /** Ends within the timeout. */
+  CompletableFuture<ChannelMessages.Reply> hold(Hold hold) {
+    var reply = new CompletableFuture<ChannelMessages.Reply>();
+    boolean taken =
+        onContext(
+            () -> {
+              unanswered.add(new Unanswered(reply, System.nanoTime()));
+              send(null, hold);
+              watchDeadline();
+            });
+    return taken ? reply : CompletableFuture.failedFuture(new IOException("this node is stopping"));
+  }
+
+  void release(Release release) {
+    if (release.newTip() != null || !lingering.offer(release)) {
+      onContext(() -> send(release, null));
+    } else if (flushIsDue.compareAndSet(false, true)) {
+      onContext(this::flushLater);
+    }
+  }
+
+  /** While holds follow each other, they take the releases along and this sends nothing. */
+  private void flushLater() {
+    long sentBefore = lastSentAt;
+    context
+        .owner()
+        .setTimer(
+            LINGER_MILLIS,
+            timer -> {
+              if (lastSentAt != sentBefore) {
+                flushLater();
+                return;
+              }
+              flushIsDue.set(false);
+              if (!lingering.isEmpty()) {
+                send(null, null);
+              }
+            });
+  }
+
+  private void send(@Nullable Release release, @Nullable Hold hold) {
+    List<Release> releases = new ArrayList<>();
+    lingering.drainTo(releases, MOST_WAITING);
+    if (release != null) {
+      releases.add(release);
+    }
+    if (closed || socket.isClosed() || socket.writeQueueFull()) {
+      close(new IOException("the connection takes no more"));
+    } else {
+      lastSentAt = System.nanoTime();
+      socket.writeBinaryMessage(ChannelMessages.encode(releases, hold));
+    }
+  }
+
+  private void answered(Buffer message) {
+    try {
+      ChannelMessages.Reply reply = ChannelMessages.reply(message);
+      unanswered.remove().reply().complete(reply);
+    } catch (RuntimeException e) {
+      close(e);
+    }
+  }
+
+  /** One timer for all holds, which are usually answered long before it ends. */
+  private void watchDeadline() {
+    Unanswered oldest = unanswered.peek();
+    if (oldest == null || deadlineIsWatched) {
+      return;
+    }
+    long left = oldest.sentAt() + timeoutNanos - System.nanoTime();
+    if (left <= 0) {
+      close(new TimeoutException());
+      return;
+    }
+    deadlineIsWatched = true;
+    context
+        .owner()
+        .setTimer(
+            TimeUnit.NANOSECONDS.toMillis(left) + 1,
+            timer -> {
+              deadlineIsWatched = false;
+              watchDeadline();
+            });
+  }
+
+  private void close(Throwable cause) {
+    if (!closed) {
+      closed = true;
+      socket.close();
+    }
+    while (!unanswered.isEmpty()) {
+      unanswered.remove().reply().completeExceptionally(cause);
+    }
+  }
+
+  private boolean onContext(Runnable task) {
+    try {
+      context.runOnContext(unused -> task.run());
+      return true;
+    } catch (RejectedExecutionException stopped) {
+      return false;
+    }
+  }
+}
