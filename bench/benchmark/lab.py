@@ -171,7 +171,7 @@ class Lab:
     def compare(self, work: str, entrants: list[Entrant], connections: int) -> dict[str, Figure]:
         """Warms, measures and records each entrant. Returns the figures by entrant's name."""
         options = self.options
-        warmed = [self._warm_up(each, connections) for each in entrants]
+        warmed = [self.warm_up(each, connections) for each in entrants]
         for entrant in entrants:
             self.profile(entrant.deployment)
         runs = measuring.alternate(entrants, connections, options.rounds, options.seconds)
@@ -209,7 +209,7 @@ class Lab:
         for jvm in self._jvms:
             jvm.finish_recording()
 
-    def _warm_up(self, entrant: Entrant, connections: int) -> WarmUp:
+    def warm_up(self, entrant: Entrant, connections: int) -> WarmUp:
         kind = entrant.deployment, type(entrant.load)
         earlier = self._warm_up_requests[kind]
         limit = min(self.options.warm_up, max(SHORTEST_WARM_UP_SECONDS, self._warm_up_left))

@@ -27,10 +27,12 @@ class Table:
 
     def append(self) -> Request:
         """Raise `snapshots` once it has landed."""
-        parent, new = self.snapshots or None, self.snapshots + 1
+        return self.append_to(self.snapshots or None, self.snapshots + 1)
+
+    def append_to(self, parent: int | None, new: int) -> Request:
         snapshot: dict[str, object] = {
             "snapshot-id": new,
-            "sequence-number": new,
+            "sequence-number": self.snapshots + 1,
             "timestamp-ms": int(time.time() * 1000),
             "manifest-list": f"{self.location}/metadata/snap-{new}.avro",
             "summary": {"operation": "append", "added-records": "100"},
@@ -52,7 +54,7 @@ def create_tables(server: Catalog, namespace: str, count: int, snapshots: int) -
     def create(name: str) -> Table:
         path = f"{namespaces}/{namespace}/tables"
         with closing(server.api.connect()) as connection:
-            request = Request.of_json("POST", path, {"name": name, "schema": SCHEMA})
+            request = Request.of_json("POST", path, {"name": name, "schema": SCHEMA, "stage-create": False})
             created = server.api.send_on(connection, request).json()
             table = Table(f"{path}/{name}", created["metadata"]["location"])
             while table.snapshots < snapshots:

@@ -24,6 +24,7 @@ class Entrant:
     deployment: Deployment
     load: Load
     label: str = ""
+    warm_up_connections: int = WARM_UP_CONNECTIONS
 
     @property
     def name(self) -> str:
@@ -51,7 +52,7 @@ def warm_up(entrant: Entrant, connections: int, limit_seconds: float, earlier: i
     with entrant.deployment.awake():
         while time.monotonic() - start < limit_seconds:
             before = [node.compiler_seconds() for node in nodes]
-            run = entrant.load(min(connections, WARM_UP_CONNECTIONS), 1)
+            run = entrant.load(min(connections, entrant.warm_up_connections), 1)
             rates.append(run.rate)
             requests += run.requests
             compiling.append(max(n.compiler_seconds() - b for n, b in zip(nodes, before)))
@@ -65,7 +66,7 @@ def warm_up(entrant: Entrant, connections: int, limit_seconds: float, earlier: i
                 break
         else:
             flat = False
-        if connections > WARM_UP_CONNECTIONS:
+        if connections > entrant.warm_up_connections:
             # Thread pools and connection pools grow only under the full load.
             entrant.load(connections, 1)
     return WarmUp(round(time.monotonic() - start, 1), flat, requests)

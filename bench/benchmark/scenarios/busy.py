@@ -8,7 +8,7 @@ from ..deployments import REFCACHE, Refcache
 from ..errors import require
 from ..lab import Lab
 from ..lakes import Appends, loads
-from ..measuring import Entrant
+from ..measuring import Entrant, Load
 from ..results import Run
 from ..wrk import Reads
 from .commits import writers_on
@@ -47,11 +47,22 @@ def compare_with_idle(
         lab.target(f"{work}: its queries for each commit", each, "at most", 0.1)
 
 
+def warm_up_commits(lab: Lab, server: Refcache, commits: Load, read: Request) -> None:
+    """At 100 a second that would take minutes. The read makes the other node take the new tips."""
+
+    def load(connections: int, seconds: int) -> Run:
+        server.nodes[1].api.send(read).json()
+        return commits(connections, seconds)
+
+    lab.warm_up(Entrant(server, load), WRITERS)
+
+
 def busy_branch(lab: Lab) -> None:
     """API v2 reads of a branch that takes 100 commits a second, on two nodes."""
     server = lab.refcache(nodes=2)
     writers = writers_on(lab, server)
     branch = writers.tables.branch
+    warm_up_commits(lab, server, writers, Request("GET", f"{TREES}/{branch}"))
 
     def commit(seconds: int) -> Run:
         return writers.run(WRITERS, seconds, per_second=COMMITS_PER_SECOND)
@@ -71,8 +82,9 @@ def busy_lake(lab: Lab) -> None:
     """REST loads while other tables of the branch take 100 appends a second, on two nodes."""
     server = lab.lake(nodes=2)
     tables = lab.iceberg_tables(server, "read", snapshots=3)
-    appends = Appends(server.api, lab.iceberg_tables(server, "written", snapshots=0), COMMITS_PER_SECOND)
-    appends(WRITERS, 1)
+    written = lab.iceberg_tables(server, "written", snapshots=0)
+    warm_up_commits(lab, server, Appends(server.api, written), Request("GET", tables[0].path))
+    appends = Appends(server.api, written, COMMITS_PER_SECOND)
     for node, place in enumerate(PLACES):
         reads = loads(server.nodes[node].api, tables)
         for request in reads.requests:

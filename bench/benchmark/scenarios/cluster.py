@@ -28,7 +28,8 @@ def against_one_node(lab: Lab, work: str, nodes: int, writers: int, bound: float
     """The writers are dealt out over the nodes, and none of their commits may fail."""
     cluster, alone = lab.refcache(nodes), lab.lone_refcache()
     loads = [Writers([node.api for node in each.nodes], lab.tables(each)) for each in (cluster, alone)]
-    entrants = [Entrant(cluster, loads[0]), Entrant(alone, loads[1], f"{REFCACHE}, 1 node")]
+    # With fewer writers, some nodes would stay cold.
+    entrants = [Entrant(cluster, loads[0], REFCACHE, writers), Entrant(alone, loads[1], f"{REFCACHE}, 1 node", writers)]
     many, one = lab.compare(work, entrants, writers).values()
     caching = sum(cluster.metric("refcache_caching", node=index) for index in range(nodes))
     require(caching == nodes, "A node stopped caching, which makes commits cheaper.")

@@ -1,4 +1,5 @@
 """The Iceberg REST catalog on MinIO, beside Nessie's and Iceberg's reference server."""
+import itertools
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
@@ -9,7 +10,7 @@ from ..driver import Client, drive
 from ..errors import require
 from ..issuer import running_issuer
 from ..lab import Lab
-from ..lakes import Appends, Table, create_tables, loads
+from ..lakes import Appends, create_tables, loads
 from ..measuring import Entrant
 from ..minio import S3
 from ..results import Figure
@@ -119,16 +120,18 @@ def one_hot_table(lab: Lab) -> None:
     server = lab.lake()
     [table] = create_tables(server, "hot", 1, snapshots=1)
     statuses: Counter[int] = Counter()
+    snapshot_ids = itertools.count(2)
 
     def write() -> Client:
         while True:
             loaded = (yield Request("GET", f"{table.path}?snapshots=refs")).json()["metadata"]
-            response = yield Table(table.path, table.location, loaded["current-snapshot-id"]).append()
+            seen = replace(table, snapshots=loaded["last-sequence-number"])
+            response = yield seen.append_to(loaded["current-snapshot-id"], next(snapshot_ids))
             statuses[response.status] += 1
 
     before = storage_calls(server, "write")
     drive([(server.api, write()) for _ in range(250)], 3 * lab.options.seconds)
-    landed = server.api.get(table.path)["metadata"]["current-snapshot-id"] - 1
+    landed = server.api.get(table.path)["metadata"]["last-sequence-number"] - 1
     require(landed == statuses[200] > 0, f"{landed} appends landed, and the answers were {statuses}.")
     work = "250 writers on one table"
     for status, count in sorted(statuses.items()):

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class CachingRefStore implements RefStore, RefCache {
   private final @Nullable SharedObjectStore sharedObjects;
   private final CacheMetrics metrics;
   private final Counter negativeHits;
+  private final AtomicReference<@Nullable Object> timed = new AtomicReference<>();
   private final SingleFlight<String, Optional<Ref>> loads = new SingleFlight<>();
 
   public CachingRefStore(
@@ -77,7 +79,9 @@ public final class CachingRefStore implements RefStore, RefCache {
   public Optional<Ref> find(String name) {
     RefLookup lookup = peek(name);
     if (lookup == null) {
-      lookup = awaitRelease(name);
+      NonBlocking.beforeBlocking();
+      CompletableFuture<@Nullable RefLookup> release = awaitRelease(name);
+      lookup = release == null ? null : release.join();
     }
     if (lookup != null) {
       return lookup.toOptional();
@@ -87,21 +91,26 @@ public final class CachingRefStore implements RefStore, RefCache {
     return loads.runFresh(name, () -> load(name));
   }
 
-  /** The tip that the commit under way brings, if it comes soon. */
-  private @Nullable RefLookup awaitRelease(String name) {
-    NonBlocking.beforeBlocking();
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // completeOnTimeout returns the same future.
+  public @Nullable CompletableFuture<@Nullable RefLookup> awaitRelease(String name) {
     MemberSession session = membership.session();
     CompletableFuture<@Nullable RefLookup> coming = session.comingTip(name);
-    if (coming == null) {
+    if (coming == null || coming.isDone()) {
       return null;
     }
-    RefLookup tip =
-        coming.completeOnTimeout(null, RELEASE_PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
-    if (tip == null || !session.isCaching()) {
-      return null;
+    // The first reader's deadline ends the wait of all.
+    if (timed.getAndSet(coming) != coming) {
+      coming.completeOnTimeout(null, RELEASE_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
     }
-    metrics.hit();
-    return tip;
+    return coming.thenApply(
+        tip -> {
+          if (tip == null || !session.isCaching()) {
+            return null;
+          }
+          metrics.hit();
+          return tip;
+        });
   }
 
   private Optional<Ref> load(String name) {

@@ -15,10 +15,14 @@ import org.jspecify.annotations.Nullable;
  * out no live ref. TTLs count from the load.
  */
 final class CaffeineRefEntries implements RefEntries {
-  /** Told of each name that a hold removes, inside the hold, with its tip if one was cached. */
-  @FunctionalInterface
-  interface DropListener {
+  /** Only {@code written} may throw. */
+  interface Listener {
+    /** Told of each name that a hold removes, inside the hold, with its tip if one was cached. */
     void dropped(String name, @Nullable RefLookup last);
+
+    void written(String name, RefLookup state);
+
+    void failed(RuntimeException cause);
   }
 
   /** A cache node, a name, a ref and a hash, without the characters of the name. */
@@ -26,10 +30,9 @@ final class CaffeineRefEntries implements RefEntries {
 
   private final Cache<String, RefLookup> found;
   private final Cache<String, RefLookup> missing;
-  private final DropListener listener;
+  private final Listener listener;
 
-  CaffeineRefEntries(
-      CacheSettings settings, long foundBytes, Ticker ticker, DropListener listener) {
+  CaffeineRefEntries(CacheSettings settings, long foundBytes, Ticker ticker, Listener listener) {
     this.found = newCache(foundBytes, settings.refTtl(), ticker);
     this.missing = newCache(settings.missingRefBytes(), settings.negativeTtl(), ticker);
     this.listener = listener;
@@ -57,6 +60,26 @@ final class CaffeineRefEntries implements RefEntries {
     boolean exists = lookup instanceof RefLookup.Found;
     (exists ? missing : found).invalidate(name);
     (exists ? found : missing).put(name, lookup);
+  }
+
+  @Override
+  public void offer(String name, RefLookup written) {
+    try {
+      listener.written(name, written);
+      put(name, written);
+    } catch (RuntimeException e) {
+      listener.failed(e);
+    }
+  }
+
+  @Override
+  public boolean contains(String name) {
+    try {
+      return found.asMap().containsKey(name) || missing.asMap().containsKey(name);
+    } catch (RuntimeException e) {
+      listener.failed(e);
+      return false;
+    }
   }
 
   @Override

@@ -3,13 +3,21 @@ package io.refcache.cache;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the ref cache offers besides {@code RefStore}. No method blocks or takes a lock. */
+/** What the ref cache offers besides {@code RefStore}. No method blocks. */
 public interface RefCache {
   /** The present state of a name if the cache knows it, else null. Counts a hit, never a miss. */
   @Nullable RefLookup peek(String name);
+
+  /**
+   * Null unless the name is held and the release may bring its new state. That state is current for
+   * a read that began before this call. The future soon ends with it or with null, perhaps under a
+   * lock: go on elsewhere.
+   */
+  @Nullable CompletableFuture<@Nullable RefLookup> awaitRelease(String name);
 
   /**
    * A token for the present state of all refs, or null if there is none (a hold, no lease, caching

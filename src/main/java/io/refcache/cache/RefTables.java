@@ -44,7 +44,7 @@ public final class RefTables {
 
   public RefEntries newEntries() {
     long bytes = lastKnown == null ? settings.refBytes() : settings.refBytes() * 2 / 3;
-    return new CaffeineRefEntries(settings, bytes, ticker, this::dropped);
+    return new CaffeineRefEntries(settings, bytes, ticker, new Changes());
   }
 
   CacheMetrics metrics() {
@@ -141,14 +141,27 @@ public final class RefTables {
     }
   }
 
-  private void dropped(String name, @Nullable RefLookup last) {
-    try {
-      if (last != null) {
-        saw(name, last.toOptional());
+  private final class Changes implements CaffeineRefEntries.Listener {
+    @Override
+    public void dropped(String name, @Nullable RefLookup last) {
+      try {
+        if (last != null) {
+          saw(name, last.toOptional());
+        }
+        dropListeners.forEach(listener -> listener.accept(name));
+      } catch (RuntimeException e) {
+        failed(e);
       }
-      dropListeners.forEach(listener -> listener.accept(name));
-    } catch (RuntimeException e) {
-      metrics.failed(e);
+    }
+
+    @Override
+    public void written(String name, RefLookup state) {
+      saw(name, state.toOptional());
+    }
+
+    @Override
+    public void failed(RuntimeException cause) {
+      metrics.failed(cause);
     }
   }
 }

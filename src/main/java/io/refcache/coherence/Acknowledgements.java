@@ -70,7 +70,11 @@ final class Acknowledgements {
   /** Sends the release to all who may have the hold. Not to be called while gathering. */
   void release(Function<UUID, Release> forMember) {
     requests.forEach(
-        (id, sent) -> environment.transport().release(sent.member(), forMember.apply(id)));
+        (id, sent) -> {
+          Acknowledgement answer = acknowledged.get(id);
+          boolean awaited = answer != null && answer.ticket().isPresent();
+          environment.transport().release(sent.member(), forMember.apply(id), awaited);
+        });
   }
 
   private void advance() {

@@ -139,7 +139,7 @@ public final class FillGuard {
       hold(hold);
       return OptionalLong.empty();
     }
-    if (own || fills.containsKey(name) || entries.get(name) != null) {
+    if (own || fills.containsKey(name) || entries.contains(name)) {
       wanted.add(name);
     }
     boolean alone = !isHeld(name);
@@ -159,14 +159,11 @@ public final class FillGuard {
     Arrival arrival = holds.get(id);
     String name = arrival == null ? null : arrival.hold().onlyName();
     Ticket ticket = name == null ? null : tickets.get(name);
-    try {
-      if (name != null && ticket != null && ticket.number() == ticketNumber) {
-        entries.put(name, state);
-        ticket.tip().complete(state);
-      }
-    } finally {
-      release(id);
+    if (name != null && ticket != null && ticket.number() == ticketNumber) {
+      entries.offer(name, state);
+      ticket.tip().complete(state);
     }
+    release(id);
   }
 
   /** Ends a hold, if it is in force. */

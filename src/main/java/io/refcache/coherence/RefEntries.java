@@ -12,6 +12,18 @@ public interface RefEntries {
 
   void put(String name, RefLookup lookup);
 
+  /**
+   * As {@link #put}, for a state that a write has made. It does not throw: the write has landed.
+   */
+  default void offer(String name, RefLookup written) {
+    put(name, written);
+  }
+
+  /** Does not count as a use, and does not throw. */
+  default boolean contains(String name) {
+    return get(name) != null;
+  }
+
   void remove(String name);
 
   void clear();

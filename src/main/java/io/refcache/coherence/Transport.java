@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
 public interface Transport {
   CompletableFuture<Acknowledgement> hold(Member member, Hold hold);
 
-  void release(Member member, Release release);
+  /**
+   * A release that is not {@code awaited}, since the member drew no ticket, may be sent a little
+   * later.
+   */
+  void release(Member member, Release release, boolean awaited);
 
   CompletableFuture<UUID> probe(Member member);
 

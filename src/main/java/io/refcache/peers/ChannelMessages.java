@@ -16,27 +16,35 @@ import io.refcache.model.RefLookup;
 import io.refcache.model.RefType;
 import io.refcache.model.StoredObject;
 import io.refcache.model.codec.ObjectCodec;
+import io.vertx.core.Handler;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.parsetools.RecordParser;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What travels over a {@link PeerChannel}. A message from the writer holds releases and then at
- * most one hold, which is answered. A change of this format takes a new path.
+ * What travels over a {@link PeerChannel}. Each message follows its length. One from the writer
+ * holds releases and then at most one hold, which is answered. A change of this format takes a new
+ * path.
  */
 final class ChannelMessages {
   static final String PATH = "/refcache/peer/v2/channel";
+  static final String PROTOCOL = "refcache-peer";
 
-  /** So that a message fits one frame. A member loads what is left out. */
-  private static final int MOST_OBJECT_BYTES = 48 * 1024;
+  /** A member loads what is left out. */
+  private static final int MOST_OBJECT_BYTES = 128 * 1024;
+
+  private static final int MOST_MESSAGE_BYTES = 2 * MOST_OBJECT_BYTES;
 
   private static final int PLAIN_RELEASE = 1;
   private static final int RELEASE_WITH_TIP = 2;
@@ -48,21 +56,44 @@ final class ChannelMessages {
 
   private ChannelMessages() {}
 
+  /**
+   * Cuts a socket's bytes into messages. After one that {@code receiver} throws at, it passes none
+   * on.
+   */
+  static Handler<Buffer> parser(Consumer<Buffer> receiver, Consumer<RuntimeException> onFailure) {
+    var parser = RecordParser.newFixed(Integer.BYTES);
+    var lengthIsNext = new AtomicBoolean(true);
+    return parser.handler(
+        piece -> {
+          try {
+            if (lengthIsNext.getAndSet(!lengthIsNext.get())) {
+              parser.fixedSizeMode(Objects.checkIndex(piece.getInt(0), MOST_MESSAGE_BYTES));
+            } else {
+              parser.fixedSizeMode(Integer.BYTES);
+              receiver.accept(piece);
+            }
+          } catch (RuntimeException e) {
+            parser.handler(later -> {});
+            onFailure.accept(e);
+          }
+        });
+  }
+
   /** {@code hold} is on one name. */
-  static Buffer encode(List<Release> releases, @Nullable Hold hold) {
+  static Buffer encode(List<Release> releases, @Nullable Hold hold, boolean withObjects) {
     ByteArrayDataOutput out = ByteStreams.newDataOutput(128);
     for (Release release : releases) {
       Release.NewTip tip = release.newTip();
       write(out, tip == null ? PLAIN_RELEASE : RELEASE_WITH_TIP, release.hold());
       if (tip != null) {
-        write(out, tip);
+        write(out, tip, withObjects);
       }
     }
     if (hold != null) {
       write(out, HOLD, hold.id());
       out.writeUTF(requireNonNull(hold.onlyName()));
     }
-    return Buffer.buffer(out.toByteArray());
+    return message(out);
   }
 
   /** Throws if the message is damaged. */
@@ -86,7 +117,7 @@ final class ChannelMessages {
     write(out, reply.node());
     write(out, reply.acknowledgement().member());
     out.writeLong(reply.acknowledgement().ticket().orElse(NO_TICKET));
-    return Buffer.buffer(out.toByteArray());
+    return message(out);
   }
 
   static Reply reply(Buffer message) {
@@ -100,7 +131,7 @@ final class ChannelMessages {
             member, ticket == NO_TICKET ? OptionalLong.empty() : OptionalLong.of(ticket)));
   }
 
-  private static void write(ByteArrayDataOutput out, Release.NewTip tip) {
+  private static void write(ByteArrayDataOutput out, Release.NewTip tip, boolean withObjects) {
     write(out, tip.member());
     out.writeLong(tip.ticket());
     Ref ref = tip.state().toOptional().orElse(null);
@@ -110,7 +141,7 @@ final class ChannelMessages {
       out.writeUTF(ref.type().name());
       write(out, ref.tip().toBytes());
       out.writeLong(ref.version());
-      List<EncodedObject> objects = neededAt(ref.tip(), tip.objects());
+      List<EncodedObject> objects = withObjects ? neededAt(ref.tip(), tip.objects()) : List.of();
       out.writeInt(objects.size());
       for (EncodedObject encoded : objects) {
         write(out, encoded.object().id().toBytes());
@@ -141,8 +172,8 @@ final class ChannelMessages {
   }
 
   /**
-   * What a read at the tip may need, nearest first. Of several commits in one change, the earlier
-   * ones' index nodes are mostly outdated already.
+   * What a read or commit at the tip may need, nearest first. Of several commits in one change, the
+   * earlier ones' index nodes are mostly outdated already.
    */
   private static List<EncodedObject> neededAt(Hash tip, List<EncodedObject> made) {
     Map<Hash, EncodedObject> unseen = new HashMap<>();
@@ -156,12 +187,19 @@ final class ChannelMessages {
       if (encoded != null && encoded.bytes().length + 80 <= room) {
         room -= encoded.bytes().length + 80;
         needed.add(encoded);
-        if (id.equals(tip) || !(encoded.object() instanceof Commit)) {
+        if (encoded.object() instanceof Commit commit && !id.equals(tip)) {
+          next.add(commit.ancestry().parent());
+        } else {
           next.addAll(encoded.object().references());
         }
       }
     }
     return needed;
+  }
+
+  private static Buffer message(ByteArrayDataOutput out) {
+    byte[] bytes = out.toByteArray();
+    return Buffer.buffer(Integer.BYTES + bytes.length).appendInt(bytes.length).appendBytes(bytes);
   }
 
   private static void write(ByteArrayDataOutput out, int kind, Hold.Id hold) {
@@ -176,7 +214,7 @@ final class ChannelMessages {
   }
 
   private static void write(ByteArrayDataOutput out, byte[] bytes) {
-    out.writeShort(bytes.length);
+    out.writeInt(bytes.length);
     out.write(bytes);
   }
 
@@ -185,7 +223,7 @@ final class ChannelMessages {
   }
 
   private static byte[] readBytes(ByteArrayDataInput in) {
-    var bytes = new byte[in.readUnsignedShort()];
+    var bytes = new byte[Objects.checkIndex(in.readInt(), MOST_OBJECT_BYTES)];
     in.readFully(bytes);
     return bytes;
   }

@@ -26,6 +26,7 @@ public final class CoherentRefStore implements RefStore {
     this.reader = reader;
     this.cluster = cluster;
     this.turns = turns;
+    cluster.events().onRelease(turns::wake);
   }
 
   @Override

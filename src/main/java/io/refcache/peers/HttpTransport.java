@@ -54,13 +54,13 @@ final class HttpTransport implements Transport {
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // Heartbeats make up for a lost release.
-  public void release(Member member, Release release) {
+  public void release(Member member, Release release, boolean awaited) {
     String address = discovery.addressOf(member);
     if (address != null) {
       client
           .channel(address)
           .ifPresentOrElse(
-              channel -> channel.release(release),
+              channel -> channel.release(release, awaited),
               () -> client.post(address, Messages.RELEASE, Messages.encode(release.hold())));
     }
   }

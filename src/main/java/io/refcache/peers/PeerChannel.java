@@ -4,7 +4,7 @@ import io.refcache.coherence.Hold;
 import io.refcache.coherence.Release;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.WebSocket;
+import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -21,8 +21,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A WebSocket to one peer, on which a hold costs a fraction of an HTTP request. Replies come in the
- * order of the holds. Any trouble closes it, and fails the holds that are unanswered.
+ * An upgraded connection to one peer, on which a hold costs a fraction of an HTTP request. Replies
+ * come in the order of the holds. Any trouble closes it, and fails the holds that are unanswered.
  */
 final class PeerChannel {
   /** How long a release that nobody waits for may wait for a hold to ride on. */
@@ -31,9 +31,12 @@ final class PeerChannel {
   private static final int MOST_WAITING = 500;
   private static final int MOST_UNSENT_BYTES = 1 << 20;
 
+  /** Past this, releases go without objects, behind which holds would wait. */
+  private static final int BACKLOG_BYTES = 64 * 1024;
+
   private record Unanswered(CompletableFuture<ChannelMessages.Reply> reply, long sentAt) {}
 
-  private final WebSocket socket;
+  private final NetSocket socket;
   private final Context context;
   private final long timeoutNanos;
   private final BlockingQueue<Release> lingering = new ArrayBlockingQueue<>(MOST_WAITING);
@@ -44,14 +47,15 @@ final class PeerChannel {
   private final Queue<Unanswered> unanswered = new ArrayDeque<>();
   private boolean deadlineIsWatched;
   private long lastSentAt;
+  private int unsentBytes;
 
   /** Call on {@code context}, which must be the socket's. */
-  PeerChannel(WebSocket socket, Context context, Duration timeout, Runnable onClose) {
+  PeerChannel(NetSocket socket, Context context, Duration timeout, Runnable onClose) {
     this.socket = socket;
     this.context = context;
     this.timeoutNanos = timeout.toNanos();
-    socket.setWriteQueueMaxSize(MOST_UNSENT_BYTES);
-    socket.binaryMessageHandler(this::answered);
+
+    socket.handler(ChannelMessages.parser(this::answered, this::close));
     socket.exceptionHandler(this::close);
     socket.closeHandler(
         unused -> {
@@ -77,8 +81,9 @@ final class PeerChannel {
     return taken ? reply : CompletableFuture.failedFuture(new IOException("this node is stopping"));
   }
 
-  void release(Release release) {
-    if (release.newTip() != null || !lingering.offer(release)) {
+  /** {@code awaited} is true if readers may be waiting for it. */
+  void release(Release release, boolean awaited) {
+    if (awaited || !lingering.offer(release)) {
       onContext(() -> send(release, null));
     } else if (flushIsDue.compareAndSet(false, true)) {
       onContext(this::flushLater);
@@ -104,27 +109,36 @@ final class PeerChannel {
             });
   }
 
+  /** For a node that stops. */
+  void flush() {
+    onContext(
+        () -> {
+          if (!lingering.isEmpty()) {
+            send(null, null);
+          }
+        });
+  }
+
   private void send(@Nullable Release release, @Nullable Hold hold) {
     List<Release> releases = new ArrayList<>();
     lingering.drainTo(releases, MOST_WAITING);
     if (release != null) {
       releases.add(release);
     }
-    if (closed || socket.isClosed() || socket.writeQueueFull()) {
+    if (closed || unsentBytes > MOST_UNSENT_BYTES) {
       close(new IOException("the connection takes no more"));
     } else {
       lastSentAt = System.nanoTime();
-      socket.writeBinaryMessage(ChannelMessages.encode(releases, hold));
+      Buffer message = ChannelMessages.encode(releases, hold, unsentBytes < BACKLOG_BYTES);
+      int length = message.length();
+      unsentBytes += length;
+      socket.write(message).onComplete(written -> unsentBytes -= length);
     }
   }
 
   private void answered(Buffer message) {
-    try {
-      ChannelMessages.Reply reply = ChannelMessages.reply(message);
-      unanswered.remove().reply().complete(reply);
-    } catch (RuntimeException e) {
-      close(e);
-    }
+    ChannelMessages.Reply reply = ChannelMessages.reply(message);
+    unanswered.remove().reply().complete(reply);
   }
 
   /** One timer for all holds, which are usually answered long before it ends. */

@@ -16,10 +16,8 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
-import io.vertx.core.http.WebSocketClient;
-import io.vertx.core.http.WebSocketClientOptions;
-import io.vertx.core.http.WebSocketConnectOptions;
 import io.vertx.core.impl.VertxInternal;
+import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
@@ -48,13 +46,12 @@ final class PeerClient implements AutoCloseable {
   private static final int WAITING_PER_PEER = 2_000;
   private static final long RECONNECT_MILLIS = 1_000;
 
-  /** As for kept-alive connections: a firewall may forget an idle one without a word. */
+  /** A firewall may forget an idle channel without a word. */
   private static final int IDLE_SECONDS = 60;
 
   private final Vertx vertx;
   private final Context context;
   private final HttpClient client;
-  private final WebSocketClient sockets;
 
   /** An address is here from an attempt to connect until the next may be made. */
   private final Map<String, Optional<PeerChannel>> channels = new ConcurrentHashMap<>();
@@ -78,19 +75,13 @@ final class PeerClient implements AutoCloseable {
                         .setFileCachingEnabled(false)));
     // Not getOrCreateContext, which would give the caller's context if it has one.
     this.context = ((VertxInternal) vertx).createEventLoopContext();
-    var options = new HttpClientOptions().setConnectTimeout((int) timeoutMillis);
-    var socketOptions =
-        new WebSocketClientOptions()
-            .setConnectTimeout((int) timeoutMillis)
-            .setIdleTimeout(IDLE_SECONDS)
-            .setClosingTimeout(1);
+    var options =
+        new HttpClientOptions().setConnectTimeout((int) timeoutMillis).setIdleTimeout(IDLE_SECONDS);
+
     if (settings.trustedCertificates() != null) {
       String file = settings.trustedCertificates().toString();
-      var trust = new PemTrustOptions().addCertPath(file);
-      options.setSsl(true).setTrustOptions(trust);
-      socketOptions.setSsl(true).setTrustOptions(trust);
+      options.setSsl(true).setTrustOptions(new PemTrustOptions().addCertPath(file));
     }
-    this.sockets = vertx.createWebSocketClient(socketOptions);
     this.client =
         vertx
             .httpClientBuilder()
@@ -121,13 +112,28 @@ final class PeerClient implements AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Not a WebSocket, whose client cannot dial an address and check a certificate for another name.
+   */
   private void connect(String address) {
     Runnable forget = () -> vertx.setTimer(RECONNECT_MILLIS, timer -> channels.remove(address));
     var timeout = Duration.ofMillis(timeoutMillis);
     var options =
-        new WebSocketConnectOptions().setAllowOriginHeader(false).setTimeout(timeoutMillis);
+        new RequestOptions()
+            .setIdleTimeout(timeoutMillis)
+            .putHeader(HttpHeaders.CONNECTION, HttpHeaders.UPGRADE)
+            .putHeader(HttpHeaders.UPGRADE, ChannelMessages.PROTOCOL);
     Future.succeededFuture(address)
-        .compose(to -> sockets.connect(aimed(options, to, ChannelMessages.PATH)))
+        .compose(to -> client.request(aimed(options, to, ChannelMessages.PATH)))
+        .compose(HttpClientRequest::connect)
+        .compose(
+            response -> {
+              if (response.statusCode() == 101) {
+                return Future.succeededFuture(response.netSocket());
+              }
+              response.request().connection().close();
+              return Future.<NetSocket>failedFuture(new StatusException(response.statusCode()));
+            })
         .onSuccess(
             socket ->
                 channels.put(
@@ -178,11 +184,11 @@ final class PeerClient implements AutoCloseable {
         .onComplete(result -> vertx.cancelTimer(timer));
   }
 
-  private <O extends RequestOptions> O aimed(O options, String address, String path) {
+  private RequestOptions aimed(RequestOptions options, String address, String path) {
     int colon = address.lastIndexOf(':');
     String host = address.substring(0, colon).replace("[", "").replace("]", "");
     int port = Integer.parseInt(address.substring(colon + 1));
-    options
+    return options
         .setServer(SocketAddress.inetSocketAddress(port, host))
         .setHost(serverName != null ? serverName : host)
         .setPort(port)
@@ -190,7 +196,6 @@ final class PeerClient implements AutoCloseable {
         .setConnectTimeout(timeoutMillis)
         .putHeader(HttpHeaders.HOST, address)
         .putHeader(HttpHeaders.AUTHORIZATION, tokens.header());
-    return options;
   }
 
   private static Future<Buffer> body(HttpClientResponse response) {
@@ -201,6 +206,7 @@ final class PeerClient implements AutoCloseable {
 
   @Override
   public void close() {
+    channels.values().forEach(channel -> channel.ifPresent(PeerChannel::flush));
     vertx.close();
   }
 }

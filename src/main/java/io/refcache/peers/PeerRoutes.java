@@ -4,13 +4,14 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.coherence.Hold;
 import io.refcache.coherence.Membership;
 import io.refcache.coherence.Release;
 import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.ServerWebSocket;
+import io.vertx.core.net.NetSocket;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -28,10 +29,12 @@ public final class PeerRoutes {
   private final Membership membership;
   private final Tokens tokens;
   private final Counter holdsReceived;
+  private final Counter tipsReceived;
 
   PeerRoutes(Membership membership, Tokens tokens, MeterRegistry meters) {
     this.membership = membership;
     this.tokens = tokens;
+    this.tipsReceived = meters.counter("refcache.tips.received");
     this.holdsReceived = meters.counter("refcache.holds.received");
   }
 
@@ -89,36 +92,46 @@ public final class PeerRoutes {
   }
 
   private void openChannel(RoutingContext context) {
-    if (admit(context)) {
-      context
-          .request()
-          .toWebSocket()
-          .onSuccess(
-              socket ->
-                  socket
-                      .binaryMessageHandler(message -> receive(socket, message))
-                      // The writer reports what fails, at a bounded rate.
-                      .exceptionHandler(failure -> socket.close()));
+    if (!admit(context)) {
+      return;
+    }
+    if (!ChannelMessages.PROTOCOL.equals(context.request().getHeader(HttpHeaders.UPGRADE))) {
+      refuse(context, 400, "This path is for the channel between nodes.");
+      return;
+    }
+    context
+        .response()
+        .putHeader(HttpHeaders.CONNECTION, HttpHeaders.UPGRADE)
+        .putHeader(HttpHeaders.UPGRADE, ChannelMessages.PROTOCOL);
+    context.request().toNetSocket().onSuccess(this::serve).onFailure(context::fail);
+  }
+
+  private void serve(NetSocket socket) {
+    // The writer reports what fails on the way, at a bounded rate.
+    socket.exceptionHandler(failure -> socket.close());
+    socket.handler(
+        ChannelMessages.parser(
+            message ->
+                ChannelMessages.decode(message, this::release, hold -> acknowledge(socket, hold)),
+            failure -> {
+              LOG.warn(
+                  "message", "Refused a peer's message: " + failure.getClass().getSimpleName());
+              socket.close();
+            }));
+  }
+
+  private void release(Release release) {
+    membership.receiveRelease(release);
+    if (release.newTip() != null) {
+      tipsReceived.increment();
     }
   }
 
-  private void receive(ServerWebSocket socket, Buffer message) {
-    try {
-      ChannelMessages.decode(
-          message,
-          membership::receiveRelease,
-          hold -> {
-            holdsReceived.increment();
-            var reply =
-                new ChannelMessages.Reply(membership.node(), membership.receiveHold(hold, true));
-            checkState(!socket.writeQueueFull(), "The peer reads no replies");
-            socket.writeBinaryMessage(ChannelMessages.encode(reply));
-          });
-    } catch (RuntimeException e) {
-      LOG.warn("message", "Refused a peer's message: " + e.getClass().getSimpleName());
-      // Replies count by their order, so none may follow one that is missing.
-      socket.binaryMessageHandler(later -> {}).close();
-    }
+  private void acknowledge(NetSocket socket, Hold hold) {
+    holdsReceived.increment();
+    var reply = new ChannelMessages.Reply(membership.node(), membership.receiveHold(hold, true));
+    checkState(!socket.writeQueueFull(), "The peer reads no replies");
+    socket.write(ChannelMessages.encode(reply));
   }
 
   private void add(Router router, String path, Function<Buffer, UUID> action) {

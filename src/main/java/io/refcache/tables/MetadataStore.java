@@ -131,7 +131,7 @@ public final class MetadataStore {
     Location location = requireIn(owned, file);
     UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
     files.write(file, location, json);
-    directories.remember(contentId, location, owned);
+
     return new Written<>(
         new Stored<>(format, file, readBack, owned), format.pointer(readBack, file), contentId);
   }

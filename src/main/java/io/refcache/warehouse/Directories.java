@@ -66,7 +66,7 @@ public final class Directories {
   public List<Location> of(UUID contentId, ContentKey key, List<Location> wanted, Location file) {
     // A table gains directories only with a new file.
     return known.get(
-        name(contentId, file),
+        contentId + " " + file,
         () -> {
           List<Location> owned = locations(owners.directoriesOf(contentId));
           // A table that has an owner's credentials could plant a file that names any directory.
@@ -90,15 +90,6 @@ public final class Directories {
           }
           return List.copyOf(owned);
         });
-  }
-
-  /** Spares the next load of a file that this node has written the query. */
-  public void remember(UUID contentId, Location file, List<Location> owned) {
-    known.put(name(contentId, file), owned);
-  }
-
-  private static String name(UUID contentId, Location file) {
-    return contentId + " " + file;
   }
 
   /**

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
@@ -42,7 +43,7 @@ public final class S3Access {
                       Duration.between(Instant.now(), session.expiry()).dividedBy(2)))
           .build();
 
-  private record Session(AwsSessionCredentials keys, Instant expiry) {}
+  private record Session(AwsSessionCredentials keys, Instant expiry, String id) {}
 
   S3Access(
       WarehouseSettings settings, Location root, Supplier<S3Clients> clients, StorageCalls calls) {
@@ -73,6 +74,11 @@ public final class S3Access {
             session.keys().sessionToken(),
             "s3.session-token-expires-at-ms",
             Long.toString(session.expiry().toEpochMilli())));
+  }
+
+  /** Differs between grants, and changes when {@link #credentials} does. Blocks as that does. */
+  public String sessionId(Grant grant) {
+    return session(grant).id();
   }
 
   /** The headers that make a request valid, if the grant allows it. May block. */
@@ -132,7 +138,8 @@ public final class S3Access {
                   new Session(
                       AwsSessionCredentials.create(
                           issued.accessKeyId(), issued.secretAccessKey(), issued.sessionToken()),
-                      issued.expiration());
+                      issued.expiration(),
+                      UUID.randomUUID().toString());
               sessions.put(grant, session);
               return session;
             });

@@ -28,7 +28,7 @@ final class SimulatedTransport implements Transport {
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a release.
-  public void release(Member member, Release release) {
+  public void release(Member member, Release release, boolean awaited) {
     send(
         member,
         Call.RELEASE,

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -83,6 +84,17 @@ class SecuredPodsIT {
   void oldAndNewPodsAcceptEachOther() {
     assertNewBranchIsSeen(old, fresh, "open-first");
     assertNewBranchIsSeen(fresh, old, "open-second");
+    // Later holds go over the channel, which must lead to this very pod although all have one name.
+    var more = new AtomicInteger();
+    old.eventually(
+        () -> {
+          assertNewBranchIsSeen(fresh, old, "open-" + more.incrementAndGet());
+          assertNewBranchIsSeen(old, fresh, "open-" + more.incrementAndGet());
+          for (Container pod : List.of(old, fresh)) {
+            assertThat(metrics(pod))
+                .anyMatch(line -> line.matches("refcache_tips_received_total [1-9].*"));
+          }
+        });
 
     for (Container pod : List.of(old, fresh)) {
       assertThat(metrics(pod)).contains("refcache_write_stalls_total 0.0");

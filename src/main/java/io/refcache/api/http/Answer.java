@@ -109,11 +109,11 @@ public final class Answer implements Result {
    * This answer to a read, with a secret ending from {@code offset} on, and an ETag that covers
    * both.
    */
-  public Answer withSecret(int offset, byte[] ending) {
+  public Answer withSecret(int offset, byte[] ending, Hash endingDigest) {
     var body = new byte[offset + ending.length];
     plain.bytes().getBytes(0, offset, body);
     System.arraycopy(ending, 0, body, offset, ending.length);
-    Hash identity = Hash.digest((String.valueOf(entityTag) + Hash.digest(ending)).getBytes(UTF_8));
+    Hash identity = Hash.digest((String.valueOf(entityTag) + endingDigest).getBytes(UTF_8));
     return new Answer(200, body, identity, Map.of(CACHE_CONTROL, "no-store"), tables);
   }
 

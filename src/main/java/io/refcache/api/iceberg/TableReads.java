@@ -19,6 +19,7 @@ import io.refcache.cache.results.Memoizer;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKind;
+import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.model.StoredContent;
 import io.refcache.repository.Repository;
@@ -80,6 +81,14 @@ final class TableReads {
   /** A finished answer, whose ending starts at {@code endingAt}. */
   private record Loaded(Answer answer, int endingAt, List<Location> directories) {}
 
+  /** The ending of an answer with one caller's credentials. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Secret(byte[] json, Hash digest) {
+    static Secret of(byte[] json) {
+      return new Secret(json, Hash.digest(json));
+    }
+  }
+
   private final ReadService reads;
   private final Repository repository;
   private final Warehouses warehouses;
@@ -88,6 +97,7 @@ final class TableReads {
   private final WorkerPool workers;
   private final Memoizer<Warehouse> homes;
   private final Memoizer<Loaded> answers;
+  private final Memoizer<Secret> secrets;
 
   TableReads(
       ReadService reads,
@@ -104,6 +114,7 @@ final class TableReads {
     this.directories = directories;
     this.workers = workers.loads;
     this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
+    this.secrets = new Memoizer<>(results, "ICEBERG_SECRET", secret -> 128 + secret.json().length);
     this.answers =
         new Memoizer<>(
             results,
@@ -144,16 +155,17 @@ final class TableReads {
                 if (delegation != Delegation.VENDED_CREDENTIALS) {
                   return loaded.answer();
                 }
-                byte[] ending =
-                    MetadataBody.secretEnding(
-                        warehouse,
-                        new Grant(
-                            exchange.caller().principal(),
-                            loaded.directories(),
-                            pointer.writable()),
-                        path);
-                exchange.memory().charge(2L * (loaded.endingAt() + ending.length));
-                return loaded.answer().withSecret(loaded.endingAt(), ending);
+                var grant =
+                    new Grant(
+                        exchange.caller().principal(), loaded.directories(), pointer.writable());
+                Secret ending =
+                    secrets.get(
+                        requireNonNull(warehouse.s3()).sessionId(grant) + path,
+                        () -> Secret.of(MetadataBody.secretEnding(warehouse, grant, path)));
+                exchange.memory().charge(2L * (loaded.endingAt() + ending.json().length));
+                return loaded
+                    .answer()
+                    .withSecret(loaded.endingAt(), ending.json(), ending.digest());
               });
         });
   }

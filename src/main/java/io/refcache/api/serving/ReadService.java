@@ -73,11 +73,7 @@ public final class ReadService {
     this.workers = workers;
     this.waiters =
         new RefWaiters(
-            refs,
-            refCache,
-            workers.lookups(),
-            limits.maxQueuedRequests(),
-            pending -> advance(pending, false));
+            refs, refCache, workers.lookups(), limits.maxQueuedRequests(), this::advance);
   }
 
   /** Call on the event loop. */

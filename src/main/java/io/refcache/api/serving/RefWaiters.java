@@ -9,15 +9,18 @@ import io.refcache.model.UnavailableException;
 import io.refcache.store.RefStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads that wait for a name which the ref cache does not know, as during a hold. They wait without
- * a thread, and one worker serves all who arrived before its query began.
+ * a thread: for the release if that brings the tip, and else for a worker, which serves all who
+ * arrived before its query began.
  */
 final class RefWaiters {
   /** The reads that arrived since the latest query of a name began. Touched only inside compute. */
@@ -30,18 +33,21 @@ final class RefWaiters {
   private final RefCache refCache;
   private final WorkerPool pool;
   private final Semaphore permits;
-  private final Consumer<PendingRead> proceed;
+  private final BiConsumer<PendingRead, Boolean> proceed;
 
   /** A name is here while it is waited for or looked up. */
   private final ConcurrentHashMap<String, Waiting> waiting = new ConcurrentHashMap<>();
 
-  /** {@code proceed} gets each read once the name is looked up, and must not block. */
+  /**
+   * {@code proceed} gets each read once the name is looked up, and whether that is on its event
+   * loop. It must not block.
+   */
   RefWaiters(
       RefStore refs,
       RefCache refCache,
       WorkerPool pool,
       int maxWaiting,
-      Consumer<PendingRead> proceed) {
+      BiConsumer<PendingRead, Boolean> proceed) {
     this.refs = refs;
     this.refCache = refCache;
     this.pool = pool;
@@ -49,11 +55,30 @@ final class RefWaiters {
     this.proceed = proceed;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The wait cannot fail.
   void add(String name, PendingRead read) {
     read.exchange.memory();
     if (!permits.tryAcquire()) {
       throw pool.overloaded();
     }
+    CompletableFuture<@Nullable RefLookup> release = refCache.awaitRelease(name);
+    if (release == null) {
+      awaitQuery(name, read);
+    } else {
+      release.thenAccept(tip -> read.exchange.onEventLoop(() -> released(name, read, tip)));
+    }
+  }
+
+  private void released(String name, PendingRead read, @Nullable RefLookup tip) {
+    if (tip == null) {
+      awaitQuery(name, read);
+    } else {
+      permits.release();
+      proceed(read, name, tip, true);
+    }
+  }
+
+  private void awaitQuery(String name, PendingRead read) {
     var idle = new AtomicBoolean();
     var first = new AtomicBoolean();
     Waiting joined =
@@ -109,7 +134,7 @@ final class RefWaiters {
     permits.release(batch.reads.size());
     try {
       RefLookup lookup = query.get();
-      batch.reads.forEach(read -> proceed(read, name, lookup));
+      batch.reads.forEach(read -> proceed(read, name, lookup, false));
     } catch (RuntimeException | Error e) {
       batch.reads.forEach(read -> read.exchange.fail(e));
     }
@@ -118,10 +143,10 @@ final class RefWaiters {
     findWorker(name, later);
   }
 
-  private void proceed(PendingRead read, String name, RefLookup lookup) {
+  private void proceed(PendingRead read, String name, RefLookup lookup, boolean onEventLoop) {
     try {
       read.found(name, lookup);
-      proceed.accept(read);
+      proceed.accept(read, onEventLoop);
     } catch (RuntimeException | Error e) {
       read.exchange.fail(e);
     }

@@ -4,18 +4,23 @@ import static io.refcache.store.postgres.QueryKind.OTHER;
 
 import io.refcache.model.UnavailableException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 
 /** This node's place in the line for a contended ref. */
 public final class ContentionQueue {
   private static final Logger LOG = Logger.getLogger(ContentionQueue.class);
-  private static final Duration POLL_INTERVAL = Duration.ofMillis(2);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(5);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
   private final Database database;
   private final UUID node;
+
+  /** One thread at a time writes to a ref. */
+  private final Map<String, Thread> waiting = new ConcurrentHashMap<>();
 
   public ContentionQueue(Database database, UUID node) {
     this.database = database;
@@ -25,14 +30,24 @@ public final class ContentionQueue {
   /** Blocks until this node is first in line, or has waited long enough to try regardless. */
   public void await(String name, Duration patience) {
     long start = System.nanoTime();
-    while (!isFirst(name, patience)) {
-      long waited = System.nanoTime() - start;
-      if (waited > LONGEST_WAIT.toNanos()) {
-        return;
+    waiting.put(name, Thread.currentThread());
+    try {
+      while (!isFirst(name, patience)) {
+        long waited = System.nanoTime() - start;
+        if (waited > LONGEST_WAIT.toNanos()) {
+          return;
+        }
+        // A long turn ahead, such as a large merge, is polled for less often.
+        LockSupport.parkNanos(Math.min(POLL_INTERVAL.toNanos() + waited / 20, 20_000_000));
       }
-      // A long turn ahead, such as a large merge, is polled for less often.
-      LockSupport.parkNanos(Math.min(POLL_INTERVAL.toNanos() + waited / 20, 20_000_000));
+    } finally {
+      waiting.remove(name, Thread.currentThread());
     }
+  }
+
+  /** Somebody's turn has probably ended, so a thread that waits for the ref asks at once. */
+  public void wake(String name) {
+    LockSupport.unpark(waiting.get(name));
   }
 
   /** Leaves the line. A failure only means that the place runs out by itself. */

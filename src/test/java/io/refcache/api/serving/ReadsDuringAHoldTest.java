@@ -61,6 +61,7 @@ class ReadsDuringAHoldTest {
 
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private volatile CompletableFuture<RefLookup> release;
   private int port;
 
   @BeforeEach
@@ -129,6 +130,27 @@ class ReadsDuringAHoldTest {
   }
 
   @Test
+  void aReleaseWithTheTipAnswersTheWaitingReadsAndAPlainOneSendsThemToTheDatabase() {
+    release = new CompletableFuture<>();
+    var waiting = List.of(read(), read(), read());
+    assertThat(read().join().statusCode()).isEqualTo(429);
+    Ref committed = TestNode.advance(writer, "main");
+
+    release.complete(new RefLookup.Found(committed));
+
+    assertThat(waiting)
+        .extracting(each -> each.join().body())
+        .containsOnly(committed.tip().toString());
+    assertThat(refs.takeCalls()).isEmpty();
+
+    release = new CompletableFuture<>();
+    var later = read();
+    Ref next = TestNode.advance(writer, "main");
+    release.complete(null);
+    assertThat(later.join().body()).isEqualTo(next.tip().toString());
+  }
+
+  @Test
   void aFailedQueryFailsOnlyTheReadsThatWaitedForIt() {
     var early = readWhoseQueryIsHeldUp();
     var late = read();
@@ -178,10 +200,15 @@ class ReadsDuringAHoldTest {
     return response;
   }
 
-  private static final class AllHeld implements RefCache {
+  private final class AllHeld implements RefCache {
     @Override
     public RefLookup peek(String name) {
       return null;
+    }
+
+    @Override
+    public CompletableFuture<RefLookup> awaitRelease(String name) {
+      return release;
     }
 
     @Override
