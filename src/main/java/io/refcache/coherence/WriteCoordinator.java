@@ -162,9 +162,11 @@ final class WriteCoordinator {
     private void answered(WriteOutcome outcome, Map<UUID, Acknowledgement> before) {
       if (outcome instanceof WriteOutcome.Decided decided) {
         if (decided.result() instanceof ChangeResult.Applied applied) {
-          environment.events().stored(change.objects());
           RefLookup state = RefLookup.of(applied.refs().stream().findAny());
-          release(member -> newTip(before.get(member), state));
+          // Peers first: one of them may be waiting for its turn.
+          releasePeers(member -> newTip(before.get(member), state));
+          environment.events().stored(change.objects());
+          releaseSelf(newTip(before.get(session.id()), state));
         } else {
           release();
         }
@@ -229,13 +231,16 @@ final class WriteCoordinator {
     }
 
     private void release() {
-      release(member -> null);
+      releasePeers(member -> null);
+      releaseSelf(null);
     }
 
-    private void release(Function<UUID, Release.@Nullable NewTip> tips) {
+    private void releasePeers(Function<UUID, Release.@Nullable NewTip> tips) {
       session.finishHold(hold.id());
       acknowledgements.release(member -> new Release(hold.id(), tips.apply(member)));
-      Release.NewTip own = tips.apply(session.id());
+      }
+
+ private void releaseSelf(Release.@Nullable NewTip own) {
       if (own == null) {
         session.guard().release(hold.id());
       } else {
