@@ -14,6 +14,8 @@ COPY target/quarkus-app/lib/ lib/
 COPY target/quarkus-app/quarkus-run.jar LICENSE ./
 COPY target/quarkus-app/quarkus/ quarkus/
 COPY target/quarkus-app/app/ app/
+COPY src/main/dist/archive-classes ./
+RUN ./archive-classes
 
 # A JVM bound to 0.0.0.0 takes IPv6 connections too, whereas :: fails on a host without IPv6.
 ENV QUARKUS_HTTP_HOST=0.0.0.0
@@ -25,4 +27,4 @@ EXPOSE 19120 9000
 
 # G1, because in a small container the JVM would choose a collector whose pauses can outlast a lease.
 ENTRYPOINT ["java", "-XX:MaxRAMPercentage=70", "-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError", \
-            "-jar", "quarkus-run.jar"]
+            "-XX:SharedArchiveFile=classes.jsa", "-Xlog:cds*=off", "-jar", "quarkus-run.jar"]

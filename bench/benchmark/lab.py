@@ -36,6 +36,7 @@ class Lab:
         self._jvms: list[Jvm] = []
         self._numbers = itertools.count(1)
         self.refcache_jar = programs.refcache_jar(options.build)
+        self._refcache_program = programs.with_class_archive(self.refcache_jar, options.jdk)
         self._refcache: Refcache | None = None
         self._lone: Refcache | None = None
         self._bare: Bare | None = None
@@ -61,7 +62,7 @@ class Lab:
     def refcache(self, nodes: int = 1) -> Refcache:
         """The shared Refcache at its default settings, grown or shrunk to `nodes`."""
         if self._refcache is None:
-            launch = self._launcher("refcache", self.refcache_jar, self.options.heap)
+            launch = self._launcher("refcache", self._refcache_program, self.options.heap)
             database = self.postgres.create_database()
             self._refcache = Refcache(REFCACHE, launch, database, self.options.settings)
         self._refcache.resize(nodes)
@@ -81,10 +82,10 @@ class Lab:
         heap: str | None = None,
         database: Database | None = None,
         nodes: int = 1,
-        jar: Path | None = None,
+        program: Path | list[str] | None = None,
     ) -> Iterator[Refcache]:
         """Nodes with settings of their own, by default on an empty database."""
-        launch = self._launcher("refcache", jar or self.refcache_jar, heap or self.options.heap)
+        launch = self._launcher("refcache", program or self._refcache_program, heap or self.options.heap)
         database = database or self.postgres.create_database()
         server = Refcache(name, launch, database, self.options.settings | (settings or {}))
         try:
@@ -126,7 +127,7 @@ class Lab:
     def lake(self, nodes: int = 1) -> Refcache:
         """The shared Refcache that has a warehouse on MinIO, grown or shrunk to `nodes`."""
         if self._lake is None:
-            launch = self._launcher("refcache", self.refcache_jar, self.options.heap)
+            launch = self._launcher("refcache", self._refcache_program, self.options.heap)
             settings = self.options.settings | self.bucket().warehouse("refcache")
             self._lake = Refcache(REFCACHE, launch, self.postgres.create_database(), settings)
         self._lake.resize(nodes)

@@ -72,6 +72,12 @@ def reference_arguments() -> list[str]:
     return ["-cp", f"{project}/target/classes:{libraries}", "io.refcache.reference.ReferenceServer"]
 
 
+def with_class_archive(jar: Path, jdk: Path) -> list[str]:
+    """Makes the archive, and returns what starts Refcache with it, as the image does."""
+    output_of("env", f"JAVA_HOME={jdk}", ROOT / "src" / "main" / "dist" / "archive-classes", jar.parent)
+    return [f"-XX:SharedArchiveFile={jar.parent / 'classes.jsa'}", "-jar", str(jar)]
+
+
 def released_jar() -> Path:
     return Path(output_of(ROOT / ".ci" / "build-release")) / "target" / "quarkus-app" / "quarkus-run.jar"
 

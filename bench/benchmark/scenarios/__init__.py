@@ -14,6 +14,7 @@ from . import busy, delays, iceberg, usage
 # goes on writing and vacuuming it.
 SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "start": start.start,
+    "first-seconds": start.first_seconds,
     "read-ref": reads.read_ref,
     "read-missing-ref": reads.read_missing_ref,
     "read-table": reads.read_table,

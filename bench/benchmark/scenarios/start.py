@@ -1,8 +1,12 @@
 """What a start costs."""
 import time
+from contextlib import ExitStack
 
-from ..deployments import Refcache
+from .. import programs
+from ..deployments import REFCACHE, Refcache
 from ..lab import Lab
+from ..measuring import Entrant
+from .reads import CONNECTIONS, table_reads
 
 SETTLE_SECONDS = 1
 
@@ -28,3 +32,34 @@ def start(lab: Lab) -> None:
     ):
         figures = {name: lab.record(work, name, unit, *own) for name, own in samples.items()}
         lab.target_against_nessie(figures, "at most", bound)
+
+
+def first_seconds(lab: Lab) -> None:
+    """The start against the released version's, and the reads of a node's first ten seconds."""
+    with ExitStack() as stack:
+        current, *others = [
+            stack.enter_context(lab.own_refcache(name, program=program))
+            for name, program in (
+                (REFCACHE, None),
+                (f"{REFCACHE}, no class archive", lab.refcache_jar),
+                (f"{REFCACHE}, released", programs.released_jar()),
+            )
+        ]
+        tables = lab.tables(current)
+        seconds: dict[Refcache, list[float]] = {server: [] for server in (current, *others)}
+        for server in seconds:
+            server.resize(0)
+        for _ in range(2 * lab.options.rounds):
+            for server, samples in seconds.items():
+                samples.append(server.add_node())
+                server.resize(0)
+        work = "Time to the first answer"
+        ours, _, released = (lab.record(work, server.name, "s", *own) for server, own in seconds.items())
+        lab.target(f"{work}, against the released version", 100 * ours.median / released.median, "at most", 70, "%")
+
+        current.add_node()
+        reads = table_reads(current.api, tables)
+        work = "Read a table in the first ten seconds"
+        first = lab.record(work, REFCACHE, "per second", reads(CONNECTIONS, 10).rate)
+        [warm] = lab.compare(work, [Entrant(current, reads, f"{REFCACHE}, warm")], CONNECTIONS).values()
+        lab.target(f"{work}, against warm", 100 * first.median / warm.median, "at least", 50, "%")

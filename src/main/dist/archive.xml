@@ -14,6 +14,11 @@
       <outputDirectory>app</outputDirectory>
     </file>
     <file>
+      <source>src/main/dist/archive-classes</source>
+      <outputDirectory>app</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>src/main/dist/README.md</source>
     </file>
   </files>
@@ -21,6 +26,9 @@
     <fileSet>
       <directory>${project.build.directory}/quarkus-app</directory>
       <outputDirectory>app</outputDirectory>
+      <excludes>
+        <exclude>classes.jsa</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <includes>

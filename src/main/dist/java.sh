@@ -27,6 +27,13 @@ start_java() {
   if [ $# -eq 1 ]; then
     JAVA_OPTS="-XX:+ExitOnOutOfMemoryError ${JAVA_OPTS:-}"
   fi
+  # See archive-classes. Java would say on standard output that an archive does not fit it.
+  archive=$(dirname "$1")/classes.jsa
+  if [ -f "$archive" ]; then
+    set -- "-XX:SharedArchiveFile=$archive" '-Xlog:cds*=off' -jar "$@"
+  else
+    set -- -jar "$@"
+  fi
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
-  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" ${JAVA_OPTS:-} -jar "$@"
+  exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" ${JAVA_OPTS:-} "$@"
 }

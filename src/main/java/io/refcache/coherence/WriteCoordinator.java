@@ -238,9 +238,9 @@ final class WriteCoordinator {
     private void releasePeers(Function<UUID, Release.@Nullable NewTip> tips) {
       session.finishHold(hold.id());
       acknowledgements.release(member -> new Release(hold.id(), tips.apply(member)));
-      }
+    }
 
- private void releaseSelf(Release.@Nullable NewTip own) {
+    private void releaseSelf(Release.@Nullable NewTip own) {
       if (own == null) {
         session.guard().release(hold.id());
       } else {

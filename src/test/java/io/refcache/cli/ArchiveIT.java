@@ -69,6 +69,14 @@ class ArchiveIT {
     assertThat(run("export", "backup.gz", "--json").succeeded().json().path("commits").asInt())
         .isEqualTo(1);
     assertThat(folder.resolve("store/postgresql/postmaster.pid")).doesNotExist();
+
+    ProcessBuilder archiving =
+        launcher().command(folder.resolve(NAME + "/app/archive-classes").toString());
+    finish(archiving).succeeded();
+    ProcessBuilder logging = launcher("--version");
+    logging.environment().put("JAVA_OPTS", "-Xlog:class+load");
+    assertThat(finish(logging).succeeded().out())
+        .contains("source: shared objects file (top)");
   }
 
   private Run run(String... arguments) throws IOException {

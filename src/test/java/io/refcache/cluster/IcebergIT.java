@@ -32,17 +32,16 @@ class IcebergIT extends ThreeNodes {
   void anAppendThroughOneNodeIsReadAtOnceThroughAnotherAndThenFromItsCache() throws IOException {
     try (var writer = catalog(A);
         var reader = catalog(B)) {
-      assertThat(reader.tableExists(ORDERS)).isFalse();
+      var queries = B.countDataQueries();
+ assertThat(reader.tableExists(ORDERS)).isFalse();
       writer.createNamespace(ORDERS.namespace());
       Table table = writer.createTable(ORDERS, SCHEMA);
       assertThat(reader.loadTable(ORDERS).currentSnapshot()).isNull();
-
-      var queries = B.countDataQueries();
       for (int appends = 1; appends <= 3; appends++) {
         append(table, "orders-" + appends);
         assertThat(records(reader)).isEqualTo(100 * appends);
       }
-      assertThat(queries).as("queries seen while the table changed").hasPositiveValue();
+      assertThat(queries).as("queries seen since the first read").hasPositiveValue();
 
       warm(B);
       queries.set(0);

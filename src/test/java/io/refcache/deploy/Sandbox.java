@@ -1,5 +1,7 @@
 package io.refcache.deploy;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.refcache.testing.NodeProcess;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +51,8 @@ final class Sandbox {
       List<String> words = List.of(line.split(" +"));
       switch (words.get(0)) {
         case "", "#", "ARG", "FROM", "LABEL", "EXPOSE" -> {}
+        // It only makes the start quicker. ArchiveIT runs it.
+        case "RUN" -> assertThat(line).isEqualTo("RUN ./archive-classes");
         case "WORKDIR" -> {
           directory = Path.of(words.get(1));
           sandbox.options.addAll(List.of("--chdir", words.get(1)));

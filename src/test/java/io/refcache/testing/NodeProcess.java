@@ -63,6 +63,23 @@ public final class NodeProcess implements AutoCloseable {
         .toAbsolutePath();
   }
 
+  /** Making it takes as long as it saves in ten starts, so only a whole run gains. */
+  private static synchronized Path classArchive() {
+    Path archive = packagedJar().resolveSibling("classes.jsa");
+    if (!Files.exists(archive)) {
+      var builder =
+          new ProcessBuilder("src/main/dist/archive-classes", archive.getParent().toString());
+      builder
+          .redirectError(ProcessBuilder.Redirect.INHERIT)
+          .environment()
+          .put("JAVA_HOME", System.getProperty("java.home"));
+      if (Reaper.start(builder).onExit().join().exitValue() != 0) {
+        throw new IllegalStateException("archive-classes failed");
+      }
+    }
+    return archive;
+  }
+
   /** Starts the nodes at the same time and waits until all are ready. */
   public static void startAll(NodeProcess... nodes) {
     Arrays.stream(nodes).forEach(NodeProcess::launch);
@@ -97,6 +114,9 @@ public final class NodeProcess implements AutoCloseable {
     }
     var command = new ArrayList<>(List.of(Programs.java().toString()));
     command.addAll(jvmOptions);
+    if (System.getenv("CI") != null && jar.equals(packagedJar())) {
+      command.addAll(List.of("-XX:SharedArchiveFile=" + classArchive(), "-Xlog:cds*=off"));
+    }
     settings.forEach((name, value) -> command.add("-D" + name + "=" + value));
     command.addAll(List.of("-jar", jar.toString()));
     command.addAll(List.of(arguments));
