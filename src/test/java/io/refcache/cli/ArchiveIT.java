@@ -75,8 +75,7 @@ class ArchiveIT {
     finish(archiving).succeeded();
     ProcessBuilder logging = launcher("--version");
     logging.environment().put("JAVA_OPTS", "-Xlog:class+load");
-    assertThat(finish(logging).succeeded().out())
-        .contains("source: shared objects file (top)");
+    assertThat(finish(logging).succeeded().out()).contains("source: shared objects file (top)");
   }
 
   private Run run(String... arguments) throws IOException {

@@ -33,7 +33,7 @@ class IcebergIT extends ThreeNodes {
     try (var writer = catalog(A);
         var reader = catalog(B)) {
       var queries = B.countDataQueries();
- assertThat(reader.tableExists(ORDERS)).isFalse();
+      assertThat(reader.tableExists(ORDERS)).isFalse();
       writer.createNamespace(ORDERS.namespace());
       Table table = writer.createTable(ORDERS, SCHEMA);
       assertThat(reader.loadTable(ORDERS).currentSnapshot()).isNull();
