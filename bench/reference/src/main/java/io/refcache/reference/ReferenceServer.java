@@ -1,5 +1,6 @@
 package io.refcache.reference;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ public final class ReferenceServer {
     var context = new ServletContextHandler();
     context.addServlet(new RESTCatalogServlet(new RESTCatalogAdapter(catalog)), "/*");
     int port = Integer.parseInt(settings.get("quarkus.http.port"));
-    var server = new Server(new InetSocketAddress("127.0.0.1", port));
+    var server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     server.setHandler(context);
     server.start();
   }
