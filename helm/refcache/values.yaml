@@ -105,6 +105,8 @@ log:
   level: INFO
   console:
     json: false
+  # Levels by category, for example {io.refcache.access: DEBUG}
+  categories: {}
 
 tracing:
   enabled: false
@@ -118,12 +120,14 @@ advancedConfig: {}
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
+extraInitContainers: []
 
 service:
   type: ClusterIP
   # Service meshes read the protocol from a port's name. Empty means http or, with TLS, https.
   portName: ""
   portNumber: 19120
+  # sessionAffinity, clusterIP, internalTrafficPolicy, externalTrafficPolicy and trafficDistribution are passed on.
   annotations: {}
 
 # The headless Service for peers, probes and metrics.
@@ -139,7 +143,7 @@ ingress:
   # These win over the chart's own for ingress-nginx: the body limit and, with TLS, the protocol.
   annotations: {}
   pathType: Prefix
-  # For example [{host: catalog.example.com, paths: [/]}]
+  # For example [{host: catalog.example.com, paths: [/]}]. A path may also be {path: /, pathType: Prefix}.
   hosts: []
   tls: []
 
@@ -200,6 +204,7 @@ affinity: {}
 priorityClassName: ""
 podAnnotations: {}
 podLabels: {}
+configMapLabels: {}
 
 serviceAccount:
   create: true
@@ -224,6 +229,7 @@ securityContext:
 serviceMonitor:
   enabled: false
   interval: 30s
+  metricRelabelings: []
   labels: {}
 prometheusRule:
   enabled: false

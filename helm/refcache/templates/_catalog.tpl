@@ -5,16 +5,18 @@ A setting refers to its variable, so that no secret is in the ConfigMap.
 {{- define "refcache.catalog" -}}
 {{- $out := . -}}
 {{- $root := "nessie.catalog." -}}
-{{- with .catalog.iceberg -}}
+{{- $catalog := eq (toString .catalog.enabled) "false" | ternary dict .catalog -}}
+{{- with $catalog.iceberg -}}
   {{- $_ := set $out.settings (print $root "default-warehouse") .defaultWarehouse -}}
   {{- include "refcache.clientConfig" (list $out.settings $root .) -}}
   {{- range .warehouses -}}
+    {{- if not .name }}{{ continue }}{{ end -}}
     {{- $prefix := printf "%swarehouses.%s." $root .name -}}
     {{- $_ := set $out.settings (print $prefix "location") .location -}}
     {{- include "refcache.clientConfig" (list $out.settings $prefix .) -}}
   {{- end -}}
 {{- end -}}
-{{- range $kind, $storage := .catalog.storage -}}
+{{- range $kind, $storage := omit ($catalog.storage | default dict) "retryAfter" -}}
   {{- $prefix := printf "%sservice.%s." $root $kind -}}
   {{- include "refcache.storageOptions" (list $out (print $prefix "default-options.") $storage.defaultOptions) -}}
   {{- range $index, $options := $storage.buckets | default $storage.filesystems -}}
@@ -45,7 +47,8 @@ A setting refers to its variable, so that no secret is in the ConfigMap.
 {{- $renamed := dict "roleArn" "assume-role" -}}
 {{- range $name, $value := last . -}}
   {{- if hasSuffix "Secret" $name -}}
-    {{- range $field, $key := omit $value "name" -}}
+    {{- range $field, $key := omit ($value | default dict) "name" "expiresAt" -}}
+      {{- if not $value.name }}{{ break }}{{ end -}}
       {{- $setting := print $prefix (get $parts $field) -}}
       {{- $variable := printf "STORAGE_SECRET_%d" (len $out.variables) -}}
       {{- $_ := set $out.variables $variable (list $variable $value.name $key) -}}
@@ -54,6 +57,7 @@ A setting refers to its variable, so that no secret is in the ConfigMap.
   {{- else if kindIs "map" $value -}}
     {{- include "refcache.storageOptions" (list $out (print $prefix (kebabcase $name) ".") $value) -}}
   {{- else -}}
+    {{- if kindIs "slice" $value }}{{ $value = join "," $value }}{{ end -}}
     {{- $_ := set $out.settings (print $prefix (get $renamed $name | default (kebabcase $name))) $value -}}
   {{- end -}}
 {{- end -}}

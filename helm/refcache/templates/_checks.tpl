@@ -26,7 +26,7 @@
   "tracing.enabled needs tracing.endpoint"
     (and $values.tracing.enabled (empty $values.tracing.endpoint))
   "tracing.endpoint names port 4317, which is OTLP over gRPC: use the collector's HTTP port, usually 4318"
-    (regexMatch ":4317/?$" (toString $values.tracing.endpoint))
+    (and $values.tracing.enabled (regexMatch ":4317/?$" (toString $values.tracing.endpoint)))
   "ingress.enabled needs ingress.hosts"
     (and $values.ingress.enabled (empty $values.ingress.hosts))
   "service.portNumber and managementService.portNumber must differ, or the management port would be public"
@@ -61,5 +61,6 @@
 {{- range $label, $_ := include "refcache.labels" (list . "server") | fromYaml -}}
 {{- if hasKey $values.podLabels $label }}{{ $problems = append $problems (printf "podLabels: the chart sets %s itself" $label) }}{{ end -}}
 {{- end -}}
+{{- $problems = print (include "refcache.nessieProblems" .) (include "refcache.settingProblems" .) | splitList "\n" | compact | concat $problems -}}
 {{- if $problems }}{{ fail (printf "\n- %s" (join "\n- " $problems)) }}{{ end -}}
 {{- end -}}

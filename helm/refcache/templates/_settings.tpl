@@ -4,17 +4,11 @@
 {{- $persist := "nessie.version.store.persist." -}}
 {{- $tls := "/opt/refcache/tls" -}}
 
-{{- /* Probes, Services and the NetworkPolicy rely on these. A JVM bound to 0.0.0.0 takes IPv6 too. */ -}}
-{{- $fixed := dict
-  "refcache.embedded.enabled" false
-  "quarkus.http.host" "0.0.0.0"
-  "quarkus.http.port" $values.service.portNumber
-  "quarkus.management.host" "0.0.0.0"
-  "quarkus.management.port" $values.managementService.portNumber
--}}
 {{- $settings := dict
   "quarkus.datasource.jdbc.url" $values.jdbc.jdbcUrl
   "quarkus.log.level" $values.log.level
+  "quarkus.log.console.level" $values.log.console.threshold
+  "quarkus.log.console.format" $values.log.console.format
   "refcache.cache.enabled" $values.cache.enabled
   "quarkus.shutdown.delay" (printf "PT%dS" (int $values.shutdown.delaySeconds))
   (print $persist "cache-invalidations.service-names") (include "refcache.managementHost" .)
@@ -43,10 +37,7 @@
   {{- end -}}
 {{- end -}}
 {{- if $values.tls.public.secretName -}}
-  {{- $_ := unset $fixed "quarkus.http.port" -}}
-  {{- $_ = set $fixed "quarkus.http.ssl-port" $values.service.portNumber -}}
-  {{- $_ = set $fixed "quarkus.http.insecure-requests" "disabled" -}}
-  {{- $_ = set $settings "quarkus.http.ssl.certificate.files" (print $tls "/public/tls.crt") -}}
+  {{- $_ := set $settings "quarkus.http.ssl.certificate.files" (print $tls "/public/tls.crt") -}}
   {{- $_ = set $settings "quarkus.http.ssl.certificate.key-files" (print $tls "/public/tls.key") -}}
 {{- end -}}
 {{- if $values.tls.management.secretName -}}
@@ -58,6 +49,9 @@
 {{- if $values.log.console.json -}}
   {{- $_ := set $settings "quarkus.log.console.json.enabled" true -}}
 {{- end -}}
+{{- range $category, $level := $values.log.categories -}}
+  {{- $_ := set $settings (printf "quarkus.log.category.%q.level" $category) $level -}}
+{{- end -}}
 {{- if $values.tracing.enabled -}}
   {{- $_ := set $settings "refcache.traces.endpoint" $values.tracing.endpoint -}}
   {{- $_ = set $settings "refcache.traces.sample-ratio" $values.tracing.sampleRatio -}}
@@ -68,22 +62,26 @@
   {{- if or (kindIs "invalid" $value) (eq (toString $value) "") }}{{ $_ := unset $settings $name }}{{ end -}}
 {{- end -}}
 
-{{- $advanced := dict -}}
-{{- include "refcache.flatten" (list $advanced "" $values.advancedConfig) -}}
-{{- range $name, $value := $advanced -}}
-  {{- if hasKey $fixed $name -}}
-    {{- fail (printf "advancedConfig: the chart sets %s itself. For ports use service.portNumber and managementService.portNumber." $name) -}}
-  {{- end -}}
-  {{- if and (regexMatch "[.-](password|secret|secret\\.value|valid-tokens)$" $name) (not (hasPrefix "${" (toString $value))) -}}
-    {{- fail (printf "advancedConfig: %s would be readable in a ConfigMap. Take it from a Secret: jdbc.secret, peerTokens.secret, redis.secret, authentication.oidcClientSecret or extraEnv." $name) -}}
-  {{- end -}}
-  {{- $_ := set $settings $name $value -}}
-{{- end -}}
-{{- range $name, $value := $fixed }}{{ $_ := set $settings $name $value }}{{ end -}}
+{{- include "refcache.flatten" (list $settings "" $values.advancedConfig) -}}
+{{- range $name, $value := include "refcache.fixedSettings" . | fromYaml }}{{ $_ := set $settings $name $value }}{{ end -}}
 
 {{- range $name, $value := $settings -}}
 {{ regexReplaceAll "[ :=]" (include "refcache.escape" $name) "\\$0" }}={{ include "refcache.escape" $value }}
 {{ end -}}
+{{- end -}}
+
+{{/* Probes, Services and the NetworkPolicy rely on these. A JVM bound to 0.0.0.0 takes IPv6 too. */}}
+{{- define "refcache.fixedSettings" -}}
+refcache.embedded.enabled: false
+quarkus.http.host: 0.0.0.0
+quarkus.management.host: 0.0.0.0
+quarkus.management.port: {{ .Values.managementService.portNumber }}
+{{- if .Values.tls.public.secretName }}
+quarkus.http.ssl-port: {{ .Values.service.portNumber }}
+quarkus.http.insecure-requests: disabled
+{{- else }}
+quarkus.http.port: {{ .Values.service.portNumber }}
+{{- end }}
 {{- end -}}
 
 {{/* Takes a dict to fill, a prefix and nested settings. A list becomes its items, separated by commas. */}}

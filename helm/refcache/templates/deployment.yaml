@@ -6,6 +6,9 @@ spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicaCount }}
   {{- end }}
+  {{- if not (kindIs "invalid" .Values.revisionHistoryLimit) }}
+  revisionHistoryLimit: {{ .Values.revisionHistoryLimit }}
+  {{- end }}
   # Gives a new node time to start caching before the next old one goes.
   minReadySeconds: 5
   strategy:
@@ -51,6 +54,10 @@ spec:
             matchLabels:
               {{- include "refcache.selector" (list $ "server") | nindent 14 }}
         {{- end }}
+      {{- end }}
+      {{- with .Values.extraInitContainers }}
+      initContainers:
+        {{- toYaml . | nindent 8 }}
       {{- end }}
       containers:
         - name: refcache

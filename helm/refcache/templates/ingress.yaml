@@ -32,8 +32,9 @@ spec:
       http:
         paths:
           {{- range .paths | default (list "/") }}
-          - path: {{ quote . }}
-            pathType: {{ $.Values.ingress.pathType }}
+          {{- $path := kindIs "map" . | ternary . (dict "path" .) }}
+          - path: {{ quote $path.path }}
+            pathType: {{ $path.pathType | default $.Values.ingress.pathType }}
             backend:
               service:
                 name: {{ include "refcache.fullname" $ | quote }}

@@ -4,7 +4,7 @@ kind: PodDisruptionBudget
 metadata:
   {{- include "refcache.metadata" (list . "" "server") | nindent 2 }}
 spec:
-  maxUnavailable: {{ .Values.podDisruptionBudget.maxUnavailable }}
+  maxUnavailable: {{ dig "maxUnavailable" 1 .Values.podDisruptionBudget }}
   # Pods that cannot start must not block the draining of a machine.
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:

@@ -8,6 +8,13 @@ metadata:
   {{- end }}
 spec:
   type: {{ .Values.service.type }}
+  {{- $fields := list "sessionAffinity" "clusterIP" "internalTrafficPolicy" "trafficDistribution" }}
+  {{- if ne .Values.service.type "ClusterIP" }}{{ $fields = append $fields "externalTrafficPolicy" }}{{ end }}
+  {{- range $field := $fields }}
+  {{- with get $.Values.service $field }}
+  {{ $field }}: {{ quote . }}
+  {{- end }}
+  {{- end }}
   selector:
     {{- include "refcache.selector" (list . "server") | nindent 4 }}
   ports:

@@ -17,6 +17,10 @@ spec:
       {{- with .Values.serviceMonitor.interval }}
       interval: {{ . }}
       {{- end }}
+      {{- with .Values.serviceMonitor.metricRelabelings }}
+      metricRelabelings:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       {{- with .Values.tls.management.secretName }}
       tlsConfig:
         serverName: {{ include "refcache.managementServerName" $ | quote }}

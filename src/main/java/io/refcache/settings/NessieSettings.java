@@ -21,6 +21,9 @@ public final class NessieSettings {
               "cache-invalidations.uri",
               "commit-retries",
               "commit-timeout-millis",
+              "jdbc.catalog",
+              "jdbc.fetch-size",
+              "jdbc.query-timeout",
               "max-incremental-index-size",
               "max-reference-stripes-per-commit",
               "max-serialized-index-size",
@@ -33,6 +36,10 @@ public final class NessieSettings {
           .map(name -> PERSIST + name)
           .toList();
 
+  /** The settings of Nessie's other stores, which are ignored with a warning too. */
+  public static final List<String> IGNORED_PREFIXES =
+      Stream.of("bigtable.", "dynamodb.", "rocks.").map(name -> PERSIST + name).toList();
+
   /** Refused, because ignoring them would mislead, each with the setting to use instead. */
   public static final Map<String, String> REPLACED =
       Map.of(
@@ -42,6 +49,11 @@ public final class NessieSettings {
           "refcache.database.schema");
 
   private NessieSettings() {}
+
+  static boolean isIgnored(Assignment one) {
+    return IGNORED.stream().anyMatch(one::isFor)
+        || IGNORED_PREFIXES.stream().anyMatch(one::isUnder);
+  }
 
   static void check(SettingsReader reader) {
     REPLACED.forEach(
@@ -56,5 +68,15 @@ public final class NessieSettings {
             Parsers.matching("JDBC2?", "JDBC or JDBC2 (PostgreSQL at " + DatabaseSettings.URL + ")")
                 .apply(type.toUpperCase(Locale.ROOT)),
         "`JDBC` and `JDBC2` are accepted. There is no other store.");
+    reader.optional(
+        PERSIST + "namespace-validation",
+        Parsers.matching(
+            "(?i)true",
+            "true, since every new key needs its namespace here; remove the setting, and have clients create namespaces"),
+        "`true` is accepted. A new key always needs its namespace.");
+    reader.optional(
+        "nessie.server.authorization.type",
+        Parsers.matching("(?i)CEL", "CEL; write the rules as " + AccessSettings.RULES + "<id>"),
+        "`CEL` is accepted. There is no other kind of rule.");
   }
 }

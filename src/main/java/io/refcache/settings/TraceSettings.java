@@ -1,5 +1,7 @@
 package io.refcache.settings;
 
+import java.util.List;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,14 +10,23 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint null when traces are off
  */
 public record TraceSettings(@Nullable String endpoint, double sampleRatio) {
+  private static final Logger LOG = Logger.getLogger(TraceSettings.class);
+  private static final String ENDPOINT = "refcache.traces.endpoint";
+  private static final String NESSIES = "quarkus.otel.";
+
   static TraceSettings read(SettingsReader reader) {
-    return new TraceSettings(
+    String endpoint =
         reader.optional(
-            "refcache.traces.endpoint",
+            ENDPOINT,
             Parsers.matching("https?://[^\\s/]+\\S*", "a URL such as http://collector:4318")
                 .andThen(url -> url.replaceFirst("(/v1/traces)?/?$", "")),
             "An OpenTelemetry collector's OTLP/HTTP address, such as `http://collector:4318`."
-                + " Unset: no traces."),
+                + " Unset: no traces.");
+    if (endpoint == null) {
+      warnOfNessiesEndpoint(reader);
+    }
+    return new TraceSettings(
+        endpoint,
         reader.read(
             "refcache.traces.sample-ratio",
             "1",
@@ -23,5 +34,18 @@ public record TraceSettings(@Nullable String endpoint, double sampleRatio) {
                 .andThen(Double::valueOf),
             "The share of requests that are traced. A request with a `traceparent` header follows"
                 + " that instead."));
+  }
+
+  /** That one is for gRPC. It is no error, because released versions start with it. */
+  private static void warnOfNessiesEndpoint(SettingsReader reader) {
+    for (String name :
+        List.of(NESSIES + "exporter.otlp.endpoint", NESSIES + "exporter.otlp.traces.endpoint")) {
+      if (!reader.written(name).isBlank()
+          && !reader.written(NESSIES + "sdk.disabled").equalsIgnoreCase("true")) {
+        LOG.warnf(
+            "No traces are sent, because %s is Nessie's. Set %s to the collector's OTLP/HTTP address, usually on port 4318.",
+            name, ENDPOINT);
+      }
+    }
   }
 }

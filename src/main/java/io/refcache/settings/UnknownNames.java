@@ -67,7 +67,7 @@ final class UnknownNames {
               || OWNED.matcher(flat).matches()
               || ABOUT_ACCESS.matcher(flat).matches()
               || AFTER_JUNK.matcher(one.name()).matches();
-      if (mistaken && NessieSettings.IGNORED.stream().noneMatch(one::isFor)) {
+      if (mistaken && !NessieSettings.isIgnored(one)) {
         reader.problem(one, "is not a setting of Refcache" + suggestion);
       } else if (flat.startsWith("nessie_")) {
         LOG.warnf("Ignoring %s, which means nothing to Refcache", one.label());

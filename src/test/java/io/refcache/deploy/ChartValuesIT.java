@@ -277,7 +277,7 @@ class ChartValuesIT {
           resources: {limits: {memory: 2GB}}                  | 2GB has no unit that Kubernetes knows
           resources: {requests: {cpu: 2}, limits: {cpu: 1}}   | resources.requests.cpu is 2, which exceeds
           tracing: {enabled: true}                            | needs tracing.endpoint
-          tracing: {endpoint: 'http://collector:4317'}        | OTLP over gRPC
+          tracing: {enabled: true, endpoint: 'http://c:4317'} | OTLP over gRPC
           ingress: {enabled: true}                            | needs ingress.hosts
           prometheusRule: {enabled: true}                     | needs serviceMonitor.enabled
           service: {portNumber: 9000}                         | the management port would be public

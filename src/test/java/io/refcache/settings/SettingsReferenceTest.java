@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Keeps the manual's tables true. {@code -Ddocs.rewrite} writes them anew. */
@@ -25,6 +26,28 @@ class SettingsReferenceTest {
     assertThat(Files.readString(PAGE)).contains("`refcache.cache.enabled`").isEqualTo(expected);
   }
 
+  @Test
+  void theChartKnowsTheSameNames() throws Exception {
+    Path list = Path.of("helm/refcache/files/settings.txt");
+    String expected =
+        Stream.of(
+                SettingsTest.properties(Map.of()).declarations().stream()
+                    .map(each -> each.name().replace("<id>", "")),
+                NessieSettings.IGNORED.stream(),
+                NessieSettings.IGNORED_PREFIXES.stream(),
+                NessieSettings.REPLACED.entrySet().stream()
+                    .map(each -> each.getKey() + " " + each.getValue()))
+            .flatMap(names -> names)
+            .filter(name -> !name.startsWith("quarkus."))
+            .sorted()
+            .collect(joining("\n", "", "\n"));
+    if (System.getProperty("docs.rewrite") != null) {
+      Files.writeString(list, expected);
+    }
+
+    assertThat(list).content().contains("refcache.cache.enabled\n").isEqualTo(expected);
+  }
+
   private static String settings() {
     return SettingsTest.properties(Map.of()).declarations().stream()
         .map(
@@ -39,7 +62,9 @@ class SettingsReferenceTest {
             .entrySet().stream()
                 .map(entry -> "| `%s` | `%s` |\n".formatted(entry.getKey(), entry.getValue()))
                 .collect(joining("", "| Refused | Use instead |\n|---|---|\n", ""))
-        + NessieSettings.IGNORED.stream()
+        + Stream.concat(
+                NessieSettings.IGNORED.stream(),
+                NessieSettings.IGNORED_PREFIXES.stream().map(prefix -> prefix + "*"))
             .map(name -> "`" + name.substring(Settings.PERSIST.length()) + "`")
             .collect(
                 joining(

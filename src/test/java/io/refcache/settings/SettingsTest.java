@@ -8,6 +8,9 @@ import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +48,51 @@ class SettingsTest {
     assertThat(settings.cache().refTtl()).hasMinutes(1);
   }
 
+  /** Each group of Nessie 0.99.0's settings, with values that a deployment on PostgreSQL has. */
+  @Test
+  void aNessieDeploymentsOwnSettingsAreTaken() {
+    String url = "jdbc:postgresql://postgres/nessie";
+    var values = new HashMap<String, String>();
+    """
+    nessie.version.store.type=JDBC2
+    nessie.version.store.events.enable=false
+    nessie.version.store.events.retry.max-attempts=3
+    nessie.version.store.cassandra.dml-timeout=PT3S
+    nessie.version.store.persist.jdbc.datasource=postgresql
+    nessie.version.store.persist.jdbc.fetch-size=100
+    nessie.version.store.persist.namespace-validation=true
+    nessie.version.store.persist.repository-id=
+    nessie.version.store.persist.commit-retries=10
+    nessie.version.store.persist.rocks.database-path=/tmp/rocks
+    nessie.version.store.persist.bigtable.instance-id=nessie
+    nessie.version.store.persist.dynamodb.table-prefix=a
+    nessie.server.default-branch=trunk
+    nessie.server.send-stacktrace-to-client=false
+    nessie.server.access-checks-batch-size=100
+    nessie.server.authentication.anonymous-path-prefixes=/tree
+    nessie.server.authorization.type=CEL
+    nessie.secrets.cache.enabled=true
+    nessie.metrics.tags.team=data
+    nessie.catalog.validate-secrets=true
+    nessie.catalog.service.imports.max-concurrent=32
+    quarkus.datasource.postgresql.username=nessie
+    quarkus.datasource.postgresql.jdbc.max-size=20
+    quarkus.otel.exporter.otlp.traces.endpoint=http://collector:4317
+    quarkus.otel.traces.sampler.arg=1.0d
+    """
+        .lines()
+        .forEach(line -> values.put(line.split("=", 2)[0], line.split("=", 2)[1]));
+    values.put("quarkus.datasource.postgresql.jdbc.url", url);
+    var variables = new HashMap<String, String>();
+    values.forEach(
+        (name, value) -> variables.put(Assignment.flatten(name).toUpperCase(Locale.ROOT), value));
+
+    for (Settings settings : List.of(properties(values), environment(variables))) {
+      assertThat(settings.database().dataSource().values()).containsEntry("jdbc.url", url);
+      assertThat(settings.database().defaultBranch()).isEqualTo("trunk");
+    }
+  }
+
   @Test
   void aRuleMayComeFromTheEnvironment() {
     String rule = "ref.matches('^dev-[a-z]+$')";
@@ -74,6 +122,8 @@ class SettingsTest {
     "nessie.version.store.persist.cache-invalidations.service-names, peers:99999, 65535",
     "%prod.refcache.cache.enable, false, did you mean refcache.cache.enabled",
     "nessie.version.store.type, IN_MEMORY, JDBC",
+    "nessie.version.store.persist.namespace-validation, false, have clients create namespaces",
+    "nessie.server.authorization.type, POLARIS, write the rules as",
     "nessie.server.default-branch, a..b, branch name",
     "quarkus.datasource.postgresql.username, me, a datasource that is not in use",
     "quarkus.datasource.jdbc.ulr, jdbc:postgresql:x, did you mean quarkus.datasource.jdbc.url",

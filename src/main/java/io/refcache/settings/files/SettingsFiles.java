@@ -32,6 +32,7 @@ import org.eclipse.microprofile.config.spi.ConfigSource;
  */
 public final class SettingsFiles {
   private static final String LOCATIONS = "quarkus.config.locations";
+  private static final Path NESSIES_FILE = Path.of("/deployments/config/application.properties");
   private static final int DOT_ENV_ORDINAL = 295;
   private static final int PROPERTIES_ORDINAL = 260;
   private static final Pattern OF_A_PROFILE = Pattern.compile("application-([^.]+)\\.properties");
@@ -90,6 +91,14 @@ public final class SettingsFiles {
       misplaced.add("application.properties");
     }
     misplaced.forEach(name -> refuseIfUnread(folder.resolve(name)));
+    if (Files.isRegularFile(NESSIES_FILE) && !read.contains(NESSIES_FILE)) {
+      problem(
+          NESSIES_FILE,
+          "is where Nessie's image reads settings; set QUARKUS_CONFIG_LOCATIONS="
+              + NESSIES_FILE.getParent()
+              + ", or mount it at "
+              + main);
+    }
   }
 
   public List<ConfigSource> sources() {
