@@ -18,6 +18,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "read-ref": reads.read_ref,
     "read-missing-ref": reads.read_missing_ref,
     "read-table": reads.read_table,
+    "read-table-v1": reads.read_table_v1,
     "post-contents": reads.post_contents,
     "list-entries": reads.list_entries,
     "queries-per-read": reads.queries_per_read,

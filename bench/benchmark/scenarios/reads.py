@@ -99,6 +99,21 @@ def read_table(lab: Lab) -> None:
     lab.target_against_nessie(figures, "at least", 4)
 
 
+def read_table_v1(lab: Lab) -> None:
+    """The same through API v1, against API v2."""
+    server = lab.refcache()
+    tables = lab.tables(server)
+    ids = list(tables.ids.values())
+    old = Reads(
+        server.api,
+        [Request("GET", f"/api/v1/contents/{key}?ref={tables.branch}") for key in tables.ids],
+        lambda position, answer: answer["id"] == ids[position],
+    )
+    both = [Entrant(server, old, f"{REFCACHE}, v1"), Entrant(server, table_reads(server.api, tables), f"{REFCACHE}, v2")]
+    v1, v2 = lab.compare("Read a table, by API version", both, CONNECTIONS).values()
+    lab.target("Read a table through API v1, against v2", 100 * v1.median / v2.median, "at least", 80, "%")
+
+
 def post_contents(lab: Lab) -> None:
     """The POST with which Iceberg loads a table, spread over 1,000."""
     figures = lab.compare("POST contents", entrants(lab, posted_reads), CONNECTIONS)

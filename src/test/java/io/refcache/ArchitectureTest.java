@@ -64,7 +64,10 @@ class ArchitectureTest {
   void noProtocolKnowsAnother() {
     assertUnaware(List.of("api.nessie"), List.of("api.usage", "api.iceberg"));
     assertUnaware(List.of("api.iceberg"), List.of("api.nessie", "api.usage"));
-    assertUnaware(List.of("api.usage"), List.of("api.nessie.v2", "api.nessie.watch"));
+    assertUnaware(
+        List.of("api.usage"),
+        List.of("api.nessie.trees", "api.nessie.v1", "api.nessie.v2", "api.nessie.watch"));
+    assertUnaware(List.of("api.nessie.trees"), List.of("api.nessie.v1", "api.nessie.v2"));
   }
 
   @Test

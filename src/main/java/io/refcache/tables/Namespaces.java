@@ -11,6 +11,8 @@ import io.refcache.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
@@ -72,13 +74,12 @@ public final class Namespaces {
     return Location.withoutLastSlash(base) + "/" + Names.asSegment(key.getName());
   }
 
-  /** Returns the JSON that {@code answer} makes of the new namespace's properties. */
+  /** Returns the JSON that {@code answer} makes of the tip before, and the new namespace. */
   public String create(
       BranchWrite write,
       ContentKey key,
       Map<String, String> properties,
-      Warehouse warehouse,
-      Function<Map<String, String>, String> answer) {
+      BiFunction<Hash, Namespace, String> answer) {
     return write.run(
         plan -> {
           plan.require(KeyChange.Kind.CREATE, key, Content.Type.NAMESPACE);
@@ -90,9 +91,11 @@ public final class Namespaces {
                 Names.of(key));
           }
           require(plan.tip(), Names.parentOf(key));
-          plan.add(Operation.Put.of(key, Namespace.of(properties, key.getElementsArray())));
+          Namespace created = Namespace.of(properties, key.getElementsArray());
+          UUID id = UUID.randomUUID();
+          plan.create(key, created, id);
           plan.describe("Create namespace " + Names.of(key));
-          String json = answer.apply(properties(plan.tip(), key, properties, warehouse));
+          String json = answer.apply(plan.tip(), created.withId(id.toString()));
           plan.keep(json);
           return json;
         },

@@ -159,6 +159,10 @@ abstract class ListingCases {
             "/trees?fetch=ALL&filter="
                 + escape("ref.name == 'filtered' && refMeta.numCommitsAhead == 2"))
         .body("references.metadata.commitMetaOfHEAD.hash", equalTo(List.of(second)));
+    api.get(
+            "/trees?filter="
+                + escape("ref.name == 'filtered' && ref.metadata.numCommitsAhead == 2"))
+        .body("references.hash", equalTo(List.of(second)));
   }
 
   @Test

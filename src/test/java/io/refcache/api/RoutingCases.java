@@ -192,6 +192,6 @@ abstract class RoutingCases {
     assertError(api.request().delete("/config").then(), 405, "UNKNOWN", "does not take DELETE");
     assertError(api.request().accept("text/xml").get("/config").then(), 406, "UNKNOWN", "Accept");
     assertError(
-        api.request().basePath("").get("/api/v1/trees/tree").then(), 400, "BAD_REQUEST", "/api/v2");
+        api.request().basePath("").get("/api/v1/trees/tree/a/b").then(), 404, "UNKNOWN", "%2F");
   }
 }

@@ -33,6 +33,10 @@ public final class ApiException extends RuntimeException {
     return of(400, message);
   }
 
+  public static ApiException badRequest(String message, Throwable cause) {
+    return new ApiException(400, message, Map.of(), cause);
+  }
+
   public static ApiException methodNotAllowed(String method, String allowed) {
     return new ApiException(
         405, "This route takes " + allowed + ", not " + method, Map.of("Allow", allowed), null);

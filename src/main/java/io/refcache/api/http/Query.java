@@ -15,7 +15,15 @@ import org.jspecify.annotations.Nullable;
 public final class Query {
   private final Map<String, List<String>> values = new HashMap<>();
 
+  private final Map<String, String> spellings;
+
   public Query(@Nullable String raw) {
+    this(raw, Map.of());
+  }
+
+  /** {@code spellings} has the client's names of those parameters that it calls otherwise. */
+  public Query(@Nullable String raw, Map<String, String> spellings) {
+    this.spellings = spellings;
     for (String pair : raw == null ? new String[0] : raw.split("&", -1)) {
       int equals = pair.indexOf('=');
       if (equals > 0 && equals < pair.length() - 1) {
@@ -44,7 +52,12 @@ public final class Query {
   }
 
   public List<String> all(String name) {
-    return values.getOrDefault(name, List.of());
+    return values.getOrDefault(spelt(name), List.of());
+  }
+
+  /** The name by which the client knows a parameter. */
+  public String spelt(String name) {
+    return spellings.getOrDefault(name, name);
   }
 
   public @Nullable String get(String name) {
@@ -56,7 +69,7 @@ public final class Query {
   public @Nullable String exact(String name) {
     List<String> all = all(name);
     if (all.stream().distinct().count() > 1) {
-      throw badRequest("The parameter '" + name + "' is given more than once");
+      throw badRequest("The parameter '" + spelt(name) + "' is given more than once");
     }
     return all.isEmpty() ? null : all.get(0);
   }
@@ -69,7 +82,8 @@ public final class Query {
   public long count(String name, long absent) {
     String value = get(name);
     if (value != null && !value.matches("[0-9]{1,18}")) {
-      throw badRequest("The parameter '%s' must be 0 or more, but is '%s'".formatted(name, value));
+      throw badRequest(
+          "The parameter '%s' must be 0 or more, but is '%s'".formatted(spelt(name), value));
     }
     return value == null ? absent : Long.parseLong(value);
   }
@@ -79,7 +93,8 @@ public final class Query {
     String value = get(name);
     if (value != null && !value.equalsIgnoreCase(chosen) && !value.equalsIgnoreCase(other)) {
       throw badRequest(
-          "The parameter '%s' must be %s or %s, but is '%s'".formatted(name, chosen, other, value));
+          "The parameter '%s' must be %s or %s, but is '%s'"
+              .formatted(spelt(name), chosen, other, value));
     }
     return chosen.equalsIgnoreCase(value);
   }

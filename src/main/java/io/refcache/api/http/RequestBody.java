@@ -96,7 +96,12 @@ public final class RequestBody {
         : (compressed ? "z" : "=") + new String(bytes, ISO_8859_1);
   }
 
-  /** Parses the body, once, and lets its text go. Call on a worker. */
+  /** Ask before {@link #parse}. */
+  public boolean isEmpty() {
+    return bytes.length == 0;
+  }
+
+  /** Parses the body, once, and lets its text go. Call on a worker, unless its limit is small. */
   public <T> T parse(Function<byte[], T> parser) {
     byte[] text = bytes;
     bytes = new byte[0];

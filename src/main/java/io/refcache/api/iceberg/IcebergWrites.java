@@ -134,9 +134,15 @@ final class IcebergWrites {
                             write,
                             key,
                             request.properties(),
-                            call.warehouse(),
-                            properties ->
-                                IcebergJson.text(NamespaceReads.toJson(key, properties)))));
+                            (tip, created) ->
+                                IcebergJson.text(
+                                    NamespaceReads.toJson(
+                                        key,
+                                        namespaces.properties(
+                                            tip,
+                                            key,
+                                            created.getProperties(),
+                                            call.warehouse()))))));
       }
       case UPDATE_NAMESPACE -> {
         var request = IcebergJson.read(json, UpdateNamespacePropertiesRequest.class);

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Reference;
 
 /**
  * A JSON object with one array of any length. It takes items only as it writes them.
@@ -27,6 +28,7 @@ public final class JsonListing<T> implements BodyWriter {
    */
   public record Paging<T>(long size, BiFunction<T, T, String> token) {}
 
+  private final ApiVersion version;
   private final String field;
   private final Iterator<T> items;
   private final Function<T, ?> render;
@@ -36,14 +38,18 @@ public final class JsonListing<T> implements BodyWriter {
   private long taken;
 
   /** {@code render} turns an item into its wire object. */
-  public JsonListing(String field, Iterator<T> items, Function<T, ?> render) {
+  public JsonListing(ApiVersion version, String field, Iterator<T> items, Function<T, ?> render) {
+    this.version = version;
     this.field = field;
     this.items = items;
     this.render = render;
   }
 
-  public JsonListing<T> with(String name, Object value) {
-    otherFields.put(name, value);
+  /** Names the commit that was read. API v1 has no such fields. */
+  public JsonListing<T> at(String name, Reference reference) {
+    if (version != ApiVersion.V1) {
+      otherFields.put(name, reference);
+    }
     return this;
   }
 
@@ -70,7 +76,7 @@ public final class JsonListing<T> implements BodyWriter {
     out.write(']');
     for (var other : otherFields.entrySet()) {
       out.write((",\"" + other.getKey() + "\":").getBytes(UTF_8));
-      out.write(NessieJson.write(other.getValue()));
+      out.write(version.write(other.getValue()));
     }
     out.write('}');
     return false;
@@ -82,14 +88,14 @@ public final class JsonListing<T> implements BodyWriter {
 
   private void writeItems(ChargedBuffer out) throws IOException {
     long end = out.size() + PIECE_BYTES;
-    try (JsonGenerator generator = NessieJson.writer().createGenerator(out)) {
+    try (JsonGenerator generator = version.writer().createGenerator(out)) {
       generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setRootValueSeparator(null);
       while (out.size() < end && continues()) {
         if (taken++ > 0) {
           generator.writeRaw(',');
         }
         last = items.next();
-        NessieJson.writer().writeValue(generator, render.apply(last));
+        version.writer().writeValue(generator, render.apply(last));
       }
     }
   }

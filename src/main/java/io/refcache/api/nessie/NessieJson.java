@@ -4,7 +4,6 @@ import static io.refcache.api.http.ApiException.badRequest;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -13,13 +12,11 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.ApiException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;
-import org.projectnessie.model.ser.Views;
 
-/** Nessie's wire types to and from JSON, as API v2 has them. */
+/** Nessie's wire types to and from JSON. */
 public final class NessieJson {
   private static final int MAX_DEPTH = 100;
 
@@ -41,7 +38,6 @@ public final class NessieJson {
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
           .build();
-  private static final ObjectWriter WRITER = MAPPER.writerWithView(Views.V2.class);
 
   private NessieJson() {}
 
@@ -58,34 +54,25 @@ public final class NessieJson {
       }
       return value;
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-      throw badRequest(JsonFailures.explain(e));
+      throw ApiException.badRequest(JsonFailures.explain(e), e);
     }
   }
 
+  /** As API v2 has it. */
   public static byte[] write(Object value) {
-    try {
-      return WRITER.writeValueAsBytes(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  public static BodyWriter body(Object value) {
-    return out -> {
-      WRITER.writeValue(out, value);
-      return false;
-    };
+    return ApiVersion.V2.write(value);
   }
 
   /** Unknown fields pass, as in Nessie, except where a misspelt "dryRun" would apply a merge. */
   private static ObjectReader readerFor(Class<?> type) {
     ObjectReader reader = MAPPER.readerFor(type);
     return BaseMergeTransplant.class.isAssignableFrom(type)
+            || org.projectnessie.api.v1.params.BaseMergeTransplant.class.isAssignableFrom(type)
         ? reader
         : reader.without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
   }
 
-  static ObjectWriter writer() {
-    return WRITER;
+  static ObjectWriter writer(Class<?> view) {
+    return MAPPER.writerWithView(view);
   }
 }

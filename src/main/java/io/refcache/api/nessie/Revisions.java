@@ -1,5 +1,7 @@
 package io.refcache.api.nessie;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refcache.api.http.Query;
@@ -8,7 +10,7 @@ import io.refcache.repository.Revision;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
-/** Parses the refs of requests. Those in paths are remembered, which spares a hit the patterns. */
+/** Parses the refs of requests. Those in URLs are remembered, which spares a hit the patterns. */
 @Singleton
 public final class Revisions {
   private final String defaultBranch;
@@ -30,6 +32,17 @@ public final class Revisions {
       parsed.put(raw, revision);
     }
     return revision;
+  }
+
+  /** From a name and a hash that are decoded already. With no name, the default branch is meant. */
+  public Revision fromParameters(@Nullable String name, @Nullable String hash) {
+    String named = requireNonNullElse(name, defaultBranch);
+    // No raw path has a newline, nor has a valid name or hash.
+    return parsed.get(named + '\n' + requireNonNullElse(hash, ""), unused -> of(named, hash));
+  }
+
+  public String defaultBranch() {
+    return defaultBranch;
   }
 
   public Revision of(@Nullable String name, @Nullable String hash) {

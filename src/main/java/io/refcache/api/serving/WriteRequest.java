@@ -51,12 +51,18 @@ public final class WriteRequest {
   }
 
   public <T> T parse(RequestBody body, Function<byte[], T> parser) {
-    boolean keyed = exchange.request().headers().contains(IDEMPOTENCY_KEY);
     return body.parse(
         text -> {
-          bodyDigest = keyed ? Hash.digest(text) : bodyDigest;
+          identify(text);
           return parser.apply(text);
         });
+  }
+
+  /** Takes the body for the fingerprint, where {@link #parse} was not used. */
+  public void identify(byte[] body) {
+    if (exchange.request().headers().contains(IDEMPOTENCY_KEY)) {
+      bodyDigest = Hash.digest(body);
+    }
   }
 
   /**

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.access.Caller;
+import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.JsonListing;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.api.nessie.NessieProtocol;
@@ -218,7 +219,7 @@ class SlowClientsTest {
   @Test
   void aPieceOfAListingEndsAfterItsShareOfBytes() throws IOException {
     List<String> items = Collections.nCopies(20, "x".repeat(BodyWriter.PIECE_BYTES / 2));
-    var listing = new JsonListing<>("items", items.iterator(), item -> item);
+    var listing = new JsonListing<>(ApiVersion.V2, "items", items.iterator(), item -> item);
     var body = new ChargedBuffer(MemoryAccount.current());
 
     for (boolean more = true; more; ) {

@@ -76,10 +76,18 @@ final class FilterCompiler<T> {
           environment.program(parsed, ProgramOption.customDecorator(StepBudget::meter)),
           used,
           Conditions.of(parsed.getExpr()),
-          ofFetchAll.stream().anyMatch(used::containsKey));
+          ofFetchAll.stream().anyMatch(this::isUsed));
     } catch (RuntimeException e) {
       throw invalid(CelFailures.explain(e));
     }
+  }
+
+  /** Of a variable, or of its field after a dot. */
+  private boolean isUsed(String name) {
+    String[] parts = name.split("\\.", 2);
+    return parts.length == 1
+        ? used.containsKey(name)
+        : usedFields.getOrDefault(parts[0], Map.of()).containsKey(parts[1]);
   }
 
   /** Visits an expression in which the names in {@code local} are bound by a macro. */

@@ -59,12 +59,16 @@ public final class Vocabularies {
           "commitMetaOfHEAD", metadata -> valuesOf(COMMIT, head(metadata)));
 
   public static final Vocabulary<Reference> REFERENCES =
-      new Vocabulary<Reference>("refMeta", "commit")
+      new Vocabulary<Reference>("ref.metadata", "refMeta", "commit")
           .value("refType", reference -> reference.getType().name())
           .fields(
               "ref",
               Function.<Reference>identity(),
               Map.of("name", Reference::getName, "hash", reference -> text(reference.getHash())))
+          .fields(
+              "ref",
+              Vocabularies::metadata,
+              Map.of("metadata", metadata -> valuesOf(METADATA, metadata)))
           .fields("refMeta", Vocabularies::metadata, METADATA)
           .fields("commit", reference -> head(metadata(reference)), COMMIT);
 

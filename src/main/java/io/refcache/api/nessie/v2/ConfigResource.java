@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.access.Callers;
 import io.refcache.access.Permission;
+import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.NessieJson;
-import io.refcache.model.Hash;
+import io.refcache.api.nessie.ServerConfiguration;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.store.ConfigStore;
 import io.smallrye.common.annotation.NonBlocking;
@@ -18,7 +19,6 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.stream.Stream;
-import org.projectnessie.model.ImmutableNessieConfiguration;
 import org.projectnessie.model.ImmutableRepositoryConfigResponse;
 import org.projectnessie.model.RepositoryConfig;
 import org.projectnessie.model.types.RepositoryConfigTypes;
@@ -27,8 +27,6 @@ import org.projectnessie.model.types.RepositoryConfigTypes;
 @Path("/api/v2/config")
 @Produces(MediaType.APPLICATION_JSON)
 public final class ConfigResource {
-  private static final int API_VERSION = 2;
-  private static final String SPEC_VERSION = "2.2.0";
 
   private final RepositoryDescription description;
   private final ConfigStore configs;
@@ -43,17 +41,7 @@ public final class ConfigResource {
   @GET
   @NonBlocking
   public byte[] server() {
-    return NessieJson.write(
-        ImmutableNessieConfiguration.builder()
-            .defaultBranch(description.defaultBranch())
-            .minSupportedApiVersion(API_VERSION)
-            .maxSupportedApiVersion(API_VERSION)
-            .actualApiVersion(API_VERSION)
-            .specVersion(SPEC_VERSION)
-            .noAncestorHash(Hash.EMPTY.toString())
-            .repositoryCreationTimestamp(description.createdAt())
-            .oldestPossibleCommitTimestamp(description.createdAt())
-            .build());
+    return ServerConfiguration.json(ApiVersion.V2, description);
   }
 
   @GET

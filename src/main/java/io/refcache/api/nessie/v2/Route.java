@@ -4,8 +4,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a path under {@code /api/v2/trees} is about. Its name is released: it is in page tokens, and
- * labels metrics and spans.
+ * What a path under {@code /api/v2/trees} is about. Its name is released: it labels metrics and
+ * spans.
  */
 enum Route {
   REFERENCES("", "GET, HEAD, POST"),

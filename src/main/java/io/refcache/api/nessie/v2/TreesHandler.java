@@ -4,15 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.access.Callers;
+import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Endpoint;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.NodeStarted;
+import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.RouteOrder;
+import io.refcache.api.nessie.ApiVersion;
+import io.refcache.api.nessie.NessieJson;
 import io.refcache.api.nessie.NessieProtocol;
+import io.refcache.api.nessie.Revisions;
+import io.refcache.api.nessie.trees.TreeReads;
+import io.refcache.api.nessie.trees.TreeWrite;
 import io.refcache.api.nessie.watch.WatchRoute;
+import io.refcache.api.serving.Read;
 import io.refcache.api.serving.ReadService;
+import io.refcache.model.RefType;
+import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
 import io.refcache.support.MemoryBudget;
 import io.refcache.telemetry.Traces;
@@ -22,9 +33,15 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.api.v2.params.Merge;
+import org.projectnessie.api.v2.params.Transplant;
+import org.projectnessie.model.Operations;
+import org.projectnessie.model.Reference;
+import org.projectnessie.model.SingleReferenceResponse;
 
 /** Takes every request under {@code /api/v2/trees} off the router, on the event loop. */
 @Singleton
@@ -32,22 +49,25 @@ final class TreesHandler implements Handler<RoutingContext> {
   private final Map<Route, Endpoint> endpoints = new EnumMap<>(Route.class);
   private final TreeReads reads;
   private final ReadService readService;
-  private final TreeWrites writes;
+  private final TreeWrite.Runner writes;
+  private final Revisions revisions;
   private final WatchRoute watches;
   private final Callers callers;
   private final int maxBodyBytes;
 
   TreesHandler(
       NessieProtocol protocol,
-      TreeReads reads,
+      TreeReads.Factory reads,
+      Revisions revisions,
       ReadService readService,
-      TreeWrites writes,
+      TreeWrite.Runner writes,
       WatchRoute watches,
       Callers callers,
       Limits limits,
       MemoryBudget budget,
       MeterRegistry meters) {
-    this.reads = reads;
+    this.reads = reads.of(ApiVersion.V2);
+    this.revisions = revisions;
     this.readService = readService;
     this.writes = writes;
     this.watches = watches;
@@ -90,14 +110,79 @@ final class TreesHandler implements Handler<RoutingContext> {
     } else if (path.route() == Route.CONTENTS) {
       RequestBody.collect(exchange, maxBodyBytes, body -> read(exchange, path, body));
     } else if (method.equals("DELETE")) {
-      writes.submit(exchange, path, null);
+      writes.submit(
+          exchange,
+          revisions.fromPath(path.ref()),
+          write -> answer(write.delete(typeIn(exchange))));
     } else {
-      RequestBody.collect(exchange, maxBodyBytes, body -> writes.submit(exchange, path, body));
+      RequestBody.collect(exchange, maxBodyBytes, body -> write(exchange, path, body));
     }
   }
 
   private void read(Exchange exchange, TreePath path, @Nullable RequestBody body) {
-    readService.answer(exchange, reads.describe(path, exchange.request().query(), body));
+    readService.answer(exchange, describe(path, exchange.request().query(), body));
+  }
+
+  private Read<BodyWriter> describe(
+      TreePath path, @Nullable String query, @Nullable RequestBody body) {
+    if (path.route() == Route.REFERENCES) {
+      return reads.references(query);
+    }
+    Revision ref = revisions.fromPath(path.ref());
+    return switch (path.route()) {
+      case REFERENCE -> reads.reference(ref, query);
+      case RECENT_CHANGES -> reads.recentChanges(ref, query);
+      case CONTENT -> reads.content(ref, path.argument(), query);
+      case CONTENTS -> reads.contents(ref, query, body);
+      case ENTRIES -> reads.entries(ref, query);
+      case HISTORY -> reads.history(ref, query);
+      case DIFF -> reads.diff(ref, revisions.fromPath(path.argument()), query);
+      default -> throw new IllegalArgumentException("Not a read: " + path.route());
+    };
+  }
+
+  private void write(Exchange exchange, TreePath path, RequestBody body) {
+    if (path.route() == Route.REFERENCES) {
+      create(exchange, body);
+      return;
+    }
+    writes.submit(
+        exchange,
+        revisions.fromPath(path.ref()),
+        write ->
+            switch (path.route()) {
+              case REFERENCE ->
+                  answer(write.assign(typeIn(exchange), () -> write.parse(body, Reference.class)));
+              case COMMIT -> json(write.commit(() -> write.parse(body, Operations.class)));
+              case MERGE -> json(write.merge(() -> write.parse(body, Merge.class)));
+              case TRANSPLANT -> json(write.transplant(() -> write.parse(body, Transplant.class)));
+              default -> throw new IllegalArgumentException("Not a write: " + path.route());
+            });
+  }
+
+  private void create(Exchange exchange, RequestBody body) {
+    String name = new Query(exchange.request().query()).get("name");
+    RefType type = typeIn(exchange);
+    if (name == null || name.isEmpty() || type == null) {
+      throw ApiException.badRequest("The parameters 'name' and 'type' are both required");
+    }
+    writes.submit(
+        exchange,
+        new Revision(name, null, List.of()),
+        write ->
+            answer(write.create(type, () -> write.revisionOf(write.parse(body, Reference.class)))));
+  }
+
+  private static @Nullable RefType typeIn(Exchange exchange) {
+    return TreeWrite.parseType(new Query(exchange.request().query()).get("type"));
+  }
+
+  private static Answer answer(Reference reference) {
+    return json(SingleReferenceResponse.builder().reference(reference).build());
+  }
+
+  private static Answer json(Object response) {
+    return Answer.of(NessieJson.write(response));
   }
 
   private static void requireRoute(HttpServerRequest request, String method, Route route) {

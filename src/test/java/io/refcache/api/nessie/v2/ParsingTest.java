@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.Keys;
-import io.refcache.model.Hash;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -67,16 +66,5 @@ class ParsingTest {
   @ValueSource(strings = {"", ".", "a..b", ".a*x", ".a*", "a\u007f"})
   void refusesABadKey(String encoded) {
     assertThatThrownBy(() -> Keys.parse(encoded)).isInstanceOf(ApiException.class);
-  }
-
-  @Test
-  void aPageTokenWorksOnlyOnItsOwnRoute() {
-    var key = ContentKey.of("a.b", "€*");
-    String token = PageToken.encode(Route.ENTRIES, Hash.EMPTY, key.toPathStringEscaped());
-    var query = new Query("page-token=" + token);
-
-    assertThat(PageToken.of(query, Route.ENTRIES, 2).key(1)).isEqualTo(key);
-    assertThatThrownBy(() -> PageToken.of(query, Route.HISTORY, 2))
-        .hasMessageContaining("page-token");
   }
 }

@@ -18,7 +18,14 @@ record Answer(int status, JsonNode body) {
 
   /** Lists whose order the API leaves open. */
   private static final Set<String> UNORDERED =
-      Set.of("addedContents", "conflicts", "contents", "details", "operations", "references");
+      Set.of(
+          "addedContents",
+          "conflicts",
+          "contents",
+          "details",
+          "namespaces",
+          "operations",
+          "references");
 
   /** This answer without what two correct servers may say differently. */
   Answer normalised() {
@@ -29,11 +36,11 @@ record Answer(int status, JsonNode body) {
 
   /**
    * The conflicts in an error or a merge result, without their messages. KEY_CONFLICT is left out:
-   * it is what Nessie calls the other keys of a merge that failed.
+   * it is what Nessie calls the other keys of a merge that failed. So is API v1's NONE.
    */
   List<JsonNode> conflicts() {
     return normalised().body().findParents("conflictType").stream()
-        .filter(conflict -> !conflict.path("conflictType").asText().equals("KEY_CONFLICT"))
+        .filter(conflict -> !conflict.path("conflictType").asText().matches("KEY_CONFLICT|NONE"))
         .toList();
   }
 
@@ -50,6 +57,12 @@ record Answer(int status, JsonNode body) {
     if (object.has("errorCode") || object.has("conflictType")) {
       object.remove(List.of("message", "reason"));
     }
+    if (object
+        .path("message")
+        .asText()
+        .matches("(?i)(create|update|change|delete|drop) .*namespace .*")) {
+      object.put("message", "the server's words for a call of API v1");
+    }
     // Clients read an absent field, a null and an empty collection alike.
     object.removeIf(value -> value.isNull() || (value.isContainerNode() && value.isEmpty()));
     TIMES.stream().filter(object::has).forEach(name -> object.put(name, "a time"));
@@ -64,6 +77,7 @@ record Answer(int status, JsonNode body) {
   private static String sortKey(JsonNode item) {
     return item.path("key").toString()
         + item.path("name")
+        + item.path("elements")
         + item.path("conflictType")
         + item.path("type");
   }

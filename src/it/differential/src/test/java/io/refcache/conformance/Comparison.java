@@ -32,7 +32,10 @@ final class Comparison {
   void step(String step, Request request) {
     List<JsonNode> before = nessie.references();
     Answer theirs = nessie.send(request);
-    outcomes.merge(request.kind() + " " + theirs.status(), 1, Integer::sum);
+    outcomes.merge(
+        (request.viaVersionOne() ? "v1 " : "") + request.kind() + " " + theirs.status(),
+        1,
+        Integer::sum);
     var write = new Step(step, request, theirs);
     boolean sameOutcome =
         compare(write, request, theirs)

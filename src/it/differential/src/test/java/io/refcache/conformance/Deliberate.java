@@ -9,7 +9,6 @@ import java.util.Set;
 
 /** The differences that docs/compatibility.md lists, each with a narrow test that recognises it. */
 enum Deliberate {
-  OLDEST_API_VERSION,
   UNKNOWN_ROUTE,
   UNREADABLE_PARAMETER,
   FAILING_FILTER,
@@ -38,7 +37,8 @@ enum Deliberate {
   MERGE_THAT_NESSIE_CANNOT_DO,
   UNUSED_KEY_MODE,
   DRY_RUN,
-  DEFAULT_MERGE_MESSAGE;
+  DEFAULT_MERGE_MESSAGE,
+  NAMESPACE_CALL_ON_A_TAG;
 
   static Optional<Deliberate> explaining(Difference difference, Server nessie) {
     var facts = new Facts(difference, nessie);
@@ -61,7 +61,6 @@ enum Deliberate {
             && (kind.startsWith("entries after")
                 || (bothSucceed(theirs, ours) && found.places().contains("/wasApplied")));
     return switch (this) {
-      case OLDEST_API_VERSION -> found.isOnlyAt("/minSupportedApiVersion");
       case UNKNOWN_ROUTE -> theirs.isEmpty() && found.isOnlyAt("") && ours.has("errorCode");
       case UNREADABLE_PARAMETER ->
           kind.equals("odd request")
@@ -169,6 +168,10 @@ enum Deliberate {
               && (!found.refcache().conflicts().isEmpty() || facts.refcacheMergedRightly());
       case UNUSED_KEY_MODE ->
           kind.equals("merge") && found.statuses(200, 400) && facts.merge().hasUnusedKeyMode();
+      case NAMESPACE_CALL_ON_A_TAG ->
+          kind.endsWith(" namespace")
+              && found.nessie().status() >= 400
+              && ours.path("message").asText().contains("is a tag");
       case DRY_RUN ->
           found.isOnlyAt("/resultantTargetHash")
               && found.request().body().contains("isDryRun")

@@ -27,7 +27,9 @@ class DifferentialTest {
     try {
       new RareMerges(nessie, comparison).run();
       for (long seed = FIRST_SEED; seed < FIRST_SEED + SEQUENCES; seed++) {
-        runSequence(seed);
+        runSequence(seed, false);
+        comparison.startAfresh();
+        runSequence(seed, true);
         comparison.startAfresh();
       }
     } finally {
@@ -56,7 +58,15 @@ class DifferentialTest {
     assertThat(unexplained.keySet())
         .as("differences; target/transcript.txt has every step")
         .isEmpty();
-    assertThat(comparison.outcomes()).containsKeys("commit 200", "merge 200", "entries 200");
+    assertThat(comparison.outcomes())
+        .containsKeys(
+            "commit 200",
+            "merge 200",
+            "entries 200",
+            "v1 commit 200",
+            "v1 merge 200",
+            "v1 entries 200",
+            "create namespace 200");
   }
 
   @Test
@@ -68,15 +78,23 @@ class DifferentialTest {
             reason -> assertThat(manual).containsIgnoringCase("| " + reason.title() + " |"));
   }
 
-  private void runSequence(long seed) {
+  private void runSequence(long seed, boolean inVersionOne) {
     var choose = new Choices(seed, nessie);
     var writes = new Writes(choose);
     var reads = new Reads(choose);
+
     for (int step = 1; step <= STEPS; step++) {
+      Request request = choose.percent(60) ? writes.next() : reads.next();
       comparison.step(
-          "seed " + seed + " step " + step, choose.percent(60) ? writes.next() : reads.next());
+          "seed " + seed + " step " + step,
+          inVersionOne ? VersionOne.ifPossible(request) : request);
     }
-    if (seed == FIRST_SEED) {
+    if (inVersionOne) {
+      var own = new VersionOne(choose);
+      for (int step = 1; step <= STEPS / 5; step++) {
+        comparison.step("seed " + seed + " call of v1 " + step, own.next());
+      }
+    } else if (seed == FIRST_SEED) {
       var odd = new OddRequests(choose);
       for (int index = 0; index < odd.size(); index++) {
         comparison.step("seed " + seed + " odd request " + (index + 1), odd.get(index));

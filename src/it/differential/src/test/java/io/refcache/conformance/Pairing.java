@@ -22,7 +22,11 @@ final class Pairing {
   /** The same request in Refcache's hashes and ids. */
   Request translate(Request request) {
     return new Request(
-        request.kind(), request.method(), inOurTerms(request.path()), inOurTerms(request.body()));
+        request.kind(),
+        request.method(),
+        inOurTerms(request.path()),
+        inOurTerms(request.body()),
+        request.viaVersionOne());
   }
 
   String inOurTerms(String text) {

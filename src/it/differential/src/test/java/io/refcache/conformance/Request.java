@@ -7,10 +7,16 @@ import java.nio.charset.StandardCharsets;
  * One call, written with Nessie's hashes and content ids.
  *
  * @param kind what the report counts it under
- * @param path below {@code /api/v2/}, already encoded
+ * @param path below {@code /api/v2/}, already encoded. One that begins with "v1/" is below {@code
+ *     /api/}.
  * @param body JSON, or empty
+ * @param viaVersionOne it is sent as {@link VersionOne} translates it
  */
-record Request(String kind, String method, String path, String body) {
+record Request(String kind, String method, String path, String body, boolean viaVersionOne) {
+  Request(String kind, String method, String path, String body) {
+    this(kind, method, path, body, false);
+  }
+
   static Request get(String kind, String path) {
     return new Request(kind, "GET", path, "");
   }
@@ -25,7 +31,7 @@ record Request(String kind, String method, String path, String body) {
 
   Request with(String parameter, Object value) {
     String query = (path.contains("?") ? "&" : "?") + parameter + "=" + encode(value.toString());
-    return new Request(kind, method, path + query, body);
+    return new Request(kind, method, path + query, body, viaVersionOne);
   }
 
   boolean writes() {
@@ -34,6 +40,6 @@ record Request(String kind, String method, String path, String body) {
 
   @Override
   public String toString() {
-    return method + " " + path + " " + body;
+    return (viaVersionOne ? "(v1) " : "") + method + " " + path + " " + body;
   }
 }

@@ -110,8 +110,10 @@ final class Server {
     assertThat(references()).containsExactlyInAnyOrderElementsOf(wanted);
   }
 
-  private Answer sendOnce(Request request) {
+  private Answer sendOnce(Request given) {
+    Request request = given.viaVersionOne() ? VersionOne.translate(given).orElseThrow() : given;
     String url = urls.get(requests++ % urls.size()).strip().replaceFirst("/?$", "/");
+    url = request.path().startsWith("v1/") ? url.replaceFirst("v2/$", "") : url;
     var http =
         HttpRequest.newBuilder(URI.create(url + request.path()))
             .method(request.method(), BodyPublishers.ofString(request.body()))

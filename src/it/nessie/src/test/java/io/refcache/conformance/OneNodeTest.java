@@ -12,7 +12,7 @@ import org.projectnessie.jaxrs.tests.BaseTestNessieRest;
  * repository configuration behind that fails its next run.
  */
 @EnabledIfEnvironmentVariable(named = "LONE_NODE_URL", matches = ".+")
-@NessieApiVersions(versions = NessieApiVersion.V2)
+@NessieApiVersions(versions = {NessieApiVersion.V1, NessieApiVersion.V2})
 class OneNodeTest extends BaseTestNessieRest {
   @RegisterExtension
   static final PublishedSuite SUITE =

@@ -9,8 +9,6 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
-import org.junit.jupiter.api.extension.ConditionEvaluationResult;
-import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestWatcher;
 import org.projectnessie.client.NessieClientBuilder;
@@ -18,10 +16,11 @@ import org.projectnessie.client.api.NessieApiV2;
 import org.projectnessie.client.ext.NessieClientResolver;
 import org.projectnessie.model.Branch;
 
-/** Points Nessie's suite at a server, leaves out API v1, and fails a run that missed a case. */
+/** Points Nessie's suite at a server, and fails a run that missed a case. */
 final class PublishedSuite extends NessieClientResolver
-    implements ExecutionCondition, BeforeAllCallback, AfterAllCallback, TestWatcher {
-  private static final int CASES = 159;
+    implements BeforeAllCallback, AfterAllCallback, TestWatcher {
+  private static final int V1_CASES = 29;
+  private static final int V2_CASES = 159;
 
   private final Supplier<URI> server;
   private int passed;
@@ -39,13 +38,6 @@ final class PublishedSuite extends NessieClientResolver
   @Override
   protected URI getBaseUri(ExtensionContext context) {
     return URI.create(server.get().toString().replaceFirst("api/v2/?$", ""));
-  }
-
-  @Override
-  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-    return context.getUniqueId().contains("nessie-api:V1")
-        ? ConditionEvaluationResult.disabled("API v1 is not served")
-        : ConditionEvaluationResult.enabled("API v2");
   }
 
   @Override
@@ -69,7 +61,10 @@ final class PublishedSuite extends NessieClientResolver
   public void afterAll(ExtensionContext context) {
     boolean nested = context.getRequiredTestClass().getEnclosingClass() != null;
     if (!nested) {
-      assertThat(passed).as("cases that ran and passed").isEqualTo(CASES);
+      assertThat(passed)
+          .as("cases that ran and passed")
+          .isEqualTo(context.getUniqueId().contains("nessie-api:V1") ? V1_CASES : V2_CASES);
+      passed = 0;
     }
   }
 }

@@ -15,7 +15,7 @@ import org.projectnessie.jaxrs.tests.BaseTestNessieRest;
     named = "CATALOG_URLS",
     matches = "[^,]+",
     disabledReason = "Only one node was given")
-@NessieApiVersions(versions = NessieApiVersion.V2)
+@NessieApiVersions(versions = {NessieApiVersion.V1, NessieApiVersion.V2})
 class RoundRobinTest extends BaseTestNessieRest {
   @Order(1)
   @RegisterExtension

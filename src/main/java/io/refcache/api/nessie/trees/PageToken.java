@@ -1,4 +1,4 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.nessie.trees;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -20,15 +20,22 @@ import org.projectnessie.model.Validation;
 
 /** Where a listing goes on, and on which state. Opaque to clients, and valid on every node. */
 record PageToken(List<String> parts) {
+  /** Its name is released, as the beginning of tokens. */
+  enum Listing {
+    REFERENCES,
+    ENTRIES,
+    HISTORY,
+    DIFF
+  }
 
-  static String encode(Route route, Object... parts) {
+  static String encode(Listing listing, Object... parts) {
     String text =
-        route + "\n" + Stream.of(parts).map(String::valueOf).collect(Collectors.joining("\n"));
+        listing + "\n" + Stream.of(parts).map(String::valueOf).collect(Collectors.joining("\n"));
     return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
   }
 
   /** The token of a request, if it has one, which must have {@code size} parts. */
-  static @Nullable PageToken of(Query query, Route route, int size) {
+  static @Nullable PageToken of(Query query, Listing listing, int size) {
     String token = query.get("page-token");
     if (token == null) {
       return null;
@@ -38,7 +45,7 @@ record PageToken(List<String> parts) {
             token,
             text ->
                 List.of(new String(Base64.getUrlDecoder().decode(text), UTF_8).split("\n", -1)));
-    if (parts.size() != size + 1 || !parts.get(0).equals(route.name())) {
+    if (parts.size() != size + 1 || !parts.get(0).equals(listing.name())) {
       throw invalid();
     }
     return new PageToken(parts.subList(1, parts.size()));

@@ -1,4 +1,4 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.nessie.trees;
 
 import io.refcache.access.Action;
 import io.refcache.access.Caller;

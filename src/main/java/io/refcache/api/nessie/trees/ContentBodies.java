@@ -1,9 +1,10 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.nessie.trees;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.refcache.api.http.BodyWriter;
+import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.cache.results.Memoizer;
 import io.refcache.cache.results.Result;
@@ -12,13 +13,11 @@ import io.refcache.model.Ref;
 import io.refcache.model.StoredContent;
 import io.refcache.repository.Resolved;
 import io.refcache.support.MemoryAccount;
-import jakarta.inject.Singleton;
 
 /**
  * Writes Nessie's {@code ContentResponse}. It names the tip, so every commit outdates it for all
  * tables of the branch. The content's own JSON is kept, and only the reference is written anew.
  */
-@Singleton
 final class ContentBodies {
   private static final byte[] BEGINNING = "{\"content\":".getBytes(UTF_8);
 
@@ -51,5 +50,11 @@ final class ContentBodies {
       out.write(ending.toString().getBytes(UTF_8));
       return false;
     };
+  }
+
+  /** As API v1 has it: the content alone. */
+  BodyWriter bare(StoredContent content) {
+    MemoryAccount.current().charge(content.heapBytes());
+    return ApiVersion.V1.body(content.content());
   }
 }

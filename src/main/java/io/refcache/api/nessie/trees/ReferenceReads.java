@@ -1,4 +1,4 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.nessie.trees;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;
@@ -8,21 +8,20 @@ import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Query;
+import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.FilteredIterator;
 import io.refcache.api.nessie.JsonListing;
-import io.refcache.api.nessie.NessieJson;
 import io.refcache.api.nessie.NessieQuery;
 import io.refcache.api.nessie.filter.Filter;
 import io.refcache.api.nessie.filter.Vocabularies;
+import io.refcache.api.nessie.trees.PageToken.Listing;
 import io.refcache.api.serving.ReadContext;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
-import io.refcache.model.RepositoryDescription;
 import io.refcache.repository.Repository;
 import io.refcache.repository.Resolved;
 import io.refcache.repository.Revision;
 import io.refcache.store.RefStore;
-import jakarta.inject.Singleton;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -33,22 +32,19 @@ import org.projectnessie.model.SingleReferenceResponse;
 import org.projectnessie.model.Tag;
 
 /** The bodies of reads of refs. Written as if no cache existed. */
-@Singleton
 final class ReferenceReads {
   private static final int MAX_SCANNED_COMMITS = 1000;
 
+  private final ApiVersion version;
   private final Repository repository;
   private final RefStore refs;
   private final String defaultBranch;
 
-  ReferenceReads(Repository repository, RefStore refs, RepositoryDescription description) {
+  ReferenceReads(ApiVersion version, Repository repository, RefStore refs, String defaultBranch) {
+    this.version = version;
     this.repository = repository;
     this.refs = refs;
-    this.defaultBranch = description.defaultBranch();
-  }
-
-  static SingleReferenceResponse response(Reference reference) {
-    return SingleReferenceResponse.builder().reference(reference).build();
+    this.defaultBranch = defaultBranch;
   }
 
   /** With metadata if a {@code baseline} is given. */
@@ -59,8 +55,11 @@ final class ReferenceReads {
       defaultTip =
           seesDefault(read.caller()) ? requireNonNull(read.ref(baseline)).tip() : Hash.EMPTY;
     }
-    return NessieJson.body(
-        response(describe(read.caller(), List.of(ref).iterator(), defaultTip).next()));
+    Reference reference = describe(read.caller(), List.of(ref).iterator(), defaultTip).next();
+    return version.body(
+        version == ApiVersion.V1
+            ? reference
+            : SingleReferenceResponse.builder().reference(reference).build());
   }
 
   BodyWriter recentChanges(ReadContext read, Query query) {
@@ -70,13 +69,13 @@ final class ReferenceReads {
     if (commits > MAX_SCANNED_COMMITS) {
       throw badRequest("The parameter 'scan-commits' must be at most " + MAX_SCANNED_COMMITS);
     }
-    return NessieJson.body(repository.recentChanges(ref, (int) commits));
+    return version.body(repository.recentChanges(ref, (int) commits));
   }
 
   BodyWriter list(ReadContext read, Query query) {
     Caller caller = read.caller();
     Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
-    PageToken token = PageToken.of(query, Route.REFERENCES, 3);
+    PageToken token = PageToken.of(query, Listing.REFERENCES, 3);
     long size = NessieQuery.maxRecords(query, 0);
     Hash defaultTip =
         NessieQuery.fetchesAll(query) || filter.needsAll() ? defaultTip(caller, token) : null;
@@ -91,6 +90,7 @@ final class ReferenceReads {
             ref -> caller.may(new Action(Permission.VIEW_REFERENCE, ref.name())));
     Iterator<Reference> described = describe(caller, visible, defaultTip);
     return new JsonListing<>(
+            version,
             "references",
             new FilteredIterator<>(described, reference -> true, filter.start()),
             reference -> NessieQuery.fetchesAll(query) ? reference : withoutMetadata(reference))
@@ -98,7 +98,7 @@ final class ReferenceReads {
             size,
             (last, next) ->
                 PageToken.encode(
-                    Route.REFERENCES,
+                    Listing.REFERENCES,
                     scan.snapshot(),
                     last.getName(),
                     Objects.toString(defaultTip, "")));

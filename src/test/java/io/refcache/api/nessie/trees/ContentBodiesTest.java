@@ -1,4 +1,4 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.nessie.trees;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package io.refcache.api.nessie.v2;
+package io.refcache.api.nessie.trees;
 
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;
@@ -7,6 +7,7 @@ import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
+import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.FilteredIterator;
 import io.refcache.api.nessie.JsonListing;
 import io.refcache.api.nessie.Keys;
@@ -16,6 +17,7 @@ import io.refcache.api.nessie.Revisions;
 import io.refcache.api.nessie.filter.Filter;
 import io.refcache.api.nessie.filter.KeyPrefix;
 import io.refcache.api.nessie.filter.Vocabularies;
+import io.refcache.api.nessie.trees.PageToken.Listing;
 import io.refcache.api.serving.AuthorizedCommit;
 import io.refcache.api.serving.ReadContext;
 import io.refcache.model.Hash;
@@ -26,7 +28,6 @@ import io.refcache.repository.RepositoryException;
 import io.refcache.repository.Resolved;
 import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
-import jakarta.inject.Singleton;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,18 +47,23 @@ import org.projectnessie.model.LogResponse.LogEntry;
 import org.projectnessie.model.Operation;
 
 /** The bodies of reads of a commit's contents and history. Written as if no cache existed. */
-@Singleton
 final class CommitReads {
   private static final int HISTORY_PAGE = 250;
   private static final String EXPECTED = "Expected hash";
 
+  private final ApiVersion version;
   private final Repository repository;
   private final Revisions revisions;
   private final ContentBodies contentBodies;
   private final int maxKeys;
 
   CommitReads(
-      Repository repository, Revisions revisions, ContentBodies contentBodies, Limits limits) {
+      ApiVersion version,
+      Repository repository,
+      Revisions revisions,
+      ContentBodies contentBodies,
+      Limits limits) {
+    this.version = version;
     this.contentBodies = contentBodies;
     this.repository = repository;
     this.revisions = revisions;
@@ -77,7 +83,9 @@ final class CommitReads {
     }
     // A key that does not exist needs no permission: Iceberg tries many to find a table.
     read.authorizeContent(commit, key, content.content());
-    return contentBodies.of(content, commit.at());
+    return version == ApiVersion.V1
+        ? contentBodies.bare(content)
+        : contentBodies.of(content, commit.at());
   }
 
   BodyWriter contents(ReadContext read, Query query, @Nullable RequestBody body) {
@@ -91,6 +99,7 @@ final class CommitReads {
     }
     AuthorizedCommit commit = authorize(read, 0, null, EXPECTED);
     return new JsonListing<>(
+            version,
             "contents",
             repository.entries(commit.at().commit(), new LinkedHashSet<>(keys)),
             found -> {
@@ -98,20 +107,21 @@ final class CommitReads {
               read.authorizeContent(commit, found.getName(), content);
               return ContentWithKey.of(found.getName(), content);
             })
-        .with("effectiveReference", commit.at().toReference());
+        .at("effectiveReference", commit.at().toReference());
   }
 
   BodyWriter entries(ReadContext read, Query query) {
-    PageToken token = PageToken.of(query, Route.ENTRIES, 2);
+    PageToken token = PageToken.of(query, Listing.ENTRIES, 2);
     AuthorizedCommit commit = authorize(read, 0, token == null ? null : token.hash(0), EXPECTED);
     commit.require(Permission.READ_ENTRIES);
     Resolved at = commit.at();
     Filter<Vocabularies.Entry> filter = Vocabularies.ENTRIES.compile(query.get("filter"));
     KeyPrefix prefix = filter.conditions().keyPrefix("entry");
     KeyRange range = Keys.range(query, prefix);
-    boolean withContent = query.flag("content");
+    boolean withContent = version != ApiVersion.V1 && query.flag("content");
     Predicate<Vocabularies.Entry> matches = filter.start();
     Predicate<Entry> inRange = entry -> prefix.reaches(entry.getName());
+    var depth = new NamespaceDepth(version == ApiVersion.V1 ? query.count("namespaceDepth", 0) : 0);
     Predicate<Entry> wanted =
         entry ->
             commit.shows(entry.getName(), entry.getType(), withContent)
@@ -124,17 +134,20 @@ final class CommitReads {
             inRange.negate().or(wanted),
             withContent);
     return new JsonListing<>(
-            "entries", new FilteredIterator<>(entries, inRange, entry -> true), entry -> entry)
-        .with("effectiveReference", at.toReference())
+            version,
+            "entries",
+            new FilteredIterator<>(entries, inRange, depth::beginsGroup),
+            depth::shorten)
+        .at("effectiveReference", at.toReference())
         .paged(
             NessieQuery.maxRecords(query, 0),
             (last, next) ->
-                PageToken.encode(Route.ENTRIES, at.commit(), next.getName().toPathStringEscaped()));
+                PageToken.encode(
+                    Listing.ENTRIES, at.commit(), next.getName().toPathStringEscaped()));
   }
 
   BodyWriter diff(ReadContext read, Query query) {
-
-    PageToken token = PageToken.of(query, Route.DIFF, 3);
+    PageToken token = PageToken.of(query, Listing.DIFF, 3);
     AuthorizedCommit before =
         authorize(read, 0, token == null ? null : token.hash(0), "\"From\" hash");
     AuthorizedCommit after =
@@ -160,21 +173,25 @@ final class CommitReads {
                 || (before.shows(diff.getKey(), diff.getFrom())
                     && after.shows(diff.getKey(), diff.getTo())
                     && matches.test(diff.getKey()));
-    return new JsonListing<>(
-            "diffs",
-            new FilteredIterator<>(diffs, diff -> inRange.test(diff.getKey()), visible),
-            diff -> diff)
-        .with("effectiveFromReference", from.toReference())
-        .with("effectiveToReference", to.toReference())
-        .paged(
+    var listing =
+        new JsonListing<>(
+                version,
+                "diffs",
+                new FilteredIterator<>(diffs, diff -> inRange.test(diff.getKey()), visible),
+                diff -> diff)
+            .at("effectiveFromReference", from.toReference())
+            .at("effectiveToReference", to.toReference());
+    return version == ApiVersion.V1
+        ? listing
+        : listing.paged(
             NessieQuery.maxRecords(query, 0),
             (last, next) ->
                 PageToken.encode(
-                    Route.DIFF, from.commit(), to.commit(), next.getKey().toPathStringEscaped()));
+                    Listing.DIFF, from.commit(), to.commit(), next.getKey().toPathStringEscaped()));
   }
 
   BodyWriter history(ReadContext read, Query query) {
-    PageToken token = PageToken.of(query, Route.HISTORY, 2);
+    PageToken token = PageToken.of(query, Listing.HISTORY, 2);
     AuthorizedCommit commit =
         authorize(read, 0, token == null ? null : token.hash(0), "Youngest hash");
     commit.require(Permission.LIST_COMMIT_LOG);
@@ -190,6 +207,7 @@ final class CommitReads {
             entry -> matches.test(visiblePart(commit, entry)));
     long size = NessieQuery.maxRecords(query, HISTORY_PAGE);
     return new JsonListing<>(
+            version,
             "logEntries",
             log,
             entry -> withOperations ? visiblePart(commit, entry) : withoutOperations(entry))
@@ -197,7 +215,7 @@ final class CommitReads {
             size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
             (last, next) ->
                 PageToken.encode(
-                    Route.HISTORY,
+                    Listing.HISTORY,
                     requireNonNull(next.getCommitMeta().getHash()),
                     Objects.toString(oldest, "")));
   }

@@ -1,0 +1,255 @@
+package io.refcache.api.nessie.trees;
+
+import static io.refcache.api.http.ApiException.badRequest;
+import static java.util.Objects.requireNonNullElse;
+
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.api.nessie.NessieJson;
+import io.refcache.api.nessie.NessieReceipts;
+import io.refcache.api.nessie.Revisions;
+import io.refcache.api.serving.CommitHeaders;
+import io.refcache.api.serving.WriteRequest;
+import io.refcache.api.serving.WriteService;
+import io.refcache.model.Hash;
+import io.refcache.model.RefType;
+import io.refcache.repository.MergeOptions;
+import io.refcache.repository.Repository;
+import io.refcache.repository.Revision;
+import io.refcache.repository.WriteContext;
+import io.refcache.settings.Limits;
+import io.refcache.tables.BranchWrite;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.api.v2.params.BaseMergeTransplant;
+import org.projectnessie.api.v2.params.Merge;
+import org.projectnessie.api.v2.params.Transplant;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.CommitResponse;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.MergeBehavior;
+import org.projectnessie.model.MergeKeyBehavior;
+import org.projectnessie.model.MergeResponse;
+import org.projectnessie.model.Operations;
+import org.projectnessie.model.Reference;
+import org.projectnessie.model.Validation;
+
+/** One write to a ref, on its worker: checks the request, and calls the repository. */
+public final class TreeWrite {
+  private static final NessieReceipts RECEIPTS = new NessieReceipts();
+
+  private final Repository repository;
+  private final Revisions revisions;
+  private final int maxOperations;
+  private final HttpServerRequest request;
+  private final Caller caller;
+  private final Revision target;
+  private final WriteRequest write;
+
+  /** Queues writes. */
+  @Singleton
+  public static final class Runner {
+    private final Repository repository;
+    private final Revisions revisions;
+    private final WriteService writes;
+    private final int maxOperations;
+
+    Runner(Repository repository, Revisions revisions, WriteService writes, Limits limits) {
+      this.repository = repository;
+      this.revisions = revisions;
+      this.writes = writes;
+      this.maxOperations = limits.maxOperations();
+    }
+
+    /**
+     * Call on the event loop.
+     *
+     * @param target the ref that is written, with the hash that the client expects
+     */
+    public void submit(Exchange exchange, Revision target, Function<TreeWrite, Answer> work) {
+      writes.submit(
+          exchange,
+          target.nameOrDetached(),
+          write -> work.apply(new TreeWrite(this, exchange, target, write)));
+    }
+  }
+
+  private TreeWrite(Runner runner, Exchange exchange, Revision target, WriteRequest write) {
+    this.repository = runner.repository;
+    this.revisions = runner.revisions;
+    this.maxOperations = runner.maxOperations;
+    this.request = exchange.request();
+    this.caller = exchange.caller();
+    this.target = target;
+    this.write = write;
+  }
+
+  /** For the suppliers of the methods below, which are called once the caller is authorized. */
+  public <T> T parse(RequestBody body, Class<T> type) {
+    return write.parse(body, json -> NessieJson.read(json, type));
+  }
+
+  /** Tells this write from others with its idempotency key, where the body was parsed before. */
+  public TreeWrite parsedEarlier(Object body) {
+    write.identify(NessieJson.write(body));
+    return this;
+  }
+
+  public Revision revisionOf(Reference reference) {
+    return revisions.of(reference.getName(), reference.getHash());
+  }
+
+  public Reference create(RefType type, Supplier<Revision> source) {
+    caller.require(Permission.CREATE_REFERENCE, name());
+    return repository.create(name(), type, write.from(source.get()), context());
+  }
+
+  public Reference assign(@Nullable RefType type, Supplier<Reference> source) {
+    write.require(Permission.ASSIGN_REFERENCE_TO_HASH);
+    return repository.assign(target, type, write.from(revisionOf(source.get())), context());
+  }
+
+  public Reference delete(@Nullable RefType type) {
+    write.require(Permission.DELETE_REFERENCE);
+    return repository.delete(target, type, context());
+  }
+
+  public CommitResponse commit(Supplier<Operations> body) {
+    write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    Operations commit = body.get();
+    requireCount("operations", commit.getOperations());
+    CommitResponse response =
+        repository.commit(
+            target, withHeaders(commit.getCommitMeta()), commit.getOperations(), context());
+    write.markCommitted();
+    return response;
+  }
+
+  public MergeResponse merge(Supplier<Merge> body) {
+    write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    Merge merge = body.get();
+    CommitMeta meta = requireNonNullElse(merge.getCommitMeta(), CommitMeta.fromMessage(""));
+    if (meta.getMessage().isEmpty()) {
+      meta = meta.toBuilder().message(messageOf(merge)).build();
+    }
+    CommitMeta fullMeta = withHeaders(meta);
+    Revision source = write.from(revisions.of(merge.getFromRefName(), merge.getFromHash()));
+    return merged(() -> repository.merge(target, source, fullMeta, options(merge), context()));
+  }
+
+  public MergeResponse transplant(Supplier<Transplant> body) {
+    write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    Transplant transplant = body.get();
+    requireCount("hashesToTransplant", transplant.getHashesToTransplant());
+    String message = withHeaders(CommitMeta.fromMessage(messageOf(transplant))).getMessage();
+    List<Revision> commits =
+        transplant.getHashesToTransplant().stream()
+            .map(hash -> revisions.of(transplant.getFromRefName(), hash))
+            .toList();
+    // The repository takes only an unbroken chain, so the last commit vouches for all.
+    write.from(commits.get(commits.size() - 1));
+    return merged(
+        () ->
+            repository.transplant(
+                target,
+                commits,
+                message.isEmpty() ? null : message,
+                options(transplant),
+                context()));
+  }
+
+  /** For a change that is planned against the tip, since the client expects no hash. */
+  public <T> T atTip(Function<BranchWrite, T> change) {
+    write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    var branch =
+        new BranchWrite(
+            repository,
+            name(),
+            caller,
+            () -> write.context(this::fingerprint, WriteContext.ReceiptCodec.TEXT),
+            this::withHeaders);
+    T answer = change.apply(branch);
+    if (branch.hasCommitted()) {
+      write.markCommitted();
+    }
+    return answer;
+  }
+
+  /** Null for null. */
+  public static @Nullable RefType parseType(@Nullable String type) {
+    if (type != null && !type.equalsIgnoreCase("branch") && !type.equalsIgnoreCase("tag")) {
+      throw badRequest(Validation.REF_TYPE_MESSAGE + " - but was: " + type);
+    }
+    return type == null ? null : type.equalsIgnoreCase("tag") ? RefType.TAG : RefType.BRANCH;
+  }
+
+  private String name() {
+    return target.nameOrDetached();
+  }
+
+  private CommitMeta withHeaders(CommitMeta meta) {
+    return CommitHeaders.apply(meta, request.headers());
+  }
+
+  private MergeOptions options(BaseMergeTransplant merge) {
+    List<MergeKeyBehavior> modes = requireNonNullElse(merge.getKeyMergeModes(), List.of());
+    for (MergeKeyBehavior mode : modes) {
+      // Whether the merge succeeds tells if the guess was right.
+      Content expected = mode.getExpectedTargetContent();
+      if (expected != null) {
+        caller.require(
+            new Action(Permission.READ_ENTITY_VALUE, name(), mode.getKey(), expected.getType()));
+      }
+    }
+    return new MergeOptions(
+        requireNonNullElse(merge.getDefaultKeyMergeMode(), MergeBehavior.NORMAL),
+        modes,
+        Boolean.TRUE.equals(merge.isDryRun()),
+        Boolean.TRUE.equals(merge.isReturnConflictAsResult()));
+  }
+
+  private MergeResponse merged(Supplier<MergeResponse> merge) {
+    MergeResponse response = new MergeRedactor(caller, name()).apply(merge);
+    if (response.wasApplied()) {
+      write.markCommitted();
+    }
+    return response;
+  }
+
+  private WriteContext context() {
+    return write.context(this::fingerprint, RECEIPTS);
+  }
+
+  /** Stored with receipts, and compared by other releases. */
+  private Hash fingerprint(Hash bodyDigest) {
+    CommitMeta headers = withHeaders(CommitMeta.fromMessage(""));
+    return Hash.digest(
+        NessieJson.write(
+            List.of(
+                caller.principal(),
+                request.method().name(),
+                request.uri(),
+                headers,
+                bodyDigest.toString())));
+  }
+
+  private void requireCount(String field, List<?> items) {
+    if (items.isEmpty() || items.size() > maxOperations) {
+      throw badRequest(
+          "The field '%s' must have 1 to %d items, but has %d"
+              .formatted(field, maxOperations, items.size()));
+    }
+  }
+
+  private static String messageOf(BaseMergeTransplant request) {
+    return requireNonNullElse(request.getMessage(), "");
+  }
+}
