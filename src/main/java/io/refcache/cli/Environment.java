@@ -67,7 +67,7 @@ final class Environment {
   <T> T onAnyRepository(String defaultBranch, Work<T> work) throws Exception {
     return run(
         Settings.from(config(Map.of("nessie.server.default-branch", defaultBranch))),
-        Node.Role.TOOL,
+        Node.Role.IMPORTER,
         work);
   }
 

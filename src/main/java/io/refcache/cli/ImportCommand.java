@@ -26,6 +26,13 @@ import picocli.CommandLine.Parameters;
 final class ImportCommand extends Task {
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(5);
 
+  /** About two minutes of pauses, which outlasts a restart of the source. */
+  private static final int ATTEMPTS = 10;
+
+  private static final String REMEDY =
+      " Tables may be missing here. With a token that may read everything, import into a new"
+          + " refcache.database.schema, or run again once no ref is at a commit that was made here.";
+
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file that `export` wrote.")
   @Nullable Path file;
 
@@ -41,7 +48,7 @@ final class ImportCommand extends Task {
   Outcome run(Environment environment) throws Exception {
     if (url != null && file == null) {
       String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
-      var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT));
+      var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT, ATTEMPTS));
       String branch = source.defaultBranch();
       return environment.onAnyRepository(
           branch, stores -> describe(NessieImport.run(stores, source, this), branch, stores));
@@ -65,6 +72,12 @@ final class ImportCommand extends Task {
                 report.differences().isEmpty()
                     ? "All of the source's refs (%d) are the same here.".formatted(report.refs())
                     : "The two sides differ:"));
+    if (report.repairedCommits() > 0) {
+      lines.add(
+          0,
+          "Repaired %s that an earlier import had seen only in part."
+              .formatted(Text.count(report.repairedCommits(), "commit")));
+    }
     for (Difference difference : report.differences()) {
       lines.add(
           "  %s %s (source: %s, here: %s)"
@@ -89,7 +102,13 @@ final class ImportCommand extends Task {
         lines,
         failed.isEmpty()
             ? null
-            : "%s could not be imported, the first being '%s'."
-                .formatted(Text.count(failed.size(), "ref"), failed.get(0).name()));
+            : "%s could not be imported, the first being '%s'.%s"
+                .formatted(
+                    Text.count(failed.size(), "ref"),
+                    failed.get(0).name(),
+                    failed.stream()
+                            .anyMatch(each -> each.reason() == ImportReport.Reason.CONTENTS_DIFFER)
+                        ? REMEDY
+                        : ""));
   }
 }

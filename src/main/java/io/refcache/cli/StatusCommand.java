@@ -29,7 +29,7 @@ final class StatusCommand extends Task {
   @Override
   Outcome run(Environment environment) {
     var node =
-        new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20));
+        new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20), 1);
     ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
     var lines = new ArrayList<String>();
     lines.add("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));

@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  * What an import did, and how the two sides still differ.
  *
  * @param commits those that were written
+ * @param repairedCommits those that an earlier import had stored with keys missing
  * @param refs those of the source
  * @param changedRefs those that were created, moved or deleted here
  * @param keptConfigs the types of configuration that differ, and were left as they are here
  */
 public record ImportReport(
     long commits,
+    long repairedCommits,
     int refs,
     int changedRefs,
     List<Difference> differences,
@@ -23,7 +25,7 @@ public record ImportReport(
     CHANGED_HERE("has changed here since it was imported"),
     CHANGED_AT_SOURCE("has changed at the source during the import; run it again"),
     CONFLICT("is not as an import left it, and was not overwritten"),
-    CONTENTS_DIFFER("has the source's hash, but not its contents");
+    CONTENTS_DIFFER("was not moved: the contents of its commit here are not the source's");
 
     private final String explanation;
 

@@ -11,7 +11,6 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
-import io.refcache.store.postgres.ImportedRefs.Entry;
 import io.refcache.store.postgres.Stores;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,18 +26,24 @@ public final class RefPlan {
   private final Stores stores;
   private final Map<String, NamedTip> source;
   private final Map<String, Ref> here;
-  private final Map<String, Entry> imported;
+  private final Map<String, NamedTip> imported;
+  private final Set<Hash> incomplete;
   private final List<RefUpdate> updates = new ArrayList<>();
   private final Map<String, Difference> differences = new TreeMap<>();
   private int changed;
 
-  /** {@code imported} is what earlier imports from this source did. */
-  public RefPlan(Stores stores, List<NamedTip> source, List<Entry> imported) {
+  /**
+   * @param imported what earlier imports from this source did
+   * @param incomplete tips whose contents here are not the source's. No ref is moved to one.
+   */
+  public RefPlan(
+      Stores stores, List<NamedTip> source, List<NamedTip> imported, Set<Hash> incomplete) {
+    this.incomplete = incomplete;
     this.stores = stores;
     this.source = source.stream().collect(toMap(NamedTip::name, identity()));
     this.here =
         stores.refs().list(RefQuery.ALL).refs().stream().collect(toMap(Ref::name, identity()));
-    this.imported = imported.stream().collect(toMap(entry -> entry.ref().name(), identity()));
+    this.imported = imported.stream().collect(toMap(NamedTip::name, identity()));
     var names = new TreeSet<>(this.source.keySet());
     names.addAll(this.imported.keySet());
     names.forEach(this::decide);
@@ -50,14 +55,6 @@ public final class RefPlan {
   public List<NamedTip> arriving() {
     return source.values().stream()
         .filter(ref -> !differences.containsKey(ref.name()) && !wasImported(ref))
-        .toList();
-  }
-
-  /** Those that are the same here, and whose contents have not been compared yet. */
-  public List<NamedTip> uncompared() {
-    return source.values().stream()
-        .filter(ref -> !differences.containsKey(ref.name()))
-        .filter(ref -> !new Entry(ref, true).equals(imported.get(ref.name())))
         .toList();
   }
 
@@ -93,20 +90,24 @@ public final class RefPlan {
     }
   }
 
-  public void note(String name, Reason reason, @Nullable NamedTip theirs) {
+  private void note(String name, Reason reason, @Nullable NamedTip theirs) {
     Hash tipHere = stores.refs().find(name).map(Ref::tip).orElse(null);
     differences.put(
         name, new Difference(name, reason, theirs == null ? null : theirs.tip(), tipHere));
   }
 
-  public ImportReport report(long commits, List<String> keptConfigs) {
+  public ImportReport report(long commits, long repaired, List<String> keptConfigs) {
     return new ImportReport(
-        commits, source.size(), changed, List.copyOf(differences.values()), keptConfigs);
+        commits, repaired, source.size(), changed, List.copyOf(differences.values()), keptConfigs);
   }
 
   private void decide(String name) {
     NamedTip theirs = source.get(name);
     Ref ours = here.get(name);
+    if (theirs != null && incomplete.contains(theirs.tip())) {
+      note(name, Reason.CONTENTS_DIFFER, theirs);
+      return;
+    }
     if (Objects.equals(theirs, ours == null ? null : NamedTip.of(ours))) {
       return;
     }
@@ -130,8 +131,7 @@ public final class RefPlan {
   }
 
   private boolean wasImported(NamedTip ref) {
-    Entry entry = imported.get(ref.name());
-    return entry != null && entry.ref().equals(ref);
+    return ref.equals(imported.get(ref.name()));
   }
 
   private boolean isDefaultBranch(String name) {

@@ -42,6 +42,8 @@ public final class Node implements AutoCloseable {
     SERVER,
     /** Runs a command. It caches no refs, and no peer needs to reach it. */
     TOOL,
+    /** As {@link #TOOL}, for a command that fills the repository. */
+    IMPORTER,
     /** Runs a command that only reads. It is no member, and may use a standby. */
     READER
   }
@@ -66,7 +68,7 @@ public final class Node implements AutoCloseable {
       MeterRegistry meters,
       Role role,
       @Nullable RedisServers redis) {
-    Storage storage = Storage.open(pool, settings.database(), meters);
+    Storage storage = Storage.open(pool, settings.database(), role == Role.IMPORTER, meters);
     try {
       return new Node(storage, settings, meters, role, redis);
     } catch (RuntimeException e) {

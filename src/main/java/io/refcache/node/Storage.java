@@ -15,8 +15,9 @@ record Storage(Database requests, Database control) implements AutoCloseable {
   /** Short, because a heartbeat that hangs keeps the next one from being sent. */
   private static final Duration CONTROL_REPLY_TIMEOUT = Duration.ofSeconds(3);
 
-  static Storage open(ConnectionPool pool, DatabaseSettings settings, MeterRegistry meters) {
-    Schema schema = Schema.migrate(pool, settings.schema());
+  static Storage open(
+      ConnectionPool pool, DatabaseSettings settings, boolean importing, MeterRegistry meters) {
+    Schema schema = Schema.migrate(pool, settings.schema(), importing);
     return new Storage(
         new Database(pool, schema, settings.replyTimeout(), meters),
         new Database(

@@ -10,11 +10,14 @@ import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Operation;
 
 /**
@@ -35,6 +38,7 @@ public final class CommitImporter {
   private final Consumer<List<EncodedObject>> store;
   private final Set<Hash> pending = new HashSet<>();
   private Workspace workspace;
+  private Hash inherited = Hash.EMPTY;
 
   /** What {@code store} has taken, {@code source} must find. */
   public CommitImporter(ObjectSource source, Consumer<List<EncodedObject>> store) {
@@ -49,6 +53,16 @@ public final class CommitImporter {
   }
 
   /**
+   * Adds keys that the next commit, a root, holds without an operation. So does the commit at which
+   * a history was cut.
+   */
+  public void inherit(Map<ContentKey, Content> contents) {
+    var edits = new TreeMap<String, IndexEntry>();
+    contents.forEach((key, content) -> put(key, content, edits));
+    inherited = edit(inherited, List.copyOf(edits.values()));
+  }
+
+  /**
    * Builds a commit, which is stored by a later call of this method or of {@link #flush}.
    *
    * @param parents the first parent and then any merged ones; none, or the empty hash, for a root
@@ -59,13 +73,10 @@ public final class CommitImporter {
   public void add(Hash id, List<Hash> parents, CommitMeta meta, List<Operation> operations) {
     var edits = new TreeMap<String, IndexEntry>();
     for (Operation operation : operations) {
-      String key = PreparedContent.keyOf(operation.getKey());
       if (operation instanceof Operation.Put put) {
-        PreparedContent value = PreparedContent.of(key, put.getContent());
-        workspace.add(value.object());
-        flushIfFull();
-        edits.put(key, value.entry());
+        put(put.getKey(), put.getContent(), edits);
       } else if (operation instanceof Operation.Delete) {
+        String key = PreparedContent.keyOf(operation.getKey());
         edits.putIfAbsent(key, IndexEntry.removal(key));
       }
     }
@@ -77,7 +88,9 @@ public final class CommitImporter {
     }
     var ancestry = new CommitFactory.Parents(first, merged, lowestMerged);
     List<IndexEntry> entries = List.copyOf(edits.values());
-    Hash index = edit(new CommitGraph(workspace).index(first).root(), entries);
+    Hash index =
+        edit(first.isEmpty() ? inherited : new CommitGraph(workspace).index(first).root(), entries);
+    inherited = Hash.EMPTY;
     CommitMeta own = meta.toBuilder().hash(null).parentCommitHashes(List.of()).build();
     pending.add(CommitFactory.create(workspace, id, ancestry, entries, index, own));
     flushIfFull();
@@ -90,6 +103,13 @@ public final class CommitImporter {
     }
     workspace = new Workspace(source);
     pending.clear();
+  }
+
+  private void put(ContentKey key, Content content, Map<String, IndexEntry> edits) {
+    PreparedContent value = PreparedContent.of(PreparedContent.keyOf(key), content);
+    workspace.add(value.object());
+    flushIfFull();
+    edits.put(value.entry().key(), value.entry());
   }
 
   /** The few nodes that a later pass replaces are stored too, and left to a cleanup. */

@@ -147,6 +147,8 @@ class NessieImportIT {
             .formatted(tip, mergedOnly));
 
     assertThat(runImport().json().findValuesAsText("reason")).contains("CONTENTS_DIFFER");
+    assertThat(ours.head("team%2Fwork")).isNotEqualTo(tip);
+    database.execute("update refs set tip = '\\x%s' where name = 'team/work'".formatted(tip));
     assertThat(Run.of(database.settings(), "verify").failedWith("1 object").out()).contains(tip);
   }
 
@@ -214,7 +216,7 @@ class NessieImportIT {
 
   private void importWith(Progress progress) {
     var server =
-        new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1));
+        new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1), 1);
     try (Node tool = TestNode.tool(database.settings())) {
       NessieImport.run(tool.stores(), new NessieSource(server), progress);
     }

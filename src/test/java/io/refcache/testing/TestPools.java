@@ -61,7 +61,7 @@ public final class TestPools {
 
   public static Schema migrate(TestDatabase database, String url) {
     try (ConnectionPool pool = open(database, url, 1, false)) {
-      return Schema.migrate(pool, null);
+      return Schema.migrate(pool, null, false);
     }
   }
 
@@ -69,6 +69,6 @@ public final class TestPools {
   public static Database connect(TestDatabase database, int size) {
     ConnectionPool pool = open(database, database.url(), size, false);
     return new Database(
-        pool, Schema.migrate(pool, null), Duration.ofSeconds(30), new SimpleMeterRegistry());
+        pool, Schema.migrate(pool, null, false), Duration.ofSeconds(30), new SimpleMeterRegistry());
   }
 }

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Adds an export to a repository. Refs and configuration that are there already stay. */
@@ -88,11 +89,11 @@ public final class FileImport {
     }
     write();
     writeOwners();
-    var plan = new RefPlan(stores, snapshot.refs(), List.of());
+    var plan = new RefPlan(stores, snapshot.refs(), List.of(), Set.of());
     plan.apply(progress);
     List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
     new RepositoryRow(stores.database()).backdate(snapshot.createdAt());
-    return plan.report(commits, keptConfigs);
+    return plan.report(commits, 0, keptConfigs);
   }
 
   private void add(Hash id, byte[] bytes) {

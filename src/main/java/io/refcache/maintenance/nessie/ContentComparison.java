@@ -1,5 +1,7 @@
 package io.refcache.maintenance.nessie;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.refcache.index.Index;
 import io.refcache.index.ObjectSource;
 import io.refcache.maintenance.CommitEntry;
@@ -7,15 +9,12 @@ import io.refcache.maintenance.Progress;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.repository.Repository;
-import io.refcache.store.postgres.Stores;
-import java.time.Clock;
+import io.refcache.store.ObjectStore;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.projectnessie.model.Content;
@@ -27,32 +26,23 @@ import org.projectnessie.model.ContentKey;
  * what changed between them.
  */
 final class ContentComparison {
-  private final Stores stores;
+  private final ObjectStore objects;
   private final NessieSource source;
   private final Repository repository;
   private long keysAtSource;
   private boolean valuesMatch;
 
-  ContentComparison(Stores stores, NessieSource source) {
-    this.stores = stores;
+  ContentComparison(Repository repository, ObjectStore objects, NessieSource source) {
+    this.objects = objects;
     this.source = source;
-    this.repository =
-        new Repository(
-            stores.refs(),
-            stores.objects(),
-            stores.description().defaultBranch(),
-            Clock.systemUTC(),
-            1);
+    this.repository = repository;
   }
 
-  /** Returns those that differ. */
-  Set<Hash> findDiffering(Collection<Hash> commits, Progress progress) {
+  /** Returns those that differ, and stops at {@code most} of them. */
+  Set<Hash> findDiffering(Collection<Hash> commits, int most, Progress progress) {
     var oldestFirst = new ArrayList<CommitEntry>();
     for (Hash id : new HashSet<>(commits)) {
-      stores
-          .objects()
-          .find(id)
-          .ifPresent(commit -> oldestFirst.add(CommitEntry.of((Commit) commit, 0)));
+      objects.find(id).ifPresent(commit -> oldestFirst.add(CommitEntry.of((Commit) commit, 0)));
     }
     oldestFirst.sort(CommitEntry.PARENTS_FIRST);
     var differing = new HashSet<Hash>();
@@ -65,6 +55,9 @@ final class ContentComparison {
         differing.add(commit);
       }
       progress.report(++compared, "tips compared");
+      if (differing.size() == most) {
+        break;
+      }
     }
     return differing;
   }
@@ -74,25 +67,15 @@ final class ContentComparison {
     keysAtSource = 0;
     valuesMatch = true;
     if (base.isEmpty()) {
-      source.entries(
+      source.contents(
           commit,
-          page -> {
-            var values = new HashMap<ContentKey, Optional<Content>>();
-            page.forEach(
-                entry -> values.put(entry.getName(), Optional.ofNullable(entry.getContent())));
-            check(commit, values);
-          });
+          page ->
+              check(
+                  commit,
+                  page.keySet().stream()
+                      .collect(toMap(key -> key, key -> Optional.of(page.get(key))))));
     } else {
-      source.diff(
-          base,
-          commit,
-          page -> {
-            var values = new HashMap<ContentKey, Optional<Content>>();
-            page.stream()
-                .filter(entry -> !Objects.equals(entry.getFrom(), entry.getTo()))
-                .forEach(entry -> values.put(entry.getKey(), Optional.ofNullable(entry.getTo())));
-            check(commit, values);
-          });
+      source.changes(base, commit, page -> check(commit, page));
     }
     long keysHere = 0;
     Iterator<?> changes = index(base).diff(index(commit), "", null);
@@ -103,9 +86,9 @@ final class ContentComparison {
   }
 
   private Index index(Hash commit) {
-    ObjectSource objects = stores.objects()::findAll;
+    ObjectSource stored = objects::findAll;
     return new Index(
-        objects, commit.isEmpty() ? Hash.EMPTY : objects.load(commit, Commit.class).index());
+        stored, commit.isEmpty() ? Hash.EMPTY : stored.load(commit, Commit.class).index());
   }
 
   private void check(Hash commit, Map<ContentKey, Optional<Content>> theirs) {

@@ -2,6 +2,7 @@ package io.refcache.maintenance.nessie;
 
 import static io.refcache.maintenance.nessie.NessieSource.idOf;
 import static io.refcache.maintenance.nessie.NessieSource.parentsOf;
+import static java.util.stream.Collectors.toSet;
 
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Progress;
@@ -9,19 +10,22 @@ import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.Codec;
 import io.refcache.maintenance.disk.DiskStack;
 import io.refcache.maintenance.disk.TempFiles;
+import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.repository.CommitImporter;
 import io.refcache.repository.RepositoryException;
-import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.ObjectStore;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.LogResponse.LogEntry;
+import org.projectnessie.model.Operation;
 
 /**
  * Copies the commits that are lacking here, parents first. The API lists history newest first, so
@@ -33,6 +37,22 @@ final class HistoryCopy {
   private static final int COMMITS_PER_STRETCH = 25;
 
   private static final int COMMITS_PER_PAGE = 250;
+
+  /** Where the commits go. */
+  interface Target {
+    /** Those of the commits that are still to be copied. */
+    Set<Hash> lacking(Set<Hash> commits);
+
+    /** Takes what {@link CommitImporter} makes. */
+    void store(List<EncodedObject> objects);
+
+    /**
+     * Is shown each commit before it is built, and may refuse it.
+     *
+     * @param inheritedKeys those that a root holds without an operation
+     */
+    default void admit(LogEntry entry, long inheritedKeys) {}
+  }
 
   private sealed interface Pending {}
 
@@ -64,7 +84,7 @@ final class HistoryCopy {
       };
 
   private final NessieSource source;
-  private final ObjectRows rows;
+  private final Target target;
   private final CommitImporter importer;
   private final Progress progress;
   private final DiskStack<Pending> stack;
@@ -72,14 +92,10 @@ final class HistoryCopy {
   private long copied;
 
   HistoryCopy(
-      NessieSource source,
-      ObjectRows rows,
-      CommitImporter importer,
-      TempFiles files,
-      Progress progress) {
+      NessieSource source, ObjectStore objects, Target target, TempFiles files, Progress progress) {
     this.source = source;
-    this.rows = rows;
-    this.importer = importer;
+    this.target = target;
+    this.importer = new CommitImporter(objects::findAll, target::store);
     this.progress = progress;
     this.stack = new DiskStack<>(files, CODEC);
   }
@@ -140,12 +156,12 @@ final class HistoryCopy {
   }
 
   private void add(LogEntry entry) {
+    List<Hash> parents = parentsOf(entry);
+    List<Operation> operations = NessieSource.operationsOf(entry);
     try {
-      importer.add(
-          idOf(entry),
-          parentsOf(entry),
-          entry.getCommitMeta(),
-          Objects.requireNonNullElse(entry.getOperations(), List.of()));
+      boolean isRoot = parents.isEmpty() || parents.get(0).isEmpty();
+      target.admit(entry, isRoot ? inherit(idOf(entry), operations) : 0);
+      importer.add(idOf(entry), parents, entry.getCommitMeta(), operations);
     } catch (RepositoryException e) {
       throw new MaintenanceException(
           "Commit " + idOf(entry) + " cannot be imported: " + e.getMessage(), e);
@@ -153,14 +169,24 @@ final class HistoryCopy {
     progress.report(++copied, "commits copied");
   }
 
-  /** Those of the commits that are neither stored nor about to be. */
+  /** Where Nessie's history was cut, the root has keys whose operations are gone. */
+  private long inherit(Hash root, List<Operation> operations) {
+    Set<ContentKey> own = operations.stream().map(Operation::getKey).collect(toSet());
+    var count = new AtomicLong();
+    source.contents(
+        root,
+        page -> {
+          page.keySet().removeIf(own::contains);
+          count.addAndGet(page.size());
+          importer.inherit(page);
+        });
+    return count.get();
+  }
+
+  /** Those of the commits that the target neither has nor is about to get. */
   private Set<Hash> lacking(Collection<Hash> commits) {
-    var lacking = new HashSet<>(commits);
-    lacking.removeIf(id -> id.isEmpty() || importer.isPending(id));
-    if (!lacking.isEmpty()) {
-      // With room for no bytes, all that exist are postponed, and none is loaded.
-      lacking.removeAll(rows.findAtMost(lacking, 0).postponed());
-    }
-    return lacking;
+    var unknown = new HashSet<>(commits);
+    unknown.removeIf(id -> id.isEmpty() || importer.isPending(id));
+    return unknown.isEmpty() ? unknown : target.lacking(unknown);
   }
 }

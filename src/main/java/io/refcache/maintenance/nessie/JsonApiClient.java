@@ -17,9 +17,11 @@ import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.projectnessie.model.ser.Views;
 
@@ -27,6 +29,12 @@ import org.projectnessie.model.ser.Views;
 public final class JsonApiClient {
   private static final ObjectMapper JSON =
       JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+
+  /** What a proxy or a server says while it is busy or restarts. */
+  private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
+
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   /** A document, and the size of its JSON. */
   record Answer<T>(T value, int bytes) {}
@@ -39,9 +47,16 @@ public final class JsonApiClient {
   private final String base;
   private final Supplier<Optional<String>> token;
   private final Duration timeout;
+  private final int attempts;
+  private boolean reached;
 
-  /** {@code token} is asked for each request, since a bearer token may not outlast the work. */
-  public JsonApiClient(String base, Supplier<Optional<String>> token, Duration timeout) {
+  /**
+   * @param token is asked for each request, since a bearer token may not outlast the work
+   * @param attempts at each request, while it fails in a way that may pass
+   */
+  public JsonApiClient(
+      String base, Supplier<Optional<String>> token, Duration timeout, int attempts) {
+    this.attempts = attempts;
     this.base = base;
     this.token = token;
     this.timeout = timeout;
@@ -58,7 +73,7 @@ public final class JsonApiClient {
   /** Gives nothing if the document is longer than {@code mostBytes}. */
   <T> Optional<Answer<T>> get(String path, Class<T> type, int mostBytes) {
     URI uri = URI.create(base + path);
-    HttpResponse<byte[]> response = send(uri, mostBytes);
+    HttpResponse<byte[]> response = sendPatiently(uri, mostBytes);
     if (response.statusCode() != 200) {
       throw new MaintenanceException(
           "%s answered %d%s".formatted(uri, response.statusCode(), explain(response)));
@@ -87,6 +102,29 @@ public final class JsonApiClient {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private HttpResponse<byte[]> sendPatiently(URI uri, int mostBytes) {
+    for (int attempt = 1; attempt < attempts; attempt++) {
+      long pause = FIRST_PAUSE.toMillis() << (attempt - 1);
+      try {
+        HttpResponse<byte[]> response = send(uri, mostBytes);
+        reached = true;
+        if (!PASSING.contains(response.statusCode())) {
+          return response;
+        }
+        String seconds = response.headers().firstValue("Retry-After").orElse("");
+        pause = Math.max(pause, seconds.matches("[0-9]{1,6}") ? 1000 * Long.parseLong(seconds) : 0);
+      } catch (MaintenanceException e) {
+        // An address that has never answered is more likely wrong than busy.
+        if (!reached) {
+          throw e;
+        }
+      }
+      LockSupport.parkNanos(
+          TimeUnit.MILLISECONDS.toNanos(Math.min(pause, LONGEST_PAUSE.toMillis())));
+    }
+    return send(uri, mostBytes);
   }
 
   private HttpResponse<byte[]> send(URI uri, int mostBytes) {

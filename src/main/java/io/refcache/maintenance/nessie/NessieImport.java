@@ -9,57 +9,105 @@ import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
-import io.refcache.repository.CommitImporter;
+import io.refcache.repository.Repository;
+import io.refcache.store.ObjectStore;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ImportedRefs;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.store.postgres.Stores;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Copies a live Nessie, or what has changed in it since the last run, and compares both sides. */
+/**
+ * Copies a live Nessie, or what has changed in it since the last run. Refs move last, and only to
+ * commits whose contents were found equal on both sides.
+ */
 public final class NessieImport {
-  private NessieImport() {}
+  private final Stores stores;
+  private final NessieSource source;
+  private final Epoch epoch;
+  private final Progress progress;
+  private final ObjectRows rows;
+  private long repaired;
+
+  private NessieImport(Stores stores, NessieSource source, Epoch epoch, Progress progress) {
+    this.stores = stores;
+    this.source = source;
+    this.epoch = epoch;
+    this.progress = progress;
+    this.rows = new ObjectRows(stores.database());
+  }
 
   public static ImportReport run(Stores stores, NessieSource source, Progress progress) {
-    return Epoch.tryRun(stores.database(), epoch -> copy(stores, source, epoch, progress))
+    return Epoch.tryRun(
+            stores.database(), epoch -> new NessieImport(stores, source, epoch, progress).copy())
         .orElseThrow(MaintenanceException::busy);
   }
 
-  private static ImportReport copy(
-      Stores stores, NessieSource source, Epoch epoch, Progress progress) {
+  private ImportReport copy() {
     Map<String, String> configs = source.configs();
     List<NamedTip> refs = source.refs();
-    var rows = new ObjectRows(stores.database());
-    var importer = new CommitImporter(stores.objects()::findAll, made -> rows.stage(epoch, made));
+    List<Hash> tips = refs.stream().map(NamedTip::tip).toList();
     long commits;
     try (var files = new TempFiles()) {
-      commits = new HistoryCopy(source, rows, importer, files, progress).copy(tipsOf(refs));
+      commits =
+          new HistoryCopy(source, stores.objects(), new NewCommits(rows, epoch), files, progress)
+              .copy(tips);
     }
+    Set<Hash> incomplete = compareAndRepair(tips);
 
     var imported = new ImportedRefs(stores.database(), source.identity());
     imported.settle();
-    var plan = new RefPlan(stores, refs, imported.all());
+    var plan = new RefPlan(stores, refs, imported.all(), incomplete);
     StatementBatcher.of(plan.arriving()).forEach(imported::intend);
     StatementBatcher.of(plan.gone()).forEach(imported::intendToDelete);
     plan.apply(progress);
     imported.settle();
     List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), configs);
     new RepositoryRow(stores.database()).backdate(source.createdAt());
-
-    Set<Hash> differing =
-        new ContentComparison(stores, source).findDiffering(tipsOf(plan.uncompared()), progress);
-    plan.uncompared().stream()
-        .filter(ref -> differing.contains(ref.tip()))
-        .forEach(ref -> plan.note(ref.name(), ImportReport.Reason.CONTENTS_DIFFER, ref));
-    StatementBatcher.of(plan.uncompared()).forEach(imported::markCompared);
     plan.compareWith(source.refs());
-    return plan.report(commits, keptConfigs);
+    return plan.report(commits, repaired, keptConfigs);
   }
 
-  private static List<Hash> tipsOf(List<NamedTip> refs) {
-    return refs.stream().map(NamedTip::tip).toList();
+  /**
+   * Returns the tips that differ in the end. Each run compares all, since an earlier one may have
+   * had a token that saw less.
+   */
+  private Set<Hash> compareAndRepair(List<Hash> tips) {
+    var comparison =
+        new ContentComparison(repositoryOn(stores.objects()), stores.objects(), source);
+    if (comparison.findDiffering(tips, 1, progress).isEmpty()) {
+      return Set.of();
+    }
+    var uncached = new PostgresObjectStore(stores.database());
+    if (Repair.isSafe(stores)) {
+      repair(tips, uncached);
+    }
+    return new ContentComparison(repositoryOn(uncached), uncached, source)
+        .findDiffering(tips, tips.size(), progress);
+  }
+
+  private void repair(List<Hash> tips, ObjectStore uncached) {
+    try (var files = new TempFiles()) {
+      var repair = new Repair(uncached, repositoryOn(uncached), rows, epoch, files);
+      new HistoryCopy(source, uncached, repair, files, progress).copy(tips);
+      repaired = repair.replaced();
+    } finally {
+      stores.flushCaches().run();
+    }
+    if (!Repair.isSafe(stores)) {
+      throw new MaintenanceException(
+          "Someone committed here while earlier commits were being repaired, so that branch may lack"
+              + " tables. Assign it back to its last imported commit, and run the import again.");
+    }
+  }
+
+  private Repository repositoryOn(ObjectStore objects) {
+    return new Repository(
+        stores.refs(), objects, stores.description().defaultBranch(), Clock.systemUTC(), 1);
   }
 }

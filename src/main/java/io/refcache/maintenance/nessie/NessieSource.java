@@ -14,12 +14,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.DiffResponse;
 import org.projectnessie.model.EntriesResponse;
 import org.projectnessie.model.LogResponse;
 import org.projectnessie.model.NessieConfiguration;
+import org.projectnessie.model.Operation;
 import org.projectnessie.model.PaginatedResponse;
 import org.projectnessie.model.Reference;
 import org.projectnessie.model.ReferencesResponse;
@@ -90,14 +95,56 @@ public final class NessieSource {
     return entries;
   }
 
-  void entries(Hash commit, Consumer<List<EntriesResponse.Entry>> pages) {
-    String path = "/trees/@" + commit + "/entries?content=true&";
-    readPages(path, EntriesResponse.class, page -> pages.accept(page.getEntries()));
+  /** The contents of a commit, a page at a time. */
+  void contents(Hash commit, Consumer<Map<ContentKey, Content>> pages) {
+    readPages(
+        "/trees/@" + commit + "/entries?content=true&",
+        EntriesResponse.class,
+        page -> {
+          var contents = new HashMap<ContentKey, Content>();
+          for (EntriesResponse.Entry entry : page.getEntries()) {
+            Content content = entry.getContent();
+            if (content == null) {
+              throw new MaintenanceException(
+                  "The source lists '%s' without its content. Use a token that may read everything."
+                      .formatted(entry.getName()));
+            }
+            contents.put(entry.getName(), ContentIds.canonical(entry.getName(), content));
+          }
+          pages.accept(contents);
+        });
   }
 
-  void diff(Hash from, Hash to, Consumer<List<DiffResponse.DiffEntry>> pages) {
-    String path = "/trees/@" + from + "/diff/@" + to + "?";
-    readPages(path, DiffResponse.class, page -> pages.accept(page.getDiffs()));
+  /** What the keys that differ between two commits hold in the second, a page at a time. */
+  void changes(Hash from, Hash to, Consumer<Map<ContentKey, Optional<Content>>> pages) {
+    readPages(
+        "/trees/@" + from + "/diff/@" + to + "?",
+        DiffResponse.class,
+        page -> {
+          var changes = new HashMap<ContentKey, Optional<Content>>();
+          for (DiffResponse.DiffEntry diff : page.getDiffs()) {
+            Optional<Content> after = canonical(diff.getKey(), diff.getTo());
+            if (!after.equals(canonical(diff.getKey(), diff.getFrom()))) {
+              changes.put(diff.getKey(), after);
+            }
+          }
+          pages.accept(changes);
+        });
+  }
+
+  private static Optional<Content> canonical(ContentKey key, @Nullable Content content) {
+    return Optional.ofNullable(content).map(present -> ContentIds.canonical(key, present));
+  }
+
+  static List<Operation> operationsOf(LogResponse.LogEntry entry) {
+    return Objects.<List<Operation>>requireNonNullElse(entry.getOperations(), List.of()).stream()
+        .map(
+            operation ->
+                operation instanceof Operation.Put put
+                    ? Operation.Put.of(
+                        put.getKey(), ContentIds.canonical(put.getKey(), put.getContent()))
+                    : operation)
+        .toList();
   }
 
   static Hash idOf(LogResponse.LogEntry entry) {

@@ -13,18 +13,14 @@ import java.util.List;
  * notes what it intends, changes the refs, and settles; so does the next one, if it was killed.
  */
 public record ImportedRefs(Database database, String source) {
-  /** The state that an import last gave a ref, and whether its contents were found equal. */
-  public record Entry(NamedTip ref, boolean compared) {}
-
-  public List<Entry> all() {
+  /** The state that an import last gave each ref. */
+  public List<NamedTip> all() {
     return database.query(
         OTHER,
-        "select name, type, tip, compared from ${schema}.imported_refs where source = ?",
+        "select name, type, tip from ${schema}.imported_refs where source = ?",
         row ->
-            new Entry(
-                new NamedTip(
-                    row.getString(1), RefType.valueOf(row.getString(2)), Hash.of(row.getBytes(3))),
-                row.getBoolean(4)),
+            new NamedTip(
+                row.getString(1), RefType.valueOf(row.getString(2)), Hash.of(row.getBytes(3))),
         source);
   }
 
@@ -57,11 +53,5 @@ public record ImportedRefs(Database database, String source) {
   /** Turns the intents that came true into entries, and drops the others. */
   public void settle() {
     database.execute(OTHER, "select ${schema}.settle_import(?)", source);
-  }
-
-  public void markCompared(Collection<NamedTip> refs) {
-    String sql =
-        "update ${schema}.imported_refs set compared = true where source = ? and name = any (?)";
-    database.execute(OTHER, sql, source, refs.stream().map(NamedTip::name).toArray(String[]::new));
   }
 }

@@ -45,19 +45,27 @@ public record Schema(String name) {
    * one.
    *
    * @param configuredName null for the connection's current schema
+   * @param importing an import follows, so a new repository may lie beside Nessie's
    * @throws UnavailableException if a later attempt may succeed; IllegalStateException if not
    */
-  public static Schema migrate(ConnectionPool database, @Nullable String configuredName) {
+  public static Schema migrate(
+      ConnectionPool database, @Nullable String configuredName, boolean importing) {
     try (var pool = open(database, CHECK_TIMEOUT);
         Connection connection = pool.source().getConnection()) {
       var schema =
           new Schema(configuredName != null ? configuredName : currentSchemaOf(connection));
-      if (database.isReadOnly() && !schema.has(connection, 1)) {
-        throw new IllegalStateException(
-            "There is no repository in the schema " + schema.name + " at " + database + ".");
-      }
       // Flyway is a third of a start's time and memory, so it is loaded only when it has work.
-      if (!database.isReadOnly() && !schema.has(connection, MIGRATIONS.size())) {
+      if (schema.has(connection, MIGRATIONS.size())) {
+        return schema;
+      }
+      if (!schema.has(connection, 1)) {
+        NessieTables.refuse(connection, schema.name, importing);
+        if (database.isReadOnly()) {
+          throw new IllegalStateException(
+              "There is no repository in the schema " + schema.name + " at " + database + ".");
+        }
+      }
+      if (!database.isReadOnly()) {
         schema.applyMissing(database);
       }
       return schema;
@@ -122,7 +130,7 @@ public record Schema(String name) {
         && value(connection, applied, Integer.toString(version)) != null;
   }
 
-  private static @Nullable String value(Connection connection, String sql, String... parameters)
+  static @Nullable String value(Connection connection, String sql, String... parameters)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < parameters.length; i++) {
