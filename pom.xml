@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
+    <excludedGroups>long</excludedGroups>
     <nessie.version>0.110.0</nessie.version>
     <cel.version>0.6.0</cel.version>
     <surefire.version>3.5.4</surefire.version>
@@ -491,6 +492,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- The tests that take a minute or more each, and only those. -->
+      <id>long</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- The formatter check, Error Prone on all code and NullAway on src/main. Warnings fail. -->
       <id>lint</id>

@@ -1,13 +1,13 @@
-"""The code blocks of docs/engines.md, pointed at the servers of this run."""
+"""The code blocks of the manual, pointed at the servers of this run."""
 import os
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[3] / "docs" / "engines.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
-def blocks(heading):
-    section = PAGE.read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+def blocks(heading, page="engines.md"):
+    section = (DOCS / page).read_text().split(f"## {heading}\n")[1].split("\n##")[0]
     for written, variable in (
         ("http://localhost:19120", "REFCACHE_URL"),
         ("http://localhost:9100", "MINIO_URL"),
@@ -16,6 +16,10 @@ def blocks(heading):
     ):
         section = section.replace(written, os.environ[variable])
     return re.findall(r"(?ms)^```\w+\n(.*?)^```", section)
+
+
+def properties(block):
+    return dict(line.split("=", 1) for line in block.splitlines())
 
 
 def pyiceberg_catalog():

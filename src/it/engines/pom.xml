@@ -6,7 +6,7 @@
   <artifactId>engines</artifactId>
   <version>0</version>
   <packaging>pom</packaging>
-  <description>The jars of the engines that docs/engines.md sets up, one profile each.</description>
+  <description>The jars of the engines that the manual sets up, one profile each.</description>
 
   <properties>
     <flink.version>2.1.1</flink.version>
@@ -122,6 +122,30 @@
               <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>trino</id>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-root</artifactId>
+            <version>483</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+      <dependencies>
+        <dependency>
+          <groupId>io.trino</groupId>
+          <artifactId>trino-testing</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.trino</groupId>
+          <artifactId>trino-iceberg</artifactId>
         </dependency>
       </dependencies>
     </profile>

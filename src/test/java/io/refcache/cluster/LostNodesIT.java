@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the page, the document, the command and the metric say of a killed and a frozen node. */
@@ -31,6 +32,7 @@ class LostNodesIT {
   }
 
   @Test
+  @Tag("long")
   void thePageIsNotGreenUntilTheLostNodesReturn() {
     NodeProcess.startAll(survivor, killed, frozen);
     killed.api().commitTable("main", EMPTY, "table").ok();

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
@@ -54,6 +55,7 @@ class UsageWithRedisIT {
 
   @Test
   @Order(1)
+  @Tag("long")
   void aLiveClusterGrowsToSixShardsAndShrinksWithNoFailedRequestAndExactCounts() {
     UsageLoad load = load("resharding");
     try (Clients clients = busyClients(load)) {

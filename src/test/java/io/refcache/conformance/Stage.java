@@ -43,11 +43,9 @@ final class Stage {
   public static void main(String[] arguments) throws IOException {
     if (List.of(arguments).equals(List.of("engines"))) {
       var minio = new Minio();
-      System.exit(
-          minio.runEngines(
-                  "test_engines.py", minio.serve(new NodeProcess(TestDatabase.create())).start())
-              ? 0
-              : 1);
+      var node = minio.serve(new NodeProcess(TestDatabase.create())).start();
+      boolean passed = minio.runEngines("test_nessie_clients.py", node);
+      System.exit(minio.runEngines("test_engines.py", node) && passed ? 0 : 1);
     }
     var stage = new Stage();
     Stream.of(arguments).forEach(stage::read);

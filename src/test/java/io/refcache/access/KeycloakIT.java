@@ -1,0 +1,131 @@
+package io.refcache.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Ports;
+import io.refcache.testing.Reaper;
+import io.refcache.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.nessie.NessieCatalog;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The manual's set-up on a real Keycloak. */
+@Tag("long")
+class KeycloakIT {
+  private static final String VERSION = "26.4.7";
+  private static final Duration TOKEN_LIFE = Duration.ofSeconds(20);
+
+  @Test
+  void bothCatalogsSignInAndOutliveTheirFirstTokens() throws IOException {
+    int port = Ports.free();
+    String issuer = "http://127.0.0.1:" + port + "/realms/data";
+    List<String> blocks = blocksOfTheManual(issuer);
+    Process keycloak =
+        startKeycloak(
+            port,
+            blocks
+                .get(0)
+                .replace(
+                    "\"realm\": \"data\",",
+                    "\"realm\": \"data\", \"accessTokenLifespan\": "
+                        + TOKEN_LIFE.toSeconds()
+                        + ","));
+    Path warehouse = Reaper.temporaryFolder("warehouse");
+    try (var node = new NodeProcess(TestDatabase.create());
+        var nessie = new NessieCatalog();
+        var rest = new RESTCatalog()) {
+      node.set("nessie.server.authentication.enabled", true)
+          .set("quarkus.oidc.auth-server-url", issuer)
+          .set("quarkus.oidc.token.audience", "refcache")
+          .set("nessie.server.authorization.enabled", true)
+          .set("nessie.server.authorization.rules.admins", "'admins' in roles")
+          .set("nessie.catalog.warehouses.local.location", warehouse)
+          .start();
+      assertThat(node.api().ref("main").status()).isEqualTo(401);
+      nessie.initialize(
+          "nessie", properties(blocks.get(1), node.apiUrl(), "warehouse=" + warehouse));
+      rest.initialize("rest", properties(blocks.get(2), node.url() + "/iceberg", ""));
+
+      nessie.createNamespace(Namespace.of("first"));
+      rest.createNamespace(Namespace.of("second"));
+
+      await()
+          .during(TOKEN_LIFE.multipliedBy(2))
+          .atMost(TOKEN_LIFE.multipliedBy(3))
+          .pollInterval(Duration.ofSeconds(1))
+          .until(() -> nessie.listNamespaces().size() == 2 && rest.listNamespaces().size() == 2);
+    } finally {
+      keycloak.descendants().forEach(ProcessHandle::destroyForcibly);
+      keycloak.destroyForcibly();
+    }
+  }
+
+  private static List<String> blocksOfTheManual(String issuer) throws IOException {
+    String section =
+        Files.readString(Path.of("docs/access.md"))
+            .split("### Keycloak\n|### Other issuers\n", -1)[1];
+    return Pattern.compile("(?ms)^```\\w+\n(.*?)^```")
+        .matcher(section.replace("https://login.example.com/realms/data", issuer))
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+
+  private static Map<String, String> properties(String block, String uri, String more) {
+    return (block + "uri=" + uri + "\nio-impl=" + InMemoryFileIO.class.getName() + "\n" + more)
+        .lines()
+        .map(line -> line.split("=", 2))
+        .collect(toMap(pair -> pair[0], pair -> pair[1]));
+  }
+
+  private static Process startKeycloak(int port, String realm) throws IOException {
+    Path folder = Reaper.temporaryFolder("keycloak");
+    Process maven =
+        new ProcessBuilder(
+                "./mvnw",
+                "-B",
+                "-q",
+                "dependency:unpack",
+                "-Dartifact=org.keycloak:keycloak-quarkus-dist:" + VERSION + ":tar.gz",
+                "-DoutputDirectory=" + folder,
+                "-DmarkersDirectory=" + folder)
+            .redirectErrorStream(true)
+            .start();
+    assertThat(maven.inputReader(UTF_8).lines().toList()).noneMatch(line -> line.contains("ERROR"));
+    Path home = folder.resolve("keycloak-" + VERSION);
+    Files.writeString(
+        Files.createDirectories(home.resolve("data/import")).resolve("data-realm.json"), realm);
+    Path log = Path.of("target/keycloak.log");
+    var builder =
+        new ProcessBuilder(
+                "sh",
+                home.resolve("bin/kc.sh").toString(),
+                "start-dev",
+                "--import-realm",
+                "--http-host=127.0.0.1",
+                "--http-port=" + port)
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    builder.environment().put("JAVA_OPTS_APPEND", "-Xmx450m -XX:TieredStopAtLevel=1");
+    Process keycloak = Reaper.start(builder);
+    await("Keycloak, logging to " + log)
+        .atMost(Duration.ofMinutes(4))
+        .failFast(() -> !keycloak.isAlive())
+        .until(() -> Files.readString(log).contains("Listening on"));
+    return keycloak;
+  }
+}
