@@ -41,7 +41,7 @@ def compare_with_idle(
     measured = runs[-lab.options.rounds :]
     # Reads would look better if the commits fell behind.
     kept_up = statistics.median(commits.rate for commits, _ in measured)
-    require(lab.options.quick or kept_up >= 0.95 * COMMITS_PER_SECOND, f"{work}: only {kept_up:.0f} commits a second.")
+    lab.target(f"{work}: commits meanwhile", kept_up, "at least", 0.95 * COMMITS_PER_SECOND, "per second")
     if node > 0:
         each = sum(queries for _, queries in measured) / sum(commits.requests for commits, _ in measured)
         lab.target(f"{work}: its queries for each commit", each, "at most", 0.1)
