@@ -7,6 +7,8 @@
 {{- range $problem, $found := dict
   "jdbc.jdbcUrl is required, for example jdbc:postgresql://postgres:5432/refcache"
     (empty $values.jdbc.jdbcUrl)
+  "jdbc.jdbcUrl must name a PostgreSQL database, as jdbc:postgresql://postgres:5432/refcache does"
+    (not (regexMatch "^(jdbc:postgresql:.+)?$" (toString $values.jdbc.jdbcUrl)))
   "jdbc.jdbcUrl holds a password, which would be readable in a ConfigMap: put it in the Secret jdbc.secret.name"
     (regexMatch "[?&](ssl)?password=[^$]" (toString $values.jdbc.jdbcUrl))
   "redis.hosts holds a password, which would be readable in a ConfigMap: put it in the Secret redis.secret.name"

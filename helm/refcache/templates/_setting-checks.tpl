@@ -28,7 +28,8 @@ A line of files/settings.txt is a name, a prefix that ends in a dot, or a name a
 {{- $name := index . 2 -}}
 {{- $value := last . | toString | trim -}}
 {{- $flat := regexReplaceAll "[^a-z0-9]" (lower $name) "_" -}}
-{{- $known := not (regexMatch "^(refcache|nessie_version_store_persist|nessie_server_authorization)_" $flat) -}}
+{{- $known := not (regexMatch "^(refcache|nessie_version_store_persist|nessie_server_authorization|nessie_server_authentication)_" $flat) -}}
+{{- $known = or $known (eq $flat "nessie_server_authentication_anonymous_path_prefixes") -}}
 {{- range (first .).Files.Get "files/settings.txt" | trim | splitList "\n" -}}
   {{- $line := splitList " " . -}}
   {{- $listed := first $line | replace "." "_" | replace "-" "_" -}}
@@ -41,6 +42,8 @@ A line of files/settings.txt is a name, a prefix that ends in a dot, or a name a
 {{- $only := dict
   "nessie_version_store_type" (list "jdbc2" "jdbc")
   "nessie_version_store_persist_namespace_validation" (list "true")
+  "nessie_version_store_persist_jdbc_datasource" (list "default")
+  "quarkus_datasource_db_kind" (list "postgresql" "postgres" "pg" "pgsql")
   "nessie_server_authorization_type" (list "cel")
 -}}
 {{- with get $only $flat -}}

@@ -29,10 +29,6 @@ final class ImportCommand extends Task {
   /** About two minutes of pauses, which outlasts a restart of the source. */
   private static final int ATTEMPTS = 10;
 
-  private static final String REMEDY =
-      " Tables may be missing here. With a token that may read everything, import into a new"
-          + " refcache.database.schema, or run again once no ref is at a commit that was made here.";
-
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file that `export` wrote.")
   @Nullable Path file;
 
@@ -108,7 +104,7 @@ final class ImportCommand extends Task {
                     failed.get(0).name(),
                     failed.stream()
                             .anyMatch(each -> each.reason() == ImportReport.Reason.CONTENTS_DIFFER)
-                        ? REMEDY
+                        ? " Tables may be missing here. " + NessieImport.OWN_COMMITS
                         : ""));
   }
 }

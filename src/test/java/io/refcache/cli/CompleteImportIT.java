@@ -2,10 +2,17 @@ package io.refcache.cli;
 
 import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.refcache.maintenance.Progress;
+import io.refcache.maintenance.nessie.JsonApiClient;
+import io.refcache.maintenance.nessie.NessieImport;
+import io.refcache.maintenance.nessie.NessieSource;
+import io.refcache.node.Node;
+import io.refcache.node.TestNode;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
@@ -15,11 +22,13 @@ import io.refcache.testing.RewritingProxy;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -148,9 +157,50 @@ class CompleteImportIT {
       assertThat(ours.head("early")).isEqualTo(own);
 
       ours.assign("early", own, commits.get(3)).ok();
+      // It could still be restored or merged.
+      importFrom(nessie.root(), database).failedWith("cleanup --grace 0s");
+      Run.of(database.settings(), "cleanup", "--grace", "0s").succeeded();
       importFrom(nessie.root(), database).succeeded();
       assertThat(ours.keys("early")).contains("secret");
     }
+  }
+
+  @Test
+  void aRepairTakesInCommitsThatTheSourcesRefsNoLongerReach() {
+    var database = TestDatabase.create();
+    theirs.createBranch("brief", commits.get(4)).ok();
+    String brief = theirs.commitTable("brief", commits.get(4), "brief").hash();
+    importFrom(limited.root(), database).succeeded();
+    theirs.delete("brief", brief).ok();
+
+    importFrom(nessie.root(), database).succeeded();
+
+    try (var node = new NodeProcess(database).start()) {
+      node.api().merge("main", commits.get(4), "DETACHED", brief).ok();
+      assertThat(node.api().keys("main")).contains("brief", "secret");
+    }
+  }
+
+  @Test
+  void aCommitDuringARepairFailsThatRunAndEveryLaterOne() {
+    var database = TestDatabase.create();
+    importFrom(limited.root(), database).succeeded();
+    var source =
+        new NessieSource(
+            new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1), 1));
+    try (var node = new NodeProcess(database).start();
+        Node tool = TestNode.tool(database.settings())) {
+      Progress commitOnce =
+          (count, what) -> {
+            if ((count + what).equals("1commits copied")) {
+              node.api().commitTable("early", commits.get(3), "own").ok();
+            }
+          };
+
+      assertThatThrownBy(() -> NessieImport.run(tool.stores(), source, commitOnce))
+          .hasMessageContaining("since a repair began");
+    }
+    importFrom(nessie.root(), database).failedWith("since a repair began", "can lose tables");
   }
 
   @Test

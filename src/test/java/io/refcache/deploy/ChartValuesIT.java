@@ -256,7 +256,7 @@ class ChartValuesIT {
           replicaCount: -1                                    | /replicaCount
           cache: {capacityMb: 1Gi}                            | /cache/capacityMb
           redis: {clientType: sharded}                        | 'standalone'
-          jdbc: {jdbcUrl: 'postgres://host/db'}               | ^(jdbc:postgresql:
+          jdbc: {jdbcUrl: 'postgres://host/db'}               | must name a PostgreSQL database
           extraEnv: [{name: A, value: 1}]                     | want string
           networkPolicy: {monitoring: [{}]}                   | /networkPolicy/monitoring/0
           cleanup: {schedule: daily}                          | /cleanup/schedule

@@ -115,6 +115,7 @@ class NessieValuesIT {
         """
         image: {repository: projectnessie/nessie}
         service: {port: 8080}
+        jdbc: {jdbcUrl: "jdbc:mariadb://db/nessie"}
         advancedConfig: {nessie.version.store.persist.repository-id: mine, quarkus.http.port: 1}
         """;
 
@@ -132,6 +133,7 @@ class NessieValuesIT {
     assertThat(message)
         .contains(
             "Nessie's image",
+            "must name a PostgreSQL database",
             "for 8080, use service.portNumber",
             "use refcache.database.schema",
             "sets quarkus.http.port");
@@ -149,6 +151,10 @@ class NessieValuesIT {
     "nessie.server.authorization.type, CEL, true",
     "nessie.server.authorization.type, OTHER, false",
     "nessie.server.send-stacktrace-to-client, false, true",
+    "nessie.version.store.persist.jdbc.datasource, mariadb, false",
+    "nessie.server.authentication.enable, true, false",
+    "nessie.server.authentication.anonymous-path-prefixes, /tree, true",
+    "quarkus.datasource.db-kind, mariadb, false",
     "refcache.lease.term, 3s, true",
     "refcache.lease.terms, 3s, false"
   })

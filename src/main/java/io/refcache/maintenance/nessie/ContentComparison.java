@@ -72,8 +72,8 @@ final class ContentComparison {
           page ->
               check(
                   commit,
-                  page.keySet().stream()
-                      .collect(toMap(key -> key, key -> Optional.of(page.get(key))))));
+                  page.entrySet().stream()
+                      .collect(toMap(Map.Entry::getKey, each -> Optional.of(each.getValue())))));
     } else {
       source.changes(base, commit, page -> check(commit, page));
     }

@@ -1,11 +1,13 @@
 package io.refcache.maintenance.nessie;
 
+import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.ConfigCopy;
 import io.refcache.maintenance.ImportReport;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.RefPlan;
 import io.refcache.maintenance.StatementBatcher;
+import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
@@ -15,6 +17,7 @@ import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ImportedRefs;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.PostgresObjectStore;
+import io.refcache.store.postgres.RepairStatements;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.store.postgres.Stores;
 import java.time.Clock;
@@ -27,11 +30,19 @@ import java.util.Set;
  * commits whose contents were found equal on both sides.
  */
 public final class NessieImport {
+  /** How to go on where commits that were made here stand in the way of a repair. */
+  public static final String OWN_COMMITS =
+      "With a token that may read everything, import into a new refcache.database.schema. Or give up"
+          + " the commits that were made here: assign their refs back, run cleanup --grace 0s, and import again.";
+
+  private static final String UNFINISHED =
+      "Only some commits are repaired, so a commit or merge here can lose tables until an import succeeds.";
   private final Stores stores;
   private final NessieSource source;
   private final Epoch epoch;
   private final Progress progress;
   private final ObjectRows rows;
+  private final RepairStatements repairs;
   private long repaired;
 
   private NessieImport(Stores stores, NessieSource source, Epoch epoch, Progress progress) {
@@ -40,6 +51,7 @@ public final class NessieImport {
     this.epoch = epoch;
     this.progress = progress;
     this.rows = new ObjectRows(stores.database());
+    this.repairs = new RepairStatements(stores.database(), epoch);
   }
 
   public static ImportReport run(Stores stores, NessieSource source, Progress progress) {
@@ -80,29 +92,41 @@ public final class NessieImport {
   private Set<Hash> compareAndRepair(List<Hash> tips) {
     var comparison =
         new ContentComparison(repositoryOn(stores.objects()), stores.objects(), source);
-    if (comparison.findDiffering(tips, 1, progress).isEmpty()) {
+    if (!repairs.isUnfinished() && comparison.findDiffering(tips, 1, progress).isEmpty()) {
       return Set.of();
     }
     var uncached = new PostgresObjectStore(stores.database());
-    if (Repair.isSafe(stores)) {
-      repair(tips, uncached);
+    try {
+      repair(uncached);
+    } catch (MaintenanceException e) {
+      throw repairs.isUnfinished()
+          ? new MaintenanceException(e.getMessage() + " " + UNFINISHED, e)
+          : e;
+    }
+    if (repairs.isUnfinished()) {
+      throw new MaintenanceException(
+          "Someone has committed here since a repair began. " + UNFINISHED + " " + OWN_COMMITS);
     }
     return new ContentComparison(repositoryOn(uncached), uncached, source)
         .findDiffering(tips, tips.size(), progress);
   }
 
-  private void repair(List<Hash> tips, ObjectStore uncached) {
+  private void repair(ObjectStore uncached) {
     try (var files = new TempFiles()) {
-      var repair = new Repair(uncached, repositoryOn(uncached), rows, epoch, files);
-      new HistoryCopy(source, uncached, repair, files, progress).copy(tips);
+      DiskQueue<CommitEntry> commits = Repair.findCommits(rows, files).orElse(null);
+      if (commits == null) {
+        return;
+      }
+      var repair = new Repair(repositoryOn(uncached), rows, epoch, files);
+      var copy = new HistoryCopy(source, uncached, repair, files, progress);
+      while (!commits.isEmpty()) {
+        copy.copy(commits.poll(StatementBatcher.SIZE).stream().map(CommitEntry::id).toList());
+      }
       repaired = repair.replaced();
-    } finally {
-      stores.flushCaches().run();
-    }
-    if (!Repair.isSafe(stores)) {
-      throw new MaintenanceException(
-          "Someone committed here while earlier commits were being repaired, so that branch may lack"
-              + " tables. Assign it back to its last imported commit, and run the import again.");
+      if (repairs.isUnfinished()) {
+        stores.flushCaches().run();
+        Repair.findCommits(rows, files).ifPresent(noneMadeHere -> repairs.finish());
+      }
     }
   }
 

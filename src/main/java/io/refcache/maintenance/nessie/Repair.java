@@ -4,65 +4,81 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.StatementBatcher;
+import io.refcache.maintenance.ObjectLink;
+import io.refcache.maintenance.ObjectLoader;
+import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSet;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
-import io.refcache.model.Ref;
-import io.refcache.model.RefQuery;
 import io.refcache.repository.KeyRange;
 import io.refcache.repository.Repository;
-import io.refcache.store.ObjectStore;
+import io.refcache.store.postgres.CleanupStatements;
+import io.refcache.store.postgres.CleanupStatements.Row;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.Stores;
+import io.refcache.store.postgres.RepairStatements;
+import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.LogResponse.LogEntry;
 import org.projectnessie.model.Operation;
 
 /**
- * Takes all commits again, in place of those that an earlier import saw only in part. An imported
- * commit's id is not its digest, so it can keep it. Parents come first: if this is cut short, the
- * tips still differ, and the next run begins again.
+ * Takes every stored commit again, in place of what an earlier import saw only in part. An imported
+ * commit's id is not its digest, so it can keep it.
+ *
+ * <p>It must be every one. Beside a repaired parent, a commit that was left out would seem to have
+ * deleted the keys that it never had, and a merge would carry that on. So there is no repair while
+ * a commit that was made here is stored, and one that was cut short is taken up by the next run.
  */
 final class Repair implements HistoryCopy.Target {
-  private final ObjectStore objects;
+
   private final Repository stored;
   private final ObjectRows rows;
   private final Epoch epoch;
+  private final RepairStatements statements;
   private final DiskSet seen;
   private long replaced;
 
-  /** Neither {@code objects} nor {@code stored} may cache, since commits change under them. */
-  Repair(ObjectStore objects, Repository stored, ObjectRows rows, Epoch epoch, TempFiles files) {
-    this.objects = objects;
+  /** {@code stored} must not cache, since commits change under it. */
+  Repair(Repository stored, ObjectRows rows, Epoch epoch, TempFiles files) {
+
     this.stored = stored;
     this.rows = rows;
     this.epoch = epoch;
+    this.statements = new RepairStatements(rows.database(), epoch);
     this.seen = new DiskSet(files);
   }
 
-  /**
-   * A commit that was made here cannot change. On a repaired parent, it would seem to have deleted
-   * the keys that it never had, and a merge would carry that on.
-   */
-  static boolean isSafe(Stores stores) {
-    List<Hash> tips =
-        stores.refs().list(RefQuery.ALL).refs().stream()
-            .map(Ref::tip)
-            .filter(tip -> !tip.isEmpty())
-            .distinct()
-            .toList();
-    return StatementBatcher.of(tips).stream()
-        .flatMap(batch -> stores.objects().findAll(batch).values().stream())
-        .allMatch(tip -> ((Commit) tip).nonce() == Commit.IMPORTED);
+  /** All stored commits, whether or not a ref reaches them. Empty if one was made here. */
+  static Optional<DiskQueue<CommitEntry>> findCommits(ObjectRows rows, TempFiles files) {
+    var listing = new CleanupStatements(rows.database());
+    OffsetDateTime now = listing.timeAgo(Duration.ZERO);
+    var commits = new DiskQueue<>(files, CommitEntry.CODEC);
+    var repairable = new AtomicBoolean(true);
+    var loader = new ObjectLoader(rows, damage -> repairable.set(false));
+    List<Row> page = listing.rowsAfter(null, now, 0);
+    while (!page.isEmpty() && repairable.get()) {
+      loader.load(
+          page.stream().filter(Row::isCommit).map(row -> new ObjectLink(row.id(), null)).toList(),
+          found -> {
+            Commit commit = (Commit) found.object();
+            repairable.compareAndSet(true, commit.nonce() == Commit.IMPORTED);
+            commits.add(CommitEntry.of(commit, 0));
+          });
+      page = listing.rowsAfter(page.get(page.size() - 1).id(), now, 0);
+    }
+    return repairable.get() ? Optional.of(commits) : Optional.empty();
   }
 
   long replaced() {
@@ -78,9 +94,7 @@ final class Repair implements HistoryCopy.Target {
   @Override
   public void admit(LogEntry entry, long inheritedKeys) {
     Hash id = NessieSource.idOf(entry);
-    if (objects.find(id).isEmpty()) {
-      return;
-    }
+
     LogEntry before = stored.history(id, id, true).next();
     Set<ContentKey> keys = keysOf(entry);
     if (!parentsOf(before).equals(parentsOf(entry))
@@ -99,8 +113,8 @@ final class Repair implements HistoryCopy.Target {
     Map<Boolean, List<EncodedObject>> commits =
         made.stream().collect(partitioningBy(each -> each.object() instanceof Commit));
     rows.stage(epoch, requireNonNull(commits.get(false)));
-    replaced += rows.replace(epoch, requireNonNull(commits.get(true)));
-    rows.stage(epoch, requireNonNull(commits.get(true)));
+    replaced += statements.replace(requireNonNull(commits.get(true)));
+
     requireNonNull(commits.get(true)).forEach(commit -> seen.add(commit.object().id().toBytes()));
   }
 

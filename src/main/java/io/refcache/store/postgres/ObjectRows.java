@@ -74,28 +74,4 @@ public record ObjectRows(Database database) {
       throw Epoch.ended();
     }
   }
-
-  /**
-   * Gives stored objects other bytes, and returns how many changed. The same statement tells the
-   * caches to drop what they have, so that they do even if the caller is killed.
-   */
-  public int replace(Epoch epoch, List<EncodedObject> objects) {
-    var columns = Columns.Objects.of(objects);
-    String sql =
-        """
-        with own as (
-          update ${schema}.repository set cache_generation = gen_random_uuid()
-          where epoch = ? returning epoch),
-        replaced as (
-          update ${schema}.objs as stored set data = new.data, epoch = own.epoch, written_at = now()
-          from own, unnest(?::bytea[], ?::bytea[]) as new (id, data)
-          where stored.id = new.id and stored.data <> new.data returning 1)
-        select (select count(*) from replaced) from own
-        """;
-    return database
-        .query(CHANGE, sql, row -> row.getInt(1), epoch.number(), columns.ids, columns.contents)
-        .stream()
-        .findAny()
-        .orElseThrow(Epoch::ended);
-  }
 }

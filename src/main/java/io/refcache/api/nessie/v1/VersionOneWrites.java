@@ -32,7 +32,7 @@ import org.projectnessie.model.Reference;
 @Singleton
 final class VersionOneWrites {
   /** A new ref's name is in the body, which must therefore be read on the event loop. */
-  private static final int MAX_NEW_REFERENCE_BYTES = 64 * 1024;
+  private static final int MAX_NEW_REFERENCE_BYTES = 4096;
 
   private final Revisions revisions;
   private final TreeWrite.Runner writes;

@@ -142,8 +142,10 @@ class VersionOneIT {
             v1.post(merge, Map.of("fromRefName", "main", "fromHash", EMPTY, "dry_run", true))
                 .body())
         .contains("unknown field 'dry_run'");
-    assertThat(v1.post("/trees/tree", Map.of("type", "TAG", "name", "x".repeat(70_000))).status())
+    assertThat(v1.post("/trees/tree", Map.of("type", "TAG", "name", "x".repeat(5000))).status())
         .isEqualTo(413);
+    assertThat(v1.post("/trees/tree", Map.of("type", "TAG", "name", "x".repeat(4000))).status())
+        .isEqualTo(400);
   }
 
   private String branch(String name) {
