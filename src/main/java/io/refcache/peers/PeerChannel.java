@@ -29,12 +29,13 @@ final class PeerChannel {
   private static final long LINGER_MILLIS = 5;
 
   private static final int MOST_WAITING = 500;
-  private static final int MOST_UNSENT_BYTES = 1 << 20;
+  private static final int MOST_UNREAD_BYTES = 1 << 20;
 
   /** Past this, releases go without objects, behind which holds would wait. */
   private static final int BACKLOG_BYTES = 64 * 1024;
 
-  private record Unanswered(CompletableFuture<ChannelMessages.Reply> reply, long sentAt) {}
+  private record Unanswered(
+      CompletableFuture<ChannelMessages.Reply> reply, long sentAt, long bytesBefore) {}
 
   private final NetSocket socket;
   private final Context context;
@@ -47,7 +48,10 @@ final class PeerChannel {
   private final Queue<Unanswered> unanswered = new ArrayDeque<>();
   private boolean deadlineIsWatched;
   private long lastSentAt;
-  private int unsentBytes;
+  private long sentBytes;
+
+  /** What the replies show the peer to have read. Vert.x never completes this socket's writes. */
+  private long readBytes;
 
   /** Call on {@code context}, which must be the socket's. */
   PeerChannel(NetSocket socket, Context context, Duration timeout, Runnable onClose) {
@@ -74,7 +78,7 @@ final class PeerChannel {
     boolean taken =
         onContext(
             () -> {
-              unanswered.add(new Unanswered(reply, System.nanoTime()));
+              unanswered.add(new Unanswered(reply, System.nanoTime(), sentBytes));
               send(null, hold);
               watchDeadline();
             });
@@ -125,20 +129,22 @@ final class PeerChannel {
     if (release != null) {
       releases.add(release);
     }
-    if (closed || unsentBytes > MOST_UNSENT_BYTES) {
+    long backlog = sentBytes - readBytes;
+    if (closed || backlog > MOST_UNREAD_BYTES) {
       close(new IOException("the connection takes no more"));
     } else {
       lastSentAt = System.nanoTime();
-      Buffer message = ChannelMessages.encode(releases, hold, unsentBytes < BACKLOG_BYTES);
-      int length = message.length();
-      unsentBytes += length;
-      socket.write(message).onComplete(written -> unsentBytes -= length);
+      Buffer message = ChannelMessages.encode(releases, hold, backlog < BACKLOG_BYTES);
+      sentBytes += message.length();
+      socket.write(message);
     }
   }
 
   private void answered(Buffer message) {
     ChannelMessages.Reply reply = ChannelMessages.reply(message);
-    unanswered.remove().reply().complete(reply);
+    Unanswered oldest = unanswered.remove();
+    readBytes = oldest.bytesBefore();
+    oldest.reply().complete(reply);
   }
 
   /** One timer for all holds, which are usually answered long before it ends. */

@@ -26,6 +26,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -90,7 +91,7 @@ class RefCacheTest {
 
   @Test
   void aReleaseBringsTheTipAndItsObjectsToANodeThatReadsTheRef() {
-    var table = ObjectCodec.encodeContent(Namespace.of("pushed"));
+
     a.advance("pushed");
     // The first holds go as requests, while the channel is being opened.
     await()
@@ -103,11 +104,18 @@ class RefCacheTest {
             });
     double objectQueries = b.metric("refcache.database.queries", "kind", "objects");
 
-    var move = RefUpdate.move(a.refs().find("pushed").orElseThrow(), table.object().id());
-    a.refs().apply(new Change(List.of(move), List.of(table), Set.of(), List.of()));
+    // More in all than may be under way at once.
+    for (int i = 0; i < 50; i++) {
+      var table =
+          ObjectCodec.encodeContent(Namespace.of(Map.of("text", "x".repeat(30_000)), "pushed" + i));
+      var move = RefUpdate.move(a.refs().find("pushed").orElseThrow(), table.object().id());
+      // Its small cache would refuse some.
+      ((CachingObjectStore) b.node().objects()).flush();
+      a.refs().apply(new Change(List.of(move), List.of(table), Set.of(), List.of()));
 
-    await().until(() -> b.node().refCache().peek("pushed") != null);
-    assertThat(b.node().objects().find(table.object().id())).contains(table.object());
+      await().until(() -> b.node().refCache().peek("pushed") != null);
+      assertThat(b.node().objects().find(table.object().id())).contains(table.object());
+    }
     assertThat(b.metric("refcache.database.queries", "kind", "objects")).isEqualTo(objectQueries);
 
     Ref unread = a.advance("unread");
