@@ -256,7 +256,10 @@ class ReleasedApiIT {
     if (status >= 400 || released.body().contains("\"conflictType\"")) {
       assertKeepsValues(what, released.json(), current.json());
     } else {
-      assertThat(current.body()).as(what).isEqualTo(released.body());
+      // The release does not serve API v1. The range of versions may widen.
+      String expected =
+          released.body().replace("\"minSupportedApiVersion\":2", "\"minSupportedApiVersion\":1");
+      assertThat(current.body()).as(what).isEqualTo(expected);
     }
     return current;
   }
