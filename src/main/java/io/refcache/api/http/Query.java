@@ -56,7 +56,7 @@ public final class Query {
   }
 
   /** The name by which the client knows a parameter. */
-  public String spelt(String name) {
+  private String spelt(String name) {
     return spellings.getOrDefault(name, name);
   }
 

@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.refcache.api.http.ApiException;
 import java.io.IOException;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;
 
@@ -54,7 +53,7 @@ public final class NessieJson {
       }
       return value;
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-      throw ApiException.badRequest(JsonFailures.explain(e), e);
+      throw badRequest(JsonFailures.explain(e), e);
     }
   }
 

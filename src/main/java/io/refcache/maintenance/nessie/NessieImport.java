@@ -117,7 +117,7 @@ public final class NessieImport {
       if (commits == null) {
         return;
       }
-      var repair = new Repair(repositoryOn(uncached), rows, epoch, files);
+      var repair = new Repair(repositoryOn(uncached), rows, repairs, files);
       var copy = new HistoryCopy(source, uncached, repair, files, progress);
       while (!commits.isEmpty()) {
         copy.copy(commits.poll(StatementBatcher.SIZE).stream().map(CommitEntry::id).toList());

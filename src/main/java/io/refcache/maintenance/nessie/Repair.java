@@ -18,7 +18,6 @@ import io.refcache.repository.KeyRange;
 import io.refcache.repository.Repository;
 import io.refcache.store.postgres.CleanupStatements;
 import io.refcache.store.postgres.CleanupStatements.Row;
-import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.RepairStatements;
 import java.time.Duration;
@@ -42,21 +41,18 @@ import org.projectnessie.model.Operation;
  * a commit that was made here is stored, and one that was cut short is taken up by the next run.
  */
 final class Repair implements HistoryCopy.Target {
-
   private final Repository stored;
   private final ObjectRows rows;
-  private final Epoch epoch;
+
   private final RepairStatements statements;
   private final DiskSet seen;
   private long replaced;
 
   /** {@code stored} must not cache, since commits change under it. */
-  Repair(Repository stored, ObjectRows rows, Epoch epoch, TempFiles files) {
-
+  Repair(Repository stored, ObjectRows rows, RepairStatements statements, TempFiles files) {
     this.stored = stored;
     this.rows = rows;
-    this.epoch = epoch;
-    this.statements = new RepairStatements(rows.database(), epoch);
+    this.statements = statements;
     this.seen = new DiskSet(files);
   }
 
@@ -112,7 +108,7 @@ final class Repair implements HistoryCopy.Target {
   public void store(List<EncodedObject> made) {
     Map<Boolean, List<EncodedObject>> commits =
         made.stream().collect(partitioningBy(each -> each.object() instanceof Commit));
-    rows.stage(epoch, requireNonNull(commits.get(false)));
+    rows.stage(statements.epoch(), requireNonNull(commits.get(false)));
     replaced += statements.replace(requireNonNull(commits.get(true)));
 
     requireNonNull(commits.get(true)).forEach(commit -> seen.add(commit.object().id().toBytes()));

@@ -31,15 +31,13 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.util.EnumMap;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes every request under {@code /api/v1} off the router, on the event loop. */
 @Singleton
 final class VersionOneHandler implements Handler<RoutingContext> {
-  private final Map<Route, Endpoint> endpoints = new EnumMap<>(Route.class);
+  private final Map<Route, Endpoint> endpoints;
   private final VersionOneProtocol protocol;
   private final RepositoryDescription description;
   private final Revisions revisions;
@@ -71,10 +69,7 @@ final class VersionOneHandler implements Handler<RoutingContext> {
     this.writes = writes;
     this.callers = callers;
     this.maxBodyBytes = limits.maxBodyBytes();
-    for (Route route : Route.values()) {
-      endpoints.put(
-          route, new Endpoint(protocol, route.name().toLowerCase(Locale.ROOT), meters, budget));
-    }
+    this.endpoints = Endpoint.ofEach(Route.class, protocol, meters, budget);
   }
 
   void mount(@Observes NodeStarted started) {

@@ -32,9 +32,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.api.v2.params.Merge;
@@ -46,7 +44,7 @@ import org.projectnessie.model.SingleReferenceResponse;
 /** Takes every request under {@code /api/v2/trees} off the router, on the event loop. */
 @Singleton
 final class TreesHandler implements Handler<RoutingContext> {
-  private final Map<Route, Endpoint> endpoints = new EnumMap<>(Route.class);
+  private final Map<Route, Endpoint> endpoints;
   private final TreeReads reads;
   private final ReadService readService;
   private final TreeWrite.Runner writes;
@@ -73,10 +71,7 @@ final class TreesHandler implements Handler<RoutingContext> {
     this.watches = watches;
     this.callers = callers;
     this.maxBodyBytes = limits.maxBodyBytes();
-    for (Route route : Route.values()) {
-      endpoints.put(
-          route, new Endpoint(protocol, route.name().toLowerCase(Locale.ROOT), meters, budget));
-    }
+    this.endpoints = Endpoint.ofEach(Route.class, protocol, meters, budget);
   }
 
   void mount(@Observes NodeStarted started) {
