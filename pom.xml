@@ -360,6 +360,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Its reader, for data files in Avro. Parquet and ORC would need Hadoop. -->
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-data</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-nessie</artifactId>
       <version>${iceberg.version}</version>

@@ -64,12 +64,12 @@ def bare_jar(build: bool) -> Path:
     return jar
 
 
-def reference_arguments() -> list[str]:
-    """Builds Iceberg's reference server, and returns what starts it."""
+def reference_arguments(program: str = "ReferenceServer") -> list[str]:
+    """Builds the programs on Iceberg's library, and returns what starts one."""
     project = ROOT / "bench" / "reference"
     maven("-f", str(project), "compile", "dependency:build-classpath")
     libraries = (project / "target" / "classpath").read_text()
-    return ["-cp", f"{project}/target/classes:{libraries}", "io.refcache.reference.ReferenceServer"]
+    return ["-cp", f"{project}/target/classes:{libraries}", f"io.refcache.reference.{program}"]
 
 
 def with_class_archive(jar: Path, jdk: Path) -> list[str]:

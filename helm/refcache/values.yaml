@@ -258,6 +258,45 @@ cleanup:
     limits:
       memory: 1Gi
 
+# A CronJob that removes old snapshots from the tables of the default branch. It deletes no file.
+expireSnapshots:
+  enabled: false
+  schedule: "17 1 * * *"
+  # With neither, each table's own properties decide, and else Iceberg's default of 5 days.
+  olderThan: ""
+  retainLast: null
+  extraArgs: []
+  activeDeadlineSeconds: 21600
+  tmpSizeLimit: 16Gi
+  podAnnotations: {}
+  resources:
+    requests:
+      cpu: 250m
+      memory: 1Gi
+    limits:
+      memory: 1Gi
+
+# A CronJob that finds the table files that nothing needs. Schedule it apart from cleanup.
+fileGc:
+  enabled: false
+  schedule: "17 11 * * *"
+  # Commits of this time stay readable.
+  keep: 30d
+  # From condemning a file to deleting it. Longer than any job runs.
+  wait: 3d
+  # Until this is true, it only reports.
+  delete: false
+  extraArgs: []
+  activeDeadlineSeconds: 21600
+  tmpSizeLimit: 16Gi
+  podAnnotations: {}
+  resources:
+    requests:
+      cpu: 250m
+      memory: 1Gi
+    limits:
+      memory: 1Gi
+
 # For `helm test`: any image with sh and curl. CRI-O may refuse a name without its registry.
 test:
   image: docker.io/curlimages/curl:8.11.1

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import busy, delays, iceberg, usage
+from . import busy, delays, iceberg, table_files, usage
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -47,6 +47,8 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "deep-history": cold.deep_history,
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
+    "merge-table": table_files.merge_table,
+    "gc": table_files.collect,
     "long-history": lifecycle.long_history,
     "commands": lifecycle.commands,
     "command-limits": lifecycle.command_limits,

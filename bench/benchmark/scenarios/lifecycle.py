@@ -149,8 +149,8 @@ def measure(lab: Lab, fill: Fill, size: int, unit: str) -> dict[str, CommandRun]
     return runs
 
 
-def run_command(lab: Lab, database: Database, *arguments: str) -> CommandRun:
-    settings = database.settings("quarkus.datasource")
+def run_command(lab: Lab, database: Database, *arguments: str, more: dict[str, str] | None = None) -> CommandRun:
+    settings = database.settings("quarkus.datasource") | (more or {})
     java = [str(lab.options.jdk / "bin" / "java"), f"-Xmx{HEAP}", "-Djava.io.tmpdir=/var/tmp"]
     start = time.monotonic()
     most = 0

@@ -46,4 +46,4 @@ httproute.enabled:
   instead: use ingress, or make an HTTPRoute of your own to the Service
 gc.enabled:
   accepts: [false]
-  instead: remove it; cleanup.enabled deletes old catalog history, but no table files
+  instead: remove it; fileGc deletes table files, and cleanup old catalog history

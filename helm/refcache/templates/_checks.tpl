@@ -46,7 +46,7 @@
 {{- end -}}
 {{- /* What a node takes, but for a bare number and for 15M, which may be meant as days or months. */ -}}
 {{- $durations := "^(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]{0,9})?s)?)$" -}}
-{{- range $name, $duration := dict "cache.referenceTtl" $values.cache.referenceTtl "cache.referenceNegativeTtl" $values.cache.referenceNegativeTtl "cleanup.grace" $values.cleanup.grace -}}
+{{- range $name, $duration := dict "cache.referenceTtl" $values.cache.referenceTtl "cache.referenceNegativeTtl" $values.cache.referenceNegativeTtl "cleanup.grace" $values.cleanup.grace "fileGc.keep" ($values.fileGc).keep "fileGc.wait" ($values.fileGc).wait "expireSnapshots.olderThan" ($values.expireSnapshots).olderThan -}}
 {{- $text := toString $duration | nospace -}}
 {{- if and $duration (or (not (regexMatch $durations (lower $text))) (regexMatch "^([0-9]+M|.*[tT])?$" $text)) -}}
 {{- $problems = append $problems (printf "%s is %v, but must be a duration with its unit, such as 15m, 1h30m, 7d or PT15M" $name $duration) -}}

@@ -50,7 +50,7 @@ ends in a digest, so that two releases never collide. Release names may have dot
 {{- .Values.serviceAccount.name | default (.Values.serviceAccount.create | ternary (include "refcache.fullname" .) "default") -}}
 {{- end -}}
 
-{{/* Takes the root context and a component, which keeps cleanup and test pods out of the Services. */}}
+{{/* Takes the root context and a component, which keeps job and test pods out of the Services. */}}
 {{- define "refcache.selector" -}}
 {{- $root := first . -}}
 app.kubernetes.io/name: {{ include "refcache.name" $root | quote }}

@@ -19,7 +19,7 @@ securityContext:
 {{- end }}
 {{- end -}}
 
-{{/* The rest is shared by the server and the cleanup job, which read the same settings. */}}
+{{/* The rest is shared by the server and the jobs, which read the same settings. */}}
 
 {{/* Takes the root context and the size of /tmp. */}}
 {{- define "refcache.volumes" -}}

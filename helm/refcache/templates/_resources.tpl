@@ -35,7 +35,3 @@ side that still has its default then follows the other.
 {{- define "refcache.serverResources" -}}
 {{- include "refcache.resources" (list "resources" .Values.resources "500m" "1536Mi") -}}
 {{- end -}}
-
-{{- define "refcache.cleanupResources" -}}
-{{- include "refcache.resources" (list "cleanup.resources" .Values.cleanup.resources "250m" "1Gi") -}}
-{{- end -}}

@@ -24,10 +24,10 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "refcache.selector" (list . "server") | nindent 14 }}
-        {{- if .Values.cleanup.enabled }}
+        {{- range $name, $job := include "refcache.jobs" . | fromYaml }}
         - podSelector:
             matchLabels:
-              {{- include "refcache.selector" (list . "cleanup") | nindent 14 }}
+              {{- include "refcache.selector" (list $ $name) | nindent 14 }}
         {{- end }}
         {{- with .Values.networkPolicy.monitoring }}
         {{- toYaml . | nindent 8 }}

@@ -110,6 +110,36 @@ class Engines(EngineTest):
         self.assertIn("by_js", output)
         self.assertEqual(self.catalog.load_table("shop.by_js").schema().column_names, ["engine"])
 
+    def test_6_two_branches_write_to_one_table(self):
+        """Spark loads on a branch. Meanwhile PyIceberg appends to main, which Spark then compacts."""
+        settings = manual.properties(manual.blocks("Spark")[0])
+        first = pa.table({"engine": ["first"]})
+        table = self.catalog.create_table("shop.merged", first.schema)
+        table.append(first)
+        self.spark(settings, [
+            "CREATE BRANCH load IN lake FROM main",
+            "USE REFERENCE load IN lake",
+            "INSERT INTO lake.shop.merged VALUES ('spark')",
+            "ALTER TABLE lake.shop.merged ADD COLUMN city string",
+        ])
+        table.append(pa.table({"engine": ["pyiceberg"]}))
+        *_, on_main, _, _, on_branch = self.spark(settings, [
+            "CALL lake.system.rewrite_data_files(table => 'shop.merged', options => map('rewrite-all', 'true'))",
+            "MERGE BRANCH load INTO main IN lake",
+            "INSERT INTO lake.shop.`merged@load` VALUES ('again', 'Oslo')",
+            "MERGE BRANCH load INTO main IN lake",
+            "SELECT engine FROM lake.shop.merged",
+            "INSERT INTO lake.shop.`merged@load` VALUES ('later', 'Rome')",
+            "MERGE BRANCH main INTO load IN lake",
+            "SELECT engine FROM lake.shop.`merged@load`",
+        ])
+
+        self.assertCountEqual(on_main, ["first", "spark", "pyiceberg", "again"])
+        self.assertCountEqual(on_branch, [*on_main, "later"])
+        read = self.catalog.load_table("shop.merged").scan(row_filter="city = 'Oslo'").to_arrow()
+        self.assertEqual(read.column("engine").to_pylist(), ["again"])
+        self.assertCountEqual(self.rows("shop.merged"), on_main)
+
     def rows(self, table=TABLE):
         return self.catalog.load_table(table).scan().to_arrow().column("engine").to_pylist()
 

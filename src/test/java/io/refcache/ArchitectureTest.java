@@ -19,6 +19,7 @@ class ArchitectureTest {
           "cli",
           "admin",
           "api",
+          "gc",
           "tables",
           "warehouse",
           "access",

@@ -28,6 +28,8 @@ import picocli.CommandLine.TypeConversionException;
       ExportCommand.class,
       VerifyCommand.class,
       CleanupCommand.class,
+      ExpireCommand.class,
+      GcCommand.class,
       Commands.Refs.class,
       StatusCommand.class
     })

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param failure why the command fails all the same; null if it does not
  */
 record Outcome(Object json, List<String> lines, @Nullable String failure) {
+  /** Of a command that has printed its items as they came. */
+  static final Outcome PRINTED = new Outcome(List.of(), List.of(), null);
+
   static Outcome of(Object json, String line) {
     return new Outcome(json, List.of(line), null);
   }

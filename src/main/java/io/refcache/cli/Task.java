@@ -13,6 +13,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What all commands share: the result on standard output, progress and failure on the other. */
@@ -43,6 +44,8 @@ abstract class Task implements Callable<Integer>, Progress {
     Outcome outcome;
     try {
       outcome = run(((Commands) spec.root().userObject()).environment);
+    } catch (ParameterException e) {
+      throw e;
     } catch (Exception | VirtualMachineError | LinkageError e) {
       if (verbose) {
         e.printStackTrace(err);
@@ -50,7 +53,7 @@ abstract class Task implements Callable<Integer>, Progress {
       String failure = Text.line(Failures.explain(e));
       outcome = new Outcome(Map.of("error", failure), List.of(), failure);
     }
-    if (json) {
+    if (json && outcome != Outcome.PRINTED) {
       out.println(Text.json(outcome.json()));
     } else {
       outcome.lines().forEach(line -> out.println(Text.line(line)));
@@ -60,6 +63,15 @@ abstract class Task implements Callable<Integer>, Progress {
       err.println(Text.line(outcome.failure()));
     }
     return outcome.failure() == null ? 0 : 1;
+  }
+
+  /** Prints one item of a result that may be too long to hold. */
+  final void print(Object item, String line) throws IOException {
+    spec.commandLine().getOut().println(json ? Text.json(item) : Text.line(line));
+  }
+
+  final ParameterException usage(String problem) {
+    return new ParameterException(spec.commandLine(), problem);
   }
 
   @Override

@@ -14,14 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /** How results read. */
 final class Text {
+  /** Built at its first use, which takes a while. */
+  private static final class Json {
+    static final JsonMapper MAPPER =
+        JsonMapper.builder()
+            .addModule(
+                new SimpleModule()
+                    .addSerializer(Hash.class, ToStringSerializer.instance)
+                    .addSerializer(Instant.class, ToStringSerializer.instance))
+            .build();
+  }
+
   private Text() {}
 
   static String json(Object value) throws JsonProcessingException {
-    var asText =
-        new SimpleModule()
-            .addSerializer(Hash.class, ToStringSerializer.instance)
-            .addSerializer(Instant.class, ToStringSerializer.instance);
-    return JsonMapper.builder().addModule(asText).build().writeValueAsString(value);
+    return Json.MAPPER.writeValueAsString(value);
   }
 
   /** Messages quote files and other servers, none of which may steer the terminal. */

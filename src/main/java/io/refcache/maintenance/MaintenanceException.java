@@ -13,6 +13,7 @@ public final class MaintenanceException extends RuntimeException {
   }
 
   public static MaintenanceException busy() {
-    return new MaintenanceException("An import or a cleanup is running. Try again after it.");
+    return new MaintenanceException(
+        "An import or a cleanup is running, or a gc that deletes. Try again after it.");
   }
 }

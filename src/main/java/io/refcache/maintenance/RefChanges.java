@@ -3,6 +3,7 @@ package io.refcache.maintenance;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.RefUpdate;
+import io.refcache.repository.RepositoryException;
 import io.refcache.store.RefStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,6 +58,9 @@ public record RefChanges(RefStore refs) {
     ChangeResult result = refs.apply(new Change(updates, List.of(), tips, List.of()));
     if (result instanceof ChangeResult.CommitMissing missing) {
       throw new MaintenanceException("Commit " + missing.commit() + " is not in the database.");
+    }
+    if (result instanceof ChangeResult.CommitExpired expired) {
+      throw RepositoryException.commitExpired(expired.commit());
     }
     return result instanceof ChangeResult.Applied;
   }

@@ -17,4 +17,7 @@ public sealed interface ChangeResult {
 
   /** An adopted commit is not in the database. */
   record CommitMissing(Hash commit) implements ChangeResult {}
+
+  /** An adopted commit lies behind the horizon: the files of its tables may have been deleted. */
+  record CommitExpired(Hash commit) implements ChangeResult {}
 }

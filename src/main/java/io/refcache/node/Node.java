@@ -19,11 +19,13 @@ import io.refcache.redis.RedisServers;
 import io.refcache.settings.CacheSettings;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
+import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
 import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.store.postgres.ContentionQueue;
 import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.ExpiredCommits;
 import io.refcache.store.postgres.Housekeeping;
 import io.refcache.store.postgres.PostgresConfigStore;
 import io.refcache.store.postgres.PostgresObjectStore;
@@ -186,6 +188,13 @@ public final class Node implements AutoCloseable {
 
   public ConfigStore configs() {
     return new PostgresConfigStore(database());
+  }
+
+  public Horizon horizon() {
+    var expired = new ExpiredCommits(database());
+    return commit ->
+        commit.ancestry().generation() <= cluster.events().horizon()
+            && expired.contains(commit.id());
   }
 
   public RefCache refCache() {

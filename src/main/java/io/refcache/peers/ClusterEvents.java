@@ -27,6 +27,7 @@ public final class ClusterEvents implements Events {
   private final List<Runnable> flushListeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable UUID lastSeenGeneration;
   private volatile @Nullable UUID cacheGeneration;
+  private volatile long horizon = Long.MAX_VALUE;
 
   ClusterEvents(Runnable startCacheGeneration, MeterRegistry meters) {
 
@@ -59,9 +60,15 @@ public final class ClusterEvents implements Events {
     return cacheGeneration;
   }
 
+  /** No expired commit has a higher generation. A flush follows each change. */
+  public long horizon() {
+    return horizon;
+  }
+
   @Override
   public void heartbeatAnswered(MemberTable table) {
     renewed.increment();
+    horizon = table.horizon();
 
     UUID previous = lastSeenGeneration;
     lastSeenGeneration = table.cacheGeneration();

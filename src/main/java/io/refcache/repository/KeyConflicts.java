@@ -43,7 +43,7 @@ final class KeyConflicts {
         "The two sides have several merge bases, which disagree on it.");
   }
 
-  private static Conflict explained(Conflict conflict, String reason) {
+  static Conflict explained(Conflict conflict, String reason) {
     return Conflict.conflict(
         conflict.conflictType(), conflict.key(), conflict.message() + " " + reason);
   }

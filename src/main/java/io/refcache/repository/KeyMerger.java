@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Conflict;
 import org.projectnessie.model.Content;
@@ -30,13 +31,16 @@ import org.projectnessie.model.MergeResponse.ContentKeyDetails;
 final class KeyMerger {
   private final Workspace workspace;
   private final MergeLimits limits;
+  private final Combinations combinations;
   private final MergeBehavior defaultMode;
   private final Map<String, MergeKeyBehavior> keyModes = new HashMap<>();
   private final SortedMap<String, ContentKeyDetails> details = new TreeMap<>();
   private final List<Conflict> conflicts = new ArrayList<>();
   private final List<KeyChange> changes = new ArrayList<>();
 
-  KeyMerger(Workspace workspace, MergeOptions options, MergeLimits limits) {
+  KeyMerger(
+      Workspace workspace, MergeOptions options, MergeLimits limits, Combinations combinations) {
+    this.combinations = combinations;
     this.limits = limits;
     this.workspace = workspace;
     this.defaultMode = options.defaultMode();
@@ -59,8 +63,11 @@ final class KeyMerger {
     return VirtualBase.of(new CommitGraph(workspace), commits, limits);
   }
 
-  /** The edits, in key order, that bring the step from {@code base} to {@code source} over. */
-  List<IndexEntry> merge(BaseIndex base, Index source, Index target) {
+  /** The edits, in key order, that bring the step from {@code base} to the source over. */
+  List<IndexEntry> merge(BaseIndex base, SharedCommits sides) {
+    var graph = new CommitGraph(workspace);
+    Index source = graph.index(sides.source());
+    Index target = graph.index(sides.target());
     List<Change> differences = base.listChangesTo(new BaseIndex(source), limits);
     Map<String, IndexEntry> current = target.find(differences.stream().map(Change::key).toList());
     var sourceChanges = new ArrayList<SourceChange>();
@@ -76,7 +83,7 @@ final class KeyMerger {
     for (SourceChange change : sourceChanges) {
       String key = change.key();
       IndexEntry before = change.target();
-      IndexEntry after = decide(change, renamedApart.contains(key));
+      IndexEntry after = decide(change, renamedApart.contains(key), sides);
       if (Objects.equals(before, after)) {
         continue;
       }
@@ -105,7 +112,8 @@ final class KeyMerger {
   }
 
   /** What the key is to hold. */
-  private @Nullable IndexEntry decide(SourceChange change, boolean renamedApart) {
+  private @Nullable IndexEntry decide(
+      SourceChange change, boolean renamedApart, SharedCommits sides) {
     String key = change.key();
     IndexEntry current = change.target();
     MergeKeyBehavior keyMode = keyModes.get(key);
@@ -126,6 +134,14 @@ final class KeyMerger {
         wanted = current;
       } else if (change.base() instanceof Known base) {
         conflict = KeyConflicts.compare(key, base.entry(), current);
+        ContentMerger.Outcome outcome =
+            conflict == null ? null : combine(base.entry(), wanted, current, sides);
+        if (outcome instanceof ContentMerger.Combined combined) {
+          conflict = null;
+          resolved = combined.content();
+        } else if (conflict != null && outcome instanceof ContentMerger.Refused refused) {
+          conflict = KeyConflicts.explained(conflict, refused.reason());
+        }
       } else {
         conflict = KeyConflicts.ambiguous(key, wanted, current);
       }
@@ -145,6 +161,29 @@ final class KeyMerger {
       workspace.add(value.object());
     }
     return value.entry();
+  }
+
+  /** Null unless both sides changed the same table in place. */
+  private ContentMerger.@Nullable Outcome combine(
+      @Nullable IndexEntry base,
+      @Nullable IndexEntry source,
+      @Nullable IndexEntry target,
+      SharedCommits sides) {
+    if (base == null
+        || source == null
+        || target == null
+        || !Stream.of(base, source, target)
+            .allMatch(
+                each ->
+                    each.type().equals(Content.Type.ICEBERG_TABLE)
+                        && each.contentId().equals(base.contentId()))) {
+      return null;
+    }
+    var contents = LoadedContents.load(workspace, List.of(base, source, target));
+    return combinations.find(
+        new ContentMerger.Sides(
+            base.contentKey(), contents.of(base), contents.of(source), contents.of(target)),
+        () -> sides.exist(base.key()));
   }
 
   private MergeBehavior modeOf(String key) {

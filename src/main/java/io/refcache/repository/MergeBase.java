@@ -3,6 +3,7 @@ package io.refcache.repository;
 import io.refcache.model.Ancestry;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * Finds the merge bases of two histories: the common ancestors, through merge parents too, that no
@@ -27,6 +29,7 @@ import java.util.TreeSet;
  */
 final class MergeBase {
   private static final int MOST_READ_AHEAD = 4096;
+  private static final int BYTES_PER_VISIT = 384;
 
   /**
    * The outcome.
@@ -68,19 +71,29 @@ final class MergeBase {
 
   /** Whether every commit that only the source reaches is a merge. */
   static boolean bringsOnlyMerges(CommitGraph graph, Hash targetTip, Hash sourceTip) {
+    return !anyOnlyIn(
+        graph,
+        sourceTip,
+        List.of(targetTip),
+        id -> graph.commit(id).ancestry().mergeParents().isEmpty());
+  }
+
+  /** Whether any commit that {@code tip} reaches, and {@code others} do not, passes the test. */
+  static boolean anyOnlyIn(CommitGraph graph, Hash tip, List<Hash> others, Predicate<Hash> test) {
     var search = new MergeBase(graph);
-    NavigableSet<Visit> target = search.frontier(List.of(targetTip));
-    NavigableSet<Visit> source = search.frontier(List.of(sourceTip));
-    while (!source.isEmpty()) {
-      if (search.reaches(target, source.first())) {
-        source.pollFirst();
-      } else if (search.ancestry(source.first().id()).mergeParents().isEmpty()) {
-        return false;
+    NavigableSet<Visit> excluded = search.frontier(others);
+    NavigableSet<Visit> side = search.frontier(List.of(tip));
+    while (!side.isEmpty()) {
+      if (search.reaches(excluded, side.first())) {
+        side.pollFirst();
+      } else if (test.test(side.first().id())) {
+        return true;
       } else {
-        search.advance(source, Long.MAX_VALUE);
+        MemoryAccount.current().charge(BYTES_PER_VISIT);
+        search.advance(side, Long.MAX_VALUE);
       }
     }
-    return true;
+    return false;
   }
 
   private Result walk(List<Hash> targets, List<Hash> sources) {

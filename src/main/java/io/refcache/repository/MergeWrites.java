@@ -21,6 +21,7 @@ record MergeWrites(
     TargetBranch target,
     MergeOptions options,
     int maxKeys,
+    Combinations combinations,
     CommitMetadata signer,
     Consumer<List<KeyChange>> check) {
 
@@ -49,7 +50,8 @@ record MergeWrites(
         WEIGHT,
         draft -> {
           var limits = new MergeLimits(maxKeys);
-          var merger = new KeyMerger(draft.workspace(), options, limits);
+          var merger = new KeyMerger(draft.workspace(), options, limits, combinations);
+          combinations.beginAttempt();
           return limits.apply(() -> plan.apply(draft, merger));
         });
   }
@@ -62,7 +64,7 @@ record MergeWrites(
     Hash tip = draft.tip();
     MergeBase.Result base = MergeBase.find(graph, tip, from);
     List<IndexEntry> edits =
-        merger.merge(merger.baseOf(base.commits()), graph.index(from), graph.index(tip));
+        merger.merge(merger.baseOf(base.commits()), sides(draft, base.commits(), from, tip));
     // The retry of a merge that has landed uses none of its modes, and must still succeed.
     if (!base.newest().equals(from) && merger.conflicts().isEmpty()) {
       merger.requireAllModesUsed();
@@ -82,7 +84,8 @@ record MergeWrites(
               edits,
               signer.sign(meta.getMessage().isEmpty() ? withMessage(meta, message) : meta));
     }
-    return finish(draft, merger, from, tip, response.commonAncestor(base.newest().toString()));
+    return finish(
+        draft, merger, List.of(from), tip, response.commonAncestor(base.newest().toString()));
   }
 
   /** Unlike a merge, and as in Nessie, it ignores the modes of keys that it does not meet. */
@@ -93,8 +96,10 @@ record MergeWrites(
     CommitGraph graph = draft.graph();
     Hash tip = draft.tip();
     for (Commit commit : commits) {
-      var base = new BaseIndex(graph.index(commit.ancestry().parent()));
-      List<IndexEntry> edits = merger.merge(base, graph.index(commit.id()), graph.index(tip));
+      Hash parent = commit.ancestry().parent();
+      List<IndexEntry> edits =
+          merger.merge(
+              new BaseIndex(graph.index(parent)), sides(draft, List.of(parent), commit.id(), tip));
       if (!merger.conflicts().isEmpty()) {
         break;
       }
@@ -105,7 +110,11 @@ record MergeWrites(
                 draft.workspace(), null, CommitFactory.Parents.of(tip), edits, signer.sign(meta));
       }
     }
-    return finish(draft, merger, commits.get(commits.size() - 1).id(), tip, response);
+    return finish(draft, merger, commits.stream().map(Commit::id).toList(), tip, response);
+  }
+
+  private static SharedCommits sides(PendingRef draft, List<Hash> bases, Hash source, Hash target) {
+    return new SharedCommits(new CommitGraph(draft.workspace().passing()), bases, source, target);
   }
 
   private static List<Commit> sequence(PendingRef draft, List<Revision> revisions) {
@@ -140,7 +149,7 @@ record MergeWrites(
   private MergeResponse finish(
       PendingRef draft,
       KeyMerger merger,
-      Hash source,
+      List<Hash> sources,
       Hash newTip,
       ImmutableMergeResponse.Builder response) {
     check.accept(merger.changes());
@@ -156,7 +165,8 @@ record MergeWrites(
       return response.build();
     }
     if (!newTip.equals(draft.tip())) {
-      draft.adopt(source);
+      combinations.requireSaved();
+      sources.forEach(draft::adopt);
       draft.moveTo(newTip);
       response.wasApplied(true);
     }

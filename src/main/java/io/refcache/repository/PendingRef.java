@@ -12,6 +12,7 @@ import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class PendingRef {
   private final String name;
   private final @Nullable Ref stored;
-  private final Set<Hash> vanished;
+  private final Map<Hash, RepositoryException> refused;
   private final Workspace workspace;
   private final Resolver resolver;
   private final Set<Hash> adopted = new HashSet<>();
@@ -28,12 +29,19 @@ final class PendingRef {
   private @Nullable RefUpdate update;
   private int changes;
 
-  /** {@code vanished} are commits that can still be read, but that the database has refused. */
+  /**
+   * {@code refused} has the commits that can still be read, but that the database would not let a
+   * ref adopt.
+   */
   PendingRef(
-      String name, @Nullable Ref stored, Set<Hash> vanished, RefReader refs, ObjectSource objects) {
+      String name,
+      @Nullable Ref stored,
+      Map<Hash, RepositoryException> refused,
+      RefReader refs,
+      ObjectSource objects) {
     this.name = name;
     this.stored = stored;
-    this.vanished = vanished;
+    this.refused = refused;
     this.workspace = new Workspace(objects);
     this.resolver = new Resolver(refs, new CommitGraph(workspace));
   }
@@ -68,8 +76,8 @@ final class PendingRef {
 
   /** Declares that the next change depends on a commit that the ref may not have reached. */
   void adopt(Hash commit) {
-    if (vanished.contains(commit)) {
-      throw RepositoryException.commitNotFound(commit);
+    if (refused.containsKey(commit)) {
+      throw refused.get(commit);
     }
     if (!commit.isEmpty()) {
       adopted.add(commit);

@@ -1,13 +1,17 @@
 package io.refcache.repository;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.model.StoredContent;
+import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
 import io.refcache.support.MemoryAccount;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -17,6 +21,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.CommitResponse;
 import org.projectnessie.model.Content;
@@ -96,6 +101,15 @@ public final class Repository {
   /** Whether {@code commit} is in the first-parent history of {@code tip}. */
   public boolean isInHistory(Hash commit, Hash tip) {
     return graph.isOnChain(commit, tip);
+  }
+
+  /** Refuses a commit whose tables' files may be gone. Those of a tip never are. */
+  public void requireFiles(Resolved at, Horizon horizon) {
+    Ref ref = at.ref();
+    if ((ref == null || !ref.tip().equals(at.commit()))
+        && horizon.isExpired(graph.commit(at.commit()))) {
+      throw RepositoryException.commitExpired(at.commit());
+    }
   }
 
   /** Null if the key does not exist. The id stays the same until the content changes. */
@@ -224,9 +238,22 @@ public final class Repository {
       @Nullable CommitMeta meta,
       MergeOptions options,
       WriteContext context) {
+    return merge(branch, source, meta, options, new Combinations(ContentMerger.NONE), context);
+  }
+
+  /** As the other, and tables that both sides changed go to {@code combinations}. */
+  public MergeResponse merge(
+      Revision branch,
+      Revision source,
+      @Nullable CommitMeta meta,
+      MergeOptions options,
+      Combinations combinations,
+      WriteContext context) {
     var target = new TargetBranch(branch, "merge");
-    var writes = new MergeWrites(target, options, maxMergeKeys, signer(context), context.check());
-    return queues.submit(target.name(), writes.merge(source, meta), context);
+    var writes =
+        new MergeWrites(
+            target, options, maxMergeKeys, combinations, signer(context), context.check());
+    return submit(target.name(), writes.merge(source, meta), combinations, context);
   }
 
   /**
@@ -240,9 +267,49 @@ public final class Repository {
       @Nullable String message,
       MergeOptions options,
       WriteContext context) {
+    return transplant(
+        branch, commits, message, options, new Combinations(ContentMerger.NONE), context);
+  }
+
+  /** As the other, and tables that both sides changed go to {@code combinations}. */
+  public MergeResponse transplant(
+      Revision branch,
+      List<Revision> commits,
+      @Nullable String message,
+      MergeOptions options,
+      Combinations combinations,
+      WriteContext context) {
     var target = new TargetBranch(branch, "transplant");
-    var writes = new MergeWrites(target, options, maxMergeKeys, signer(context), context.check());
-    return queues.submit(target.name(), writes.transplant(commits, message), context);
+    var writes =
+        new MergeWrites(
+            target, options, maxMergeKeys, combinations, signer(context), context.check());
+    return submit(target.name(), writes.transplant(commits, message), combinations, context);
+  }
+
+  private MergeResponse submit(
+      String name, RefWrite<MergeResponse> write, Combinations combinations, WriteContext context) {
+    long began = System.nanoTime();
+    while (true) {
+      try {
+        return queues.submit(
+            name, write, context.after(Duration.ofNanos(System.nanoTime() - began)));
+      } catch (Combinations.RehearsalNeeded e) {
+        combinations.rehearse(() -> wouldChange(name, write));
+      }
+    }
+  }
+
+  /** Plans against the tip, outside the queue. A refusal is left to the attempt that counts. */
+  private boolean wouldChange(String name, RefWrite<?> write) {
+    var draft = new PendingRef(name, refs.find(name).orElse(null), Map.of(), refs, graph.objects());
+    try {
+      requireNonNull(write.plan().apply(draft));
+    } catch (RepositoryException e) {
+      if (e.code() != ErrorCode.REFERENCE_CONFLICT) {
+        throw e;
+      }
+    }
+    return draft.changes() > 0;
   }
 
   private CommitMetadata signer(WriteContext context) {

@@ -35,6 +35,14 @@ public final class RepositoryException extends RuntimeException {
     return notFound("Commit '" + commit + "' not found");
   }
 
+  /** Not a 404, which engines would report as a table that does not exist. */
+  public static RepositoryException commitExpired(Hash commit) {
+    return badRequest(
+        "Commit '"
+            + commit
+            + "' is older than the history that 'refcache gc' keeps, so the files of its tables may be gone. Use a later commit.");
+  }
+
   static RepositoryException notFound(String message) {
     return new RepositoryException(ErrorCode.REFERENCE_NOT_FOUND, message, null);
   }

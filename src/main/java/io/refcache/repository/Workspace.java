@@ -64,6 +64,16 @@ final class Workspace implements ObjectSource {
     made.add(object);
   }
 
+  /** Finds the same objects, but keeps none that it loads. For long walks. */
+  ObjectSource passing() {
+    return ids -> {
+      Map<Hash, StoredObject> found =
+          new HashMap<>(store.findAll(ids.stream().filter(id -> !known.containsKey(id)).toList()));
+      ids.stream().filter(known::containsKey).forEach(id -> found.put(id, known.get(id)));
+      return found;
+    };
+  }
+
   long heapBytes() {
     return heapBytes;
   }

@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,7 @@ final class WriteBatch {
   private final String name;
   private final List<PendingWrite<?>> writes;
   private final Runnable addWaitingWrites;
-  private final Set<Hash> vanished = new HashSet<>();
+  private final Map<Hash, RepositoryException> refused = new HashMap<>();
   private @Nullable PendingRef draft;
 
   WriteBatch(
@@ -87,7 +86,9 @@ final class WriteBatch {
         return applied.othersWaiting();
       }
       if (result instanceof ChangeResult.CommitMissing missing) {
-        vanished.add(missing.commit());
+        refused.put(missing.commit(), RepositoryException.commitNotFound(missing.commit()));
+      } else if (result instanceof ChangeResult.CommitExpired expired) {
+        refused.put(expired.commit(), RepositoryException.commitExpired(expired.commit()));
       } else {
         takeTurn = true;
         patience = LEAST_PATIENCE.plusNanos(3 * (System.nanoTime() - attemptBegan));
@@ -107,7 +108,7 @@ final class WriteBatch {
     if (draft != null) {
       draft.discard();
     }
-    draft = new PendingRef(name, head, vanished, refs, objects);
+    draft = new PendingRef(name, head, refused, refs, objects);
     for (PendingWrite<?> write : writes) {
       judge(write, draft, stored, made);
     }

@@ -36,6 +36,11 @@ public record WriteContext(
     this(committer, idempotency, check, () -> {}, LONGEST_WAIT);
   }
 
+  /** The same terms, with less patience. */
+  public WriteContext after(Duration waited) {
+    return new WriteContext(committer, idempotency, check, precondition, patience.minus(waited));
+  }
+
   /**
    * A client's {@code Idempotency-Key}. Its scope is the ref that is written.
    *

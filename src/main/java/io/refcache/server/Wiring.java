@@ -18,6 +18,7 @@ import io.refcache.redis.RedisLink;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
+import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
@@ -87,6 +88,12 @@ final class Wiring {
   @Singleton
   ConfigStore configs(Node node) {
     return node.configs();
+  }
+
+  @Produces
+  @Singleton
+  Horizon horizon(Node node) {
+    return node.horizon();
   }
 
   @Produces

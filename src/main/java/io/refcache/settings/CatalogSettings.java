@@ -16,7 +16,8 @@ public record CatalogSettings(
     List<WarehouseSettings> warehouses,
     @Nullable String defaultWarehouse,
     int maxMetadataBytes,
-    Duration storageTimeout) {
+    Duration storageTimeout,
+    TableMerges tableMerges) {
   private static final Logger LOG = Logger.getLogger(CatalogSettings.class);
 
   /** A variable cannot tell {@code -} from {@code _}, or keep the case. */
@@ -57,6 +58,11 @@ public record CatalogSettings(
             "refcache.storage.timeout",
             "PT10S",
             Parsers.durationFrom(Duration.ofMillis(100)),
-            "How long reading or writing one file in a [warehouse](warehouses.md) may take."));
+            "How long reading or writing one file in a [warehouse](warehouses.md) may take."),
+        reader.read(
+            TableMerges.NAME,
+            "safe",
+            TableMerges::parse,
+            "Which changes to one table [a merge combines](merging.md): `safe`, `snapshot` or `off`."));
   }
 }

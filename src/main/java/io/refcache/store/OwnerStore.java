@@ -29,6 +29,11 @@ public interface OwnerStore {
   /** Ends the reservations of a table that now exists. */
   void confirm(UUID contentId);
 
+  /**
+   * Notes that an owner's directory was empty, so that whatever it comes to hold is the catalog's.
+   */
+  void markCreated(String directory, UUID contentId);
+
   List<String> directoriesOf(UUID contentId);
 
   List<String> reservedDirectories(Hash reservation);

@@ -32,7 +32,7 @@ public final class BadInput {
   }
 
   /** Some of the library's messages print its objects, by class name. */
-  private static String describe(RuntimeException refusal) {
+  public static String describe(RuntimeException refusal) {
     return requireNonNullElse(refusal.getMessage(), "The request is not valid")
         .replaceAll(
             "\\b(java|org\\.apache|com)(\\.[a-z0-9]+)+\\.([A-Z][\\w$]*)(@\\p{XDigit}+)?", "$3");

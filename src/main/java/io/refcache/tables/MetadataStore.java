@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
@@ -50,6 +51,11 @@ public final class MetadataStore {
 
   /** A new state, and the content that points to it, which has no id. */
   record Written<M>(Stored<M> stored, IcebergContent pointer, UUID contentId) {}
+
+  /**
+   * A new state that has passed all checks. {@code save} writes it, and returns the content's id.
+   */
+  public record Unsaved<M>(Stored<M> stored, IcebergContent pointer, Supplier<UUID> save) {}
 
   private final Warehouses warehouses;
   private final MetadataFiles files;
@@ -98,18 +104,25 @@ public final class MetadataStore {
       M metadata,
       Claimant claimant,
       boolean chosenByClient) {
+    Unsaved<M> next = prepare(format, base, metadata, claimant, chosenByClient);
+    return new Written<>(next.stored(), next.pointer(), next.save().get());
+  }
+
+  /** As {@link #write}, but changes nothing yet. */
+  public <M> Unsaved<M> prepare(
+      MetadataFormat<M> format,
+      @Nullable Stored<M> base,
+      M metadata,
+      Claimant claimant,
+      boolean chosenByClient) {
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
     byte[] json = BadInput.refusing(() -> format.toJson(metadata)).getBytes(UTF_8);
     MemoryAccount.current().charge((PARSED_SIZE + 1) * json.length);
     Map<String, String> properties = format.properties(metadata);
-    String folder =
-        properties.getOrDefault(
-            METADATA_PATH,
-            Location.withoutLastSlash(String.valueOf(format.location(metadata))) + "/metadata");
     String file =
         files.name(
-            folder,
+            folderOf(format, metadata),
             base == null ? null : base.file(),
             json,
             "gzip".equalsIgnoreCase(properties.get("write.metadata.compression-codec")));
@@ -129,11 +142,25 @@ public final class MetadataStore {
       requireIn(owned, named);
     }
     Location location = requireIn(owned, file);
-    UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
-    files.write(file, location, json);
+    return new Unsaved<>(
+        new Stored<>(format, file, readBack, owned),
+        format.pointer(readBack, file),
+        () -> {
+          UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
+          files.write(file, location, json);
+          return contentId;
+        });
+  }
 
-    return new Written<>(
-        new Stored<>(format, file, readBack, owned), format.pointer(readBack, file), contentId);
+  /** Where a table's metadata files and manifests go. */
+  static <M> String folderOf(MetadataFormat<M> format, M metadata) {
+    return Location.withoutLastSlash(
+        format
+            .properties(metadata)
+            .getOrDefault(
+                METADATA_PATH,
+                Location.withoutLastSlash(String.valueOf(format.location(metadata)))
+                    + "/metadata"));
   }
 
   /**
@@ -175,11 +202,12 @@ public final class MetadataStore {
         new Stored<>(format, name, metadata, wanted), format.pointer(metadata, name), contentId);
   }
 
-  static UUID idOf(Content content) {
+  public static UUID idOf(Content content) {
     return UUID.fromString(requireNonNull(content.getId()));
   }
 
-  private <M> M read(MetadataFormat<M> format, String file, @Nullable Content pointer) {
+  /** The metadata alone. It asks nothing of the database, and so checks no owner. */
+  public <M> M read(MetadataFormat<M> format, String file, @Nullable Content pointer) {
     byte[] json = files.read(file);
     MemoryAccount.current().charge(PARSED_SIZE * json.length);
     try {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
@@ -188,6 +189,36 @@ public final class Tables {
         },
         receipt -> receipt);
     confirm(write);
+  }
+
+  /**
+   * Commits what {@code change} makes of a table's metadata, unless that is the same object or the
+   * table is gone. It may be called more than once.
+   */
+  public void rewrite(
+      BranchWrite write, ContentKey key, String message, UnaryOperator<TableMetadata> change) {
+    write.run(
+        plan -> {
+          if (plan.find(key) instanceof IcebergTable content) {
+            Stored<TableMetadata> base = store.load(TableFormat.INSTANCE, key, content);
+            TableMetadata changed = change.apply(base.metadata());
+            if (!changed.equals(base.metadata())) {
+              plan.describe(message + " of " + name(TableFormat.INSTANCE, key));
+              put(
+                  plan,
+                  key,
+                  content,
+                  store.write(
+                      TableFormat.INSTANCE,
+                      base,
+                      changed,
+                      new Claimant(MetadataStore.idOf(content), key, Sharing.NONE, null),
+                      true));
+            }
+          }
+          return "";
+        },
+        receipt -> receipt);
   }
 
   /** Deletes no file, since other branches and the history still use them. */

@@ -123,6 +123,11 @@ public final class Directories {
                       new DirectoryTakenException(
                           directory,
                           "overlaps the directory of another table, which may be on another branch or dropped"));
+      // Files that were there before may be another catalog's.
+      if (claimant.sharing() != OwnerStore.Sharing.ANY
+          && (!chosenByClient || !warehouses.of(directory.text()).hasFiles(directory))) {
+        owners.markCreated(directory.asDirectory(), contentId);
+      }
     }
     return contentId;
   }

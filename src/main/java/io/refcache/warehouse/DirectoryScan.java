@@ -13,7 +13,6 @@ import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import io.refcache.repository.KeyRange;
 import io.refcache.repository.Repository;
-import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
 import io.refcache.support.Heap;
 import io.refcache.support.MemoryAccount;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.projectnessie.model.DiffResponse.DiffEntry;
 import org.projectnessie.model.IcebergContent;
 
@@ -39,7 +39,7 @@ public final class DirectoryScan {
   private final Repository repository;
   private final String defaultBranch;
   private final Warehouses warehouses;
-  private final OwnerStore owners;
+  private final Consumer<List<DirectoryOwner>> found;
   private final ReentrantLock lock = new ReentrantLock();
 
   // Guarded by the lock. A tip that was scanned needs no second scan, and only a diff against it
@@ -58,16 +58,16 @@ public final class DirectoryScan {
       Repository repository,
       String defaultBranch,
       Warehouses warehouses,
-      OwnerStore owners) {
+      Consumer<List<DirectoryOwner>> found) {
     this.refs = refs;
     this.repository = repository;
     this.defaultBranch = defaultBranch;
     this.warehouses = warehouses;
-    this.owners = owners;
+    this.found = found;
   }
 
   /** Returns when every table that a ref held at the call has been noted. */
-  void catchUp() {
+  public void catchUp() {
     NonBlocking.beforeBlocking();
     if (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofSeconds(10))) {
       throw new OverloadedException(
@@ -111,7 +111,7 @@ public final class DirectoryScan {
                 List<DirectoryOwner> users =
                     changes.stream().flatMap(change -> userOf(change).stream()).toList();
                 if (!users.isEmpty()) {
-                  owners.addCandidates(users);
+                  found.accept(users);
                 }
               });
     }

@@ -11,6 +11,7 @@ import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.auth.oauth2.UserCredentials;
 import com.google.cloud.NoCredentials;
 import com.google.cloud.storage.StorageOptions;
+import com.google.common.collect.Streams;
 import io.refcache.settings.WarehouseSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -19,12 +20,15 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.azure.AzureProperties;
 import org.apache.iceberg.azure.adlsv2.ADLSFileIO;
 import org.apache.iceberg.gcp.GCPProperties;
 import org.apache.iceberg.gcp.gcs.GCSFileIO;
+import org.apache.iceberg.io.SupportsBulkOperations;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Google Cloud Storage and Azure Data Lake Storage, through Iceberg's own {@code FileIO}s. */
@@ -111,5 +115,24 @@ record FileIoStorage(SupportsPrefixOperations io) implements Storage {
   @Override
   public boolean hasFiles(Location directory) {
     return io.listPrefix(directory.asDirectory()).iterator().hasNext();
+  }
+
+  @Override
+  public Stream<StoredFile> list(Location directory) {
+    // Azure's listing gives paths without the scheme and the container.
+    String root =
+        directory.text().substring(0, directory.text().length() - directory.path().length());
+    return Streams.stream(io.listPrefix(directory.asDirectory()))
+        .map(
+            file ->
+                new StoredFile(
+                    file.location().contains("://") ? file.location() : root + file.location(),
+                    file.size(),
+                    file.createdAtMillis()));
+  }
+
+  @Override
+  public void delete(List<String> files) {
+    ((SupportsBulkOperations) io).deleteFiles(files);
   }
 }

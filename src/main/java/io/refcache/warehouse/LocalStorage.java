@@ -2,8 +2,11 @@ package io.refcache.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -12,6 +15,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -50,6 +55,41 @@ final class LocalStorage implements Storage {
     }
     try (Stream<Path> all = Files.walk(pathOf(directory))) {
       return !all.allMatch(Files::isDirectory);
+    }
+  }
+
+  @Override
+  public Stream<StoredFile> list(Location directory) throws IOException {
+    return Files.exists(pathOf(directory)) ? filesAt(pathOf(directory)) : Stream.empty();
+  }
+
+  /** Unlike {@link Files#walk}, it passes over what a writer removes meanwhile. */
+  private static Stream<StoredFile> filesAt(Path start) {
+    Iterable<Path> paths = MoreFiles.fileTraverser().depthFirstPreOrder(start);
+    return Streams.stream(paths)
+        .mapMulti(
+            (path, files) -> {
+              try {
+                var file =
+                    Files.readAttributes(
+                        path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                if (file.isRegularFile()) {
+                  files.accept(
+                      new StoredFile(
+                          "file://" + path, file.size(), file.lastModifiedTime().toMillis()));
+                }
+              } catch (NoSuchFileException removedMeanwhile) {
+                return;
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+  }
+
+  @Override
+  public void delete(List<String> files) throws IOException {
+    for (String file : files) {
+      Files.deleteIfExists(pathOf(new Location(file)));
     }
   }
 

@@ -56,7 +56,7 @@ public record Location(String text) {
     return new Location(text.substring(0, text.lastIndexOf('/')));
   }
 
-  String asDirectory() {
+  public String asDirectory() {
     return text + "/";
   }
 

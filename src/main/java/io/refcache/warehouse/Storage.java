@@ -3,6 +3,8 @@ package io.refcache.warehouse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The files of one warehouse, with the server's own rights. Calls may block without limit. */
 interface Storage {
@@ -13,4 +15,10 @@ interface Storage {
   void write(Location file, byte[] bytes) throws IOException;
 
   boolean hasFiles(Location directory) throws IOException;
+
+  /** All files below a directory, lazily. Follows no link. */
+  Stream<StoredFile> list(Location directory) throws IOException;
+
+  /** Deletes up to 1,000 listed files, or throws. One that is gone already is no failure. */
+  void delete(List<String> files) throws IOException;
 }

@@ -40,7 +40,9 @@ final class StorageCalls {
     READ,
     WRITE,
     RESOLVE,
-    CREDENTIALS
+    CREDENTIALS,
+    LIST,
+    DELETE
   }
 
   private final String warehouse;

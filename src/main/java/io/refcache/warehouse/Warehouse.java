@@ -1,6 +1,8 @@
 package io.refcache.warehouse;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.settings.StorageKind;
 import io.refcache.settings.WarehouseSettings;
@@ -8,10 +10,13 @@ import io.refcache.support.MemoryAccount;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Warehouse {
   private static final int CHUNK_BYTES = 256 * 1024;
+
+  /** The most that S3 lists or deletes in one call. */
+  private static final int FILES_PER_CALL = 1000;
 
   private final WarehouseSettings settings;
   private final Location root;
@@ -103,7 +111,7 @@ public final class Warehouse {
   }
 
   /** Reads a file, inflated if it is gzip, and charges it to the current memory account. */
-  byte[] read(Location file, boolean gzip, int limit) {
+  public byte[] read(Location file, boolean gzip, int limit) {
     var bytes = new ByteArrayOutputStream();
     try (var read = calls.begin(StorageCalls.Kind.READ)) {
       InputStream raw = read.step(() -> storage.get().open(file));
@@ -127,7 +135,7 @@ public final class Warehouse {
     return bytes.toByteArray();
   }
 
-  void write(Location file, byte[] bytes) {
+  public void write(Location file, byte[] bytes) {
     calls.call(
         StorageCalls.Kind.WRITE,
         () -> {
@@ -138,5 +146,38 @@ public final class Warehouse {
 
   boolean hasFiles(Location directory) {
     return calls.call(StorageCalls.Kind.RESOLVE, () -> storage.get().hasFiles(directory));
+  }
+
+  /** Hands over the files below a directory, some at a time. */
+  public void list(Location directory, Consumer<List<StoredFile>> pages) {
+    Iterator<StoredFile> files =
+        calls.call(StorageCalls.Kind.LIST, () -> storage.get().list(directory).iterator());
+    while (true) {
+      List<StoredFile> page =
+          calls.call(
+              StorageCalls.Kind.LIST,
+              () -> Lists.newArrayList(Iterators.limit(files, FILES_PER_CALL)));
+      // Names that end with a slash stand for folders.
+      pages.accept(
+          page.stream()
+              .filter(
+                  file ->
+                      !file.location().endsWith("/")
+                          && file.location().startsWith(directory.asDirectory()))
+              .toList());
+      if (page.size() < FILES_PER_CALL) {
+        return;
+      }
+    }
+  }
+
+  /** Deletes files of one page of {@link #list}. */
+  public void delete(List<String> files) {
+    calls.call(
+        StorageCalls.Kind.DELETE,
+        () -> {
+          storage.get().delete(files);
+          return true;
+        });
   }
 }

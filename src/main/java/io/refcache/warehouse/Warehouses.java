@@ -65,6 +65,11 @@ public final class Warehouses {
     return Location.parse(location).flatMap(this::holding).orElseThrow(() -> outside(location));
   }
 
+  /** Whether a location claims to be in a warehouse. Does not block. */
+  public boolean holds(String location) {
+    return Location.parse(location).flatMap(this::holding).isPresent();
+  }
+
   /** The canonical form of a location below a warehouse, with links followed. May block. */
   public Optional<Location> find(String location) {
     return Location.parse(location)

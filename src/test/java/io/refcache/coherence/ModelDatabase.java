@@ -94,7 +94,7 @@ final class ModelDatabase {
               row.reaches,
               ""));
     }
-    return new MemberTable(table, CACHE_GENERATION, version(), Instant.EPOCH);
+    return new MemberTable(table, CACHE_GENERATION, version(), Instant.EPOCH, 0);
   }
 
   /** As {@code join_members}. */

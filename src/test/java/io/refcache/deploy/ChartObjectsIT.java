@@ -150,6 +150,34 @@ class ChartObjectsIT {
   }
 
   @Test
+  void theJobsForTablesGetTheirArgumentsAndMayReachTheNodes() {
+    var release =
+        render(
+            "{fileGc: {enabled: true, delete: true, extraArgs: [--include-registered]}, expireSnapshots: {enabled: true, retainLast: 5}}");
+    String container = "/spec/jobTemplate/spec/template/spec/containers/0";
+
+    assertThat(strings(release.get("CronJob", "gc").at(container + "/args")))
+        .containsExactly(
+            "gc",
+            "--keep",
+            "30d",
+            "--wait",
+            "3d",
+            "--grace",
+            "P7D",
+            "--delete",
+            "--include-registered");
+    assertThat(strings(release.get("CronJob", "expire").at(container + "/args")))
+        .containsExactly("expire-snapshots", "--retain-last", "5");
+    assertThat(release.get("CronJob", "gc").at(container + "/env"))
+        .isEqualTo(release.serverContainer().get("env"));
+    assertThat(admitted(release, 9000).findValuesAsText("app.kubernetes.io/component"))
+        .containsExactly("server", "expire", "gc");
+    assertThat(strings(render("fileGc: {enabled: true}").only("CronJob").at(container + "/args")))
+        .doesNotContain("--delete");
+  }
+
+  @Test
   void cleanupRunsTheServersImageWithItsSettingsAndSecrets() {
     JsonNode job = full.cleanupPod().at("/spec/containers/0");
 

@@ -79,18 +79,31 @@ public final class Minio implements AutoCloseable {
         .build();
   }
 
+  /** The settings that lead to this server, with its root keys. */
+  public Map<String, String> options() {
+    return Map.of(
+        OPTIONS + "endpoint",
+        url(),
+        OPTIONS + "external-endpoint",
+        url(),
+        OPTIONS + "region",
+        "us-east-1",
+        OPTIONS + "path-style-access",
+        "true",
+        OPTIONS + "access-key",
+        "urn:nessie-secret:quarkus:lake-key",
+        "lake-key.name",
+        KEY,
+        "lake-key.secret",
+        SECRET);
+  }
+
   /** Gives a node the warehouse "lake" here, as its default, with vending and signing. */
   public NodeProcess serve(NodeProcess node) {
+    options().forEach(node::set);
     return node.environment("AWS_EC2_METADATA_DISABLED", "true")
         .set("nessie.catalog.default-warehouse", "lake")
         .set("nessie.catalog.warehouses.lake.location", "s3://" + BUCKET + "/warehouse")
-        .set(OPTIONS + "endpoint", url())
-        .set(OPTIONS + "external-endpoint", url())
-        .set(OPTIONS + "region", "us-east-1")
-        .set(OPTIONS + "path-style-access", true)
-        .set(OPTIONS + "access-key", "urn:nessie-secret:quarkus:lake-key")
-        .set("lake-key.name", KEY)
-        .set("lake-key.secret", SECRET)
         .set(OPTIONS + "client-iam.enabled", true)
         .set(OPTIONS + "client-iam.assume-role", "arn:aws:iam::123456789012:role/lake");
   }

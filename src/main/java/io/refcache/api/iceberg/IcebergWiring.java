@@ -63,7 +63,8 @@ final class IcebergWiring {
       ResultCache<Result> results) {
     var scan =
         settings.access().rulesEnabled()
-            ? new DirectoryScan(refs, repository, description.defaultBranch(), warehouses, owners)
+            ? new DirectoryScan(
+                refs, repository, description.defaultBranch(), warehouses, owners::addCandidates)
             : null;
     return new Directories(warehouses, owners, scan, results);
   }

@@ -5,12 +5,15 @@ import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.model.Ref;
 import io.refcache.repository.Repository;
+import io.refcache.repository.Resolved;
 import io.refcache.repository.Revision;
+import io.refcache.store.Horizon;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
 
 /**
  * What the body of a {@link Read} is computed from: the caller, and the refs as this request found
@@ -18,10 +21,13 @@ import org.projectnessie.model.ContentKey;
  */
 public final class ReadContext {
   private final Repository repository;
+  private final Horizon horizon;
   private final PendingRead pending;
   private final List<ContentKey> tables = new ArrayList<>();
+  private @Nullable Resolved withFiles;
 
-  ReadContext(Repository repository, PendingRead pending) {
+  ReadContext(Repository repository, Horizon horizon, PendingRead pending) {
+    this.horizon = horizon;
     this.repository = repository;
     this.pending = pending;
   }
@@ -54,12 +60,16 @@ public final class ReadContext {
   }
 
   /**
-   * Requires that the caller may read the content, and counts a use of it with this answer and
-   * every hit.
+   * Requires that the caller may read the content and that its files are kept, and counts a use of
+   * it with this answer and every hit.
    */
   public void authorizeContent(AuthorizedCommit commit, ContentKey key, Content content) {
     caller()
         .require(new Action(Permission.READ_ENTITY_VALUE, commit.ref(), key, content.getType()));
+    if (content instanceof IcebergContent && !commit.at().equals(withFiles)) {
+      repository.requireFiles(commit.at(), horizon);
+      withFiles = commit.at();
+    }
     tables.add(key);
   }
 

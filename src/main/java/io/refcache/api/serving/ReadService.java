@@ -21,6 +21,7 @@ import io.refcache.repository.Repository;
 import io.refcache.repository.RepositoryException;
 import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
+import io.refcache.store.Horizon;
 import io.refcache.store.RefStore;
 import io.refcache.support.MemoryAccount;
 import io.vertx.core.MultiMap;
@@ -50,6 +51,7 @@ public final class ReadService {
       Math.min(8L << 20, Math.max(256L << 10, Runtime.getRuntime().maxMemory() / 512));
 
   private final Repository repository;
+  private final Horizon horizon;
   private final RefCache refCache;
   private final RefWaiters waiters;
   private final BusyRefs busyRefs;
@@ -59,6 +61,7 @@ public final class ReadService {
 
   ReadService(
       Repository repository,
+      Horizon horizon,
       RefCache refCache,
       RefStore refs,
       ResultCache<Result> results,
@@ -66,6 +69,7 @@ public final class ReadService {
       WorkerPools workers,
       Limits limits) {
     this.repository = repository;
+    this.horizon = horizon;
     this.refCache = refCache;
     this.busyRefs = new BusyRefs(refCache);
     this.results = results;
@@ -149,7 +153,7 @@ public final class ReadService {
     for (int i = 1; i < revisions.size(); i++) {
       requireView.accept(revisions.get(i).nameOrDetached());
     }
-    var context = new ReadContext(repository, pending);
+    var context = new ReadContext(repository, horizon, pending);
     Object value = pending.read.body().apply(context);
     if (!(value instanceof BodyWriter body)) {
       return new Computed.Complete<>(new Resolution((Result) value, List.copyOf(context.tables())));

@@ -11,9 +11,14 @@ import java.util.UUID;
  * @param cacheGeneration changes when all caches must be emptied
  * @param latestVersion the highest ref version given out; only a restore lowers it
  * @param serverStart when the database server started; it differs after a failover
+ * @param horizon no expired commit has a higher generation
  */
 public record MemberTable(
-    List<Member> members, UUID cacheGeneration, long latestVersion, Instant serverStart) {
+    List<Member> members,
+    UUID cacheGeneration,
+    long latestVersion,
+    Instant serverStart,
+    long horizon) {
   public Optional<Member> find(UUID id) {
     return members.stream().filter(member -> member.id().equals(id)).findAny();
   }

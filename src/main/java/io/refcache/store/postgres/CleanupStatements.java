@@ -7,7 +7,6 @@ import java.sql.Array;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -182,6 +181,6 @@ public record CleanupStatements(Database database) {
     if (array == null) {
       throw Epoch.ended();
     }
-    return Arrays.stream((byte[][]) array.getArray()).map(Hash::of).toList();
+    return Columns.hashes(array);
   }
 }

@@ -2,10 +2,14 @@ package io.refcache.store.postgres;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns values into the arrays that one statement takes for many rows. */
 final class Columns {
@@ -13,6 +17,14 @@ final class Columns {
 
   static byte[][] hashes(Collection<Hash> hashes) {
     return hashes.stream().map(Hash::toBytes).toArray(byte[][]::new);
+  }
+
+  static List<Hash> hashes(Array array) throws SQLException {
+    return Arrays.stream((byte[][]) array.getArray()).map(Hash::of).toList();
+  }
+
+  static @Nullable Hash hash(byte @Nullable [] bytes) {
+    return bytes == null ? null : Hash.of(bytes);
   }
 
   /** Objects without repeats, which one upsert cannot take. */

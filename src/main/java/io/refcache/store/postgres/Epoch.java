@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The time in which one import or cleanup has the repository to itself; commits go on. A lock keeps
- * a second one from starting. Should the lock be lost with its connection, the second one's epoch
- * makes the database refuse the first one's statements.
+ * The time in which one import, cleanup or gc has the repository to itself; commits go on. A lock
+ * keeps a second one from starting. Should the lock be lost with its connection, the second one's
+ * epoch makes the database refuse the first one's statements.
  *
  * @param lastVersion changes up to this one came before the epoch
  */
@@ -47,6 +47,6 @@ public record Epoch(long number, long lastVersion) {
   }
 
   static UnavailableException ended() {
-    return new UnavailableException("Another import or cleanup has taken over.", null);
+    return new UnavailableException("Another import, cleanup or gc has taken over.", null);
   }
 }

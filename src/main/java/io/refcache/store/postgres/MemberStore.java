@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemberStore {
   private static final String READ =
       """
-      select cache_generation, (select last_value from ${schema}.ref_versions) as latest_version,
+      select cache_generation, horizon, (select last_value from ${schema}.ref_versions) as latest_version,
         pg_postmaster_start_time() as server_start,
         members.id, node, role, address, term_millis, counter, revoked, finished_below, reaches, status
       from ${schema}.repository left join ${schema}.members on true
@@ -32,7 +32,11 @@ public final class MemberStore {
       """;
 
   private record Row(
-      UUID cacheGeneration, long latestVersion, Instant serverStart, @Nullable Member member) {}
+      UUID cacheGeneration,
+      long latestVersion,
+      Instant serverStart,
+      long horizon,
+      @Nullable Member member) {}
 
   private final Database database;
 
@@ -94,7 +98,8 @@ public final class MemberStore {
         rows.stream().map(Row::member).filter(Objects::nonNull).toList(),
         rows.get(0).cacheGeneration(),
         rows.get(0).latestVersion(),
-        rows.get(0).serverStart());
+        rows.get(0).serverStart(),
+        rows.get(0).horizon());
   }
 
   private static Row row(ResultSet row) throws SQLException {
@@ -103,6 +108,7 @@ public final class MemberStore {
         row.getObject("cache_generation", UUID.class),
         row.getLong("latest_version"),
         row.getTimestamp("server_start").toInstant(),
+        row.getLong("horizon"),
         id == null
             ? null
             : new Member(

@@ -54,6 +54,34 @@ public final class PostgresOwnerStore implements OwnerStore {
   }
 
   @Override
+  public void markCreated(String directory, UUID contentId) {
+    write(
+        "update ${schema}.table_directories set created = true where directory = ? and content_id = ?",
+        directory,
+        contentId);
+  }
+
+  /** A directory, under the name of a table that uses it or once did. */
+  public record Directory(String location, String table, boolean created) {}
+
+  /**
+   * A page of all directories in byte order, so each comes before those in it; empty after the
+   * last.
+   */
+  public List<Directory> directoriesAfter(String last) {
+    String sql =
+        """
+        select directory, (array_agg(name order by claimed_at desc))[1], bool_or(created)
+        from ${schema}.table_directories where directory > ? group by directory order by directory limit 1000
+        """;
+    return database.query(
+        OTHER,
+        sql,
+        row -> new Directory(row.getString(1), row.getString(2), row.getBoolean(3)),
+        last);
+  }
+
+  @Override
   public List<String> directoriesOf(UUID contentId) {
     return directories("content_id = ? and owned", contentId);
   }

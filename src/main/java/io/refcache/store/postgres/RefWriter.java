@@ -60,7 +60,7 @@ public final class RefWriter {
                   database
                       .queryOnce(
                           CHANGE,
-                          "select * from ${schema}.change_refs(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
+                          "select * from ${schema}.apply_change(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
                           row -> outcome(change, row),
                           claim.writer(),
                           claim.holdNumber(),
@@ -128,6 +128,8 @@ public final class RefWriter {
       case "OVERTAKEN" -> new WriteOutcome.Decided(new ChangeResult.Overtaken());
       case "COMMIT_MISSING" ->
           new WriteOutcome.Decided(new ChangeResult.CommitMissing(Hash.of(row.getBytes(3))));
+      case "COMMIT_EXPIRED" ->
+          new WriteOutcome.Decided(new ChangeResult.CommitExpired(Hash.of(row.getBytes(3))));
       default -> WriteOutcome.Refused.valueOf(outcome);
     };
   }

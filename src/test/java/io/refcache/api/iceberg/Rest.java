@@ -31,7 +31,7 @@ public final class Rest {
     return new JsonClient(node.url() + "/iceberg/v1/" + prefix);
   }
 
-  static RESTCatalog catalog(String uri, String... more) {
+  public static RESTCatalog catalog(String uri, String... more) {
     var properties = new HashMap<>(Map.of("uri", uri, "io-impl", LocalFileIO.class.getName()));
     for (int i = 0; i < more.length; i += 2) {
       properties.put(more[i], more[i + 1]);

@@ -70,6 +70,7 @@ class ReadsDuringAHoldTest {
     var reads =
         new ReadService(
             new Repository(refs, objects, "main", Clock.systemUTC(), 100),
+            commit -> false,
             new AllHeld(),
             refs,
             new ResultCache<>(1 << 20, null, meters),

@@ -3,12 +3,16 @@ package io.refcache.api.nessie.trees;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.Exchange;
+import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
+import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.api.nessie.NessieReceipts;
 import io.refcache.api.nessie.Revisions;
@@ -17,6 +21,7 @@ import io.refcache.api.serving.WriteRequest;
 import io.refcache.api.serving.WriteService;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
+import io.refcache.repository.Combinations;
 import io.refcache.repository.MergeOptions;
 import io.refcache.repository.Repository;
 import io.refcache.repository.Revision;
@@ -53,6 +58,8 @@ public final class TreeWrite {
   private final Caller caller;
   private final Revision target;
   private final WriteRequest write;
+  private final Combinations combinations;
+  private final boolean explains;
 
   /** Queues writes. */
   @Singleton
@@ -60,9 +67,16 @@ public final class TreeWrite {
     private final Repository repository;
     private final Revisions revisions;
     private final WriteService writes;
+    private final TableMergers mergers;
     private final int maxOperations;
 
-    Runner(Repository repository, Revisions revisions, WriteService writes, Limits limits) {
+    Runner(
+        Repository repository,
+        Revisions revisions,
+        WriteService writes,
+        TableMergers mergers,
+        Limits limits) {
+      this.mergers = mergers;
       this.repository = repository;
       this.revisions = revisions;
       this.writes = writes;
@@ -90,6 +104,8 @@ public final class TreeWrite {
     this.caller = exchange.caller();
     this.target = target;
     this.write = write;
+    this.explains = new Query(request.query()).flag("explain");
+    this.combinations = new Combinations(runner.mergers.of(caller, target.nameOrDetached()));
   }
 
   /** For the suppliers of the methods below, which are called once the caller is authorized. */
@@ -142,7 +158,8 @@ public final class TreeWrite {
     }
     CommitMeta fullMeta = withHeaders(meta);
     Revision source = write.from(revisions.of(merge.getFromRefName(), merge.getFromHash()));
-    return merged(() -> repository.merge(target, source, fullMeta, options(merge), context()));
+    return merged(
+        () -> repository.merge(target, source, fullMeta, options(merge), combinations, context()));
   }
 
   public MergeResponse transplant(Supplier<Transplant> body) {
@@ -163,7 +180,26 @@ public final class TreeWrite {
                 commits,
                 message.isEmpty() ? null : message,
                 options(transplant),
+                combinations,
                 context()));
+  }
+
+  /**
+   * The answer to this merge or transplant. What was combined is a field of our own, and Nessie's
+   * clients refuse unknown fields. Those of API v2 name themselves in a header.
+   */
+  public Answer answer(ApiVersion version, MergeResponse response) {
+    boolean wanted =
+        explains || (version == ApiVersion.V2 && !request.headers().contains("Nessie-Client-Spec"));
+    if (!wanted || combinations.summaries().isEmpty()) {
+      return Answer.of(version.write(response));
+    }
+    ObjectNode json = NessieJson.read(version.write(response), ObjectNode.class);
+    ArrayNode tables = json.putArray("combinedTables");
+    combinations
+        .summaries()
+        .forEach((key, summary) -> tables.addObject().putPOJO("key", key).put("summary", summary));
+    return Answer.of(version.write(json));
   }
 
   /** For a change that is planned against the tip, since the client expects no hash. */

@@ -125,14 +125,16 @@ final class VersionOneWrites {
                     .commit(() -> parse("commit", "operations", Operations.class))
                     .getTargetBranch());
         case V1_MERGE ->
-            json(
+            write.answer(
+                ApiVersion.V1,
                 Merges.toVersionOne(
                     write.merge(
                         () ->
                             Merges.toVersionTwo(
                                 parse("mergeRefIntoBranch", "merge", Merge.class)))));
         case V1_TRANSPLANT ->
-            json(
+            write.answer(
+                ApiVersion.V1,
                 Merges.toVersionOne(
                     write.transplant(
                         () ->

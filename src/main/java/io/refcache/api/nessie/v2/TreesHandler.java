@@ -149,8 +149,11 @@ final class TreesHandler implements Handler<RoutingContext> {
               case REFERENCE ->
                   answer(write.assign(typeIn(exchange), () -> write.parse(body, Reference.class)));
               case COMMIT -> json(write.commit(() -> write.parse(body, Operations.class)));
-              case MERGE -> json(write.merge(() -> write.parse(body, Merge.class)));
-              case TRANSPLANT -> json(write.transplant(() -> write.parse(body, Transplant.class)));
+              case MERGE ->
+                  write.answer(ApiVersion.V2, write.merge(() -> write.parse(body, Merge.class)));
+              case TRANSPLANT ->
+                  write.answer(
+                      ApiVersion.V2, write.transplant(() -> write.parse(body, Transplant.class)));
               default -> throw new IllegalArgumentException("Not a write: " + path.route());
             });
   }

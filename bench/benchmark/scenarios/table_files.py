@@ -1,0 +1,88 @@
+"""Work that reads tables' manifests: merges, and the collection of files."""
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+from .. import api, programs
+from ..api import Request
+from ..deployments import REFCACHE, Refcache
+from ..errors import require
+from ..lab import Lab
+from ..lakes import create_tables
+from .lifecycle import SERVER, run_command
+
+WARM_UP_MERGES = 100
+MERGES = 30
+
+
+def merge_table(lab: Lab) -> None:
+    """Merges one append into a table that took another, with 1,000 files and with 100,000."""
+    sizes = {"small": 1000, "large": lab.size(100_000)}
+    rounds = range(lab.size(WARM_UP_MERGES) + MERGES)
+    times: dict[str, list[float]] = {name: [] for name in sizes}
+    with local_lake(lab) as (server, _):
+        for name in sizes:
+            create_tables(server, name, 1, 0)
+        fill(lab, server, [("main", name, size) for name, size in sizes.items()])
+        fork = server.api.tip("main")
+        sides = [(f"{name}-{side}", name, 1) for name in sizes for side in ("source", "target")]
+        for branch, _name, _files in sides:
+            server.api.send(api.create_ref(branch, "BRANCH", fork)).json()
+        fill(lab, server, sides)
+        for number in rounds:
+            for name in sizes:
+                target, tip = f"{name}-{number}", server.api.tip(f"{name}-target")
+                server.api.send(api.create_ref(target, "BRANCH", tip)).json()
+                merge = api.merge(target, tip, f"{name}-source", server.api.tip(f"{name}-source"))
+                began = time.monotonic()
+                answer = server.api.send(merge).json()
+                times[name].append(1000 * (time.monotonic() - began))
+                require(answer["wasApplied"], f"The merge was not applied: {answer}")
+        for name, size in sizes.items():
+            table = server.api.get(f"/iceberg/v1/{name}-0/namespaces/{name}/tables/t0")["metadata"]
+            require(table["snapshots"][-1]["summary"]["total-data-files"] == str(size + 2), "A file is missing.")
+    small, large = (
+        lab.record(f"Merge one append, {size:,} files", REFCACHE, "ms", *times[name][-MERGES:])
+        for name, size in sizes.items()
+    )
+    lab.target("Merge one append, 100,000 files against 1,000", large.median / small.median, "at most", 2, "x")
+
+
+def collect(lab: Lab) -> None:
+    """The runs that condemn and delete in 256 MiB, on 100,000 files and on a million, half of them unneeded."""
+    small, large = (time_collection(lab, lab.size(size)) for size in (100_000, 1_000_000))
+    lab.target("Growth of gc's time per file, from 100,000 to 1,000,000 in 256 MiB", large / small / 10, "at most", 1.5, "x")
+
+
+def time_collection(lab: Lab, size: int) -> float:
+    with local_lake(lab) as (server, settings):
+        create_tables(server, "kept", 1, 0)
+        dropped = create_tables(server, "dropped", 1, 0)[0]
+        fill(lab, server, [("main", "kept", size // 2), ("main", "dropped", size // 2)])
+        require(server.api.send(Request("DELETE", dropped.path)).status == 204, "The drop failed.")
+        arguments = "gc", "--keep", "0s", "--wait", "0s", "--delete"
+        first, second = (run_command(lab, server.database, *arguments, more=settings) for _ in range(2))
+    require(first.result["deleted"]["files"] == 0, f"The first run deleted: {first.result}")
+    require(min(second.result[part]["files"] for part in ("deleted", "needed")) > size // 2, f"Short: {second.result}")
+    lab.record(f"Condemn, {size:,} files", SERVER, "s", first.seconds)
+    lab.record(f"Delete, {size:,} files", SERVER, "s", second.seconds)
+    return first.seconds + second.seconds
+
+
+@contextmanager
+def local_lake(lab: Lab) -> Iterator[tuple[Refcache, dict[str, str]]]:
+    with TemporaryDirectory(dir="/var/tmp") as folder:
+        settings = {"nessie.catalog.warehouses.lake.location": folder}
+        with lab.own_refcache(settings=settings) as server:
+            yield server, settings
+
+
+def fill(lab: Lab, server: Refcache, appends: list[tuple[str, str, int]]) -> None:
+    """Each append is a branch, the namespace of a table t0, and a number of files."""
+    root = f"http://{server.api.host}:{server.api.port}/iceberg"
+    lines = "".join(f"{root}/{branch} {namespace}.t0 {files}\n" for branch, namespace, files in appends)
+    command = [str(lab.options.jdk / "bin" / "java"), *programs.reference_arguments("TableFiller")]
+    done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=3600)
+    require(done.returncode == 0, f"Filling the tables failed: {done.stderr[-1000:]}")

@@ -1,0 +1,85 @@
+package io.refcache.reference;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.rest.RESTCatalog;
+
+/**
+ * Appends empty files to tables in a folder, with real manifests. Each line of the input is:
+ * catalog URL, table, number of files.
+ */
+public final class TableFiller {
+  private static final int FILES_PER_APPEND = 1000;
+
+  /** Iceberg's own needs Hadoop. */
+  public static final class LocalFiles implements FileIO {
+    @Override
+    public InputFile newInputFile(String location) {
+      return org.apache.iceberg.Files.localInput(location);
+    }
+
+    @Override
+    public OutputFile newOutputFile(String location) {
+      return org.apache.iceberg.Files.localOutput(location);
+    }
+
+    @Override
+    public void deleteFile(String location) {
+      if (!new File(location.replaceFirst("^file:", "")).delete()) {
+        throw new IllegalStateException("Cannot delete " + location);
+      }
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return Map.of();
+    }
+  }
+
+  private TableFiller() {}
+
+  public static void main(String[] arguments) throws IOException {
+    var lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      String[] words = line.split(" ", -1);
+      try (var catalog = new RESTCatalog()) {
+        catalog.initialize("lake", Map.of("uri", words[0], "io-impl", LocalFiles.class.getName()));
+        fill(catalog.loadTable(TableIdentifier.parse(words[1])), Integer.parseInt(words[2]));
+      }
+    }
+  }
+
+  private static void fill(Table table, int files) throws IOException {
+    for (int left = files; left > 0; left -= FILES_PER_APPEND) {
+      Path folder =
+          Files.createDirectories(Path.of(URI.create(table.location() + "/data/" + left)));
+      AppendFiles append = table.newFastAppend();
+      for (int i = 0; i < Math.min(left, FILES_PER_APPEND); i++) {
+        Path file = Files.createFile(folder.resolve(UUID.randomUUID() + ".parquet"));
+        append.appendFile(
+            DataFiles.builder(table.spec())
+                .withPath("file://" + file)
+                .withRecordCount(1)
+                .withFileSizeInBytes(1)
+                .build());
+      }
+      append.commit();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+{{- range $name, $job := include "refcache.jobs" . | fromYaml }}
+{{- $values := get $.Values $job.values }}
+{{- with $ }}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  {{- include "refcache.metadata" (list . (print "-" $name) $name) | nindent 2 }}
+spec:
+  schedule: {{ quote $values.schedule }}
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      backoffLimit: 2
+      activeDeadlineSeconds: {{ int $values.activeDeadlineSeconds }}
+      template:
+        metadata:
+          labels:
+            {{- include "refcache.labels" (list . $name) | nindent 12 }}
+            {{- with .Values.podLabels }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- with $values.podAnnotations }}
+          annotations:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
+        spec:
+          {{- include "refcache.pod" . | nindent 10 }}
+          serviceAccountName: {{ include "refcache.serviceAccount" . | quote }}
+          restartPolicy: Never
+          containers:
+            - name: {{ $name }}
+              {{- include "refcache.container" . | nindent 14 }}
+              args: {{ toJson $job.args }}
+              resources:
+                {{- include "refcache.resources" (list (print $job.values ".resources") $values.resources "250m" "1Gi") | nindent 16 }}
+          volumes:
+            {{- include "refcache.volumes" (list . ($values.tmpSizeLimit | default "16Gi")) | nindent 12 }}
+{{- end }}
+{{- end }}

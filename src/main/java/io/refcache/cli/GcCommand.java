@@ -1,0 +1,104 @@
+package io.refcache.cli;
+
+import io.refcache.gc.Collector;
+import io.refcache.gc.Lake;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "gc",
+    description =
+        "Finds the table files that nothing needs. With --delete it condemns them, and a later run deletes them.",
+    subcommands = GcLogCommand.class)
+final class GcCommand extends Task {
+  private static final Duration SHORT_WAIT = Duration.ofDays(1);
+
+  @Option(
+      names = "--keep",
+      paramLabel = "DURATION",
+      description = "Commits of this time stay readable. Default: 30d.")
+  Duration keep = Duration.ofDays(30);
+
+  @Option(
+      names = "--wait",
+      paramLabel = "DURATION",
+      description = "From condemning a file to deleting it. Longer than any job runs. Default: 3d.")
+  Duration wait = Duration.ofDays(3);
+
+  @Option(
+      names = "--grace",
+      paramLabel = "DURATION",
+      description =
+          "A deleted or reset ref stays restorable this long, or for --keep. Default: 7d.")
+  Duration grace = Duration.ofDays(7);
+
+  @Option(names = "--delete", description = "Without this, nothing is changed.")
+  boolean delete;
+
+  @Option(
+      names = "--include-registered",
+      description =
+          "Also the directories of registered and imported tables, and of those made through Nessie's API. No other catalog may use them.")
+  boolean includeRegistered;
+
+  @Option(
+      names = "--ignore-outside",
+      description = "Takes on trust that tables outside the warehouses use no file in them.")
+  boolean ignoreOutside;
+
+  @Override
+  Outcome run(Environment environment) throws Exception {
+    if (wait.compareTo(SHORT_WAIT) < 0) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "Warning: with a wait of under a day, a job that runs for longer than the wait can lose its files.");
+    }
+    var options =
+        new Collector.Options(keep, grace, wait, delete, includeRegistered, ignoreOutside);
+    Environment.Work<Collector.Report> work =
+        stores -> Collector.run(Lake.of(stores, environment.settings()), options, this);
+    Collector.Report report = delete ? environment.onRepository(work) : environment.reading(work);
+
+    var rows = new ArrayList<>(List.of(List.of("TABLE", "UNNEEDED", "DELETED", "DIRECTORY")));
+    report
+        .tables()
+        .forEach(
+            table ->
+                rows.add(
+                    List.of(
+                        table.table(),
+                        describe(table.unneeded()),
+                        describe(table.deleted()),
+                        table.directory())));
+    var lines = new ArrayList<>(rows.size() > 1 ? Text.table(rows) : List.of());
+    lines.add(
+        "Needed: %s, by %s. Behind the horizon: %s."
+            .formatted(
+                describe(report.needed()),
+                Text.count(report.keptCommits(), "commit"),
+                Text.count(report.expiredCommits(), "commit")));
+    lines.add(
+        delete
+            ? "Deleted: %s. Condemned, for a later run: %s."
+                .formatted(
+                    describe(report.deleted()), describe(report.unneeded().minus(report.deleted())))
+            : "Unneeded: %s. Nothing was changed; --delete condemns them."
+                .formatted(describe(report.unneeded())));
+    if (report.skippedDirectories() > 0) {
+      lines.add(
+          "Directories left alone: %,d. They are outside the warehouses%s."
+              .formatted(
+                  report.skippedDirectories(),
+                  includeRegistered ? "" : ", or need --include-registered"));
+    }
+    return new Outcome(report, lines, null);
+  }
+
+  private static String describe(Collector.Amount amount) {
+    return Text.count(amount.files(), "file") + " (" + Text.size(amount.bytes()) + ")";
+  }
+}

@@ -1,0 +1,45 @@
+package io.refcache.cli;
+
+import com.google.common.collect.Iterables;
+import io.refcache.store.postgres.CondemnedFiles;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "log",
+    description = "Lists the files that gc has deleted. With --json, one object on each line.")
+final class GcLogCommand extends Task {
+  @Option(
+      names = "--since",
+      paramLabel = "DURATION",
+      description = "Default: 90d, which is how long the record is kept.")
+  Duration since = Duration.ofDays(90);
+
+  @Override
+  Outcome run(Environment environment) throws Exception {
+    return environment.reading(
+        stores -> {
+          var record = new CondemnedFiles(stores.database());
+          OffsetDateTime from = OffsetDateTime.now(ZoneOffset.UTC).minus(since);
+          for (var page = record.deletedSince(from, "");
+              !page.isEmpty();
+              page = record.deletedSince(from, Iterables.getLast(page).location())) {
+            for (CondemnedFiles.Deletion file : page) {
+              print(
+                  file,
+                  "%s  %s  %d  %s"
+                      .formatted(
+                          file.time().truncatedTo(ChronoUnit.SECONDS),
+                          file.table(),
+                          file.bytes(),
+                          file.location()));
+            }
+          }
+          return Outcome.PRINTED;
+        });
+  }
+}

@@ -1,0 +1,165 @@
+package io.refcache.gc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refcache.maintenance.MaintenanceException;
+import io.refcache.maintenance.ObjectLoader;
+import io.refcache.maintenance.ObjectWalk;
+import io.refcache.maintenance.Progress;
+import io.refcache.maintenance.disk.DiskSet;
+import io.refcache.maintenance.disk.TempFiles;
+import io.refcache.model.Commit;
+import io.refcache.model.StoredContent;
+import io.refcache.model.StoredObject;
+import io.refcache.model.UnavailableException;
+import io.refcache.store.postgres.ObjectRows;
+import io.refcache.tables.TableFormat;
+import io.refcache.warehouse.ManifestIO;
+import io.refcache.warehouse.UnreadableFileException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
+
+/**
+ * The files that some commits need, of all tables together: tables may share files. Each file that
+ * names others is read once.
+ */
+final class LiveFiles {
+  private final Lake lake;
+  private final boolean ignoreOutside;
+  private final Progress progress;
+  private final ObjectWalk indexes;
+  private final ManifestIO io;
+  private final DiskSet live;
+  private final DiskSet read;
+
+  LiveFiles(Lake lake, boolean ignoreOutside, TempFiles files, Progress progress) {
+    this.lake = lake;
+    this.ignoreOutside = ignoreOutside;
+    this.progress = progress;
+    this.indexes =
+        new ObjectWalk(
+            files,
+            ObjectLoader.refusingDamage(new ObjectRows(lake.stores().database())),
+            StoredObject::references);
+    this.io = new ManifestIO(lake.warehouses(), lake.settings().maxMetadataBytes(), anyFile -> {});
+    this.live = new DiskSet(files);
+    this.read = new DiskSet(files);
+  }
+
+  /** Adds to what the next {@link #mark} goes through. */
+  void add(Commit commit) {
+    indexes.add(List.of(commit.index()), commit.id());
+  }
+
+  void mark() {
+    indexes.visit(
+        found -> {
+          if (found.object() instanceof StoredContent stored
+              && stored.content() instanceof IcebergContent content) {
+            expand(content.getMetadataLocation(), () -> markMetadata(content));
+          }
+        });
+  }
+
+  boolean contains(String file) {
+    return FileKeys.of(file).stream().anyMatch(key -> live.contains(key.getBytes(UTF_8)));
+  }
+
+  /**
+   * All snapshots, since a client may read any that the file lists. Earlier metadata files are kept
+   * only by their own commits.
+   */
+  private void markMetadata(IcebergContent content) {
+    if (!(content instanceof IcebergTable)) {
+      return;
+    }
+    TableMetadata table =
+        lake.metadata().read(TableFormat.INSTANCE, content.getMetadataLocation(), null);
+    if (!table.encryptionKeys().isEmpty()) {
+      throw stop("The table of " + content.getMetadataLocation() + " is encrypted.", null);
+    }
+    table.statisticsFiles().forEach(statistics -> markFile(statistics.path()));
+    table.partitionStatisticsFiles().forEach(statistics -> markFile(statistics.path()));
+    for (Snapshot snapshot : table.snapshots()) {
+      Runnable manifests = () -> markManifests(snapshot, table);
+      if (snapshot.manifestListLocation() == null) {
+        manifests.run();
+      } else {
+        expand(snapshot.manifestListLocation(), manifests);
+      }
+    }
+  }
+
+  private void markManifests(Snapshot snapshot, TableMetadata table) {
+    // A copy, because a snapshot keeps the list that it has read.
+    for (ManifestFile manifest :
+        SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(io)) {
+      expand(
+          manifest.path(),
+          () -> {
+            try (CloseableIterable<String> files =
+                ManifestFiles.readPaths(manifest, io, table.specsById())) {
+              files.forEach(this::markFile);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+    }
+  }
+
+  /** Marks a file that names others, and those too. */
+  private void expand(String file, Runnable markNamed) {
+    if (!read.add(file.getBytes(UTF_8))) {
+      return;
+    }
+    if (!lake.warehouses().holds(file)) {
+      if (ignoreOutside) {
+        FileKeys.of(file).forEach(key -> live.add(key.getBytes(UTF_8)));
+        return;
+      }
+      throw stop(
+          "A table needs "
+              + file
+              + ", which is in no warehouse and cannot be read. If such tables use no file in the warehouses, add --ignore-outside.",
+          null);
+    }
+    markFile(file);
+    try {
+      markNamed.run();
+    } catch (MaintenanceException | UnavailableException e) {
+      throw e;
+    } catch (UnreadableFileException | ForbiddenException e) {
+      throw stop(e.getMessage() + " A kept commit needs it.", e);
+    } catch (RuntimeException e) {
+      throw stop(
+          "A kept commit needs " + file + ", which is damaged or in a form that cannot be read.",
+          e);
+    }
+  }
+
+  private void markFile(String file) {
+    List<String> keys = FileKeys.of(file);
+    if (keys.isEmpty()) {
+      throw stop("A table names the file " + file + ", which is no absolute location.", null);
+    }
+    keys.forEach(key -> live.add(key.getBytes(UTF_8)));
+    progress.report(live.size(), "needed files found");
+  }
+
+  private static MaintenanceException stop(String reason, @Nullable Throwable cause) {
+    return new MaintenanceException(
+        reason + " The collection has stopped, since it cannot tell which files are needed.",
+        cause);
+  }
+}
