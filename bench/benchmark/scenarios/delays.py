@@ -81,9 +81,11 @@ def far_warm_tier(lab: Lab) -> None:
             with lab.own_refcache(name, settings, database=database) as node, closing(node.api.connect()) as connection:
                 if settings is with_redis:
                     await_redis(node)
+                    lab.profile(node)
                 start = time.perf_counter()
                 for table in tables:
                     loaded = node.api.send_on(connection, Request("GET", table.path)).json()
                     require(loaded["metadata"]["location"] == table.location, f"{name}: a wrong table.")
                 seconds.append(lab.record(work, name, "s", time.perf_counter() - start).median)
+                lab.finish_profiles()
         lab.target(f"{work}: speed from a warm Redis", seconds[1] / seconds[0], "at least", 3, "x")

@@ -59,7 +59,9 @@ def first_seconds(lab: Lab) -> None:
 
         current.add_node()
         reads = table_reads(current.api, tables)
+        lab.profile(current)
         work = "Read a table in the first ten seconds"
         first = lab.record(work, REFCACHE, "per second", reads(CONNECTIONS, 10).rate)
+        lab.finish_profiles()
         [warm] = lab.compare(work, [Entrant(current, reads, f"{REFCACHE}, warm")], CONNECTIONS).values()
         lab.target(f"{work}, against warm", 100 * first.median / warm.median, "at least", 50, "%")

@@ -27,6 +27,12 @@ start_java() {
   if [ $# -eq 1 ]; then
     JAVA_OPTS="-XX:+ExitOnOutOfMemoryError ${JAVA_OPTS:-}"
   fi
+  # These commands end before Java's second compiler would pay off.
+  case ${2:-} in
+    branch | tag | tables | show | log | diff | merge | revert | restore | changes | prune | completion)
+      JAVA_OPTS="-XX:TieredStopAtLevel=1 -XX:-UsePerfData ${JAVA_OPTS:-}"
+      ;;
+  esac
   # See archive-classes. Java would say on standard output that an archive does not fit it.
   archive=$(dirname "$1")/classes.jsa
   if [ -f "$archive" ]; then

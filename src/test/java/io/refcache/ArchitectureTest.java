@@ -57,14 +57,17 @@ class ArchitectureTest {
   void servingKnowsNoProtocol() {
     assertUnaware(List.of("api.http"), List.of("api.serving"));
     assertUnaware(
-        List.of("api.http", "api.serving"), List.of("api.nessie", "api.usage", "api.iceberg"));
+        List.of("api.http", "api.serving"),
+        List.of("api.nessie", "api.usage", "api.extensions", "api.iceberg"));
   }
 
   /** The usage routes extend Nessie's API, with its keys and its error body. */
   @Test
   void noProtocolKnowsAnother() {
-    assertUnaware(List.of("api.nessie"), List.of("api.usage", "api.iceberg"));
-    assertUnaware(List.of("api.iceberg"), List.of("api.nessie", "api.usage"));
+    assertUnaware(List.of("api.nessie"), List.of("api.usage", "api.extensions", "api.iceberg"));
+    assertUnaware(
+        List.of("api.extensions"), List.of("api.iceberg", "api.nessie.v1", "api.nessie.v2"));
+    assertUnaware(List.of("api.iceberg"), List.of("api.nessie", "api.usage", "api.extensions"));
     assertUnaware(
         List.of("api.usage"),
         List.of("api.nessie.trees", "api.nessie.v1", "api.nessie.v2", "api.nessie.watch"));

@@ -57,6 +57,11 @@ public interface Caller {
     return Identity.NEVER;
   }
 
+  default boolean maySeeHistoryOf(String ref) {
+    return may(new Action(Permission.VIEW_REFERENCE, ref))
+        && may(new Action(Permission.LIST_COMMIT_LOG, ref));
+  }
+
   default void require(Action action) {
     if (!may(action)) {
       throw new DeniedException(action);

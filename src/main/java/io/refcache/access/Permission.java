@@ -21,5 +21,7 @@ public enum Permission {
    * Refcache's own: to give a table files that another table has. It is asked with no ref, so that
    * no rule for one branch grants it.
    */
-  REGISTER_TABLE
+  REGISTER_TABLE,
+  /** Refcache's own: to merge into a ref without the right to commit to it. */
+  MERGE_INTO_REFERENCE
 }

@@ -26,12 +26,11 @@ public final class Rules {
   /** Part of every view. Raise it whenever the same rules come to allow or show something else. */
   private static final int MEANING = 1;
 
-  /**
-   * It opens every table's files, so a rule that was written without it in mind must not grant it.
-   */
-  private static final String REGISTER_TABLE = Permission.REGISTER_TABLE.name();
+  /** Refcache's own permissions. A rule that was written without one in mind must not grant it. */
+  private static final Set<String> ONLY_BY_NAME =
+      Set.of(Permission.REGISTER_TABLE.name(), Permission.MERGE_INTO_REFERENCE.name());
 
-  private record Rule(String name, Program program, boolean namesRegister) {}
+  private record Rule(String name, Program program, String text) {}
 
   private final List<Rule> rules = new ArrayList<>();
   private final boolean everyRefIsVisible;
@@ -53,8 +52,7 @@ public final class Rules {
     expressions.forEach(
         (name, expression) -> {
           try {
-            rules.add(
-                new Rule(name, compiler.compile(expression), expression.contains(REGISTER_TABLE)));
+            rules.add(new Rule(name, compiler.compile(expression), expression));
           } catch (RuntimeException e) {
             problems.add(name + ": " + e.getMessage());
           }
@@ -84,9 +82,9 @@ public final class Rules {
             "actions", List.of(),
             "api",
                 Map.of("apiName", question.api().name(), "apiVersion", question.api().version()));
-    boolean registers = question.operation().equals(REGISTER_TABLE);
+    boolean byName = ONLY_BY_NAME.contains(question.operation());
     for (Rule rule : rules) {
-      if ((!registers || rule.namesRegister()) && isTrue(rule, variables)) {
+      if ((!byName || rule.text().contains(question.operation())) && isTrue(rule, variables)) {
         return true;
       }
     }

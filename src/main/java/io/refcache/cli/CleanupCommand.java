@@ -23,7 +23,10 @@ final class CleanupCommand extends Task {
     Cleanup.Report report =
         dryRun
             ? environment.reading(stores -> Cleanup.dryRun(stores, grace, this))
-            : environment.onRepository(stores -> Cleanup.run(stores, grace, this));
+            : environment.onRepository(
+                stores ->
+                    Cleanup.run(
+                        stores, grace, environment.settings().limits().changesRetention(), this));
     return Outcome.of(
         report,
         "%s %s (%s), of which %s. Still in use or within the grace period: %s."

@@ -8,10 +8,15 @@ import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
@@ -22,18 +27,32 @@ import picocli.CommandLine.TypeConversionException;
     scope = ScopeType.INHERIT,
     versionProvider = Commands.Version.class,
     usageHelpWidth = 100,
-    description = "With no command, serves. Commands read the same settings as the server.",
-    subcommands = {
-      ImportCommand.class,
-      ExportCommand.class,
-      VerifyCommand.class,
-      CleanupCommand.class,
-      ExpireCommand.class,
-      GcCommand.class,
-      Commands.Refs.class,
-      StatusCommand.class
-    })
+    description = "With no command, serves.")
 public final class Commands {
+  private static final List<Class<?>> FOR_A_SERVER =
+      List.of(
+          RefCommand.Branch.class,
+          RefCommand.Tag.class,
+          TablesCommand.class,
+          ShowCommand.class,
+          LogCommand.class,
+          DiffCommand.class,
+          MergeCommand.class,
+          UndoCommand.Revert.class,
+          UndoCommand.Restore.class,
+          ChangesCommand.class,
+          PruneCommand.class,
+          StatusCommand.class);
+  private static final List<Class<?>> FOR_THE_DATABASE =
+      List.of(
+          ImportCommand.class,
+          ExportCommand.class,
+          VerifyCommand.class,
+          CleanupCommand.class,
+          ExpireCommand.class,
+          GcCommand.class,
+          Refs.class);
+
   final Environment environment;
 
   private Commands(Environment environment) {
@@ -41,7 +60,8 @@ public final class Commands {
   }
 
   /**
-   * Runs a command, and returns its exit status: 0, 1 if it failed, or 2 for wrong arguments.
+   * Runs a command, and returns its exit status: 0, 2 for wrong arguments, or that of a {@link
+   * CommandFailure.Reason}.
    *
    * @param settings where to look for them
    * @param pools makes the datasource, if the command needs one
@@ -52,15 +72,40 @@ public final class Commands {
       Supplier<SmallRyeConfigBuilder> settings,
       Function<DataSourceConfig, ConnectionPool> pools,
       String... arguments) {
-    return new CommandLine(new Commands(new Environment(settings, pools)))
-        .setOut(out)
+    var root = new CommandLine(new Commands(new Environment(settings, pools)));
+    List<Class<?>> all =
+        Stream.of(FOR_A_SERVER, FOR_THE_DATABASE, List.<Class<?>>of(Completion.class))
+            .flatMap(List::stream)
+            .toList();
+    // Reading every command's options would take longer than most commands do.
+    List<Class<?>> named =
+        all.stream()
+            .filter(
+                command ->
+                    !command.equals(Completion.class)
+                        && arguments.length > 0
+                        && nameOf(command).equals(arguments[0]))
+            .toList();
+    (named.isEmpty() ? all : named).forEach(root::addSubcommand);
+    root.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING, help -> "");
+    root.getHelpSectionMap()
+        .put(
+            UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
+            help ->
+                list(help, "These talk to a server (--url), and need no database", FOR_A_SERVER)
+                    + list(
+                        help,
+                        "These need the database, and read the same settings as the server",
+                        FOR_THE_DATABASE)
+                    + list(help, "For your shell", List.of(Completion.class)));
+    return root.setOut(out)
         .setErr(err)
         // A file or ref may have a name that starts with @.
         .setExpandAtFiles(false)
         .registerConverter(Duration.class, Commands::duration)
         .registerConverter(Path.class, Commands::path)
         .setParameterExceptionHandler(
-            (problem, all) -> {
+            (problem, words) -> {
               String command = problem.getCommandLine().getCommandSpec().qualifiedName();
               err.println(Text.line(problem.getMessage()) + " (see: " + command + " --help)");
               return CommandLine.ExitCode.USAGE;
@@ -68,8 +113,18 @@ public final class Commands {
         .execute(arguments);
   }
 
+  private static String nameOf(Class<?> command) {
+    return command.getAnnotation(Command.class).name();
+  }
+
+  private static String list(CommandLine.Help help, String heading, List<Class<?>> commands) {
+    Map<String, CommandLine.Help> chosen = new LinkedHashMap<>(help.subcommands());
+    chosen.keySet().retainAll(commands.stream().map(Commands::nameOf).toList());
+    return help.createHeading("%n" + heading + ":%n") + help.commandList(chosen);
+  }
+
   /** A setting's bare number is seconds. Here it is more likely meant as days, so it is refused. */
-  private static Duration duration(String text) {
+  static Duration duration(String text) {
     if (text.matches("\\s*0*[1-9]\\d*\\s*")) {
       throw new TypeConversionException("'" + text + "' needs a unit, as in 30d, 12h or 15m");
     }
@@ -97,6 +152,11 @@ public final class Commands {
       description = "Restores refs, and finds unused ones.",
       subcommands = {RestoreCommand.class, IdleCommand.class})
   static final class Refs {}
+
+  @Command(
+      name = "completion",
+      description = "Prints a script for bash and zsh. Use it with: source <(refcache completion)")
+  static final class Completion extends picocli.AutoComplete.GenerateCompletion {}
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override

@@ -1,6 +1,7 @@
 package io.refcache.cli;
 
 import io.refcache.maintenance.RefRestore;
+import io.refcache.repository.RestoredRef;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -15,7 +16,7 @@ final class RestoreCommand extends Task {
 
   @Override
   Outcome run(Environment environment) throws Exception {
-    RefRestore.Report report =
+    RestoredRef report =
         environment.onRepository(stores -> RefRestore.run(stores, name.strip(), force));
     return Outcome.of(
         report,

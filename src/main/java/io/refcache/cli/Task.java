@@ -42,10 +42,15 @@ abstract class Task implements Callable<Integer>, Progress {
       Logger.getLogger("").setLevel(Level.INFO);
     }
     Outcome outcome;
+    int status = 1;
     try {
       outcome = run(((Commands) spec.root().userObject()).environment);
     } catch (ParameterException e) {
       throw e;
+    } catch (CommandFailure e) {
+      String failure = Text.line(e.getMessage());
+      status = e.reason.exitStatus;
+      outcome = new Outcome(Map.of("error", failure), List.of(), failure);
     } catch (Exception | VirtualMachineError | LinkageError e) {
       if (verbose) {
         e.printStackTrace(err);
@@ -62,7 +67,7 @@ abstract class Task implements Callable<Integer>, Progress {
     if (outcome.failure() != null) {
       err.println(Text.line(outcome.failure()));
     }
-    return outcome.failure() == null ? 0 : 1;
+    return outcome.failure() == null ? 0 : status;
   }
 
   /** Prints one item of a result that may be too long to hold. */

@@ -10,12 +10,19 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How results read. */
 final class Text {
+  /** With the marks that turn the direction of the text after them. */
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\x{2028}-\\x{202E}\\x{2066}-\\x{2069}]");
+
+  private static final Pattern CONTROLS = Pattern.compile(CONTROL + "(?:" + CONTROL + "| )*+");
+
   /** Built at its first use, which takes a while. */
-  private static final class Json {
+  private static final class Binding {
     static final JsonMapper MAPPER =
         JsonMapper.builder()
             .addModule(
@@ -28,12 +35,23 @@ final class Text {
   private Text() {}
 
   static String json(Object value) throws JsonProcessingException {
-    return Json.MAPPER.writeValueAsString(value);
+    return escapeControls(Binding.MAPPER.writeValueAsString(value));
   }
 
   /** Messages quote files and other servers, none of which may steer the terminal. */
   static String line(@Nullable String text) {
-    return String.valueOf(text).replaceAll("\\p{Cc}[\\p{Cc} ]*", " ").stripTrailing();
+    return withoutControls(String.valueOf(text)).stripTrailing();
+  }
+
+  static String withoutControls(String text) {
+    return CONTROLS.matcher(text).replaceAll(" ");
+  }
+
+  /** For JSON, which means the same afterwards. */
+  static String escapeControls(String json) {
+    return CONTROL
+        .matcher(json)
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
   static String count(long count, String noun) {

@@ -39,7 +39,7 @@ final class TokenOptions {
     }
   }
 
-  private static String clean(String text) {
+  static String clean(String text) {
     String token = text.replaceFirst("^\uFEFF?\\s*(?i:Bearer\\s+)?", "").strip();
     // Checked here, because the HTTP client would quote a bad one in its message.
     if (!token.matches("[!-~]+")) {

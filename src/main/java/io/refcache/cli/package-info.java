@@ -1,2 +1,6 @@
-/** The subcommands of the jar: arguments in, text or JSON out. They open no port. */
+/**
+ * The commands. A {@code Task} works on the database. A {@code ServerTask} calls a server through
+ * an {@code ApiClient}, and prints to a {@code Terminal}; it loads as few classes as it can, to
+ * answer within a second.
+ */
 package io.refcache.cli;

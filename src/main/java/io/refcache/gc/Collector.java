@@ -22,7 +22,6 @@ import io.refcache.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -135,19 +134,26 @@ public final class Collector {
     List<TableReport> tables = new ArrayList<>();
     long skipped = 0;
     String swept = null;
-    for (Directory directory : directories()) {
+    SortedMap<String, Directory> directories = directories();
+    for (Directory directory : directories.values()) {
       Optional<Location> location = lake.warehouses().find(directory.location());
       if (swept != null && directory.location().startsWith(swept)) {
         continue;
       }
       // A directory that has become a link leads to files that are not known to be ours.
-      if ((!directory.created() && !options.includeRegistered())
+      if (!mayDeleteIn(directory)
           || !location.map(Location::asDirectory).equals(Optional.of(directory.location()))) {
         skipped++;
         continue;
       }
       swept = directory.location();
-      TableReport table = sweep(directory.table(), location.orElseThrow());
+      List<String> foreign =
+          directories.subMap(swept, swept + Character.MAX_VALUE).values().stream()
+              .filter(inner -> !mayDeleteIn(inner))
+              .map(Directory::location)
+              .toList();
+      skipped += foreign.size();
+      TableReport table = sweep(directory.table(), location.orElseThrow(), foreign);
       if (table.unneeded().files() > 0) {
         tables.add(table);
       }
@@ -170,7 +176,7 @@ public final class Collector {
    * Each before those in it. Tables that came through API v2 or an import have none on record until
    * someone looks for them.
    */
-  private Collection<Directory> directories() {
+  private SortedMap<String, Directory> directories() {
     SortedMap<String, Directory> all = new TreeMap<>();
     if (options.includeRegistered()) {
       Stores stores = lake.stores();
@@ -195,23 +201,34 @@ public final class Collector {
         page = owners.directoriesAfter(Iterables.getLast(page).location())) {
       page.forEach(directory -> all.put(directory.location(), directory));
     }
-    return all.values();
+    return all;
   }
 
-  private TableReport sweep(String table, Location directory) {
+  private boolean mayDeleteIn(Directory directory) {
+    return directory.created() || options.includeRegistered();
+  }
+
+  private TableReport sweep(String table, Location directory, List<String> except) {
     Amount unneededBefore = unneeded;
     Amount deletedBefore = deleted;
     Warehouse warehouse = lake.warehouses().of(directory.text());
     warehouse.list(
         directory,
         page -> {
-          List<StoredFile> garbage = withoutNeeded(page);
+          List<StoredFile> garbage =
+              withoutNeeded(
+                  page.stream()
+                      .filter(file -> except.stream().noneMatch(file.location()::startsWith))
+                      .toList());
           if (epoch != null && !garbage.isEmpty()) {
             garbage = condemnOrDelete(epoch, table, warehouse, garbage);
           }
           unneeded = unneeded.plus(garbage);
           progress.report(needed.files() + unneeded.files(), "files listed");
         });
+    if (epoch != null) {
+      condemned.forgetVanished(directory.asDirectory(), dueFrom);
+    }
     return new TableReport(
         table, directory.text(), unneeded.minus(unneededBefore), deleted.minus(deletedBefore));
   }

@@ -124,7 +124,13 @@ final class LiveFiles {
       return;
     }
     if (!lake.warehouses().holds(file)) {
-      if (ignoreOutside) {
+      if (isInAWarehouse(file)) {
+        throw stop(
+            "A table needs "
+                + file
+                + ", which is in a warehouse, but spelt so that it cannot be read safely.",
+            null);
+      } else if (ignoreOutside) {
         FileKeys.of(file).forEach(key -> live.add(key.getBytes(UTF_8)));
         return;
       }
@@ -146,6 +152,12 @@ final class LiveFiles {
           "A kept commit needs " + file + ", which is damaged or in a form that cannot be read.",
           e);
     }
+  }
+
+  private boolean isInAWarehouse(String file) {
+    return lake.settings().warehouses().stream()
+        .flatMap(warehouse -> FileKeys.of(warehouse.location() + "/").stream())
+        .anyMatch(root -> FileKeys.of(file).stream().anyMatch(key -> key.startsWith(root + "/")));
   }
 
   private void markFile(String file) {

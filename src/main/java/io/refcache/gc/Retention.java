@@ -19,17 +19,18 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefMove;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
+import io.refcache.store.ChangeLog;
 import io.refcache.store.postgres.CleanupStatements;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ExpiredCommits;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.PostgresChangeLog;
 import io.refcache.store.postgres.PostgresRefReader;
 import io.refcache.store.postgres.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -40,6 +41,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Decides which commits keep their files: the tips, all of the last {@code keep} with the states
@@ -47,12 +49,13 @@ import org.jspecify.annotations.Nullable;
  * branches. The others expire.
  */
 final class Retention {
-  private static final int MOVES_PER_PAGE = 1000;
 
   /** What a walk from the newest commit down knows of one that it has yet to reach. */
   private static final class Ahead {
-    /** The branches that reach it. */
-    final BitSet branches = new BitSet();
+    /**
+     * The branches that reach it. Compressed, since there may be many, and few reach most commits.
+     */
+    final RoaringBitmap branches = new RoaringBitmap();
 
     /**
      * The most that reach any one of its children. If more reach this commit, it is where two of
@@ -62,9 +65,9 @@ final class Retention {
 
     boolean replacedLately;
 
-    void reachedBy(BitSet some) {
+    void reachedBy(RoaringBitmap some) {
       branches.or(some);
-      mostThroughOne = Math.max(mostThroughOne, some.cardinality());
+      mostThroughOne = Math.max(mostThroughOne, some.getCardinality());
     }
   }
 
@@ -76,7 +79,7 @@ final class Retention {
   private final Consumer<Commit> keep;
   private final CleanupStatements rows;
   private final ExpiredCommits expired;
-  private final PostgresRefReader log;
+  private final ChangeLog log;
   private final ObjectLoader loader;
   private final OffsetDateTime began;
 
@@ -108,7 +111,7 @@ final class Retention {
     this.keep = keep;
     this.rows = new CleanupStatements(stores.database());
     this.expired = new ExpiredCommits(stores.database());
-    this.log = new PostgresRefReader(stores.database());
+    this.log = new PostgresChangeLog(stores.database());
     this.loader = ObjectLoader.refusingDamage(new ObjectRows(stores.database()));
     this.began = rows.timeAgo(Duration.ZERO);
     this.young = new DiskSet(files);
@@ -131,7 +134,7 @@ final class Retention {
     Instant keptFrom = began.toInstant().minus(options.keep());
     Instant restorableFrom = began.toInstant().minus(options.grace());
     forEachMove(
-        Long.MIN_VALUE,
+        0,
         Long.MAX_VALUE,
         move -> {
           Hash left = move.from();
@@ -139,15 +142,14 @@ final class Retention {
               && (move.time().isAfter(keptFrom)
                   || (move.isReset() && move.time().isAfter(restorableFrom)))) {
             formerTips.add(left.toBytes());
-            if (move.isReset() && move.wasBranch()) {
+            if (move.isReset() && move.type() == RefType.BRANCH) {
               branches.add(left);
             }
           }
         });
     Map<Hash, Ahead> ahead = new HashMap<>();
     for (Hash tip : branches) {
-      var own = new BitSet();
-      own.set(ahead.size());
+      var own = RoaringBitmap.bitmapOf(ahead.size());
       ahead.computeIfAbsent(tip, unused -> new Ahead()).reachedBy(own);
     }
 
@@ -210,7 +212,9 @@ final class Retention {
 
   /** Keeps all that refs have reached, left or adopted since the run began. */
   void catchUp() {
-    long last = log.cut();
+    // Unlike the extent of the log, a cut also waits for a change that has checked its commit but
+    // has no version yet.
+    long last = new PostgresRefReader(stores.database()).cut();
     Set<Hash> named = new HashSet<>();
     forEachMove(
         seenVersion,
@@ -252,7 +256,7 @@ final class Retention {
         next.replacedLately |= recent;
       }
     }
-    return here.replacedLately || here.branches.cardinality() > here.mostThroughOne;
+    return here.replacedLately || here.branches.getCardinality() > here.mostThroughOne;
   }
 
   /** All stored commits, since one that no ref reaches can still be named by its hash. */
@@ -313,14 +317,11 @@ final class Retention {
   }
 
   private void forEachMove(long after, long last, Consumer<RefMove> action) {
-    List<RefMove> page = log.movesAfter(after + 1, "", last, MOVES_PER_PAGE);
-    while (!page.isEmpty()) {
+    var range = ChangeLog.Range.between(after, last);
+    for (List<RefMove> page = log.read(range);
+        !page.isEmpty();
+        page = log.read(range.after(Iterables.getLast(page)))) {
       page.forEach(action);
-      RefMove end = Iterables.getLast(page);
-      page =
-          page.size() < MOVES_PER_PAGE
-              ? List.of()
-              : log.movesAfter(end.version(), end.name(), last, MOVES_PER_PAGE);
     }
   }
 

@@ -78,11 +78,13 @@ public final class SnapshotExpiry {
     List<TableReport> reports = new ArrayList<>();
     long seen = 0;
     for (String branch : branches) {
-      Ref ref =
-          lake.stores()
-              .refs()
-              .find(branch)
-              .orElseThrow(() -> RepositoryException.refNotFound(branch));
+      Ref ref = lake.stores().refs().find(branch).orElse(null);
+      if (ref == null && branches.size() > 1) {
+        // Deleted since the branches were listed.
+        continue;
+      } else if (ref == null) {
+        throw RepositoryException.refNotFound(branch);
+      }
       if (ref.type() != RefType.BRANCH) {
         throw new MaintenanceException("'" + branch + "' is a tag, and so read-only.");
       }

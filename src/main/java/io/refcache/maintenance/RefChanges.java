@@ -2,6 +2,7 @@ package io.refcache.maintenance;
 
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
+import io.refcache.model.RefEvent;
 import io.refcache.model.RefUpdate;
 import io.refcache.repository.RepositoryException;
 import io.refcache.store.RefStore;
@@ -16,6 +17,8 @@ import java.util.stream.Collectors;
 /** Points refs at commits that are stored already. */
 public record RefChanges(RefStore refs) {
   private static final Duration TURN = Duration.ofSeconds(5);
+  private static final RefEvent IMPORTED =
+      new RefEvent(RefEvent.Kind.IMPORT, "refcache import", null, "", List.of(), false);
 
   /** Returns the names of the refs that were not as expected, and so were left alone. */
   public Set<String> apply(List<RefUpdate> updates, Progress progress) {
@@ -55,7 +58,8 @@ public record RefChanges(RefStore refs) {
   private boolean tryToApply(List<RefUpdate> updates) {
     var tips =
         updates.stream().map(RefUpdate::tip).filter(Objects::nonNull).collect(Collectors.toSet());
-    ChangeResult result = refs.apply(new Change(updates, List.of(), tips, List.of()));
+    ChangeResult result =
+        refs.apply(new Change(updates, List.of(), tips, List.of(), List.of(IMPORTED)));
     if (result instanceof ChangeResult.CommitMissing missing) {
       throw new MaintenanceException("Commit " + missing.commit() + " is not in the database.");
     }

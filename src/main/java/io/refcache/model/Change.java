@@ -11,9 +11,20 @@ import java.util.Set;
  * @param adoptedCommits older commits that the change makes reachable other than through an
  *     expected tip (the target of a create or assign, the source of a merge). The database checks
  *     that they still exist, and a running cleanup spares them.
+ * @param events in order. Each of the updates is recorded with all of them.
  */
 public record Change(
     List<RefUpdate> updates,
     List<EncodedObject> objects,
     Set<Hash> adoptedCommits,
-    List<Receipt> receipts) {}
+    List<Receipt> receipts,
+    List<RefEvent> events) {
+  /** One of which the record tells only the tips. */
+  public Change(
+      List<RefUpdate> updates,
+      List<EncodedObject> objects,
+      Set<Hash> adoptedCommits,
+      List<Receipt> receipts) {
+    this(updates, objects, adoptedCommits, receipts, List.of());
+  }
+}

@@ -35,6 +35,10 @@ public final class Combinations {
     return summaries;
   }
 
+  boolean arePossible() {
+    return !merger.equals(ContentMerger.NONE);
+  }
+
   void beginAttempt() {
     summaries.clear();
   }

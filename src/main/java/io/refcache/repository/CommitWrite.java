@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.model.RefEvent;
 import io.refcache.repository.KeyChange.Kind;
 import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
@@ -125,7 +126,8 @@ final class CommitWrite {
         expected.root().equals(head.root()) ? now : expected.find(requests.keySet());
 
     // The check comes first, so that no refusal tells a caller about keys that are not theirs.
-    check.accept(keyChanges(then, now));
+    List<KeyChange> changes = keyChanges(then, now);
+    check.accept(changes);
     List<Conflict> conflicts =
         NamespaceRules.check(head, edits, replaced(then, now), createdKeys(then));
     if (conflicts.isEmpty()) {
@@ -152,7 +154,7 @@ final class CommitWrite {
     if (!added.isEmpty()) {
       response.addedContents(added);
     }
-    draft.moveTo(commit);
+    draft.advanceTo(commit, RefEvent.Kind.COMMIT, null, changes);
     return response.build();
   }
 

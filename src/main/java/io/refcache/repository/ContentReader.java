@@ -1,10 +1,14 @@
 package io.refcache.repository;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Streams;
 import io.refcache.index.Difference;
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import io.refcache.model.RefEvent;
 import io.refcache.model.StoredContent;
 import io.refcache.repository.ChunkedIterator.Chunk;
 import io.refcache.support.MemoryAccount;
@@ -114,6 +118,15 @@ record ContentReader(CommitGraph graph) {
         differences(graph.index(from), graph.index(to), range),
         difference -> filter.test(IndexEntry.contentKeyOf(difference.key())),
         this::diffEntries);
+  }
+
+  /** Lazily, and without loading a content. */
+  Stream<RefEvent.Key> changedKeys(Hash from, Hash to, KeyRange range) {
+    return Streams.stream(differences(graph.index(from), graph.index(to), range))
+        .map(
+            difference ->
+                requireNonNull(difference.to() != null ? difference.to() : difference.from()))
+        .map(entry -> new RefEvent.Key(entry.contentKey(), entry.type()));
   }
 
   private static Iterator<IndexEntry> scan(Index index, KeyRange range) {

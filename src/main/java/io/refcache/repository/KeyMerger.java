@@ -1,6 +1,7 @@
 package io.refcache.repository;
 
 import static io.refcache.repository.RepositoryException.badRequest;
+import static java.util.stream.Collectors.toSet;
 
 import io.refcache.index.Index;
 import io.refcache.model.Hash;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Conflict;
@@ -109,6 +111,34 @@ final class KeyMerger {
       }
     }
     return List.copyOf(edits.values());
+  }
+
+  /**
+   * For edits that lead back to {@code earlier}: a table that has been renamed since must not
+   * return under its old name too.
+   */
+  void refuseSecondNames(List<IndexEntry> edits, Index earlier, Index target) {
+    Map<UUID, String> returning = new HashMap<>();
+    Set<String> edited = edits.stream().map(IndexEntry::key).collect(toSet());
+    Map<String, IndexEntry> present = target.find(edited);
+    for (IndexEntry edit : edits) {
+      IndexEntry before = present.get(edit.key());
+      if (!edit.isRemoval() && (before == null || !before.contentId().equals(edit.contentId()))) {
+        returning.put(edit.contentId(), edit.key());
+      }
+    }
+    for (var since = earlier.diff(target, "", null); !returning.isEmpty() && since.hasNext(); ) {
+      IndexEntry now = since.next().to();
+      String key =
+          now == null || edited.contains(now.key()) ? null : returning.remove(now.contentId());
+      if (key != null) {
+        record(
+            key,
+            KeyConflicts.explained(
+                KeyConflicts.of(Conflict.ConflictType.KEY_DOES_NOT_EXIST, key),
+                "Its content has since been renamed. Rename it back first."));
+      }
+    }
   }
 
   /** What the key is to hold. */

@@ -1,10 +1,13 @@
 package io.refcache.repository;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.refcache.index.ObjectSource;
 import io.refcache.model.Change;
 import io.refcache.model.Hash;
 import io.refcache.model.Receipt;
 import io.refcache.model.Ref;
+import io.refcache.model.RefEvent;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import io.refcache.store.RefReader;
@@ -27,7 +30,8 @@ final class PendingRef {
   private final Set<Hash> adopted = new HashSet<>();
   private final List<MemoryAccount.Scope> scopes = new ArrayList<>();
   private @Nullable RefUpdate update;
-  private int changes;
+  private final List<RefEvent> events = new ArrayList<>();
+  private String caller = "";
 
   /**
    * {@code refused} has the commits that can still be read, but that the database would not let a
@@ -84,25 +88,50 @@ final class PendingRef {
     }
   }
 
-  void create(RefType type, Hash tip) {
-    change(RefUpdate.create(name, type, tip));
+  /** Who makes the changes from now on. */
+  void actFor(String name) {
+    caller = name;
   }
 
-  void moveTo(Hash tip) {
-    change(RefUpdate.move(stored(), tip));
+  /** Creates the ref, or gives it any type and tip. */
+  void set(RefType type, Hash tip, RefEvent.Kind kind, @Nullable String source) {
+    record(
+        new RefUpdate(name, stored, type, tip),
+        kind,
+        source,
+        stored == null ? List.of() : differences(tip(), tip));
+  }
+
+  /** Moves the ref to a commit that this write has made. */
+  void advanceTo(Hash tip, RefEvent.Kind kind, @Nullable String source, List<KeyChange> changes) {
+    record(
+        RefUpdate.move(stored(), tip),
+        kind,
+        source,
+        changes.stream()
+            .filter(change -> change.kind() != KeyChange.Kind.READ)
+            .map(change -> new RefEvent.Key(change.key(), change.type()))
+            .distinct()
+            .limit(RefEvent.MOST_KEYS + 1L)
+            .toList());
   }
 
   void delete() {
-    change(RefUpdate.delete(stored()));
+    record(RefUpdate.delete(stored()), RefEvent.Kind.DELETE, null, List.of());
   }
 
   /** How many writes have changed the ref. */
   int changes() {
-    return changes;
+    return events.size();
   }
 
   Change toChange(List<Receipt> receipts) {
-    return new Change(List.of(Objects.requireNonNull(update)), workspace.made(), adopted, receipts);
+    return new Change(
+        List.of(Objects.requireNonNull(update)),
+        workspace.made(),
+        adopted,
+        receipts,
+        List.copyOf(events));
   }
 
   /** Releases what the account is charged from now on, if the draft is discarded. */
@@ -115,8 +144,35 @@ final class PendingRef {
     scopes.forEach(MemoryAccount.Scope::close);
   }
 
-  private void change(RefUpdate next) {
+  /** {@code keys} is null if they are not known. */
+  private void record(
+      RefUpdate next,
+      RefEvent.Kind kind,
+      @Nullable String source,
+      @Nullable List<RefEvent.Key> keys) {
     update = next;
-    changes++;
+    events.add(
+        new RefEvent(
+            kind,
+            caller,
+            next.tip(),
+            requireNonNullElse(source, ""),
+            keys == null ? List.of() : keys.subList(0, Math.min(keys.size(), RefEvent.MOST_KEYS)),
+            keys != null && keys.size() <= RefEvent.MOST_KEYS));
+  }
+
+  /**
+   * Null if they cannot be found: a reset is how a damaged branch is mended, so it must not fail
+   * for this.
+   */
+  private @Nullable List<RefEvent.Key> differences(Hash from, Hash to) {
+    try {
+      return new ContentReader(new CommitGraph(workspace.passing()))
+          .changedKeys(from, to, KeyRange.ALL)
+          .limit(RefEvent.MOST_KEYS + 1L)
+          .toList();
+    } catch (RepositoryException | IllegalStateException e) {
+      return null;
+    }
   }
 }

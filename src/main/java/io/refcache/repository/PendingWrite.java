@@ -45,6 +45,7 @@ final class PendingWrite<T> {
 
   void plan(PendingRef draft) {
     draft.chargeTo(memory);
+    draft.actFor(context.committer());
     memory.run(
         () -> {
           context.precondition().run();

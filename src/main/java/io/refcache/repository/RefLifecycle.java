@@ -1,12 +1,19 @@
 package io.refcache.repository;
 
 import static io.refcache.repository.RepositoryException.badRequest;
+import static java.util.Objects.requireNonNull;
 
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
+import io.refcache.model.RefEvent;
+import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefType;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.Conflict;
@@ -14,7 +21,7 @@ import org.projectnessie.model.Conflict.ConflictType;
 import org.projectnessie.model.Reference;
 import org.projectnessie.model.Validation;
 
-/** Creates, assigns and deletes refs. */
+/** Creates, assigns, deletes and restores refs. */
 record RefLifecycle(String defaultBranch) {
   private static final String TARGET = "Target hash";
 
@@ -33,7 +40,7 @@ record RefLifecycle(String defaultBranch) {
                 null);
           }
           draft.adopt(tip);
-          draft.create(type, tip);
+          draft.set(type, tip, RefEvent.Kind.CREATE, source.name());
           return Resolved.reference(name, type, tip);
         });
   }
@@ -46,7 +53,7 @@ record RefLifecycle(String defaultBranch) {
           Hash tip = draft.resolver().resolveSource(target, TARGET);
           requireAt(stored, expected);
           draft.adopt(tip);
-          draft.moveTo(tip);
+          draft.set(stored.type(), tip, RefEvent.Kind.ASSIGN, target.name());
           return Resolved.reference(stored.name(), stored.type(), tip);
         });
   }
@@ -61,6 +68,54 @@ record RefLifecycle(String defaultBranch) {
           requireAt(stored, expected(draft, ref));
           draft.delete();
           return Resolved.reference(stored.name(), stored.type(), stored.tip());
+        });
+  }
+
+  /** {@code check} is told whether the ref exists. */
+  RefWrite<RestoredRef> restore(
+      String name,
+      Supplier<Optional<RefLogEntry>> lastReset,
+      boolean force,
+      Consumer<Boolean> check) {
+    return new RefWrite<>(
+        RestoredRef.class,
+        RefWrite.WHOLE_BATCH,
+        draft -> {
+          Ref current = draft.exists() ? draft.stored() : null;
+          check.accept(current != null);
+          RefLogEntry reset =
+              lastReset
+                  .get()
+                  .orElseThrow(
+                      () ->
+                          RepositoryException.notFound(
+                              "There is no record that '" + name + "' was deleted or reset."));
+          Ref before = requireNonNull(reset.before());
+          if (!before.tip().isEmpty()
+              && !draft.workspace().findAll(List.of(before.tip())).containsKey(before.tip())) {
+            throw RepositoryException.notFound(
+                "A cleanup has deleted commit %s, where '%s' was.".formatted(before.tip(), name));
+          }
+          boolean isBack = current != null && current.tip().equals(before.tip());
+          if (!isBack && !force && !Objects.equals(current, reset.after())) {
+            throw RepositoryException.conflict(
+                List.of(
+                    Conflict.conflict(
+                        ConflictType.UNEXPECTED_HASH,
+                        null,
+                        "'%s' has changed since it left %s at %s. Use --force to put it back all the same."
+                            .formatted(name, before.tip(), reset.time()))));
+          }
+          if (!isBack) {
+            draft.adopt(before.tip());
+            draft.set(before.type(), before.tip(), RefEvent.Kind.RESTORE, null);
+          }
+          return new RestoredRef(
+              name,
+              isBack ? requireNonNull(current).type() : before.type(),
+              before.tip().toString(),
+              current == null ? null : current.tip().toString(),
+              reset.time().toString());
         });
   }
 

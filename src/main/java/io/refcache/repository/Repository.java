@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
+import io.refcache.model.RefEvent;
 import io.refcache.model.RefType;
 import io.refcache.model.StoredContent;
+import io.refcache.store.ChangeLog;
 import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
@@ -19,7 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.CommitMeta;
@@ -101,6 +106,29 @@ public final class Repository {
   /** Whether {@code commit} is in the first-parent history of {@code tip}. */
   public boolean isInHistory(Hash commit, Hash tip) {
     return graph.isOnChain(commit, tip);
+  }
+
+  /** The newest commit that both reach, through merges too. */
+  public Hash mergeBase(Hash one, Hash other) {
+    try (var memory = MemoryAccount.current().scope()) {
+      return MergeBase.find(graph, one, other).newest();
+    }
+  }
+
+  /**
+   * How many commits {@code tip} reaches and {@code other} does not, but no more than {@code most}.
+   */
+  public int countOnlyIn(Hash tip, Hash other, int most) {
+    var count = new AtomicInteger();
+    try (var memory = MemoryAccount.current().scope()) {
+      MergeBase.anyOnlyIn(graph, tip, List.of(other), commit -> count.incrementAndGet() == most);
+    }
+    return count.get();
+  }
+
+  /** The keys that differ, in order and without their contents. */
+  public Stream<RefEvent.Key> changedKeys(Hash from, Hash to, KeyRange range) {
+    return contents.changedKeys(from, to, range);
   }
 
   /** Refuses a commit whose tables' files may be gone. Those of a tip never are. */
@@ -284,6 +312,57 @@ public final class Repository {
         new MergeWrites(
             target, options, maxMergeKeys, combinations, signer(context), context.check());
     return submit(target.name(), writes.transplant(commits, message), combinations, context);
+  }
+
+  /**
+   * Undoes a commit of the branch, by a new one. A key that has changed since is a conflict, unless
+   * the options force it.
+   *
+   * @param meta with an empty message, for one that names the commit
+   */
+  public MergeResponse revert(
+      Revision branch,
+      Revision commit,
+      CommitMeta meta,
+      MergeOptions options,
+      WriteContext context) {
+    MergeWrites writes = undoing(branch, options, context);
+    return queues.submit(writes.target().name(), writes.revert(commit, meta), context);
+  }
+
+  /**
+   * Gives a key the content that it had in an earlier commit. A change since the hash of {@code
+   * branch}, if it has one, is a conflict.
+   */
+  public MergeResponse restore(
+      Revision branch,
+      ContentKey key,
+      Revision commit,
+      CommitMeta meta,
+      MergeOptions options,
+      WriteContext context) {
+    MergeWrites writes = undoing(branch, options, context);
+    return queues.submit(writes.target().name(), writes.restore(key, commit, meta), context);
+  }
+
+  /**
+   * Undoes the latest deletion or assignment of a ref. {@code check} is told whether the ref
+   * exists, and refuses by throwing.
+   */
+  public RestoredRef restoreRef(
+      String name, ChangeLog log, boolean force, Consumer<Boolean> check, WriteContext context) {
+    return queues.submit(
+        name, refWrites.restore(name, () -> log.lastReset(name), force, check), context);
+  }
+
+  private MergeWrites undoing(Revision branch, MergeOptions options, WriteContext context) {
+    return new MergeWrites(
+        new TargetBranch(branch, TargetBranch.UNDO),
+        options,
+        maxMergeKeys,
+        new Combinations(ContentMerger.NONE),
+        signer(context),
+        context.check());
   }
 
   private MergeResponse submit(

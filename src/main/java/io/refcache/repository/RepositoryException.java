@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.refcache.model.Hash;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.error.ContentKeyErrorDetails;
 import org.projectnessie.error.ErrorCode;
 import org.projectnessie.error.NessieErrorDetails;
 import org.projectnessie.error.ReferenceConflicts;
 import org.projectnessie.model.Conflict;
+import org.projectnessie.model.ContentKey;
 
 /** A request that was refused, and changed nothing. The message is fit for clients. */
 public final class RepositoryException extends RuntimeException {
@@ -33,6 +35,13 @@ public final class RepositoryException extends RuntimeException {
 
   public static RepositoryException commitNotFound(Hash commit) {
     return notFound("Commit '" + commit + "' not found");
+  }
+
+  public static RepositoryException contentNotFound(ContentKey key, String reference) {
+    return new RepositoryException(
+        ErrorCode.CONTENT_NOT_FOUND,
+        "Could not find content for key '%s' in reference '%s'.".formatted(key, reference),
+        ContentKeyErrorDetails.contentKeyErrorDetails(key));
   }
 
   /** Not a 404, which engines would report as a table that does not exist. */

@@ -14,6 +14,9 @@ import java.util.Set;
 
 /** Finds changes that reached both sides of a merge although its base lacks them. */
 record SharedCommits(CommitGraph graph, List<Hash> bases, Hash source, Hash target) {
+  /** Marks the copy of a merge commit, whose changes may be those of any other commit. */
+  static final String COPIED_MERGE = "refcache.copied-merge";
+
   /**
    * Whether both sides have the same change of {@code key}. A transplant keeps the author's time,
    * and a copy by hand the content.
@@ -30,7 +33,16 @@ record SharedCommits(CommitGraph graph, List<Hash> bases, Hash source, Hash targ
             return false;
           });
       return MergeBase.anyOnlyIn(
-          graph, target, bases, id -> !Collections.disjoint(ofSource, marks(id, key)));
+          graph,
+          target,
+          bases,
+          id -> {
+            List<Object> marks = marks(id, key);
+            return !marks.isEmpty()
+                && (marks.contains(COPIED_MERGE)
+                    || ofSource.contains(COPIED_MERGE)
+                    || !Collections.disjoint(ofSource, marks));
+          });
     }
   }
 
@@ -41,8 +53,11 @@ record SharedCommits(CommitGraph graph, List<Hash> bases, Hash source, Hash targ
             .filter(operation -> operation.key().equals(key))
             .findAny()
             .orElseGet(() -> new Index(graph.objects(), commit.operationTree()).find(key));
-    return put == null || put.isRemoval()
-        ? List.of()
+    if (put == null || put.isRemoval()) {
+      return List.of();
+    }
+    return commit.meta().getAllProperties().containsKey(COPIED_MERGE)
+        ? List.of(COPIED_MERGE)
         : List.of(put.target(), requireNonNullElse(commit.meta().getAuthorTime(), id));
   }
 }

@@ -6,9 +6,12 @@ import io.refcache.model.RefType;
 /**
  * The branch that a commit, merge or transplant goes to.
  *
- * @param verb which of the three, for messages
+ * @param verb what is done, for messages
  */
 record TargetBranch(Revision revision, String verb) {
+  /** A revert or a restore need not say which commit its client has seen. */
+  static final String UNDO = "revert or restore";
+
   String name() {
     String name = revision.name();
     if (name == null) {
@@ -21,6 +24,9 @@ record TargetBranch(Revision revision, String verb) {
   Hash expected(PendingRef draft) {
     if (draft.stored().type() != RefType.BRANCH) {
       throw notABranch();
+    }
+    if (revision.isPlainName() && verb.equals(UNDO)) {
+      return draft.tip();
     }
     Hash expected = draft.resolver().walk(revision.requireStart("Expected hash"), revision);
     if (!draft.graph().isOnChain(expected, draft.tip())) {

@@ -17,6 +17,7 @@ import io.refcache.peers.Cluster;
 import io.refcache.redis.RedisLink;
 import io.refcache.redis.RedisServers;
 import io.refcache.settings.Settings;
+import io.refcache.store.ChangeLog;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
@@ -24,6 +25,7 @@ import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
 import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.PostgresChangeLog;
 import io.refcache.store.postgres.PostgresOwnerStore;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -145,6 +147,12 @@ final class Wiring {
 
   void close(@Disposes DataSourceConfig dataSource) {
     dataSource.close();
+  }
+
+  @Produces
+  @Singleton
+  ChangeLog changeLog(Database database) {
+    return new PostgresChangeLog(database);
   }
 
   @Produces

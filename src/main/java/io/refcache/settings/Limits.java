@@ -1,5 +1,7 @@
 package io.refcache.settings;
 
+import java.time.Duration;
+
 /**
  * Bounds on what clients may ask of one node.
  *
@@ -11,7 +13,8 @@ public record Limits(
     int maxOperations,
     int maxQueuedRequests,
     int workerThreads,
-    int maxWatchers) {
+    int maxWatchers,
+    Duration changesRetention) {
   /** What an idle node holds. */
   private static final long BASE_BYTES = 16 << 20;
 
@@ -43,6 +46,14 @@ public record Limits(
             Parsers.integer(1, 4096),
             "Threads for writes. Reads that miss get half as many, and look-ups of refs a quarter."),
         reader.read(
-            "refcache.limits.max-watchers", "1000", positive, "The most open watches of refs."));
+            "refcache.limits.max-watchers",
+            "1000",
+            positive,
+            "The most open watches of refs, and likewise followers of changes."),
+        reader.read(
+            "refcache.changes.retention",
+            "P90D",
+            Parsers::duration,
+            "How long `cleanup` keeps the [record of changes](changes.md), if that is longer than its grace period."));
   }
 }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
 
@@ -42,6 +43,16 @@ final class UnknownNames {
   private static final List<String> GUARDED =
       List.of(AUDIENCE, "quarkus.config.locations", "quarkus.profile");
 
+  /** The commands that talk to a server read these, and one shell may run both. */
+  private static final Set<String> FOR_COMMANDS =
+      Set.of(
+          "REFCACHE_URL",
+          "REFCACHE_TOKEN",
+          "REFCACHE_ISSUER",
+          "REFCACHE_CLIENT_ID",
+          "REFCACHE_CLIENT_SECRET",
+          "REFCACHE_SCOPE");
+
   private static final int MOST_TYPING_ERRORS = 2;
 
   private UnknownNames() {}
@@ -54,6 +65,7 @@ final class UnknownNames {
       String flat = flatten(one.name());
       if (known.stream().anyMatch(one::isFor)
           || NessieSettings.REPLACED.keySet().stream().anyMatch(one::isFor)
+          || FOR_COMMANDS.contains(one.name())
           || one.isUnder(RULES)
           || one.isUnder(OIDC)
           || one.isUnder(CatalogValues.ROOT)

@@ -15,6 +15,7 @@ import io.refcache.api.nessie.NessieJson;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -164,11 +165,18 @@ abstract class RoutingCases {
             .path("paths");
 
     assertThat(paths.keySet())
-        .contains("/v2/trees", "/v2/trees/{ref}/watch")
-        .allMatch(path -> path.startsWith("/v2/") || path.startsWith("/usage/"));
+        .contains("/v2/trees", "/v2/trees/{ref}/watch", "/changes", "/revert")
+        .allMatch(path -> !path.startsWith("/v1/") && !path.startsWith("/trees"));
     assertThat(api.request().basePath("").get("/nessie-openapi/openapi.yaml").asString())
         .contains("Idempotency-Key")
         .doesNotContain("_V1");
+    var document = api.request().basePath("").get("/nessie-openapi/openapi.json");
+    assertThat(
+            Pattern.compile("#/components/schemas/(\\w+)")
+                .matcher(document.asString())
+                .results()
+                .map(found -> found.group(1)))
+        .isSubsetOf(document.<Map<String, Object>>path("components.schemas").keySet());
   }
 
   @Test

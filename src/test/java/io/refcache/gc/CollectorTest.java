@@ -1,5 +1,4 @@
 package io.refcache.gc;
-import org.junit.jupiter.api.Tag;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -46,6 +45,8 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.projectnessie.model.ContentKey;
 
 class CollectorTest {
@@ -318,22 +319,25 @@ class CollectorTest {
   }
 
   @ConcurrentTest
- void filesOnMinioAreListedAndDeleted() {
-   try (var minio = new Minio()) {
-     house.close();
-     house = new Lakehouse(minio);
-     tableWithGarbage("t");
+  void filesOnMinioAreListedAndDeleted() {
+    try (var minio = new Minio()) {
+      house.close();
+      house = new Lakehouse(minio);
+      tableWithGarbage("t");
 
-     assertThat(sweep(AT_ONCE).deleted().files()).isPositive();
-     assertThat(house.files()).isEqualTo(neededBy(house.site.tip("main"), "t"));
-   }
- }
+      assertThat(sweep(AT_ONCE).deleted().files()).isPositive();
+      assertThat(house.files()).isEqualTo(neededBy(house.site.tip("main"), "t"));
+    }
+  }
 
- @ConcurrentTest void collectionsBesideWritersInAFolder() {
+  @ConcurrentTest
+  void collectionsBesideWritersInAFolder() {
     runHistories(Integer.getInteger("histories", 1));
   }
 
-  @Test @Tag("long") void collectionsBesideWritersOnMinio() {
+  @Test
+  @Tag("long")
+  void collectionsBesideWritersOnMinio() {
     try (var minio = new Minio()) {
       house.close();
       house = new Lakehouse(minio);

@@ -1,5 +1,4 @@
 package io.refcache.tables;
-import java.util.HashMap;
 
 import io.refcache.access.Caller;
 import io.refcache.api.iceberg.LocalFileIO;
@@ -16,6 +15,7 @@ import io.refcache.tables.merge.TableMerger;
 import io.refcache.testing.Minio;
 import io.refcache.testing.Reaper;
 import io.refcache.warehouse.Warehouse;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -121,9 +121,12 @@ public final class Lakehouse implements AutoCloseable {
           @Override
           public TableMetadata refresh() {
             TableMetadata latest = metadata(site.tip(branch), name);
- // The library compares states by identity.
- current = latest.metadataFileLocation().equals(current.metadataFileLocation()) ? current : latest;
- return current;
+            // The library compares states by identity.
+            current =
+                latest.metadataFileLocation().equals(current.metadataFileLocation())
+                    ? current
+                    : latest;
+            return current;
           }
 
           @Override

@@ -130,13 +130,13 @@ public final class TableHistory {
     int row = random.nextInt(1000);
     boolean flip = random.nextBoolean();
     if (kind < 30) {
- if (!merge(branch, other).isEmpty()) {
-   // Two sides that are in conflict stay so.
-   house.site.assign(ref(branch), tip(other));
-   compactions.remove(branch);
-   ownCommits.remove(branch);
- }
- } else if (kind < 35) {
+      if (!merge(branch, other).isEmpty()) {
+        // Two sides that are in conflict stay so.
+        house.site.assign(ref(branch), tip(other));
+        compactions.remove(branch);
+        ownCommits.remove(branch);
+      }
+    } else if (kind < 35) {
       transplant(branch, other, 1 + random.nextInt(2));
     } else if (kind < 60 || rows(branch).isEmpty()) {
       append(branch);

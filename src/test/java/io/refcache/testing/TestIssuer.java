@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** An OpenID Connect issuer on loopback: a discovery document, keys, and RS256 tokens. */
 public final class TestIssuer implements AutoCloseable {
@@ -71,6 +72,9 @@ public final class TestIssuer implements AutoCloseable {
   private volatile List<SigningKey> keys = List.of(SigningKey.create("first"));
   private volatile boolean down;
 
+  /** Tokens, by the form that asks for them. */
+  private final Map<String, String> clients = new ConcurrentHashMap<>();
+
   public TestIssuer() {
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -79,7 +83,27 @@ public final class TestIssuer implements AutoCloseable {
     }
     server.createContext(
         "/.well-known/openid-configuration",
-        exchange -> answer(exchange, Map.of("issuer", url(), "jwks_uri", url() + "/keys")));
+        exchange ->
+            answer(
+                exchange,
+                Map.of(
+                    "issuer",
+                    url(),
+                    "jwks_uri",
+                    url() + "/keys",
+                    "token_endpoint",
+                    url() + "/token")));
+    server.createContext(
+        "/token",
+        exchange -> {
+          String token = clients.get(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          answer(
+              exchange,
+              token == null ? 401 : 200,
+              token == null
+                  ? Map.of("error", "invalid_client")
+                  : Map.of("access_token", token, "expires_in", 3600));
+        });
     server.createContext(
         "/keys",
         exchange ->
@@ -96,6 +120,12 @@ public final class TestIssuer implements AutoCloseable {
     return node.set("nessie.server.authentication.enabled", true)
         .set("quarkus.oidc.auth-server-url", url())
         .set("quarkus.oidc.token.audience", AUDIENCE);
+  }
+
+  public void addClient(String id, String secret, String... roles) {
+    clients.put(
+        "grant_type=client_credentials&client_id=" + id + "&client_secret=" + secret,
+        token(id, roles));
   }
 
   /** The key that signs. */
@@ -149,10 +179,14 @@ public final class TestIssuer implements AutoCloseable {
   }
 
   private void answer(HttpExchange exchange, Map<String, ?> json) throws IOException {
+    answer(exchange, 200, json);
+  }
+
+  private void answer(HttpExchange exchange, int status, Map<String, ?> json) throws IOException {
     try (exchange) {
       byte[] body = bytes(json);
       exchange.getResponseHeaders().set("Content-Type", "application/json");
-      exchange.sendResponseHeaders(down ? 503 : 200, body.length);
+      exchange.sendResponseHeaders(down ? 503 : status, body.length);
       exchange.getResponseBody().write(body);
     }
   }

@@ -1,6 +1,7 @@
 package io.refcache.api.nessie;
 
 import static io.refcache.api.http.ApiException.badRequest;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -62,10 +63,18 @@ public final class NessieJson {
     return ApiVersion.V2.write(value);
   }
 
-  /** Unknown fields pass, as in Nessie, except where a misspelt "dryRun" would apply a merge. */
+  public static String text(Object value) {
+    return new String(write(value), UTF_8);
+  }
+
+  /**
+   * Unknown fields pass, as in Nessie, except where a misspelt "dryRun" would apply a merge or a
+   * revert.
+   */
   private static ObjectReader readerFor(Class<?> type) {
     ObjectReader reader = MAPPER.readerFor(type);
-    return BaseMergeTransplant.class.isAssignableFrom(type)
+    return type.isRecord()
+            || BaseMergeTransplant.class.isAssignableFrom(type)
             || org.projectnessie.api.v1.params.BaseMergeTransplant.class.isAssignableFrom(type)
         ? reader
         : reader.without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);

@@ -111,7 +111,7 @@ public final class ReadService {
       return;
     }
     // Each commit makes all tables of its branch new results, and nearly all need no query.
-    key.filter(unused -> pending.cost() != Cost.SCAN)
+    key.filter(unused -> pending.cost() == Cost.NO_OBJECT || pending.cost() == Cost.ONE_KEY)
         .flatMap(
             cheap ->
                 results.getFromMemory(
@@ -122,7 +122,12 @@ public final class ReadService {
   }
 
   private void queue(PendingRead pending) {
-    WorkerPool pool = pending.cost() == Cost.NO_OBJECT ? workers.lookups() : workers.reads();
+    WorkerPool pool =
+        switch (pending.cost()) {
+          case NO_OBJECT -> workers.lookups();
+          case FILES -> workers.files();
+          default -> workers.reads();
+        };
     pool.submit(
         pending.exchange,
         () -> {

@@ -27,6 +27,7 @@ public final class WriteRequest {
   private Hash bodyDigest = Hash.digest(new byte[0]);
   private @Nullable Revision source;
   private boolean committed;
+  private boolean dryRun;
 
   /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
   private volatile @Nullable List<KeyChange> changes;
@@ -41,6 +42,12 @@ public final class WriteRequest {
   public void require(Permission permission) {
     exchange.caller().require(Permission.VIEW_REFERENCE, ref);
     exchange.caller().require(permission, ref);
+  }
+
+  /** Says that the write will change nothing, and so needs no permission to. */
+  public void markDryRun() {
+    require(Permission.VIEW_REFERENCE);
+    dryRun = true;
   }
 
   /** Requires that the caller may view where the write takes commits from. */
@@ -105,7 +112,7 @@ public final class WriteRequest {
   }
 
   private void authorizeKeys(List<KeyChange> planned) {
-    for (KeyChange change : planned) {
+    for (KeyChange change : dryRun ? List.<KeyChange>of() : planned) {
       Permission permission =
           switch (change.kind()) {
             case CREATE -> Permission.CREATE_ENTITY;

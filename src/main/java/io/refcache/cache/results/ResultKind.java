@@ -26,7 +26,9 @@ public record ResultKind(String name, int version, Source source, Cost cost) {
     NO_OBJECT,
     /** One look-up in an index, which is tried on the event loop. */
     ONE_KEY,
-    SCAN
+    SCAN,
+    /** Files of a warehouse too, which may be slow. */
+    FILES
   }
 
   boolean followsRefs() {

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -92,10 +93,17 @@ public final class Cleanup {
     this.unreachedOthers = new DiskQueue<>(files, ROW_CODEC);
   }
 
+  /** Keeps the log of refs no longer than the objects. */
   public static Report run(Stores stores, Duration grace, Progress progress) {
+    return run(stores, grace, Duration.ZERO, progress);
+  }
+
+  public static Report run(
+      Stores stores, Duration grace, Duration logRetention, Progress progress) {
     try (var files = new TempFiles()) {
       return Epoch.tryRun(
-              stores.database(), epoch -> new Cleanup(stores, epoch, files, progress).delete(grace))
+              stores.database(),
+              epoch -> new Cleanup(stores, epoch, files, progress).delete(grace, logRetention))
           .orElseThrow(MaintenanceException::busy);
     }
   }
@@ -116,7 +124,7 @@ public final class Cleanup {
     return new Report(true, commits, objects, bytes, live.reached());
   }
 
-  private Report delete(Duration grace) {
+  private Report delete(Duration grace, Duration logRetention) {
     mark(grace);
     deleteCommits(condemnCommits());
     if (commits > 0) {
@@ -126,7 +134,7 @@ public final class Cleanup {
     if (deleteOthers()) {
       stores.flushCaches().run();
     }
-    sweeps.trimLog(sweeps.timeAgo(grace.compareTo(SHORTEST_LOG) > 0 ? grace : SHORTEST_LOG));
+    sweeps.trimLog(sweeps.timeAgo(Collections.max(List.of(grace, logRetention, SHORTEST_LOG))));
     return new Report(false, commits, objects, bytes, live.reached());
   }
 

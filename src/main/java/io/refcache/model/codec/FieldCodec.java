@@ -148,7 +148,7 @@ final class FieldCodec {
     return meta.build();
   }
 
-  private static <T> void writeOptional(CodedOutputStream out, @Nullable T value, Writer<T> writer)
+  static <T> void writeOptional(CodedOutputStream out, @Nullable T value, Writer<T> writer)
       throws IOException {
     out.writeBoolNoTag(value != null);
     if (value != null) {

@@ -77,6 +77,19 @@ public record CondemnedFiles(Database database) {
     }
   }
 
+  /**
+   * Call after a whole directory was swept: a file that was due and still waits was not there. Its
+   * row would make later commits final too early.
+   */
+  public void forgetVanished(String directory, OffsetDateTime dueFrom) {
+    String sql =
+        """
+        delete from ${schema}.condemned_files
+        where location >= ? and location < ? || chr(1114111) and deleted_at is null and condemned_at <= ?
+        """;
+    database.execute(OTHER, sql, directory, directory, dueFrom);
+  }
+
   /** A page of the record, in the order of the locations; empty after the last. */
   public List<Deletion> deletedSince(OffsetDateTime time, String afterLocation) {
     String sql =

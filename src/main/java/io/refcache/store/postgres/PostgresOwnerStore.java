@@ -61,7 +61,10 @@ public final class PostgresOwnerStore implements OwnerStore {
         contentId);
   }
 
-  /** A directory, under the name of a table that uses it or once did. */
+  /**
+   * A directory, under the name of a table that uses it or once did. It is {@code created} if every
+   * table that got it found it empty.
+   */
   public record Directory(String location, String table, boolean created) {}
 
   /**
@@ -71,7 +74,7 @@ public final class PostgresOwnerStore implements OwnerStore {
   public List<Directory> directoriesAfter(String last) {
     String sql =
         """
-        select directory, (array_agg(name order by claimed_at desc))[1], bool_or(created)
+        select directory, (array_agg(name order by claimed_at desc))[1], bool_and(created)
         from ${schema}.table_directories where directory > ? group by directory order by directory limit 1000
         """;
     return database.query(

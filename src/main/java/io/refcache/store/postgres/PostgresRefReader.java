@@ -9,7 +9,6 @@ import io.refcache.model.OverloadedException;
 import io.refcache.model.Receipt;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLogEntry;
-import io.refcache.model.RefMove;
 import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
@@ -151,34 +150,6 @@ public final class PostgresRefReader implements RefReader {
         .query(REFS, sql, row -> logEntry(name, row), name, Hash.EMPTY.toBytes())
         .stream()
         .findAny();
-  }
-
-  /**
-   * Up to {@code limit} changes of all refs, from just after a version and a name up to version
-   * {@code last}.
-   */
-  public List<RefMove> movesAfter(long version, String name, long last, int limit) {
-    String sql =
-        """
-        select version, name, old_type, old_tip, new_tip, adopted, changed_at from ${schema}.ref_log
-        where ${primary} and (version, name) > (?, ?) and version <= ? order by version, name limit (select ?::int)
-        """;
-    return database.query(
-        OTHER,
-        sql,
-        row ->
-            new RefMove(
-                row.getLong(1),
-                row.getString(2),
-                "BRANCH".equals(row.getString(3)),
-                Columns.hash(row.getBytes(4)),
-                Columns.hash(row.getBytes(5)),
-                row.getArray(6) == null ? List.of() : Columns.hashes(row.getArray(6)),
-                row.getTimestamp(7).toInstant()),
-        version,
-        name,
-        last,
-        limit);
   }
 
   private static RefLogEntry logEntry(String name, ResultSet row) throws SQLException {

@@ -11,6 +11,7 @@ import io.refcache.model.RefUpdate;
 import io.refcache.model.UnavailableException;
 import io.refcache.model.cluster.WriteClaim;
 import io.refcache.model.cluster.WriteOutcome;
+import io.refcache.model.codec.RefEventCodec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ public final class RefWriter {
                   database
                       .queryOnce(
                           CHANGE,
-                          "select * from ${schema}.apply_change(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?)",
+                          "select * from ${schema}.apply_change(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?,?::bytea)",
                           row -> outcome(change, row),
                           claim.writer(),
                           claim.holdNumber(),
@@ -77,7 +78,8 @@ public final class RefWriter {
                           receipts.stream().map(Receipt::refName).toArray(String[]::new),
                           receipts.stream().map(Receipt::key).toArray(String[]::new),
                           Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
-                          receipts.stream().map(Receipt::result).toArray(String[]::new))
+                          receipts.stream().map(Receipt::result).toArray(String[]::new),
+                          RefEventCodec.encode(change.events()))
                       .get(0));
       if (outcome instanceof WriteOutcome.Decided decided
           && decided.result() instanceof ChangeResult.Applied) {

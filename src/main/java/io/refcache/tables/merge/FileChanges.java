@@ -1,16 +1,21 @@
 package io.refcache.tables.merge;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Sets;
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -20,18 +25,21 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.ContentFileUtil;
 
 /**
  * How a side's live files differ from the base's. Snapshot ancestry would not tell: after one
  * merge, the base is a state that the target never had. Manifests that both have are not read.
  *
  * @param added data files and delete files, by {@link #idOf}
+ * @param renumbered the files that both have, under different row ids
  */
 record FileChanges(
     TableMetadata base,
     TableMetadata side,
     Map<String, ContentFile<?>> added,
-    Map<String, ContentFile<?>> removed) {
+    Map<String, ContentFile<?>> removed,
+    Set<String> renumbered) {
   private static final int BYTES_PER_MANIFEST = 1024;
   private static final int BYTES_PER_FILE = 768;
   private static final int BYTES_PER_COLUMN = 480;
@@ -42,7 +50,8 @@ record FileChanges(
    */
   static FileChanges between(
       TableMetadata base, TableMetadata side, FileIO io, boolean withStatistics) {
-    var changes = new FileChanges(base, side, new LinkedHashMap<>(), new LinkedHashMap<>());
+    var changes =
+        new FileChanges(base, side, new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>());
     Set<ManifestFile> before = manifests(base, io);
     Set<ManifestFile> after = manifests(side, io);
     for (ManifestFile manifest : Sets.difference(before, after)) {
@@ -54,8 +63,11 @@ record FileChanges(
           side,
           io,
           file -> {
-            if (changes.removed.remove(idOf(file)) == null) {
+            ContentFile<?> earlier = changes.removed.remove(idOf(file));
+            if (earlier == null) {
               changes.added.put(idOf(file), kept(file, withStatistics));
+            } else if (!Objects.equals(earlier.firstRowId(), file.firstRowId())) {
+              changes.renumbered.add(idOf(file));
             }
           });
     }
@@ -75,35 +87,44 @@ record FileChanges(
     return added.values().stream().filter(file -> file.content() == content).toList();
   }
 
-  boolean removes(FileContent content) {
-    return removed.values().stream().anyMatch(file -> file.content() == content);
+  boolean removesDeletes() {
+    return removed.values().stream().anyMatch(file -> file.content() != FileContent.DATA);
   }
 
   /**
-   * Whether one of the side's equality deletes is newer than a data file that it added, and so may
-   * hit its rows.
+   * Whether a delete file of the side may hit a data file that it added, only because that is
+   * older.
    */
-  boolean addsRowsUnderEqualityDeletes(FileIO io) {
+  boolean addsRowsUnderDeletes(FileIO io) {
     long oldest =
         added(FileContent.DATA).stream()
             .mapToLong(ContentFile::dataSequenceNumber)
             .min()
             .orElse(Long.MAX_VALUE);
+    long firstWritten =
+        added(FileContent.DATA).stream()
+            .mapToLong(file -> requireNonNullElse(file.fileSequenceNumber(), 0L))
+            .min()
+            .orElse(Long.MAX_VALUE);
+    Predicate<DeleteFile> hits =
+        file ->
+            file.content() == FileContent.EQUALITY_DELETES
+                ? file.dataSequenceNumber() > oldest
+                : file.dataSequenceNumber() >= firstWritten && hitsAddedFile(file);
     var found = new AtomicBoolean();
     for (ManifestFile manifest : manifests(side, io)) {
-      if (manifest.content() == ManifestContent.DELETES && manifest.sequenceNumber() > oldest) {
+      if (manifest.content() == ManifestContent.DELETES && manifest.sequenceNumber() >= oldest) {
         forEachFile(
-            manifest,
-            side,
-            io,
-            file ->
-                found.compareAndSet(
-                    false,
-                    file.content() == FileContent.EQUALITY_DELETES
-                        && file.dataSequenceNumber() > oldest));
+            manifest, side, io, file -> found.compareAndSet(false, hits.test((DeleteFile) file)));
       }
     }
     return found.get();
+  }
+
+  /** A position delete that the base has too, where it may have outlived its data file. */
+  private boolean hitsAddedFile(DeleteFile deletes) {
+    String dataFile = ContentFileUtil.referencedDataFileLocation(deletes);
+    return !added.containsKey(idOf(deletes)) && (dataFile == null || added.containsKey(dataFile));
   }
 
   /** One Puffin file holds many deletion vectors. */

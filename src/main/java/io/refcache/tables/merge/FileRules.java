@@ -90,17 +90,16 @@ record FileRules(Side source, Side target, TableMerges mode, FileIO io, Set<Rule
       }
       refuseIf(
           Rule.ROWS_UNDER_DELETES,
-          () ->
-              theirs.removes(FileContent.EQUALITY_DELETES) && ours.addsRowsUnderEqualityDeletes(io),
-          "the source removed equality deletes that the target's files still need");
+          () -> theirs.removesDeletes() && ours.addsRowsUnderDeletes(io),
+          "the source removed delete files that the target's files still need");
     }
     refuseIf(
         Rule.ROWS_UNDER_DELETES,
-        () -> theirs.addsRowsUnderEqualityDeletes(io),
-        "the source added files that are older than its equality deletes, so deleted rows would return");
+        () -> theirs.addsRowsUnderDeletes(io),
+        "the source added files that are older than its delete files, so deleted rows would return");
     refuseIf(
         Rule.ROW_IDS,
-        () -> source.metadata().formatVersion() >= 3 && mayStoreRowIds(),
+        () -> source.metadata().formatVersion() >= 3 && mayStoreRowIds() && !movesSharedRowIds(),
         "the source updated or compacted rows in format 3, or its snapshots have expired, so its files may hold row ids that the target has given out too");
     refuseIf(
         Rule.ISOLATION,
@@ -121,6 +120,15 @@ record FileRules(Side source, Side target, TableMerges mode, FileIO io, Set<Rule
     Set<Long> plain = source.lineage().plainAppends();
     return source.files().added(FileContent.DATA).stream()
         .anyMatch(file -> !plain.contains(file.fileSequenceNumber()));
+  }
+
+  /**
+   * A compaction stores the ids that its rows had, which is right where the target gave them the
+   * same.
+   */
+  private boolean movesSharedRowIds() {
+    return source.lineage().onlyCompacts()
+        && Collections.disjoint(source.files().removed().keySet(), target.files().renumbered());
   }
 
   private static void requireDisjoint(Touched one, Touched other) {

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
-import java.util.ArrayList;
+import io.refcache.tables.TableDiff;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +34,7 @@ final class Lineage {
   private final TableMetadata side;
 
   /** Newest first. */
-  private final List<Snapshot> ancestors = new ArrayList<>();
+  private final List<Snapshot> ancestors;
 
   /**
    * The ancestors that came after the base's snapshot, or after its merge; null if neither is
@@ -46,12 +47,7 @@ final class Lineage {
   Lineage(TableMetadata base, TableMetadata side) {
     this.base = base;
     this.side = side;
-    // Bounded, because nothing keeps a writer from making a cycle.
-    for (Snapshot each = side.currentSnapshot();
-        each != null && ancestors.size() < side.snapshots().size();
-        each = each.parentId() == null ? null : side.snapshot(each.parentId())) {
-      ancestors.add(each);
-    }
+    this.ancestors = TableDiff.ancestors(side);
     Long baseId = base.currentSnapshot() == null ? null : base.currentSnapshot().snapshotId();
     int at = Iterables.indexOf(ancestors, this::standsForBase);
     boolean follows =
@@ -116,13 +112,31 @@ final class Lineage {
 
   /**
    * The sequence numbers of the snapshots whose new files surely store no row ids. A merge adds no
-   * others.
+   * others, unless it brings a compaction.
    */
   Set<Long> plainAppends() {
     return side.snapshots().stream()
-        .filter(each -> is(each, DataOperations.APPEND) || summary(each).containsKey(MERGED))
+        .filter(
+            each ->
+                is(each, DataOperations.APPEND)
+                    || (summary(each).containsKey(MERGED) && !is(each, DataOperations.REPLACE)))
         .map(Snapshot::sequenceNumber)
         .collect(toSet());
+  }
+
+  /** The side's snapshots that neither the base nor {@code other} has. */
+  List<Snapshot> ownSnapshots(TableMetadata other) {
+    return side.snapshots().stream()
+        .filter(
+            each ->
+                base.snapshot(each.snapshotId()) == null
+                    && other.snapshot(each.snapshotId()) == null)
+        .toList();
+  }
+
+  /** Whether none of them is staged, or on one of the table's own branches. */
+  boolean areAncestors(List<Snapshot> snapshots) {
+    return new HashSet<>(ancestors).containsAll(snapshots);
   }
 
   private boolean standsForBase(Snapshot snapshot) {

@@ -1,5 +1,6 @@
 package io.refcache.tables.merge;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.refcache.tables.ScratchTable;
@@ -32,7 +33,7 @@ record MergeSnapshot(Side source, Side target, LayoutMerge layout, FileIO io) {
    * source's rows.
    */
   TableMetadata commit(boolean withFiles) {
-    // A file that both sides have added counts once.
+    // A file that both sides have added, or removed, counts once.
     List<ContentFile<?>> added =
         withFiles
             ? source.files().added().entrySet().stream()
@@ -40,7 +41,12 @@ record MergeSnapshot(Side source, Side target, LayoutMerge layout, FileIO io) {
                 .<ContentFile<?>>map(file -> copy(file.getValue()))
                 .toList()
             : List.of();
-    Collection<ContentFile<?>> removed = withFiles ? source.files().removed().values() : List.of();
+    Collection<ContentFile<?>> removed =
+        withFiles
+            ? Maps.filterKeys(
+                    source.files().removed(), id -> !target.files().removed().containsKey(id))
+                .values()
+            : List.of();
     if (withFiles && added.isEmpty() && removed.isEmpty()) {
       return layout.metadata();
     }
@@ -111,7 +117,9 @@ record MergeSnapshot(Side source, Side target, LayoutMerge layout, FileIO io) {
    * otherwise.
    */
   private ContentFile<?> asInTarget(ContentFile<?> file) {
-    return rebuild(file, layout.specFor(source.files().base().spec(file.specId())));
+    PartitionSpec spec = layout.specFor(source.files().base().spec(file.specId()));
+    // Its builder would drop the null values of a spec whose fields are all void.
+    return spec.isUnpartitioned() && spec.specId() == file.specId() ? file : rebuild(file, spec);
   }
 
   /** The same file under the target's ids, with no sequence number and no row ids. */

@@ -14,6 +14,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
@@ -30,7 +31,11 @@ record TableMerge(
   Result run(TableMerges mode, BooleanSupplier sharesCommits) {
     if (state(source).equals(state(base))) {
       return new Result(target, "nothing, since the source at most expired snapshots");
-    } else if (state(target).equals(state(base))) {
+    }
+    var lineage = new Lineage(base, target);
+    // These would be lost if the result were built on the source's metadata.
+    List<Snapshot> own = lineage.ownSnapshots(source);
+    if (own.isEmpty() && state(target).equals(state(base))) {
       return new Result(source, "the source's state, since the target at most expired snapshots");
     }
     requireSameTable(source, "source");
@@ -45,7 +50,8 @@ record TableMerge(
     TableMetadata merged;
     if (theirs.files().isEmpty()) {
       merged = new LayoutMerge(base, source, target, schema).metadata();
-    } else if (ours.files().isEmpty()) {
+    } else if (ours.files().isEmpty()
+        && (own.isEmpty() || (lineage.areAncestors(own) && !theirs.files().onlyAppends()))) {
       // The source's own snapshots keep the order of its rows and deletes.
       merged = new LayoutMerge(base, target, source, schema).metadata();
       parts.add(describe(theirs.files()));

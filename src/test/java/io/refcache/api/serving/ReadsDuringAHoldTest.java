@@ -30,6 +30,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -76,7 +77,7 @@ class ReadsDuringAHoldTest {
             new ResultCache<>(1 << 20, null, meters),
             (use, ref, tables, exchange) -> {},
             workers,
-            new Limits(1 << 26, 1024, 10, MAX_WAITING, 4, 1));
+            new Limits(1 << 26, 1024, 10, MAX_WAITING, 4, 1, Duration.ZERO));
     var endpoint = new Endpoint(new NessieProtocol(), "test", meters, new MemoryBudget(1 << 26));
     var read =
         new Read<BodyWriter>(

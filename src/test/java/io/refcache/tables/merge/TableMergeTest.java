@@ -64,8 +64,10 @@ class TableMergeTest {
       var history = history(1 + seed % 3, seed % 2 == 0 ? "safe" : "snapshot", null);
       var random = new Random(seed * 7919L);
       for (int step = 0; step < 40; step++) {
- assertThatCode(() -> history.randomStep(random)).as("seed %d", seed).doesNotThrowAnyException();
- }
+        assertThatCode(() -> history.randomStep(random))
+            .as("seed %d", seed)
+            .doesNotThrowAnyException();
+      }
       combined += history.combined;
       conflicts += history.conflicts;
     }
@@ -99,7 +101,6 @@ class TableMergeTest {
               history -> {
                 history.overwrite("a", 0, true);
                 history.deleteByKey("b", 0, true);
-                
               });
       case TARGET_EQUALITY_DELETES ->
           new Breach(
@@ -225,7 +226,7 @@ class TableMergeTest {
     history.append("a");
     assertThat(history.merge("b", "a")).isEmpty();
     assertThat(history.table("a").currentSnapshot().summary())
-        .containsEntry("total-data-files", format == 3 ? "3" : "2");
+        .containsEntry("total-data-files", "2");
 
     history.append("b");
     assertThat(history.merge("a", "b")).isEmpty();
@@ -249,6 +250,47 @@ class TableMergeTest {
     history.deleteByPosition("b", 2, false, true);
     assertThat(history.merge("b", "a")).isEmpty();
     assertThat(history.rows("a")).isEmpty();
+  }
+
+  @Test
+  void aFileThatReturnsDoesNotEscapeItsPositionDeletes() {
+    var history = history(2, "safe", null);
+    history.deleteByPosition("a", 0, false, true);
+    history.merge("a", "b");
+    history.compact("b");
+    String kept = Engine.fileOf(history.rows("a").get(0));
+    history.change(
+        "a", "compact", new Engine(history.table("a")).planCompaction(file -> !file.equals(kept)));
+    assertThat(history.merge("b", "a")).isEmpty();
+    history.append("b");
+    history.append("a");
+
+    assertThat(history.merge("a", "b")).contains("deleted rows would return");
+  }
+
+  @Test
+  void theRowsOfATransplantedMergeAreNotAddedAgain() {
+    var history = history(2, "safe", null);
+    history.append("c");
+    history.append("b");
+    history.merge("c", "b");
+    history.append("a");
+    assertThat(history.transplant("b", "a", 1)).isEmpty();
+    history.compact("a");
+
+    assertThat(history.merge("c", "a")).contains("added twice");
+  }
+
+  @Test
+  void aSnapshotThatTheTargetHasStagedCanStillBePublished() {
+    var history = history(2, "safe", null);
+    history.change(
+        "a", "stage", table -> table.newAppend().set("wap.id", "1").stageOnly().commit());
+    history.append("b");
+
+    assertThat(history.merge("b", "a")).isEmpty();
+    assertThat(history.table("a").snapshots())
+        .anyMatch(each -> each.summary().containsKey("wap.id"));
   }
 
   @Test

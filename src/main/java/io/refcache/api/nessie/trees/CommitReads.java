@@ -34,8 +34,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.projectnessie.error.ContentKeyErrorDetails;
-import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.DiffResponse.DiffEntry;
@@ -47,7 +45,7 @@ import org.projectnessie.model.LogResponse.LogEntry;
 import org.projectnessie.model.Operation;
 
 /** The bodies of reads of a commit's contents and history. Written as if no cache existed. */
-final class CommitReads {
+public final class CommitReads {
   private static final int HISTORY_PAGE = 250;
   private static final String EXPECTED = "Expected hash";
 
@@ -75,11 +73,7 @@ final class CommitReads {
     AuthorizedCommit commit = authorize(read, 0, null, EXPECTED);
     StoredContent content = repository.content(commit.at().commit(), key);
     if (content == null) {
-      throw new RepositoryException(
-          ErrorCode.CONTENT_NOT_FOUND,
-          "Could not find content for key '%s' in reference '%s'."
-              .formatted(key, read.revision(0).nameOrDetached()),
-          ContentKeyErrorDetails.contentKeyErrorDetails(key));
+      throw RepositoryException.contentNotFound(key, read.revision(0).nameOrDetached());
     }
     // A key that does not exist needs no permission: Iceberg tries many to find a table.
     read.authorizeContent(commit, key, content.content());
@@ -236,7 +230,7 @@ final class CommitReads {
   }
 
   /** A page token's commit takes the place of the request's. */
-  private static AuthorizedCommit authorize(
+  public static AuthorizedCommit authorize(
       ReadContext read, int index, @Nullable Hash pinned, String role) {
     Revision named = read.revision(index);
     return read.authorize(

@@ -19,23 +19,24 @@ import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Validation;
 
 /** Where a listing goes on, and on which state. Opaque to clients, and valid on every node. */
-record PageToken(List<String> parts) {
+public record PageToken(List<String> parts) {
   /** Its name is released, as the beginning of tokens. */
-  enum Listing {
+  public enum Listing {
     REFERENCES,
     ENTRIES,
     HISTORY,
-    DIFF
+    DIFF,
+    TABLE_DIFF
   }
 
-  static String encode(Listing listing, Object... parts) {
+  public static String encode(Listing listing, Object... parts) {
     String text =
         listing + "\n" + Stream.of(parts).map(String::valueOf).collect(Collectors.joining("\n"));
     return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
   }
 
   /** The token of a request, if it has one, which must have {@code size} parts. */
-  static @Nullable PageToken of(Query query, Listing listing, int size) {
+  public static @Nullable PageToken of(Query query, Listing listing, int size) {
     String token = query.get("page-token");
     if (token == null) {
       return null;
@@ -51,23 +52,23 @@ record PageToken(List<String> parts) {
     return new PageToken(parts.subList(1, parts.size()));
   }
 
-  Hash hash(int index) {
+  public Hash hash(int index) {
     return parse(parts.get(index), text -> Hash.parse(Validation.validateHash(text)));
   }
 
-  @Nullable Hash optionalHash(int index) {
+  public @Nullable Hash optionalHash(int index) {
     return parts.get(index).isEmpty() ? null : hash(index);
   }
 
-  ContentKey key(int index) {
+  public ContentKey key(int index) {
     return parse(parts.get(index), Keys::parse);
   }
 
-  long number(int index) {
+  public long number(int index) {
     return parse(parts.get(index), Long::valueOf);
   }
 
-  String name(int index) {
+  public String name(int index) {
     return parse(parts.get(index), text -> requireNonNull(Revision.of(text, null, "").name()));
   }
 

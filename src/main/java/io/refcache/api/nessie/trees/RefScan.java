@@ -6,6 +6,7 @@ import io.refcache.api.nessie.filter.Conditions;
 import io.refcache.model.Ref;
 import io.refcache.model.RefPage;
 import io.refcache.model.RefQuery;
+import io.refcache.model.RefType;
 import io.refcache.store.RefReader;
 import io.refcache.support.MemoryAccount;
 import java.util.Collections;
@@ -14,12 +15,14 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** The refs that a filter can match, read from the store in pages of one snapshot. */
-final class RefScan implements Iterator<Ref> {
+public final class RefScan implements Iterator<Ref> {
   private static final int PAGE = 1000;
   private static final long BYTES_PER_REF = 1024;
 
   private final RefReader refs;
-  private final Conditions conditions;
+  private final @Nullable String name;
+  private final @Nullable RefType type;
+  private final String prefix;
   private Iterator<Ref> page = Collections.emptyIterator();
   private String after;
   private @Nullable Long snapshot;
@@ -34,13 +37,32 @@ final class RefScan implements Iterator<Ref> {
    */
   RefScan(
       RefReader refs, Conditions conditions, String after, @Nullable Long snapshot, long wanted) {
+    this(
+        refs,
+        conditions.refName(),
+        new RefQuery(
+            conditions.refType(),
+            conditions.refPrefix(),
+            after,
+            snapshot,
+            (int) Math.min(PAGE, wanted)));
+  }
+
+  /** Goes on past the query's limit, which sizes only the first page. */
+  public RefScan(RefReader refs, RefQuery first) {
+    this(refs, null, first);
+  }
+
+  private RefScan(RefReader refs, @Nullable String name, RefQuery first) {
     this.refs = refs;
-    this.conditions = conditions;
-    this.after = after;
-    this.snapshot = snapshot;
-    this.limit = (int) Math.min(PAGE, wanted);
+    this.name = name;
+    this.type = first.type();
+    this.prefix = first.prefix();
+    this.after = first.after();
+    this.snapshot = first.snapshot();
+    this.limit = first.limit();
     // Text that no name starts with is kept from the database, which refuses some characters.
-    lastPage = !conditions.refPrefix().matches("[A-Za-z0-9./_-]*");
+    lastPage = !prefix.matches("[A-Za-z0-9./_-]*");
   }
 
   /** Known once a ref beyond those wanted has been read: the first page holds no such ref. */
@@ -50,18 +72,16 @@ final class RefScan implements Iterator<Ref> {
 
   @Override
   public boolean hasNext() {
-    String name = conditions.refName();
+
     if (name != null && !lastPage) {
       // One ref needs no snapshot, whose cut would make writers wait.
-      page = refs.find(name).filter(ref -> name.compareTo(after) > 0).stream().iterator();
+      page = refs.find(name).filter(ref -> ref.name().compareTo(after) > 0).stream().iterator();
       lastPage = true;
     }
     while (!page.hasNext() && !lastPage) {
       MemoryAccount.current().charge(BYTES_PER_REF * limit - charged);
       charged = BYTES_PER_REF * limit;
-      RefPage loaded =
-          refs.list(
-              new RefQuery(conditions.refType(), conditions.refPrefix(), after, snapshot, limit));
+      RefPage loaded = refs.list(new RefQuery(type, prefix, after, snapshot, limit));
       page = loaded.refs().iterator();
       lastPage = loaded.snapshot() == null;
       if (!lastPage) {

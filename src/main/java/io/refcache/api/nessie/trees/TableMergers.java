@@ -16,6 +16,7 @@ import jakarta.inject.Singleton;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 
@@ -41,9 +42,9 @@ final class TableMergers {
 
   /**
    * For one request. Reasons and summaries tell of the table, so the caller must be allowed to read
-   * it.
+   * it on both sides.
    */
-  ContentMerger of(Caller caller, String branch) {
+  ContentMerger of(Caller caller, String source, String branch) {
     if (settings.warehouses().isEmpty()) {
       return ContentMerger.NONE;
     }
@@ -52,7 +53,11 @@ final class TableMergers {
     return new ContentMerger() {
       @Override
       public boolean takes(ContentKey key, Content target) {
-        return caller.may(new Action(Permission.READ_ENTITY_VALUE, branch, key, target.getType()))
+        return Stream.of(source, branch)
+                .allMatch(
+                    ref ->
+                        caller.may(
+                            new Action(Permission.READ_ENTITY_VALUE, ref, key, target.getType())))
             && tables.get().takes(key, target);
       }
 

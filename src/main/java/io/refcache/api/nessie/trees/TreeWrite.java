@@ -22,17 +22,21 @@ import io.refcache.api.serving.WriteService;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.repository.Combinations;
+import io.refcache.repository.ContentMerger;
 import io.refcache.repository.MergeOptions;
 import io.refcache.repository.Repository;
+import io.refcache.repository.RestoredRef;
 import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
 import io.refcache.settings.Limits;
+import io.refcache.store.ChangeLog;
 import io.refcache.tables.BranchWrite;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;
 import org.projectnessie.api.v2.params.Merge;
@@ -40,6 +44,7 @@ import org.projectnessie.api.v2.params.Transplant;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.CommitResponse;
 import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.MergeBehavior;
 import org.projectnessie.model.MergeKeyBehavior;
 import org.projectnessie.model.MergeResponse;
@@ -58,8 +63,9 @@ public final class TreeWrite {
   private final Caller caller;
   private final Revision target;
   private final WriteRequest write;
-  private final Combinations combinations;
+  private final TableMergers mergers;
   private final boolean explains;
+  private Combinations combinations = new Combinations(ContentMerger.NONE);
 
   /** Queues writes. */
   @Singleton
@@ -105,7 +111,7 @@ public final class TreeWrite {
     this.target = target;
     this.write = write;
     this.explains = new Query(request.query()).flag("explain");
-    this.combinations = new Combinations(runner.mergers.of(caller, target.nameOrDetached()));
+    this.mergers = runner.mergers;
   }
 
   /** For the suppliers of the methods below, which are called once the caller is authorized. */
@@ -150,21 +156,32 @@ public final class TreeWrite {
   }
 
   public MergeResponse merge(Supplier<Merge> body) {
-    write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    write.require(Permission.VIEW_REFERENCE);
     Merge merge = body.get();
+    // A content of the caller's own making would make it a commit in all but name.
+    boolean onlyMerges =
+        Stream.ofNullable(merge.getKeyMergeModes())
+                .flatMap(List::stream)
+                .allMatch(mode -> mode.getResolvedContent() == null)
+            && caller.may(new Action(Permission.MERGE_INTO_REFERENCE, name()));
+    requireWrite(
+        merge.isDryRun(),
+        onlyMerges ? Permission.MERGE_INTO_REFERENCE : Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
     CommitMeta meta = requireNonNullElse(merge.getCommitMeta(), CommitMeta.fromMessage(""));
     if (meta.getMessage().isEmpty()) {
       meta = meta.toBuilder().message(messageOf(merge)).build();
     }
     CommitMeta fullMeta = withHeaders(meta);
     Revision source = write.from(revisions.of(merge.getFromRefName(), merge.getFromHash()));
+    combinations = new Combinations(mergers.of(caller, source.nameOrDetached(), name()));
     return merged(
         () -> repository.merge(target, source, fullMeta, options(merge), combinations, context()));
   }
 
   public MergeResponse transplant(Supplier<Transplant> body) {
-    write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    write.require(Permission.VIEW_REFERENCE);
     Transplant transplant = body.get();
+    requireWrite(transplant.isDryRun(), Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
     requireCount("hashesToTransplant", transplant.getHashesToTransplant());
     String message = withHeaders(CommitMeta.fromMessage(messageOf(transplant))).getMessage();
     List<Revision> commits =
@@ -172,7 +189,8 @@ public final class TreeWrite {
             .map(hash -> revisions.of(transplant.getFromRefName(), hash))
             .toList();
     // The repository takes only an unbroken chain, so the last commit vouches for all.
-    write.from(commits.get(commits.size() - 1));
+    Revision last = write.from(commits.get(commits.size() - 1));
+    combinations = new Combinations(mergers.of(caller, last.nameOrDetached(), name()));
     return merged(
         () ->
             repository.transplant(
@@ -182,6 +200,38 @@ public final class TreeWrite {
                 options(transplant),
                 combinations,
                 context()));
+  }
+
+  /**
+   * Reverts a commit or, given a key, restores that key to it.
+   *
+   * @param hash may have steps, and then need not have a start
+   */
+  public MergeResponse undo(
+      String hash, @Nullable ContentKey key, String message, boolean force, boolean dryRun) {
+    requireWrite(dryRun, Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
+    Revision commit = write.from(revisions.of(name(), hash));
+    CommitMeta meta = withHeaders(CommitMeta.fromMessage(message));
+    var options =
+        new MergeOptions(
+            force ? MergeBehavior.FORCE : MergeBehavior.NORMAL, List.of(), dryRun, false);
+    return merged(
+        () ->
+            key == null
+                ? repository.revert(target, commit, meta, options, context())
+                : repository.restore(target, key, commit, meta, options, context()));
+  }
+
+  public RestoredRef restoreRef(ChangeLog log, boolean force) {
+    write.require(Permission.VIEW_REFERENCE);
+    return repository.restoreRef(
+        name(),
+        log,
+        force,
+        exists ->
+            caller.require(
+                exists ? Permission.ASSIGN_REFERENCE_TO_HASH : Permission.CREATE_REFERENCE, name()),
+        context());
   }
 
   /**
@@ -225,6 +275,14 @@ public final class TreeWrite {
       throw badRequest(Validation.REF_TYPE_MESSAGE + " - but was: " + type);
     }
     return type == null ? null : type.equalsIgnoreCase("tag") ? RefType.TAG : RefType.BRANCH;
+  }
+
+  private void requireWrite(@Nullable Boolean dryRun, Permission permission) {
+    if (Boolean.TRUE.equals(dryRun)) {
+      write.markDryRun();
+    } else {
+      write.require(permission);
+    }
   }
 
   private String name() {

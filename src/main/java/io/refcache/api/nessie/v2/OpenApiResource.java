@@ -13,6 +13,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,9 @@ public final class OpenApiResource {
         }
       }
     }
-    new JsonMapper().updateValue(document, load(new YAMLMapper(), "openapi-routes.yaml"));
+    for (String routes : List.of("openapi-routes.yaml", "openapi-changes.yaml")) {
+      new JsonMapper().updateValue(document, load(new YAMLMapper(), routes));
+    }
     document.remove("tags");
     document.set("servers", extensions.path("servers"));
     document

@@ -4,6 +4,7 @@ import static io.refcache.api.http.ApiException.badRequest;
 
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.refcache.access.Permission;
+import io.refcache.api.http.EventStream;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.WorkerPool;
 import io.refcache.api.http.WorkerPools;
@@ -14,15 +15,11 @@ import io.refcache.repository.RepositoryException;
 import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
 import io.refcache.store.RefStore;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Reception;
 import jakarta.inject.Singleton;
-import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** Serves a watch as server-sent events. */
 @Singleton
@@ -65,7 +62,8 @@ public final class WatchRoute {
     if (refs.find(name).isEmpty()) {
       throw RepositoryException.refNotFound(name);
     }
-    watches.add(() -> new Watcher(name, known.start(), begin(exchange), System.nanoTime()));
+    watches.add(
+        () -> new Watcher(name, known.start(), EventStream.begin(exchange), System.nanoTime()));
     usage.record(UsageRecorder.Use.READ, name, List.of(), exchange);
   }
 
@@ -78,51 +76,5 @@ public final class WatchRoute {
   @PreDestroy
   void close() {
     watches.close();
-  }
-
-  private static Watcher.Connection begin(Exchange exchange) {
-    exchange.onEventLoop(exchange::finish);
-    exchange.onEventLoop(
-        () ->
-            exchange
-                .begin(200, null)
-                .putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream")
-                .putHeader(HttpHeaders.CACHE_CONTROL, "no-store")
-                // Keeps nginx from holding events back.
-                .putHeader("X-Accel-Buffering", "no")
-                .setChunked(true)
-                .write(":\n\n"));
-    return new EventStream(exchange, exchange.request().response());
-  }
-
-  private record EventStream(Exchange exchange, HttpServerResponse response)
-      implements Watcher.Connection {
-    @Override
-    public CompletableFuture<?> send(String text) {
-      var sent = new CompletableFuture<Boolean>();
-      exchange.onEventLoop(
-          () -> response.write(text).onComplete(outcome -> sent.complete(outcome.succeeded())));
-      return sent;
-    }
-
-    @Override
-    public boolean isOpen() {
-      return !response.closed();
-    }
-
-    @Override
-    public boolean hasExpired() {
-      return !Instant.now().isBefore(exchange.caller().expiry());
-    }
-
-    @Override
-    public void end() {
-      exchange.onEventLoop(response::end);
-    }
-
-    @Override
-    public void drop() {
-      exchange.onEventLoop(exchange::abort);
-    }
   }
 }

@@ -1,8 +1,8 @@
-# What Refcache changes in nessie-model's OpenAPI document. Its own routes are in openapi-routes.yaml.
+# What Refcache changes in nessie-model's OpenAPI document. Its own routes are in the files beside this one.
 info:
   title: Refcache
   version: 2.2.0
-  description: Nessie API v2, with entity tags, idempotency keys, watches and usage counts.
+  description: Nessie API v2, with entity tags, idempotency keys, watches, usage counts, a record of changes, and revert.
 # Relative to the document, so that it holds behind a proxy with a path prefix.
 servers:
   - url: ../api

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.refcache.api.http.EventConnection;
+import io.refcache.api.http.Subscriber;
 import io.refcache.model.Hash;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.Ref;
@@ -20,7 +22,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class WatchesTest {
-  private static final class Client implements Watcher.Connection {
+  private static final class Client implements EventConnection {
     final List<String> received = new CopyOnWriteArrayList<>();
     volatile CompletableFuture<?> delivery = CompletableFuture.completedFuture(null);
     volatile boolean open = true;
@@ -74,8 +76,8 @@ class WatchesTest {
     var moved = new RefLookup.Found(tip(1));
     watcher.update(moved, 0);
 
-    assertThat(watcher.update(moved, Watcher.PATIENCE.toNanos())).isTrue();
-    assertThat(watcher.update(moved, Watcher.PATIENCE.toNanos() + 1)).isFalse();
+    assertThat(watcher.update(moved, Subscriber.PATIENCE.toNanos())).isTrue();
+    assertThat(watcher.update(moved, Subscriber.PATIENCE.toNanos() + 1)).isFalse();
     assertThat(client.open).isFalse();
   }
 

@@ -197,7 +197,10 @@ enum Deliberate {
   }
 
   private static String withoutLastHash(JsonNode history) {
-    return history.at("/logEntries/0/commitMeta/message").asText().replaceFirst("\\w{64}$", "");
+    return history
+        .at("/logEntries/0/commitMeta/message")
+        .asText()
+        .replaceFirst("(?s)\\w{64}(\n\n.*)?$", "");
   }
 
   private static Set<String> namespaceConflictsAlike(Answer answer) {

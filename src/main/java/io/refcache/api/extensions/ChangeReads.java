@@ -1,0 +1,310 @@
+package io.refcache.api.extensions;
+
+import com.google.common.collect.ComparisonChain;
+import com.google.common.collect.Iterables;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.ApiException;
+import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Query;
+import io.refcache.api.nessie.ApiVersion;
+import io.refcache.api.nessie.Revisions;
+import io.refcache.api.serving.Read;
+import io.refcache.cache.results.ResultKind;
+import io.refcache.model.Hash;
+import io.refcache.model.RefEvent;
+import io.refcache.model.RefMove;
+import io.refcache.model.RefType;
+import io.refcache.repository.KeyRange;
+import io.refcache.repository.Repository;
+import io.refcache.repository.RepositoryException;
+import io.refcache.store.ChangeLog;
+import io.refcache.support.MemoryAccount;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
+
+/** Pages of the record of changes, as one caller may see it. */
+@Singleton
+final class ChangeReads {
+  private static final ResultKind CHANGES =
+      new ResultKind("CHANGES", 1, ResultKind.Source.ALL_REFS, ResultKind.Cost.SCAN);
+  private static final int DEFAULT_PAGE = 100;
+  static final int LARGEST_PAGE = 1000;
+
+  /** A page ends when it has looked at this many changes of refs, or holds this many keys. */
+  private static final int MOST_SCANNED = 20_000;
+
+  private static final int MOST_KEYS = 4000;
+  private static final int BYTES_PER_KEY = 400;
+
+  /** For the rows of one query, decoded. */
+  private static final int SCAN_BYTES = 4 << 20;
+
+  /** How far the times of changes may be out of order. */
+  private static final Duration DISORDER = Duration.ofMinutes(10);
+
+  /**
+   * One event, as clients get it.
+   *
+   * @param cursor leads on from this change, in the direction of the listing
+   * @param moreKeys whether keys changed that are not listed, other than hidden ones
+   */
+  record Entry(
+      String cursor,
+      String time,
+      RefEvent.Kind type,
+      String ref,
+      RefType refType,
+      @Nullable String caller,
+      @Nullable String oldHash,
+      @Nullable String newHash,
+      @Nullable String source,
+      List<ContentKey> keys,
+      boolean moreKeys) {}
+
+  /**
+   * {@code cursor} leads on from all that was looked at. A page with {@code hasMore} may be empty.
+   */
+  record Page(List<Entry> changes, String cursor, boolean hasMore) {}
+
+  private final ChangeLog log;
+  private final Repository repository;
+  private final Revisions revisions;
+
+  ChangeReads(ChangeLog log, Repository repository, Revisions revisions) {
+    this.log = log;
+    this.repository = repository;
+    this.revisions = revisions;
+  }
+
+  Read<BodyWriter> describe(String rawQuery) {
+    return new Read<>(
+        CHANGES,
+        List.of(),
+        rawQuery,
+        read -> {
+          var query = new Query(rawQuery);
+          long size = query.count("max-records", DEFAULT_PAGE);
+          String cursor = query.get("cursor");
+          return ApiVersion.V2.body(
+              page(
+                  log.extent(),
+                  log::read,
+                  log::trimmed,
+                  read.caller(),
+                  filter(read.caller(), query),
+                  cursor == null ? null : Cursor.parse(cursor),
+                  query.isChoice("order", "newest", "oldest"),
+                  (int) (size == 0 ? LARGEST_PAGE : Math.min(size, LARGEST_PAGE))));
+        });
+  }
+
+  ChangeFilter filter(Caller caller, Query query) {
+    ChangeFilter filter = ChangeFilter.of(query, revisions);
+    if (filter.ref() != null) {
+      caller.require(Permission.VIEW_REFERENCE, filter.ref());
+      caller.require(Permission.LIST_COMMIT_LOG, filter.ref());
+    }
+    return filter;
+  }
+
+  /** With no cursor, from the oldest change or, backwards, the newest. */
+  Page page(
+      ChangeLog.Extent extent,
+      Function<ChangeLog.Range, List<RefMove>> source,
+      LongSupplier trimmed,
+      Caller caller,
+      ChangeFilter filter,
+      @Nullable Cursor given,
+      boolean backwards,
+      int size) {
+    if (given != null && !backwards) {
+      requireOnRecord(given, extent);
+    }
+    long low = given != null && !backwards ? given.version() : firstVersion(filter, extent);
+    long high =
+        filter.until() == null
+            ? extent.settled()
+            : Math.min(extent.settled(), log.versionAt(filter.until().plus(DISORDER), extent));
+    Cursor from = given != null ? given : Cursor.before(backwards ? high + 1 : low);
+    // The cursor's own change may have events left. A name of one character more, or none, lies
+    // just beyond it.
+    var range =
+        new ChangeLog.Range(
+            from.version(),
+            backwards ? from.name() + " " : "",
+            backwards ? low : high,
+            backwards,
+            filter.ref(),
+            filter.kinds().equals(Set.of(RefEvent.Kind.DELETE)));
+
+    MemoryAccount.current().charge(SCAN_BYTES);
+    Page page =
+        scan(
+            source,
+            range,
+            from,
+            (move, index, next) -> entry(caller, filter, move, index, next),
+            size);
+    MemoryAccount.current().release(SCAN_BYTES);
+    // A cleanup may have trimmed the log during the scan.
+    if (given != null && !backwards && given.version() <= extent.settled()) {
+      requireOnRecord(given, new ChangeLog.Extent(trimmed.getAsLong(), extent.settled()));
+    }
+    return page;
+  }
+
+  long firstVersion(ChangeFilter filter, ChangeLog.Extent extent) {
+    return filter.since() == null
+        ? extent.trimmed() + 1
+        : log.versionAt(filter.since().minus(DISORDER), extent);
+  }
+
+  static void requireOnRecord(Cursor cursor, ChangeLog.Extent extent) {
+    if (cursor.version() <= extent.trimmed()) {
+      throw ApiException.of(
+          410,
+          "The cursor is older than the record of changes (refcache.changes.retention), so some changes after it are lost. Start again without it.");
+    } else if (cursor.version() > extent.settled() + 1) {
+      throw ApiException.of(
+          410,
+          "The cursor lies beyond the record of changes: it is of another repository, or the database was restored. Start again without it.");
+    }
+  }
+
+  private interface Selector {
+    @Nullable Entry select(RefMove move, int event, Cursor next);
+  }
+
+  private static Page scan(
+      Function<ChangeLog.Range, List<RefMove>> source,
+      ChangeLog.Range range,
+      Cursor from,
+      Selector selector,
+      int size) {
+    boolean backwards = range.backwards();
+    List<Entry> entries = new ArrayList<>();
+    int scanned = 0;
+    int keys = 0;
+    long previous = from.version();
+    for (List<RefMove> moves = source.apply(range);
+        !moves.isEmpty();
+        moves = source.apply(range.after(Iterables.getLast(moves)))) {
+      for (RefMove move : moves) {
+        // Between two versions, where a cursor names no ref: the caller may not be allowed to see
+        // this one.
+        if (++scanned > MOST_SCANNED && move.version() != previous) {
+          return new Page(
+              entries, Cursor.before(move.version() + (backwards ? 1 : 0)).toString(), true);
+        }
+        previous = move.version();
+        int events = move.eventsOrGuess().size();
+        for (int step = 0; step < events; step++) {
+          int index = backwards ? events - 1 - step : step;
+          Entry entry =
+              isBefore(move, index, from) == backwards
+                  ? selector.select(
+                      move,
+                      index,
+                      new Cursor(move.version(), move.name(), backwards ? index : index + 1))
+                  : null;
+          if (entry != null) {
+            entries.add(entry);
+            keys += entry.keys().size();
+            MemoryAccount.current().charge(BYTES_PER_KEY * (2L + entry.keys().size()));
+            if (entries.size() == size || keys >= MOST_KEYS) {
+              return new Page(entries, entry.cursor(), true);
+            }
+          }
+        }
+      }
+    }
+    return new Page(
+        entries,
+        Cursor.before(backwards ? range.limit() : Math.max(from.version(), range.limit() + 1))
+            .toString(),
+        false);
+  }
+
+  private static boolean isBefore(RefMove move, int index, Cursor cursor) {
+    return ComparisonChain.start()
+            .compare(move.version(), cursor.version())
+            .compare(move.name(), cursor.name())
+            .compare(index, cursor.event())
+            .result()
+        < 0;
+  }
+
+  /** Null if the event is hidden or not wanted. */
+  private @Nullable Entry entry(
+      Caller caller, ChangeFilter filter, RefMove move, int index, Cursor next) {
+    List<RefEvent> events = move.eventsOrGuess();
+    RefEvent event = events.get(index);
+    if (!filter.passes(move, event) || !caller.maySeeHistoryOf(move.name())) {
+      return null;
+    }
+    Hash from = index == 0 ? move.from() : events.get(index - 1).tip();
+    Hash to = index == events.size() - 1 ? move.to() : event.tip();
+    Predicate<RefEvent.Key> visible =
+        key ->
+            caller.may(new Action(Permission.READ_CONTENT_KEY, move.name(), key.key(), key.type()));
+    List<RefEvent.Key> keys = event.keys();
+    boolean complete = event.hasAllKeys() || from == null || to == null;
+    ContentKey wanted = filter.key();
+    Predicate<RefEvent.Key> matches =
+        key -> wanted != null && key.key().startsWith(wanted) && visible.test(key);
+    boolean found = wanted == null || keys.stream().anyMatch(matches);
+    if (!complete && from != null && to != null) {
+      try {
+        if (keys.isEmpty()) {
+          keys =
+              repository
+                  .changedKeys(from, to, KeyRange.ALL)
+                  .limit(RefEvent.MOST_KEYS + 1L)
+                  .toList();
+          complete = keys.size() <= RefEvent.MOST_KEYS;
+        }
+        found =
+            found
+                || repository
+                    .changedKeys(from, to, new KeyRange(null, null, wanted, List.of()))
+                    .anyMatch(visible);
+      } catch (RepositoryException deletedByACleanup) {
+        // It may have changed the key.
+        found = true;
+      }
+    }
+    boolean showsSource =
+        !event.source().isEmpty()
+            && caller.may(new Action(Permission.VIEW_REFERENCE, event.source()));
+    return found
+        ? new Entry(
+            next.toString(),
+            move.time().toString(),
+            event.kind(),
+            move.name(),
+            move.type(),
+            event.caller(),
+            Objects.toString(from, null),
+            Objects.toString(to, null),
+            showsSource ? event.source() : null,
+            keys.stream()
+                .limit(RefEvent.MOST_KEYS)
+                .filter(visible)
+                .map(RefEvent.Key::key)
+                .distinct()
+                .toList(),
+            !complete)
+        : null;
+  }
+}

@@ -1,0 +1,35 @@
+package io.refcache.api.extensions;
+
+import static java.util.stream.Collectors.toMap;
+
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Its name is released: it labels metrics and spans. */
+enum Route {
+  CHANGES("GET", "/api/changes"),
+  TABLE_DIFF("GET", "/api/diff"),
+  REFS("GET", "/api/refs"),
+  RESOLVE("GET", "/api/resolve"),
+  REVERT("POST", "/api/revert"),
+  RESTORE("POST", "/api/restore"),
+  RESTORE_REF("POST", "/api/refs/restore");
+
+  private static final Map<String, Route> BY_PATH =
+      Stream.of(values()).collect(toMap(route -> route.path, route -> route));
+
+  final String method;
+  final String path;
+
+  Route(String method, String path) {
+    this.method = method;
+    this.path = path;
+  }
+
+  static @Nullable Route of(@Nullable String path) {
+    return path == null
+        ? null
+        : BY_PATH.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+  }
+}

@@ -1,0 +1,36 @@
+package io.refcache.cli;
+
+/** A failure that scripts can tell from others by the exit status. */
+final class CommandFailure extends RuntimeException {
+  /** 2 is that of wrong arguments. */
+  enum Reason {
+    OTHER(1),
+    CONFLICT(3),
+    NOT_FOUND(4),
+    DENIED(5),
+    UNAVAILABLE(6);
+
+    final int exitStatus;
+
+    Reason(int exitStatus) {
+      this.exitStatus = exitStatus;
+    }
+
+    static Reason of(int httpStatus) {
+      return switch (httpStatus) {
+        case 409 -> CONFLICT;
+        case 404, 410 -> NOT_FOUND;
+        case 401, 403 -> DENIED;
+        case 429, 502, 503, 504 -> UNAVAILABLE;
+        default -> OTHER;
+      };
+    }
+  }
+
+  final Reason reason;
+
+  CommandFailure(Reason reason, String message) {
+    super(message);
+    this.reason = reason;
+  }
+}
