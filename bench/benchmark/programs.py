@@ -78,8 +78,8 @@ def with_class_archive(jar: Path, jdk: Path) -> list[str]:
     return [f"-XX:SharedArchiveFile={jar.parent / 'classes.jsa'}", "-jar", str(jar)]
 
 
-def released_jar() -> Path:
-    return Path(output_of(ROOT / ".ci" / "build-release")) / "target" / "quarkus-app" / "quarkus-run.jar"
+def released_jar(*other_commit: str) -> Path:
+    return Path(output_of(ROOT / ".ci" / "build-release", *other_commit)) / "target" / "quarkus-app" / "quarkus-run.jar"
 
 
 def nessie_jar() -> Path:

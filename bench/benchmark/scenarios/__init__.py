@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import busy, delays, iceberg, table_files, usage
+from . import busy, delays, everyday, iceberg, table_files, usage
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -26,6 +26,8 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "usage-cost": usage.usage_cost,
     "one-writer": commits.one_writer,
     "16-writers": commits.sixteen_writers,
+    "record-cost": everyday.record_cost,
+    "server-commands": everyday.server_commands,
     "busy-branch": busy.busy_branch,
     "load-table": iceberg.load_table,
     "load-large-table": iceberg.load_large_table,

@@ -62,6 +62,8 @@ def first_seconds(lab: Lab) -> None:
         lab.profile(current)
         work = "Read a table in the first ten seconds"
         first = lab.record(work, REFCACHE, "per second", reads(CONNECTIONS, 10).rate)
-        lab.finish_profiles()
+        if lab.options.profile:
+            # The warm-up would be recorded too.
+            return lab.finish_profiles()
         [warm] = lab.compare(work, [Entrant(current, reads, f"{REFCACHE}, warm")], CONNECTIONS).values()
         lab.target(f"{work}, against warm", 100 * first.median / warm.median, "at least", 50, "%")

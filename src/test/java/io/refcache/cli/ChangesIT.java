@@ -148,36 +148,19 @@ class ChangesIT {
   @Test
   void aFollowerGoesOnAfterItsNodeWasKilled() throws Exception {
     String start = now();
-    var follower =
-        inThread(
-            () ->
-                Run.of(
-                    Map.of(), "changes", "-f", "--cursor", start, "-n", "2", "--url", two.url()));
-    one.api().createBranch("before", JsonClient.EMPTY).ok();
-    await()
-        .until(
-            () ->
-                two.management()
-                    .get("/q/metrics")
-                    .body()
-                    .lines()
-                    .anyMatch(
-                        line ->
-                            line.contains("CHANGES")
-                                && line.contains("_count")
-                                && !line.endsWith(" 0.0")));
-    two.kill();
-    one.api().createBranch("meanwhile", JsonClient.EMPTY).ok();
-    two.start();
+    try (var follower =
+        new NodeProcess(database)
+            .launch("changes", "-f", "--cursor", start, "-n", "2", "--url", two.url())) {
+      one.api().createBranch("before", JsonClient.EMPTY).ok();
+      await().until(() -> follower.log().contains("before"));
+      two.kill();
+      one.api().createBranch("meanwhile", JsonClient.EMPTY).ok();
+      two.start();
 
-    assertThat(
-            follower
-                .get(1, TimeUnit.MINUTES)
-                .succeeded()
-                .out()
-                .lines()
-                .map(line -> line.split(" +", -1)[3]))
-        .containsExactly("before", "meanwhile");
+      assertThat(follower.awaitExit()).isZero();
+      assertThat(follower.log().lines().map(line -> line.split(" +", -1)[3]))
+          .containsExactly("before", "meanwhile");
+    }
   }
 
   @Test

@@ -68,7 +68,7 @@ class RecipesIT {
             shell(
                 "etl",
                 "refcache revert HEAD || echo $?; refcache branch reset main HEAD~1 || echo $?"))
-        .containsPattern("(?s)COMMIT_CHANGE_AGAINST_REFERENCE\n5\n.*ASSIGN_REFERENCE_TO_HASH\n5\n");
+        .containsPattern("COMMIT_CHANGE_AGAINST_REFERENCE.*\n5\n.*ASSIGN_REFERENCE_TO_HASH.*\n5\n");
 
     List<String> publish = blocks("Write, audit, publish");
     shell("etl", publish.get(0));

@@ -151,7 +151,7 @@ class ServerCommandsIT {
     ok("branch", "names");
     var catalog = Rest.catalog(node.url() + "/iceberg/names");
     catalog.renameTable(TableIdentifier.of("db", "a"), TableIdentifier.of("db", "c"));
-    fails(3, "db.c", "restore", "db.a", "--source", "HEAD~1", "--ref", "names");
+    fails(3, "renamed", "restore", "db.a", "--source", "HEAD~1", "--ref", "names");
     ok("revert", "HEAD", "--ref", "names");
     assertThat(ok("tables", "names")).contains("db.a").doesNotContain("db.c");
 

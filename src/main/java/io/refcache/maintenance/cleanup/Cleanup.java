@@ -131,10 +131,12 @@ public final class Cleanup {
       // No cache may serve a commit whose contents are gone.
       stores.flushCaches().run();
     }
-    if (deleteOthers()) {
+    boolean deleted = deleteOthers();
+    boolean trimmed =
+        sweeps.trimLog(sweeps.timeAgo(Collections.max(List.of(grace, logRetention, SHORTEST_LOG))));
+    if (deleted || trimmed) {
       stores.flushCaches().run();
     }
-    sweeps.trimLog(sweeps.timeAgo(Collections.max(List.of(grace, logRetention, SHORTEST_LOG))));
     return new Report(false, commits, objects, bytes, live.reached());
   }
 

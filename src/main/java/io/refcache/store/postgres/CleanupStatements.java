@@ -162,7 +162,7 @@ public record CleanupStatements(Database database) {
   }
 
   /** Forgets the changes of refs before the time, but for the latest of each: it dates the ref. */
-  public void trimLog(OffsetDateTime time) {
+  public boolean trimLog(OffsetDateTime time) {
     String sql =
         """
         delete from ${schema}.ref_log where ctid = any (array(
@@ -171,10 +171,13 @@ public record CleanupStatements(Database database) {
           order by version limit ?))
         returning 1
         """;
+    boolean any = false;
     int deleted;
     do {
       deleted = database.query(OTHER, sql, row -> true, time, ROWS_PER_STATEMENT).size();
+      any |= deleted > 0;
     } while (deleted == ROWS_PER_STATEMENT);
+    return any;
   }
 
   private static List<Hash> hashes(@Nullable Array array) throws SQLException {
