@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,7 +50,7 @@ final class PruneCommand extends ServerTask {
       throw usage("Give --merged, --idle or both");
     }
     String defaultBranch = api.get("/v2/config").getString("defaultBranch");
-    Predicate<String> isIdle = idle == null ? any -> true : idleNames(api, idle)::contains;
+    
     List<JsonObject> found = new ArrayList<>();
     RefListing.forEachPage(
         api,
@@ -63,14 +62,19 @@ final class PruneCommand extends ServerTask {
             String name = ref.getString("name");
             if (!name.equals(defaultBranch)
                 && !name.equals(ref.getString("base"))
-                && isIdle.test(name)
+                
                 && (!merged || Objects.equals(ref.getInteger("ahead"), 0))) {
               found.add(ref);
             }
           }
           return true;
         });
-    RefListing.print(out, found, !found.isEmpty());
+    if (idle != null) {
+ // After the tips, so that a branch that is written meanwhile is either not idle or has moved.
+ Set<String> names = idleNames(api, idle);
+ found.removeIf(ref -> !names.contains(ref.getString("name")));
+ }
+ RefListing.print(out, found, !found.isEmpty());
     if (found.isEmpty() || !yes) {
       out.line(
           found.isEmpty()

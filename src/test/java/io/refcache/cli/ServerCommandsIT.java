@@ -69,7 +69,7 @@ class ServerCommandsIT {
         .contains("delete  git/one  " + tip.substring(0, 10) + "..");
     ok("branch", "restore", "git/one");
     assertThat(node.api().head("git%2Fone")).isEqualTo(tip);
-    ok("branch", "-f", "git/one", "git/one~1");
+    ok("branch", "-f", "git/one", "HEAD~1");
     assertThat(node.api().head("git%2Fone")).isEqualTo(node.api().head("main"));
     ok("branch", "delete", "git/one");
     ok("tag", "-d", "git-v1");

@@ -56,7 +56,7 @@ final class ChangeReads {
   /**
    * One event, as clients get it.
    *
-   * @param cursor leads on from this change, in the direction of the listing
+   * @param cursor leads on from this change, in either direction
    * @param moreKeys whether keys changed that are not listed, other than hidden ones
    */
   record Entry(
@@ -136,7 +136,7 @@ final class ChangeReads {
         filter.until() == null
             ? extent.settled()
             : Math.min(extent.settled(), log.versionAt(filter.until().plus(DISORDER), extent));
-    Cursor from = given != null ? given : Cursor.before(backwards ? high + 1 : low);
+    Cursor from = given == null ? Cursor.before(backwards ? high + 1 : low) : backwards ? given.beforeItsEvent() : given;
     // The cursor's own change may have events left. A name of one character more, or none, lies
     // just beyond it.
     var range =
@@ -216,7 +216,7 @@ final class ChangeReads {
                   ? selector.select(
                       move,
                       index,
-                      new Cursor(move.version(), move.name(), backwards ? index : index + 1))
+                      new Cursor(move.version(), move.name(), index + 1))
                   : null;
           if (entry != null) {
             entries.add(entry);
@@ -279,7 +279,7 @@ final class ChangeReads {
                 || repository
                     .changedKeys(from, to, new KeyRange(null, null, wanted, List.of()))
                     .anyMatch(visible);
-      } catch (RepositoryException deletedByACleanup) {
+      } catch (RepositoryException | IllegalStateException deletedOrDamaged) {
         // It may have changed the key.
         found = true;
       }

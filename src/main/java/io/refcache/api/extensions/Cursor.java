@@ -18,7 +18,10 @@ record Cursor(long version, String name, int event) {
     return new Cursor(version, "", 0);
   }
 
-  static Cursor parse(String text) {
+  /** The cursor of an event lies just after it. */
+ Cursor beforeItsEvent() { return new Cursor(version, name, Math.max(0, event - 1)); }
+
+ static Cursor parse(String text) {
     Matcher form = FORM.matcher(text.strip());
     try {
       if (form.matches()) {

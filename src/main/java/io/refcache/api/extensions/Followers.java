@@ -30,7 +30,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Reception;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -173,14 +172,15 @@ final class Followers {
 
   /** Returns the pause before the next. */
   private Duration round() {
-    Object state = refCache.refSetToken();
+    // First, since one that joins later may have a cursor beyond this round's extent.
+ List<Follower> present = List.copyOf(followers);
+ Object state = refCache.refSetToken();
     var shared = new Round();
     boolean behind = false;
-    for (Iterator<Follower> all = followers.iterator(); all.hasNext(); ) {
-      Follower follower = all.next();
+    for (Follower follower : present) {
       Subscriber.State client = follower.client.check(System.nanoTime());
       if (client == Subscriber.State.GONE) {
-        all.remove();
+        followers.remove(follower);
         places.release();
       } else if (client == Subscriber.State.READY
           && !shared.failed

@@ -136,6 +136,7 @@ final class TableDiffs {
           .charge(
               BYTES_PER_COLUMN * (2L + (item.table() == null ? 0 : item.table().columns().size())));
       items.add(item);
+ if (item.problem() != null) { read.markPassing(); }
     }
     return new Page(
         from.toString(),

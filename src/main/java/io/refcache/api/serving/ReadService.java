@@ -165,7 +165,8 @@ public final class ReadService {
     }
     var out = new ChargedBuffer(MemoryAccount.current());
     if (!body.fill(out, LARGEST_KEPT_BYTES)) {
-      return new Computed.Complete<>(Answer.ofRead(out.drain(), context.tables()));
+      Answer answer = Answer.ofRead(out.drain(), context.tables());
+ return context.isLasting() ? new Computed.Complete<>(answer) : new Computed.Streaming<>(() -> send(pending, answer, false));
     }
     var stream =
         new StreamedResponse(

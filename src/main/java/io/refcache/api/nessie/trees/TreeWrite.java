@@ -311,7 +311,7 @@ public final class TreeWrite {
   }
 
   private MergeResponse merged(Supplier<MergeResponse> merge) {
-    MergeResponse response = new MergeRedactor(caller, name()).apply(merge);
+    MergeResponse response = new MergeRedactor(caller, name(), write.dryRunSource()).apply(merge);
     if (response.wasApplied()) {
       write.markCommitted();
     }
