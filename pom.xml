@@ -424,6 +424,36 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Preact with htm, for the catalog browser. As a dependency, Quarkus would serve its whole jar. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>browser-library</id>
+            <phase>generate-resources</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.mvnpm</groupId>
+                  <artifactId>htm</artifactId>
+                  <version>3.1.1</version>
+                  <overWrite>true</overWrite>
+                  <includes>**/preact/standalone.module.js,**/3.1.1/LICENSE</includes>
+                  <outputDirectory>${project.build.outputDirectory}/ui/htm</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                      <pattern>.*/htm/[^/]+/</pattern>
+                      <replacement>./</replacement>
+                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.0</version>

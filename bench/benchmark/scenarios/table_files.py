@@ -85,4 +85,5 @@ def fill(lab: Lab, server: Refcache, appends: list[tuple[str, str, int]]) -> Non
     lines = "".join(f"{root}/{branch} {namespace}.t0 {files}\n" for branch, namespace, files in appends)
     command = [str(lab.options.jdk / "bin" / "java"), *programs.reference_arguments("TableFiller")]
     done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=3600)
-    require(done.returncode == 0, f"Filling the tables failed: {done.stderr[-1000:]}")
+    causes = [line for line in done.stderr.splitlines() if "Exception" in line]
+    require(done.returncode == 0, f"Filling the tables failed: {causes}")

@@ -67,6 +67,7 @@ class ArchitectureTest {
     assertUnaware(List.of("api.nessie"), List.of("api.usage", "api.extensions", "api.iceberg"));
     assertUnaware(
         List.of("api.extensions"), List.of("api.iceberg", "api.nessie.v1", "api.nessie.v2"));
+    assertUnaware(List.of("api.ui"), List.of("api.serving", "repository"));
     assertUnaware(List.of("api.iceberg"), List.of("api.nessie", "api.usage", "api.extensions"));
     assertUnaware(
         List.of("api.usage"),

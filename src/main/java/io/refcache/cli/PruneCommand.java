@@ -50,7 +50,7 @@ final class PruneCommand extends ServerTask {
       throw usage("Give --merged, --idle or both");
     }
     String defaultBranch = api.get("/v2/config").getString("defaultBranch");
-    
+
     List<JsonObject> found = new ArrayList<>();
     RefListing.forEachPage(
         api,
@@ -62,7 +62,6 @@ final class PruneCommand extends ServerTask {
             String name = ref.getString("name");
             if (!name.equals(defaultBranch)
                 && !name.equals(ref.getString("base"))
-                
                 && (!merged || Objects.equals(ref.getInteger("ahead"), 0))) {
               found.add(ref);
             }
@@ -70,11 +69,11 @@ final class PruneCommand extends ServerTask {
           return true;
         });
     if (idle != null) {
- // After the tips, so that a branch that is written meanwhile is either not idle or has moved.
- Set<String> names = idleNames(api, idle);
- found.removeIf(ref -> !names.contains(ref.getString("name")));
- }
- RefListing.print(out, found, !found.isEmpty());
+      // After the tips, so that a branch that is written meanwhile is either not idle or has moved.
+      Set<String> names = idleNames(api, idle);
+      found.removeIf(ref -> !names.contains(ref.getString("name")));
+    }
+    RefListing.print(out, found, !found.isEmpty());
     if (found.isEmpty() || !yes) {
       out.line(
           found.isEmpty()

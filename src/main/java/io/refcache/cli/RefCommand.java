@@ -137,14 +137,21 @@ abstract class RefCommand extends ServerTask {
   }
 
   private void create(ApiClient api, Terminal out, List<String> names) {
- if (force && Json.objects(api.get("/refs", "prefix", names.get(0), "max-records", 1), "refs").stream().anyMatch(ref -> ref.getString("name").equals(names.get(0)))) {
-  reset(api, out, existing(api, names.get(0)), names.get(1));
-  return;
- }
- Reference start = api.resolve(names.size() > 1 ? names.get(1) : null);
- out.json(api.change("POST", "/v2/trees?" + HttpCall.form("name", names.get(0), "type", type), start.json()).getJsonObject("reference"));
- out.line("Created ", noun, " ", names.get(0), " at ", Terminal.hash(start.hash()), ".");
- }
+    if (force
+        && Json.objects(api.get("/refs", "prefix", names.get(0), "max-records", 1), "refs").stream()
+            .anyMatch(ref -> ref.getString("name").equals(names.get(0)))) {
+      reset(api, out, existing(api, names.get(0)), names.get(1));
+      return;
+    }
+    Reference start = api.resolve(names.size() > 1 ? names.get(1) : null);
+    out.json(
+        api.change(
+                "POST",
+                "/v2/trees?" + HttpCall.form("name", names.get(0), "type", type),
+                start.json())
+            .getJsonObject("reference"));
+    out.line("Created ", noun, " ", names.get(0), " at ", Terminal.hash(start.hash()), ".");
+  }
 
   private void reset(ApiClient api, Terminal out, Reference ref, String revision) {
     Reference start = api.resolveOn(ref, revision);

@@ -15,6 +15,7 @@ public record Settings(
     UsageSettings usage,
     AccessSettings access,
     CatalogSettings catalog,
+    UiSettings ui,
     List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
@@ -36,6 +37,7 @@ public record Settings(
     var usage = UsageSettings.read(reader);
     var access = AccessSettings.read(reader);
     var catalog = CatalogSettings.read(reader, database);
+    var ui = UiSettings.read(reader, access);
     AccessChecks.check(reader, access);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
@@ -50,6 +52,7 @@ public record Settings(
         usage,
         access,
         catalog,
+        ui,
         reader.declarations());
   }
 

@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refcache.testing.Browser;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Reaper;
@@ -30,22 +33,15 @@ class KeycloakIT {
   private static final Duration TOKEN_LIFE = Duration.ofSeconds(20);
 
   @Test
-  void bothCatalogsSignInAndOutliveTheirFirstTokens() throws IOException {
+  void bothCatalogsTheBrowserAndACommandSignInAndOutliveTheirFirstTokens() throws IOException {
     int port = Ports.free();
+    var node = new NodeProcess(TestDatabase.create());
     String issuer = "http://127.0.0.1:" + port + "/realms/data";
     List<String> blocks = blocksOfTheManual(issuer);
-    Process keycloak =
-        startKeycloak(
-            port,
-            blocks
-                .get(0)
-                .replace(
-                    "\"realm\": \"data\",",
-                    "\"realm\": \"data\", \"accessTokenLifespan\": "
-                        + TOKEN_LIFE.toSeconds()
-                        + ","));
+    Process keycloak = startKeycloak(port, realm(blocks.get(0), node));
     Path warehouse = Reaper.temporaryFolder("warehouse");
-    try (var node = new NodeProcess(TestDatabase.create());
+    try (node;
+        var browser = new Browser();
         var nessie = new NessieCatalog();
         var rest = new RESTCatalog()) {
       node.set("nessie.server.authentication.enabled", true)
@@ -53,6 +49,9 @@ class KeycloakIT {
           .set("quarkus.oidc.token.audience", "refcache")
           .set("nessie.server.authorization.enabled", true)
           .set("nessie.server.authorization.rules.admins", "'admins' in roles")
+          .set(
+              "nessie.server.authorization.rules.readers",
+              "op.startsWith('READ_') || op == 'LIST_COMMIT_LOG'")
           .set("nessie.catalog.warehouses.local.location", warehouse)
           .start();
       assertThat(node.api().ref("main").status()).isEqualTo(401);
@@ -62,16 +61,85 @@ class KeycloakIT {
 
       nessie.createNamespace(Namespace.of("first"));
       rest.createNamespace(Namespace.of("second"));
+      browser.open(node.url() + "/ui/#/history");
+      browser.click("Sign in");
+      browser.type("#username", "reader");
+      browser.enter("#password", "password");
+      browser.expect("#history", "service-account-etl", "second");
+      browser.expect("#user", "reader");
 
       await()
           .during(TOKEN_LIFE.multipliedBy(2))
           .atMost(TOKEN_LIFE.multipliedBy(3))
           .pollInterval(Duration.ofSeconds(1))
           .until(() -> nessie.listNamespaces().size() == 2 && rest.listNamespaces().size() == 2);
+
+      rest.createNamespace(Namespace.of("third"));
+      browser.expect("#history", "third");
+      browser.click("Branches");
+      browser.click("New branch");
+      browser.enter("dialog input", "mine");
+      browser.expect("dialog", "You may not do this.", "CREATE_REFERENCE");
+      browser.click("Cancel");
+      browser.click("Sign out");
+      browser.eventually(
+          () ->
+              assertThat(
+                      browser
+                          .run(
+                              "return performance.getEntriesByType('resource').some(e => e.name.includes('/api/'))")
+                          .asBoolean())
+                  .isFalse());
+      browser.click("Sign in");
+      browser.expect("#kc-form-login", "Password");
+
+      try (var command =
+          new NodeProcess()
+              .environment("REFCACHE_CLIENT_SECRET", "CLIENT_SECRET")
+              .launch(
+                  "branch",
+                  "mine",
+                  "--url",
+                  node.url(),
+                  "--issuer",
+                  issuer,
+                  "--client-id",
+                  "etl")) {
+        assertThat(command.awaitExit()).as(command.log()).isZero();
+      }
     } finally {
       keycloak.descendants().forEach(ProcessHandle::destroyForcibly);
       keycloak.destroyForcibly();
     }
+  }
+
+  /** With the browser's client, a user, and tokens that expire soon. */
+  private static String realm(String block, NodeProcess node) throws IOException {
+    var json = new ObjectMapper();
+    String client =
+        Files.readString(Path.of("docs/browser.md"))
+            .split("```(json)?\n", -1)[1]
+            .replace("https://catalog.example.com", node.url());
+    ObjectNode realm =
+        json.readValue(block, ObjectNode.class).put("accessTokenLifespan", TOKEN_LIFE.toSeconds());
+    realm.withArrayProperty("clients").add(json.readTree(client));
+    realm
+        .withArrayProperty("users")
+        .addPOJO(
+            Map.of(
+                "username",
+                "reader",
+                "enabled",
+                true,
+                "email",
+                "reader@example.com",
+                "firstName",
+                "A",
+                "lastName",
+                "Reader",
+                "credentials",
+                List.of(Map.of("type", "password", "value", "password"))));
+    return realm.toString();
   }
 
   private static List<String> blocksOfTheManual(String issuer) throws IOException {

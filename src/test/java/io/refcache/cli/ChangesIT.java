@@ -142,9 +142,13 @@ class ChangesIT {
                 .lines())
         .hasSize(80);
     String newest = changes(one, "order=newest&max-records=1").ok().text("/cursor");
- assertThat(changes(two, "cursor=" + newest).ok().json().path("changes")).isEmpty();
- assertThat(changes(two, "order=newest&max-records=1&cursor=" + newest).ok().text("/changes/0/cursor")).isEqualTo(changes(one, "order=newest").text("/changes/1/cursor"));
- assertThat(changes(one, "key=w3t7").ok().json().path("changes")).hasSize(1);
+    assertThat(changes(two, "cursor=" + newest).ok().json().path("changes")).isEmpty();
+    assertThat(
+            changes(two, "order=newest&max-records=1&cursor=" + newest)
+                .ok()
+                .text("/changes/0/cursor"))
+        .isEqualTo(changes(one, "order=newest").text("/changes/1/cursor"));
+    assertThat(changes(one, "key=w3t7").ok().json().path("changes")).hasSize(1);
     assertThat(changes(one, "since=2999-01-01T00:00:00Z").ok().json().path("changes")).isEmpty();
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.testing.Browser;
 import io.refcache.testing.JsonClient;
+import io.refcache.testing.PrefixProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -41,7 +42,8 @@ class StatusPageIT extends ThreeNodes {
         values ('%s', 'TAG', decode('%s', 'hex'), now() - interval '40 days 1 minute')
         """
             .formatted(markup, JsonClient.EMPTY));
-    try (var ingress = new PrefixProxy("/catalog", A.process().management())) {
+    try (var ingress =
+        new PrefixProxy("/catalog", "http://127.0.0.1:" + A.process().managementPort())) {
       commit(B, "table");
       warm(B);
       browser.open(ingress.url() + "/status/");
@@ -78,7 +80,7 @@ class StatusPageIT extends ThreeNodes {
 
   @Test
   void theApiAndTheUrlThatItAdvertisesKeepAPathPrefix() throws IOException {
-    try (var ingress = new PrefixProxy("/catalog", new JsonClient(A.process().url()))) {
+    try (var ingress = new PrefixProxy("/catalog", A.process().url())) {
       String document = ingress.url() + "/nessie-openapi/openapi.json";
       String server = new JsonClient(document).get("").ok().text("/servers/0/url");
       String api = URI.create(document).resolve(server) + "/v2";

@@ -1,5 +1,6 @@
 package io.refcache.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,11 +11,17 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Headless Chromium, driven through ChromeDriver. It can reach nothing but 127.0.0.1. */
+/**
+ * Headless Chromium, driven through ChromeDriver. It can reach nothing but 127.0.0.1, which any
+ * name in .example leads to.
+ */
 public final class Browser implements AutoCloseable {
   /** WebDriver's code for the Enter key. */
-  private static final char ENTER = 0xE007;
+  public static final char ENTER = 0xE007;
+
+  public static final char TAB = 0xE004;
 
   private final Process driver;
   private final JsonClient session;
@@ -52,7 +59,7 @@ public final class Browser implements AutoCloseable {
                 "--disable-component-update",
                 "--disable-background-networking",
                 "--no-proxy-server",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--host-resolver-rules=MAP *.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 "--window-size=1280,1000",
                 "--user-data-dir=" + folder.resolve("profile")));
     if (System.getProperty("user.name").equals("root")) {
@@ -111,9 +118,70 @@ public final class Browser implements AutoCloseable {
 
   /** Types into a field, and presses Enter. */
   public void enter(String selector, String text) {
-    Reply found = session.post("/element", Map.of("using", "css selector", "value", selector));
-    String element = found.ok().json().get("value").elements().next().asText();
-    session.post("/element/" + element + "/value", Map.of("text", text + ENTER)).ok();
+    type(selector, text + ENTER);
+  }
+
+  public void type(String selector, String text) {
+    act("css selector", selector, "/value", Map.of("text", text));
+  }
+
+  /** Clicks the link, button or option with this text, in the open dialog if there is one. */
+  public void click(String text) {
+    String within =
+        run("return !!document.querySelector('dialog[open]')").asBoolean() ? "//dialog" : "";
+    act(
+        "xpath",
+        within
+            + "//*[self::a or self::button or self::label or self::option[not(@value = '')]][normalize-space() = '"
+            + text
+            + "' and not(@disabled)]",
+        "/click",
+        Map.of());
+  }
+
+  /** Sends keys to whatever has the focus. */
+  public void press(String keys) {
+    var actions =
+        keys.chars()
+            .mapToObj(Character::toString)
+            .flatMap(
+                key ->
+                    Stream.of("keyDown", "keyUp").map(type -> Map.of("type", type, "value", key)))
+            .toList();
+    session
+        .post(
+            "/actions",
+            Map.of("actions", List.of(Map.of("type", "key", "id", "keyboard", "actions", actions))))
+        .ok();
+  }
+
+  public void inDarkMode(Runnable steps) {
+    devTools(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+    try {
+      steps.run();
+    } finally {
+      devTools("Emulation.setEmulatedMedia", Map.of("features", List.of()));
+    }
+  }
+
+  /** Waits until the visible text of what a selector matches has all the fragments. */
+  public void expect(String selector, String... fragments) {
+    eventually(() -> assertThat(text(selector)).contains(fragments));
+  }
+
+  /** Waits for the element. */
+  private void act(String using, String selector, String action, Map<String, String> body) {
+    eventually(
+        () -> {
+          Reply found = session.post("/element", Map.of("using", using, "value", selector));
+          session
+              .post(
+                  "/element/" + found.ok().json().get("value").elements().next().asText() + action,
+                  body)
+              .ok();
+        });
   }
 
   /** What the console has shown since the last call: exceptions, refused and failed loads. */
@@ -135,7 +203,7 @@ public final class Browser implements AutoCloseable {
     await()
         .atMost(Duration.ofSeconds(30))
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(200))
+        .pollInterval(Duration.ofMillis(100))
         .untilAsserted(assertion::run);
   }
 

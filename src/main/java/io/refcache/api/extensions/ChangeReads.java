@@ -136,7 +136,10 @@ final class ChangeReads {
         filter.until() == null
             ? extent.settled()
             : Math.min(extent.settled(), log.versionAt(filter.until().plus(DISORDER), extent));
-    Cursor from = given == null ? Cursor.before(backwards ? high + 1 : low) : backwards ? given.beforeItsEvent() : given;
+    Cursor from =
+        given == null
+            ? Cursor.before(backwards ? high + 1 : low)
+            : backwards ? given.beforeItsEvent() : given;
     // The cursor's own change may have events left. A name of one character more, or none, lies
     // just beyond it.
     var range =
@@ -213,10 +216,7 @@ final class ChangeReads {
           int index = backwards ? events - 1 - step : step;
           Entry entry =
               isBefore(move, index, from) == backwards
-                  ? selector.select(
-                      move,
-                      index,
-                      new Cursor(move.version(), move.name(), index + 1))
+                  ? selector.select(move, index, new Cursor(move.version(), move.name(), index + 1))
                   : null;
           if (entry != null) {
             entries.add(entry);

@@ -19,9 +19,11 @@ record Cursor(long version, String name, int event) {
   }
 
   /** The cursor of an event lies just after it. */
- Cursor beforeItsEvent() { return new Cursor(version, name, Math.max(0, event - 1)); }
+  Cursor beforeItsEvent() {
+    return new Cursor(version, name, Math.max(0, event - 1));
+  }
 
- static Cursor parse(String text) {
+  static Cursor parse(String text) {
     Matcher form = FORM.matcher(text.strip());
     try {
       if (form.matches()) {

@@ -58,6 +58,7 @@ final class ExtensionsHandler implements Handler<RoutingContext> {
   private final ChangeReads changes;
   private final Followers followers;
   private final RefReads refs;
+  private final ChildReads children;
   private final Provider<TableDiffs> diffs;
 
   ExtensionsHandler(
@@ -70,6 +71,7 @@ final class ExtensionsHandler implements Handler<RoutingContext> {
       ChangeReads changes,
       Followers followers,
       RefReads refs,
+      ChildReads children,
       Provider<TableDiffs> diffs,
       MemoryBudget budget,
       MeterRegistry meters) {
@@ -82,6 +84,7 @@ final class ExtensionsHandler implements Handler<RoutingContext> {
     this.changes = changes;
     this.followers = followers;
     this.refs = refs;
+    this.children = children;
     this.diffs = diffs;
   }
 
@@ -118,6 +121,7 @@ final class ExtensionsHandler implements Handler<RoutingContext> {
         }
       }
       case TABLE_DIFF -> reads.answer(exchange, diffs.get().describe(query));
+      case CHILDREN -> reads.answer(exchange, children.describe(query));
       case REFS -> reads.answer(exchange, refs.list(query));
       case RESOLVE -> reads.answer(exchange, refs.resolve(query));
       case REVERT, RESTORE ->

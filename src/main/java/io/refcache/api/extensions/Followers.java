@@ -173,8 +173,8 @@ final class Followers {
   /** Returns the pause before the next. */
   private Duration round() {
     // First, since one that joins later may have a cursor beyond this round's extent.
- List<Follower> present = List.copyOf(followers);
- Object state = refCache.refSetToken();
+    List<Follower> present = List.copyOf(followers);
+    Object state = refCache.refSetToken();
     var shared = new Round();
     boolean behind = false;
     for (Follower follower : present) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 enum Route {
   CHANGES("GET", "/api/changes"),
   TABLE_DIFF("GET", "/api/diff"),
+  CHILDREN("GET", "/api/children"),
   REFS("GET", "/api/refs"),
   RESOLVE("GET", "/api/resolve"),
   REVERT("POST", "/api/revert"),

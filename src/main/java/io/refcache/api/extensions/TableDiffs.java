@@ -136,7 +136,9 @@ final class TableDiffs {
           .charge(
               BYTES_PER_COLUMN * (2L + (item.table() == null ? 0 : item.table().columns().size())));
       items.add(item);
- if (item.problem() != null) { read.markPassing(); }
+      if (item.problem() != null) {
+        read.markPassing();
+      }
     }
     return new Page(
         from.toString(),

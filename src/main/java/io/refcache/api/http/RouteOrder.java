@@ -10,6 +10,9 @@ public final class RouteOrder {
    */
   public static final int SIGN_IN = -SecurityHandlerPriorities.AUTHENTICATION - 50;
 
+  /** What concerns browsers, which come without a token at first. */
+  public static final int PAGES = SIGN_IN - 1;
+
   /**
    * Routes with cached reads. They take no path, which the router would normalize and match again.
    */

@@ -25,7 +25,7 @@ public final class ReadContext {
   private final PendingRead pending;
   private final List<ContentKey> tables = new ArrayList<>();
   private @Nullable Resolved withFiles;
- private boolean lasting = true;
+  private boolean lasting = true;
 
   ReadContext(Repository repository, Horizon horizon, PendingRead pending) {
     this.horizon = horizon;
@@ -74,12 +74,19 @@ public final class ReadContext {
     tables.add(key);
   }
 
-  /** Says that the answer tells of a failure that may pass without a commit. It must not be streamed. */
- public void markPassing() { lasting = false; }
+  /**
+   * Says that the answer tells of a failure that may pass without a commit. It must not be
+   * streamed.
+   */
+  public void markPassing() {
+    lasting = false;
+  }
 
- boolean isLasting() { return lasting; }
+  boolean isLasting() {
+    return lasting;
+  }
 
- List<ContentKey> tables() {
+  List<ContentKey> tables() {
     return tables;
   }
 }

@@ -166,7 +166,9 @@ public final class ReadService {
     var out = new ChargedBuffer(MemoryAccount.current());
     if (!body.fill(out, LARGEST_KEPT_BYTES)) {
       Answer answer = Answer.ofRead(out.drain(), context.tables());
- return context.isLasting() ? new Computed.Complete<>(answer) : new Computed.Streaming<>(() -> send(pending, answer, false));
+      return context.isLasting()
+          ? new Computed.Complete<>(answer)
+          : new Computed.Streaming<>(() -> send(pending, answer, false));
     }
     var stream =
         new StreamedResponse(

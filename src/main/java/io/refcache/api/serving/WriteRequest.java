@@ -108,9 +108,11 @@ public final class WriteRequest {
   }
 
   /** Null unless this is a dry run. */
- public @Nullable String dryRunSource() { return dryRun && source != null ? source.nameOrDetached() : null; }
+  public @Nullable String dryRunSource() {
+    return dryRun && source != null ? source.nameOrDetached() : null;
+  }
 
- Optional<String> sourceName() {
+  Optional<String> sourceName() {
     return Optional.ofNullable(source).map(Revision::name);
   }
 
@@ -130,7 +132,9 @@ public final class WriteRequest {
 
   /** Runs only once the write has looked for its receipt: by a retry, the source may be gone. */
   private void authorizeSourceCommit() {
-    if (source != null && (source.start() != null || !source.steps().isEmpty()) && exchange.caller().isLimitedByRef()) {
+    if (source != null
+        && (source.start() != null || !source.steps().isEmpty())
+        && exchange.caller().isLimitedByRef()) {
       AuthorizedCommit.of(repository, exchange.caller(), repository.resolve(source, "Source hash"));
     }
   }

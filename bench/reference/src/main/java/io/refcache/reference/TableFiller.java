@@ -36,7 +36,7 @@ public final class TableFiller {
 
     @Override
     public OutputFile newOutputFile(String location) {
-      return org.apache.iceberg.Files.localOutput(location);
+      return org.apache.iceberg.Files.localOutput(location.replaceFirst("^file:", ""));
     }
 
     @Override

@@ -1,5 +1,4 @@
 package io.refcache.api.nessie.trees;
-import org.apache.iceberg.types.Type;
 
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
@@ -22,7 +21,8 @@ import org.projectnessie.model.types.ContentTypes;
  * Keeps keys that a caller may not know of out of the outcome of a merge or transplant. Dropped and
  * conflicting keys are not changed, so no permission was asked for them.
  *
- * @param dryRunSource where a dry run takes keys from. Any reader may ask for one, so the keys must be visible there too.
+ * @param dryRunSource where a dry run takes keys from. Any reader may ask for one, so the keys must
+ *     be visible there too.
  */
 record MergeRedactor(Caller caller, String branch, @Nullable String dryRunSource) {
   private static final List<Permission> KNOWING =
@@ -67,7 +67,10 @@ record MergeRedactor(Caller caller, String branch, @Nullable String dryRunSource
   }
 
   private boolean knows(ContentKey key, Content.@Nullable Type type) {
-    return KNOWING.stream().anyMatch(permission -> caller.may(new Action(permission, branch, key, type)))
- && (dryRunSource == null || caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch)) || caller.may(new Action(Permission.READ_CONTENT_KEY, dryRunSource, key, type)));
+    return KNOWING.stream()
+            .anyMatch(permission -> caller.may(new Action(permission, branch, key, type)))
+        && (dryRunSource == null
+            || caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch))
+            || caller.may(new Action(Permission.READ_CONTENT_KEY, dryRunSource, key, type)));
   }
 }

@@ -63,6 +63,27 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/RefPage"}
         default: {description: The error body of API v2.}
+  /children:
+    get:
+      tags: [refcache]
+      operationId: getChildren
+      summary: What lies directly in a namespace
+      parameters:
+        - {name: revision, in: query, schema: {type: string}, description: "The default branch if absent."}
+        - {name: namespace, in: query, schema: {type: string}, description: "The root if absent."}
+        - {name: first, in: query, schema: {type: string}, description: "The field next of the page before."}
+        - {name: max-records, in: query, schema: {type: integer, minimum: 1, maximum: 250}, description: "100 if absent."}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  entries: {type: array, items: {$ref: "#/components/schemas/Entry_V2"}}
+                  next: {type: [string, "null"]}
+        default: {description: The error body of API v2.}
   /resolve:
     get:
       tags: [refcache]

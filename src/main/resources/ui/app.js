@@ -1,0 +1,77 @@
+// The frame of the catalog browser: sign-in, the chosen ref, and the view that the URL names.
+
+import { html, render, useEffect, useState } from "./preact.js";
+import { resolve } from "./api.js";
+import { Branches } from "./branches.js";
+import { Changes } from "./changes.js";
+import { Commit } from "./commit.js";
+import { Connect } from "./connect.js";
+import { History } from "./history.js";
+import { useFollowing, useLoad, useVersion } from "./live.js";
+import { Loaded, Problem, RefField } from "./parts.js";
+import { Review } from "./review.js";
+import { go, link, useRoute } from "./route.js";
+import { signIn, signInSettings, signOut, start, userName } from "./signin.js";
+import { Table } from "./table.js";
+import { Tables } from "./tables.js";
+
+/** Each view, with its tab and whether it shows the chosen ref. */
+const VIEWS = new Map(Object.entries({
+  tables: [Tables, "tables", true],
+  table: [Table, "tables", true],
+  history: [History, "history", true],
+  commit: [Commit, "history", false],
+  branches: [Branches, "branches", false],
+  review: [Review, "branches", false],
+  changes: [Changes, "changes", false],
+  connect: [Connect, "connect", true],
+}));
+const TABS = { tables: "Tables", history: "History", branches: "Branches", changes: "Activity", connect: "Connect" };
+
+function App() {
+  const [session, setSession] = useState(null);
+  useEffect(() => {
+    start((reason) => setSession({ error: reason && { message: reason } })).then((open) => setSession({ open }), (error) => setSession({ error }));
+  }, []);
+  if (!session) return null;
+  return session.open ? html`<${Catalog} />` : html`<header><h1>Refcache</h1></header>
+    <main><section class="welcome">
+      <h2>Sign in to see the catalog</h2>
+      <${Problem} error=${session.error} />
+      <button class="primary" onClick=${() => (signInSettings() ? signIn().catch((error) => setSession({ error })) : location.reload())}>Sign in</button>
+    </section></main>`;
+}
+
+function Catalog() {
+  const { view, parameters, all } = useRoute();
+  const following = useFollowing();
+  const [View, tab, needsRef] = VIEWS.get(view) ?? [() => html`<section><p class="empty">There is no such page.</p></section>`];
+  const defaultRef = useLoad(() => resolve(null), []);
+  const ref = parameters.ref ?? defaultRef.data?.name ?? "";
+  useEffect(() => {
+    document.title = [parameters.key ?? parameters.source ?? TABS[tab], ref, "Refcache"].filter(Boolean).join(" · ");
+  });
+  const choose = (chosen) => chosen && go(link(needsRef ? view : "tables", { ref: chosen, key: parameters.key, in: parameters.in }));
+  // Another subject gets a new view, so that it never shows the data of the one before.
+  const subject = JSON.stringify([view, parameters.ref, parameters.key, parameters.in, parameters.hash, parameters.source, parameters.into]);
+  const properties = { parameters, all, View };
+  return html`
+    <header>
+      <h1><a href="#/">Refcache</a></h1>
+      ${view !== "review" && html`<${RefField} id="ref" label="Branch" value=${ref} onChoose=${choose} />`}
+      <span id="following" class="quiet ${following ? "" : "warning"}" role="status">${following ? "Live" : "Not live: reconnecting"}</span>
+      ${signInSettings() && html`<span id="user">${userName()} <button onClick=${signOut}>Sign out</button></span>`}
+    </header>
+    <nav class="tabs" aria-label="Views">
+      ${Object.entries(TABS).map(([name, label]) => html`<a href=${link(name)} aria-current=${name === tab ? "page" : null}>${label}</a>`)}
+    </nav>
+    <main><${needsRef ? OnRef : View} key=${subject} ...${properties} /></main>`;
+}
+
+/** Gives a view the ref's tip as `at`. The view loads by hash, and so only when that has moved. */
+function OnRef({ View, parameters }) {
+  const at = useLoad(() => resolve(parameters.ref), [useVersion()]);
+  return html`<${Loaded} state=${at}>${(tip) => html`<${View} at=${tip} parameters=${parameters} />`}<//>`;
+}
+
+render(html`<${App} />`, document.body);

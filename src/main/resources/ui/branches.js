@@ -1,0 +1,103 @@
+// Branches and tags: their distance from the default branch, their last use, and their life cycle.
+
+import { html } from "./preact.js";
+import { change, get, pinned, query, resolve, tree } from "./api.js";
+import { useLoad, useVersion } from "./live.js";
+import { Action, CommitLink, Filter, Loaded, Pager, plural, subject, Tag, Time } from "./parts.js";
+import { go, link } from "./route.js";
+
+const PAGE = 30;
+const LISTS = { branch: "Branches", tag: "Tags", deleted: "Deleted" };
+
+/** The server counts no further than 1,000. */
+const distance = (commits) => (commits == null ? "" : commits >= 1000 ? "999+" : commits);
+
+export function CreateRef({ type, start, tone }) {
+  const noun = type.toLowerCase();
+  const run = async ({ name, from }) => {
+    await change("POST", `/api/v2/trees?${query({ name: name.trim(), type })}`, await resolve(from.trim()));
+    go(link("branches", { list: noun, q: name.trim() }));
+  };
+  return html`<${Action} label="New ${noun}" tone=${tone} title="New ${noun}" confirm="Create" run=${run}>
+    <label>Name <input name="name" required autocomplete="off" autocapitalize="none" /></label>
+    <label>From <input name="from" defaultValue=${start} placeholder="the default branch" autocomplete="off" autocapitalize="none" /></label>
+  <//>`;
+}
+
+export function DeleteRef({ of, base, then }) {
+  const noun = of.type.toLowerCase();
+  const run = async () => {
+    await change("DELETE", tree(pinned(of)));
+    then?.();
+  };
+  return html`<${Action} label="Delete" tone="danger" title="Delete the ${noun} ${of.name}?" confirm="Delete" run=${run}>
+    ${of.ahead > 0 && html`<p class="warning">It has ${of.ahead >= 1000 ? "many commits" : plural(of.ahead, "commit")} that ${base} lacks.</p>`}
+    <p>You can restore it under “Deleted”, until a cleanup has removed its commits.</p>
+  <//>`;
+}
+
+export function Branches({ parameters }) {
+  const list = Object.hasOwn(LISTS, parameters.list) ? parameters.list : "branch";
+  return html`<section>
+    <div class="bar">
+      <nav class="tabs small" aria-label="Kinds of refs">
+        ${Object.entries(LISTS).map(([name, label]) => html`<a href=${link("branches", { list: name })} aria-current=${name === list ? "page" : null}>${label}</a>`)}
+      </nav>
+      <div class="buttons">
+        ${list !== "deleted" && html`<${Filter} name="q" label="Name begins with" parameters=${parameters} resets="page" />`}
+        <${CreateRef} type=${list === "tag" ? "TAG" : "BRANCH"} start=${parameters.ref} tone="primary" />
+      </div>
+    </div>
+    <${list === "deleted" ? Deleted : Refs} key=${list} type=${list} parameters=${parameters} />
+  </section>`;
+}
+
+function Refs({ type, parameters }) {
+  const { q, page } = parameters;
+  const listing = useLoad(() => get("/api/refs", { type, prefix: q, after: page, "max-records": PAGE }), [q, page, useVersion()]);
+  return html`<${Loaded} state=${listing}>${({ refs, base, hasMore }) => html`
+    <ul class="rows" id="refs">${refs.map((ref) => html`<li key=${ref.name} class="wraps">
+      <div class="grow">
+        <a href=${link("tables", { ref: ref.name })}><strong>${ref.name}</strong></a>${" "}
+        ${ref.name === base && html`<${Tag} tone="accent">default<//>`}
+        <div class="quiet line">${ref.head ? html`<${Time} value=${ref.head.commitTime} /> · ${subject(ref.head)}` : "No commit to show"}</div>
+      </div>
+      <span class="cell">${ref.name !== base && ref.ahead != null && html`
+        <span class=${ref.ahead ? "good" : "quiet"}>${distance(ref.ahead)} ahead</span> <span class="quiet">· ${distance(ref.behind)} behind</span>`}</span>
+      <${LastUse} of=${ref} />
+      <div class="buttons cell">${ref.name !== base && html`
+        <a class="button" href=${link("review", { source: ref.name })}>Review</a>
+        <${DeleteRef} of=${ref} base=${base} />`}</div>
+    </li>`)}</ul>
+    ${!refs.length && html`<p class="empty">There are none${q && " with such a name"}.</p>`}
+    <${Pager} name="page" next=${hasMore && refs.at(-1).name} parameters=${parameters} />`}<//>`;
+}
+
+function LastUse({ of }) {
+  const { data } = useLoad(() => get(`/api/usage/refs/${encodeURIComponent(of.name)}`), [of.hash]);
+  const last = data && [data.lastRead, data.lastCommit].filter(Boolean).sort().at(-1);
+  return html`<span class="quiet cell">${data && (last ? html`used <${Time} value=${last} />` : "never used")}</span>`;
+}
+
+function Deleted({ parameters }) {
+  const record = useLoad(() => get("/api/changes", { type: "delete", order: "newest", cursor: parameters.page, "max-records": PAGE }), [parameters.page, useVersion()]);
+  return html`<${Loaded} state=${record}>${({ changes, cursor, hasMore }) => html`
+    <ul class="rows" id="deleted">${changes.map((gone) => html`<li key=${gone.cursor} class="wraps">
+      <div class="grow">
+        <strong>${gone.ref}</strong> <${Tag}>${gone.refType.toLowerCase()}<//>
+        <div class="quiet">deleted <${Time} value=${gone.time} />${gone.caller && ` by ${gone.caller}`}</div>
+      </div>
+      <${CommitLink} name="" hash=${gone.oldHash} />
+      <${Action} label="Restore" title="Restore ${gone.ref}?" confirm="Restore" run=${() => restore(gone)}><p>It will point to ${gone.oldHash.slice(0, 10)} again.</p><//>
+    </li>`)}</ul>
+    ${!changes.length && html`<p class="empty">No deletion is on record.</p>`}
+    <${Pager} name="page" next=${hasMore && cursor} parameters=${parameters} label="Older" />`}<//>`;
+}
+
+/** The route for restoring undoes a name's latest change, so it suits only the row of that one. */
+async function restore({ ref, refType, oldHash, cursor }) {
+  const [latest] = (await get("/api/changes", { ref, order: "newest", "max-records": 1 })).changes;
+  if (latest?.cursor === cursor) await change("POST", "/api/refs/restore", { name: ref });
+  else await change("POST", `/api/v2/trees?${query({ name: ref, type: refType })}`, { type: "DETACHED", hash: oldHash });
+  go(link("branches", { list: refType.toLowerCase(), q: ref }));
+}

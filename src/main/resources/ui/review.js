@@ -1,0 +1,124 @@
+// What a branch changed since it forked, what a merge would do, and the merge of just that state.
+
+import { html, useEffect } from "./preact.js";
+import { ApiError, change, content, keyElements, keyName, keyPath, orIf, pinned, resolve, tree } from "./api.js";
+import { DeleteRef } from "./branches.js";
+import { Diff } from "./diff.js";
+import { useLoad, useVersion } from "./live.js";
+import { Action, CommitLink, Loaded, plural, RefField, Tag } from "./parts.js";
+import { go, here, link, replace } from "./route.js";
+
+const CONFLICTS_SHOWN = 50;
+const MODES = { theirs: "FORCE", ours: "DROP" };
+
+function merge(source, target, options) {
+  const request = { fromRefName: source.name ?? "DETACHED", fromHash: source.hash, returnConflictAsResult: true, ...options };
+  return change("POST", `${tree(pinned(target))}/history/merge?explain=true`, request);
+}
+
+const modesOf = (choices) => [...choices].map(([path, choice]) => ({ key: { elements: keyElements(path) }, mergeBehavior: MODES[choice] }));
+
+/** The outcome with no choices explains each table, and that with them decides. */
+async function rehearse(source, target, choices) {
+  const plain = await merge(source, target, { dryRun: true });
+  const chosen = choices.size ? await merge(source, target, { dryRun: true, keyMergeModes: modesOf(choices) }) : plain;
+  const conflicts = (answer) => (answer.details ?? []).filter((detail) => detail.conflict).map((detail) => [keyPath(detail.key.elements), detail]);
+  return {
+    source, target, choices,
+    merged: plain.commonAncestor === source.hash,
+    possible: chosen.wasSuccessful,
+    open: conflicts(chosen).length,
+    conflicts: new Map([...conflicts(plain), ...conflicts(chosen)]),
+    combined: new Map((plain.combinedTables ?? []).map((table) => [keyPath(table.key.elements), table.summary])),
+  };
+}
+
+export function Review({ parameters, all }) {
+  const tips = useLoad(() => Promise.all([parameters.source, parameters.into].map(resolve)), [useVersion()]);
+  // The URL holds the commit under review, so that neither a new commit nor a shared link changes it.
+  useEffect(() => {
+    if (tips.data && !parameters.at) replace(here({ at: tips.data[0].hash }));
+  });
+  const choices = new Map(Object.keys(MODES).flatMap((choice) => all.getAll(choice).map((path) => [path, choice])));
+  return html`<${Loaded} state=${tips}>${([tip, target]) => parameters.at && html`
+    <${Comparison} key=${parameters.at} tip=${tip} source=${{ ...tip, hash: parameters.at }} target=${target} choices=${choices} parameters=${parameters} />`}<//>`;
+}
+
+function Comparison({ tip, source, target, choices, parameters }) {
+  const plan = useLoad(() => rehearse(source, target, choices), [target.hash, [...choices]]);
+  const name = source.name ?? "this commit";
+  const choice = (key) => html`<${Choice} tableKey=${key} choices=${choices} source=${name} target=${target.name} open=${plan.data.conflicts.has(keyPath(key.elements))} />`;
+  const beside = ({ key }) => {
+    const path = keyPath(key.elements);
+    const { conflicts, combined, merged } = plan.data ?? {};
+    return plan.data && !merged && html`<div class="outcome">
+      ${choice(key)}
+      ${conflicts.has(path) && !choices.has(path) && html`<${Tag} tone="bad">conflict<//>`}
+      ${combined.has(path) && !choices.has(path) && html`<p class="quiet"><${Tag} tone="good">combined<//> Both sides changed it. The merge ${combined.get(path)}.</p>`}
+    </div>`;
+  };
+  return html`
+    <div class="bar title">
+      <h2 class="path">Merge <a href=${link("history", { ref: source.name ?? pinned(source) })}>${name}</a> at <${CommitLink} name=${source.name} hash=${source.hash} /></h2>
+      <${RefField} id="into" label="into" type="branch" value=${target.name} onChoose=${(into) => into && go(link("review", { source: parameters.source, at: source.hash, into }))} />
+    </div>
+    ${tip.hash !== source.hash && html`<p class="notice" role="status">
+      ${name} has moved since this review began. A merge takes only what is shown here.${" "}
+      <a href=${link("review", { source: parameters.source, into: parameters.into, at: tip.hash })}>Review its latest state</a>
+    </p>`}
+    <section id="verdict"><${Loaded} state=${plan}>${(data) => html`
+      <${Verdict} plan=${data} tip=${tip} settled=${JSON.stringify([...data.choices]) === JSON.stringify([...choices]) && !plan.error} />
+      <ul class="rows">${[...data.conflicts].slice(0, CONFLICTS_SHOWN).map(([path, { key, conflict }]) => html`<li key=${path} class="wraps">
+        <div class="grow"><strong>${keyName(key)}</strong><p class=${choices.has(path) ? "quiet" : ""}>${conflict.message.replace(/^The value of key .* has changed\. (?=The changes)/, "")}</p></div>
+        ${choice(key)}
+      </li>`)}</ul>
+      ${data.conflicts.size > CONFLICTS_SHOWN && html`<p class="empty">The other conflicts are marked among the changes below.</p>`}`}<//>
+    </section>
+    <${Diff} title="What ${name} changed since it forked" from=${pinned(target)} to=${pinned(source)} sinceFork=${true} parameters=${parameters} beside=${beside} />`;
+}
+
+function Choice({ tableKey, choices, source, target, open }) {
+  const path = keyPath(tableKey.elements);
+  const choose = (event) => {
+    const next = new Map(choices).set(path, event.target.value);
+    replace(here(Object.fromEntries(Object.keys(MODES).map((mode) => [mode, [...next.keys()].filter((each) => next.get(each) === mode)]))));
+  };
+  return html`<select aria-label="What to do with ${keyName(tableKey)}" value=${choices.get(path) ?? ""} onChange=${choose}>
+    <option value="">${open ? "Choose a side" : "Merge"}</option>
+    <option value="theirs">Take that of ${source}</option>
+    <option value="ours">Keep that of ${target}</option>
+  </select>`;
+}
+
+function Verdict({ plan, tip, settled }) {
+  const { source, target, choices } = plan;
+  if (plan.merged) {
+    return html`<div class="bar">
+      <p class="verdict good">${target.name} has all of this.</p>
+      ${tip.type === "BRANCH" && tip.hash === source.hash && tip.name !== target.name && html`<${DeleteRef} of=${tip} then=${() => go(link("branches", { ref: null }))} />`}
+    </div>`;
+  }
+  const run = async ({ message }) => {
+    const keyMergeModes = await Promise.all(modesOf(choices).map((mode) => guard(mode, target)));
+    const answer = await merge(source, target, { keyMergeModes, commitMeta: { message } });
+    if (!answer.wasSuccessful) throw new ApiError(409, `${target.name} has changed meanwhile, and there is a new conflict. Nothing was merged.`);
+  };
+  const named = (choice) => [...choices.keys()].filter((path) => choices.get(path) === choice).map((path) => keyElements(path).join(".")).join(", ");
+  return html`<div class="bar">
+    <p class="verdict ${plan.possible ? "good" : "bad"}">
+      ${plan.possible ? "This can be merged." : plan.open ? `${plural(plan.open, "conflict")} to settle: choose a side for each table.` : "There is a conflict on a table that you may not see."}
+    </p>
+    <${Action} label="Merge" tone="primary" disabled=${!plan.possible || !settled} title="Merge into ${target.name}?" confirm="Merge" run=${run}>
+      <p>This merges ${source.name} at ${source.hash.slice(0, 10)}, as one commit.</p>
+      ${named("theirs") && html`<p class="warning">The changes of ${target.name} to these are lost: ${named("theirs")}.</p>`}
+      ${named("ours") && html`<p class="warning">The branch's changes to these are left out, also of later merges: ${named("ours")}.</p>`}
+      <label>Message <input name="message" placeholder="By default, the source and the tables" autocomplete="off" /></label>
+    <//>
+  </div>`;
+}
+
+/** Taking the source's table must not lose a change of the target that the reviewer has not seen. */
+async function guard(mode, target) {
+  if (mode.mergeBehavior !== MODES.theirs) return mode;
+  return { ...mode, expectedTargetContent: await content(pinned(target), keyPath(mode.key.elements)).catch(orIf([404], undefined)) };
+}

@@ -1,0 +1,112 @@
+// Signs in at the issuer, with an authorization code and PKCE. Tokens stay in this tab.
+
+const RENEW_EARLY_MILLIS = 10_000;
+const REDIRECT_URI = location.origin + location.pathname;
+
+let settings = null;
+let renewal = null;
+let onSignedOut = () => {};
+
+const stored = (name) => JSON.parse(sessionStorage.getItem(REDIRECT_URI + name));
+const store = (name, value) => sessionStorage.setItem(REDIRECT_URI + name, JSON.stringify(value));
+const base64Url = (bytes) => btoa(String.fromCharCode(...new Uint8Array(bytes))).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+const random = () => base64Url(crypto.getRandomValues(new Uint8Array(32)));
+
+export const signInSettings = () => settings;
+
+/** Resolves to whether the pages may be shown. `signedOut` gets the reason whenever that ends. */
+export async function start(signedOut) {
+  onSignedOut = signedOut;
+  settings = (await fetchJson("settings.json")).signIn;
+  if (!settings) return true;
+  const answer = new URLSearchParams(location.search);
+  if (answer.has("state")) await finishSignIn(answer);
+  return stored("tokens") !== null;
+}
+
+export async function signIn() {
+  if (!crypto.subtle) throw new Error("Signing in needs this page to be served over HTTPS, or from localhost.");
+  const attempt = { state: random(), verifier: random(), view: location.hash };
+  store("attempt", attempt);
+  goTo((await discovery()).authorization_endpoint, {
+    response_type: "code",
+    redirect_uri: REDIRECT_URI,
+    scope: settings.scope,
+    state: attempt.state,
+    code_challenge_method: "S256",
+    code_challenge: base64Url(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(attempt.verifier))),
+  });
+}
+
+export async function signOut() {
+  const hint = stored("tokens")?.id;
+  forgetToken("");
+  const endpoint = (await discovery()).end_session_endpoint;
+  if (endpoint) goTo(endpoint, { post_logout_redirect_uri: REDIRECT_URI, ...(hint && { id_token_hint: hint }) });
+}
+
+export function forgetToken(reason) {
+  store("tokens", null);
+  onSignedOut(reason);
+}
+
+/** Undefined without sign-in. */
+export async function bearer() {
+  const tokens = stored("tokens");
+  if (tokens?.refresh && Date.now() > tokens.expiry - RENEW_EARLY_MILLIS) {
+    // A refresh token may work only once. If it fails, the server's 401 signs the user out.
+    renewal ??= requestTokens({ grant_type: "refresh_token", refresh_token: tokens.refresh }, tokens)
+      .catch(() => {})
+      .finally(() => (renewal = null));
+    await renewal;
+  }
+  return stored("tokens")?.access;
+}
+
+/** For display only: the server verifies the token. */
+export function userName() {
+  try {
+    const payload = atob(stored("tokens").access.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
+    const claims = JSON.parse(new TextDecoder().decode(Uint8Array.from(payload, (each) => each.charCodeAt(0))));
+    return claims.upn ?? claims.preferred_username ?? claims.sub;
+  } catch {
+    return "";
+  }
+}
+
+async function finishSignIn(answer) {
+  const attempt = stored("attempt");
+  store("attempt", null);
+  history.replaceState(null, "", REDIRECT_URI + (attempt?.view ?? ""));
+  if (answer.get("state") !== attempt?.state) throw new Error("This sign-in was not begun in this tab.");
+  if (answer.has("error")) throw new Error(`The issuer refused: ${answer.get("error_description") ?? answer.get("error")}`);
+  await requestTokens({ grant_type: "authorization_code", code: answer.get("code"), redirect_uri: REDIRECT_URI, code_verifier: attempt.verifier });
+}
+
+async function requestTokens(grant, earlier = {}) {
+  const body = new URLSearchParams({ client_id: settings.clientId, ...grant });
+  const answer = await fetchJson((await discovery()).token_endpoint, { method: "POST", body });
+  store("tokens", {
+    access: answer.access_token,
+    refresh: answer.refresh_token ?? earlier.refresh,
+    id: answer.id_token ?? earlier.id,
+    expiry: Date.now() + 1000 * (answer.expires_in ?? 60),
+  });
+}
+
+const discovery = () => fetchJson(`${settings.issuer}/.well-known/openid-configuration`);
+
+function goTo(endpoint, parameters) {
+  const url = new URL(endpoint);
+  for (const [name, value] of Object.entries({ client_id: settings.clientId, ...parameters })) url.searchParams.set(name, value);
+  location.assign(url);
+}
+
+async function fetchJson(url, options) {
+  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(20_000) }).catch(() => {
+    throw new Error(`There is no answer from ${url}, or it does not allow requests from ${location.origin}.`);
+  });
+  const body = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(body.error_description ?? body.message ?? `${url} answered ${response.status}.`);
+  return body;
+}

@@ -1,0 +1,305 @@
+package io.refcache.api.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refcache.api.iceberg.Rest;
+import io.refcache.tables.Engine;
+import io.refcache.testing.Browser;
+import io.refcache.testing.JsonClient;
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.PrefixProxy;
+import io.refcache.testing.Reaper;
+import io.refcache.testing.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The jobs of the catalog browser, in Chromium and behind a path prefix. Each test has branches of
+ * its own.
+ */
+class BrowserIT {
+  private static NodeProcess node;
+  private static PrefixProxy ingress;
+  private static Browser browser;
+  private static long keys;
+
+  @BeforeAll
+  static void start() throws IOException {
+    node =
+        new NodeProcess(TestDatabase.create())
+            .set("nessie.catalog.warehouses.lake.location", Reaper.temporaryFolder("lake"))
+            .set("nessie.server.authorization.enabled", true)
+            .set(
+                "nessie.server.authorization.rules.all",
+                "ref != 'locked' || op != 'DELETE_REFERENCE'")
+            .set("refcache.ui.hosts", "Catalog.example")
+            .launch();
+    browser = new Browser();
+    ingress = new PrefixProxy("/catalog", node.awaitReady().url());
+    var catalog = Rest.catalog(node.url() + "/iceberg/main");
+    catalog.createNamespace(Namespace.of("shop"));
+    for (String name : List.of("customers", "orders", "returns")) {
+      catalog.createTable(TableIdentifier.of("shop", name), Engine.SCHEMA);
+      append("main", name, 400);
+    }
+    table("main", "orders").updateSpec().addField(Expressions.bucket("key", 2)).commit();
+    IntStream.of(250, 700, 150).forEach(rows -> append("main", "orders", rows));
+    catalog
+        .buildView(TableIdentifier.of("shop", "recent"))
+        .withSchema(Engine.SCHEMA)
+        .withDefaultNamespace(Namespace.of("shop"))
+        .withQuery("spark", "select * from orders where part < 2")
+        .create();
+  }
+
+  @AfterAll
+  static void stop() {
+    browser.close();
+    ingress.close();
+    node.close();
+  }
+
+  @Test
+  void browsingLeadsFromTheRootToATableAndAView() {
+    browser.open(ingress.url() + "/");
+    browser.click("shop");
+    browser.expect("#entries", "customers table", "recent view");
+    shoot("tables");
+    browser.click("orders");
+    browser.expect(
+        "main",
+        "Rows 1,500",
+        "Snapshots 4",
+        "note string",
+        "Partitioned by bucket[2](key)",
+        "gc.enabled false",
+        "append (150 rows added)",
+        "Reads");
+    assertThat(browser.run("return document.querySelectorAll('.chart circle').length").asInt())
+        .isEqualTo(4);
+    shoot("table");
+    browser.inDarkMode(() -> shoot("table-dark"));
+    browser.click("Catalog");
+    browser.type("input[name=q]", "RECE");
+    browser.eventually(
+        () -> assertThat(browser.texts("#entries li")).containsExactly("shop.recent view"));
+    browser.click("shop.recent");
+    browser.expect("main", "SQL (spark)", "where part < 2");
+    browser.click("Connect");
+    browser.expect(
+        "main",
+        "load_catalog(uri=\"" + ingress.url() + "/iceberg/main\")",
+        "lake.uri=" + ingress.url(),
+        "rest-catalog.uri=" + ingress.url());
+    shoot("connect");
+    assertThat(browser.run("return performance.getEntriesByType('resource').map(e => e.name)"))
+        .allMatch(url -> url.asText().startsWith(ingress.url()));
+    // The look-up of a commit far back tells the table's page that the history is short.
+    assertThat(browser.errors()).filteredOn(error -> !error.contains("%7E1000")).isEmpty();
+  }
+
+  @Test
+  void aReviewExplainsEachTableAndMergesJustWhatWasShown() {
+    for (String branch : List.of("prod", "nightly-load")) {
+      branch(branch);
+      append(branch, "orders", branch.equals("prod") ? 30 : 1200);
+      table(branch, "customers")
+          .updateSchema()
+          .addColumn(branch.equals("prod") ? "tier" : "city", Types.StringType.get())
+          .commit();
+    }
+    append("nightly-load", "returns", 45);
+    open("review?source=nightly-load&into=prod");
+    browser.expect("#verdict", "1 conflict to settle", "both sides added a column with id 5");
+    browser.expect(
+        "#diff", "+1,200 −0 rows", "+ city string", "The merge adds 2 data files with 1200 rows");
+    shoot("review");
+    browser.asPhone(375, () -> fits("review-phone"));
+
+    append("nightly-load", "returns", 7);
+    browser.expect(".notice", "has moved since this review began");
+    browser.click("Take that of nightly-load");
+    browser.expect("#verdict", "This can be merged.");
+    browser.click("Merge");
+    browser.expect("dialog", "are lost: shop.customers");
+    table("prod", "customers").updateProperties().set("unseen", "yes").commit();
+    browser.click("Merge");
+    browser.expect("dialog", "Nothing was merged");
+    shoot("dialog");
+    browser.click("Cancel");
+    open(browser.run("return location.hash.slice(2)").asText());
+    browser.click("Merge");
+    browser.click("Merge");
+    browser.expect("#verdict", "prod has all of this.");
+
+    assertThat(table("prod", "customers").schema().findField("city")).isNotNull();
+    assertThat(table("prod", "orders").currentSnapshot().summary())
+        .containsEntry("total-records", "2730");
+    assertThat(table("prod", "returns").currentSnapshot().summary())
+        .containsEntry("total-records", "445");
+
+    open("history?ref=prod");
+    browser.expect("#history", "Merged nightly-load", "append (45 rows added)", "shop.customers");
+    assertThat(browser.run("return document.querySelectorAll('circle.lane-1').length").asInt())
+        .isEqualTo(3);
+    shoot("history");
+    browser.asPhone(375, () -> fits("history-phone"));
+    browser.enter("#history .subject", "");
+    browser.expect("#diff", "+45 −0 rows");
+    shoot("commit");
+    browser.click("Revert");
+    browser.click("Revert");
+    browser.expect("#history li:first-child", "Revert");
+    assertThat(table("prod", "orders").currentSnapshot().summary())
+        .containsEntry("total-records", "1530");
+    browser.click("Activity");
+    browser.expect("#changes", "reverted a commit on prod", "merged into prod from nightly-load");
+    shoot("changes");
+  }
+
+  @Test
+  void aBranchIsCreatedDeletedAndRestoredAndADenialIsExplained() {
+    open("branches");
+    browser.enter("button.primary", "");
+    browser.expect("dialog", "New branch");
+    browser.press("team/x" + Browser.ENTER);
+    browser.eventually(
+        () ->
+            assertThat(browser.texts("#refs li"))
+                .singleElement()
+                .asString()
+                .contains("team/x", "0 ahead"));
+    node.api().commitTable("team%2Fx", node.api().head("team%2Fx"), "own").ok();
+    browser.expect("#refs", "1 ahead", "used just now");
+
+    browser.click("Delete");
+    browser.expect("dialog", "1 commit that main lacks");
+    node.api().ref("team%2Fx").ok();
+    browser.click("Delete");
+    browser.expect("main", "There are none");
+    browser.click("Deleted");
+    browser.click("Restore");
+    browser.click("Restore");
+    browser.expect("#refs", "team/x", "1 ahead");
+
+    branch("locked");
+    open("branches?q=locked");
+    browser.click("Delete");
+    browser.click("Delete");
+    browser.expect("dialog", "You may not do this.", "DELETE_REFERENCE");
+    open("branches");
+    browser.expect("#refs", "locked", "used");
+    shoot("branches");
+    browser.asPhone(375, () -> fits("branches-phone"));
+  }
+
+  @Test
+  void aPageFollowsCommitsAndKeepsItsPlaceAndUsersTextStaysText() {
+    String markup = "<img src=x onerror=alert(1)> a+b&c%#?";
+    node.api().createBranch("live", JsonClient.EMPTY).ok();
+    open("tables?ref=live");
+    browser.expect("#first-table", "/catalog/iceberg/live");
+    shoot("empty");
+    node.api()
+        .commit(
+            "live",
+            JsonClient.EMPTY,
+            markup,
+            IntStream.range(0, 150)
+                .mapToObj(i -> JsonClient.putTable(i == 0 ? markup : "t" + (100 + i), null, 1))
+                .toList())
+        .ok();
+    browser.expect("#entries", markup);
+
+    browser.run(
+        "scrollTo(0, 1500); getSelection().selectAllChildren(document.querySelectorAll('#entries a')[45])");
+    String place = "return getSelection().anchorNode.getBoundingClientRect().top";
+    double before = browser.run(place).asDouble();
+    node.api().commitTable("live", node.api().head("live"), "a-first").ok();
+    browser.expect("#entries", "a-first");
+    assertThat(browser.run("return String(getSelection())").asText()).isEqualTo("t145");
+    assertThat(browser.run(place).asDouble()).isBetween(before - 2, before + 2);
+
+    browser.click("Next page →");
+    browser.eventually(() -> assertThat(browser.texts("#entries li")).hasSize(51));
+    browser.click("First page");
+    browser.click(markup);
+    browser.expect("#commits", markup);
+    browser.enter("#ref", "nowhere");
+    browser.expect(".problem", "nowhere");
+    assertThat(browser.run("return document.images.length").asInt()).isZero();
+  }
+
+  @Test
+  void anotherSiteCannotChangeTheCatalog() {
+    String create =
+        "return fetch(arguments[0] + '/api/v2/trees?type=BRANCH&name=' + arguments[1], {method: 'POST', mode: 'no-cors',"
+            + " body: new Blob([JSON.stringify({type: 'BRANCH', name: 'main', hash: arguments[2]})])}).then(answer => answer.text())";
+    String port = ":" + node.port();
+    // A page with no policy of its own.
+    browser.open("http://other.example" + port + "/api/v2/config");
+    browser.run(create, node.url(), "forged", JsonClient.EMPTY);
+    browser.run(create, "http://catalog.example" + port, "forged", JsonClient.EMPTY);
+    assertThat(browser.run(create, "", "forged", JsonClient.EMPTY).asText())
+        .contains("Add other.example to refcache.ui.hosts");
+    assertThat(node.api().ref("forged").status()).isEqualTo(404);
+    assertThat(node.metric("refcache_requests_total", "route=cross_site", "status=4xx"))
+        .isEqualTo(3);
+
+    browser.open("http://catalog.example" + port + "/api/v2/config");
+    browser.run(create, "", "allowed", JsonClient.EMPTY);
+    node.api().ref("allowed").ok();
+  }
+
+  private static void open(String view) {
+    browser.open(ingress.url() + "/ui/#/" + view);
+  }
+
+  private static void fits(String name) {
+    shoot(name);
+    assertThat(
+            browser
+                .run(
+                    "return [document.documentElement, ...document.querySelectorAll('section')].every(e => e.scrollWidth <= e.clientWidth)")
+                .asBoolean())
+        .as(name)
+        .isTrue();
+  }
+
+  private static void shoot(String name) {
+    try {
+      Files.write(
+          Files.createDirectories(Path.of("target/browser")).resolve(name + ".png"),
+          browser.screenshot());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void branch(String name) {
+    node.api().createBranch(name, node.api().head("main")).ok();
+  }
+
+  private static Table table(String branch, String name) {
+    return Rest.catalog(node.url() + "/iceberg/" + branch)
+        .loadTable(TableIdentifier.of("shop", name));
+  }
+
+  private static void append(String branch, String name, int rows) {
+    var engine = new Engine(table(branch, name));
+    engine.append(Stream.generate(() -> engine.row(++keys, keys)).limit(rows).toList());
+  }
+}
