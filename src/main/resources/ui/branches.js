@@ -1,7 +1,7 @@
 // Branches and tags: their distance from the default branch, their last use, and their life cycle.
 
 import { html } from "./preact.js";
-import { change, get, pinned, query, resolve, tree } from "./api.js";
+import { ApiError, change, get, pinned, query, resolve, tree } from "./api.js";
 import { useLoad, useVersion } from "./live.js";
 import { Action, CommitLink, Filter, Loaded, Pager, plural, subject, Tag, Time } from "./parts.js";
 import { go, link } from "./route.js";
@@ -97,7 +97,11 @@ function Deleted({ parameters }) {
 /** The route for restoring undoes a name's latest change, so it suits only the row of that one. */
 async function restore({ ref, refType, oldHash, cursor }) {
   const [latest] = (await get("/api/changes", { ref, order: "newest", "max-records": 1 })).changes;
-  if (latest?.cursor === cursor) await change("POST", "/api/refs/restore", { name: ref });
-  else await change("POST", `/api/v2/trees?${query({ name: ref, type: refType })}`, { type: "DETACHED", hash: oldHash });
+  if (latest?.cursor === cursor) {
+    const { tip } = await change("POST", "/api/refs/restore", { name: ref });
+    if (tip !== oldHash) throw new ApiError(409, `${ref} has changed meanwhile, and that change was undone instead. It is now at ${tip.slice(0, 10)}.`);
+  } else {
+    await change("POST", `/api/v2/trees?${query({ name: ref, type: refType })}`, { type: "DETACHED", hash: oldHash });
+  }
   go(link("branches", { list: refType.toLowerCase(), q: ref }));
 }

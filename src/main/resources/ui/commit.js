@@ -1,15 +1,16 @@
 // One commit with its changes, and its revert.
 
 import { html } from "./preact.js";
-import { ApiError, change, get, pinned, resolve, tree } from "./api.js";
+import { ApiError, change, get, orIf, pinned, resolve, tree } from "./api.js";
 import { CreateRef } from "./branches.js";
 import { Diff } from "./diff.js";
-import { useLoad } from "./live.js";
+import { useLoad, useVersion } from "./live.js";
 import { Action, author, CommitLink, Loaded, subject, Time } from "./parts.js";
 import { go, link } from "./route.js";
 
 async function load({ ref = "", hash }) {
-  const at = await resolve(`${ref.split(/[@~^*]/)[0]}@${hash}`);
+  // A commit outlives its branch.
+  const at = (await resolve(`${ref.split(/[@~^*]/)[0]}@${hash}`).catch(orIf([404], null))) ?? (await resolve(`@${hash}`));
   const [entry] = (await get(`${tree(pinned(at))}/history`, { "max-records": 1 })).logEntries;
   if (!entry) throw new ApiError(404, "This is the state before the first commit.");
   return { at, meta: entry.commitMeta };
@@ -41,12 +42,13 @@ export function Commit({ parameters }) {
 }
 
 function Revert({ at, meta }) {
+  const tip = useLoad(() => resolve(at.name), [useVersion()]).data;
   const run = async ({ force }) => {
-    const { wasApplied } = await change("POST", "/api/revert", { branch: at.name, hash: meta.hash, force: Boolean(force) });
+    const { wasApplied } = await change("POST", "/api/revert", { branch: at.name, hash: meta.hash, expectedHash: tip.hash, force: Boolean(force) });
     if (!wasApplied) throw new ApiError(409, "There is nothing to undo: the tables are already as they were before this commit.");
     go(link("history", { ref: at.name }));
   };
-  return html`<${Action} label="Revert" tone="danger" title="Revert this commit on ${at.name}?" confirm="Revert" run=${run}>
+  return html`<${Action} label="Revert" tone="danger" disabled=${!tip} title="Revert this commit on ${at.name}?" confirm="Revert" run=${run}>
     <p>A new commit undoes “${subject(meta)}”. Later changes to other tables stay.</p>
     <label class="check"><input type="checkbox" name="force" /> Also if its tables have changed since. Those changes are undone too.</label>
   <//>`;

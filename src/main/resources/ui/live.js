@@ -88,19 +88,19 @@ async function follow(stopped, setFollowing) {
  * Calls `load` whenever `inputs` differ, one call at a time. The last data stays meanwhile, so the
  * page keeps its elements, and with them the selection, the focus and the scroll position.
  */
-export function useLoad(load, inputs) {
+export function useLoad(load, inputs, pauseMillis = 0) {
   const [state, setState] = useState({});
   const [attempt, setAttempt] = useState(0);
   const queue = useRef({}).current;
   const wanted = JSON.stringify([inputs, attempt]);
   useEffect(() => {
     queue.next = { load, wanted };
-    if (!queue.busy) drain(queue, setState);
+    if (!queue.busy) drain(queue, setState, pauseMillis);
   }, [wanted]);
   return { data: state.data, error: state.error, current: state.wanted === wanted && !state.error, retry: () => setAttempt(attempt + 1) };
 }
 
-async function drain(queue, setState) {
+async function drain(queue, setState, pauseMillis) {
   queue.busy = true;
   while (queue.next) {
     const { load, wanted } = queue.next;
@@ -111,6 +111,7 @@ async function drain(queue, setState) {
       const passing = error.status === 0 || error.status === 429 || error.status >= 500;
       setState((old) => ({ data: passing ? old.data : undefined, error, wanted }));
     }
+    if (pauseMillis) await sleep(pauseMillis);
   }
   queue.busy = false;
 }

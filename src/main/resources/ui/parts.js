@@ -113,13 +113,13 @@ function Question({ title, confirm, tone, run, children, onClose }) {
       setState({ error });
     }
   };
-  return html`<dialog ref=${dialog} onclose=${onClose} aria-label=${title}>
+  return html`<dialog ref=${dialog} onclose=${onClose} oncancel=${(event) => state.busy && event.preventDefault()} aria-label=${title}>
     <form onSubmit=${submit}>
       <h2>${title}</h2>
       ${children}
       <${Problem} error=${state.error} />
       <div class="buttons">
-        <button type="button" onClick=${() => dialog.current.close()}>Cancel</button>
+        <button type="button" disabled=${state.busy} onClick=${() => dialog.current.close()}>Cancel</button>
         <button type="submit" class=${tone === "danger" ? "danger solid" : "primary"} disabled=${state.busy}>${confirm}</button>
       </div>
     </form>

@@ -9,6 +9,8 @@ import { Action, CommitLink, Loaded, plural, RefField, Tag } from "./parts.js";
 import { go, here, link, replace } from "./route.js";
 
 const CONFLICTS_SHOWN = 50;
+/** A dry run reads manifests, and must leave the server room for real merges however busy the target is. */
+const REHEARSAL_PAUSE_MILLIS = 2500;
 const MODES = { theirs: "FORCE", ours: "DROP" };
 
 function merge(source, target, options) {
@@ -19,12 +21,15 @@ function merge(source, target, options) {
 const modesOf = (choices) => [...choices].map(([path, choice]) => ({ key: { elements: keyElements(path) }, mergeBehavior: MODES[choice] }));
 
 /** The outcome with no choices explains each table, and that with them decides. */
-async function rehearse(source, target, choices) {
+async function rehearse(source, target, asked) {
   const plain = await merge(source, target, { dryRun: true });
+  // Another merge may have brought a table since the choice was made.
+  const changed = new Set((plain.details ?? []).map((detail) => keyPath(detail.key.elements)));
+  const choices = new Map([...asked].filter(([path]) => changed.has(path)));
   const chosen = choices.size ? await merge(source, target, { dryRun: true, keyMergeModes: modesOf(choices) }) : plain;
   const conflicts = (answer) => (answer.details ?? []).filter((detail) => detail.conflict).map((detail) => [keyPath(detail.key.elements), detail]);
   return {
-    source, target, choices,
+    source, target, asked, choices,
     merged: plain.commonAncestor === source.hash,
     possible: chosen.wasSuccessful,
     open: conflicts(chosen).length,
@@ -34,13 +39,18 @@ async function rehearse(source, target, choices) {
 }
 
 export function Review({ parameters, all }) {
-  const tips = useLoad(() => Promise.all([parameters.source, parameters.into].map(resolve)), [useVersion()]);
+  const tips = useLoad(() => Promise.all([parameters.source, parameters.into].map(resolve)), [useVersion()], REHEARSAL_PAUSE_MILLIS);
   // The URL holds the commit under review, so that neither a new commit nor a shared link changes it.
   useEffect(() => {
     if (tips.data && !parameters.at) replace(here({ at: tips.data[0].hash }));
   });
   const choices = new Map(Object.keys(MODES).flatMap((choice) => all.getAll(choice).map((path) => [path, choice])));
-  return html`<${Loaded} state=${tips}>${([tip, target]) => parameters.at && html`
+  const { source, at } = parameters;
+  return html`<div class="bar title">
+      <h2 class="path">Merge <a href=${link("history", { ref: source })}>${source}</a>${at && html` at <${CommitLink} name=${tips.data?.[0].name ?? ""} hash=${at} />`}</h2>
+      <${RefField} id="into" label="into" type="branch" value=${parameters.into ?? tips.data?.[1].name ?? ""} onChoose=${(into) => into && go(link("review", { source, at, into }))} />
+    </div>
+    <${Loaded} state=${tips}>${([tip, target]) => parameters.at && html`
     <${Comparison} key=${parameters.at} tip=${tip} source=${{ ...tip, hash: parameters.at }} target=${target} choices=${choices} parameters=${parameters} />`}<//>`;
 }
 
@@ -58,16 +68,12 @@ function Comparison({ tip, source, target, choices, parameters }) {
     </div>`;
   };
   return html`
-    <div class="bar title">
-      <h2 class="path">Merge <a href=${link("history", { ref: source.name ?? pinned(source) })}>${name}</a> at <${CommitLink} name=${source.name} hash=${source.hash} /></h2>
-      <${RefField} id="into" label="into" type="branch" value=${target.name} onChoose=${(into) => into && go(link("review", { source: parameters.source, at: source.hash, into }))} />
-    </div>
     ${tip.hash !== source.hash && html`<p class="notice" role="status">
       ${name} has moved since this review began. A merge takes only what is shown here.${" "}
       <a href=${link("review", { source: parameters.source, into: parameters.into, at: tip.hash })}>Review its latest state</a>
     </p>`}
     <section id="verdict"><${Loaded} state=${plan}>${(data) => html`
-      <${Verdict} plan=${data} tip=${tip} settled=${JSON.stringify([...data.choices]) === JSON.stringify([...choices]) && !plan.error} />
+      <${Verdict} plan=${data} tip=${tip} settled=${JSON.stringify([...data.asked]) === JSON.stringify([...choices]) && !plan.error} />
       <ul class="rows">${[...data.conflicts].slice(0, CONFLICTS_SHOWN).map(([path, { key, conflict }]) => html`<li key=${path} class="wraps">
         <div class="grow"><strong>${keyName(key)}</strong><p class=${choices.has(path) ? "quiet" : ""}>${conflict.message.replace(/^The value of key .* has changed\. (?=The changes)/, "")}</p></div>
         ${choice(key)}
@@ -120,5 +126,9 @@ function Verdict({ plan, tip, settled }) {
 /** Taking the source's table must not lose a change of the target that the reviewer has not seen. */
 async function guard(mode, target) {
   if (mode.mergeBehavior !== MODES.theirs) return mode;
-  return { ...mode, expectedTargetContent: await content(pinned(target), keyPath(mode.key.elements)).catch(orIf([404], undefined)) };
+  const at = (revision) => content(revision, keyPath(mode.key.elements)).catch(orIf([404], undefined));
+  const expectedTargetContent = await at(pinned(target));
+  // A merge cannot be told to expect no table.
+  if (!expectedTargetContent && (await at(target.name))) throw new ApiError(409, `${keyName(mode.key)} has been created on ${target.name} meanwhile. Nothing was merged.`);
+  return { ...mode, expectedTargetContent };
 }

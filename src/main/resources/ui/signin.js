@@ -54,9 +54,11 @@ export function forgetToken(reason) {
 export async function bearer() {
   const tokens = stored("tokens");
   if (tokens?.refresh && Date.now() > tokens.expiry - RENEW_EARLY_MILLIS) {
-    // A refresh token may work only once. If it fails, the server's 401 signs the user out.
+    // A refresh token may work only once. If it is refused, the server's 401 signs the user out.
     renewal ??= requestTokens({ grant_type: "refresh_token", refresh_token: tokens.refresh }, tokens)
-      .catch(() => {})
+      .catch((error) => {
+        if (!error.refused && Date.now() > tokens.expiry) throw Object.assign(error, { status: 0 });
+      })
       .finally(() => (renewal = null));
     await renewal;
   }
@@ -86,6 +88,8 @@ async function finishSignIn(answer) {
 async function requestTokens(grant, earlier = {}) {
   const body = new URLSearchParams({ client_id: settings.clientId, ...grant });
   const answer = await fetchJson((await discovery()).token_endpoint, { method: "POST", body });
+  // The user may have signed out meanwhile.
+  if (earlier.refresh && stored("tokens")?.refresh !== earlier.refresh) return;
   store("tokens", {
     access: answer.access_token,
     refresh: answer.refresh_token ?? earlier.refresh,
@@ -107,6 +111,6 @@ async function fetchJson(url, options) {
     throw new Error(`There is no answer from ${url}, or it does not allow requests from ${location.origin}.`);
   });
   const body = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(body.error_description ?? body.message ?? `${url} answered ${response.status}.`);
-  return body;
+  if (response.ok) return body;
+  throw Object.assign(new Error(body.error_description ?? body.message ?? `${url} answered ${response.status}.`), { refused: response.status < 500 });
 }

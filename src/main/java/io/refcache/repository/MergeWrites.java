@@ -2,6 +2,7 @@ package io.refcache.repository;
 
 import static io.refcache.repository.RepositoryException.badRequest;
 
+import io.refcache.index.Index;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
@@ -13,6 +14,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.Conflict;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Detached;
 import org.projectnessie.model.ImmutableMergeResponse;
@@ -120,6 +122,9 @@ record MergeWrites(
     var response = begin(draft);
     Hash tip = draft.tip();
     List<IndexEntry> edits = merger.merge(base, sides(draft, List.of(), earlier, tip));
+    if (kind == RefEvent.Kind.REVERT) {
+      requireSeen(draft, edits);
+    }
     merger.refuseSecondNames(edits, draft.graph().index(earlier), draft.graph().index(tip));
     if (merger.conflicts().isEmpty() && !edits.isEmpty()) {
       tip =
@@ -127,6 +132,24 @@ record MergeWrites(
               draft.workspace(), null, CommitFactory.Parents.of(tip), edits, signer.sign(meta));
     }
     return finish(draft, merger, new Origin(kind, null, List.of(earlier)), tip, response);
+  }
+
+  /**
+   * Force undoes later changes, but not those that came after the commit that the caller expects.
+   */
+  private void requireSeen(PendingRef draft, List<IndexEntry> edits) {
+    Index seen = draft.graph().index(target.expected(draft));
+    Index present = draft.graph().index(draft.tip());
+    for (IndexEntry edit : edits) {
+      if (!Objects.equals(seen.find(edit.key()), present.find(edit.key()))) {
+        throw RepositoryException.conflict(
+            List.of(
+                Conflict.conflict(
+                    Conflict.ConflictType.VALUE_DIFFERS,
+                    edit.contentKey(),
+                    "The key '" + edit.contentKey() + "' has changed since the expected commit.")));
+      }
+    }
   }
 
   private RefWrite<MergeResponse> write(BiFunction<PendingRef, KeyMerger, MergeResponse> plan) {

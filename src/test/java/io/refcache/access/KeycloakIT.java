@@ -170,7 +170,7 @@ class KeycloakIT {
                 "dependency:unpack",
                 "-Dartifact=org.keycloak:keycloak-quarkus-dist:" + VERSION + ":tar.gz",
                 "-DoutputDirectory=" + folder,
-                "-DmarkersDirectory=" + folder)
+                "-Dmdep.overWriteReleases=true")
             .redirectErrorStream(true)
             .start();
     assertThat(maven.inputReader(UTF_8).lines().toList()).noneMatch(line -> line.contains("ERROR"));

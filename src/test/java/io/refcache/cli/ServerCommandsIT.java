@@ -134,6 +134,13 @@ class ServerCommandsIT {
 
     append("undo", "a");
     fails(3, "db.a", "revert", bad, "--ref", "undo");
+    assertThat(
+            new JsonClient(node.url() + "/api")
+                .post(
+                    "/revert",
+                    Map.of("branch", "undo", "hash", bad, "force", true, "expectedHash", bad))
+                .text("/message"))
+        .contains("since the expected commit");
     ok("revert", bad, "--ref", "undo", "--force");
     assertThat(new Engine(table("undo", "a")).rows()).hasSize(1);
 

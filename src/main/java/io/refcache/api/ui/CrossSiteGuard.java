@@ -45,6 +45,10 @@ record CrossSiteGuard(UiSettings settings, boolean signIn, Refusals refusals)
 
   private @Nullable String refusal(HttpServerRequest request, String origin) {
     String authority = origin.replaceFirst("^https?://", "");
+    if (authority.equals(origin)) {
+      // Any page can have its origin sent as "null".
+      return "A page that hides its origin may not change the catalog.";
+    }
     String site = request.getHeader("Sec-Fetch-Site");
     // Over plain HTTP a browser does not tell. Another site cannot set X-Forwarded-Host without
     // CORS.

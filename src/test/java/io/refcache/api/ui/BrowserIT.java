@@ -255,9 +255,20 @@ class BrowserIT {
     browser.run(create, "http://catalog.example" + port, "forged", JsonClient.EMPTY);
     assertThat(browser.run(create, "", "forged", JsonClient.EMPTY).asText())
         .contains("Add other.example to refcache.ui.hosts");
+    assertThat(
+            browser
+                .run(
+                    create.replace(
+                        "mode: 'no-cors'",
+                        "mode: 'same-origin', referrerPolicy: 'no-referrer', headers: {'X-Forwarded-Host': 'null'}"),
+                    "",
+                    "forged",
+                    JsonClient.EMPTY)
+                .asText())
+        .contains("FORBIDDEN");
     assertThat(node.api().ref("forged").status()).isEqualTo(404);
     assertThat(node.metric("refcache_requests_total", "route=cross_site", "status=4xx"))
-        .isEqualTo(3);
+        .isEqualTo(4);
 
     browser.open("http://catalog.example" + port + "/api/v2/config");
     browser.run(create, "", "allowed", JsonClient.EMPTY);
