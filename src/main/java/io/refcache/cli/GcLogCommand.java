@@ -1,6 +1,5 @@
 package io.refcache.cli;
 
-import com.google.common.collect.Iterables;
 import io.refcache.store.postgres.CondemnedFiles;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -27,7 +26,7 @@ final class GcLogCommand extends Task {
           OffsetDateTime from = OffsetDateTime.now(ZoneOffset.UTC).minus(since);
           for (var page = record.deletedSince(from, "");
               !page.isEmpty();
-              page = record.deletedSince(from, Iterables.getLast(page).location())) {
+              page = record.deletedSince(from, page.get(page.size() - 1).location())) {
             for (CondemnedFiles.Deletion file : page) {
               print(
                   file,

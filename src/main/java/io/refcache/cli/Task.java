@@ -58,7 +58,7 @@ abstract class Task implements Callable<Integer>, Progress {
       String failure = Text.line(Failures.explain(e));
       outcome = new Outcome(Map.of("error", failure), List.of(), failure);
     }
-    if (json && outcome != Outcome.PRINTED) {
+    if (json && !outcome.equals(Outcome.PRINTED)) {
       out.println(Text.json(outcome.json()));
     } else {
       outcome.lines().forEach(line -> out.println(Text.line(line)));

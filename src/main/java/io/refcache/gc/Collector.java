@@ -3,7 +3,6 @@ package io.refcache.gc;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
-import com.google.common.collect.Iterables;
 import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Progress;
@@ -39,7 +38,9 @@ public final class Collector {
   private static final Duration RECORD_KEPT = Duration.ofDays(90);
 
   /**
-   * @param grace how long a deleted or reset ref stays restorable, if that is longer than {@code
+ * What a run keeps, and where it may delete.
+ *
+ * @param grace how long a deleted or reset ref stays restorable, if that is longer than {@code
    *     keep}
    * @param includeRegistered also sweeps directories that the catalog did not start empty
    * @param ignoreOutside takes on trust that tables outside the warehouses use no file in them
@@ -72,7 +73,9 @@ public final class Collector {
   public record TableReport(String table, String directory, Amount unneeded, Amount deleted) {}
 
   /**
-   * @param tables those that have unneeded files
+ * What a run found and did.
+ *
+ * @param tables those that have unneeded files
    * @param skippedDirectories those of registered and imported tables, and those in no warehouse
    */
   public record Report(
@@ -198,7 +201,7 @@ public final class Collector {
     }
     for (var page = owners.directoriesAfter("");
         !page.isEmpty();
-        page = owners.directoriesAfter(Iterables.getLast(page).location())) {
+        page = owners.directoriesAfter(page.get(page.size() - 1).location())) {
       page.forEach(directory -> all.put(directory.location(), directory));
     }
     return all;

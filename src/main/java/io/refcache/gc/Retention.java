@@ -3,7 +3,6 @@ package io.refcache.gc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.collect.Iterables;
 import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.ObjectLink;
 import io.refcache.maintenance.ObjectLoader;
@@ -266,7 +265,7 @@ final class Retention {
     long own = epoch == null ? Long.MAX_VALUE : epoch.number();
     for (var page = rows.rowsAfter(null, began, own);
         !page.isEmpty();
-        page = rows.rowsAfter(Iterables.getLast(page).id(), began, own)) {
+        page = rows.rowsAfter(page.get(page.size() - 1).id(), began, own)) {
       page.stream()
           .filter(row -> row.isCommit() && row.isYoung())
           .forEach(row -> young.add(row.id().toBytes()));
@@ -320,7 +319,7 @@ final class Retention {
     var range = ChangeLog.Range.between(after, last);
     for (List<RefMove> page = log.read(range);
         !page.isEmpty();
-        page = log.read(range.after(Iterables.getLast(page)))) {
+        page = log.read(range.after(page.get(page.size() - 1)))) {
       page.forEach(action);
     }
   }

@@ -27,7 +27,7 @@ public record RefMove(
    * tip of its own.
    */
   public boolean isReset() {
-    return from != null && !from.equals(to) && (to == null || to.isEmpty() || adopted.contains(to));
+    return from != null && (to == null || (!from.equals(to) && (to.isEmpty() || adopted.contains(to))));
   }
 
   /** The events or, without any, one that says what the tips tell. */

@@ -104,7 +104,7 @@ public record TableDiff(
     ids.add(
         ancestors.isEmpty()
             ? -1L
-            : requireNonNullElse(Iterables.getLast(ancestors).parentId(), -1L));
+            : requireNonNullElse(ancestors.get(ancestors.size() - 1).parentId(), -1L));
     return ids;
   }
 

@@ -41,7 +41,7 @@ public final class ManifestIO implements FileIO {
   @Override
   public OutputFile newOutputFile(String file) {
     locate(file);
-    return unsaved.computeIfAbsent(file, InMemoryOutputFile::new);
+    return unsaved.computeIfAbsent(file, location -> new InMemoryOutputFile(location));
   }
 
   @Override

@@ -1,4 +1,6 @@
 package io.refcache.tables;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.io.OutputFileFactory;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -160,7 +162,7 @@ public final class Engine {
               .map(row -> row.getField(POSITION))
               .collect(toSet());
       left.remove(gone.getField(POSITION));
-      var vectors = new BaseDVFileWriter(() -> newFile(".puffin"), path -> null);
+      var vectors = new BaseDVFileWriter(OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PUFFIN).build(), path -> null);
       try (vectors) {
         LongStream.range(0, task.file().recordCount())
             .filter(at -> !left.contains(at))

@@ -1,7 +1,6 @@
 package io.refcache.api.extensions;
 
 import com.google.common.collect.ComparisonChain;
-import com.google.common.collect.Iterables;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
@@ -202,7 +201,7 @@ final class ChangeReads {
     long previous = from.version();
     for (List<RefMove> moves = source.apply(range);
         !moves.isEmpty();
-        moves = source.apply(range.after(Iterables.getLast(moves)))) {
+        moves = source.apply(range.after(moves.get(moves.size() - 1)))) {
       for (RefMove move : moves) {
         // Between two versions, where a cursor names no ref: the caller may not be allowed to see
         // this one.

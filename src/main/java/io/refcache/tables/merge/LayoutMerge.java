@@ -165,11 +165,7 @@ final class LayoutMerge {
       String value =
           name.startsWith("nessie.")
               ? present
-              : threeWay(
-                  base.properties().get(name),
-                  giver.properties().get(name),
-                  present,
-                  "the property '" + name + "'");
+              : threeWay(Optional.ofNullable(base.properties().get(name)), Optional.ofNullable(giver.properties().get(name)), Optional.ofNullable(present), "the property '" + name + "'").orElse(null);
       if (value == null && present != null) {
         next.removeProperties(Set.of(name));
       } else if (value != null && !value.equals(present)) {

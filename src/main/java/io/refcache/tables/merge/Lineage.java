@@ -53,7 +53,7 @@ final class Lineage {
     boolean follows =
         ancestors.isEmpty()
             ? baseId == null
-            : Objects.equals(Iterables.getLast(ancestors).parentId(), baseId);
+            : Objects.equals(ancestors.get(ancestors.size() - 1).parentId(), baseId);
     sinceBase = at >= 0 ? ancestors.subList(0, at) : follows ? ancestors : null;
     mergeOfBase =
         at >= 0 && !Objects.equals(ancestors.get(at).snapshotId(), baseId)
@@ -105,8 +105,7 @@ final class Lineage {
       }
     }
     Snapshot oldest = Iterables.getLast(ancestors, null);
-    return oldest == null || oldest.parentId() == null
-        ? side.snapshots().size() > ancestors.size()
+    return (oldest == null || oldest.parentId() == null) ? side.snapshots().size() > ancestors.size()
         : base.snapshot(oldest.parentId()) == null;
   }
 
