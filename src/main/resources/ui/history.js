@@ -48,7 +48,7 @@ export function History({ at, parameters }) {
         return html`<li key=${row.meta.hash}>
           <${GraphRow} row=${row} width=${width} />
           <div class="grow">
-            <a class="subject" href=${link("commit", { ref: name, hash: row.meta.hash })}>${subject(row.meta).replace(/\b([0-9a-f]{10})[0-9a-f]{54}\b/g, "$1")}</a>
+            <a class="subject" href=${link("commit", { ref: name, hash: row.meta.hash })}>${subject(row.meta)}</a>
             <div class="quiet">${author(row.meta)} · <${Time} value=${row.meta.commitTime} /> <${ChangedKeys} name=${name} meta=${row.meta} /></div>
           </div>
           <${CommitLink} name=${name} hash=${row.meta.hash} />

@@ -6,7 +6,8 @@ import { duration } from "./format.js";
 import { refresh, useLoad } from "./live.js";
 import { here, link, replace } from "./route.js";
 
-export const subject = (meta) => meta.message.split("\n", 1)[0] || "(no message)";
+/** The first line, with its hashes cut short. */
+export const subject = (meta) => meta.message.split("\n", 1)[0].replace(/\b([0-9a-f]{10})[0-9a-f]{54}\b/g, "$1") || "(no message)";
 
 /** The committer is whoever signed in. An author is whatever the client said. */
 export const author = (meta) => meta.committer || meta.authors?.filter(Boolean).join(", ") || "anonymous";

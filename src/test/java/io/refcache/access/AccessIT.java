@@ -58,8 +58,9 @@ class AccessIT {
     }
   }
 
-  @Nested
-  class Transport extends TransportCases {
+  @Nested class Extensions extends ExtensionCases { Extensions() { super(shared); } }
+
+ @Nested class Transport extends TransportCases {
     Transport() {
       super(shared);
     }

@@ -34,7 +34,7 @@ class ChangesIT {
   static void start() {
     database = TestDatabase.create();
     one = new NodeProcess(database);
-    two = new NodeProcess(database);
+    two = new NodeProcess(database).set("refcache.ui.enabled", false);
     NodeProcess.startAll(one, two);
   }
 
@@ -198,7 +198,14 @@ class ChangesIT {
     assertThat(changes(one, "cursor=nonsense").status()).isEqualTo(400);
   }
 
-  /** The cursor after all changes so far. */
+  @Test
+ void aNodeWithoutTheBrowserStillRefusesOtherSites() {
+  assertThat(new JsonClient(one.url()).get("/ui/").status()).isEqualTo(200);
+  assertThat(new JsonClient(two.url()).get("/ui/").status()).isEqualTo(404);
+  assertThat(two.api().withHeader("Origin", "http://other.example").createBranch("forged", JsonClient.EMPTY).status()).isEqualTo(403);
+ }
+
+ /** The cursor after all changes so far. */
   private static String now() {
     Reply page = changes(one, "type=import").ok();
     assertThat(page.json().path("hasMore").asBoolean()).isFalse();
