@@ -526,6 +526,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>bench/**/*.java</include>
+              <include>operator/**/*.java</include>
             </includes>
             <excludes>
               <exclude>**/target/**</exclude>

@@ -33,7 +33,8 @@ cache:
   # Defaults to a fraction of the heap.
   capacityMb: ""
 
-# Without a name here, the nodes share a secret through the database.
+# Without a name here, the nodes use the Secret FULLNAME-peer-tokens if it exists, and else share a
+# secret through the database.
 peerTokens:
   secret:
     name: ""
@@ -90,6 +91,8 @@ authorization:
   enabled: false
   # CEL expressions by name. Each allows what it matches.
   rules: {}
+  # Running nodes take changed rules. The image of release 0.1.0 does not, and needs this.
+  restartOnChange: false
 
 # Existing Secrets of type kubernetes.io/tls. Naming one turns plain HTTP off on that port.
 tls:
@@ -157,6 +160,9 @@ networkPolicy:
     - namespaceSelector:
         matchLabels:
           kubernetes.io/metadata.name: monitoring
+
+# How long a rollout may wait for one pod before it is reported as halted.
+progressDeadlineSeconds: 600
 
 shutdown:
   # How long a stopping node goes on serving, while Services and ingresses take it out.
@@ -287,6 +293,22 @@ fileGc:
   # Until this is true, it only reports.
   delete: false
   extraArgs: []
+  activeDeadlineSeconds: 21600
+  tmpSizeLimit: 16Gi
+  podAnnotations: {}
+  resources:
+    requests:
+      cpu: 250m
+      memory: 1Gi
+    limits:
+      memory: 1Gi
+
+# A CronJob that exports the catalog to a new file each time. It deletes no old one.
+backup:
+  enabled: false
+  schedule: "17 0 * * *"
+  # An existing PersistentVolumeClaim.
+  claimName: ""
   activeDeadlineSeconds: 21600
   tmpSizeLimit: 16Gi
   podAnnotations: {}

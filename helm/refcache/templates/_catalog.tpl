@@ -51,7 +51,7 @@ A setting refers to its variable, so that no secret is in the ConfigMap.
       {{- if not $value.name }}{{ break }}{{ end -}}
       {{- $setting := print $prefix (get $parts $field) -}}
       {{- $variable := printf "STORAGE_SECRET_%d" (len $out.variables) -}}
-      {{- $_ := set $out.variables $variable (list $variable $value.name $key) -}}
+      {{- $_ := set $out.variables $variable (dict "name" $value.name "key" $key) -}}
       {{- $_ = set $out.settings $setting (printf "${%s}" $variable) -}}
     {{- end -}}
   {{- else if kindIs "map" $value -}}

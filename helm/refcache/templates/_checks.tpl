@@ -29,6 +29,8 @@
     (and $values.tracing.enabled (empty $values.tracing.endpoint))
   "tracing.endpoint names port 4317, which is OTLP over gRPC: use the collector's HTTP port, usually 4318"
     (and $values.tracing.enabled (regexMatch ":4317/?$" (toString $values.tracing.endpoint)))
+  "backup.enabled needs backup.claimName, an existing PersistentVolumeClaim"
+    (and ($values.backup).enabled (empty ($values.backup).claimName))
   "ingress.enabled needs ingress.hosts"
     (and $values.ingress.enabled (empty $values.ingress.hosts))
   "service.portNumber and managementService.portNumber must differ, or the management port would be public"

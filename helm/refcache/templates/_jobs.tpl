@@ -1,4 +1,4 @@
-{{/* The CronJobs that are turned on, by component: the name of their values, and their arguments. */}}
+{{/* The CronJobs that are turned on, by component: the name of their values, their arguments, and any claim. */}}
 {{- define "refcache.jobs" -}}
 {{- $jobs := dict -}}
 {{- with .Values.cleanup -}}
@@ -19,6 +19,11 @@
   {{- if .delete }}{{ $args = append $args "--delete" }}{{ end -}}
   {{- if .enabled -}}
     {{- $_ := set $jobs "gc" (dict "values" "fileGc" "args" (concat $args (.extraArgs | default list))) -}}
+  {{- end -}}
+{{- end -}}
+{{- with .Values.backup -}}
+  {{- if .enabled -}}
+    {{- $_ := set $jobs "backup" (dict "values" "backup" "args" (list "export" "/backup/$(POD_NAME).gz") "claim" .claimName) -}}
   {{- end -}}
 {{- end -}}
 {{- toYaml $jobs -}}

@@ -30,6 +30,19 @@ securityContext:
 - name: tmp
   emptyDir:
     sizeLimit: {{ last . | quote }}
+- name: secrets
+  projected:
+    sources:
+      {{- range include "refcache.renewableSecrets" $root | fromYaml }}
+      {{- if .name }}
+      - secret:
+          name: {{ quote .name }}
+          optional: {{ .optional | default false }}
+          items:
+            - key: {{ quote .key }}
+              path: {{ .variable }}
+      {{- end }}
+      {{- end }}
 {{- range $port, $tls := $root.Values.tls }}
 {{- with $tls.secretName }}
 - name: tls-{{ $port }}
@@ -49,17 +62,9 @@ terminationMessagePolicy: FallbackToLogsOnError
 securityContext:
   {{- toYaml .Values.securityContext | nindent 2 }}
 env:
-  {{- with .Values.jdbc.secret }}
-  {{- include "refcache.secretVariable" (list "QUARKUS_DATASOURCE_USERNAME" .name .username) }}
-  {{- include "refcache.secretVariable" (list "QUARKUS_DATASOURCE_PASSWORD" .name .password) }}
-  {{- end }}
-  {{- with .Values.peerTokens.secret }}
-  {{- include "refcache.secretVariable" (list "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS" .name .key) }}
-  {{- end }}
-  {{- $variables := dict }}
-  {{- include "refcache.catalog" (dict "catalog" .Values.catalog "settings" dict "variables" $variables) }}
-  {{- range $variables }}
-  {{- include "refcache.secretVariable" . }}
+  {{- /* The files in secrets.d win over these, but release 0.1.0 reads only variables. */}}
+  {{- range include "refcache.renewableSecrets" . | fromYaml }}
+  {{- if not .optional }}{{ include "refcache.secretVariable" (list .variable .name .key) }}{{ end }}
   {{- end }}
   {{- with .Values.redis.secret }}
   {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
@@ -86,6 +91,9 @@ volumeMounts:
     readOnly: true
   - name: tmp
     mountPath: /tmp
+  - name: secrets
+    mountPath: /opt/refcache/secrets.d
+    readOnly: true
   {{- range $port, $tls := .Values.tls }}
   {{- if $tls.secretName }}
   - name: tls-{{ $port }}
@@ -96,6 +104,24 @@ volumeMounts:
   {{- with .Values.extraVolumeMounts }}
   {{- toYaml . | nindent 2 }}
   {{- end }}
+{{- end -}}
+
+{{/* The keys of Secrets that a running node reads again, by the variable that each stands for. */}}
+{{- define "refcache.renewableSecrets" -}}
+{{- $tokens := "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS" -}}
+{{- $jdbc := .Values.jdbc.secret -}}
+{{- $peers := .Values.peerTokens.secret -}}
+{{- $secrets := dict
+  "QUARKUS_DATASOURCE_USERNAME" (dict "name" $jdbc.name "key" $jdbc.username)
+  "QUARKUS_DATASOURCE_PASSWORD" (dict "name" $jdbc.name "key" $jdbc.password)
+  $tokens (dict "name" ($peers.name | default (printf "%s-peer-tokens" (include "refcache.fullname" .))) "key" $peers.key "optional" (empty $peers.name))
+-}}
+{{- $storage := dict -}}
+{{- include "refcache.catalog" (dict "catalog" .Values.catalog "settings" dict "variables" $storage) -}}
+{{- $secrets = merge $secrets $storage -}}
+{{- range .Values.extraEnv }}{{ $_ := unset $secrets .name }}{{ end -}}
+{{- range $variable, $secret := $secrets }}{{ $_ := set $secret "variable" $variable }}{{ end -}}
+{{- toYaml $secrets -}}
 {{- end -}}
 
 {{/* Takes a variable's name, a Secret's name and a key. Renders nothing without the Secret's name. */}}

@@ -10,6 +10,9 @@ spec:
   schedule: {{ quote $values.schedule }}
   concurrencyPolicy: Forbid
   jobTemplate:
+    metadata:
+      labels:
+        {{- include "refcache.labels" (list . $name) | nindent 8 }}
     spec:
       backoffLimit: 2
       activeDeadlineSeconds: {{ int $values.activeDeadlineSeconds }}
@@ -30,11 +33,21 @@ spec:
           restartPolicy: Never
           containers:
             - name: {{ $name }}
-              {{- include "refcache.container" . | nindent 14 }}
+              {{- $container := include "refcache.container" . | fromYaml }}
+              {{- if $job.claim }}
+              {{- $_ := set $container "env" (append ($container.env | default list) (dict "name" "POD_NAME" "valueFrom" (dict "fieldRef" (dict "fieldPath" "metadata.name")))) }}
+              {{- $_ = set $container "volumeMounts" (append $container.volumeMounts (dict "name" "backup" "mountPath" "/backup")) }}
+              {{- end }}
+              {{- toYaml $container | nindent 14 }}
               args: {{ toJson $job.args }}
               resources:
                 {{- include "refcache.resources" (list (print $job.values ".resources") $values.resources "250m" "1Gi") | nindent 16 }}
           volumes:
             {{- include "refcache.volumes" (list . ($values.tmpSizeLimit | default "16Gi")) | nindent 12 }}
+            {{- with $job.claim }}
+            - name: backup
+              persistentVolumeClaim:
+                claimName: {{ quote . }}
+            {{- end }}
 {{- end }}
 {{- end }}

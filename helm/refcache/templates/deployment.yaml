@@ -9,6 +9,9 @@ spec:
   {{- if not (kindIs "invalid" .Values.revisionHistoryLimit) }}
   revisionHistoryLimit: {{ .Values.revisionHistoryLimit }}
   {{- end }}
+  {{- with .Values.progressDeadlineSeconds }}
+  progressDeadlineSeconds: {{ int . }}
+  {{- end }}
   # Gives a new node time to start caching before the next old one goes.
   minReadySeconds: 5
   strategy:
@@ -27,8 +30,12 @@ spec:
         {{- toYaml . | nindent 8 }}
         {{- end }}
       annotations:
-        # Settings are read at start, so a change must replace the pods.
-        checksum/config: {{ include "refcache.properties" . | sha256sum | quote }}
+        # A change of any setting but a rule must replace the pods.
+        {{- $settings := include "refcache.properties" . }}
+        {{- if not .Values.authorization.restartOnChange }}
+        {{- $settings = regexReplaceAll "(?m)^nessie\\.server\\.authorization\\.rules\\..*\n" $settings "" }}
+        {{- end }}
+        checksum/config: {{ sha256sum $settings | quote }}
         {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -52,7 +52,9 @@ public interface Caller {
     return false;
   }
 
-  /** When the caller's token stops being accepted. */
+  /**
+   * When it must be identified anew: at its token's expiry, or at once if the rules have changed.
+   */
   default Instant expiry() {
     return Identity.NEVER;
   }

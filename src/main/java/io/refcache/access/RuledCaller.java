@@ -28,7 +28,7 @@ record RuledCaller(Identity identity, @Nullable Rules rules, String view, Api ap
 
   @Override
   public Instant expiry() {
-    return identity.expiry();
+    return rules != null && rules.areReplaced() ? Instant.EPOCH : identity.expiry();
   }
 
   @Override

@@ -18,7 +18,7 @@ import org.projectnessie.cel.Program;
 import org.projectnessie.cel.common.types.BoolT;
 import org.projectnessie.cel.common.types.ref.Val;
 
-/** The access rules. Something is allowed if any of them is true of it. Immutable. */
+/** The access rules. Something is allowed if any of them is true of it. */
 public final class Rules {
   private static final Logger LOG = Logger.getLogger(Rules.class);
   private static final RateLimitedLog WARNINGS = new RateLimitedLog(Rules.class);
@@ -38,6 +38,7 @@ public final class Rules {
   private final boolean readRoles;
   private final boolean readRef;
   private final String digest;
+  private volatile boolean replaced;
 
   /**
    * Compiles the rules.
@@ -104,6 +105,15 @@ public final class Rules {
       parts.addAll(who.roles());
     }
     return digest(parts);
+  }
+
+  /** Newer rules have taken over. These still answer, for the requests under way. */
+  void markReplaced() {
+    replaced = true;
+  }
+
+  boolean areReplaced() {
+    return replaced;
   }
 
   /** Whether two refs can differ in what is allowed on them. */

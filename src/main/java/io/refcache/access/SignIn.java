@@ -1,5 +1,6 @@
 package io.refcache.access;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.CompletableFuture.completedStage;
 import static java.util.concurrent.CompletableFuture.failedStage;
 import static java.util.stream.Collectors.toSet;
@@ -10,18 +11,38 @@ import io.refcache.settings.AccessSettings;
 import io.refcache.support.Heap;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns {@code Authorization} headers into callers. No method blocks. */
+/** Turns {@code Authorization} headers into callers. No method for a request blocks. */
 public final class SignIn implements Callers {
   private static final String CALLER = "refcache.caller";
 
-  private final @Nullable Rules rules;
   private final @Nullable Tokens tokens;
-  private final Caller anonymous;
+  private volatile InForce inForce;
+
+  /**
+   * @param rules null if everything is allowed
+   */
+  private record InForce(AccessSettings settings, @Nullable Rules rules, Caller anonymous) {
+    static InForce compile(AccessSettings settings) {
+      if (!settings.rulesEnabled()) {
+        return new InForce(settings, null, Caller.ANYONE);
+      }
+      var rules =
+          new Rules(
+              settings.rules(), Stream.of(Permission.values()).map(Enum::name).collect(toSet()));
+      return new InForce(settings, rules, new RuledCaller(Identity.ANONYMOUS, rules));
+    }
+
+    /** The names hold line numbers, which a change of any other setting can move. */
+    boolean hasRulesOf(AccessSettings other) {
+      return Set.copyOf(settings.rules().values()).equals(Set.copyOf(other.rules().values()));
+    }
+  }
 
   /**
    * Compiles the rules.
@@ -29,13 +50,28 @@ public final class SignIn implements Callers {
    * @param verifier is not asked for while sign-in is off
    */
   public SignIn(AccessSettings settings, Supplier<TokenVerifier> verifier) {
-    this.rules =
-        settings.rulesEnabled()
-            ? new Rules(
-                settings.rules(), Stream.of(Permission.values()).map(Enum::name).collect(toSet()))
-            : null;
+    this.inForce = InForce.compile(settings);
     this.tokens = settings.signIn() ? new Tokens(verifier.get(), settings.rememberTokens()) : null;
-    this.anonymous = rules == null ? Caller.ANYONE : new RuledCaller(Identity.ANONYMOUS, rules);
+  }
+
+  /**
+   * Puts changed rules in force, and says whether there were any. Blocks while it compiles them.
+   *
+   * @throws RuntimeException if they are wrong
+   */
+  public boolean renew(AccessSettings settings) {
+    InForce old = inForce;
+    checkArgument(
+        settings.rulesEnabled() == old.settings().rulesEnabled()
+            && settings.signIn() == old.settings().signIn(),
+        "turning sign-in or the rules on or off takes a restart");
+    if (old.rules() == null || old.hasRulesOf(settings)) {
+      return false;
+    }
+    checkArgument(!settings.rules().isEmpty(), "there is none, which would deny everything");
+    inForce = InForce.compile(settings);
+    old.rules().markReplaced();
+    return true;
   }
 
   public boolean isRequired() {
@@ -44,7 +80,7 @@ public final class SignIn implements Callers {
 
   /** Whoever has no token: everybody while sign-in is off. */
   public Caller anonymous() {
-    return anonymous;
+    return inForce.anonymous();
   }
 
   /** The bearer of a token that was verified a moment ago, or null. */
@@ -59,7 +95,7 @@ public final class SignIn implements Callers {
   public CompletionStage<Caller> identify(@Nullable String authorization) {
     Tokens known = tokens;
     if (known == null) {
-      return completedStage(anonymous);
+      return completedStage(anonymous());
     }
     if (authorization == null) {
       return failedStage(NotSignedInException.noToken());
@@ -73,7 +109,7 @@ public final class SignIn implements Callers {
         .verify(authorization)
         .thenApply(
             identity -> {
-              Caller caller = new RuledCaller(identity, rules);
+              Caller caller = new RuledCaller(identity, inForce.rules());
               known.verified().put(authorization, caller);
               return caller;
             });
@@ -86,7 +122,7 @@ public final class SignIn implements Callers {
 
   @Override
   public Caller of(RoutingContext routing) {
-    Caller caller = tokens == null ? anonymous : routing.get(CALLER);
+    Caller caller = tokens == null ? anonymous() : routing.get(CALLER);
     if (caller == null) {
       throw NotSignedInException.noToken();
     }

@@ -6,6 +6,7 @@ import io.refcache.api.http.NodeStarted;
 import io.refcache.coherence.Membership;
 import io.refcache.node.NodeStarter;
 import io.refcache.peers.Cluster;
+import io.refcache.settings.Reloader;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Provider;
@@ -25,10 +26,12 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class CacheHealth implements HealthCheck {
   private final Provider<NodeStarter> starter;
+  private final Provider<Reloader> reloader;
   private volatile @Nullable Cluster cluster;
 
-  CacheHealth(Provider<NodeStarter> starter) {
+  CacheHealth(Provider<NodeStarter> starter, Provider<Reloader> reloader) {
     this.starter = starter;
+    this.reloader = reloader;
   }
 
   /** Last, so that the routes are there when the node is ready. */
@@ -42,7 +45,8 @@ final class CacheHealth implements HealthCheck {
     var check =
         HealthCheckResponse.named("cache")
             .withData("database", problem.isEmpty() ? "up" : "down")
-            .withData("databaseProblem", problem);
+            .withData("databaseProblem", problem)
+            .withData("reloadRefused", String.join(",", reloader.get().refused()));
     Cluster cluster = this.cluster;
     if (cluster == null) {
       return check
@@ -62,6 +66,7 @@ final class CacheHealth implements HealthCheck {
         .withData("caching", reason.isEmpty())
         .withData("reason", reason)
         .withData("peers", peers.isEmpty() ? "no problem" : peers)
+        .withData("peerTokens", cluster.tokens().fingerprints())
         .build();
   }
 }

@@ -14,6 +14,7 @@ import io.refcache.api.http.ServerStarting;
 import io.refcache.api.http.SignInGate;
 import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.settings.AccessSettings;
+import io.refcache.settings.Reloader;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
 import io.refcache.support.MemoryBudget;
@@ -60,8 +61,10 @@ final class AccessWiring {
       NessieProtocol fallback,
       Settings settings,
       MemoryBudget budget,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Reloader reloader) {
     AccessSettings access = settings.access();
+    reloader.register(Reloader.Kind.RULES, renewed -> signIn.renew(renewed.access()));
     if (signIn.isRequired()) {
       var refusals = new Refusals(protocols, fallback, "sign_in", meters, budget);
       starting

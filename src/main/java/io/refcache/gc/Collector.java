@@ -38,9 +38,9 @@ public final class Collector {
   private static final Duration RECORD_KEPT = Duration.ofDays(90);
 
   /**
- * What a run keeps, and where it may delete.
- *
- * @param grace how long a deleted or reset ref stays restorable, if that is longer than {@code
+   * What a run keeps, and where it may delete.
+   *
+   * @param grace how long a deleted or reset ref stays restorable, if that is longer than {@code
    *     keep}
    * @param includeRegistered also sweeps directories that the catalog did not start empty
    * @param ignoreOutside takes on trust that tables outside the warehouses use no file in them
@@ -73,9 +73,9 @@ public final class Collector {
   public record TableReport(String table, String directory, Amount unneeded, Amount deleted) {}
 
   /**
- * What a run found and did.
- *
- * @param tables those that have unneeded files
+   * What a run found and did.
+   *
+   * @param tables those that have unneeded files
    * @param skippedDirectories those of registered and imported tables, and those in no warehouse
    */
   public record Report(

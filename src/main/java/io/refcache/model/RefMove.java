@@ -27,7 +27,8 @@ public record RefMove(
    * tip of its own.
    */
   public boolean isReset() {
-    return from != null && (to == null || (!from.equals(to) && (to.isEmpty() || adopted.contains(to))));
+    return from != null
+        && (to == null || (!from.equals(to) && (to.isEmpty() || adopted.contains(to))));
   }
 
   /** The events or, without any, one that says what the tips tell. */

@@ -35,6 +35,10 @@ public final class DataSourceConfig implements AutoCloseable {
     return settings.dataSource().name();
   }
 
+  public DatabaseSettings settings() {
+    return settings;
+  }
+
   public boolean isReadOnly() {
     return readOnly;
   }

@@ -223,6 +223,12 @@ public final class Node implements AutoCloseable {
     return sharedTier;
   }
 
+  /** Replaces all connections to the database, without a failed call. */
+  public void reconnect() {
+    storage.requests().reconnect();
+    storage.control().reconnect();
+  }
+
   public DatabaseMonitor databaseMonitor() {
     return monitor;
   }

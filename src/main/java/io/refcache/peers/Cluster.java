@@ -17,11 +17,14 @@ import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.support.Timers;
 import io.refcache.telemetry.Traces;
+import io.vertx.core.net.PemTrustOptions;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
@@ -35,6 +38,7 @@ public final class Cluster implements AutoCloseable {
   private final Timers slowTimers = new Timers("refcache-discovery");
   private final Timing timing;
   private final RepositoryRow repository;
+  private final Tokens tokens;
   private final PeerClient client;
   private final PeerHealth health;
   private final HttpTransport transport;
@@ -62,9 +66,7 @@ public final class Cluster implements AutoCloseable {
     this.role = role;
     this.timing = new Timing(settings.leaseTerm());
     this.repository = new RepositoryRow(requests);
-    var tokens =
-        new Tokens(
-            settings.tokens().isEmpty() ? List.of(repository.peerSecret()) : settings.tokens());
+    this.tokens = new Tokens(settings.tokens(), repository::peerSecret);
     this.client = new PeerClient(settings, tokens, timing.patience());
     this.health =
         new PeerHealth(meters, settings.lookupInterval().plus(timing.term().multipliedBy(3)));
@@ -113,6 +115,25 @@ public final class Cluster implements AutoCloseable {
 
   public PeerRoutes routes() {
     return routes;
+  }
+
+  public Tokens tokens() {
+    return tokens;
+  }
+
+  /** Says whether they differ from those in force. */
+  public boolean renewTokens(List<String> configured) {
+    boolean changed = tokens.renew(configured);
+    if (changed) {
+      routes.closeChannelsOfWithdrawnTokens();
+    }
+    return changed;
+  }
+
+  /** Checks peers' certificates against these from the next connection on. Blocks. */
+  public void trust(PemTrustOptions authorities)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    client.trust(authorities).toCompletionStage().toCompletableFuture().get(10, TimeUnit.SECONDS);
   }
 
   public PeerHealth health() {

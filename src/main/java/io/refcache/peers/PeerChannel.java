@@ -38,6 +38,7 @@ final class PeerChannel {
       CompletableFuture<ChannelMessages.Reply> reply, long sentAt, long bytesBefore) {}
 
   private final NetSocket socket;
+  private final String authorization;
   private final Context context;
   private final long timeoutNanos;
   private final BlockingQueue<Release> lingering = new ArrayBlockingQueue<>(MOST_WAITING);
@@ -54,8 +55,10 @@ final class PeerChannel {
   private long readBytes;
 
   /** Call on {@code context}, which must be the socket's. */
-  PeerChannel(NetSocket socket, Context context, Duration timeout, Runnable onClose) {
+  PeerChannel(
+      NetSocket socket, String authorization, Context context, Duration timeout, Runnable onClose) {
     this.socket = socket;
+    this.authorization = authorization;
     this.context = context;
     this.timeoutNanos = timeout.toNanos();
 
@@ -70,6 +73,22 @@ final class PeerChannel {
 
   boolean isOpen() {
     return !closed;
+  }
+
+  boolean wasOpenedWith(String header) {
+    return authorization.equals(header);
+  }
+
+  /** Closes it once the holds that are on their way have had their time. */
+  void retire() {
+    flush();
+    onContext(
+        () ->
+            context
+                .owner()
+                .setTimer(
+                    TimeUnit.NANOSECONDS.toMillis(2 * timeoutNanos),
+                    timer -> close(new IOException("its token was replaced"))));
   }
 
   /** Ends within the timeout. */

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +103,13 @@ final class PeerClient implements AutoCloseable {
   Optional<PeerChannel> channel(String address) {
     Optional<PeerChannel> known = channels.putIfAbsent(address, Optional.empty());
     if (known != null) {
-      return known.filter(PeerChannel::isOpen);
+      // The peer will close a channel when its token is withdrawn, which would fail a hold.
+      if (known.isEmpty() || known.get().wasOpenedWith(tokens.header())) {
+        return known.filter(PeerChannel::isOpen);
+      } else if (!channels.replace(address, known, Optional.empty())) {
+        return Optional.empty();
+      }
+      known.get().retire();
     }
     try {
       context.runOnContext(unused -> connect(address));
@@ -116,7 +123,10 @@ final class PeerClient implements AutoCloseable {
    * Not a WebSocket, whose client cannot dial an address and check a certificate for another name.
    */
   private void connect(String address) {
-    Runnable forget = () -> vertx.setTimer(RECONNECT_MILLIS, timer -> channels.remove(address));
+    // A retired channel must not take its successor along.
+    var entry = new AtomicReference<Optional<PeerChannel>>(Optional.empty());
+    Runnable forget =
+        () -> vertx.setTimer(RECONNECT_MILLIS, timer -> channels.remove(address, entry.get()));
     var timeout = Duration.ofMillis(timeoutMillis);
     var options =
         new RequestOptions()
@@ -125,7 +135,8 @@ final class PeerClient implements AutoCloseable {
             .putHeader(HttpHeaders.UPGRADE, ChannelMessages.PROTOCOL);
     Future.succeededFuture(address)
         .compose(to -> client.request(aimed(options, to, ChannelMessages.PATH)))
-        .compose(HttpClientRequest::connect)
+        // Vert.x would log the channel's end as an error of this request.
+        .compose(request -> request.exceptionHandler(failure -> {}).connect())
         .compose(
             response -> {
               if (response.statusCode() == 101) {
@@ -135,10 +146,23 @@ final class PeerClient implements AutoCloseable {
               return Future.<NetSocket>failedFuture(new StatusException(response.statusCode()));
             })
         .onSuccess(
-            socket ->
-                channels.put(
-                    address, Optional.of(new PeerChannel(socket, context, timeout, forget))))
+            socket -> {
+              entry.set(
+                  Optional.of(
+                      new PeerChannel(
+                          socket,
+                          options.getHeaders().get(HttpHeaders.AUTHORIZATION),
+                          context,
+                          timeout,
+                          forget)));
+              channels.put(address, entry.get());
+            })
         .onFailure(cause -> forget.run());
+  }
+
+  Future<Boolean> trust(PemTrustOptions authorities) {
+    return client.updateSSLOptions(
+        new HttpClientOptions().getSslOptions().setTrustOptions(authorities), true);
   }
 
   /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */

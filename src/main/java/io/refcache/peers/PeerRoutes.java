@@ -15,7 +15,9 @@ import io.vertx.core.net.NetSocket;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -30,6 +32,9 @@ public final class PeerRoutes {
   private final Tokens tokens;
   private final Counter holdsReceived;
   private final Counter tipsReceived;
+
+  /** The open channels, each with the header that it was admitted by. */
+  private final Map<NetSocket, String> channels = new ConcurrentHashMap<>();
 
   PeerRoutes(Membership membership, Tokens tokens, MeterRegistry meters) {
     this.membership = membership;
@@ -103,10 +108,29 @@ public final class PeerRoutes {
         .response()
         .putHeader(HttpHeaders.CONNECTION, HttpHeaders.UPGRADE)
         .putHeader(HttpHeaders.UPGRADE, ChannelMessages.PROTOCOL);
-    context.request().toNetSocket().onSuccess(this::serve).onFailure(context::fail);
+    String header = context.request().getHeader(HttpHeaders.AUTHORIZATION);
+    context
+        .request()
+        .toNetSocket()
+        .onSuccess(socket -> serve(socket, header))
+        .onFailure(context::fail);
   }
 
-  private void serve(NetSocket socket) {
+  /** A token that has leaked must not live on in a connection. */
+  void closeChannelsOfWithdrawnTokens() {
+    channels.forEach(this::closeIfWithdrawn);
+  }
+
+  private void closeIfWithdrawn(NetSocket socket, String header) {
+    if (!tokens.accept(header)) {
+      socket.close();
+    }
+  }
+
+  private void serve(NetSocket socket, String header) {
+    channels.put(socket, header);
+    socket.closeHandler(unused -> channels.remove(socket));
+    closeIfWithdrawn(socket, header);
     // The writer reports what fails on the way, at a bounded rate.
     socket.exceptionHandler(failure -> socket.close());
     socket.handler(

@@ -29,7 +29,10 @@ public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
 
   static void forServer(List<ConfigSource> checked, DataSourceConfig dataSource) {
     files = List.copyOf(checked);
-    resolved = qualified(dataSource.name(), dataSource.values());
+    var values = new HashMap<>(dataSource.values());
+    DatabaseCredentials.nameFor(dataSource.settings())
+        .ifPresent(name -> values.put("credentials-provider", name));
+    resolved = qualified(dataSource.name(), values);
   }
 
   /** A command needs only the datasource, so the server's ports, TLS and sign-in stay out of it. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the settings, and only then starts Quarkus. */
 final class ServerRun {
+  private static volatile @Nullable SettingsSources sources;
   private static volatile @Nullable Settings settings;
 
   private static final CompletableFuture<DataSourceConfig> DATA_SOURCE = new CompletableFuture<>();
@@ -24,7 +25,7 @@ final class ServerRun {
 
   static void run() {
     try {
-      var sources = SettingsSources.read();
+      sources = SettingsSources.read();
       var config = sources.builder().build();
       settings = Settings.from(config);
       Settings.checkListeners(config);
@@ -63,6 +64,10 @@ final class ServerRun {
   static DataSourceConfig takeDataSource() {
     handedOver = true;
     return DATA_SOURCE.join();
+  }
+
+  static SettingsSources sources() {
+    return requireNonNull(sources);
   }
 
   static Settings settings() {

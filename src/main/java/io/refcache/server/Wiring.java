@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.agroal.runtime.AgroalDataSourceUtil;
+import io.quarkus.arc.Arc;
 import io.quarkus.datasource.common.runtime.DataSourceUtil;
 import io.refcache.api.http.NodeStarted;
 import io.refcache.cache.RefCache;
@@ -16,6 +17,7 @@ import io.refcache.node.NodeStarter;
 import io.refcache.peers.Cluster;
 import io.refcache.redis.RedisLink;
 import io.refcache.redis.RedisServers;
+import io.refcache.settings.Reloader;
 import io.refcache.settings.Settings;
 import io.refcache.store.ChangeLog;
 import io.refcache.store.ConfigStore;
@@ -44,14 +46,23 @@ final class Wiring {
 
   @Produces
   @Singleton
+  Reloader reloader(Settings settings, MeterRegistry meters) {
+    return new Reloader(ServerRun.sources(), settings, meters);
+  }
+
+  @Produces
+  @Singleton
   DataSourceConfig dataSource() {
     return ServerRun.takeDataSource();
   }
 
   static ConnectionPool pool(DataSourceConfig config) {
     String name = requireNonNullElse(config.name(), DataSourceUtil.DEFAULT_DATASOURCE_NAME);
-    return new ConnectionPool(
-        AgroalDataSourceUtil.dataSourceInstance(name).get(), config.isReadOnly(), false);
+    var pool =
+        new ConnectionPool(
+            AgroalDataSourceUtil.dataSourceInstance(name).get(), config.isReadOnly(), false);
+    Arc.container().instance(DatabaseCredentials.class).get().tryThemOn(pool);
+    return pool;
   }
 
   @Produces
@@ -143,6 +154,10 @@ final class Wiring {
   /** After a failed start there is no shutdown event. */
   void close(@Disposes NodeStarter starter) {
     starter.close();
+  }
+
+  void close(@Disposes Reloader reloader) {
+    reloader.close();
   }
 
   void close(@Disposes DataSourceConfig dataSource) {

@@ -23,6 +23,9 @@ public record PeerSettings(
     @Nullable ServiceName ownAddress,
     @Nullable Path trustedCertificates,
     @Nullable String serverName) {
+  /** In a list of tokens, stands for the secret in the database. No token has a space. */
+  public static final String FROM_DATABASE = "from database";
+
   private static final String INVALIDATIONS = PERSIST + "cache-invalidations.";
 
   static PeerSettings read(SettingsReader reader) {
@@ -82,9 +85,10 @@ public record PeerSettings(
         reader.secret(
             name,
             "Tokens for the management routes. The first is sent, and all are accepted. Unset: a"
-                + " secret that was generated into the database.");
+                + " secret that was generated into the database, for which `from database` stands in a list.");
     List<String> tokens = Parsers.list(requireNonNullElse(text, ""));
-    if (!tokens.stream().allMatch(token -> token.matches("\\p{Graph}+"))) {
+    if (!tokens.stream()
+        .allMatch(token -> token.matches("\\p{Graph}+") || token.equals(FROM_DATABASE))) {
       reader.problem(name, "a token is printable ASCII without spaces");
     }
     return tokens;

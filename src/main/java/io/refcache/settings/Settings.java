@@ -1,5 +1,6 @@
 package io.refcache.settings;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
@@ -16,6 +17,7 @@ public record Settings(
     AccessSettings access,
     CatalogSettings catalog,
     UiSettings ui,
+    Duration reloadInterval,
     List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
 
@@ -38,6 +40,12 @@ public record Settings(
     var access = AccessSettings.read(reader);
     var catalog = CatalogSettings.read(reader, database);
     var ui = UiSettings.read(reader, access);
+    Duration reloadInterval =
+        reader.read(
+            "refcache.reload.interval",
+            "PT5S",
+            Parsers.durationFrom(Duration.ofMillis(100)),
+            "How often the files are checked for [renewed secrets, certificates and rules](rotation.md).");
     AccessChecks.check(reader, access);
     NessieSettings.check(reader);
     UnknownNames.check(reader);
@@ -53,6 +61,7 @@ public record Settings(
         access,
         catalog,
         ui,
+        reloadInterval,
         reader.declarations());
   }
 

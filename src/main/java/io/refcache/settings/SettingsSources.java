@@ -1,6 +1,7 @@
 package io.refcache.settings;
 
 import io.quarkus.runtime.configuration.QuarkusConfigBuilderCustomizer;
+import io.refcache.settings.files.Contents;
 import io.refcache.settings.files.SettingsFiles;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.Expressions;
@@ -27,12 +28,13 @@ public final class SettingsSources {
 
   private final Map<String, String> options;
   private final Map<String, String> variables;
+  private final SettingsFiles found;
   private final List<ConfigSource> files;
 
   SettingsSources(Path folder, Map<String, String> options, Map<String, String> variables) {
     this.options = options;
     this.variables = variables;
-    var found = new SettingsFiles(folder, variables.keySet(), withoutFiles());
+    this.found = new SettingsFiles(folder, variables.keySet(), withoutFiles());
     List<String> problems = new ArrayList<>(found.problems());
     this.files = found.sources();
     for (String variable : OPTION_VARIABLES) {
@@ -78,6 +80,14 @@ public final class SettingsSources {
 
   public List<ConfigSource> files() {
     return files;
+  }
+
+  Contents contents() {
+    return found.contents();
+  }
+
+  Contents contentsNow() {
+    return found.contentsNow();
   }
 
   public SmallRyeConfigBuilder builder() {

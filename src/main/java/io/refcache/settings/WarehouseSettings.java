@@ -3,6 +3,7 @@ package io.refcache.settings;
 import static io.refcache.settings.Assignment.flatten;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ public record WarehouseSettings(
     @Nullable String problem) {
   private static final Logger LOG = Logger.getLogger(WarehouseSettings.class);
   private static final String SECRET = "urn:nessie-secret:quarkus:";
+  private static final Pattern CREDENTIAL = Pattern.compile(".*[.](name|secret|key|token)");
   private static final List<String> SELECTORS = List.of("name", "authority", "path-prefix");
 
   public @Nullable String option(String option) {
@@ -40,6 +43,16 @@ public record WarehouseSettings(
 
   public boolean flag(String option, boolean unset) {
     return options.containsKey(option) ? Parsers.flag(options.get(option)) : unset;
+  }
+
+  /** Whether the two lead to one place in one way, whatever their keys are. */
+  public boolean isSameButForCredentials(WarehouseSettings other) {
+    return location.equals(other.location)
+        && withoutCredentials().equals(other.withoutCredentials());
+  }
+
+  private Map<String, String> withoutCredentials() {
+    return Maps.filterKeys(options, option -> !CREDENTIAL.matcher(option).matches());
   }
 
   static WarehouseSettings read(CatalogValues values, String name, String location) {

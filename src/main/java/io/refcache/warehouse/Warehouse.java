@@ -1,5 +1,7 @@
 package io.refcache.warehouse;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -35,25 +37,54 @@ public final class Warehouse {
   private final Location root;
   private final StorageKind kind;
   private final StorageCalls calls;
-  private final Supplier<Storage> storage;
-  private final @Nullable S3Access s3;
+  private final Duration timeout;
+  private volatile Clients clients;
+
+  /** All that is made with one set of credentials. */
+  private record Clients(
+      WarehouseSettings settings, Supplier<Storage> storage, @Nullable S3Access s3) {}
 
   Warehouse(WarehouseSettings settings, Location root, Duration timeout, MeterRegistry meters) {
     this.settings = settings;
     this.root = root;
     this.kind = StorageKind.of(root.text()).orElseThrow();
     this.calls = new StorageCalls(settings.name(), timeout, meters);
-    Supplier<S3Clients> clients = Suppliers.memoize(() -> new S3Clients(settings, timeout));
-    this.s3 = kind == StorageKind.S3 ? new S3Access(settings, root, clients, calls) : null;
-    this.storage =
+    this.timeout = timeout;
+    this.clients = clientsFor(settings);
+  }
+
+  private Clients clientsFor(WarehouseSettings with) {
+    Supplier<S3Clients> aws = Suppliers.memoize(() -> new S3Clients(with, timeout));
+    return new Clients(
+        with,
         Suppliers.memoize(
             () ->
                 switch (kind) {
                   case LOCAL -> new LocalStorage();
-                  case S3 -> new S3Storage(clients.get().s3);
-                  case GCS -> FileIoStorage.gcs(settings);
-                  case ADLS -> FileIoStorage.adls(settings, root);
-                });
+                  case S3 -> new S3Storage(aws.get().s3);
+                  case GCS -> FileIoStorage.gcs(with);
+                  case ADLS -> FileIoStorage.adls(with, root);
+                }),
+        kind == StorageKind.S3 ? new S3Access(with, root, aws, calls) : null);
+  }
+
+  /**
+   * Changes to other credentials once the store has taken them, and says whether it did. Blocks.
+   */
+  boolean renew(WarehouseSettings renewed) {
+    checkArgument(renewed.problem() == null, "%s", renewed.problem());
+    if (renewed.options().equals(clients.settings().options())
+        || !renewed.isSameButForCredentials(settings)) {
+      return false;
+    }
+    Clients candidate = clientsFor(renewed);
+    calls.call(StorageCalls.Kind.RESOLVE, () -> candidate.storage().get().hasFiles(root));
+    clients = candidate;
+    return true;
+  }
+
+  private Storage storage() {
+    return clients.storage().get();
   }
 
   public String name() {
@@ -77,7 +108,7 @@ public final class Warehouse {
 
   /** Null unless it is on S3. */
   public @Nullable S3Access s3() {
-    return s3;
+    return clients.s3();
   }
 
   /** What a client needs to find the storage. It holds no secret, and nothing from a table. */
@@ -114,7 +145,7 @@ public final class Warehouse {
   public byte[] read(Location file, boolean gzip, int limit) {
     var bytes = new ByteArrayOutputStream();
     try (var read = calls.begin(StorageCalls.Kind.READ)) {
-      InputStream raw = read.step(() -> storage.get().open(file));
+      InputStream raw = read.step(() -> storage().open(file));
       try {
         InputStream in = gzip ? read.step(() -> new GZIPInputStream(raw)) : raw;
         for (int count = CHUNK_BYTES; count == CHUNK_BYTES; ) {
@@ -139,19 +170,19 @@ public final class Warehouse {
     calls.call(
         StorageCalls.Kind.WRITE,
         () -> {
-          storage.get().write(file, bytes);
+          storage().write(file, bytes);
           return true;
         });
   }
 
   boolean hasFiles(Location directory) {
-    return calls.call(StorageCalls.Kind.RESOLVE, () -> storage.get().hasFiles(directory));
+    return calls.call(StorageCalls.Kind.RESOLVE, () -> storage().hasFiles(directory));
   }
 
   /** Hands over the files below a directory, some at a time. */
   public void list(Location directory, Consumer<List<StoredFile>> pages) {
     Iterator<StoredFile> files =
-        calls.call(StorageCalls.Kind.LIST, () -> storage.get().list(directory).iterator());
+        calls.call(StorageCalls.Kind.LIST, () -> storage().list(directory).iterator());
     while (true) {
       List<StoredFile> page =
           calls.call(
@@ -176,7 +207,7 @@ public final class Warehouse {
     calls.call(
         StorageCalls.Kind.DELETE,
         () -> {
-          storage.get().delete(files);
+          storage().delete(files);
           return true;
         });
   }

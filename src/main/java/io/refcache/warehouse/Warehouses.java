@@ -1,5 +1,6 @@
 package io.refcache.warehouse;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -33,6 +34,27 @@ public final class Warehouses {
               root -> usable.add(new Warehouse(each, root, settings.storageTimeout(), meters)));
     }
     usable.sort(comparing(each -> -each.root().text().length()));
+  }
+
+  /**
+   * Takes the credentials that have changed, and says whether any had. Blocks.
+   *
+   * @throws RuntimeException if a store refuses its own; the others have theirs then
+   */
+  public boolean renew(CatalogSettings renewed) {
+    boolean changed = false;
+    List<String> refusals = new ArrayList<>();
+    for (Warehouse warehouse : usable) {
+      for (WarehouseSettings each : renewed.warehouses()) {
+        try {
+          changed |= each.name().equals(warehouse.name()) && warehouse.renew(each);
+        } catch (RuntimeException e) {
+          refusals.add(warehouse.name() + ": " + e.getMessage());
+        }
+      }
+    }
+    checkArgument(refusals.isEmpty(), "%s", String.join("; ", refusals));
+    return changed;
   }
 
   /** Finds a warehouse by its name or location; with null, the default. */

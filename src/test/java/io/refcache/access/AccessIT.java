@@ -58,9 +58,15 @@ class AccessIT {
     }
   }
 
-  @Nested class Extensions extends ExtensionCases { Extensions() { super(shared); } }
+  @Nested
+  class Extensions extends ExtensionCases {
+    Extensions() {
+      super(shared);
+    }
+  }
 
- @Nested class Transport extends TransportCases {
+  @Nested
+  class Transport extends TransportCases {
     Transport() {
       super(shared);
     }

@@ -1,13 +1,15 @@
 package io.refcache.access;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import java.util.List;
-import io.refcache.testing.JsonClient;
 
 import static io.refcache.access.GuardedCatalog.assertDenied;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refcache.testing.JsonClient;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The rules on Refcache's own routes. An admin asks first, so that each answer is in the cache. */
 abstract class ExtensionCases {
   private final GuardedCatalog catalog;
@@ -21,7 +23,16 @@ abstract class ExtensionCases {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/changes?ref=hidden", "/changes?follow=true&ref=hidden", "/diff?to=hidden", "/diff?from=hidden&to=main", "/refs?base=hidden", "/resolve?revision=hidden", "/children?revision=hidden"})
+  @ValueSource(
+      strings = {
+        "/changes?ref=hidden",
+        "/changes?follow=true&ref=hidden",
+        "/diff?to=hidden",
+        "/diff?from=hidden&to=main",
+        "/refs?base=hidden",
+        "/resolve?revision=hidden",
+        "/children?revision=hidden"
+      })
   void aHiddenRefIsDenied(String path) {
     admin.get(path.replace("follow=true&", "")).ok();
 
@@ -33,19 +44,32 @@ abstract class ExtensionCases {
   void listingsLeaveOutHiddenRefsAndKeys() {
     for (String path : List.of("/changes", "/children", "/diff?from=main~1&to=main")) {
       assertThat(admin.get(path).ok().body()).contains("people");
-      assertThat(reader.get(path).ok().body()).contains("sales").doesNotContain("people", "hidden", "plans");
+      assertThat(reader.get(path).ok().body())
+          .contains("sales")
+          .doesNotContain("people", "hidden", "plans");
     }
     assertThat(reader.get("/changes?key=people").ok().json().path("changes")).isEmpty();
-    assertThat(reader.get("/changes?caller=ada").ok().json().findValuesAsText("caller")).containsOnly("ada");
+    assertThat(reader.get("/changes?caller=ada").ok().json().findValuesAsText("caller"))
+        .containsOnly("ada");
     assertThat(reader.get("/refs").ok().json().findValuesAsText("name")).containsExactly("main");
   }
 
   @Test
   void aReaderMayRehearseARevertButNotMakeItNorRestoreARef() {
-    assertThat(reader.post("/revert", Map.of("branch", "main", "hash", catalog.main, "dryRun", true)).ok().body()).contains("orders").doesNotContain("people");
+    assertThat(
+            reader
+                .post("/revert", Map.of("branch", "main", "hash", catalog.main, "dryRun", true))
+                .ok()
+                .body())
+        .contains("orders")
+        .doesNotContain("people");
 
-    assertDenied(reader.post("/revert", Map.of("branch", "main", "hash", catalog.main)), "COMMIT_CHANGE_AGAINST_REFERENCE on reference 'main'");
-    assertDenied(reader.post("/refs/restore", Map.of("name", "hidden")), "VIEW_REFERENCE on reference 'hidden'");
+    assertDenied(
+        reader.post("/revert", Map.of("branch", "main", "hash", catalog.main)),
+        "COMMIT_CHANGE_AGAINST_REFERENCE on reference 'main'");
+    assertDenied(
+        reader.post("/refs/restore", Map.of("name", "hidden")),
+        "VIEW_REFERENCE on reference 'hidden'");
     assertThat(catalog.admin().head("main")).isEqualTo(catalog.main);
   }
 
@@ -53,12 +77,15 @@ abstract class ExtensionCases {
   void onlyTheBrowsersOwnFilesNeedNoToken() {
     var stranger = new JsonClient(catalog.node.url());
 
-    assertThat(stranger.get("/ui/").ok().header("Content-Security-Policy").orElseThrow()).contains("default-src 'none'", "connect-src 'self' " + catalog.issuer.url() + ";");
-    assertThat(stranger.get("/ui/settings.json").ok().text("/signIn/issuer")).isEqualTo(catalog.issuer.url());
+    assertThat(stranger.get("/ui/").ok().header("Content-Security-Policy").orElseThrow())
+        .contains("default-src 'none'", "connect-src 'self' " + catalog.issuer.url() + ";");
+    assertThat(stranger.get("/ui/settings.json").ok().text("/signIn/issuer"))
+        .isEqualTo(catalog.issuer.url());
     assertThat(stranger.get("/ui/../api/v2/trees").status()).isEqualTo(401);
   }
 
   private JsonClient client(String name, String role) {
-    return new JsonClient(catalog.node.url() + "/api").withHeader("Authorization", "Bearer " + catalog.issuer.token(name, role));
+    return new JsonClient(catalog.node.url() + "/api")
+        .withHeader("Authorization", "Bearer " + catalog.issuer.token(name, role));
   }
 }

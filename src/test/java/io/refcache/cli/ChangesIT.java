@@ -199,13 +199,18 @@ class ChangesIT {
   }
 
   @Test
- void aNodeWithoutTheBrowserStillRefusesOtherSites() {
-  assertThat(new JsonClient(one.url()).get("/ui/").status()).isEqualTo(200);
-  assertThat(new JsonClient(two.url()).get("/ui/").status()).isEqualTo(404);
-  assertThat(two.api().withHeader("Origin", "http://other.example").createBranch("forged", JsonClient.EMPTY).status()).isEqualTo(403);
- }
+  void aNodeWithoutTheBrowserStillRefusesOtherSites() {
+    assertThat(new JsonClient(one.url()).get("/ui/").status()).isEqualTo(200);
+    assertThat(new JsonClient(two.url()).get("/ui/").status()).isEqualTo(404);
+    assertThat(
+            two.api()
+                .withHeader("Origin", "http://other.example")
+                .createBranch("forged", JsonClient.EMPTY)
+                .status())
+        .isEqualTo(403);
+  }
 
- /** The cursor after all changes so far. */
+  /** The cursor after all changes so far. */
   private static String now() {
     Reply page = changes(one, "type=import").ok();
     assertThat(page.json().path("hasMore").asBoolean()).isFalse();

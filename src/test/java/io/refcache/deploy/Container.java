@@ -1,5 +1,6 @@
 package io.refcache.deploy;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,10 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.testing.JsonClient;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A node that runs from the image, at a loopback address of its own. */
@@ -36,48 +35,17 @@ record Container(Command command, String address, int port, int managementPort)
   /** Does the kubelet's part: sets the pod's variables and mounts its volumes. */
   static Sandbox prepare(
       Sandbox sandbox, Release release, JsonNode pod, Map<String, Map<String, String>> secrets) {
-    JsonNode container = pod.requiredAt("/spec/containers/0");
-    var variables = new HashMap<String, String>();
-    for (JsonNode variable : container.path("env")) {
-      variables.put(variable.get("name").asText(), value(variable, container, secrets, variables));
-    }
-    variables.forEach(sandbox::variable);
-    for (JsonNode mount : container.path("volumeMounts")) {
-      String path = mount.get("mountPath").asText();
-      JsonNode volume = named(pod.at("/spec/volumes"), "/name", mount.get("name"));
-      if (volume.has("emptyDir")) {
-        sandbox.writable(path);
-      } else if (volume.has("secret")) {
-        secrets
-            .get(volume.at("/secret/secretName").asText())
-            .forEach((key, content) -> sandbox.file(path + "/" + key, content));
-      } else {
-        named(release.all("ConfigMap"), "/metadata/name", volume.at("/configMap/name"))
-            .get("data")
-            .forEachEntry((key, content) -> sandbox.file(path + "/" + key, content.asText()));
-      }
-    }
-    return sandbox;
+    return new PodSetup(
+            pod,
+            (kind, name) -> kind.equals("secret") ? secrets.get(name) : configMap(release, name))
+        .prepare(sandbox);
   }
 
-  private static String value(
-      JsonNode variable,
-      JsonNode container,
-      Map<String, Map<String, String>> secrets,
-      Map<String, String> earlier) {
-    JsonNode secret = variable.at("/valueFrom/secretKeyRef");
-    JsonNode resource = variable.at("/valueFrom/resourceFieldRef/resource");
-    if (!secret.isMissingNode()) {
-      return secrets.get(secret.get("name").asText()).get(secret.get("key").asText());
-    } else if (!resource.isMissingNode()) {
-      String amount = container.at("/resources/" + resource.asText().replace('.', '/')).asText();
-      assertThat(amount).matches("\\d+[MG]i");
-      return ""
-          + (Long.parseLong(amount.replaceAll("\\D", "")) << (amount.endsWith("Gi") ? 30 : 20));
-    }
-    return Pattern.compile("\\$\\((\\w+)\\)")
-        .matcher(variable.get("value").asText())
-        .replaceAll(reference -> earlier.get(reference.group(1)));
+  private static Map<String, String> configMap(Release release, String name) {
+    return release.all("ConfigMap").stream()
+        .filter(each -> each.at("/metadata/name").asText().equals(name))
+        .flatMap(each -> each.get("data").propertyStream())
+        .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));
   }
 
   JsonClient api() {
@@ -133,14 +101,5 @@ record Container(Command command, String address, int port, int managementPort)
   @Override
   public void close() {
     command.close();
-  }
-
-  private static JsonNode named(Iterable<JsonNode> candidates, String pointer, JsonNode name) {
-    for (JsonNode candidate : candidates) {
-      if (candidate.at(pointer).equals(name)) {
-        return candidate;
-      }
-    }
-    throw new AssertionError("Nothing is called " + name);
   }
 }

@@ -3,6 +3,7 @@ package io.refcache.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Programs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,10 +45,16 @@ final class Sandbox {
 
   /** Follows docker/Dockerfile, and fails on an instruction whose effect it cannot reproduce. */
   static Sandbox ofImage(StubDns dns) {
+    return ofImage(dns, Path.of(""), "docker/Dockerfile");
+  }
+
+  /** The same for the last stage of a Dockerfile in a checkout, which must have been built. */
+  static Sandbox ofImage(StubDns dns, Path checkout, String dockerfile) {
     var sandbox = new Sandbox(dns);
     Path directory = Path.of("/");
+    String text = Command.read(checkout.resolve(dockerfile));
     for (String line :
-        Command.read(Path.of("docker/Dockerfile")).replace("\\\n", "").lines().toList()) {
+        text.substring(text.lastIndexOf("\nFROM")).replace("\\\n", "").lines().toList()) {
       List<String> words = List.of(line.split(" +"));
       switch (words.get(0)) {
         case "", "#", "ARG", "FROM", "LABEL", "EXPOSE" -> {}
@@ -59,7 +66,13 @@ final class Sandbox {
         }
         case "COPY" -> {
           Path target = directory.resolve(words.get(words.size() - 1));
-          words.subList(1, words.size() - 1).forEach(source -> sandbox.copy(source, target));
+          if (words.get(1).equals("--from=helm")) {
+            sandbox.folder(target.resolve("helm").normalize().toString(), Programs.require("helm"));
+          } else {
+            words
+                .subList(1, words.size() - 1)
+                .forEach(source -> sandbox.copy(checkout, source, target));
+          }
         }
         case "ENV" -> {
           String[] variable = words.get(1).split("=", 2);
@@ -92,6 +105,16 @@ final class Sandbox {
     return this;
   }
 
+  Sandbox folder(String path, Path source) {
+    options.addAll(List.of("--ro-bind", source.toString(), path));
+    return this;
+  }
+
+  Sandbox writable(String path, Path source) {
+    options.addAll(List.of("--bind", source.toString(), path));
+    return this;
+  }
+
   /** Runs the entry point, if there is one, followed by {@code arguments}. */
   Command start(List<String> arguments) {
     var line = new ArrayList<>(options);
@@ -101,10 +124,13 @@ final class Sandbox {
     return Command.start(environment, "bwrap", line);
   }
 
-  private void copy(String source, Path target) {
+  private void copy(Path checkout, String source, Path target) {
     Path from =
-        Path.of(
-            source.replace("target/quarkus-app", NodeProcess.packagedJar().getParent().toString()));
+        checkout.equals(Path.of(""))
+            ? Path.of(
+                source.replace(
+                    "target/quarkus-app", NodeProcess.packagedJar().getParent().toString()))
+            : checkout.resolve(source);
     Path to = source.endsWith("/") ? target : target.resolve(from.getFileName());
     options.addAll(
         List.of("--ro-bind", from.toAbsolutePath().toString(), to.normalize().toString()));

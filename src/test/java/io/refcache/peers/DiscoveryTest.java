@@ -65,7 +65,9 @@ class DiscoveryTest {
     var meters = new SimpleMeterRegistry();
     var health = new PeerHealth(meters, Duration.ofMinutes(1));
     try (var node = new TestNode(database, PORT, port, tokens, "new,old");
-        var client = new PeerClient(settings, new Tokens(List.of("old")), Duration.ofSeconds(10))) {
+        var client =
+            new PeerClient(
+                settings, new Tokens(List.of("old"), () -> "unused"), Duration.ofSeconds(10))) {
       var id = node.node().cluster().membership().node();
       var discovery = new Discovery(id, settings, resolver, client, health);
 

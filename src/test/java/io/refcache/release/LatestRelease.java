@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import org.opentest4j.TestAbortedException;
 
 /** The files of the release that {@code .ci/build-release} names and builds. */
-final class LatestRelease {
+public final class LatestRelease {
   private static final int NO_HISTORY = 3;
 
   private static Finished build;
@@ -18,7 +18,7 @@ final class LatestRelease {
   }
 
   /** Without the git history the test is skipped or, with CI=true, fails. */
-  static synchronized Path file(String name) {
+  public static synchronized Path file(String name) {
     if (build == null) {
       build = Finished.run("sh", ".ci/build-release");
     }

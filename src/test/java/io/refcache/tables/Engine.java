@@ -1,6 +1,4 @@
 package io.refcache.tables;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.io.OutputFileFactory;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -19,6 +17,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
@@ -46,6 +45,7 @@ import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ContentFileUtil;
@@ -162,7 +162,10 @@ public final class Engine {
               .map(row -> row.getField(POSITION))
               .collect(toSet());
       left.remove(gone.getField(POSITION));
-      var vectors = new BaseDVFileWriter(OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PUFFIN).build(), path -> null);
+      var vectors =
+          new BaseDVFileWriter(
+              OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PUFFIN).build(),
+              path -> null);
       try (vectors) {
         LongStream.range(0, task.file().recordCount())
             .filter(at -> !left.contains(at))

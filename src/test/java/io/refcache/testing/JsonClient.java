@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLContext;
 
 /**
  * A small, immutable client for the Nessie API. Any status is a {@link Reply}; no answer is an
@@ -31,6 +32,7 @@ public final class JsonClient {
           .proxy(HttpClient.Builder.NO_PROXY)
           .build();
 
+  private final HttpClient http;
   private final String base;
   private final Duration timeout;
   private final Map<String, String> headers;
@@ -38,25 +40,44 @@ public final class JsonClient {
   /** A client for paths under {@code base}, such as {@code http://127.0.0.1:19120/api/v2}. */
   public JsonClient(String base) {
     this(
+        HTTP,
         base,
         Duration.ofSeconds(30),
         Map.of("Content-Type", "application/json", "Nessie-Client-Spec", "2"));
   }
 
-  private JsonClient(String base, Duration timeout, Map<String, String> headers) {
+  private JsonClient(HttpClient http, String base, Duration timeout, Map<String, String> headers) {
+    this.http = http;
     this.base = base;
     this.timeout = timeout;
     this.headers = headers;
   }
 
   public JsonClient withTimeout(Duration otherTimeout) {
-    return new JsonClient(base, otherTimeout, headers);
+    return new JsonClient(http, base, otherTimeout, headers);
+  }
+
+  public JsonClient at(String otherBase) {
+    return new JsonClient(http, otherBase, timeout, headers);
+  }
+
+  /** With connections of its own, so its first request makes a handshake. */
+  public JsonClient withTls(SSLContext tls) {
+    return new JsonClient(
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .sslContext(tls)
+            .build(),
+        base,
+        timeout,
+        headers);
   }
 
   public JsonClient withHeader(String name, String value) {
     var more = new HashMap<>(headers);
     more.put(name, value);
-    return new JsonClient(base, timeout, more);
+    return new JsonClient(http, base, timeout, more);
   }
 
   /** Sends a body that is null, a string to send as it is, or a value to write as JSON. */
@@ -72,7 +93,7 @@ public final class JsonClient {
               .timeout(timeout)
               .method(method, publisher);
       headers.forEach(request::header);
-      var response = HTTP.send(request.build(), BodyHandlers.ofString());
+      var response = http.send(request.build(), BodyHandlers.ofString());
       return new Reply(response.statusCode(), response.headers(), response.body());
     } catch (IOException e) {
       throw new UncheckedIOException(method + " " + base + path, e);

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLContext;
 
 /**
  * The packaged service as a real process on free loopback ports. Its ports, folder and log stay the
@@ -46,6 +47,7 @@ public final class NodeProcess implements AutoCloseable {
   private final List<String> jvmOptions = new ArrayList<>(QUICK_START);
   private Path jar = packagedJar();
   private volatile Process process;
+  private JsonClient management = new JsonClient("http://127.0.0.1:" + managementPort);
 
   /** A node, not yet started, that is given no database. */
   public NodeProcess() {
@@ -222,7 +224,13 @@ public final class NodeProcess implements AutoCloseable {
   }
 
   public JsonClient management() {
-    return new JsonClient("http://127.0.0.1:" + managementPort);
+    return management;
+  }
+
+  /** For a node whose management port has a certificate. */
+  public NodeProcess managedOver(SSLContext tls) {
+    management = new JsonClient("https://127.0.0.1:" + managementPort).withTls(tls);
+    return this;
   }
 
   /**

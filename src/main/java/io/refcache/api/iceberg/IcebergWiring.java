@@ -8,6 +8,7 @@ import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.shared.SharedTier;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.repository.Repository;
+import io.refcache.settings.Reloader;
 import io.refcache.settings.Settings;
 import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
@@ -23,6 +24,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Mounts the protocol. Its parts are built at the first request, so a node that gets none pays
@@ -43,6 +45,21 @@ final class IcebergWiring {
                 routing.next();
               }
             });
+  }
+
+  void renewCredentials(
+      @Observes NodeStarted started,
+      Reloader reloader,
+      Settings first,
+      Provider<Warehouses> warehouses) {
+    // Nothing is built until some credential changes.
+    var changed = new AtomicBoolean();
+    reloader.register(
+        Reloader.Kind.STORAGE_CREDENTIALS,
+        renewed -> {
+          changed.compareAndSet(false, !renewed.catalog().equals(first.catalog()));
+          return changed.get() && warehouses.get().renew(renewed.catalog());
+        });
   }
 
   @Produces

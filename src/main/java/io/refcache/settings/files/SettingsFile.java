@@ -22,6 +22,8 @@ public final class SettingsFile {
   /** A setting as written, with its profile if it has one. */
   public record Entry(String name, String value, int line) {}
 
+  private static final String NO_TEXT =
+      "is UTF-16, as PowerShell's > writes, or no text; save the file as UTF-8";
   private static final String PREFIX = "(?i:nessie|refcache|quarkus)";
   private static final String OURS = "(?:%[^.\\s]+\\.|_[^_\\s]+_)?" + PREFIX + "[._]";
 
@@ -72,6 +74,15 @@ public final class SettingsFile {
     return new SettingsFile(name, true).read(content, exported);
   }
 
+  static SettingsFile ofOneValue(String name, String setting, String value) {
+    var file = new SettingsFile(name, true);
+    file.entries.add(new Entry(setting, value, 1));
+    if (value.indexOf(0) >= 0) {
+      file.problem(1, NO_TEXT);
+    }
+    return file;
+  }
+
   /** In the order of the file, with each one that is given twice. */
   public List<Entry> entries() {
     return entries;
@@ -112,7 +123,7 @@ public final class SettingsFile {
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).indexOf(0) >= 0) {
         if (!variables || mentionsASetting(content)) {
-          problem(i + 1, "is UTF-16, as PowerShell's > writes, or no text; save the file as UTF-8");
+          problem(i + 1, NO_TEXT);
         }
         return this;
       }

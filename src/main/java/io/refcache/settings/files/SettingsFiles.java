@@ -2,6 +2,8 @@ package io.refcache.settings.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.common.collect.Sets;
+import com.google.common.hash.HashCode;
 import io.smallrye.config.AbstractLocationConfigSourceLoader;
 import io.smallrye.config.ConfigSourceFactory;
 import io.smallrye.config.SmallRyeConfig;
@@ -10,14 +12,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URL;
+import java.net.URLConnection;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,12 +40,14 @@ public final class SettingsFiles {
   private static final Path NESSIES_FILE = Path.of("/deployments/config/application.properties");
   private static final int DOT_ENV_ORDINAL = 295;
   private static final int PROPERTIES_ORDINAL = 260;
+  private static final int URL_TIMEOUT_MILLIS = 30_000;
   private static final Pattern OF_A_PROFILE = Pattern.compile("application-([^.]+)\\.properties");
   private static final String LIKELY_ENDING = "(\\.(properties|ya?ml|txt|conf|ini|toml|json))+\\s*";
 
   private final Path folder;
   private final Set<String> exported;
   private final Set<Path> read = new HashSet<>();
+  private final Map<Path, HashCode> digests = new HashMap<>();
   private final List<ConfigSource> sources = new ArrayList<>();
   private final Set<String> problems = new LinkedHashSet<>();
 
@@ -61,6 +68,7 @@ public final class SettingsFiles {
       others.withSources(new Loader(true).load(dotEnv.toUri().toString(), DOT_ENV_ORDINAL));
     }
     others.withSources(new Loader(false).load(main.toUri().toString(), PROPERTIES_ORDINAL));
+    others.withSources(readSecrets());
     ConfigSourceFactory located = context -> locate(context.getValue(LOCATIONS));
     SmallRyeConfig config = others.withSources(located).build();
 
@@ -107,6 +115,43 @@ public final class SettingsFiles {
 
   public Collection<String> problems() {
     return problems;
+  }
+
+  /** The local files as they were read. */
+  public Contents contents() {
+    return new Contents(digests);
+  }
+
+  /** The same files as they are now, with any new secret. */
+  public Contents contentsNow() {
+    try {
+      return Contents.of(Sets.union(digests.keySet(), Set.copyOf(SecretsFolder.files(folder))));
+    } catch (IOException e) {
+      return Contents.of(digests.keySet());
+    }
+  }
+
+  private List<ConfigSource> readSecrets() {
+    List<ConfigSource> secrets = new ArrayList<>();
+    Path reading = folder.resolve(SecretsFolder.NAME);
+    try {
+      for (Path file : SecretsFolder.files(folder)) {
+        reading = file;
+        FileSource source = SecretsFolder.source(file, readNoting(file));
+        problems.addAll(source.file().problems());
+        secrets.add(source);
+      }
+    } catch (IOException e) {
+      cannotRead(reading, e);
+    }
+    sources.addAll(secrets);
+    return secrets;
+  }
+
+  private byte[] readNoting(Path file) throws IOException {
+    byte[] content = Files.readAllBytes(file);
+    digests.put(file, Contents.digest(content));
+    return content;
   }
 
   private List<ConfigSource> locate(ConfigValue locations) {
@@ -236,7 +281,7 @@ public final class SettingsFiles {
         Path path = Path.of(URI.create(url.toString())).normalize();
         name = nameOf(path);
         try {
-          content = Files.readAllBytes(path);
+          content = readNoting(path);
         } catch (IOException e) {
           if (!Files.exists(path, NOFOLLOW_LINKS)) {
             throw e;
@@ -245,7 +290,10 @@ public final class SettingsFiles {
         }
         read.add(path);
       } else {
-        try (InputStream in = url.openStream()) {
+        URLConnection connection = url.openConnection();
+        connection.setConnectTimeout(URL_TIMEOUT_MILLIS);
+        connection.setReadTimeout(URL_TIMEOUT_MILLIS);
+        try (InputStream in = connection.getInputStream()) {
           content = in.readAllBytes();
         }
       }

@@ -1,5 +1,7 @@
 package io.refcache.store.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
@@ -9,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
 import org.postgresql.jdbc.PgConnection;
 import org.postgresql.util.PSQLState;
 
@@ -117,6 +120,19 @@ public final class ConnectionPool implements AutoCloseable {
     } catch (SQLException e) {
       throw new IllegalStateException("Cannot set up connections to " + this, e);
     }
+  }
+
+  /** Logs in once, as this pool would with other credentials, under the driver's names for them. */
+  public void tryLogin(Map<String, String> credentials) throws SQLException {
+    var template =
+        source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
+    var properties = new Properties();
+    properties.putAll(template.jdbcProperties());
+    if (template.principal() != null) {
+      properties.put("user", template.principal().getName());
+    }
+    properties.putAll(credentials);
+    requireNonNull(new org.postgresql.Driver().connect(template.jdbcUrl(), properties)).close();
   }
 
   Connection connect() throws SQLException {

@@ -247,10 +247,15 @@ public final class Database implements AutoCloseable {
   private void failed(SQLException e) {
     if (SqlErrors.isStale(e) && !(e instanceof NoConnectionException)) {
       // A restart or failover spoils all pooled connections alike.
-      pool.source().flush(AgroalDataSource.FlushMode.GRACEFUL);
+      reconnect();
     }
     health.failed(e);
     LOG.warn(String.valueOf(e.getSQLState()), "A database call failed: " + SqlErrors.detail(e));
+  }
+
+  /** Replaces every connection, each when its work is done. */
+  public void reconnect() {
+    pool.source().flush(AgroalDataSource.FlushMode.GRACEFUL);
   }
 
   /** Puts the schema in. {@code sql} must be one of a fixed set of texts. */

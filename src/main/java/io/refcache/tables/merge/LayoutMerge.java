@@ -165,7 +165,12 @@ final class LayoutMerge {
       String value =
           name.startsWith("nessie.")
               ? present
-              : threeWay(Optional.ofNullable(base.properties().get(name)), Optional.ofNullable(giver.properties().get(name)), Optional.ofNullable(present), "the property '" + name + "'").orElse(null);
+              : threeWay(
+                      Optional.ofNullable(base.properties().get(name)),
+                      Optional.ofNullable(giver.properties().get(name)),
+                      Optional.ofNullable(present),
+                      "the property '" + name + "'")
+                  .orElse(null);
       if (value == null && present != null) {
         next.removeProperties(Set.of(name));
       } else if (value != null && !value.equals(present)) {

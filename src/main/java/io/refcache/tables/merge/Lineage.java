@@ -105,7 +105,8 @@ final class Lineage {
       }
     }
     Snapshot oldest = Iterables.getLast(ancestors, null);
-    return (oldest == null || oldest.parentId() == null) ? side.snapshots().size() > ancestors.size()
+    return (oldest == null || oldest.parentId() == null)
+        ? side.snapshots().size() > ancestors.size()
         : base.snapshot(oldest.parentId()) == null;
   }
 

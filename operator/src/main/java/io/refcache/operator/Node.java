@@ -1,0 +1,138 @@
+package io.refcache.operator;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Strings;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A pod of a cluster, and what it says of itself. */
+record Node(Pod pod, Health health) {
+  /**
+   * The data of a node's readiness check. Fields that a release lacks are empty.
+   *
+   * @param silence why there is no answer; empty if there is one
+   */
+  record Health(
+      String silence,
+      boolean up,
+      boolean caching,
+      String reason,
+      String databaseProblem,
+      String peers,
+      String reloadRefused,
+      String peerTokens) {
+    static Health silent(String why) {
+      return new Health(why, false, false, "", "", "", "", "");
+    }
+
+    static Health parse(JsonNode answer) {
+      JsonNode data =
+          answer
+              .path("checks")
+              .valueStream()
+              .filter(check -> check.path("name").asText().equals("cache"))
+              .findAny()
+              .orElseThrow()
+              .path("data");
+      return new Health(
+          "",
+          answer.path("status").asText().equals("UP"),
+          data.path("caching").asBoolean(),
+          data.path("reason").asText(),
+          data.path("databaseProblem").asText(),
+          data.path("peers").asText().replace("no problem", ""),
+          data.path("reloadRefused").asText(),
+          data.path("peerTokens").asText());
+    }
+
+    /** A node that is stopping gives the same reason, but is not up. */
+    boolean cacheIsOff() {
+      return up && reason.startsWith("the ref cache is off");
+    }
+  }
+
+  String name() {
+    return pod.getMetadata().getName();
+  }
+
+  boolean isLeaving() {
+    return pod.isMarkedForDeletion();
+  }
+
+  boolean isReady() {
+    return !isLeaving() && has("Ready");
+  }
+
+  boolean has(String condition) {
+    return pod.getStatus().getConditions().stream()
+        .anyMatch(each -> each.getType().equals(condition) && each.getStatus().equals("True"));
+  }
+
+  /** Equal for pods of one template. */
+  String revision() {
+    return pod.getMetadata().getLabels().getOrDefault("pod-template-hash", "");
+  }
+
+  String imageTag() {
+    return pod.getSpec()
+        .getContainers()
+        .get(0)
+        .getImage()
+        .replaceFirst("@.*", "")
+        .replaceFirst(".*:", "");
+  }
+
+  /** For people: why it does not cache. */
+  String trouble() {
+    if (!health.silence().isEmpty()) {
+      return name() + ": " + whyNotRunning().orElse(health.silence());
+    }
+    return name()
+        + ": "
+        + Stream.of(
+                health.databaseProblem().isEmpty() ? health.reason() : health.databaseProblem(),
+                health.peers())
+            .filter(part -> !part.isEmpty())
+            .collect(joining("; "));
+  }
+
+  /** A node that gives up at its start says why in its last lines, which Kubernetes keeps. */
+  Optional<String> whyNotRunning() {
+    for (ContainerStatus container : pod.getStatus().getContainerStatuses()) {
+      var waiting = container.getState().getWaiting();
+      Optional<String> lastWords = lastWords(container);
+      if (container.getState().getRunning() == null && lastWords.isPresent()) {
+        return lastWords;
+      } else if (waiting != null && waiting.getMessage() != null) {
+        return Optional.of(waiting.getReason() + ": " + waiting.getMessage());
+      }
+    }
+    return pod.getStatus().getConditions().stream()
+        .filter(each -> each.getType().equals("PodScheduled") && each.getMessage() != null)
+        .map(PodCondition::getMessage)
+        .findAny();
+  }
+
+  static Optional<String> lastWords(ContainerStatus container) {
+    return Stream.of(container.getState(), container.getLastState())
+        .filter(Objects::nonNull)
+        .map(state -> state.getTerminated())
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(
+            end -> {
+              String log = Strings.nullToEmpty(end.getMessage()).strip();
+              return "ended with status %d (%s): %s"
+                  .formatted(
+                      end.getExitCode(),
+                      end.getReason(),
+                      log.substring(Math.max(0, log.length() - 400)));
+            });
+  }
+}

@@ -1,0 +1,48 @@
+package io.refcache.settings.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The folder {@code secrets.d}, as a mounted Secret fills it: each file's name is a setting's or a
+ * variable's, and its content is the value.
+ */
+final class SecretsFolder {
+  static final String NAME = "secrets.d";
+
+  /** Above variables, which cannot be renewed, and below {@code -D}. */
+  private static final int ORDINAL = 310;
+
+  private SecretsFolder() {}
+
+  /** Without hidden files, among which Kubernetes keeps its own, and editors' backups. */
+  static List<Path> files(Path workingDirectory) throws IOException {
+    Path folder = workingDirectory.resolve(NAME);
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(Files::isRegularFile)
+          .filter(file -> !file.getFileName().toString().matches("[.].*|.*~"))
+          .sorted()
+          .toList();
+    }
+  }
+
+  static FileSource source(Path file, byte[] content) {
+    String name = file.getFileName().toString();
+    // Editors add a line end, and some a byte-order mark.
+    String value =
+        CharMatcher.anyOf("\r\n")
+            .trimTrailingFrom(new String(content, UTF_8).replaceFirst("^\uFEFF", ""));
+    return new FileSource.OfVariables(
+        SettingsFile.ofOneValue(NAME + "/" + name, name, value), ORDINAL);
+  }
+}
