@@ -80,6 +80,14 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} holds {{ $value }} usage counts that it could not write."
 
+      - alert: RefcacheReloadRefused
+        expr: refcache_reload_refused{job="refcache"} == 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} refuses its new {{ $labels.kind }}, and could not start with them."
+
       # Only nodes with Redis have this metric.
       - alert: RefcacheRedisDown
         expr: avg_over_time(refcache_redis_up{job="refcache"}[5m]) < 0.8

@@ -140,6 +140,20 @@ tests:
             exp_annotations:
               summary: a holds 70 usage counts that it could not write.
 
+  - name: a value that stays refused, but not a password that is about to work
+    interval: 1m
+    input_series:
+      - {series: 'refcache_reload_refused{job="refcache",instance="a",kind="rules"}', values: 0 1x20}
+      - {series: 'refcache_reload_refused{job="refcache",instance="a",kind="database_credentials"}', values: 0 1x3 0x20}
+    alert_rule_test:
+      - {alertname: RefcacheReloadRefused, eval_time: 4m}
+      - alertname: RefcacheReloadRefused
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, kind: rules, severity: warning}
+            exp_annotations:
+              summary: a refuses its new rules, and could not start with them.
+
   - name: Redis that stays away, but not a failover
     interval: 1m
     input_series:

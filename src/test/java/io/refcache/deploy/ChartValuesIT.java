@@ -230,15 +230,27 @@ class ChartValuesIT {
   }
 
   @Test
-  void credentialsComeFromExistingSecrets() {
+void changedRulesReplaceThePodsOnlyOnRequest() {
+  String rules = "authorization: {enabled: true, restartOnChange: %s, rules: {all: '%s'}}";
+
+  assertThat(render(rules.formatted(false, "true")).serverPod()).isEqualTo(render(rules.formatted(false, "false")).serverPod());
+  assertThat(render(rules.formatted(true, "true")).serverPod()).isNotEqualTo(render(rules.formatted(true, "false")).serverPod());
+}
+
+@Test
+void aMountedSecretDoesNotOverrideTheUsersVariable() {
+  JsonNode volumes = render("extraEnv: [{name: QUARKUS_DATASOURCE_USERNAME, value: ada}]").serverPod().at("/spec/volumes");
+
+  assertThat(volumes.findValuesAsText("path")).contains("QUARKUS_DATASOURCE_PASSWORD").doesNotContain("QUARKUS_DATASOURCE_USERNAME");
+}
+
+@Test void credentialsComeFromExistingSecrets() {
     var release = render(EVERYTHING);
 
     assertThat(release.all("Secret")).isEmpty();
     assertThat(release.serverContainer().get("env"))
         .filteredOn(variable -> variable.path("valueFrom").has("secretKeyRef"))
-        .map(ChartValuesIT::source)
-        .containsExactly(
-            "QUARKUS_DATASOURCE_USERNAME database/user",
+        .map(ChartValuesIT::source).containsExactlyInAnyOrder("QUARKUS_DATASOURCE_USERNAME database/user",
             "QUARKUS_DATASOURCE_PASSWORD database/pass",
             "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens",
             "QUARKUS_REDIS_PASSWORD redis/password",

@@ -127,12 +127,10 @@ public final class Browser implements AutoCloseable {
 
   /** Clicks the link, button or option with this text, in the open dialog if there is one. */
   public void click(String text) {
-    String within =
-        run("return !!document.querySelector('dialog[open]')").asBoolean() ? "//dialog" : "";
+    
     act(
         "xpath",
-        within
-            + "//*[self::a or self::button or self::label or self::option[not(@value = '')]][normalize-space() = '"
+        "//*[ancestor::dialog or not(//dialog)][self::a or self::button or self::label or self::option[not(@value = '')]][normalize-space() = '"
             + text
             + "' and not(@disabled)]",
         "/click",

@@ -142,6 +142,7 @@ class BrowserIT {
     browser.click("Cancel");
     open(browser.run("return location.hash.slice(2)").asText());
     browser.click("Merge");
+    browser.expect("dialog[open]", "Merge");
     browser.click("Merge");
     browser.expect("#verdict", "prod has all of this.");
 
@@ -161,6 +162,7 @@ class BrowserIT {
     browser.expect("#diff", "+45 −0 rows");
     shoot("commit");
     browser.click("Revert");
+    browser.expect("dialog[open]", "Revert");
     browser.click("Revert");
     browser.expect("#history li:first-child", "Revert");
     assertThat(table("prod", "orders").currentSnapshot().summary())
@@ -192,12 +194,14 @@ class BrowserIT {
     browser.expect("main", "There are none");
     browser.click("Deleted");
     browser.click("Restore");
+    browser.expect("dialog[open]", "Restore");
     browser.click("Restore");
     browser.expect("#refs", "team/x", "1 ahead");
 
     branch("locked");
     open("branches?q=locked");
     browser.click("Delete");
+    browser.expect("dialog[open]", "Delete");
     browser.click("Delete");
     browser.expect("dialog", "You may not do this.", "DELETE_REFERENCE");
     open("branches");
