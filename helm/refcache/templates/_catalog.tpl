@@ -5,7 +5,7 @@ A setting refers to its variable, so that no secret is in the ConfigMap.
 {{- define "refcache.catalog" -}}
 {{- $out := . -}}
 {{- $root := "nessie.catalog." -}}
-{{- $catalog := eq (toString .catalog.enabled) "false" | ternary dict .catalog -}}
+{{- $catalog := eq (toString (.catalog).enabled) "false" | ternary dict (.catalog | default dict) -}}
 {{- with $catalog.iceberg -}}
   {{- $_ := set $out.settings (print $root "default-warehouse") .defaultWarehouse -}}
   {{- include "refcache.clientConfig" (list $out.settings $root .) -}}
@@ -50,7 +50,8 @@ A setting refers to its variable, so that no secret is in the ConfigMap.
     {{- range $field, $key := omit ($value | default dict) "name" "expiresAt" -}}
       {{- if not $value.name }}{{ break }}{{ end -}}
       {{- $setting := print $prefix (get $parts $field) -}}
-      {{- $variable := printf "STORAGE_SECRET_%d" (len $out.variables) -}}
+      {{- /* Not numbered: old pods read the new ConfigMap, and would take another bucket's key. */ -}}
+      {{- $variable := printf "%s/%s" $value.name $key | sha256sum | trunc 12 | upper | print "STORAGE_SECRET_" -}}
       {{- $_ := set $out.variables $variable (dict "name" $value.name "key" $key) -}}
       {{- $_ = set $out.settings $setting (printf "${%s}" $variable) -}}
     {{- end -}}

@@ -30,7 +30,7 @@ securityContext:
 - name: tmp
   emptyDir:
     sizeLimit: {{ last . | quote }}
-- name: secrets
+- name: refcache-secrets-d
   projected:
     sources:
       {{- range include "refcache.renewableSecrets" $root | fromYaml }}
@@ -91,7 +91,7 @@ volumeMounts:
     readOnly: true
   - name: tmp
     mountPath: /tmp
-  - name: secrets
+  - name: refcache-secrets-d
     mountPath: /opt/refcache/secrets.d
     readOnly: true
   {{- range $port, $tls := .Values.tls }}

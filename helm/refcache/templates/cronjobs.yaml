@@ -15,7 +15,7 @@ spec:
         {{- include "refcache.labels" (list . $name) | nindent 8 }}
     spec:
       backoffLimit: 2
-      activeDeadlineSeconds: {{ int $values.activeDeadlineSeconds }}
+      activeDeadlineSeconds: {{ $values.activeDeadlineSeconds | default 21600 | int }}
       template:
         metadata:
           labels:

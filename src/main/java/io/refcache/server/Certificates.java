@@ -91,10 +91,12 @@ final class Certificates {
             var authorities =
                 new PemTrustOptions().addCertValue(Buffer.buffer(Files.readAllBytes(trusted)));
             CertificateChecks.requirePeersAccept(vertx, chains, authorities, peers.serverName());
-            // A node that is yet to start will read the file itself.
-            if (starter.node().isPresent()) {
-              starter.node().get().cluster().trust(authorities);
-            }
+            starter
+                .node()
+                .orElseThrow(
+                    () -> new IllegalStateException("the node is waiting for its database"))
+                .cluster()
+                .trust(authorities);
           }
           if (options != null) {
             install(config.port(), options);

@@ -45,14 +45,17 @@ public record WarehouseSettings(
     return options.containsKey(option) ? Parsers.flag(options.get(option)) : unset;
   }
 
-  /** Whether the two lead to one place in one way, whatever their keys are. */
-  public boolean isSameButForCredentials(WarehouseSettings other) {
-    return location.equals(other.location)
-        && withoutCredentials().equals(other.withoutCredentials());
+  public Map<String, String> credentials() {
+    return Maps.filterKeys(options, CREDENTIAL.asMatchPredicate()::test);
   }
 
-  private Map<String, String> withoutCredentials() {
-    return Maps.filterKeys(options, option -> !CREDENTIAL.matcher(option).matches());
+  /** Whether the two lead to one place in one way, with the same kinds of credentials. */
+  public boolean isSameButForCredentials(WarehouseSettings other) {
+    return location.equals(other.location)
+        && options.keySet().equals(other.options.keySet())
+        && credentials()
+            .keySet()
+            .containsAll(Maps.difference(options, other.options).entriesDiffering().keySet());
   }
 
   static WarehouseSettings read(CatalogValues values, String name, String location) {

@@ -73,10 +73,12 @@ public final class Warehouse {
    */
   boolean renew(WarehouseSettings renewed) {
     checkArgument(renewed.problem() == null, "%s", renewed.problem());
-    if (renewed.options().equals(clients.settings().options())
-        || !renewed.isSameButForCredentials(settings)) {
+    if (renewed.credentials().equals(clients.settings().credentials())) {
       return false;
     }
+    checkArgument(
+        renewed.isSameButForCredentials(settings),
+        "other options have changed too, which takes a restart");
     Clients candidate = clientsFor(renewed);
     calls.call(StorageCalls.Kind.RESOLVE, () -> candidate.storage().get().hasFiles(root));
     clients = candidate;

@@ -8,14 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.release.LatestRelease;
 import io.refcache.settings.Parsers;
 import io.refcache.settings.Settings;
 import io.refcache.settings.WarehouseSettings;
+import io.refcache.testing.Programs;
 import io.smallrye.config.SmallRyeConfigBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,9 +92,13 @@ class ChartValuesIT {
         adls:
           filesystems: [{name: data, sasTokenSecret: {name: azure, sasToken: sas}}]
     """);
-    Map<String, String> settings =
-        new HashMap<>(
-            Map.of("STORAGE_SECRET_0", "sas", "STORAGE_SECRET_1", "id", "STORAGE_SECRET_2", "key"));
+    Map<String, String> settings = new HashMap<>();
+    // Each Secret's key stands for its value.
+    release
+        .serverPod()
+        .findValues("items")
+        .forEach(items -> settings.put(items.at("/0/path").asText(), items.at("/0/key").asText()));
+    settings.keySet().removeIf(variable -> !variable.startsWith("STORAGE_SECRET_"));
     release
         .settings()
         .forEach(
@@ -230,27 +241,60 @@ class ChartValuesIT {
   }
 
   @Test
-void changedRulesReplaceThePodsOnlyOnRequest() {
-  String rules = "authorization: {enabled: true, restartOnChange: %s, rules: {all: '%s'}}";
+  void changedRulesReplaceThePodsOnlyOnRequest() {
+    String rules = "authorization: {enabled: true, restartOnChange: %s, rules: {all: '%s'}}";
 
-  assertThat(render(rules.formatted(false, "true")).serverPod()).isEqualTo(render(rules.formatted(false, "false")).serverPod());
-  assertThat(render(rules.formatted(true, "true")).serverPod()).isNotEqualTo(render(rules.formatted(true, "false")).serverPod());
-}
+    assertThat(render(rules.formatted(false, "true")).serverPod())
+        .isEqualTo(render(rules.formatted(false, "false")).serverPod());
+    String released = "image: {tag: 0.1.0}";
+    assertThat(render(released, rules.formatted(false, "true")).serverPod())
+        .isNotEqualTo(render(released, rules.formatted(false, "false")).serverPod());
+    assertThat(render(rules.formatted(true, "true")).serverPod())
+        .isNotEqualTo(render(rules.formatted(true, "false")).serverPod());
+  }
 
-@Test
-void aMountedSecretDoesNotOverrideTheUsersVariable() {
-  JsonNode volumes = render("extraEnv: [{name: QUARKUS_DATASOURCE_USERNAME, value: ada}]").serverPod().at("/spec/volumes");
+  /** Which is what {@code helm upgrade --reuse-values} does. */
+  @Test
+  void itRendersWithOnlyTheReleasedDefaults(@TempDir Path chart) throws IOException {
+    Programs.run("cp", "-r", Release.CHART + "/.", chart.toString());
+    Files.copy(
+        LatestRelease.file(Release.CHART + "/values.yaml"),
+        chart.resolve("values.yaml"),
+        StandardCopyOption.REPLACE_EXISTING);
 
-  assertThat(volumes.findValuesAsText("path")).contains("QUARKUS_DATASOURCE_PASSWORD").doesNotContain("QUARKUS_DATASOURCE_USERNAME");
-}
+    var release =
+        Release.of(
+            Release.helm(
+                List.of("template", "cat", chart.toString()),
+                "backup: {enabled: true, claimName: kept, schedule: '@daily'}"));
 
-@Test void credentialsComeFromExistingSecrets() {
+    assertThat(release.only("CronJob").at("/spec/jobTemplate/spec/activeDeadlineSeconds").asInt())
+        .isPositive();
+    assertThat(release.settings()).isEqualTo(render().settings());
+  }
+
+  @Test
+  void aMountedSecretDoesNotOverrideTheUsersVariable() {
+    JsonNode volumes =
+        render("extraEnv: [{name: QUARKUS_DATASOURCE_USERNAME, value: ada}]")
+            .serverPod()
+            .at("/spec/volumes");
+
+    assertThat(volumes.findValuesAsText("path"))
+        .contains("QUARKUS_DATASOURCE_PASSWORD")
+        .doesNotContain("QUARKUS_DATASOURCE_USERNAME");
+  }
+
+  @Test
+  void credentialsComeFromExistingSecrets() {
     var release = render(EVERYTHING);
 
     assertThat(release.all("Secret")).isEmpty();
     assertThat(release.serverContainer().get("env"))
         .filteredOn(variable -> variable.path("valueFrom").has("secretKeyRef"))
-        .map(ChartValuesIT::source).containsExactlyInAnyOrder("QUARKUS_DATASOURCE_USERNAME database/user",
+        .map(ChartValuesIT::source)
+        .containsExactlyInAnyOrder(
+            "QUARKUS_DATASOURCE_USERNAME database/user",
             "QUARKUS_DATASOURCE_PASSWORD database/pass",
             "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens",
             "QUARKUS_REDIS_PASSWORD redis/password",

@@ -191,6 +191,7 @@ class OperatedNodesIT {
 
     lose(before.get(0));
     cluster.eventually(() -> assertThat(serving()).hasSize(3));
+    cluster.awaitCondition(CAT, "Caching", "PeerUnreachable");
     assertThat(withTag("deaf")).noneMatch(RunningPod::isReady);
 
     cluster.patch(CAT, "{image: {tag: next}, peerTokens: null, progressDeadlineSeconds: null}");
@@ -199,6 +200,28 @@ class OperatedNodesIT {
 
   @Test
   @Order(5)
+  void oldPodsRestartWithTheirOwnSettingsWhileWrongOnesHaltAnUpgrade() {
+    List<RunningPod> before = nodes();
+    cluster.patch(
+        CAT, "{advancedConfig: {refcache.lease.term: soon}, progressDeadlineSeconds: 10}");
+
+    cluster.eventually(
+        () ->
+            assertThat(cluster.awaitCondition(CAT, "UpToDate", "UpgradeHalted"))
+                .contains("refcache.lease.term"));
+
+    before.forEach(RunningPod::kill);
+    cluster.awaitCondition(CAT, "Ready", "PodNotRunning");
+    before.forEach(RunningPod::letUp);
+
+    cluster.eventually(
+        () -> assertThat(nodes().stream().filter(RunningPod::isReady)).isEqualTo(before));
+    cluster.patch(CAT, "{advancedConfig: null, progressDeadlineSeconds: null}");
+    awaitSettled("next");
+  }
+
+  @Test
+  @Order(6)
   void aNodeThatIsLostWithTheOperatorComesBackWithIt() {
     startLoad();
     cluster.pods(OPERATOR).forEach(RunningPod::kill);
@@ -215,7 +238,7 @@ class OperatedNodesIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void conditionsNameTheDatabaseAndARefusedPassword() {
     link.refuse();
     link.cutConnections();
@@ -239,7 +262,7 @@ class OperatedNodesIT {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void schedulesReportTheirLastResults() throws IOException {
     cluster.patch(
         CAT,
@@ -261,7 +284,7 @@ class OperatedNodesIT {
   }
 
   @Test
-  @Order(8)
+  @Order(9)
   void deletingTheResourceKeepsTheDataForANewOneWithTls() {
     String tip = serving().get(0).commitTable("main", JsonClient.EMPTY, "kept").hash();
     cluster.kubectl("delete", "refcache", CAT);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -88,6 +89,11 @@ class OperatorIT {
             .filter(each -> !each.get("kind").asText().equals("Pod"))
             .toList();
     Map<String, JsonNode> live = objects("all");
+    JsonNode volume =
+        live.get("Deployment/all-refcache").at("/spec/template/spec/volumes/0/configMap");
+    assertThat(live.remove("ConfigMap/" + volume.get("name").asText()).get("data"))
+        .isEqualTo(live.get("ConfigMap/all-refcache").get("data"));
+    ((ObjectNode) volume).put("name", "all-refcache");
     assertThat(live.keySet())
         .containsExactlyInAnyOrderElementsOf(rendered.stream().map(OperatorIT::key).toList());
     for (JsonNode object : rendered) {
@@ -105,14 +111,20 @@ class OperatorIT {
             assertThat(cluster.get(DEPLOYMENTS + "all-refcache").at("/spec/replicas").asInt())
                 .isEqualTo(4));
 
-    cluster.apply("all", MINIMAL).succeeds();
-    cluster.awaitCondition("all", "Applied", "Applied");
-    assertThat(objects("all"))
-        .containsOnlyKeys(
-            Release.named("all").objects().stream()
-                .map(OperatorIT::key)
-                .filter(key -> !key.startsWith("Pod/"))
-                .toList());
+    // Without pods, a rollout ends at once.
+    cluster.apply("all", MINIMAL + "\nreplicaCount: 0").succeeds();
+    cluster.eventually(
+        () ->
+            assertThat(objects("all").values())
+                .map(each -> each.get("kind").asText())
+                .containsExactlyInAnyOrder(
+                    "ConfigMap",
+                    "ConfigMap",
+                    "Service",
+                    "Service",
+                    "ServiceAccount",
+                    "Deployment",
+                    "NetworkPolicy"));
 
     cluster.kubectl("delete", "refcache", "all");
     cluster.eventually(() -> assertThat(objects("all")).isEmpty());
@@ -166,6 +178,7 @@ class OperatorIT {
     cluster.patch("drift", "{advancedConfig: {refcache.lease.trem: 1s}}");
     assertThat(cluster.awaitCondition("drift", "Applied", "InvalidSpec"))
         .contains("refcache.lease.trem is not a setting");
+    cluster.awaitCondition("drift", "UpToDate", "NotApplied");
     assertThat(objects("drift")).containsKey("Deployment/drift-refcache");
     cluster.patch("drift", "{advancedConfig: null, serviceMonitor: {enabled: true}}");
     assertThat(cluster.awaitCondition("drift", "Applied", "RefusedByKubernetes"))
@@ -176,6 +189,13 @@ class OperatorIT {
   @Test
   void itLeavesWhatIsNotItsOwn() {
     cluster.kubectl("create", "configmap", "theirs", "--from-literal=keep=this");
+    cluster.kubectl(
+        "label",
+        "configmap",
+        "theirs",
+        "app.kubernetes.io/name=refcache",
+        "app.kubernetes.io/instance=taken",
+        "helm.sh/chart=postgresql-1.0");
     cluster.apply("taken", MINIMAL + "\nfullnameOverride: theirs").succeeds();
 
     assertThat(cluster.awaitCondition("taken", "Applied", "NameTaken"))
@@ -183,6 +203,26 @@ class OperatorIT {
     assertThat(objects("taken")).isEmpty();
     assertThat(cluster.get("/api/v1/namespaces/data/configmaps/theirs").get("data"))
         .hasToString("{\"keep\":\"this\"}");
+  }
+
+  @Test
+  void itWritesTokensOnlyToASecretThatIsMeantForIt() {
+    cluster.kubectl("create", "secret", "generic", "own", "--from-literal=tokens=old");
+    cluster
+        .apply("tokens", MINIMAL + "\nreplicaCount: 0\npeerTokens: {secret: {name: own}}")
+        .succeeds();
+    cluster.kubectl("annotate", "refcache", "tokens", "refcache.io/rotate-peer-tokens=1");
+    String read = "--output=go-template={{.data.tokens | base64decode}}";
+
+    String remedy = cluster.awaitCondition("tokens", "PeerTokensRotated", "ForeignSecret");
+    assertThat(cluster.kubectl("get", "secret", "own", read)).isEqualTo("old");
+
+    cluster.kubectl(remedy.replaceFirst(".*kubectl ", "").split(" ", -1));
+    cluster.awaitCondition("tokens", "PeerTokensRotated", "Rotated");
+    assertThat(cluster.kubectl("get", "secret", "own", read)).matches("[0-9a-f]{64}");
+
+    cluster.kubectl("delete", "secret", "own");
+    cluster.awaitCondition("tokens", "PeerTokensRotated", "NoSecret");
   }
 
   @ParameterizedTest

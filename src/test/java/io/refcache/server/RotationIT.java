@@ -190,7 +190,7 @@ class RotationIT {
       assertThat(one.api().ref("private").status()).isEqualTo(403);
       assertTimeoutPreemptively(Duration.ofSeconds(30), stream::readAllBytes);
     }
-    refuse("rules", "takes a restart", settings(""));
+    refuse("rules", "takes a restart", node -> node.config.replace(Map.of()));
     refuse("rules", "rules.all", settings(RULES_ON + ALLOW + "ref =="));
     assertThat(one.api().ref("private").status()).isEqualTo(403);
     assertThat(

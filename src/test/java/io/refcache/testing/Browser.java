@@ -127,7 +127,7 @@ public final class Browser implements AutoCloseable {
 
   /** Clicks the link, button or option with this text, in the open dialog if there is one. */
   public void click(String text) {
-    
+
     act(
         "xpath",
         "//*[ancestor::dialog or not(//dialog)][self::a or self::button or self::label or self::option[not(@value = '')]][normalize-space() = '"

@@ -80,6 +80,10 @@ final class Applier {
               live ->
                   deletions.add(
                       () -> {
+                        // Old pods need these for as long as they may start again.
+                        if (kind.getKind().matches("ConfigMap|ServiceAccount") && !isRolledOut()) {
+                          return;
+                        }
                         LOG.info(
                             "{}/{}: deleting {} {}",
                             cluster.namespace(),
@@ -91,6 +95,18 @@ final class Applier {
     }
     changes.forEach(Runnable::run);
     deletions.forEach(Runnable::run);
+  }
+
+  private boolean isRolledOut() {
+    return client
+        .apps()
+        .deployments()
+        .inNamespace(cluster.namespace())
+        .withLabel(Refcache.LABEL, cluster.name())
+        .list()
+        .getItems()
+        .stream()
+        .allMatch(Diagnosis::isRolledOut);
   }
 
   private Map<String, GenericKubernetesResource> labelled(
@@ -117,17 +133,26 @@ final class Applier {
       return;
     }
     boolean ofTheRelease =
-        Stream.of("app.kubernetes.io/name", "app.kubernetes.io/instance")
-            .allMatch(
-                label ->
-                    Objects.equals(
-                        live.getMetadata().getLabels().get(label),
-                        object.getMetadata().getLabels().get(label)));
+        live.getMetadata().getLabels().getOrDefault("helm.sh/chart", "").matches("refcache-[0-9].*")
+            && Stream.of("app.kubernetes.io/name", "app.kubernetes.io/instance")
+                .allMatch(
+                    label ->
+                        Objects.equals(
+                            live.getMetadata().getLabels().get(label),
+                            object.getMetadata().getLabels().get(label)));
     if (!ofTheRelease || !live.getMetadata().getOwnerReferences().isEmpty()) {
       throw new RefusedException(
           "NameTaken",
           "The %s %s exists, and belongs to something else."
               .formatted(object.getKind(), object.getMetadata().getName()));
+    }
+    int running = object.getKind().equals("Deployment") ? live.<Integer>get("spec", "replicas") : 0;
+    if (cluster.getSpec().at("/autoscaling/enabled").asBoolean()
+        && running > cluster.getSpec().path("replicaCount").asInt()) {
+      throw new RefusedException(
+          "InvalidSpec",
+          "The release has scaled to %1$d pods. To adopt them all, run: kubectl scale refcache/%2$s --replicas=%1$d"
+              .formatted(running, cluster.name()));
     }
   }
 

@@ -8,13 +8,25 @@ import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Names the state of a cluster, and its cause.
  *
  * @param nodes without those that are leaving
  */
-record Diagnosis(Deployment deployment, List<Node> nodes, List<String> missingSecrets) {
+record Diagnosis(
+    Deployment deployment, List<Node> nodes, List<String> missingSecrets, boolean specApplied) {
+  /** No pod of an earlier template is left, or will be made. */
+  static boolean isRolledOut(Deployment deployment) {
+    DeploymentStatus status = deployment.getStatus();
+    return status != null
+        && deployment.getMetadata().getGeneration().equals(status.getObservedGeneration())
+        && Stream.of(status.getUpdatedReplicas(), status.getReplicas())
+            .allMatch(
+                count -> deployment.getSpec().getReplicas().equals(requireNonNullElse(count, 0)));
+  }
+
   List<Finding> findings() {
     return List.of(ready(), caching(), upToDate(), reloaded());
   }
@@ -63,13 +75,16 @@ record Diagnosis(Deployment deployment, List<Node> nodes, List<String> missingSe
   }
 
   private Finding upToDate() {
+    if (!specApplied) {
+      return Finding.waiting("UpToDate", "NotApplied", "The condition Applied says why.");
+    } else if (isRolledOut(deployment)) {
+      return Finding.good("UpToDate", "RolledOut", "Every pod has the current spec.");
+    }
     DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
     boolean observed =
         deployment.getMetadata().getGeneration().equals(status.getObservedGeneration());
     int updated = observed ? requireNonNullElse(status.getUpdatedReplicas(), 0) : 0;
-    if (observed && updated == wanted() && updated == requireNonNullElse(status.getReplicas(), 0)) {
-      return Finding.good("UpToDate", "RolledOut", "Every pod has the current spec.");
-    }
+
     String message =
         "%d of %d pods have the current spec. %s %s"
             .formatted(
@@ -131,7 +146,7 @@ record Diagnosis(Deployment deployment, List<Node> nodes, List<String> missingSe
                     affected,
                     node ->
                         node.health().reason().startsWith("not reached by")
-                            && !node.health().peers().isEmpty()))
+                            && nodes.stream().anyMatch(any -> !any.health().peers().isEmpty())))
         .or(
             () ->
                 deployment.getStatus() == null

@@ -56,7 +56,10 @@ final class FieldOwnership {
   /** Undoing {@code kubectl rollout restart} would restart the pods once more. */
   private static boolean isByHelmOrHand(ManagedFieldsEntry entry) {
     return Strings.isNullOrEmpty(entry.getSubresource())
-        && entry.getManager().matches("helm|before-first-apply|kubectl(?!-rollout).*");
+        && entry
+            .getManager()
+            .matches(
+                "helm|helm-controller|argocd-controller|before-first-apply|kubectl(?!-rollout).*");
   }
 
   private static void unite(ObjectNode all, JsonNode more) {

@@ -4,15 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A pod of a cluster, and what it says of itself. */
 record Node(Pod pod, Health health) {
+  private static final String CONTAINER = "refcache";
+
   /**
    * The data of a node's readiness check. Fields that a release lacks are empty.
    *
@@ -57,6 +61,14 @@ record Node(Pod pod, Health health) {
     }
   }
 
+  /** By its name, since a service mesh may add others before it. */
+  static Container container(PodSpec pod) {
+    return pod.getContainers().stream()
+        .filter(each -> each.getName().equals(CONTAINER))
+        .findAny()
+        .orElse(pod.getContainers().get(0));
+  }
+
   String name() {
     return pod.getMetadata().getName();
   }
@@ -67,6 +79,16 @@ record Node(Pod pod, Health health) {
 
   boolean isReady() {
     return !isLeaving() && has("Ready");
+  }
+
+  boolean answersItsProbe() {
+    return pod.getStatus().getContainerStatuses().stream()
+        .anyMatch(each -> each.getName().equals(CONTAINER) && Boolean.TRUE.equals(each.getReady()));
+  }
+
+  /** Its writes would then stall, although it may cache. */
+  boolean cannotReach(Node peer) {
+    return health.peers().contains(peer.pod.getStatus().getPodIP() + ":");
   }
 
   boolean has(String condition) {
@@ -80,12 +102,7 @@ record Node(Pod pod, Health health) {
   }
 
   String imageTag() {
-    return pod.getSpec()
-        .getContainers()
-        .get(0)
-        .getImage()
-        .replaceFirst("@.*", "")
-        .replaceFirst(".*:", "");
+    return container(pod.getSpec()).getImage().replaceFirst("@.*", "").replaceFirst(".*:", "");
   }
 
   /** For people: why it does not cache. */

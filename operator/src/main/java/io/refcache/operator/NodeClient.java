@@ -1,9 +1,7 @@
 package io.refcache.operator;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerPort;
-import io.fabric8.kubernetes.api.model.HTTPGetAction;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -17,11 +15,13 @@ import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Asks pods how they are, at the address of their readiness probe. */
+/**
+ * Asks pods how they are, on their management port. Their probe's address may have been rewritten
+ * by a service mesh.
+ */
 final class NodeClient {
   private static final int TIMEOUT_MILLIS = 3_000;
   private static final int LONGEST_ANSWER = 64 * 1024;
@@ -44,28 +44,23 @@ final class NodeClient {
 
   private CompletableFuture<Node.Health> ask(Pod pod, String serverName, Secrets secrets) {
     String address = pod.getStatus().getPodIP();
-    Container container = pod.getSpec().getContainers().get(0);
-    if (address == null
-        || container.getReadinessProbe() == null
-        || container.getReadinessProbe().getHttpGet() == null) {
+    List<ContainerPort> ports = Node.container(pod.getSpec()).getPorts();
+    if (address == null || ports.isEmpty()) {
       return CompletableFuture.completedFuture(Node.Health.silent("it has not started"));
     }
-    HTTPGetAction probe = container.getReadinessProbe().getHttpGet();
-    int port =
-        container.getPorts().stream()
-            .filter(each -> Objects.equals(each.getName(), probe.getPort().getStrVal()))
-            .mapToInt(ContainerPort::getContainerPort)
-            .findAny()
-            .orElse(9000);
+    int port = ports.get(ports.size() - 1).getContainerPort();
     var options = new HttpClientOptions().setConnectTimeout(TIMEOUT_MILLIS);
-    if (probe.getScheme().equals("HTTPS")) {
-      options.setSsl(true);
-      secrets
-          .managementAuthority(pod.getSpec())
-          .ifPresent(
-              pem ->
-                  options.setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(pem))));
-    }
+    Secrets.managementCertificate(pod.getSpec())
+        .ifPresent(
+            secret -> {
+              options.setSsl(true);
+              secrets
+                  .value(secret, "ca.crt")
+                  .ifPresent(
+                      pem ->
+                          options.setTrustOptions(
+                              new PemTrustOptions().addCertValue(Buffer.buffer(pem))));
+            });
     HttpClient client = vertx.createHttpClient(options);
     return client
         .request(
@@ -73,7 +68,7 @@ final class NodeClient {
                 .setServer(SocketAddress.inetSocketAddress(port, address))
                 .setHost(serverName)
                 .setPort(port)
-                .setURI(probe.getPath()))
+                .setURI("/q/health/ready"))
         .compose(
             request -> request.exceptionHandler(failure -> {}).send().compose(NodeClient::body))
         .timeout(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)

@@ -40,15 +40,21 @@ final class ReadinessGate {
   }
 
   private static Optional<String> reasonToOpen(Node node, Refcache cluster, List<Node> nodes) {
-    if (node.health().caching()) {
+    if (node.health().caching()
+        && nodes.stream().filter(Node::isReady).noneMatch(node::cannotReach)) {
       return Optional.of("Caching");
     } else if (node.health().cacheIsOff() && node.health().databaseProblem().isEmpty()) {
       return Optional.of("CacheOff");
-    } else if (nodes.stream()
-        .noneMatch(other -> other.isReady() && !other.revision().equals(node.revision()))) {
+    } else if (node.answersItsProbe()
+        && nodes.stream().noneMatch(other -> couldReplace(node, other))) {
       return Optional.of("ReplacesNothing");
     }
     return Optional.of("CheckSkipped").filter(unused -> "true".equals(cluster.annotation(SKIP)));
+  }
+
+  /** Whether or not the other is ready just now: it may only be restarting. */
+  private static boolean couldReplace(Node node, Node other) {
+    return !other.isLeaving() && !isClosed(other) && !other.revision().equals(node.revision());
   }
 
   private static void open(KubernetesClient client, Pod pod, String reason) {

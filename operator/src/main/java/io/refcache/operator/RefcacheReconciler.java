@@ -140,11 +140,7 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
       if (applier == null) {
         applier =
             new Applier(
-                client,
-                cluster,
-                chart.render(cluster).stream()
-                    .map(object -> Manifests.amend(object, cluster, ownNamespace))
-                    .toList());
+                client, cluster, Manifests.of(chart.render(cluster), cluster, ownNamespace));
         appliers.put(key, applier);
       }
       applier.apply();
@@ -158,7 +154,7 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
     }
   }
 
-  /** Adds to {@code findings}. */
+  /** Adds to {@code findings}, whose first is that of the apply. */
   private Diagnosis tend(
       Refcache cluster, Deployment deployment, Jobs jobs, List<Finding> findings) {
     var secrets = new Secrets(client, cluster.namespace());
@@ -180,7 +176,8 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
         new Diagnosis(
             deployment,
             nodes.stream().filter(node -> !node.isLeaving()).toList(),
-            secrets.missing(template));
+            secrets.missing(template),
+            findings.get(0).level() == Finding.Level.GOOD);
     findings.addAll(diagnosis.findings());
     try {
       new TokenRotation(client, cluster, secrets)

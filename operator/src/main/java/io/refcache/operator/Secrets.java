@@ -39,6 +39,10 @@ final class Secrets {
   }
 
   Optional<Secret> get(String name) {
+    // It comes from a spec, and goes into a URL.
+    if (name == null || !name.matches("[a-z0-9][-.a-z0-9]*")) {
+      return Optional.empty();
+    }
     return read.computeIfAbsent(
         name,
         unused ->
@@ -51,11 +55,11 @@ final class Secrets {
         .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));
   }
 
-  Optional<String> managementAuthority(PodSpec pod) {
+  static Optional<String> managementCertificate(PodSpec pod) {
     return pod.getVolumes().stream()
         .filter(volume -> volume.getName().equals("tls-management") && volume.getSecret() != null)
         .findAny()
-        .flatMap(volume -> value(volume.getSecret().getSecretName(), "ca.crt"));
+        .map(volume -> volume.getSecret().getSecretName());
   }
 
   /** Empty if the tokens are given in a way that a running node does not read again. */
@@ -72,7 +76,7 @@ final class Secrets {
   /** For people: what keeps a new pod from starting. */
   List<String> missing(PodSpec pod) {
     Stream<Reference> variables =
-        pod.getContainers().get(0).getEnv().stream()
+        Node.container(pod).getEnv().stream()
             .map(EnvVar::getValueFrom)
             .filter(from -> from != null && from.getSecretKeyRef() != null)
             .map(from -> from.getSecretKeyRef())
@@ -100,7 +104,9 @@ final class Secrets {
 
   private static Stream<SecretProjection> projections(PodSpec pod) {
     return pod.getVolumes().stream()
-        .filter(volume -> volume.getProjected() != null)
+        .filter(
+            volume ->
+                volume.getName().equals("refcache-secrets-d") && volume.getProjected() != null)
         .flatMap(volume -> volume.getProjected().getSources().stream())
         .map(VolumeProjection::getSecret)
         .filter(Objects::nonNull);

@@ -36,6 +36,8 @@ final class TokenRotation {
 
   private static final String NEW_TOKEN = "refcache.io/new-token-fingerprint";
 
+  private static final String EARLIER_JOBS = "refcache.io/jobs-with-old-token";
+
   private static final String FROM_DATABASE = "from database";
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -54,20 +56,57 @@ final class TokenRotation {
     String request = cluster.annotation(REQUEST);
     if (request == null) {
       return Optional.empty();
+    }
+    Optional<Secrets.Reference> source = Secrets.peerTokens(template);
+    if (source.isEmpty()) {
+      return Optional.of(
+          Finding.problem(
+              CONDITION, "NoSecret", "The tokens come from extraEnv. Use peerTokens.secret."));
+    }
+    Optional<Finding> obstacle = lostSecret(source.get(), nodes);
+    if (obstacle.isPresent()) {
+      return obstacle;
     } else if (request.equals(cluster.lastStatus().rotatedTokens())) {
       return Optional.of(done());
     }
+    // A pod without a machine has no files yet, and will get the latest.
+    List<Node> placed =
+        nodes.stream().filter(node -> node.pod().getSpec().getNodeName() != null).toList();
     return Optional.of(
-        Secrets.peerTokens(template)
-            .filter(
-                source ->
-                    source.optional() || secrets.value(source.name(), source.key()).isPresent())
-            .map(source -> advance(request, source, nodes, runningJobs))
-            .orElse(
+        foreignSecret(source.get())
+            .orElseGet(() -> advance(request, source.get(), placed, runningJobs)));
+  }
+
+  private Optional<Finding> lostSecret(Secrets.Reference source, List<Node> nodes) {
+    boolean needed =
+        !source.optional()
+            || nodes.stream()
+                .anyMatch(node -> !node.health().peerTokens().matches("|" + FROM_DATABASE));
+    return needed && secrets.value(source.name(), source.key()).isEmpty()
+        ? Optional.of(
+            Finding.problem(
+                CONDITION,
+                "NoSecret",
+                "The nodes' tokens are not in the Secret %s. Put them into its key %s or, if they are lost, the words: %s"
+                    .formatted(source.name(), source.key(), FROM_DATABASE)))
+        : Optional.empty();
+  }
+
+  /**
+   * A spec can name any Secret, and that may be another cluster's, another tool's, or a password.
+   */
+  private Optional<Finding> foreignSecret(Secrets.Reference source) {
+    return secrets
+        .get(source.name())
+        .filter(
+            secret -> !cluster.name().equals(secret.getMetadata().getLabels().get(Refcache.LABEL)))
+        .map(
+            secret ->
                 Finding.problem(
                     CONDITION,
-                    "NoSecret",
-                    "The tokens are not in a Secret that peerTokens.secret names.")));
+                    "ForeignSecret",
+                    "To let the operator write to it, run: kubectl label secret %s %s=%s"
+                        .formatted(source.name(), Refcache.LABEL, cluster.name())));
   }
 
   private Finding advance(
@@ -112,17 +151,23 @@ final class TokenRotation {
       }
       String token = newToken();
       tokens.add(token);
+      notes.remove(EARLIER_JOBS);
       notes.putAll(Map.of(BEGUN, request, NEW_TOKEN, fingerprint(token)));
     } else if (tokens.indexOf(added.get()) > 0) {
       Collections.swap(tokens, 0, tokens.indexOf(added.get()));
-    } else if (!runningJobs.isEmpty()) {
-      return rotating(
-          "Waiting for the end of "
-              + String.join(", ", runningJobs)
-              + ", which may still send the old token.");
     } else {
-      tokens.retainAll(List.of(added.get()));
-      notes.remove(NEW_TOKEN);
+      // Jobs that begin from now on send the new token.
+      List<String> earlier =
+          Splitter.on(',')
+              .splitToList(notes.getOrDefault(EARLIER_JOBS, String.join(",", runningJobs)));
+      String awaited = runningJobs.stream().filter(earlier::contains).collect(joining(","));
+      if (awaited.isEmpty()) {
+        tokens.retainAll(List.of(added.get()));
+        notes.keySet().removeAll(List.of(NEW_TOKEN, EARLIER_JOBS));
+      } else if (notes.putIfAbsent(EARLIER_JOBS, awaited) != null) {
+        return rotating(
+            "Waiting for the end of " + awaited + ", which may still send the old token.");
+      }
     }
     store(secret, source.key(), tokens);
     return rotating("The Secret %s has changed.".formatted(source.name()));

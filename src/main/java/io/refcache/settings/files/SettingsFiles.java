@@ -48,6 +48,10 @@ public final class SettingsFiles {
   private final Set<String> exported;
   private final Set<Path> read = new HashSet<>();
   private final Map<Path, HashCode> digests = new HashMap<>();
+
+  /** Those that are missing too, since they may appear. */
+  private final Set<Path> sought = new HashSet<>();
+
   private final List<ConfigSource> sources = new ArrayList<>();
   private final Set<String> problems = new LinkedHashSet<>();
 
@@ -63,6 +67,7 @@ public final class SettingsFiles {
     this.exported = exported;
     Path dotEnv = folder.resolve(".env");
     Path main = folder.resolve("config/application.properties");
+    sought.addAll(List.of(dotEnv, main));
     // Python's virtual environments are often called .env.
     if (!Files.isDirectory(dotEnv)) {
       others.withSources(new Loader(true).load(dotEnv.toUri().toString(), DOT_ENV_ORDINAL));
@@ -125,9 +130,9 @@ public final class SettingsFiles {
   /** The same files as they are now, with any new secret. */
   public Contents contentsNow() {
     try {
-      return Contents.of(Sets.union(digests.keySet(), Set.copyOf(SecretsFolder.files(folder))));
+      return Contents.of(Sets.union(sought, Set.copyOf(SecretsFolder.files(folder))));
     } catch (IOException e) {
-      return Contents.of(digests.keySet());
+      return Contents.of(sought);
     }
   }
 
@@ -149,6 +154,7 @@ public final class SettingsFiles {
   }
 
   private byte[] readNoting(Path file) throws IOException {
+    sought.add(file);
     byte[] content = Files.readAllBytes(file);
     digests.put(file, Contents.digest(content));
     return content;
