@@ -24,6 +24,8 @@ enum Deliberate {
   PARENT_THAT_IS_NO_NAMESPACE,
   NEW_KEY_IN_A_DELETED_NAMESPACE,
   UNCHANGED_ON_A_DELETED_KEY,
+  NAMESPACE_MADE_ANEW,
+  TABLE_FORCED_OVER_A_NAMESPACE,
   UNRELATED_HISTORIES,
   MERGE_OF_THE_EMPTY_HASH,
   MERGE_THAT_CHANGES_NOTHING,
@@ -112,6 +114,15 @@ enum Deliberate {
               && found.statuses(409, 409)
               && namespaceConflictsAlike(found.nessie())
                   .equals(namespaceConflictsAlike(found.refcache()));
+      case NAMESPACE_MADE_ANEW ->
+          kind.equals("commit")
+              && found.statuses(409, 200)
+              && facts.putsEachNamespaceThatIsNotEmpty();
+      case TABLE_FORCED_OVER_A_NAMESPACE ->
+          merges
+              && theirs.path("wasApplied").asBoolean()
+              && !ours.path("wasSuccessful").asBoolean()
+              && facts.nessieLeftKeysUnderATable();
       case UNRELATED_HISTORIES ->
           found.nessieSays("No common ancestor") && found.refcache().status() < 500;
       case MERGE_OF_THE_EMPTY_HASH ->

@@ -86,6 +86,41 @@ final class Facts {
                             .contains(Json.object("type", "DELETE", "key", conflict.get("key"))));
   }
 
+  /** Whether all of Nessie's conflicts are deleted namespaces that the commit puts back. */
+  boolean putsEachNamespaceThatIsNotEmpty() {
+    List<JsonNode> conflicts = found.nessie().conflicts();
+    return !conflicts.isEmpty()
+        && conflicts.stream()
+            .allMatch(
+                conflict ->
+                    conflict.path("conflictType").asText().equals("NAMESPACE_NOT_EMPTY")
+                        && request
+                            .path("operations")
+                            .valueStream()
+                            .anyMatch(
+                                put ->
+                                    put.get("key").equals(conflict.get("key"))
+                                        && put.at("/content/type").asText().equals("NAMESPACE")));
+  }
+
+  /** Whether Nessie's merge gave a key a parent that is no namespace. */
+  boolean nessieLeftKeysUnderATable() {
+    List<JsonNode> entries =
+        Json.list(
+            read("@" + found.nessie().body().path("resultantTargetHash").asText() + "/entries")
+                .path("entries"));
+    List<List<JsonNode>> parents =
+        entries.stream()
+            .map(entry -> Json.list(entry.at("/name/elements")))
+            .map(key -> key.subList(0, key.size() - 1))
+            .toList();
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                !entry.path("type").asText().equals("NAMESPACE")
+                    && parents.contains(Json.list(entry.at("/name/elements"))));
+  }
+
   private String expectedHash() {
     return found.write().path().replaceFirst(".*@(\\w+)/history/commit", "$1");
   }
