@@ -82,7 +82,7 @@ class DatabaseFaultsIT extends ThreeNodes {
   @Test
   @Tag("multi-node")
   void aCommitWhoseReplyIsLostSucceedsOnce() {
-    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("change_refs"));
+    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("apply_change"));
 
     String tip = commit(B, "table");
 
@@ -104,12 +104,12 @@ class DatabaseFaultsIT extends ThreeNodes {
               if (A.api().head(branch).equals(EMPTY)) {
                 // The lost reply was a refusal, as for an outdated list of members. Lose the next.
                 var unused =
-                    B.databaseLink().cutAfterRequest(again -> again.contains("change_refs"));
+                    B.databaseLink().cutAfterRequest(again -> again.contains("apply_change"));
               } else if (!overtaken.getAndSet(true)) {
                 commit(A, "on-top");
               }
             });
-    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("change_refs"));
+    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("apply_change"));
 
     String tip = commit(B, "table");
 
@@ -231,7 +231,7 @@ class DatabaseFaultsIT extends ThreeNodes {
     B.databaseLink()
         .observeRequests(
             request -> {
-              if (request.contains("change_refs") && !delayed.getAndSet(true)) {
+              if (request.contains("apply_change") && !delayed.getAndSet(true)) {
                 A.api().withHeader("Idempotency-Key", "once").createBranch(name, EMPTY).ok();
                 A.api().delete(name, EMPTY).ok();
               }

@@ -144,7 +144,7 @@ final class ModelDatabase {
     return read();
   }
 
-  /** As {@code change_refs}, without objects, receipts and turns. */
+  /** As {@code apply_change}, without objects, receipts and turns. */
   WriteOutcome write(Change change, WriteClaim claim) {
     WriteOutcome.Refused refusal = check(claim);
     if (refusal != null) {

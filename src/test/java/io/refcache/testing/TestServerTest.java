@@ -3,6 +3,7 @@ package io.refcache.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.SocketException;
 import org.junit.jupiter.api.Test;
 
 /** The fault tests mean nothing unless the faults really happen. */
@@ -14,7 +15,8 @@ class TestServerTest {
       database.execute("create table kept as select 1");
 
       server.crash();
-      assertThatThrownBy(database::connect).hasMessageContaining("refused");
+      // Refused, or reset if the kernel is still closing the server's socket.
+      assertThatThrownBy(database::connect).hasRootCauseInstanceOf(SocketException.class);
       server.start();
 
       assertThat(database.query("table kept")).containsExactly("1");

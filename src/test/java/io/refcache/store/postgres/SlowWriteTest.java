@@ -38,7 +38,7 @@ class SlowWriteTest {
     node.advance("slow");
     try (Connection blocker = lockSlowRefs()) {
       var slow = inBackground(() -> node.advance("slow"));
-      awaitWaiting("change_refs", 1);
+      awaitWaiting("apply_change", 1);
       var listing = inBackground(() -> node.refs().list(firstPage));
       awaitWaiting("cut_versions", 1);
 
@@ -60,7 +60,7 @@ class SlowWriteTest {
     try (Connection blocker = lockSlowRefs()) {
       var writes = names.stream().map(name -> inBackground(() -> node.advance(name))).toList();
       await().until(() -> node.metric("refcache.holds.active") == names.size());
-      awaitWaiting("change_refs", CONNECTIONS - 1);
+      awaitWaiting("apply_change", CONNECTIONS - 1);
 
       assertThat(node.refs().find("absent")).isEmpty();
 
