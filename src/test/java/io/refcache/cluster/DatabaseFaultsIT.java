@@ -137,6 +137,7 @@ class DatabaseFaultsIT extends ThreeNodes {
   }
 
   @Test
+  @Tag("long")
   void whileTheSynchronousStandbyIsAwayReadsGoOnAndNoConnectionIsLeftBehind() {
     String tip = commit(A, "before");
     try {

@@ -16,6 +16,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nodes that are given no database, or one that they cannot use. */
@@ -54,6 +55,7 @@ class StartIT {
   }
 
   @Test
+  @Tag("long")
   void aStartThatFailsLateStopsTheEmbeddedDatabase() {
     assertRefused(new NodeProcess().set("refcache.database.schema", "pg_reserved"), "pg_reserved");
   }

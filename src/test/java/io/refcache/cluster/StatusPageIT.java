@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The status page in Chromium, on three real nodes. */
@@ -91,6 +92,7 @@ class StatusPageIT extends ThreeNodes {
   }
 
   @Test
+  @Tag("long")
   void aNodeThatIsCutOffIsExplainedFromBothSides() {
     C.peerLink().refuse();
     commit(A, "table");
@@ -128,6 +130,7 @@ class StatusPageIT extends ThreeNodes {
   }
 
   @Test
+  @Tag("long")
   void aNodeThatCannotLookUpLostNodesIsNotGreen() throws SQLException {
     try (var connection = DATABASE.connect();
         var statement = connection.createStatement()) {

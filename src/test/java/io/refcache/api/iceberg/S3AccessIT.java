@@ -44,6 +44,7 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -399,6 +400,7 @@ class S3AccessIT {
   }
 
   @Test
+  @Tag("long")
   void deadStorageCostsOnlyTheRequestsThatNeedIt() {
     JsonClient alice = rest("alice", "main").withTimeout(Duration.ofMinutes(1));
     alice.get(TABLE).ok();
