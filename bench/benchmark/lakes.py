@@ -1,6 +1,5 @@
 """Iceberg tables behind the REST protocol, and appends to them."""
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import cycle
@@ -14,7 +13,6 @@ from .results import Run
 from .wrk import Reads
 
 SCHEMA = {"type": "struct", "fields": [{"id": 1, "name": "id", "type": "long", "required": False}]}
-LOADERS = 4
 
 
 @dataclass
@@ -49,22 +47,21 @@ class Table:
 
 
 def create_tables(server: Catalog, namespace: str, count: int, snapshots: int) -> list[Table]:
+    """One after another: under several loaders, Nessie now and then refuses a valid append."""
     namespaces = f"{server.iceberg_root}/namespaces"
-
-    def create(name: str) -> Table:
-        path = f"{namespaces}/{namespace}/tables"
-        with closing(server.api.connect()) as connection:
+    path = f"{namespaces}/{namespace}/tables"
+    tables = []
+    with server.awake(), closing(server.api.connect()) as connection:
+        server.api.send_on(connection, Request.of_json("POST", namespaces, {"namespace": [namespace]})).json()
+        for name in (f"t{index}" for index in range(count)):
             request = Request.of_json("POST", path, {"name": name, "schema": SCHEMA, "stage-create": False})
             created = server.api.send_on(connection, request).json()
             table = Table(f"{path}/{name}", created["metadata"]["location"])
             while table.snapshots < snapshots:
                 server.api.send_on(connection, table.append()).json()
                 table.snapshots += 1
-        return table
-
-    with server.awake(), ThreadPoolExecutor(LOADERS) as pool:
-        server.api.send(Request.of_json("POST", namespaces, {"namespace": [namespace]})).json()
-        return list(pool.map(create, (f"t{index}" for index in range(count))))
+            tables.append(table)
+    return tables
 
 
 def loads(endpoint: Endpoint, tables: list[Table]) -> Reads:
