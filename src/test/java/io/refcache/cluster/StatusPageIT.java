@@ -47,6 +47,11 @@ class StatusPageIT extends ThreeNodes {
         new PrefixProxy("/catalog", "http://127.0.0.1:" + A.process().managementPort())) {
       commit(B, "table");
       warm(B);
+      // A node repeats an answer for a few seconds, even a refusal from an earlier test's outage.
+      browser.eventually(
+          () ->
+              assertThat(A.process().management().get("/status/refs.json").status())
+                  .isEqualTo(200));
       browser.open(ingress.url() + "/status/");
 
       browser.eventually(
