@@ -5,7 +5,7 @@
 
   <groupId>io.refcache</groupId>
   <artifactId>refcache</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Refcache</name>
   <description>A Nessie-compatible catalog whose reference cache is never stale.</description>
 

@@ -1,6 +1,6 @@
 # From the top of the repository (postgres.scope leaves out the embedded database):
 #   ./mvnw -DskipTests -Dpostgres.scope=test clean package
-#   docker build -f docker/Dockerfile -t refcache:0.2.0 .
+#   docker build -f docker/Dockerfile -t refcache:0.3.0 .
 ARG BASE=docker.io/library/eclipse-temurin:17-jre
 FROM ${BASE}
 

@@ -1,6 +1,6 @@
 # From the top of the repository:
 #   ./mvnw -f operator clean package
-#   docker build -f operator/Dockerfile -t refcache-operator:0.2.0 .
+#   docker build -f operator/Dockerfile -t refcache-operator:0.3.0 .
 ARG BASE=docker.io/library/eclipse-temurin:17-jre
 
 # Helm renders the service's chart, so the operator makes exactly what the chart makes.

@@ -5,7 +5,7 @@
 
   <groupId>io.refcache</groupId>
   <artifactId>refcache-operator</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Runs Refcache on Kubernetes. Its tests start real nodes, and so are the service's: io.refcache.deploy.</description>
 
   <properties>

@@ -32,6 +32,7 @@
     </fileSet>
     <fileSet>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>helm/**</include>
