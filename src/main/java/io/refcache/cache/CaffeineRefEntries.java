@@ -11,8 +11,8 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The refs of one session. Missing names have a cache of their own, so that a flood of them pushes
- * out no live ref. TTLs count from the load.
+ * The refs and shared values of one session. Missing names have a cache of their own, so that a
+ * flood of them pushes out no live ref. TTLs count from the load.
  */
 final class CaffeineRefEntries implements RefEntries {
   /** Only {@code written} may throw. */
@@ -45,7 +45,11 @@ final class CaffeineRefEntries implements RefEntries {
         .ticker(ticker)
         .expireAfterWrite(ttl)
         .maximumWeight(bytes)
-        .<String, V>weigher((name, value) -> ENTRY_BYTES + 2 * name.length())
+        .<String, V>weigher(
+            (name, value) ->
+                ENTRY_BYTES
+                    + 2 * name.length()
+                    + (value instanceof RefLookup.Value shared ? shared.text().length() : 0))
         .build();
   }
 
@@ -57,7 +61,7 @@ final class CaffeineRefEntries implements RefEntries {
 
   @Override
   public void put(String name, RefLookup lookup) {
-    boolean exists = lookup instanceof RefLookup.Found;
+    boolean exists = !(lookup instanceof RefLookup.Missing);
     (exists ? missing : found).invalidate(name);
     (exists ? found : missing).put(name, lookup);
   }

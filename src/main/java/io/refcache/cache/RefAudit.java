@@ -10,10 +10,12 @@ import io.refcache.coherence.Membership;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.store.postgres.PostgresRefReader;
+import io.refcache.store.postgres.SharedValueRows;
 import io.refcache.telemetry.RateLimitedLog;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,11 +30,17 @@ public final class RefAudit {
 
   private final Membership membership;
   private final PostgresRefReader database;
+  private final SharedValueRows values;
   private final Counter differences;
   private Iterator<String> existing = Collections.emptyIterator();
   private Iterator<String> missing = Collections.emptyIterator();
 
-  public RefAudit(Membership membership, PostgresRefReader database, MeterRegistry meters) {
+  public RefAudit(
+      Membership membership,
+      PostgresRefReader database,
+      SharedValueRows values,
+      MeterRegistry meters) {
+    this.values = values;
     this.membership = membership;
     this.database = database;
     this.differences = meters.counter("refcache.audit.differences");
@@ -53,11 +61,19 @@ public final class RefAudit {
     }
     Map<String, Ref> stored =
         database.sample(sample.keySet()).stream().collect(toMap(Ref::name, identity()));
+    List<String> valueNames =
+        sample.keySet().stream()
+            .filter(name -> sample.get(name) instanceof RefLookup.Value)
+            .toList();
+    Map<String, String> texts = valueNames.isEmpty() ? Map.of() : values.findAll(valueNames);
     sample.forEach(
         (name, cached) -> {
+          RefLookup actual =
+              cached instanceof RefLookup.Value
+                  ? new RefLookup.Value(texts.getOrDefault(name, ""))
+                  : RefLookup.of(Optional.ofNullable(stored.get(name)));
           // An entry that was there before and after the query had no hold in between.
-          if (session.cached(name) == cached
-              && !cached.toOptional().equals(Optional.ofNullable(stored.get(name)))) {
+          if (session.cached(name) == cached && !cached.equals(actual)) {
             session.guard().evict(name);
             session.guard().renewRefSetToken();
             differences.increment();

@@ -5,12 +5,10 @@ import io.refcache.model.ChangeResult;
 import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.RefLookup;
-import io.refcache.model.RefUpdate;
 import io.refcache.model.UnavailableException;
 import io.refcache.model.cluster.WriteClaim;
 import io.refcache.model.cluster.WriteOutcome;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -115,9 +113,9 @@ final class WriteCoordinator {
     private boolean isSettled;
 
     Attempt(MemberSession session, Hold.Id id) {
-      List<String> names = change.updates().stream().map(RefUpdate::name).toList();
+
       this.session = session;
-      this.hold = Hold.on(id, names);
+      this.hold = Hold.on(id, change.names());
       OptionalLong ticket = OptionalLong.empty();
       if (session.isCaching()) {
         ticket = session.guard().holdForTicket(hold, true);
@@ -225,7 +223,7 @@ final class WriteCoordinator {
     }
 
     private Release.@Nullable NewTip newTip(@Nullable Acknowledgement from, RefLookup state) {
-      return from == null || from.ticket().isEmpty()
+      return from == null || from.ticket().isEmpty() || change.value() != null
           ? null
           : new Release.NewTip(from.member(), from.ticket().getAsLong(), state, change.objects());
     }

@@ -8,6 +8,9 @@ public sealed interface RefLookup {
 
   record Missing() implements RefLookup {}
 
+  /** The name is that of a shared value, not of a ref. */
+  record Value(String text) implements RefLookup {}
+
   static RefLookup of(Optional<Ref> ref) {
     return ref.<RefLookup>map(Found::new).orElseGet(Missing::new);
   }

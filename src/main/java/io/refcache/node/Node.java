@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cache.CacheMetrics;
 import io.refcache.cache.CachingObjectStore;
 import io.refcache.cache.CachingRefStore;
+import io.refcache.cache.CachingSharedValues;
 import io.refcache.cache.RefAudit;
 import io.refcache.cache.RefCache;
 import io.refcache.cache.RefTables;
@@ -22,6 +23,7 @@ import io.refcache.store.ConfigStore;
 import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
+import io.refcache.store.SharedValues;
 import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.store.postgres.ContentionQueue;
 import io.refcache.store.postgres.Database;
@@ -31,6 +33,7 @@ import io.refcache.store.postgres.PostgresConfigStore;
 import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.store.postgres.PostgresRefReader;
 import io.refcache.store.postgres.RepositoryRow;
+import io.refcache.store.postgres.SharedValueRows;
 import io.refcache.store.postgres.Stores;
 import io.refcache.support.Timers;
 import java.time.Duration;
@@ -59,6 +62,7 @@ public final class Node implements AutoCloseable {
   private final RefStore refs;
   private final ObjectStore objects;
   private final RefCache refCache;
+  private final SharedValues values;
   private final @Nullable RedisLink redis;
   private final @Nullable SharedTier sharedTier;
   private final Timers background = new Timers("refcache-background");
@@ -134,13 +138,16 @@ public final class Node implements AutoCloseable {
     this.refs = cache.enabled() ? cachedRefs : storedRefs;
     this.objects = cache.enabled() ? cachedObjects : storedObjects;
     this.refCache = cachedRefs;
+    var valueRows = new SharedValueRows(database);
+    this.values = new CachingSharedValues(valueRows::find, storedRefs, cluster.membership());
 
     this.monitor = new DatabaseMonitor(storage, cluster.membership());
     if (role != Role.READER) {
       cluster.start();
     }
     if (role == Role.SERVER) {
-      startBackgroundWork(cache, new RefAudit(cluster.membership(), reader, meters), meters);
+      startBackgroundWork(
+          cache, new RefAudit(cluster.membership(), reader, valueRows, meters), meters);
       if (!cache.staleIfError().isZero()) {
         background.repeat(
             tables.confirmationInterval(),
@@ -186,6 +193,10 @@ public final class Node implements AutoCloseable {
     return objects;
   }
 
+  public SharedValues values() {
+    return values;
+  }
+
   public ConfigStore configs() {
     return new PostgresConfigStore(database());
   }
@@ -210,7 +221,7 @@ public final class Node implements AutoCloseable {
   }
 
   public Stores stores() {
-    return new Stores(database(), refs, objects, configs(), description, cluster::flushAll);
+    return new Stores(database(), refs, objects, values, configs(), description, cluster::flushAll);
   }
 
   /** Null without Redis. */

@@ -25,6 +25,7 @@ import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
+import io.refcache.store.SharedValues;
 import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.PostgresChangeLog;
@@ -95,6 +96,12 @@ final class Wiring {
   @Singleton
   ObjectStore objects(Node node) {
     return node.objects();
+  }
+
+  @Produces
+  @Singleton
+  SharedValues values(Node node) {
+    return node.values();
   }
 
   @Produces

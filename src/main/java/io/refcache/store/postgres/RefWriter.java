@@ -9,6 +9,7 @@ import io.refcache.model.Receipt;
 import io.refcache.model.Ref;
 import io.refcache.model.RefUpdate;
 import io.refcache.model.UnavailableException;
+import io.refcache.model.ValueUpdate;
 import io.refcache.model.cluster.WriteClaim;
 import io.refcache.model.cluster.WriteOutcome;
 import io.refcache.model.codec.RefEventCodec;
@@ -20,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The statements that change refs. Only the coherence protocol may call them. */
+/** The statements that change refs and shared values. Only the coherence protocol may call them. */
 public final class RefWriter {
   private final Database database;
 
@@ -34,6 +35,44 @@ public final class RefWriter {
    * @throws UnavailableException if the change may have landed, or may yet
    */
   public WriteOutcome write(Change change, WriteClaim claim) {
+    ValueUpdate value = change.value();
+    try {
+      WriteOutcome outcome =
+          database.asWriter(
+              () -> value == null ? writeRefs(change, claim) : writeValue(change, value, claim));
+      if (outcome instanceof WriteOutcome.Decided decided
+          && decided.result() instanceof ChangeResult.Applied) {
+        database.health().hasRoom();
+      }
+      return outcome;
+    } catch (UnavailableException e) {
+      if (e.getCause() instanceof Database.NoConnectionException) {
+        return new WriteOutcome.NotSent(e);
+      }
+      throw e;
+    }
+  }
+
+  private WriteOutcome writeValue(Change change, ValueUpdate value, WriteClaim claim) {
+    return database
+        .queryOnce(
+            CHANGE,
+            "select ${schema}.change_value(?,?,?::uuid[],?,?,?), 0, null, false",
+            row -> outcome(change, row),
+            claim.writer(),
+            claim.fence(),
+            acknowledged(claim),
+            value.name(),
+            value.expected(),
+            value.wanted())
+        .get(0);
+  }
+
+  private static String[] acknowledged(WriteClaim claim) {
+    return claim.acknowledged().stream().map(UUID::toString).toArray(String[]::new);
+  }
+
+  private WriteOutcome writeRefs(Change change, WriteClaim claim) {
     int count = change.updates().size();
     var names = new String[count];
     var expectedVersions = new Long[count];
@@ -54,49 +93,37 @@ public final class RefWriter {
     }
     var objects = Columns.Objects.of(change.objects());
     List<Receipt> receipts = change.receipts();
-    try {
-      WriteOutcome outcome =
-          database.asWriter(
-              () ->
-                  database
-                      .queryOnce(
-                          CHANGE,
-                          "select * from ${schema}.apply_change(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?,?::bytea)",
-                          row -> outcome(change, row),
-                          claim.writer(),
-                          claim.holdNumber(),
-                          claim.fence(),
-                          claim.acknowledged().stream().map(UUID::toString).toArray(String[]::new),
-                          names,
-                          expectedVersions,
-                          expectedTips,
-                          types,
-                          tips,
-                          objects.ids,
-                          objects.contents,
-                          Columns.hashes(storedAdoptions(change)),
-                          receipts.stream().map(Receipt::refName).toArray(String[]::new),
-                          receipts.stream().map(Receipt::key).toArray(String[]::new),
-                          Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
-                          receipts.stream().map(Receipt::result).toArray(String[]::new),
-                          RefEventCodec.encode(change.events()))
-                      .get(0));
-      if (outcome instanceof WriteOutcome.Decided decided
-          && decided.result() instanceof ChangeResult.Applied) {
-        database.health().hasRoom();
-      }
-      return outcome;
-    } catch (UnavailableException e) {
-      if (e.getCause() instanceof Database.NoConnectionException) {
-        return new WriteOutcome.NotSent(e);
-      }
-      throw e;
-    }
+    return database
+        .queryOnce(
+            CHANGE,
+            "select * from ${schema}.apply_change(?,?,?,?::uuid[],?,?,?,?,?,?,?,?,?,?,?,?,?::bytea)",
+            row -> outcome(change, row),
+            claim.writer(),
+            claim.holdNumber(),
+            claim.fence(),
+            acknowledged(claim),
+            names,
+            expectedVersions,
+            expectedTips,
+            types,
+            tips,
+            objects.ids,
+            objects.contents,
+            Columns.hashes(storedAdoptions(change)),
+            receipts.stream().map(Receipt::refName).toArray(String[]::new),
+            receipts.stream().map(Receipt::key).toArray(String[]::new),
+            Columns.hashes(receipts.stream().map(Receipt::fingerprint).toList()),
+            receipts.stream().map(Receipt::result).toArray(String[]::new),
+            RefEventCodec.encode(change.events()))
+        .get(0);
   }
 
-  /** Raises the writer's fence to {@code fence}, then tells whether the change had landed. */
+  /**
+   * Raises the writer's fence to {@code fence}, then tells whether the change had landed. That of a
+   * value leaves no record, and is sent again.
+   */
   public Optional<ChangeResult> settle(Change change, WriteClaim claim, long fence) {
-    RefUpdate first = change.updates().get(0);
+    Ref expected = change.value() == null ? change.updates().get(0).expected() : null;
     return database
         .query(
             CHANGE,
@@ -105,8 +132,8 @@ public final class RefWriter {
             claim.writer(),
             claim.holdNumber(),
             fence,
-            first.name(),
-            first.expected() == null ? 0 : first.expected().version())
+            change.names().get(0),
+            expected == null ? 0 : expected.version())
         .stream()
         .findAny();
   }

@@ -36,7 +36,8 @@ public record Schema(String name) {
           "V6__own_directories.sql",
           "V7__remember_repairs.sql",
           "V8__collect_files.sql",
-          "V9__record_changes.sql");
+          "V9__record_changes.sql",
+          "V10__share_values.sql");
 
   private static final String HISTORY = "refcache_schema_history";
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);

@@ -4,6 +4,7 @@ import io.refcache.model.RepositoryDescription;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
+import io.refcache.store.SharedValues;
 
 /**
  * One repository's stores, for work on all of it.
@@ -14,6 +15,7 @@ public record Stores(
     Database database,
     RefStore refs,
     ObjectStore objects,
+    SharedValues values,
     ConfigStore configs,
     RepositoryDescription description,
     Runnable flushCaches) {}
