@@ -44,5 +44,6 @@ export function Changes({ parameters }) {
       </li>`)}</ul>
       ${!changes.length && html`<p class="empty">${hasMore ? "None among the latest changes." : "None is on record."}</p>`}
       <${Pager} name="page" next=${hasMore && cursor} parameters=${parameters} label="Older" />`}<//>
+    ${record.error?.status === 410 && html`<${Pager} name="page" parameters=${parameters} />`}
   </section>`;
 }

@@ -36,7 +36,7 @@ export function Problem({ error, retry }) {
   const denied = error.status === 403;
   return html`<p class="problem" role="alert">
     ${denied && html`<strong>You may not do this. </strong>`}${error.message}${" "}
-    ${retry && ![400, 403, 404].includes(error.status) && html`<button onClick=${retry}>Try again</button>`}
+    ${retry && ![400, 403, 404, 410].includes(error.status) && html`<button onClick=${retry}>Try again</button>`}
   </p>`;
 }
 

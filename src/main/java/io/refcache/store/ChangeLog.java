@@ -37,13 +37,25 @@ public interface ChangeLog {
   /**
    * The log holds every change above {@code trimmed} and up to {@code settled}, which includes all
    * that were acknowledged.
+   *
+   * @param settledAt the time in the mark of {@code settled}
+   * @param besideOlderNode whether a node of release 0.2.0 is a member
    */
-  record Extent(long trimmed, long settled) {}
+  record Extent(long trimmed, long settled, Instant settledAt, boolean besideOlderNode) {}
+
+  /**
+   * What tells the log up to a version from another with the same numbers, as after a restore.
+   *
+   * @param trimmed as in the extent
+   * @param time that of the last change up to the version, or up to {@code trimmed} if that is
+   *     higher
+   */
+  record Mark(long trimmed, Instant time) {}
 
   Extent extent();
 
-  /** That of the extent alone, which never holds up a writer. */
-  long trimmed();
+  /** Unlike the extent, it never holds up a writer. */
+  Mark mark(long version);
 
   /** The first changes of a range, about a megabyte at most; none only if it has none. */
   List<RefMove> read(Range range);

@@ -172,7 +172,6 @@ class ChangesIT {
 
   @Test
   void aResetListsItsKeysAndACursorBeforeTheRetentionIsToldSo() {
-    String old = now();
     one.api().createBranch("reset", JsonClient.EMPTY).ok();
     one.api()
         .assign(
@@ -184,6 +183,7 @@ class ChangesIT {
         .isEqualTo("ASSIGN");
 
     database.execute("update ref_log set changed_at = changed_at - interval '30 days'");
+    String old = changes(one, "ref=reset&max-records=1").ok().text("/cursor");
     Run.of(database.settings(), "cleanup").succeeded();
     changes(one, "cursor=" + old).ok();
     database.execute("update ref_log set changed_at = changed_at - interval '70 days'");

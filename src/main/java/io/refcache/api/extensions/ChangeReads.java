@@ -4,7 +4,6 @@ import com.google.common.collect.ComparisonChain;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
-import io.refcache.api.http.ApiException;
 import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.ApiVersion;
@@ -27,7 +26,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
@@ -36,7 +34,7 @@ import org.projectnessie.model.ContentKey;
 @Singleton
 final class ChangeReads {
   private static final ResultKind CHANGES =
-      new ResultKind("CHANGES", 1, ResultKind.Source.ALL_REFS, ResultKind.Cost.SCAN);
+      new ResultKind("CHANGES", 2, ResultKind.Source.ALL_REFS, ResultKind.Cost.SCAN);
   private static final int DEFAULT_PAGE = 100;
   static final int LARGEST_PAGE = 1000;
 
@@ -95,11 +93,11 @@ final class ChangeReads {
           var query = new Query(rawQuery);
           long size = query.count("max-records", DEFAULT_PAGE);
           String cursor = query.get("cursor");
+          var view = new RecordView(log);
           return ApiVersion.V2.body(
               page(
-                  log.extent(),
-                  log::read,
-                  log::trimmed,
+                  view,
+                  view::read,
                   read.caller(),
                   filter(read.caller(), query),
                   cursor == null ? null : Cursor.parse(cursor),
@@ -119,17 +117,17 @@ final class ChangeReads {
 
   /** With no cursor, from the oldest change or, backwards, the newest. */
   Page page(
-      ChangeLog.Extent extent,
+      RecordView view,
       Function<ChangeLog.Range, List<RefMove>> source,
-      LongSupplier trimmed,
       Caller caller,
       ChangeFilter filter,
       @Nullable Cursor given,
       boolean backwards,
       int size) {
-    if (given != null && !backwards) {
-      requireOnRecord(given, extent);
+    if (given != null) {
+      view.require(given, backwards);
     }
+    ChangeLog.Extent extent = view.extent();
     long low = given != null && !backwards ? given.version() : firstVersion(filter, extent);
     long high =
         filter.until() == null
@@ -153,16 +151,14 @@ final class ChangeReads {
     MemoryAccount.current().charge(SCAN_BYTES);
     Page page =
         scan(
+            view,
             source,
             range,
             from,
-            (move, index, next) -> entry(caller, filter, move, index, next),
+            (move, index) -> entry(view, caller, filter, move, index),
             size);
     MemoryAccount.current().release(SCAN_BYTES);
-    // A cleanup may have trimmed the log during the scan.
-    if (given != null && !backwards && given.version() <= extent.settled()) {
-      requireOnRecord(given, new ChangeLog.Extent(trimmed.getAsLong(), extent.settled()));
-    }
+    view.confirm(backwards ? null : given);
     return page;
   }
 
@@ -172,23 +168,12 @@ final class ChangeReads {
         : log.versionAt(filter.since().minus(DISORDER), extent);
   }
 
-  static void requireOnRecord(Cursor cursor, ChangeLog.Extent extent) {
-    if (cursor.version() <= extent.trimmed()) {
-      throw ApiException.of(
-          410,
-          "The cursor is older than the record of changes (refcache.changes.retention), so some changes after it are lost. Start again without it.");
-    } else if (cursor.version() > extent.settled() + 1) {
-      throw ApiException.of(
-          410,
-          "The cursor lies beyond the record of changes: it is of another repository, or the database was restored. Start again without it.");
-    }
-  }
-
   private interface Selector {
-    @Nullable Entry select(RefMove move, int event, Cursor next);
+    @Nullable Entry select(RefMove move, int event);
   }
 
   private static Page scan(
+      RecordView view,
       Function<ChangeLog.Range, List<RefMove>> source,
       ChangeLog.Range range,
       Cursor from,
@@ -207,16 +192,14 @@ final class ChangeReads {
         // this one.
         if (++scanned > MOST_SCANNED && move.version() != previous) {
           return new Page(
-              entries, Cursor.before(move.version() + (backwards ? 1 : 0)).toString(), true);
+              entries, view.before(move.version() + (backwards ? 1 : 0)).toString(), true);
         }
         previous = move.version();
         int events = move.eventsOrGuess().size();
         for (int step = 0; step < events; step++) {
           int index = backwards ? events - 1 - step : step;
           Entry entry =
-              isBefore(move, index, from) == backwards
-                  ? selector.select(move, index, new Cursor(move.version(), move.name(), index + 1))
-                  : null;
+              isBefore(move, index, from) == backwards ? selector.select(move, index) : null;
           if (entry != null) {
             entries.add(entry);
             keys += entry.keys().size();
@@ -230,7 +213,7 @@ final class ChangeReads {
     }
     return new Page(
         entries,
-        Cursor.before(backwards ? range.limit() : Math.max(from.version(), range.limit() + 1))
+        view.before(backwards ? range.limit() : Math.max(from.version(), range.limit() + 1))
             .toString(),
         false);
   }
@@ -246,7 +229,7 @@ final class ChangeReads {
 
   /** Null if the event is hidden or not wanted. */
   private @Nullable Entry entry(
-      Caller caller, ChangeFilter filter, RefMove move, int index, Cursor next) {
+      RecordView view, Caller caller, ChangeFilter filter, RefMove move, int index) {
     List<RefEvent> events = move.eventsOrGuess();
     RefEvent event = events.get(index);
     if (!filter.passes(move, event) || !caller.maySeeHistoryOf(move.name())) {
@@ -288,7 +271,7 @@ final class ChangeReads {
             && caller.may(new Action(Permission.VIEW_REFERENCE, event.source()));
     return found
         ? new Entry(
-            next.toString(),
+            view.after(move, index).toString(),
             move.time().toString(),
             event.kind(),
             move.name(),

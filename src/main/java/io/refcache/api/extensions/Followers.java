@@ -74,31 +74,18 @@ final class Followers {
   private final class Round {
     private final Cache<ChangeLog.Range, List<RefMove>> pages =
         Caffeine.newBuilder().executor(Runnable::run).maximumSize(4).build();
-    private ChangeLog.@Nullable Extent extent;
-    private long trimmed = -1;
+    private @Nullable RecordView view;
     private boolean failed;
 
-    ChangeLog.Extent extent() {
-      if (extent == null) {
-        extent = log.extent();
+    RecordView view() {
+      if (view == null) {
+        view = new RecordView(log);
       }
-      return extent;
+      return view;
     }
 
     List<RefMove> read(ChangeLog.Range range) {
-      return pages.get(
-          range,
-          unused -> {
-            List<RefMove> moves = log.read(range);
-            trimmed = -1;
-            return moves;
-          });
-    }
-
-    /** As it was after the latest query for changes. */
-    long trimmed() {
-      trimmed = trimmed < 0 ? log.trimmed() : trimmed;
-      return trimmed;
+      return pages.get(range, view()::read);
     }
   }
 
@@ -140,15 +127,15 @@ final class Followers {
         exchange,
         () -> {
           ChangeFilter filter = reads.filter(exchange.caller(), query);
-          ChangeLog.Extent extent = log.extent();
+          var view = new RecordView(log);
           Cursor cursor =
               given != null
                   ? Cursor.parse(given)
-                  : Cursor.before(
+                  : view.before(
                       filter.since() == null
-                          ? extent.settled() + 1
-                          : reads.firstVersion(filter, extent));
-          ChangeReads.requireOnRecord(cursor, extent);
+                          ? view.extent().settled() + 1
+                          : reads.firstVersion(filter, view.extent()));
+          view.require(cursor, false);
           add(exchange, filter, cursor);
         });
   }
@@ -201,9 +188,8 @@ final class Followers {
           () ->
               page.set(
                   reads.page(
-                      shared.extent(),
+                      shared.view(),
                       shared::read,
-                      shared::trimmed,
                       follower.caller,
                       follower.filter,
                       follower.cursor,

@@ -53,14 +53,18 @@ public final class MemberStore {
     return table(
         database.queryOnce(
             MEMBERS,
-            "select ${schema}.join_members(?, ?, ?, ?, ?, ?);" + READ,
+            "select ${schema}.join_members(?, ?, ?, ?, ?, ?);"
+                + "update ${schema}.members set last_migration = ? where id = ?;"
+                + READ,
             MemberStore::row,
             joining.id(),
             joining.node(),
             joining.number(),
             joining.role().name(),
             joining.address(),
-            joining.term().toMillis()));
+            joining.term().toMillis(),
+            Schema.LAST_MIGRATION,
+            joining.id()));
   }
 
   public MemberTable renew(Renewal renewal) {

@@ -27,14 +27,22 @@ public final class PostgresChangeLog implements ChangeLog {
   /** To count more versions than this would cost more than a cut. */
   private static final int MOST_COUNTED = 10_000;
 
+  /** The time of a mark, for the version put in. */
+  private static final String TIME_AT =
+      """
+      coalesce(
+        (select changed_at from ${schema}.ref_log where version > log_trimmed and version <= %s order by version desc limit 1),
+        log_trimmed_at, 'epoch')
+      """;
+
   private final Database database;
   private final PostgresRefReader refs;
 
   /**
-   * The highest version known to be settled, and the start of the server that said so: another may
+   * The highest version known to be settled, and the time in its mark: a restore or a failover may
    * give out versions again.
    */
-  private record Settled(long version, Instant serverStart) {}
+  private record Settled(long version, Instant time) {}
 
   private volatile Settled known = new Settled(-MOST_COUNTED, Instant.EPOCH);
 
@@ -45,14 +53,16 @@ public final class PostgresChangeLog implements ChangeLog {
 
   @Override
   public Extent extent() {
-    record Counted(long trimmed, long newest, long present, Instant serverStart) {}
+    record Counted(Extent extent, long present, Instant timeBefore) {}
     Settled before = known;
     String sql =
         """
-        select log_trimmed, greatest(log_trimmed, (select max(version) from ${schema}.ref_log)),
-          (select count(distinct version) from ${schema}.ref_log where version > ? and version <= ?), pg_postmaster_start_time()
-        from ${schema}.repository where ${primary}
-        """;
+        select log_trimmed, newest, %s, exists (select from ${schema}.members where role <> 'TOOL' and last_migration is null),
+          (select count(distinct version) from ${schema}.ref_log where version > ? and version <= ?), %s
+        from ${schema}.repository, greatest(log_trimmed, (select max(version) from ${schema}.ref_log)) as newest
+        where ${primary}
+        """
+            .formatted(TIME_AT.formatted("newest"), TIME_AT.formatted("?"));
     Counted log =
         database
             .query(
@@ -60,27 +70,35 @@ public final class PostgresChangeLog implements ChangeLog {
                 sql,
                 row ->
                     new Counted(
-                        row.getLong(1),
-                        row.getLong(2),
-                        row.getLong(3),
-                        row.getTimestamp(4).toInstant()),
+                        new Extent(
+                            row.getLong(1),
+                            row.getLong(2),
+                            row.getTimestamp(3).toInstant(),
+                            row.getBoolean(4)),
+                        row.getLong(5),
+                        row.getTimestamp(6).toInstant()),
                 before.version(),
-                before.version() + MOST_COUNTED)
+                before.version() + MOST_COUNTED,
+                before.version())
             .get(0);
+    Extent extent = log.extent();
     // A gap is a change under way, or one that failed. A cut waits for the first kind, and holds up
     // writers meanwhile.
-    if (!log.serverStart().equals(before.serverStart())
-        || log.newest() - before.version() != log.present()) {
+    if (!log.timeBefore().equals(before.time())
+        || extent.settled() - before.version() != log.present()) {
       refs.cut();
     }
-    known = new Settled(log.newest(), log.serverStart());
-    return new Extent(log.trimmed(), log.newest());
+    known = new Settled(extent.settled(), extent.settledAt());
+    return extent;
   }
 
   @Override
-  public long trimmed() {
+  public Mark mark(long version) {
+    String sql =
+        "select log_trimmed, %s from ${schema}.repository where ${primary}"
+            .formatted(TIME_AT.formatted("?"));
     return database
-        .query(REFS, "select log_trimmed from ${schema}.repository", row -> row.getLong(1))
+        .query(REFS, sql, row -> new Mark(row.getLong(1), row.getTimestamp(2).toInstant()), version)
         .get(0);
   }
 

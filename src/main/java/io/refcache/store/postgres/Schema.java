@@ -37,7 +37,10 @@ public record Schema(String name) {
           "V7__remember_repairs.sql",
           "V8__collect_files.sql",
           "V9__record_changes.sql",
-          "V10__share_values.sql");
+          "V10__share_values.sql",
+          "V11__identify_the_log.sql");
+
+  static final int LAST_MIGRATION = MIGRATIONS.size();
 
   private static final String HISTORY = "refcache_schema_history";
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);

@@ -24,7 +24,7 @@ paths:
               schema: {$ref: "#/components/schemas/ChangePage"}
             text/event-stream:
               schema: {type: string}
-        "410": {description: The cursor is older than the record.}
+        "410": {description: "The cursor is older than the record, or follows a change that a restore of the database has undone."}
         default: {description: The error body of API v2.}
   /diff:
     get:
