@@ -10,6 +10,9 @@ from .reads import CONNECTIONS, table_reads
 
 SETTLE_SECONDS = 1
 
+# Release 0.1.0.
+BEFORE_THE_CLASS_ARCHIVE = "517650a41671beec5f33c75d54beec8bde6e0ec7"
+
 
 def start(lab: Lab) -> None:
     """Time to the first answer on an existing database, and resident memory a second later."""
@@ -35,14 +38,14 @@ def start(lab: Lab) -> None:
 
 
 def first_seconds(lab: Lab) -> None:
-    """The start against the released version's, and the reads of a node's first ten seconds."""
+    """The start against that of release 0.1.0, and the reads of a node's first ten seconds."""
     with ExitStack() as stack:
         current, *others = [
             stack.enter_context(lab.own_refcache(name, program=program))
             for name, program in (
                 (REFCACHE, None),
                 (f"{REFCACHE}, no class archive", lab.refcache_jar),
-                (f"{REFCACHE}, released", programs.released_jar()),
+                (f"{REFCACHE}, released", programs.released_jar(BEFORE_THE_CLASS_ARCHIVE)),
             )
         ]
         tables = lab.tables(current)

@@ -6,6 +6,8 @@ import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.api.iceberg.Rest;
+import io.refcache.tables.Engine;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.RedisProcess;
@@ -13,6 +15,9 @@ import io.refcache.testing.Reply;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,7 +70,6 @@ class MixedClusterIT {
                     }));
   }
 
-  /** History is left out: its version was raised, so the release must not share it. */
   @Test
   void eachReadsFromRedisWhatTheOtherWrote() {
     pair.bothWays(
@@ -76,7 +80,7 @@ class MixedClusterIT {
                       String branch = newBranch(writer);
                       writer.api().commitTable(branch, EMPTY, branch).ok();
                       List<String> paths =
-                          Stream.of("/entries", "/diff/main", "/contents?key=" + branch)
+                          Stream.of("/entries", "/history", "/diff/main", "/contents?key=" + branch)
                               .map(route -> "/trees/" + branch + route)
                               .toList();
                       double written = results(writer, "writes", "written");
@@ -97,6 +101,54 @@ class MixedClusterIT {
                       assertThat(reader.metric("refcache_database_queries_total", "kind=objects"))
                           .isEqualTo(queries);
                     }));
+  }
+
+  @Test
+  void eachWritesAndMergesTheTablesOfTheOther() {
+    pair.bothWays(
+        (one, other) -> {
+          String target = newBranch(one);
+          String source = target + "-source";
+          var name = TableIdentifier.of("db", "t");
+          var catalog = Rest.catalog(one.url() + "/iceberg/" + target);
+          catalog.createNamespace(name.namespace());
+          catalog.createTable(name, Engine.SCHEMA);
+          append(other, target, 1);
+          one.api().createBranch(source, one.api().head(target)).ok();
+          append(one, source, 2);
+          table(one, source).updateSchema().addColumn("extra", Types.LongType.get()).commit();
+          append(other, target, 3);
+
+          other.api().merge(target, one.api().head(target), source, one.api().head(source)).ok();
+          append(one, target, 4);
+
+          for (NodeProcess node : pair.nodes()) {
+            Table merged = table(node, target);
+            assertThat(merged.schema().findField("extra")).isNotNull();
+            assertThat(new Engine(merged).rows())
+                .map(row -> row.getField("key"))
+                .containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
+          }
+        });
+  }
+
+  @Test
+  void aRestCommitThatIsSentAgainToTheOtherLandsOnce() {
+    pair.bothWays(
+        (one, other) -> {
+          String branch = newBranch(one);
+          Rest.client(one, branch).post("/namespaces", Rest.namespace("db")).ok();
+          String key = UUID.randomUUID().toString();
+          List<String> files =
+              Stream.of(one, other)
+                  .map(node -> Rest.client(node, branch).withHeader("Idempotency-Key", key))
+                  .map(rest -> rest.post("/namespaces/db/tables", Rest.table("t")).ok())
+                  .map(answer -> answer.text("/metadata-location"))
+                  .toList();
+
+          assertThat(files.get(1)).isEqualTo(files.get(0));
+          assertThat(other.api().messages(branch)).hasSize(2);
+        });
   }
 
   @Test
@@ -152,6 +204,15 @@ class MixedClusterIT {
   @Test
   void theMetricsOfRedisAreKept() {
     pair.assertKeepsMetrics();
+  }
+
+  private static Table table(NodeProcess node, String branch) {
+    return Rest.catalog(node.url() + "/iceberg/" + branch).loadTable(TableIdentifier.of("db", "t"));
+  }
+
+  private static void append(NodeProcess node, String branch, long key) {
+    var engine = new Engine(table(node, branch));
+    engine.append(List.of(engine.row(key, key)));
   }
 
   private static double results(NodeProcess node, String action, String outcome) {

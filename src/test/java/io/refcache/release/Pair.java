@@ -4,20 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Reaper;
 import io.refcache.testing.TestDatabase;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.awaitility.core.ConditionFactory;
 
-/** A node of the release and one of the current code, on one database. */
-record Pair(TestDatabase database, NodeProcess released, NodeProcess current)
+/** A node of the release and one of the current code, on one database and one warehouse. */
+record Pair(TestDatabase database, Path warehouse, NodeProcess released, NodeProcess current)
     implements AutoCloseable {
   /** Neither is started yet. */
   static Pair create() {
     var jar = LatestRelease.jar();
     var database = TestDatabase.create();
-    return new Pair(database, new NodeProcess(database).jar(jar), new NodeProcess(database));
+    var warehouse = Reaper.temporaryFolder("warehouse");
+    return new Pair(
+        database, warehouse, node(database, warehouse).jar(jar), node(database, warehouse));
+  }
+
+  /** Not yet started, and with the current code. */
+  static NodeProcess node(TestDatabase database, Path warehouse) {
+    return new NodeProcess(database).set("nessie.catalog.warehouses.lake.location", warehouse);
   }
 
   /** The limit catches what never happens, not what is slow. */

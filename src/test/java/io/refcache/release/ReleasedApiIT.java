@@ -9,6 +9,8 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.api.iceberg.Rest;
+import io.refcache.tables.Engine;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
@@ -27,14 +29,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -84,6 +88,23 @@ class ReleasedApiIT {
             .hash();
     var config = Map.of("type", "GARBAGE_COLLECTOR", "defaultCutoffPolicy", "10");
     api.post("/config/repository", Map.of("config", config)).ok();
+
+    createThroughRest(pair.released(), "rest");
+    createThroughRest(pair.current(), "rest-too");
+  }
+
+  private void createThroughRest(NodeProcess node, String branch) {
+    api(node).createBranch(branch, base).ok();
+    var catalog = Rest.catalog(node.url() + "/iceberg/" + branch, "header.Authorization", admin);
+    var engine = new Engine(catalog.createTable(TableIdentifier.of("db", "t"), Engine.SCHEMA));
+    engine.append(List.of(engine.row(1, 1)));
+    engine.append(List.of(engine.row(2, 2)));
+    catalog
+        .buildView(TableIdentifier.of("db", "v"))
+        .withSchema(Engine.SCHEMA)
+        .withDefaultNamespace(Namespace.of("db"))
+        .withQuery("spark", "select * from t")
+        .create();
   }
 
   static List<String> requests() throws IOException {
@@ -98,13 +119,16 @@ class ReleasedApiIT {
     String[] words =
         line.replace("BASE", base).replace("TIP", tip).replace("SIDE", side).split(" ", 4);
     Function<JsonClient, Reply> request =
-        root -> root.send(words[1], "/api" + words[2], words.length > 3 ? words[3] : null);
+        root -> root.send(words[1], words[2], words.length > 3 ? words[3] : null);
 
     Reply answer = assertSame(line, Integer.parseInt(words[0]), request);
 
     if (words[1].equals("GET")) {
-      answer
+      // An answer that has grown has another tag.
+      Reply released = request.apply(root(pair.released()));
+      released
           .header("ETag")
+          .filter(tag -> released.body().equals(answer.body()))
           .ifPresent(
               tag ->
                   assertSame(
@@ -141,12 +165,22 @@ class ReleasedApiIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "/main/entries", "/main/history", "/main/diff/etl%2Fside"})
-  void eachTakesThePageTokensOfTheOther(String listing) {
-    String path = "/api/v2/trees" + listing + "?max-records=1";
+  @CsvSource({
+    "/api/v2/trees?max-records=1, page-token, token",
+    "/api/v2/trees/main/entries?max-records=1, page-token, token",
+    "/api/v2/trees/main/history?max-records=1, page-token, token",
+    "/api/v2/trees/main/diff/etl%2Fside?max-records=1, page-token, token",
+    "/api/v1/trees?maxRecords=1, pageToken, token",
+    "/api/v1/trees/tree/main/log?maxRecords=1, pageToken, token",
+    "/api/diff?to=rest&max-records=1, page-token, token",
+    "/api/children?namespace=db&max-records=1, first, next",
+    "/iceberg/v1/rest/namespaces/db/tables?pageSize=1, pageToken, next-page-token"
+  })
+  void eachTakesThePageTokensOfTheOther(String listing, String parameter, String field) {
+    String path = listing + "&" + parameter + "=";
     pair.bothWays(
         (one, other) -> {
-          String next = path + "&page-token=" + root(one).get(path).ok().text("/token");
+          String next = path + root(one).get(path).ok().text("/" + field);
           assertSame(next, 200, root -> root.get(next));
         });
   }
@@ -234,32 +268,30 @@ class ReleasedApiIT {
     pair.assertKeepsMetrics();
   }
 
-  /** A success must be equal, since Nessie's clients reject new fields. Returns the current one. */
+  /** A success must be equal where clients reject new fields. Returns the current one. */
   private Reply assertSame(String what, int status, Function<JsonClient, Reply> request) {
     Reply released = request.apply(root(pair.released()));
     Reply current = request.apply(root(pair.current()));
     assertThat(released.status()).as("the release, to %s: %s", what, released).isEqualTo(status);
     assertThat(current.status()).as("%s: %s", what, current).isEqualTo(status);
+    boolean mayGrow =
+        status >= 400
+            || released.body().contains("\"conflictType\"")
+            || what.matches(".*(/iceberg/|/api/(?!v[12]/)).*");
+    boolean differs = !current.body().equals(released.body());
+    if (mayGrow && differs) {
+      String body = current.body().replace(pair.current().url(), pair.released().url());
+      assertKeepsValues(what, released.json(), new Reply(status, current.headers(), body).json());
+    } else {
+      assertThat(current.body()).as(what).isEqualTo(released.body());
+    }
     for (String name :
         List.of("Content-Type", "ETag", "Cache-Control", "Vary", "Allow", "WWW-Authenticate")) {
-      // JSON has no other encoding, so naming it says nothing.
-      UnaryOperator<String> plain = value -> value.replace(";charset=UTF-8", "");
-      released
-          .header(name)
-          .map(plain)
-          .ifPresent(
-              value ->
-                  assertThat(current.header(name).map(plain))
-                      .as("%s of %s", name, what)
-                      .hasValue(value));
-    }
-    if (status >= 400 || released.body().contains("\"conflictType\"")) {
-      assertKeepsValues(what, released.json(), current.json());
-    } else {
-      // The release does not serve API v1. The range of versions may widen.
-      String expected =
-          released.body().replace("\"minSupportedApiVersion\":2", "\"minSupportedApiVersion\":1");
-      assertThat(current.body()).as(what).isEqualTo(expected);
+      if (released.header(name).isPresent() && !(differs && name.equals("ETag"))) {
+        assertThat(current.header(name))
+            .as("%s of %s", name, what)
+            .isEqualTo(released.header(name));
+      }
     }
     return current;
   }

@@ -2,20 +2,23 @@ package io.refcache.release;
 
 import static io.refcache.release.Documents.assertKeepsFields;
 import static io.refcache.release.Pair.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refcache.api.iceberg.Rest;
+import io.refcache.tables.Engine;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -26,7 +29,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The commands of both programs, beside a running node of each. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ReleasedCommandsIT {
-  private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--?[a-zA-Z][a-z-]*");
+  /** A command in the script for completion, and its flags without and with a value. */
+  private static final Pattern COMMAND =
+      Pattern.compile("(?s)function _picocli_(\\w+)\\(.*?flag_opts=\"(.*?)\".*?arg_opts=\"(.*?)\"");
 
   @AutoClose private Pair pair;
 
@@ -34,26 +39,60 @@ class ReleasedCommandsIT {
   void start() {
     pair = Pair.create();
     pair.start();
-    pair.released().api().commitTable("main", EMPTY, "table").ok();
-    pair.released().api().head("main");
+    JsonClient api = pair.released().api();
+    var name = TableIdentifier.of("db", "t");
+    var catalog = Rest.catalog(pair.released().url() + "/iceberg/main");
+    catalog.createNamespace(name.namespace());
+    var engine = new Engine(catalog.createTable(name, Engine.SCHEMA));
+    engine.append(List.of(engine.row(1, 1)));
+    engine.append(List.of(engine.row(2, 2)));
+    api.createBranch("dev", api.head("main")).ok();
+    engine = new Engine(Rest.catalog(pair.released().url() + "/iceberg/dev").loadTable(name));
+    engine.append(List.of(engine.row(3, 3)));
     eventually()
         .until(
             () -> !pair.database().query("select 1 from usage_counts where reads > 0").isEmpty());
   }
 
+  @Test
+  void everyCommandKeepsItsFlags() {
+    try (var released = released("completion");
+        var current = current("completion")) {
+      assertThat(flags(released))
+          .contains("refcache_gc --delete", "refcache_gc_log --since=", "refcache_merge --into=");
+      assertThat(flags(current)).containsAll(flags(released));
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
-      strings = {"import", "export", "verify", "cleanup", "refs restore", "refs idle", "status"})
-  void aCommandKeepsItsFlags(String command) {
-    try (var released = released(command + " --help");
-        var current = current(command + " --help")) {
-      assertThat(flags(current)).contains("--json").containsAll(flags(released));
+      strings = {
+        "branch",
+        "tables",
+        "show dev",
+        "show db.t",
+        "log",
+        "diff dev",
+        "merge dev --dry-run",
+        "revert dev --ref dev --dry-run",
+        "restore db.t --source main --ref dev --dry-run",
+        "changes --ref dev"
+      })
+  void aCommandWorksOnANodeOfTheOtherAndKeepsItsFields(String command) {
+    try (var released = released(command + " --json --url " + pair.current().url());
+        var current = current(command + " --json --url " + pair.released().url())) {
+      assertKeepsFields(command, json(released, 0), json(current, 0));
     }
   }
 
   @Test
   void reportsKeepTheirFields() {
-    for (String command : List.of("verify", "refs idle --for 1ms")) {
+    for (String command :
+        List.of(
+            "verify",
+            "refs idle --for 1ms",
+            "expire-snapshots --retain-last 1 --dry-run",
+            "gc --keep 0s --wait 3d")) {
       try (var released = released(command + " --json");
           var current = current(command + " --json")) {
         assertKeepsFields(command, json(released, 0), json(current, 0));
@@ -80,7 +119,7 @@ class ReleasedCommandsIT {
   }
 
   @Test
-  void eachReadsTheExportOfTheOther() {
+  void theExportOfTheReleaseIsImportedAsItWouldBeThere() {
     JsonClient api = pair.released().api();
     api.createBranch("moved", api.head("main")).ok();
     Path folder = Reaper.temporaryFolder("exports");
@@ -88,9 +127,9 @@ class ReleasedCommandsIT {
         var current = current("export --json", folder.resolve("current.gz"))) {
       assertKeepsFields("export", json(released, 0), json(current, 0));
     }
-    api.commitTable("moved", api.head("moved"), "later").ok();
+    Rest.client(pair.released(), "moved").post("/namespaces", Rest.namespace("later")).ok();
 
-    JsonNode released = json(released("import --json", folder.resolve("current.gz")), 1);
+    JsonNode released = json(released("import --json", folder.resolve("released.gz")), 1);
     JsonNode current = json(current("import --json", folder.resolve("released.gz")), 1);
 
     assertThat(released.at("/differences/0/name").asText()).isEqualTo("moved");
@@ -122,7 +161,9 @@ class ReleasedCommandsIT {
   private NodeProcess launch(Path jar, String words, Path... files) {
     var arguments =
         Stream.concat(Stream.of(words.split(" ")), Stream.of(files).map(Path::toString));
-    return new NodeProcess(pair.database()).jar(jar).launch(arguments.toArray(String[]::new));
+    return Pair.node(pair.database(), pair.warehouse())
+        .jar(jar)
+        .launch(arguments.toArray(String[]::new));
   }
 
   private static String output(NodeProcess command, int status) {
@@ -130,13 +171,16 @@ class ReleasedCommandsIT {
     return command.log();
   }
 
-  private static List<String> flags(NodeProcess help) {
-    return output(help, 0)
-        .lines()
-        .filter(line -> line.matches(" {2,6}-.*"))
-        .flatMap(line -> FLAG.matcher(line).results())
-        .map(MatchResult::group)
-        .toList();
+  private static List<String> flags(NodeProcess completion) {
+    var flags = new ArrayList<String>();
+    for (MatchResult command : COMMAND.matcher(output(completion, 0)).results().toList()) {
+      for (int group : List.of(2, 3)) {
+        for (String flag : command.group(group).replace("'", "").split(" ", -1)) {
+          flags.add(command.group(1) + " " + flag + (group == 3 ? "=" : ""));
+        }
+      }
+    }
+    return flags;
   }
 
   /** Lines of progress may come before the document, and one about a failure after it. */

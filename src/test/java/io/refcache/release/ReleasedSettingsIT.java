@@ -26,8 +26,6 @@ class ReleasedSettingsIT {
   @Test
   void everySettingKeepsItsNameAndDefault() throws IOException {
     Map<String, String> released = defaults(LatestRelease.file(MANUAL));
-    // The released default could exhaust a small heap. It now follows the heap, up to that value.
-    released.replace("refcache.usage.buffer-mb", "32", "");
     assertThat(defaults(Path.of(MANUAL))).containsAllEntriesOf(released);
   }
 
