@@ -325,6 +325,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.rest-assured</groupId>
       <artifactId>rest-assured</artifactId>
       <scope>test</scope>
@@ -514,6 +519,35 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Prints what the class SkippedTests wrote. It follows failsafe, so that it comes last. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>forget-skipped-tests</id>
+            <phase>process-test-classes</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <delete dir="${project.build.directory}/skipped-tests" quiet="true"/>
+                <echo file="${project.build.directory}/skipped-tests/summary">No test was skipped for lack of a program.</echo>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>list-skipped-tests</id>
+            <phase>verify</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <loadfile property="summary" srcFile="${project.build.directory}/skipped-tests/summary"/>
+                <echo taskname="tests" level="info" message="${summary}"/>
+              </target>
+            </configuration>
           </execution>
         </executions>
       </plugin>

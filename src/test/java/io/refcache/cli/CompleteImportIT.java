@@ -17,7 +17,6 @@ import io.refcache.testing.JsonClient;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
-import io.refcache.testing.Programs;
 import io.refcache.testing.RewritingProxy;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
@@ -32,7 +31,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +38,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a real Nessie on PostgreSQL holds arrives whole, or the import says that it has not. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@Tag("long")
 class CompleteImportIT {
   private final TestDatabase nessiesDatabase = TestDatabase.create();
   private final List<NessieProcess> started = new ArrayList<>();
@@ -54,7 +51,6 @@ class CompleteImportIT {
 
   @BeforeAll
   void start() {
-    Programs.require("Java 21, for Nessie,", NessieProcess.findJava());
     nessie = launch(nessiesDatabase, Map.of());
     limited =
         launch(

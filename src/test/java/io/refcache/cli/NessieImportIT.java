@@ -16,7 +16,6 @@ import io.refcache.testing.JsonClient;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
-import io.refcache.testing.Programs;
 import io.refcache.testing.TestDatabase;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +45,6 @@ class NessieImportIT {
 
   @BeforeAll
   void start() {
-    Programs.require("Java 21, for Nessie,", NessieProcess.findJava());
     nessie = NessieProcess.launch("127.0.0.1", Ports.free(), Ports.free(), Map.of());
     ours = node.start().awaitCaching().api();
     theirs = new JsonClient(nessie.awaitReady().root() + "api/v2");

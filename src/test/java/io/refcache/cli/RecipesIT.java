@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 class RecipesIT {
   private static final TableIdentifier ORDERS = TableIdentifier.of("shop", "orders");
 
+  private final Path jq = Programs.require("jq");
   private final Path folder = Reaper.temporaryFolder("recipes");
   private final TestIssuer issuer = new TestIssuer();
   private final NodeProcess node = issuer.protect(new NodeProcess(TestDatabase.create()));
@@ -154,7 +155,7 @@ class RecipesIT {
         .putAll(
             Map.of(
                 "PATH",
-                folder + ":" + Programs.require("jq").getParent() + ":" + System.getenv("PATH"),
+                folder + ":" + jq.getParent() + ":" + System.getenv("PATH"),
                 "NO_COLOR",
                 "1",
                 "REFCACHE_URL",

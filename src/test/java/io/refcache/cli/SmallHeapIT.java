@@ -17,12 +17,10 @@ import io.refcache.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Commands as real processes, on repositories that are larger than their heap. */
-@Tag("long")
 class SmallHeapIT {
   @TempDir Path folder;
 

@@ -137,7 +137,6 @@ class DatabaseFaultsIT extends ThreeNodes {
   }
 
   @Test
-  @Tag("long")
   void whileTheSynchronousStandbyIsAwayReadsGoOnAndNoConnectionIsLeftBehind() {
     String tip = commit(A, "before");
     try {

@@ -24,7 +24,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** Three nodes on a Redis Cluster. The tests are ordered, because the later ones end processes. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-@Tag("long")
 class UsageWithRedisIT {
   private static final String WRITERS_OF_OUTAGE =
       "select writer from usage_counts where name = 'outage'";
@@ -56,6 +55,7 @@ class UsageWithRedisIT {
 
   @Test
   @Order(1)
+  @Tag("long")
   void aLiveClusterGrowsToSixShardsAndShrinksWithNoFailedRequestAndExactCounts() {
     UsageLoad load = load("resharding");
     try (Clients clients = busyClients(load)) {

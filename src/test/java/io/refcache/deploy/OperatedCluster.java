@@ -36,8 +36,9 @@ final class OperatedCluster implements AutoCloseable {
   OperatedCluster() throws GeneralSecurityException {
     Stream.of("kubectl", "kube-controller-manager", "bwrap").forEach(Programs::require);
     Programs.require(
-        "the operator (./mvnw -f operator package)",
-        Optional.of(Path.of("operator/target/refcache-operator.jar")).filter(Files::exists));
+        "build of the operator",
+        "./mvnw -f operator package",
+        () -> Optional.of(Path.of("operator/target/refcache-operator.jar")).filter(Files::exists));
     server = new ApiServer();
   }
 

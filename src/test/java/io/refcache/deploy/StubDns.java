@@ -1,10 +1,9 @@
 package io.refcache.deploy;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -20,8 +19,10 @@ import io.netty.handler.codec.dns.DnsRecordType;
 import io.netty.handler.codec.dns.DnsResponseCode;
 import io.netty.handler.codec.dns.DnsSection;
 import io.netty.util.NetUtil;
+import io.refcache.testing.Programs;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -55,9 +56,11 @@ final class StubDns implements AutoCloseable {
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
       close();
-      assumeTrue("true".equals(System.getenv("CI")), "only root may listen on port 53");
-      throw new AssertionError("Cannot listen on port 53", bound.cause());
     }
+    Programs.require(
+        "right to listen on port 53",
+        "run the tests as root",
+        () -> Optional.of(bound).filter(ChannelFuture::isSuccess));
   }
 
   /** As the kubelet writes it for a pod in the namespace {@code data}. */

@@ -2,13 +2,13 @@ package io.refcache.peers;
 
 import static io.refcache.node.TestNode.PERSIST;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.model.Ref;
 import io.refcache.node.TestNode;
 import io.refcache.settings.PeerSettings;
 import io.refcache.testing.Ports;
+import io.refcache.testing.Programs;
 import io.refcache.testing.TestDatabase;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -16,6 +16,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
@@ -28,8 +29,8 @@ class DiscoveryTest {
 
   @Test
   void nodesOnBothAddressFamiliesAndDifferentPortsReachEachOther() throws Exception {
-    assumeTrue(
-        System.getenv("CI") != null || NetworkInterface.getByInetAddress(loopback("::1")) != null);
+    var ipv6 = Optional.ofNullable(NetworkInterface.getByInetAddress(loopback("::1")));
+    Programs.require("address ::1", "switch IPv6 on for the loopback interface", () -> ipv6);
     String one = Integer.toString(Ports.free());
     String other = Integer.toString(Ports.free());
     String names = "=[::1]:" + one + " , 127.0.0.1:" + other;

@@ -2,14 +2,15 @@ package io.refcache.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refcache.testing.Programs;
 import java.nio.file.Path;
-import org.opentest4j.TestAbortedException;
+import java.util.Optional;
 
 /** The files of the release that {@code .ci/build-release} names and builds. */
 public final class LatestRelease {
   private static final int NO_HISTORY = 3;
 
-  private static Finished build;
+  private static Finished done;
 
   private LatestRelease() {}
 
@@ -17,15 +18,20 @@ public final class LatestRelease {
     return file("target/quarkus-app/quarkus-run.jar");
   }
 
-  /** Without the git history the test is skipped or, with CI=true, fails. */
-  public static synchronized Path file(String name) {
-    if (build == null) {
-      build = Finished.run("sh", ".ci/build-release");
-    }
-    if (build.status() == NO_HISTORY && !"true".equals(System.getenv("CI"))) {
-      throw new TestAbortedException(build.errors().strip());
-    }
+  public static Path file(String name) {
+    Finished build =
+        Programs.require(
+            "git history",
+            "install git, and use a clone that is not shallow",
+            LatestRelease::build);
     assertThat(build.status()).as(build.errors()).isZero();
     return Path.of(build.output().strip(), name);
+  }
+
+  private static synchronized Optional<Finished> build() {
+    if (done == null) {
+      done = Finished.run("sh", ".ci/build-release");
+    }
+    return Optional.of(done).filter(build -> build.status() != NO_HISTORY);
   }
 }

@@ -22,7 +22,7 @@ public final class NessieProcess implements AutoCloseable {
   public static final String VERSION = "0.99.0";
 
   /** Names the home of a Java 21 or later, where none is found without help. */
-  public static final String JAVA_VARIABLE = "NESSIE_JAVA_HOME";
+  private static final String JAVA_VARIABLE = "NESSIE_JAVA_HOME";
 
   private static final int OLDEST_JAVA = 21;
   private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
@@ -39,7 +39,7 @@ public final class NessieProcess implements AutoCloseable {
   }
 
   /** A {@code java} that can run Nessie: the named one, this one, or one under /usr/lib/jvm. */
-  public static Optional<Path> findJava() {
+  private static Optional<Path> findJava() {
     String named = System.getenv(JAVA_VARIABLE);
     Stream<Path> homes = named == null ? installedHomes() : Stream.of(Path.of(named));
     return homes.filter(NessieProcess::isNewEnough).map(h -> h.resolve("bin/java")).findFirst();
@@ -64,11 +64,10 @@ public final class NessieProcess implements AutoCloseable {
   public static NessieProcess launch(
       String address, int port, int managementPort, Map<String, String> settings) {
     Path java =
-        findJava()
-            .orElseThrow(
-                () ->
-                    new IllegalStateException(
-                        "Nessie needs Java 21 or later: set " + JAVA_VARIABLE + " to its home"));
+        Programs.require(
+            "Java 21 or later, for Nessie",
+            "micromamba install -c conda-forge openjdk, and set " + JAVA_VARIABLE + " to its home",
+            NessieProcess::findJava);
     var all = new HashMap<String, String>();
     all.put("quarkus.http.host", address);
     all.put("quarkus.http.port", Integer.toString(port));

@@ -7,38 +7,71 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
-/** Finds the programs that some tests need beyond a JDK. */
+/**
+ * Finds the programs that some tests need beyond a JDK and a Unix shell. Without one, the test is
+ * skipped or, with CI=true, fails. {@link SkippedTests} notes who asked, so ask in every test class
+ * and keep no answer for the next.
+ */
 public final class Programs {
+  /** Set by .ci/without-programs. No optional program is found then, wherever it lies. */
+  private static final boolean HIDDEN = System.getenv("REFCACHE_TEST_HIDE_PROGRAMS") != null;
+
+  private static final Set<String> IN_EVERY_UNIX = Set.of("sh", "cp", "sleep", "tar");
+
   private Programs() {}
 
-  /** Looks on the PATH, in /usr/sbin and in {@code otherFolders}. */
-  public static Optional<Path> find(String name, String... otherFolders) {
+  /** Looks on the PATH and in /usr/sbin. */
+  public static Path require(String name) {
+    return IN_EVERY_UNIX.contains(name)
+        ? find(name).orElseThrow()
+        : require(name, remedy(name), () -> find(name));
+  }
+
+  /** For what is looked for in another way. */
+  public static <T> T require(String what, String remedy, Supplier<Optional<T>> search) {
+    SkippedTests.noteNeed();
+    Optional<T> found = HIDDEN ? Optional.empty() : search.get();
+    if (found.isPresent()) {
+      return found.get();
+    }
+    String message = "No " + what + ": " + remedy;
+    if ("true".equals(System.getenv("CI"))) {
+      throw new AssertionError("CI must not skip tests. " + message);
+    }
+    throw new TestAbortedException(message);
+  }
+
+  private static Optional<Path> find(String name) {
     String path = System.getenv().getOrDefault("PATH", "") + File.pathSeparator + "/usr/sbin";
-    return Stream.concat(Arrays.stream(path.split(File.pathSeparator)), Arrays.stream(otherFolders))
+    return Stream.of(path.split(File.pathSeparator))
         .map(folder -> Path.of(folder, name))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst();
   }
 
-  /** As {@link #find}; without the program the test is skipped or, with CI=true, fails. */
-  public static Path require(String name, String... otherFolders) {
-    return require(name, find(name, otherFolders));
-  }
-
-  /** The same, for a program that was looked for in another way. */
-  public static Path require(String name, Optional<Path> found) {
-    if (found.isPresent()) {
-      return found.get();
-    }
-    if ("true".equals(System.getenv("CI"))) {
-      throw new AssertionError(name + " is not installed, and CI must not skip its tests");
-    }
-    throw new TestAbortedException(name + " is not installed");
+  private static String remedy(String name) {
+    String conda = "micromamba install -c conda-forge ";
+    return switch (name) {
+      case "minio" -> conda + "minio-server";
+      case "helm" -> conda + "kubernetes-helm";
+      case "kubectl" -> conda + "kubernetes-client";
+      case "kube-apiserver", "kube-controller-manager" -> conda + "kubernetes-server";
+      case "etcd", "docker-compose" -> conda + name;
+      case "pyiceberg-python" ->
+          "link that name to a Python that has pyiceberg, pyarrow, boto3 and s3fs";
+      case "bwrap" -> "apt install bubblewrap";
+      case "chromedriver" -> "apt install chromium-driver";
+      case "promtool" -> "apt install prometheus";
+      case "redis-cli" -> "apt install redis-tools";
+      case "unshare" -> "apt install util-linux";
+      default -> "apt install " + name;
+    };
   }
 
   /** The launcher of the running JVM. */

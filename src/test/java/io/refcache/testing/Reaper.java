@@ -21,6 +21,10 @@ public final class Reaper {
 
   /** Starts a process that is killed when this JVM ends. */
   public static Process start(ProcessBuilder builder) {
+    String program = builder.command().get(0);
+    if (!program.contains("/")) {
+      Programs.require(program);
+    }
     try {
       Process process = builder.start();
       Process shell = afterExit("kill -KILL \"$1\"", Long.toString(process.pid()));

@@ -42,7 +42,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -59,10 +59,10 @@ import software.amazon.awssdk.services.s3.S3Client;
 class S3AccessIT {
   private static final String RULE = "nessie.server.authorization.rules.";
   private static final String DELEGATION = "X-Iceberg-Access-Delegation";
-  private static Minio minio;
-  private static TestIssuer issuer;
-  private static TcpProxy storageLink;
-  private static NodeProcess node;
+  @AutoClose private static Minio minio;
+  @AutoClose private static TestIssuer issuer;
+  @AutoClose private static TcpProxy storageLink;
+  @AutoClose private static NodeProcess node;
   private static String location;
   private static String file;
 
@@ -94,14 +94,6 @@ class S3AccessIT {
     location = created.text("/metadata/location");
     file = created.text("/metadata-location");
     api("admin").createBranch("scratch", api("admin").head("main")).ok();
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-    storageLink.close();
-    issuer.close();
-    minio.close();
   }
 
   @ParameterizedTest

@@ -22,7 +22,7 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -31,9 +31,9 @@ import org.junit.jupiter.api.Test;
  * its own.
  */
 class BrowserIT {
-  private static NodeProcess node;
-  private static PrefixProxy ingress;
-  private static Browser browser;
+  @AutoClose private static NodeProcess node;
+  @AutoClose private static PrefixProxy ingress;
+  @AutoClose private static Browser browser;
   private static long keys;
 
   @BeforeAll
@@ -63,13 +63,6 @@ class BrowserIT {
         .withDefaultNamespace(Namespace.of("shop"))
         .withQuery("spark", "select * from orders where part < 2")
         .create();
-  }
-
-  @AfterAll
-  static void stop() {
-    browser.close();
-    ingress.close();
-    node.close();
   }
 
   @Test
@@ -170,6 +163,15 @@ class BrowserIT {
     browser.click("Activity");
     browser.expect("#changes", "reverted a commit on prod", "merged into prod from nightly-load");
     shoot("changes");
+  }
+
+  @Test
+  void aPageOfChangesThatARestoreHasUndoneLeadsToTheFirst() {
+    String cursor = new JsonClient(node.url()).get("/api/changes?max-records=1").text("/cursor");
+    open("changes?page=999999" + cursor.substring(cursor.indexOf('-')));
+    browser.expect(".problem", "the database was restored");
+    browser.click("First page");
+    browser.expect("#changes", "Someone");
   }
 
   @Test
