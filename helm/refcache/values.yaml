@@ -292,6 +292,8 @@ fileGc:
   wait: 3d
   # Until this is true, it only reports.
   delete: false
+  # Also collects the tables that went without a purge. No other catalog may use their files.
+  dropped: false
   extraArgs: []
   activeDeadlineSeconds: 21600
   tmpSizeLimit: 16Gi

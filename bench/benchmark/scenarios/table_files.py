@@ -61,7 +61,7 @@ def time_collection(lab: Lab, size: int) -> float:
         create_tables(server, "kept", 1, 0)
         dropped = create_tables(server, "dropped", 1, 0)[0]
         fill(lab, server, [("main", "kept", size // 2), ("main", "dropped", size // 2)])
-        require(server.api.send(Request("DELETE", dropped.path)).status == 204, "The drop failed.")
+        require(server.api.send(Request("DELETE", dropped.path + "?purgeRequested=true")).status == 204, "The drop failed.")
         arguments = "gc", "--keep", "0s", "--wait", "0s", "--delete"
         first, second = (run_command(lab, server.database, *arguments, more=settings) for _ in range(2))
     require(first.result["deleted"]["files"] == 0, f"The first run deleted: {first.result}")

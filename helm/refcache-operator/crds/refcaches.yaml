@@ -1346,6 +1346,8 @@ spec:
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   delete:
                     type: boolean
+                  dropped:
+                    type: boolean
                   extraArgs:
                     type: array
                     items:

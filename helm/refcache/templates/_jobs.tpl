@@ -17,6 +17,7 @@
 {{- with .Values.fileGc -}}
   {{- $args := list "gc" "--keep" .keep "--wait" .wait "--grace" $.Values.cleanup.grace -}}
   {{- if .delete }}{{ $args = append $args "--delete" }}{{ end -}}
+  {{- if .dropped }}{{ $args = append $args "--dropped" }}{{ end -}}
   {{- if .enabled -}}
     {{- $_ := set $jobs "gc" (dict "values" "fileGc" "args" (concat $args (.extraArgs | default list))) -}}
   {{- end -}}

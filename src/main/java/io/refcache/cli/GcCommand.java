@@ -1,9 +1,13 @@
 package io.refcache.cli;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.refcache.gc.Collector;
 import io.refcache.gc.Lake;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,6 +19,7 @@ import picocli.CommandLine.Option;
     subcommands = GcLogCommand.class)
 final class GcCommand extends Task {
   private static final Duration SHORT_WAIT = Duration.ofDays(1);
+  private static final int MOST_NAMED = 20;
 
   @Option(
       names = "--keep",
@@ -49,6 +54,18 @@ final class GcCommand extends Task {
       description = "Takes on trust that tables outside the warehouses use no file in them.")
   boolean ignoreOutside;
 
+  @Option(
+      names = "--dropped",
+      description =
+          "Also the files of tables that went without a purge: dropped, reverted, or deleted with their branch.")
+  boolean dropped;
+
+  @Option(
+      names = "--ignore-other-catalogs",
+      description =
+          "Takes on trust that no other catalog, and no copy of this one, uses the files.")
+  boolean ignoreOtherCatalogs;
+
   @Override
   Outcome run(Environment environment) throws Exception {
     if (wait.compareTo(SHORT_WAIT) < 0) {
@@ -58,7 +75,15 @@ final class GcCommand extends Task {
               "Warning: with a wait of under a day, a job that runs for longer than the wait can lose its files.");
     }
     var options =
-        new Collector.Options(keep, grace, wait, delete, includeRegistered, ignoreOutside);
+        new Collector.Options(
+            keep,
+            grace,
+            wait,
+            delete,
+            includeRegistered,
+            ignoreOutside,
+            dropped,
+            ignoreOtherCatalogs);
     Environment.Work<Collector.Report> work =
         stores -> Collector.run(Lake.of(stores, environment.settings()), options, this);
     Collector.Report report = delete ? environment.onRepository(work) : environment.reading(work);
@@ -88,14 +113,27 @@ final class GcCommand extends Task {
                     describe(report.deleted()), describe(report.unneeded().minus(report.deleted())))
             : "Unneeded: %s. Nothing was changed; --delete condemns them."
                 .formatted(describe(report.unneeded())));
-    if (report.skippedDirectories() > 0) {
-      lines.add(
-          "Directories left alone: %,d. They are outside the warehouses%s."
-              .formatted(
-                  report.skippedDirectories(),
-                  includeRegistered ? "" : ", or need --include-registered"));
-    }
+    report.leftAlone().stream()
+        .collect(groupingBy(Collector.LeftAlone::explanation, LinkedHashMap::new, toList()))
+        .forEach((explanation, directories) -> lines.addAll(leftAlone(explanation, directories)));
     return new Outcome(report, lines, null);
+  }
+
+  private static List<String> leftAlone(String explanation, List<Collector.LeftAlone> all) {
+    var lines = new ArrayList<>(List.of("Left alone: " + explanation));
+    for (Collector.LeftAlone each : all.subList(0, Math.min(all.size(), MOST_NAMED))) {
+      Collector.Amount kept = each.dropped();
+      lines.add(
+          "  "
+              + each.table()
+              + "  "
+              + each.directory()
+              + (kept == null ? "" : "  " + describe(kept)));
+    }
+    if (all.size() > MOST_NAMED) {
+      lines.add("  and %,d more, which --json lists".formatted(all.size() - MOST_NAMED));
+    }
+    return lines;
   }
 
   private static String describe(Collector.Amount amount) {

@@ -1,12 +1,18 @@
 package io.refcache.cli;
 
+import io.refcache.gc.Lake;
+import io.refcache.gc.MissingHistory;
 import io.refcache.maintenance.ImportReport;
 import io.refcache.maintenance.ImportReport.Difference;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.archive.FileImport;
+import io.refcache.maintenance.archive.Snapshot;
 import io.refcache.maintenance.nessie.JsonApiClient;
 import io.refcache.maintenance.nessie.NessieImport;
 import io.refcache.maintenance.nessie.NessieSource;
+import io.refcache.model.UnavailableException;
+import io.refcache.settings.Settings;
+import io.refcache.store.postgres.ExpiredCommits;
 import io.refcache.store.postgres.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,18 +53,53 @@ final class ImportCommand extends Task {
       var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT, ATTEMPTS));
       String branch = source.defaultBranch();
       return environment.onAnyRepository(
-          branch, stores -> describe(NessieImport.run(stores, source, this), branch, stores));
+          branch,
+          stores -> describe(NessieImport.run(stores, source, this), branch, stores, List.of()));
     }
     Path export = file;
     if (url != null || export == null || export.toString().matches("(?i)https?:.*")) {
       throw new MaintenanceException("Give either a FILE, or a server as --from URL.");
     }
-    String branch = FileImport.check(export, this).defaultBranch();
+    Snapshot snapshot = FileImport.check(export, this);
+    String branch = snapshot.defaultBranch();
     return environment.onAnyRepository(
-        branch, stores -> describe(FileImport.run(stores, export, this), branch, stores));
+        branch,
+        stores -> {
+          ImportReport report = FileImport.run(stores, export, this);
+          boolean mayLackFiles =
+              !snapshot.hasHorizon() || new ExpiredCommits(stores.database()).horizon() > 0;
+          return describe(
+              report,
+              branch,
+              stores,
+              mayLackFiles ? findHorizon(stores, environment.settings()) : List.of());
+        });
   }
 
-  private static Outcome describe(ImportReport report, String defaultBranch, Stores stores) {
+  /** The refs are imported by now, so a failure here is only worth a note. */
+  private List<String> findHorizon(Stores stores, Settings settings) {
+    try {
+      long expired =
+          settings.catalog().warehouses().isEmpty()
+              ? 0
+              : MissingHistory.expire(Lake.of(stores, settings), this);
+      return expired == 0
+          ? List.of()
+          : List.of(
+              "Behind the horizon, since their tables' files are gone: %s."
+                  .formatted(Text.count(expired, "commit")));
+    } catch (MaintenanceException | UnavailableException e) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "Warning: it is not known which earlier commits still have their files. %s Once that is mended, import again."
+                  .formatted(e.getMessage()));
+      return List.of();
+    }
+  }
+
+  private static Outcome describe(
+      ImportReport report, String defaultBranch, Stores stores, List<String> notes) {
     var lines = new ArrayList<String>();
     lines.add(
         "Imported %s, and changed %s. %s"
@@ -91,6 +132,7 @@ final class ImportCommand extends Task {
           "The default branch stays '%s'; the source's is '%s'."
               .formatted(stores.description().defaultBranch(), defaultBranch));
     }
+    lines.addAll(notes);
     List<Difference> failed =
         report.differences().stream().filter(each -> each.reason().isFailure()).toList();
     return new Outcome(

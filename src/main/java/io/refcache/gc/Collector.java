@@ -1,32 +1,27 @@
 package io.refcache.gc;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toMap;
 
+import io.refcache.gc.Survey.Verdict;
+import io.refcache.gc.TableDirectories.Directory;
 import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.TempFiles;
-import io.refcache.store.postgres.CondemnedFiles;
+import io.refcache.model.Commit;
 import io.refcache.store.postgres.Epoch;
-import io.refcache.store.postgres.ExpiredCommits;
-import io.refcache.store.postgres.PostgresOwnerStore;
-import io.refcache.store.postgres.PostgresOwnerStore.Directory;
-import io.refcache.store.postgres.Stores;
-import io.refcache.warehouse.DirectoryScan;
-import io.refcache.warehouse.Location;
+import io.refcache.store.postgres.Writers;
+import io.refcache.warehouse.MetadataFiles;
 import io.refcache.warehouse.StoredFile;
-import io.refcache.warehouse.Warehouse;
 import java.time.Duration;
-import java.time.OffsetDateTime;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * covers readers under way, and writers that have yet to commit.
  */
 public final class Collector {
-  private static final Duration RECORD_KEPT = Duration.ofDays(90);
-
   /**
    * What a run keeps, and where it may delete.
    *
@@ -44,6 +37,8 @@ public final class Collector {
    *     keep}
    * @param includeRegistered also sweeps directories that the catalog did not start empty
    * @param ignoreOutside takes on trust that tables outside the warehouses use no file in them
+   * @param dropped also collects what went without a purge
+   * @param ignoreOtherCatalogs takes on trust that no other catalog uses the files
    */
   public record Options(
       Duration keep,
@@ -51,18 +46,23 @@ public final class Collector {
       Duration delay,
       boolean delete,
       boolean includeRegistered,
-      boolean ignoreOutside) {}
+      boolean ignoreOutside,
+      boolean dropped,
+      boolean ignoreOtherCatalogs) {}
 
   public record Amount(long files, long bytes) {
     static final Amount NONE = new Amount(0, 0);
+
+    static Amount of(List<StoredFile> files) {
+      return new Amount(files.size(), files.stream().mapToLong(StoredFile::bytes).sum());
+    }
 
     public Amount minus(Amount part) {
       return new Amount(files - part.files, bytes - part.bytes);
     }
 
-    Amount plus(List<StoredFile> more) {
-      return new Amount(
-          files + more.size(), bytes + more.stream().mapToLong(StoredFile::bytes).sum());
+    Amount plus(Amount more) {
+      return new Amount(files + more.files, bytes + more.bytes);
     }
   }
 
@@ -72,11 +72,35 @@ public final class Collector {
    */
   public record TableReport(String table, String directory, Amount unneeded, Amount deleted) {}
 
+  /** Why files are left alone. */
+  public enum Reason {
+    OUTSIDE("It is in no warehouse, or has become a link."),
+    NO_TABLE("A table was to be made or registered there, and none is known to have been."),
+    REGISTERED(
+        "The catalog did not start it empty. If nothing else uses it, add --include-registered."),
+    DROPPED("Dropped without a purge. If nothing else uses the files, add --dropped."),
+    OTHER_CATALOG("If no other catalog uses the files, add --ignore-other-catalogs.");
+
+    final String explanation;
+
+    Reason(String explanation) {
+      this.explanation = explanation;
+    }
+  }
+
+  /** {@code dropped} is what only a dropped table keeps there, and else null. */
+  public record LeftAlone(
+      String table,
+      String directory,
+      Reason reason,
+      String explanation,
+      @Nullable Amount dropped) {}
+
   /**
    * What a run found and did.
    *
    * @param tables those that have unneeded files
-   * @param skippedDirectories those of registered and imported tables, and those in no warehouse
+   * @param skippedDirectories the size of {@code leftAlone}
    */
   public record Report(
       boolean dryRun,
@@ -86,33 +110,46 @@ public final class Collector {
       Amount unneeded,
       Amount deleted,
       long skippedDirectories,
-      List<TableReport> tables) {}
+      List<TableReport> tables,
+      List<LeftAlone> leftAlone) {}
 
   private final Lake lake;
   private final Options options;
   private final @Nullable Epoch epoch;
+  private final TempFiles files;
   private final Progress progress;
+  private final TableDirectories directories;
+  private final HiddenFiles hidden;
   private final LiveFiles live;
+  private final LiveFiles underWay;
+  private final LiveFiles ofDropped;
+  private final LiveFiles onceCommitted;
+  private final TableFates fates;
   private final Retention retention;
-  private final PostgresOwnerStore owners;
-  private final CondemnedFiles condemned;
-  private final OffsetDateTime dueFrom;
+  private final @Nullable Deletions deletions;
+  private final Map<Directory, Amount> unneeded = new HashMap<>();
+  private final Map<Directory, Amount> deleted = new HashMap<>();
+  private final Map<Directory, Amount> dropped = new HashMap<>();
   private Amount needed = Amount.NONE;
-  private Amount unneeded = Amount.NONE;
-  private Amount deleted = Amount.NONE;
-  private boolean deleting;
 
   private Collector(
       Lake lake, Options options, @Nullable Epoch epoch, TempFiles files, Progress progress) {
     this.lake = lake;
     this.options = options;
     this.epoch = epoch;
+    this.files = files;
     this.progress = progress;
-    this.live = new LiveFiles(lake, options.ignoreOutside(), files, progress);
+    // Before the history, which then has every table that has confirmed a directory.
+    this.directories = new TableDirectories(lake, options);
+    this.hidden = new HiddenFiles(directories);
+    this.live = new LiveFiles(lake, options.ignoreOutside(), hidden::learn, files, progress);
+    this.underWay = live.besides();
+    this.ofDropped = live.besides();
+    this.onceCommitted = live.besides();
+    this.fates = new TableFates(lake.stores().objects()::findAll);
     this.retention = new Retention(lake.stores(), options, epoch, files, progress, live::add);
-    this.owners = new PostgresOwnerStore(lake.stores().database());
-    this.condemned = new CondemnedFiles(lake.stores().database());
-    this.dueFrom = retention.began().minus(options.delay());
+    this.deletions =
+        epoch == null ? null : new Deletions(lake, epoch, retention.began().minus(options.delay()));
   }
 
   public static Report run(Lake lake, Options options, Progress progress) {
@@ -127,154 +164,151 @@ public final class Collector {
   }
 
   private Report collect() {
-    DiskQueue<CommitEntry> expiring = retention.decide();
+    mark();
+    OtherCatalogs others =
+        options.ignoreOtherCatalogs()
+            ? null
+            : new OtherCatalogs(lake, retention.began().toInstant(), files);
+    var survey = new Survey(lake, directories, fates, others, files);
+    if (deletions != null) {
+      directories.remember(fates);
+      directories.all().stream()
+          .filter(directory -> !survey.has(directory, Reason.OUTSIDE))
+          .forEach(deletions::settle);
+      deletions.begin(directories.all());
+    }
+    Listing listing = survey.list(progress);
+    survey.judgeMetadata(
+        retention.began(), hidden, underWay::markMetadata, onceCommitted::markMetadata);
+    survey.leaveAlone(
+        ofDropped.unreadTables().stream()
+            .collect(toMap(table -> table, table -> Verdict.of(Reason.DROPPED))));
+    listing.forEachPage(
+        (directory, page) -> {
+          if (survey.verdictOn(directory) == null) {
+            sweep(directory, page);
+          } else if (survey.has(directory, Reason.DROPPED)) {
+            count(dropped, directory, those(page, file -> !live.contains(file)));
+          }
+        });
+    if (deletions != null) {
+      for (Directory directory : directories.all()) {
+        // What waits for a run with --dropped has not vanished.
+        if (survey.verdictOn(directory) == null && !dropped.containsKey(directory)) {
+          deletions.forgetVanished(directory, directories.inside(directory));
+        }
+      }
+      deletions.finish();
+      Optional.ofNullable(others).ifPresent(OtherCatalogs::deleteOurOldSigns);
+    }
+    return report(survey);
+  }
+
+  private void mark() {
+    var writers = new Writers(lake.stores().database());
+    if (epoch != null) {
+      writers.noticeCopy();
+    }
+    Instant copied = writers.copiedAt().orElse(Instant.MIN);
+    var missing = new MissingHistory(lake, files);
+    DiskQueue<CommitEntry> expiring =
+        retention.decide(
+            fates,
+            commit -> Commit.timeOf(commit.meta()).isBefore(copied) && missing.lacksFiles(commit));
     // First, so that a run that has to stop has changed nothing.
     live.mark();
+    if (!options.dropped()) {
+      ofDropped.addContents(fates.droppedStates());
+      ofDropped.mark();
+    }
     if (epoch != null) {
       retention.expire(epoch, expiring);
       live.mark();
     }
-    List<TableReport> tables = new ArrayList<>();
-    long skipped = 0;
-    String swept = null;
-    SortedMap<String, Directory> directories = directories();
-    for (Directory directory : directories.values()) {
-      Optional<Location> location = lake.warehouses().find(directory.location());
-      if (swept != null && directory.location().startsWith(swept)) {
-        continue;
-      }
-      // A directory that has become a link leads to files that are not known to be ours.
-      if (!mayDeleteIn(directory)
-          || !location.map(Location::asDirectory).equals(Optional.of(directory.location()))) {
-        skipped++;
-        continue;
-      }
-      swept = directory.location();
-      List<String> foreign =
-          directories.subMap(swept, swept + Character.MAX_VALUE).values().stream()
-              .filter(inner -> !mayDeleteIn(inner))
-              .map(Directory::location)
-              .toList();
-      skipped += foreign.size();
-      TableReport table = sweep(directory.table(), location.orElseThrow(), foreign);
-      if (table.unneeded().files() > 0) {
-        tables.add(table);
-      }
+  }
+
+  private void sweep(Directory directory, List<StoredFile> page) {
+    List<StoredFile> unused = withoutNeeded(page);
+    count(dropped, directory, those(unused, ofDropped::contains));
+    List<StoredFile> garbage =
+        those(
+            unused,
+            file ->
+                !ofDropped.contains(file)
+                    && (!hidden.isHidden(directory, file) || onceCommitted.contains(file)));
+    if (deletions != null && !garbage.isEmpty()) {
+      retention.catchUp();
+      live.mark();
+      garbage = withoutNeeded(garbage);
+      // No commit names a metadata file but its own, so one that lost a race is not watched for.
+      count(
+          deleted,
+          directory,
+          deletions.condemnOrDelete(
+              directory,
+              garbage,
+              file -> MetadataFiles.isMetadata(file) || onceCommitted.contains(file)));
     }
-    if (epoch != null) {
-      condemned.trim(dueFrom.minus(RECORD_KEPT));
+    count(unneeded, directory, garbage);
+  }
+
+  private List<StoredFile> withoutNeeded(List<StoredFile> listed) {
+    List<StoredFile> used = new ArrayList<>();
+    List<StoredFile> unused = new ArrayList<>();
+    for (StoredFile file : listed) {
+      boolean isUsed = live.contains(file.location()) || underWay.contains(file.location());
+      (isUsed ? used : unused).add(file);
+    }
+    needed = needed.plus(Amount.of(used));
+    progress.report(needed.files(), "needed files seen");
+    if (deletions != null) {
+      deletions.spare(used);
+    }
+    return unused;
+  }
+
+  private Report report(Survey survey) {
+    List<TableReport> tables = new ArrayList<>();
+    List<LeftAlone> leftAlone = new ArrayList<>();
+    for (Directory directory : directories.all()) {
+      String location = directory.location().text();
+      Amount garbage = unneeded.get(directory);
+      if (garbage != null) {
+        tables.add(
+            new TableReport(
+                directory.table(),
+                location,
+                garbage,
+                deleted.getOrDefault(directory, Amount.NONE)));
+      }
+      Amount kept = dropped.get(directory);
+      Verdict verdict = kept != null ? Verdict.of(Reason.DROPPED) : survey.verdictOn(directory);
+      if (verdict != null && (kept != null || verdict.reason() != Reason.DROPPED)) {
+        leftAlone.add(
+            new LeftAlone(
+                directory.table(), location, verdict.reason(), verdict.explanation(), kept));
+      }
     }
     return new Report(
         epoch == null,
         retention.keptCount(),
         retention.expiredCount(),
         needed,
-        unneeded,
-        deleted,
-        skipped,
-        tables);
+        unneeded.values().stream().reduce(Amount.NONE, Amount::plus),
+        deleted.values().stream().reduce(Amount.NONE, Amount::plus),
+        leftAlone.size(),
+        tables,
+        leftAlone);
   }
 
-  /**
-   * Each before those in it. Tables that came through API v2 or an import have none on record until
-   * someone looks for them.
-   */
-  private SortedMap<String, Directory> directories() {
-    SortedMap<String, Directory> all = new TreeMap<>();
-    if (options.includeRegistered()) {
-      Stores stores = lake.stores();
-      new DirectoryScan(
-              stores.refs(),
-              lake.repository(),
-              stores.description().defaultBranch(),
-              lake.warehouses(),
-              users -> {
-                users.forEach(
-                    user ->
-                        all.put(
-                            user.directory(), new Directory(user.directory(), user.name(), false)));
-                if (epoch != null) {
-                  owners.addCandidates(users);
-                }
-              })
-          .catchUp();
+  private static void count(
+      Map<Directory, Amount> amounts, Directory directory, List<StoredFile> more) {
+    if (!more.isEmpty()) {
+      amounts.merge(directory, Amount.of(more), Amount::plus);
     }
-    for (var page = owners.directoriesAfter("");
-        !page.isEmpty();
-        page = owners.directoriesAfter(page.get(page.size() - 1).location())) {
-      page.forEach(directory -> all.put(directory.location(), directory));
-    }
-    return all;
   }
 
-  private boolean mayDeleteIn(Directory directory) {
-    return directory.created() || options.includeRegistered();
-  }
-
-  private TableReport sweep(String table, Location directory, List<String> except) {
-    Amount unneededBefore = unneeded;
-    Amount deletedBefore = deleted;
-    Warehouse warehouse = lake.warehouses().of(directory.text());
-    warehouse.list(
-        directory,
-        page -> {
-          List<StoredFile> garbage =
-              withoutNeeded(
-                  page.stream()
-                      .filter(file -> except.stream().noneMatch(file.location()::startsWith))
-                      .toList());
-          if (epoch != null && !garbage.isEmpty()) {
-            garbage = condemnOrDelete(epoch, table, warehouse, garbage);
-          }
-          unneeded = unneeded.plus(garbage);
-          progress.report(needed.files() + unneeded.files(), "files listed");
-        });
-    if (epoch != null) {
-      condemned.forgetVanished(directory.asDirectory(), dueFrom);
-    }
-    return new TableReport(
-        table, directory.text(), unneeded.minus(unneededBefore), deleted.minus(deletedBefore));
-  }
-
-  /** Returns those that are still unneeded. */
-  private List<StoredFile> condemnOrDelete(
-      Epoch own, String table, Warehouse warehouse, List<StoredFile> candidates) {
-    retention.catchUp();
-    live.mark();
-    List<StoredFile> garbage = withoutNeeded(candidates);
-    Set<String> due =
-        condemned.condemn(
-            table,
-            locations(garbage),
-            garbage.stream().mapToLong(StoredFile::bytes).toArray(),
-            garbage.stream().mapToLong(StoredFile::modifiedMillis).toArray(),
-            dueFrom);
-    List<StoredFile> doomed =
-        garbage.stream().filter(file -> due.contains(file.location())).toList();
-    if (!doomed.isEmpty()) {
-      if (!deleting) {
-        deleting = true;
-        new ExpiredCommits(lake.stores().database()).makeFinal(dueFrom);
-      }
-      condemned.recordDeletion(own, locations(doomed));
-      warehouse.delete(locations(doomed));
-      deleted = deleted.plus(doomed);
-    }
-    return garbage;
-  }
-
-  private List<StoredFile> withoutNeeded(List<StoredFile> files) {
-    Map<Boolean, List<StoredFile>> byUse =
-        files.stream().collect(partitioningBy(file -> live.contains(file.location())));
-    List<StoredFile> used = requireNonNull(byUse.get(true));
-    needed = needed.plus(used);
-    if (epoch != null && !used.isEmpty()) {
-      condemned.spare(locations(used));
-    }
-    return requireNonNull(byUse.get(false));
-  }
-
-  private static List<String> locations(List<StoredFile> files) {
-    return files.stream().map(StoredFile::location).toList();
+  private static List<StoredFile> those(List<StoredFile> listed, Predicate<String> test) {
+    return listed.stream().filter(file -> test.test(file.location())).toList();
   }
 }

@@ -6,22 +6,29 @@ import io.refcache.cache.results.ResultCache;
 import io.refcache.repository.Repository;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
+import io.refcache.store.postgres.CondemnedFiles;
 import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.Stores;
+import io.refcache.store.postgres.Writers;
+import io.refcache.tables.DeletedFiles;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Namespaces;
 import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.DirectoryScan;
 import io.refcache.warehouse.MetadataFiles;
+import io.refcache.warehouse.SignsOfLife;
 import io.refcache.warehouse.Warehouses;
 import java.time.Clock;
+import java.util.UUID;
 
 /** A repository with its warehouses, for a command. */
 public record Lake(
     Stores stores,
     Repository repository,
     Warehouses warehouses,
+    SignsOfLife signs,
+    MetadataFiles files,
     MetadataStore metadata,
     Tables tables,
     CatalogSettings settings) {
@@ -45,15 +52,18 @@ public record Lake(
                 stores.refs(), repository, defaultBranch, warehouses, owners::addCandidates)
             : null;
     var directories = new Directories(warehouses, owners, scan, results);
-    var metadata =
-        new MetadataStore(
-            warehouses,
-            new MetadataFiles(warehouses, settings.catalog().maxMetadataBytes(), results, null),
-            directories);
+    var signs = new SignsOfLife(UUID.randomUUID(), new Writers(stores.database()), warehouses);
+    int limit = settings.catalog().maxMetadataBytes();
+    var files = new MetadataFiles(warehouses, signs, limit, results, null);
+    var deleted =
+        new DeletedFiles(new CondemnedFiles(stores.database()), stores.values(), warehouses, limit);
+    var metadata = new MetadataStore(warehouses, files, directories, deleted);
     return new Lake(
         stores,
         repository,
         warehouses,
+        signs,
+        files,
         metadata,
         new Tables(new Namespaces(repository), metadata, directories),
         settings.catalog());

@@ -9,16 +9,24 @@ import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.disk.DiskSet;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
+import io.refcache.model.Hash;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.model.UnavailableException;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.tables.MetadataStore;
 import io.refcache.tables.TableFormat;
+import io.refcache.warehouse.FileKeys;
 import io.refcache.warehouse.ManifestIO;
 import io.refcache.warehouse.UnreadableFileException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
@@ -37,24 +45,62 @@ import org.projectnessie.model.IcebergTable;
 final class LiveFiles {
   private final Lake lake;
   private final boolean ignoreOutside;
+  private final Consumer<TableMetadata> tables;
+  private final TempFiles files;
   private final Progress progress;
+  private final @Nullable LiveFiles needed;
   private final ObjectWalk indexes;
   private final ManifestIO io;
-  private final DiskSet live;
+  private final FileSet live;
   private final DiskSet read;
+  private final Set<UUID> unreadTables = new HashSet<>();
+  private long failures;
 
-  LiveFiles(Lake lake, boolean ignoreOutside, TempFiles files, Progress progress) {
+  /** Stops at a file that it cannot read. {@code tables} is shown all metadata. */
+  LiveFiles(
+      Lake lake,
+      boolean ignoreOutside,
+      Consumer<TableMetadata> tables,
+      TempFiles files,
+      Progress progress) {
+    this(lake, ignoreOutside, tables, files, progress, null);
+  }
+
+  private LiveFiles(
+      Lake lake,
+      boolean ignoreOutside,
+      Consumer<TableMetadata> tables,
+      TempFiles files,
+      Progress progress,
+      @Nullable LiveFiles needed) {
     this.lake = lake;
     this.ignoreOutside = ignoreOutside;
+    this.tables = tables;
+    this.files = files;
     this.progress = progress;
+    this.needed = needed;
     this.indexes =
         new ObjectWalk(
             files,
             ObjectLoader.refusingDamage(new ObjectRows(lake.stores().database())),
             StoredObject::references);
     this.io = new ManifestIO(lake.warehouses(), lake.settings().maxMetadataBytes(), anyFile -> {});
-    this.live = new DiskSet(files);
+    this.live = new FileSet(files);
     this.read = new DiskSet(files);
+  }
+
+  /**
+   * Another set, for states that no kept commit needs, and whose files may be gone in part. It
+   * passes over what it cannot read, and may leave out what this one has.
+   */
+  LiveFiles besides() {
+    return new LiveFiles(
+        lake,
+        true,
+        tables,
+        files,
+        (count, what) -> progress.report(count, "other files found"),
+        this);
   }
 
   /** Adds to what the next {@link #mark} goes through. */
@@ -62,32 +108,48 @@ final class LiveFiles {
     indexes.add(List.of(commit.index()), commit.id());
   }
 
+  void addContents(Collection<Hash> contents) {
+    indexes.add(contents, null);
+  }
+
   void mark() {
     indexes.visit(
         found -> {
           if (found.object() instanceof StoredContent stored
               && stored.content() instanceof IcebergContent content) {
-            expand(content.getMetadataLocation(), () -> markMetadata(content));
+            String file = content.getMetadataLocation();
+            long before = failures;
+            expand(file, content instanceof IcebergTable ? () -> markTable(file) : () -> {});
+            if (failures > before) {
+              unreadTables.add(MetadataStore.idOf(content));
+            }
           }
         });
   }
 
+  /** Only for a set {@link #besides}, since the file may be a view's. */
+  void markMetadata(String file) {
+    expand(file, () -> markTable(file));
+  }
+
   boolean contains(String file) {
-    return FileKeys.of(file).stream().anyMatch(key -> live.contains(key.getBytes(UTF_8)));
+    return live.contains(file);
+  }
+
+  /** Those of which {@link #mark} passed over a file that is there. */
+  Set<UUID> unreadTables() {
+    return unreadTables;
   }
 
   /**
    * All snapshots, since a client may read any that the file lists. Earlier metadata files are kept
    * only by their own commits.
    */
-  private void markMetadata(IcebergContent content) {
-    if (!(content instanceof IcebergTable)) {
-      return;
-    }
-    TableMetadata table =
-        lake.metadata().read(TableFormat.INSTANCE, content.getMetadataLocation(), null);
+  private void markTable(String file) {
+    TableMetadata table = lake.metadata().read(TableFormat.INSTANCE, file, null);
+    tables.accept(table);
     if (!table.encryptionKeys().isEmpty()) {
-      throw stop("The table of " + content.getMetadataLocation() + " is encrypted.", null);
+      throw stop("The table of " + file + " is encrypted.", null);
     }
     table.statisticsFiles().forEach(statistics -> markFile(statistics.path()));
     table.partitionStatisticsFiles().forEach(statistics -> markFile(statistics.path()));
@@ -108,9 +170,9 @@ final class LiveFiles {
       expand(
           manifest.path(),
           () -> {
-            try (CloseableIterable<String> files =
+            try (CloseableIterable<String> paths =
                 ManifestFiles.readPaths(manifest, io, table.specsById())) {
-              files.forEach(this::markFile);
+              paths.forEach(this::markFile);
             } catch (IOException e) {
               throw new UncheckedIOException(e);
             }
@@ -120,9 +182,22 @@ final class LiveFiles {
 
   /** Marks a file that names others, and those too. */
   private void expand(String file, Runnable markNamed) {
-    if (!read.add(file.getBytes(UTF_8))) {
+    byte[] name = file.getBytes(UTF_8);
+    if ((needed != null && needed.read.contains(name)) || !read.add(name)) {
       return;
     }
+    try {
+      readNamed(file, markNamed);
+    } catch (MaintenanceException e) {
+      if (needed == null) {
+        throw e;
+      }
+      failures +=
+          e.getCause() instanceof UnreadableFileException cause && cause.isMissing() ? 0 : 1;
+    }
+  }
+
+  private void readNamed(String file, Runnable markNamed) {
     if (!lake.warehouses().holds(file)) {
       if (isInAWarehouse(file)) {
         throw stop(
@@ -131,7 +206,7 @@ final class LiveFiles {
                 + ", which is in a warehouse, but spelt so that it cannot be read safely.",
             null);
       } else if (ignoreOutside) {
-        FileKeys.of(file).forEach(key -> live.add(key.getBytes(UTF_8)));
+        live.add(file);
         return;
       }
       throw stop(
@@ -161,11 +236,9 @@ final class LiveFiles {
   }
 
   private void markFile(String file) {
-    List<String> keys = FileKeys.of(file);
-    if (keys.isEmpty()) {
+    if (!live.add(file)) {
       throw stop("A table names the file " + file + ", which is no absolute location.", null);
     }
-    keys.forEach(key -> live.add(key.getBytes(UTF_8)));
     progress.report(live.size(), "needed files found");
   }
 

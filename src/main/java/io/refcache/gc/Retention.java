@@ -38,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -119,8 +120,13 @@ final class Retention {
     this.seenVersion = epoch == null ? Long.MAX_VALUE : epoch.lastVersion();
   }
 
-  /** Returns the commits that are not kept, newest first. */
-  DiskQueue<CommitEntry> decide() {
+  /**
+   * Returns the commits that are not kept, newest first.
+   *
+   * @param fates is shown every commit
+   * @param isLost tells a commit whose files are gone already, though it has not expired here
+   */
+  DiskQueue<CommitEntry> decide(TableFates fates, Predicate<Commit> isLost) {
     Set<Hash> tips = new HashSet<>();
     Set<Hash> branches = new LinkedHashSet<>();
     for (Ref ref : stores.refs().list(RefQuery.ALL).refs()) {
@@ -161,6 +167,7 @@ final class Retention {
       List<Hash> pardoned = new ArrayList<>();
       for (CommitEntry entry : batch) {
         Commit commit = requireNonNull(loaded.get(entry.id()));
+        fates.visit(commit, tips.contains(entry.id()));
         if (young.contains(entry.id().toBytes())) {
           pass(commit, true, ahead);
           continue;
@@ -169,7 +176,8 @@ final class Retention {
         boolean wanted =
             pass(commit, recent, ahead) || recent || formerTips.contains(entry.id().toBytes());
         decided.add(entry.id().toBytes());
-        if (tips.remove(entry.id()) || (wanted && !earlier.getOrDefault(entry.id(), false))) {
+        if (tips.remove(entry.id())
+            || (wanted && !earlier.getOrDefault(entry.id(), false) && !isLost.test(commit))) {
           keep(commit);
           if (earlier.containsKey(entry.id())) {
             pardoned.add(entry.id());
@@ -332,7 +340,7 @@ final class Retention {
     return commits;
   }
 
-  private static List<Hash> parentsOf(Commit commit) {
+  static List<Hash> parentsOf(Commit commit) {
     return Stream.concat(
             Stream.of(commit.ancestry().parent()), commit.ancestry().mergeParents().stream())
         .filter(id -> !id.isEmpty())

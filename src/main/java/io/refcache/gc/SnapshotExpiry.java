@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.ExpireSnapshots;
@@ -49,7 +50,8 @@ public final class SnapshotExpiry {
   /**
    * A table's own properties count where they keep more.
    *
-   * @param olderThan null for the table's age, or else Iceberg's default; with a count, for any age
+   * @param olderThan null for the table's age, or else Iceberg's default; with a count, for any
+   *     age, but for {@link SnapshotsInUse}
    * @param below only this table, or those in this namespace; null for all
    */
   public record Options(
@@ -181,6 +183,15 @@ public final class SnapshotExpiry {
                       requireNonNullElse(options.retainLast(), 1),
                       table.propertyAsInt(TableProperties.MIN_SNAPSHOTS_TO_KEEP, 1)))
               .commit();
+          Set<Long> inUse =
+              options.olderThan() != null
+                  ? Set.of()
+                  : SnapshotsInUse.since(
+                      System.currentTimeMillis()
+                          - table.propertyAsLong(
+                              TableProperties.MAX_SNAPSHOT_AGE_MS,
+                              TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT),
+                      table);
           var trimmed = TableMetadata.buildFrom(table);
           Sets.difference(table.refs().keySet(), scratch.current().refs().keySet())
               .forEach(trimmed::removeRef);
@@ -188,7 +199,7 @@ public final class SnapshotExpiry {
               .removeSnapshots(
                   table.snapshots().stream()
                       .map(Snapshot::snapshotId)
-                      .filter(id -> scratch.current().snapshot(id) == null)
+                      .filter(id -> scratch.current().snapshot(id) == null && !inUse.contains(id))
                       .collect(toSet()))
               .build();
         });

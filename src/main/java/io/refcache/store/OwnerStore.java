@@ -43,7 +43,4 @@ public interface OwnerStore {
 
   /** Adds owners as they are, for an import. */
   void addOwners(List<DirectoryOwner> owners);
-
-  /** A page of all owners, in a fixed order; empty after the last. */
-  List<DirectoryOwner> ownersAfter(@Nullable DirectoryOwner last);
 }

@@ -48,6 +48,7 @@ public final class BranchWrite {
     private final List<Operation> operations = new ArrayList<>();
     private final Map<ContentKey, UUID> newIds = new HashMap<>();
     private final List<String> messages = new ArrayList<>();
+    private final Map<String, String> properties = new HashMap<>();
     private String receipt = "";
 
     private Plan(Hash tip) {
@@ -78,6 +79,10 @@ public final class BranchWrite {
 
     void describe(String message) {
       messages.add(message);
+    }
+
+    void setProperty(String name, String value) {
+      properties.put(name, value);
     }
 
     /** What a retry with the same idempotency key is answered from. */
@@ -197,7 +202,8 @@ public final class BranchWrite {
     String receipt =
         repository.commit(
             new Revision(branch, plan.tip, List.of()),
-            annotate.apply(CommitMeta.fromMessage(message)),
+            annotate.apply(
+                CommitMeta.builder().message(message).properties(plan.properties).build()),
             plan.operations,
             plan.newIds,
             plan.receipt,

@@ -1,6 +1,5 @@
 package io.refcache.tables;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -60,11 +59,14 @@ public final class MetadataStore {
   private final Warehouses warehouses;
   private final MetadataFiles files;
   private final Directories directories;
+  private final DeletedFiles deleted;
 
-  public MetadataStore(Warehouses warehouses, MetadataFiles files, Directories directories) {
+  public MetadataStore(
+      Warehouses warehouses, MetadataFiles files, Directories directories, DeletedFiles deleted) {
     this.warehouses = warehouses;
     this.files = files;
     this.directories = directories;
+    this.deleted = deleted;
   }
 
   public <M> Stored<M> load(MetadataFormat<M> format, ContentKey key, Content content) {
@@ -117,7 +119,7 @@ public final class MetadataStore {
       boolean chosenByClient) {
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
-    byte[] json = BadInput.refusing(() -> format.toJson(metadata)).getBytes(UTF_8);
+    byte[] json = files.signed(BadInput.refusing(() -> format.toJson(metadata)));
     MemoryAccount.current().charge((PARSED_SIZE + 1) * json.length);
     Map<String, String> properties = format.properties(metadata);
     String file =
@@ -142,12 +144,14 @@ public final class MetadataStore {
       requireIn(owned, named);
     }
     Location location = requireIn(owned, file);
+    var stored = new Stored<>(format, file, readBack, owned);
     return new Unsaved<>(
-        new Stored<>(format, file, readBack, owned),
+        stored,
         format.pointer(readBack, file),
         () -> {
           UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
           files.write(file, location, json);
+          deleted.checkWritten(contentId, base, stored);
           return contentId;
         });
   }
@@ -191,10 +195,11 @@ public final class MetadataStore {
     }
     List<Location> wanted =
         outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
+    deleted.checkRegistered(file, metadata, wanted);
     UUID contentId = directories.claim(claimant, wanted, List.of(), true);
     String name = file;
     if (again) {
-      byte[] json = format.toJson(metadata).getBytes(UTF_8);
+      byte[] json = files.signed(format.toJson(metadata));
       name = files.name(file.substring(0, file.lastIndexOf('/')), file, json, false);
       files.write(name, requireIn(wanted, name), json);
     }
@@ -235,7 +240,8 @@ public final class MetadataStore {
     }
   }
 
-  private static <M> List<String> namedDirectories(MetadataFormat<M> format, M metadata) {
+  /** Its location, and the paths for data and metadata that its properties set. */
+  public static <M> List<String> namedDirectories(MetadataFormat<M> format, M metadata) {
     return Stream.concat(
             Stream.of(String.valueOf(format.location(metadata))),
             PATHS.stream().map(format.properties(metadata)::get))

@@ -41,6 +41,9 @@ import org.projectnessie.model.Operation;
  * before the commit, perhaps more than once.
  */
 public final class Tables {
+  /** The property of a commit whose drop asked for a purge. */
+  public static final String PURGE = "refcache.purge";
+
   private static final RateLimitedLog LOG = new RateLimitedLog(Tables.class);
   private static final ObjectMapper RECEIPTS = new ObjectMapper();
 
@@ -221,13 +224,16 @@ public final class Tables {
         receipt -> receipt);
   }
 
-  /** Deletes no file, since other branches and the history still use them. */
-  public void drop(BranchWrite write, MetadataFormat<?> format, ContentKey key) {
+  /** Deletes no file, since other branches and the history still use them. A purge lets gc. */
+  public void drop(BranchWrite write, MetadataFormat<?> format, ContentKey key, boolean purge) {
     write.run(
         plan -> {
           existing(plan, format, key);
           plan.add(Operation.Delete.of(key));
           plan.describe("Drop " + name(format, key));
+          if (purge) {
+            plan.setProperty(PURGE, "true");
+          }
           return "";
         },
         receipt -> receipt);

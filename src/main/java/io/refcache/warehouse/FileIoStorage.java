@@ -23,16 +23,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.azure.AzureProperties;
 import org.apache.iceberg.azure.adlsv2.ADLSFileIO;
 import org.apache.iceberg.gcp.GCPProperties;
 import org.apache.iceberg.gcp.gcs.GCSFileIO;
-import org.apache.iceberg.io.SupportsBulkOperations;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
-/** Google Cloud Storage and Azure Data Lake Storage, through Iceberg's own {@code FileIO}s. */
-record FileIoStorage(SupportsPrefixOperations io) implements Storage {
+/**
+ * Google Cloud Storage and Azure Data Lake Storage, through Iceberg's own {@code FileIO}s.
+ *
+ * @param deleter calls the store's own client, since those {@code FileIO}s hide a refused deletion
+ */
+record FileIoStorage(SupportsPrefixOperations io, Consumer<Location> deleter) implements Storage {
   static Storage gcs(WarehouseSettings settings) {
     var options =
         StorageOptions.http()
@@ -50,7 +54,7 @@ record FileIoStorage(SupportsPrefixOperations io) implements Storage {
             Integer.toString(256 << 10),
             GCPProperties.GCS_CHANNEL_READ_CHUNK_SIZE,
             Integer.toString(256 << 10)));
-    return new FileIoStorage(io);
+    return new FileIoStorage(io, file -> client.delete(file.bucket(), file.path()));
   }
 
   static Storage adls(WarehouseSettings settings, Location root) {
@@ -70,7 +74,8 @@ record FileIoStorage(SupportsPrefixOperations io) implements Storage {
     }
     var io = new ADLSFileIO();
     io.initialize(properties);
-    return new FileIoStorage(io);
+    return new FileIoStorage(
+        io, file -> io.client(root.asDirectory()).deleteFileIfExists(file.path()));
   }
 
   private static Credentials googleCredentials(WarehouseSettings settings) {
@@ -132,7 +137,12 @@ record FileIoStorage(SupportsPrefixOperations io) implements Storage {
   }
 
   @Override
+  public int deletionsPerCall() {
+    return 1;
+  }
+
+  @Override
   public void delete(List<String> files) {
-    ((SupportsBulkOperations) io).deleteFiles(files);
+    files.forEach(file -> deleter.accept(new Location(file)));
   }
 }

@@ -87,6 +87,11 @@ final class LocalStorage implements Storage {
   }
 
   @Override
+  public int deletionsPerCall() {
+    return 1000;
+  }
+
+  @Override
   public void delete(List<String> files) throws IOException {
     for (String file : files) {
       Files.deleteIfExists(pathOf(new Location(file)));

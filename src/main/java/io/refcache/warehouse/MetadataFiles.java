@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,24 +36,71 @@ public final class MetadataFiles {
 
   private static final Pattern NUMBERED = Pattern.compile(".*/(\\d{1,9})-[^/]*");
 
+  /** Also as Hadoop's tables and ClickHouse number their files. */
+  private static final Pattern ANY_NUMBER = Pattern.compile(".*/v?(\\d{1,9})[-.][^/]*");
+
+  /** Readers pass over a field that they do not know, as they must for those of later specs. */
+  private static final String WRITER = ",\"refcache-writer\":\"%s\"}";
+
+  private static final int WRITER_BYTES = WRITER.formatted(new UUID(0, 0)).length();
+  private static final Pattern WITH_WRITER =
+      Pattern.compile(
+          ",\"refcache-writer\":\"(\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12})\"}$");
+
   private final Warehouses warehouses;
+  private final SignsOfLife signs;
   private final int limit;
   private final Memoizer<byte[]> contents;
   private final @Nullable SharedCache shared;
 
   public MetadataFiles(
-      Warehouses warehouses, int limit, ResultCache<Result> results, @Nullable SharedTier tier) {
+      Warehouses warehouses,
+      SignsOfLife signs,
+      int limit,
+      ResultCache<Result> results,
+      @Nullable SharedTier tier) {
     this.shared = tier == null ? null : tier.cache("metadata", 1);
     this.warehouses = warehouses;
+    this.signs = signs;
     this.limit = limit;
     this.contents = new Memoizer<>(results, "METADATA_FILE", bytes -> bytes.length);
   }
 
+  public static boolean isMetadata(String file) {
+    return file.endsWith(ENDING) || file.endsWith(ENDING + ".gz");
+  }
+
+  /** Whether some Refcache, and no engine, has named the file. */
+  public static boolean hasDigest(String file) {
+    return WITH_DIGEST.matcher(file).matches();
+  }
+
+  /** Zero if the name has none. */
+  public static long numberOf(String file) {
+    Matcher numbered = ANY_NUMBER.matcher(file);
+    return numbered.matches() ? Long.parseLong(numbered.group(1)) : 0;
+  }
+
+  /** A JSON object as it is stored: with the id of this process, by which gc knows it as ours. */
+  public byte[] signed(String json) {
+    return (json.substring(0, json.lastIndexOf('}')) + WRITER.formatted(signs.writer()))
+        .getBytes(UTF_8);
+  }
+
+  /** Empty for the file of an engine, or of a release that did not sign. */
+  public Optional<UUID> writerOf(String file) {
+    if (!hasDigest(file)) {
+      return Optional.empty();
+    }
+    byte[] json = read(file);
+    int length = Math.min(json.length, WRITER_BYTES);
+    Matcher writer = WITH_WRITER.matcher(new String(json, json.length - length, length, UTF_8));
+    return writer.matches() ? Optional.of(UUID.fromString(writer.group(1))) : Optional.empty();
+  }
+
   public byte[] read(String file) {
     // Only the digest makes a name stand for one content.
-    return WITH_DIGEST.matcher(file).matches()
-        ? contents.get(file, () -> fetchShared(file))
-        : fetch(file);
+    return hasDigest(file) ? contents.get(file, () -> fetchShared(file)) : fetch(file);
   }
 
   private byte[] fetchShared(String file) {
@@ -78,7 +126,7 @@ public final class MetadataFiles {
 
   private byte[] fetch(String file) {
     Location location = warehouses.require(file);
-    if (!file.endsWith(ENDING) && !file.endsWith(ENDING + ".gz")) {
+    if (!isMetadata(file)) {
       throw new UnreadableFileException(file, "does not have the name of one");
     }
     byte[] json =

@@ -54,6 +54,11 @@ record S3Storage(S3Client s3) implements Storage {
   }
 
   @Override
+  public int deletionsPerCall() {
+    return 1000;
+  }
+
+  @Override
   public void delete(List<String> files) throws IOException {
     List<ObjectIdentifier> keys =
         files.stream()

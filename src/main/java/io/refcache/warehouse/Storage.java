@@ -19,6 +19,9 @@ interface Storage {
   /** All files below a directory, lazily. Follows no link. */
   Stream<StoredFile> list(Location directory) throws IOException;
 
-  /** Deletes up to 1,000 listed files, or throws. One that is gone already is no failure. */
+  /** The most files that {@link #delete} takes. */
+  int deletionsPerCall();
+
+  /** Returns only if the store says that all the listed files are gone, now or from before. */
   void delete(List<String> files) throws IOException;
 }

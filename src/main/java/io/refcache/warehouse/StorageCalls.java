@@ -41,6 +41,7 @@ final class StorageCalls {
     WRITE,
     RESOLVE,
     CREDENTIALS,
+    SIGN_OF_LIFE,
     LIST,
     DELETE
   }
@@ -92,11 +93,13 @@ final class StorageCalls {
 
   final class Operation implements AutoCloseable {
     private final long began = System.nanoTime();
+    private final Kind kind;
     private final String label;
     private final Traces.Step span;
     private String outcome = "ok";
 
     private Operation(Kind kind) {
+      this.kind = kind;
       label = kind.name().toLowerCase(Locale.ROOT);
       span = Traces.begin("storage", kind);
     }
@@ -112,7 +115,7 @@ final class StorageCalls {
       } catch (ExecutionException | UncheckedExecutionException e) {
         if (e.getCause() instanceof NoSuchFileException missing) {
           outcome = "missing";
-          throw new UnreadableFileException(String.valueOf(missing.getFile()), "does not exist");
+          throw UnreadableFileException.missing(String.valueOf(missing.getFile()));
         }
         throw failure(
             "failed; the server's log has the cause", requireNonNullElse(e.getCause(), e));
@@ -136,6 +139,16 @@ final class StorageCalls {
     private UnavailableException failure(String what, Throwable cause) {
       outcome = "failed";
       span.fail("storage");
+      if (kind == Kind.DELETE) {
+        // Only a command deletes, and its operator may see the cause.
+        return new UnavailableException(
+            "The warehouse '%s' did not confirm a deletion, which may have been made in part: %s"
+                .formatted(
+                    warehouse,
+                    requireNonNullElse(cause.getMessage(), "no answer in time")
+                        .replaceAll("\\s+", " ")),
+            null);
+      }
       String message = "The storage of the warehouse '" + warehouse + "' " + what + ".";
       LOG.warn(
           warehouse + label,

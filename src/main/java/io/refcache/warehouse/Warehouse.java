@@ -21,6 +21,8 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
+import org.apache.iceberg.util.Tasks;
+import org.apache.iceberg.util.ThreadPools;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Warehouse {
   private static final int CHUNK_BYTES = 256 * 1024;
 
-  /** The most that S3 lists or deletes in one call. */
+  /** The most that S3 lists in one call. */
   private static final int FILES_PER_CALL = 1000;
 
   private final WarehouseSettings settings;
@@ -169,12 +171,30 @@ public final class Warehouse {
   }
 
   public void write(Location file, byte[] bytes) {
+    write(StorageCalls.Kind.WRITE, file, bytes);
+  }
+
+  void write(StorageCalls.Kind purpose, Location file, byte[] bytes) {
     calls.call(
-        StorageCalls.Kind.WRITE,
+        purpose,
         () -> {
           storage().write(file, bytes);
           return true;
         });
+  }
+
+  boolean exists(Location file) {
+    try (var read = calls.begin(StorageCalls.Kind.READ)) {
+      InputStream in = read.step(() -> storage().open(file));
+      try {
+        read.step(in::read);
+        return true;
+      } finally {
+        read.release(in);
+      }
+    } catch (UnreadableFileException missing) {
+      return false;
+    }
   }
 
   boolean hasFiles(Location directory) {
@@ -204,13 +224,19 @@ public final class Warehouse {
     }
   }
 
-  /** Deletes files of one page of {@link #list}. */
+  /** Deletes files as {@link #list} names them. Returns only if the store has confirmed all. */
   public void delete(List<String> files) {
-    calls.call(
-        StorageCalls.Kind.DELETE,
-        () -> {
-          storage().delete(files);
-          return true;
-        });
+    int perCall = calls.call(StorageCalls.Kind.RESOLVE, () -> storage().deletionsPerCall());
+    Tasks.foreach(Lists.partition(files, perCall))
+        .executeWith(files.size() > perCall ? ThreadPools.getDeleteWorkerPool() : null)
+        .stopOnFailure()
+        .run(
+            some ->
+                calls.call(
+                    StorageCalls.Kind.DELETE,
+                    () -> {
+                      storage().delete(some);
+                      return true;
+                    }));
   }
 }

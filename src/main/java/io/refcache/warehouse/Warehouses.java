@@ -57,6 +57,16 @@ public final class Warehouses {
     return changed;
   }
 
+  public List<Warehouse> all() {
+    return List.copyOf(usable);
+  }
+
+  /** Whether a file that a listing once gave is there, in one of the warehouses. Blocks. */
+  public boolean exists(String listedFile) {
+    var file = new Location(listedFile);
+    return holding(file).filter(warehouse -> warehouse.exists(file)).isPresent();
+  }
+
   /** Finds a warehouse by its name or location; with null, the default. */
   public Warehouse select(@Nullable String name) {
     String wanted = name != null ? name : settings.defaultWarehouse();
@@ -104,10 +114,14 @@ public final class Warehouses {
     return find(location).orElseThrow(() -> outside(location));
   }
 
-  /** A table that had a root would keep all others out. */
+  /** A table that had a root would keep all others out, and none may have the signs of life. */
   boolean isBelowARoot(Location location) {
     return holding(location).isPresent()
-        && usable.stream().noneMatch(each -> location.contains(each.root()));
+        && usable.stream()
+            .noneMatch(
+                each ->
+                    location.contains(each.root())
+                        || SignsOfLife.folderOf(each).contains(location));
   }
 
   private Optional<Warehouse> holding(Location location) {

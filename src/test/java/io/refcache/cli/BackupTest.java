@@ -116,9 +116,9 @@ class BackupTest {
       run(copy, "import", file).failedWith("cut off", "No ref was changed");
       Files.write(file, "refs,commits\n".getBytes(UTF_8));
       run(copy, "import", file).failedWith("no Refcache export");
-      plain[19] = 3;
+      plain[19] = 4;
       Files.write(file, gzip(plain));
-      run(copy, "import", file).failedWith("format version 3");
+      run(copy, "import", file).failedWith("format version 4");
       assertThat(copy.storedIds()).isEmpty();
       assertThat(copy.tip("main")).isEqualTo(Hash.EMPTY);
     }

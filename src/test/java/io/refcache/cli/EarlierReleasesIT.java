@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -81,9 +82,14 @@ class EarlierReleasesIT {
           restored.query(
               "update condemned_files set deleted_at = now() where deleted_at is not null returning location");
       JsonNode answers = answers(release);
+      var withFiles = new HashMap<>(minio.options());
+      withFiles.put("nessie.catalog.warehouses.lake.location", "s3://lake/warehouse");
+      var imported = TestDatabase.create();
+      withFiles.putAll(imported.settings());
+      Run.of(withFiles, "import", release.resolve("export.gz")).succeeded();
 
       try (var onDatabase = minio.serve(new NodeProcess(restored));
-          var onExport = minio.serve(new NodeProcess(importExport(release)))) {
+          var onExport = minio.serve(new NodeProcess(imported))) {
         NodeProcess.startAll(onDatabase, onExport);
         for (NodeProcess node : List.of(onDatabase, onExport)) {
           for (Map.Entry<String, JsonNode> load : answers.required("withFiles").properties()) {
@@ -98,6 +104,11 @@ class EarlierReleasesIT {
         }
       }
       assertThat(Run.of(restored.settings(), "gc", "log").succeeded().out()).contains(deleted);
+      for (TestDatabase copy : List.of(restored, imported)) {
+        withFiles.putAll(copy.settings());
+        assertThat(Run.of(withFiles, "gc", "--keep", "3650d", "--ignore-outside").succeeded().out())
+            .contains("restored from a dump or an export");
+      }
     }
   }
 

@@ -158,7 +158,7 @@ class MaintenanceOfTablesIT {
           .until(
               () ->
                   !database
-                      .query("select 1 from condemned_files where deleted_at is not null limit 1")
+                      .query("select 1 from condemned_files where deleting_at is not null limit 1")
                       .isEmpty());
       killed.kill();
     }
@@ -188,7 +188,7 @@ class MaintenanceOfTablesIT {
 
   private static Set<Path> files() throws IOException {
     try (Stream<Path> all = Files.walk(WAREHOUSE)) {
-      return all.collect(toSet());
+      return all.filter(file -> !file.toString().contains("_refcache.signs")).collect(toSet());
     }
   }
 

@@ -153,7 +153,7 @@ class ChartObjectsIT {
   void theJobsForTablesGetTheirArgumentsAndMayReachTheNodes() {
     var release =
         render(
-            "{fileGc: {enabled: true, delete: true, extraArgs: [--include-registered]}, expireSnapshots: {enabled: true, retainLast: 5}}");
+            "{fileGc: {enabled: true, delete: true, dropped: true, extraArgs: [--include-registered]}, expireSnapshots: {enabled: true, retainLast: 5}}");
     String container = "/spec/jobTemplate/spec/template/spec/containers/0";
 
     assertThat(strings(release.get("CronJob", "gc").at(container + "/args")))
@@ -166,6 +166,7 @@ class ChartObjectsIT {
             "--grace",
             "P7D",
             "--delete",
+            "--dropped",
             "--include-registered");
     assertThat(strings(release.get("CronJob", "expire").at(container + "/args")))
         .containsExactly("expire-snapshots", "--retain-last", "5");

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.refcache.maintenance.RefRestore;
 import io.refcache.maintenance.Site;
@@ -22,9 +23,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -44,32 +45,17 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expressions;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.projectnessie.model.ContentKey;
 
-class CollectorTest {
-  private static final Collector.Options AT_ONCE = options(Duration.ZERO, Duration.ZERO);
-  private static final Duration MONTH = Duration.ofDays(30);
-
-  private Lakehouse house = new Lakehouse();
-  private long rows;
-
-  @AfterEach
-  void close() {
-    house.close();
-  }
+class CollectorTest extends GcCases {
+  private static final Collector.Options AT_ONCE = atOnce();
 
   @ConcurrentTest
   void oneRunCondemnsAndOnlyALaterOneDeletes() {
     Hash old = tableWithGarbage("t");
     Set<String> before = house.files();
 
-    Collector.Report dry =
-        collect(
-            new Collector.Options(
-                Duration.ZERO, Duration.ZERO, Duration.ZERO, false, false, false));
+    Collector.Report dry = collect(atOnce(Flag.DRY_RUN));
     assertThat(dry.tables())
         .singleElement()
         .satisfies(table -> assertThat(table.unneeded().bytes()).isPositive());
@@ -114,16 +100,14 @@ class CollectorTest {
     append(create("test2", house.root + "/test2"));
     Hash tagged = house.site.tip("main");
     house.site.create("audit", RefType.TAG, tagged);
-    house.drop("main", "test");
+    purge("main", "test");
 
     sweep(AT_ONCE);
     assertThat(house.files())
         .isEqualTo(Sets.union(neededBy(tagged, "test"), neededBy(tagged, "test2")));
 
     house.site.delete("audit");
-    sweep(
-        new Collector.Options(
-            Duration.ZERO, Duration.ofDays(7), Duration.ZERO, true, false, false));
+    sweep(options(Duration.ZERO, Duration.ofDays(7), Duration.ZERO));
     RefRestore.run(house.site.tool, "audit", false);
     assertThat(new Engine(house.at(house.site.tip("audit"), "test")).rows()).hasSize(1);
 
@@ -223,7 +207,7 @@ class CollectorTest {
     assertThat(sweep(AT_ONCE).skippedDirectories()).isEqualTo(1);
     assertThat(foreign).exists();
 
-    sweep(new Collector.Options(Duration.ZERO, Duration.ZERO, Duration.ZERO, true, true, false));
+    sweep(atOnce(Flag.REGISTERED));
     assertThat(foreign).doesNotExist();
     assertThat(loose).exists();
   }
@@ -240,11 +224,7 @@ class CollectorTest {
     String manifest =
         house.load("main", "t").currentSnapshot().allManifests(house.io).get(0).path();
     Files.writeString(Path.of(manifest.replace("file:", "")), "damaged");
-    assertThatThrownBy(
-            () ->
-                collect(
-                    new Collector.Options(
-                        Duration.ZERO, Duration.ZERO, Duration.ZERO, true, false, true)))
+    assertThatThrownBy(() -> collect(atOnce(Flag.OUTSIDE)))
         .hasMessageContainingAll(manifest, "has stopped");
     assertThat(house.files()).isEqualTo(before);
   }
@@ -319,6 +299,30 @@ class CollectorTest {
   }
 
   @ConcurrentTest
+  void aCountAloneKeepsStagedSnapshotsAndTheWayToEachStreamsLastCheckpoint() {
+    Table table = create("t", null);
+    append(table);
+    table.newAppend().set("flink.job-id", "a").commit();
+    table.newAppend().set("flink.job-id", "a").commit();
+    List<Long> kept = new ArrayList<>(List.of(table.currentSnapshot().snapshotId()));
+    for (int i = 0; i < 2; i++) {
+      append(table);
+      kept.add(table.currentSnapshot().snapshotId());
+    }
+    table.newAppend().set("wap.id", "audit").stageOnly().commit();
+    kept.add(Iterables.getLast(table.snapshots()).snapshotId());
+
+    expire("main");
+    assertThat(house.load("main", "t").snapshots())
+        .extracting(Snapshot::snapshotId)
+        .isEqualTo(kept);
+
+    var all = new SnapshotExpiry.Options(Duration.ZERO, 1, null, false);
+    SnapshotExpiry.run(house.lake, List.of("main"), all, Site.QUIET);
+    assertThat(house.load("main", "t").snapshots()).hasSize(1);
+  }
+
+  @ConcurrentTest
   void filesOnMinioAreListedAndDeleted() {
     try (var minio = new Minio()) {
       house.close();
@@ -335,8 +339,7 @@ class CollectorTest {
     runHistories(Integer.getInteger("histories", 1));
   }
 
-  @Test
-  @Tag("long")
+  @ConcurrentTest
   void collectionsBesideWritersOnMinio() {
     try (var minio = new Minio()) {
       house.close();
@@ -437,42 +440,7 @@ class CollectorTest {
         .collect(toSet());
   }
 
-  /** Returns a commit from before the compaction. */
-  private Hash tableWithGarbage(String name) {
-    Table table = create(name, null);
-    append(table);
-    append(table);
-    Hash old = house.site.tip("main");
-    new Engine(table).compact();
-    SnapshotExpiry.run(
-        house.lake, List.of("main"), new SnapshotExpiry.Options(null, 1, null, false), Site.QUIET);
-    return old;
-  }
-
-  private Table create(String name, String location) {
-    return house.create("main", name, Engine.SCHEMA, location, Map.of());
-  }
-
-  private void append(Table table) {
-    var engine = new Engine(table);
-    engine.append(List.of(engine.row(++rows, rows)));
-  }
-
-  private static Path touch(Path folder, String name) throws IOException {
-    Files.createDirectories(folder.resolve(name).getParent());
-    return Files.writeString(folder.resolve(name), "x");
-  }
-
-  private Collector.Report sweep(Collector.Options options) {
-    collect(options);
-    return collect(options);
-  }
-
-  private Collector.Report collect(Collector.Options options) {
-    return Collector.run(house.lake, options, Site.QUIET);
-  }
-
   private static Collector.Options options(Duration keep, Duration delay) {
-    return new Collector.Options(keep, Duration.ZERO, delay, true, false, false);
+    return options(keep, Duration.ZERO, delay);
   }
 }

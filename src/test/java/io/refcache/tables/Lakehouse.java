@@ -90,7 +90,7 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   public void drop(String branch, String name) {
-    lake.tables().drop(write(branch), TableFormat.INSTANCE, ContentKey.of(name));
+    lake.tables().drop(write(branch), TableFormat.INSTANCE, ContentKey.of(name), false);
   }
 
   public BranchWrite write(String branch) {

@@ -1,11 +1,16 @@
 package io.refcache.testing;
 
+import io.refcache.node.TestNode;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.postgresql.PGConnection;
 
 /** A database on a real PostgreSQL at 127.0.0.1. It is gone when the JVM ends. */
 public record TestDatabase(int port, String name, String username, String password) {
@@ -20,6 +25,33 @@ public record TestDatabase(int port, String name, String username, String passwo
       shared = new TestServer(false);
     }
     return shared.createDatabase();
+  }
+
+  /**
+   * What restoring a dump of it gives, without the need for pg_dump: new tables with the same rows.
+   * Nobody may write meanwhile.
+   */
+  public TestDatabase copy() {
+    TestDatabase copy = create();
+    TestNode.tool(copy.settings()).close();
+    try (var from = connect();
+        var to = copy.connect()) {
+      for (String table :
+          query("select tablename from pg_tables where schemaname = current_schema()")) {
+        var rows = new StringWriter();
+        from.unwrap(PGConnection.class).getCopyAPI().copyOut("copy " + table + " to stdout", rows);
+        copy.execute("truncate " + table);
+        to.unwrap(PGConnection.class)
+            .getCopyAPI()
+            .copyIn("copy " + table + " from stdin", new StringReader(rows.toString()));
+      }
+    } catch (SQLException | IOException e) {
+      throw new IllegalStateException(e);
+    }
+    copy.execute(
+        "select setval('ref_versions', %s)"
+            .formatted(query("select last_value from ref_versions").get(0)));
+    return copy;
   }
 
   public String url() {

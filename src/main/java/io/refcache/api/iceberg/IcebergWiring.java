@@ -12,12 +12,14 @@ import io.refcache.settings.Reloader;
 import io.refcache.settings.Settings;
 import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
+import io.refcache.tables.DeletedFiles;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Namespaces;
 import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.DirectoryScan;
 import io.refcache.warehouse.MetadataFiles;
+import io.refcache.warehouse.SignsOfLife;
 import io.refcache.warehouse.Warehouses;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
@@ -92,13 +94,16 @@ final class IcebergWiring {
       Settings settings,
       Warehouses warehouses,
       Directories directories,
+      SignsOfLife signs,
+      DeletedFiles deleted,
       ResultCache<Result> results,
       Optional<SharedTier> tier) {
     return new MetadataStore(
         warehouses,
         new MetadataFiles(
-            warehouses, settings.catalog().maxMetadataBytes(), results, tier.orElse(null)),
-        directories);
+            warehouses, signs, settings.catalog().maxMetadataBytes(), results, tier.orElse(null)),
+        directories,
+        deleted);
   }
 
   @Produces

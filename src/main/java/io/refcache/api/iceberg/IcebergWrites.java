@@ -94,11 +94,12 @@ final class IcebergWrites {
           call, noBody, call.revision(), write -> noContent(() -> namespaces.drop(write, key)));
     } else {
       Target target = call.target();
+      boolean purge = call.query().flag("purgeRequested");
       withoutFiles(
           call,
           noBody,
           target.revision(),
-          write -> noContent(() -> tables.drop(write, call.route().format(), target.key())));
+          write -> noContent(() -> tables.drop(write, call.route().format(), target.key(), purge)));
     }
   }
 
@@ -190,6 +191,7 @@ final class IcebergWrites {
       }
       case UPDATE_TABLE, UPDATE_VIEW -> {
         var request = IcebergJson.read(json, UpdateTableRequest.class);
+        DeletingClients.refuseExpiry(call, request);
         Target target = call.target();
         yield () ->
             withFiles(
@@ -287,6 +289,7 @@ final class IcebergWrites {
     List<Target> targets = new ArrayList<>();
     Map<ContentKey, UpdateTableRequest> changes = new LinkedHashMap<>();
     for (UpdateTableRequest change : request.tableChanges()) {
+      DeletingClients.refuseExpiry(call, change);
       Target target = call.target(change.identifier());
       targets.add(target);
       if (changes.put(target.key(), change) != null) {

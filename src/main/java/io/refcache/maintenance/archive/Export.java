@@ -1,5 +1,7 @@
 package io.refcache.maintenance.archive;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.refcache.maintenance.CommitEntry;
 import io.refcache.maintenance.Damage;
 import io.refcache.maintenance.MaintenanceException;
@@ -12,24 +14,33 @@ import io.refcache.maintenance.disk.DiskQueue;
 import io.refcache.maintenance.disk.DiskSorter;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
-import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefQuery;
 import io.refcache.model.StoredObject;
+import io.refcache.store.postgres.CleanupStatements;
+import io.refcache.store.postgres.Database;
+import io.refcache.store.postgres.ExpiredCommits;
+import io.refcache.store.postgres.ExportedRows;
+import io.refcache.store.postgres.MetadataRows;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.Stores;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Writes the refs as they are at one moment, and all that they reach, to a file. */
 public final class Export {
@@ -38,7 +49,10 @@ public final class Export {
 
   private static final int COMMIT_BYTES_PER_BATCH = 4 << 20;
 
+  private static final Pattern ID = Pattern.compile("\"id\":\"\\\\+x(\\p{XDigit}+)");
+
   private final ObjectLoader loader;
+  private final ObjectWalk trees;
   private final TempFiles files;
   private final Progress progress;
   private long commits;
@@ -46,6 +60,7 @@ public final class Export {
 
   private Export(Stores stores, TempFiles files, Progress progress) {
     this.loader = ObjectLoader.refusingDamage(new ObjectRows(stores.database()));
+    this.trees = new ObjectWalk(files, loader, StoredObject::references);
     this.files = files;
     this.progress = progress;
   }
@@ -59,8 +74,10 @@ public final class Export {
     if (!Files.isDirectory(Objects.requireNonNull(target.getParent()))) {
       throw new MaintenanceException("There is no folder " + target.getParent() + ".");
     }
+    OffsetDateTime moment = new CleanupStatements(stores.database()).timeAgo(Duration.ZERO);
     var snapshot =
         new Snapshot(
+            ExportFormat.VERSION,
             stores.description().defaultBranch(),
             stores.description().createdAt(),
             stores.configs().all(),
@@ -71,16 +88,9 @@ public final class Export {
       var export = new Export(stores, files, progress);
       DiskQueue<CommitEntry> commits = export.findCommits(snapshot);
       try (var out = new FileOutputStream(partial.toFile())) {
-        // Read after the refs, so that every table that those hold has its owner.
-        var owners = new PostgresOwnerStore(stores.database());
-        List<DirectoryOwner> page = owners.ownersAfter(null);
-        var writer = new ExportWriter(out, snapshot, !page.isEmpty());
-        for (; !page.isEmpty(); page = owners.ownersAfter(page.get(page.size() - 1))) {
-          for (DirectoryOwner owner : page) {
-            writer.write(owner);
-          }
-        }
+        var writer = new ExportWriter(out, snapshot);
         export.write(commits, writer);
+        export.writeRows(stores.database(), snapshot, moment, writer);
         writer.finish();
         out.getFD().sync();
       }
@@ -109,7 +119,6 @@ public final class Export {
 
   /** A commit follows all that it reaches, so an import that is cut short leaves no broken one. */
   private void write(DiskQueue<CommitEntry> oldestFirst, ExportWriter writer) {
-    var trees = new ObjectWalk(files, loader, StoredObject::references);
     while (!oldestFirst.isEmpty()) {
       List<ObjectLink> batch = nextBatch(oldestFirst);
       Map<Hash, byte[]> loaded = new HashMap<>();
@@ -125,6 +134,41 @@ public final class Export {
       for (ObjectLink commit : batch) {
         write(commit.id(), Objects.requireNonNull(loaded.get(commit.id())), writer);
       }
+    }
+  }
+
+  /** Read after the refs, so that they cover all that those hold. */
+  private void writeRows(
+      Database database, Snapshot snapshot, OffsetDateTime moment, ExportWriter writer) {
+    Set<String> tips = snapshot.refs().stream().map(ref -> ref.tip().toString()).collect(toSet());
+    var hasDirectories = new AtomicBoolean();
+    for (ExportedRows table : ExportedRows.values()) {
+      table.read(
+          database,
+          moment,
+          row -> {
+            hasDirectories.compareAndSet(false, table == ExportedRows.DIRECTORIES);
+            // An import could make no ref of a tip that has expired since.
+            Matcher id = ID.matcher(row);
+            if (table != ExportedRows.EXPIRED_COMMITS
+                || !id.find()
+                || !tips.contains(id.group(1))) {
+              writer.write(ExportFormat.ROW, table.name(), row);
+            }
+          });
+    }
+    writer.write(ExportFormat.HORIZON, Long.toString(new ExpiredCommits(database).horizon()));
+    if (hasDirectories.get()) {
+      var metadata = new MetadataRows(database);
+      metadata.forEachStored(
+          pointer -> {
+            // One that came after the refs were read is, to an importer, another catalog's.
+            if (!trees.hasReached(pointer.content())
+                && pointer.written().isBefore(moment.toInstant())) {
+              writer.write(ExportFormat.FORMER_METADATA, pointer.file());
+            }
+          });
+      metadata.forEachFormer(file -> writer.write(ExportFormat.FORMER_METADATA, file));
     }
   }
 

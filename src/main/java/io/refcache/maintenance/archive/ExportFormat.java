@@ -9,17 +9,21 @@ import java.security.NoSuchAlgorithmException;
 final class ExportFormat {
   static final byte[] SIGNATURE = "Refcache export\n".getBytes(US_ASCII);
 
-  /** The first version lacks only the owners of directories, and is written when there are none. */
   static final int FIRST_VERSION = 1;
-
-  static final int VERSION = 2;
+  static final int VERSION = 3;
   static final int BUFFER_BYTES = 1 << 16;
 
   static final int END = 0;
   static final int CONFIG = 1;
   static final int REF = 2;
   static final int OBJECT = 3;
+
+  /** Only in version 2. */
   static final int OWNER = 4;
+
+  static final int ROW = 5;
+  static final int HORIZON = 6;
+  static final int FORMER_METADATA = 7;
 
   private ExportFormat() {}
 

@@ -7,6 +7,7 @@ import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefType;
+import io.refcache.store.postgres.ExportedRows;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -22,13 +23,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.UUID;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Reads the bytes of an export. */
 final class ExportReader {
+  /** Takes the records that are too many to hold. */
+  interface Visitor {
+    void object(Hash id, byte[] bytes);
+
+    default void header(int version, Instant createdAt) {}
+
+    default void owner(DirectoryOwner owner) {}
+
+    default void row(ExportedRows table, String json) {}
+
+    default void horizon(long generation) {}
+
+    default void formerMetadata(String file) {}
+  }
+
   /** A damaged length must not exhaust the heap. */
   static final int LONGEST_FIELD = 64 << 20;
 
@@ -45,14 +59,13 @@ final class ExportReader {
                 new BufferedInputStream(unpacked, ExportFormat.BUFFER_BYTES), checksum));
   }
 
-  /** Hands over each object as it comes. Returns only if the whole file is right. */
-  static Snapshot read(Path file, BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners)
-      throws IOException {
+  /** Hands over each record as it comes. Returns only if the whole file is right. */
+  static Snapshot read(Path file, Visitor visitor) throws IOException {
     try (InputStream bytes = Files.newInputStream(file)) {
-      return new ExportReader(file, bytes).read(objects, owners);
+      return new ExportReader(file, bytes).read(visitor);
     } catch (EOFException e) {
       throw new MaintenanceException(file + " is cut off or damaged. No ref was changed.", e);
-    } catch (ZipException | DateTimeException e) {
+    } catch (ZipException | DateTimeException | NumberFormatException e) {
       throw damaged(file, String.valueOf(e.getMessage()));
     }
   }
@@ -63,8 +76,7 @@ final class ExportReader {
             .formatted(file, detail));
   }
 
-  private Snapshot read(BiConsumer<Hash, byte[]> objects, Consumer<DirectoryOwner> owners)
-      throws IOException {
+  private Snapshot read(Visitor visitor) throws IOException {
     if (!Arrays.equals(in.readNBytes(ExportFormat.SIGNATURE.length), ExportFormat.SIGNATURE)) {
       throw damaged(file, "wrong signature");
     }
@@ -73,14 +85,19 @@ final class ExportReader {
       throw new MaintenanceException(
           "%s has format version %d, which this release cannot read.".formatted(file, version));
     }
-    var snapshot = new Snapshot(text(), Instant.parse(text()), new HashMap<>(), new ArrayList<>());
+    var snapshot =
+        new Snapshot(version, text(), Instant.parse(text()), new HashMap<>(), new ArrayList<>());
+    visitor.header(version, snapshot.createdAt());
     for (int kind = in.readUnsignedByte(); kind != ExportFormat.END; kind = in.readUnsignedByte()) {
       switch (kind) {
         case ExportFormat.CONFIG -> snapshot.configs().put(text(), text());
         case ExportFormat.REF ->
             snapshot.refs().add(new NamedTip(text(), refType(), Hash.of(field())));
-        case ExportFormat.OBJECT -> objects.accept(Hash.of(field()), field());
-        case ExportFormat.OWNER -> owners.accept(new DirectoryOwner(text(), contentId(), text()));
+        case ExportFormat.OBJECT -> visitor.object(Hash.of(field()), field());
+        case ExportFormat.OWNER -> visitor.owner(new DirectoryOwner(text(), contentId(), text()));
+        case ExportFormat.ROW -> visitor.row(table(), text());
+        case ExportFormat.HORIZON -> visitor.horizon(Long.parseLong(text()));
+        case ExportFormat.FORMER_METADATA -> visitor.formerMetadata(text());
         default -> throw damaged(file, "unknown record " + kind);
       }
     }
@@ -97,6 +114,14 @@ final class ExportReader {
       return RefType.valueOf(text());
     } catch (IllegalArgumentException e) {
       throw damaged(file, "a ref of an unknown type");
+    }
+  }
+
+  private ExportedRows table() throws IOException {
+    try {
+      return ExportedRows.valueOf(text());
+    } catch (IllegalArgumentException e) {
+      throw damaged(file, "a row of an unknown table");
     }
   }
 

@@ -2,7 +2,6 @@ package io.refcache.maintenance.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import java.io.BufferedOutputStream;
@@ -22,14 +21,14 @@ final class ExportWriter {
   private final DataOutputStream out;
 
   /** The caller closes {@code file}, after {@link #finish}. */
-  ExportWriter(OutputStream file, Snapshot snapshot, boolean hasOwners) throws IOException {
+  ExportWriter(OutputStream file, Snapshot snapshot) throws IOException {
     compressed = new FastGzip(file);
     out =
         new DataOutputStream(
             new BufferedOutputStream(
                 new DigestOutputStream(compressed, checksum), ExportFormat.BUFFER_BYTES));
     out.write(ExportFormat.SIGNATURE);
-    out.writeInt(hasOwners ? ExportFormat.VERSION : ExportFormat.FIRST_VERSION);
+    out.writeInt(ExportFormat.VERSION);
     writeText(snapshot.defaultBranch());
     writeText(snapshot.createdAt().toString());
     for (var config : snapshot.configs().entrySet()) {
@@ -55,11 +54,16 @@ final class ExportWriter {
     }
   }
 
-  void write(DirectoryOwner owner) throws IOException {
-    out.writeByte(ExportFormat.OWNER);
-    writeText(owner.directory());
-    writeText(owner.contentId().toString());
-    writeText(owner.name());
+  /** A record whose fields are all text. */
+  void write(int kind, String... fields) {
+    try {
+      out.writeByte(kind);
+      for (String field : fields) {
+        writeText(field);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   void finish() throws IOException {

@@ -6,17 +6,14 @@ import io.refcache.maintenance.MaintenanceException;
 import io.refcache.maintenance.ObjectLoader;
 import io.refcache.maintenance.Progress;
 import io.refcache.maintenance.RefPlan;
-import io.refcache.maintenance.StatementBatcher;
 import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
-import io.refcache.model.DirectoryOwner;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.store.postgres.Stores;
 import java.io.IOException;
@@ -39,7 +36,7 @@ public final class FileImport {
   private final Epoch epoch;
   private final Progress progress;
   private final List<EncodedObject> waiting = new ArrayList<>();
-  private final List<DirectoryOwner> owners = new ArrayList<>();
+  private final ImportedRecords records;
   private final Completeness completeness;
   private long waitingBytes;
   private long objects;
@@ -50,6 +47,7 @@ public final class FileImport {
     this.file = file;
     this.epoch = epoch;
     this.progress = progress;
+    this.records = new ImportedRecords(stores, epoch, files, this::add);
     this.completeness = new Completeness(files);
   }
 
@@ -61,9 +59,7 @@ public final class FileImport {
     }
     var count = new AtomicLong();
     return ExportReader.read(
-        file,
-        (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"),
-        owner -> {});
+        file, (id, bytes) -> progress.report(count.incrementAndGet(), "objects checked"));
   }
 
   public static ImportReport run(Stores stores, Path file, Progress progress) {
@@ -78,7 +74,7 @@ public final class FileImport {
   private ImportReport load() {
     Snapshot snapshot;
     try {
-      snapshot = ExportReader.read(file, this::add, this::addOwner);
+      snapshot = ExportReader.read(file, records);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -88,7 +84,7 @@ public final class FileImport {
       }
     }
     write();
-    writeOwners();
+    records.finish();
     var plan = new RefPlan(stores, snapshot.refs(), List.of(), Set.of());
     plan.apply(progress);
     List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
@@ -104,6 +100,7 @@ public final class FileImport {
     if (lacking.isPresent()) {
       throw lacking(lacking.get());
     }
+    records.note(object);
     waiting.add(new EncodedObject(object, bytes));
     waitingBytes += (long) bytes.length + object.heapBytes();
     commits += object instanceof Commit ? 1 : 0;
@@ -111,18 +108,6 @@ public final class FileImport {
     if (waitingBytes >= HEAP_BYTES_PER_WRITE) {
       write();
     }
-  }
-
-  private void addOwner(DirectoryOwner owner) {
-    owners.add(owner);
-    if (owners.size() == StatementBatcher.SIZE) {
-      writeOwners();
-    }
-  }
-
-  private void writeOwners() {
-    new PostgresOwnerStore(stores.database()).addOwners(owners);
-    owners.clear();
   }
 
   private MaintenanceException lacking(Hash id) {

@@ -8,7 +8,17 @@ import java.util.Map;
 /**
  * All of a repository but its objects.
  *
+ * @param version that of the export's format
  * @param configs the configuration documents, by type
  */
 public record Snapshot(
-    String defaultBranch, Instant createdAt, Map<String, String> configs, List<NamedTip> refs) {}
+    int version,
+    String defaultBranch,
+    Instant createdAt,
+    Map<String, String> configs,
+    List<NamedTip> refs) {
+  /** Earlier formats do not say which commits had expired. */
+  public boolean hasHorizon() {
+    return version >= 3;
+  }
+}

@@ -47,6 +47,13 @@ public record ExpiredCommits(Database database) {
     }
   }
 
+  /** No expired commit has a higher generation. */
+  public long horizon() {
+    return database
+        .query(OTHER, "select horizon from ${schema}.repository", row -> row.getLong(1))
+        .get(0);
+  }
+
   /**
    * Takes commits back. If one had expired before {@code runBegan}, its files may be condemned, so
    * every wait begins anew.

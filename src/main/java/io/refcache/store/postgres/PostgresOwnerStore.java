@@ -8,6 +8,7 @@ import io.refcache.store.OwnerStore;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,26 +63,63 @@ public final class PostgresOwnerStore implements OwnerStore {
   }
 
   /**
-   * A directory, under the name of a table that uses it or once did. It is {@code created} if every
-   * table that got it found it empty.
+   * A table's use of a directory.
+   *
+   * @param created the table found it empty
+   * @param reserved the table's first commit has not been confirmed
+   * @param purged null if gc has never seen the table in the history
    */
-  public record Directory(String location, String table, boolean created) {}
+  public record Use(
+      String directory,
+      UUID table,
+      String name,
+      boolean created,
+      boolean reserved,
+      @Nullable Boolean purged) {}
 
-  /**
-   * A page of all directories in byte order, so each comes before those in it; empty after the
-   * last.
-   */
-  public List<Directory> directoriesAfter(String last) {
+  /** Hands over all uses. Those of one directory come together, the latest last. */
+  public void forEachUse(Consumer<Use> action) {
     String sql =
         """
-        select directory, (array_agg(name order by claimed_at desc))[1], bool_and(created)
-        from ${schema}.table_directories where directory > ? group by directory order by directory limit 1000
+        select directory, content_id, name, created, reservation is not null, purged from ${schema}.table_directories
+        where directory = any (array(
+          select distinct directory from ${schema}.table_directories where directory > ? order by 1 limit 1000))
+        order by directory, claimed_at
         """;
-    return database.query(
-        OTHER,
-        sql,
-        row -> new Directory(row.getString(1), row.getString(2), row.getBoolean(3)),
-        last);
+    for (String after = ""; ; ) {
+      List<Use> page =
+          database.query(
+              OTHER,
+              sql,
+              row ->
+                  new Use(
+                      row.getString(1),
+                      row.getObject(2, UUID.class),
+                      row.getString(3),
+                      row.getBoolean(4),
+                      row.getBoolean(5),
+                      row.getObject(6, Boolean.class)),
+              after);
+      if (page.isEmpty()) {
+        return;
+      }
+      page.forEach(action);
+      after = page.get(page.size() - 1).directory();
+    }
+  }
+
+  public void setPurged(List<UUID> tables, boolean purged) {
+    write(
+        "update ${schema}.table_directories set purged = ? where content_id = any (?)",
+        purged,
+        tables.toArray(UUID[]::new));
+  }
+
+  /** As {@link #markCreated}, for those of the tables' directories whose names are random. */
+  public void markCreatedIfRandom(List<UUID> tables) {
+    write(
+        "update ${schema}.table_directories set created = true where content_id = any (?) and directory ~ '[_-][0-9a-f-]{32,36}/$'",
+        (Object) tables.toArray(UUID[]::new));
   }
 
   @Override
@@ -103,21 +141,6 @@ public final class PostgresOwnerStore implements OwnerStore {
   @Override
   public void addOwners(List<DirectoryOwner> owners) {
     add(owners, true);
-  }
-
-  @Override
-  public List<DirectoryOwner> ownersAfter(@Nullable DirectoryOwner last) {
-    String sql =
-        """
-        select directory, content_id, name from ${schema}.table_directories
-        where owned and (directory, content_id) > (?, ?) order by directory, content_id limit 1000
-        """;
-    return database.query(
-        OTHER,
-        sql,
-        row -> new DirectoryOwner(row.getString(1), row.getObject(2, UUID.class), row.getString(3)),
-        last == null ? "" : last.directory(),
-        last == null ? new UUID(0, 0) : last.contentId());
   }
 
   private List<String> directories(String condition, Object value) {

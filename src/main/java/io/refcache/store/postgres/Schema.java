@@ -38,7 +38,8 @@ public record Schema(String name) {
           "V8__collect_files.sql",
           "V9__record_changes.sql",
           "V10__share_values.sql",
-          "V11__identify_the_log.sql");
+          "V11__identify_the_log.sql",
+          "V12__collect_only_our_own.sql");
 
   static final int LAST_MIGRATION = MIGRATIONS.size();
 

@@ -1,6 +1,7 @@
 package io.refcache.api.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
@@ -17,17 +18,21 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.GZIPInputStream;
 
 /**
- * The few calls of Google Cloud Storage, Azure Data Lake Storage and AWS STS that a node makes, in
- * memory. No emulator of the first two could be had, and MinIO's credentials last 15 minutes at the
- * least.
+ * The few calls of Google Cloud Storage, Azure Data Lake Storage and AWS STS that a node and gc
+ * make, in memory. No emulator of the first two could be had, and MinIO's credentials last 15
+ * minutes at the least.
  */
-final class FakeClouds implements AutoCloseable {
+public final class FakeClouds implements AutoCloseable {
   final Map<String, byte[]> files = new ConcurrentHashMap<>();
   final Set<String> authorizations = ConcurrentHashMap.newKeySet();
   final AtomicInteger sessions = new AtomicInteger();
+
+  /** The end of the names whose deletion is refused. */
+  public volatile String undeletable;
+
   private final HttpServer server;
 
-  FakeClouds() throws IOException {
+  public FakeClouds() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
@@ -45,6 +50,11 @@ final class FakeClouds implements AutoCloseable {
                     .readAllBytes();
             if (path.equals("/")) {
               assumeRole(exchange);
+            } else if (exchange.getRequestMethod().equals("DELETE")) {
+              delete(exchange, path.replaceFirst(".*?/storage/v1/b/lake/o/", ""));
+            } else if (exchange.getRequestMethod().equals("GET")
+                && (path.endsWith("/b/lake/o") || path.equals("/account/lake"))) {
+              list(exchange, path.endsWith("/o"));
             } else if (path.contains("/storage/v1/") || path.startsWith("/session/")) {
               google(exchange, path, body);
             } else {
@@ -55,7 +65,7 @@ final class FakeClouds implements AutoCloseable {
     server.start();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
@@ -76,6 +86,39 @@ final class FakeClouds implements AutoCloseable {
             .getBytes(UTF_8));
   }
 
+  private void delete(HttpExchange exchange, String name) throws IOException {
+    if (undeletable != null && name.endsWith(undeletable)) {
+      reply(exchange, 403, new byte[0]);
+    } else {
+      reply(exchange, files.remove(name) == null ? 404 : 200, new byte[0]);
+    }
+  }
+
+  private void list(HttpExchange exchange, boolean google) throws IOException {
+    String root = google ? "" : "/account/lake/";
+    String prefix =
+        exchange.getRequestURI().getQuery().replaceFirst(".*(?:prefix|directory)=([^&]*).*", "$1");
+    String item =
+        google
+            ? """
+              {"bucket": "lake", "name": "%s", "size": "%d", "timeCreated": "2026-01-01T00:00:00Z"}"""
+            : """
+              {"name": "%s", "contentLength": "%d", "creationTime": "134116992000000000",
+               "lastModified": "Thu, 01 Jan 2026 00:00:00 GMT"}""";
+    String items =
+        files.entrySet().stream()
+            .filter(file -> file.getKey().startsWith(root + prefix))
+            .map(
+                file ->
+                    item.formatted(file.getKey().substring(root.length()), file.getValue().length))
+            .collect(joining(","));
+    exchange.getResponseHeaders().add("Content-Type", "application/json");
+    reply(
+        exchange,
+        200,
+        "{\"%s\": [%s]}".formatted(google ? "items" : "paths", items).getBytes(UTF_8));
+  }
+
   private void google(HttpExchange exchange, String path, byte[] body) throws IOException {
     if (path.startsWith("/upload/")) {
       exchange
@@ -84,7 +127,7 @@ final class FakeClouds implements AutoCloseable {
               "Location",
               url()
                   + "/session/"
-                  + new ObjectMapper().readTree(body).get("name").asText()
+                  + new ObjectMapper().readTree(body).get("name").asText().replace(" ", "%20")
                   + "?upload_id=1");
       reply(exchange, 200, new byte[0]);
       return;

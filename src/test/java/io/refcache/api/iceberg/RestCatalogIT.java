@@ -786,7 +786,8 @@ class RestCatalogIT {
     return List.of(
         b.metric("refcache_database_queries_total", "kind=refs"),
         b.metric("refcache_database_queries_total", "kind=objects"),
-        b.metric("refcache_storage_calls_seconds_count"));
+        b.metric("refcache_storage_calls_seconds_count")
+            - b.metric("refcache_storage_calls_seconds_count", "operation=sign_of_life"));
   }
 
   private static long count(String location) throws IOException {

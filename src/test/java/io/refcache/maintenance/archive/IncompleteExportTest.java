@@ -28,13 +28,12 @@ class IncompleteExportTest {
       Snapshot snapshot =
           ExportReader.read(
               file,
-              (id, bytes) -> objects.add(new EncodedObject(ObjectCodec.decode(id, bytes), bytes)),
-              owner -> {});
+              (id, bytes) -> objects.add(new EncodedObject(ObjectCodec.decode(id, bytes), bytes)));
       assertThat(objects).hasSize(6);
 
       for (Hash leftOut : objects.stream().map(each -> each.object().id()).toList()) {
         try (var out = Files.newOutputStream(file)) {
-          var writer = new ExportWriter(out, snapshot, false);
+          var writer = new ExportWriter(out, snapshot);
           objects.stream()
               .filter(each -> !each.object().id().equals(leftOut))
               .forEach(each -> writer.write(each.object().id(), each.bytes()));

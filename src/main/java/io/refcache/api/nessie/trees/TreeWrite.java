@@ -64,6 +64,7 @@ public final class TreeWrite {
   private final Revision target;
   private final WriteRequest write;
   private final TableMergers mergers;
+  private final PointerChecks pointers;
   private final boolean explains;
   private Combinations combinations = new Combinations(ContentMerger.NONE);
 
@@ -74,6 +75,7 @@ public final class TreeWrite {
     private final Revisions revisions;
     private final WriteService writes;
     private final TableMergers mergers;
+    private final PointerChecks pointers;
     private final int maxOperations;
 
     Runner(
@@ -81,7 +83,9 @@ public final class TreeWrite {
         Revisions revisions,
         WriteService writes,
         TableMergers mergers,
+        PointerChecks pointers,
         Limits limits) {
+      this.pointers = pointers;
       this.mergers = mergers;
       this.repository = repository;
       this.revisions = revisions;
@@ -112,6 +116,7 @@ public final class TreeWrite {
     this.write = write;
     this.explains = new Query(request.query()).flag("explain");
     this.mergers = runner.mergers;
+    this.pointers = runner.pointers;
   }
 
   /** For the suppliers of the methods below, which are called once the caller is authorized. */
@@ -148,6 +153,7 @@ public final class TreeWrite {
     write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
     Operations commit = body.get();
     requireCount("operations", commit.getOperations());
+    pointers.ofCommit(name(), commit.getOperations());
     CommitResponse response =
         repository.commit(
             target, withHeaders(commit.getCommitMeta()), commit.getOperations(), context());
@@ -302,6 +308,9 @@ public final class TreeWrite {
         caller.require(
             new Action(Permission.READ_ENTITY_VALUE, name(), mode.getKey(), expected.getType()));
       }
+    }
+    if (!Boolean.TRUE.equals(merge.isDryRun())) {
+      pointers.ofMerge(name(), modes);
     }
     return new MergeOptions(
         requireNonNullElse(merge.getDefaultKeyMergeMode(), MergeBehavior.NORMAL),

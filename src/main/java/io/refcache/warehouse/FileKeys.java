@@ -1,8 +1,9 @@
-package io.refcache.gc;
+package io.refcache.warehouse;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import com.google.common.io.Files;
 import java.io.File;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
  * escaping, and may go through links. Two files that share a key are both kept, which is the safe
  * mistake.
  */
-final class FileKeys {
+public final class FileKeys {
   private static final Pattern FORM =
       Pattern.compile(
           "(?:file:(?://[^/]*)?)?(/.*)|[\\w+.-]+://([^/@]*)[^/]*(/.*)",
@@ -26,7 +27,7 @@ final class FileKeys {
   private FileKeys() {}
 
   /** For a folder, also the keys of where its links lead. Empty if the location is not absolute. */
-  static List<String> of(String location) {
+  public static List<String> of(String location) {
     Matcher form = FORM.matcher(location);
     if (!form.matches()) {
       return List.of();
@@ -40,6 +41,11 @@ final class FileKeys {
         .distinct()
         .map(FileKeys::tidy)
         .toList();
+  }
+
+  /** A short form of a key, which is stored. */
+  public static long fingerprint(String key) {
+    return Hashing.sha256().hashString(key, UTF_8).asLong();
   }
 
   private static String tidy(String path) {
