@@ -508,6 +508,7 @@
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
+            <XDG_STATE_HOME>${project.build.directory}/state</XDG_STATE_HOME>
           </environmentVariables>
           <systemPropertyVariables>
             <release.version>${project.version}</release.version>

@@ -1,10 +1,13 @@
 """Each engine reads the rows that the others wrote, and adds its own. The script "run" starts this."""
 import json
+import os
 import unittest
+import urllib.request
 
 import manual
 import pyarrow as pa
 from programs import CONDA, ENGINES, JAVA, EngineTest
+from pyiceberg.types import StringType
 
 TABLE = "shop.visits"
 
@@ -66,6 +69,20 @@ class Engines(EngineTest):
 
         self.assert_read_and_wrote(read, "trino")
         self.assertCountEqual(self.rows("shop.by_trino"), self.rows())
+
+        self.add_column_elsewhere("shop.by_trino")
+        query("ALTER TABLE lake.shop.by_trino ADD COLUMN of_trino varchar")
+        self.assertEqual(self.catalog.load_table("shop.by_trino").schema().find_field("of_trino").field_id, 3)
+
+    def add_column_elsewhere(self, table):
+        """Takes the table's next column id on a branch of its own."""
+        api = os.environ["REFCACHE_URL"] + "/api/v2/trees"
+        main = json.load(urllib.request.urlopen(api + "/main"))["reference"]
+        branch = "beside-" + table.replace(".", "-")
+        urllib.request.urlopen(
+            urllib.request.Request(f"{api}?type=BRANCH&name={branch}", json.dumps(main).encode(), {"Content-Type": "application/json"})
+        ).close()
+        self.catalog.load_table(f"{table}@{branch}").update_schema().add_column("elsewhere", StringType()).commit()
 
     def test_3_flink(self):
         settings = {name: "127.0.0.1" for name in ("rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host")}

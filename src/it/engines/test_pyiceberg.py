@@ -1,11 +1,14 @@
 """PyIceberg on MinIO, with no keys of its own. PyIcebergIT runs this."""
+import json
 import os
 import unittest
+import urllib.request
 
 import manual
 import pyarrow as pa
 from pyiceberg.catalog import load_catalog
 from pyiceberg.exceptions import CommitFailedException, NoSuchTableError
+from pyiceberg.types import StringType
 
 ROWS = pa.table({"id": [1, 2, 3]})
 
@@ -50,6 +53,20 @@ class PyIceberg(unittest.TestCase):
         first, second = self.catalog.load_table(self.name), self.catalog.load_table(self.name)
         first.append(ROWS)
         self.assertRaises(CommitFailedException, second.append, ROWS)
+
+    def test_a_column_is_added_at_the_first_try_on_any_branch(self):
+        self.catalog.create_table(self.name, ROWS.schema).append(ROWS)
+        api = os.environ["REFCACHE_URL"] + "/api/v2/trees"
+        main = json.load(urllib.request.urlopen(api + "/main"))["reference"]
+        request = urllib.request.Request(f"{api}?type=BRANCH&name=columns", json.dumps(main).encode(), {"Content-Type": "application/json"})
+        urllib.request.urlopen(request).close()
+
+        ids = set()
+        for at, column in (("@columns", "city"), ("", "tier"), ("@columns", "zip")):
+            table = self.catalog.load_table((self.namespace, self.name[1] + at))
+            table.update_schema().add_column(column, StringType()).commit()
+            ids.add(table.schema().find_field(column).field_id)
+        self.assertEqual(len(ids), 3)
 
     def test_names_renames_and_drops(self):
         for name in ("sales report", "a+b", "a b"):

@@ -49,7 +49,7 @@ function Revert({ at, meta }) {
     go(link("history", { ref: at.name }));
   };
   return html`<${Action} label="Revert" tone="danger" disabled=${!tip} title="Revert this commit on ${at.name}?" confirm="Revert" run=${run}>
-    <p>A new commit undoes “${subject(meta)}”. Later changes to other tables stay.</p>
-    <label class="check"><input type="checkbox" name="force" /> Also if its tables have changed since. Those changes are undone too.</label>
+    <p>A new commit undoes “${subject(meta)}”. Later changes stay, or the revert is refused.</p>
+    <label class="check"><input type="checkbox" name="force" /> Also undo all later changes to its tables.</label>
   <//>`;
 }

@@ -1,7 +1,7 @@
 // What a branch changed since it forked, what a merge would do, and the merge of just that state.
 
 import { html, useEffect } from "./preact.js";
-import { ApiError, change, content, keyElements, keyName, keyPath, orIf, pinned, resolve, tree } from "./api.js";
+import { ApiError, change, keyElements, keyName, keyPath, orIf, pinned, query, resolve, tree } from "./api.js";
 import { DeleteRef } from "./branches.js";
 import { Diff } from "./diff.js";
 import { useLoad, useVersion } from "./live.js";
@@ -12,24 +12,28 @@ const CONFLICTS_SHOWN = 50;
 /** A dry run reads manifests, and must leave the server room for real merges however busy the target is. */
 const REHEARSAL_PAUSE_MILLIS = 2500;
 const MODES = { theirs: "FORCE", ours: "DROP" };
+const TABLE_MODES = { "": "Each table's own", safe: "Safe", snapshot: "Snapshot: also rewrites of different files", off: "Off: combine no table" };
 
-function merge(source, target, options) {
+function merge(source, target, mode, options) {
   const request = { fromRefName: source.name ?? "DETACHED", fromHash: source.hash, returnConflictAsResult: true, ...options };
-  return change("POST", `${tree(pinned(target))}/history/merge?explain=true`, request);
+  return change("POST", `${tree(pinned(target))}/history/merge?${query({ explain: true, mode })}`, request);
 }
 
 const modesOf = (choices) => [...choices].map(([path, choice]) => ({ key: { elements: keyElements(path) }, mergeBehavior: MODES[choice] }));
 
-/** The outcome with no choices explains each table, and that with them decides. */
-async function rehearse(source, target, asked) {
-  const plain = await merge(source, target, { dryRun: true });
+/** The outcome with no choices explains each table, and that with them decides. They were made when the target was at `seen`. */
+async function rehearse(source, target, asked, { seen, mode }) {
+  const plain = await merge(source, target, mode, { dryRun: true });
   // Another merge may have brought a table since the choice was made.
   const changed = new Set((plain.details ?? []).map((detail) => keyPath(detail.key.elements)));
   const choices = new Map([...asked].filter(([path]) => changed.has(path)));
-  const chosen = choices.size ? await merge(source, target, { dryRun: true, keyMergeModes: modesOf(choices) }) : plain;
+  const tried = choices.size && seen && (await merge(source, { ...target, hash: seen }, mode, { dryRun: true, keyMergeModes: modesOf(choices) }).catch(orIf([404], null)));
+  const voided = choices.size > 0 && (!tried || tried.details.some((detail) => detail.conflict?.message.includes("choice of a side does not hold")));
+  if (voided) choices.clear();
+  const chosen = choices.size ? tried : plain;
   const conflicts = (answer) => (answer.details ?? []).filter((detail) => detail.conflict).map((detail) => [keyPath(detail.key.elements), detail]);
   return {
-    source, target, asked, choices,
+    source, target, mode, seen, asked, choices, voided,
     merged: plain.commonAncestor === source.hash,
     possible: chosen.wasSuccessful,
     open: conflicts(chosen).length,
@@ -49,15 +53,20 @@ export function Review({ parameters, all }) {
   return html`<div class="bar title">
       <h2 class="path">Merge <a href=${link("history", { ref: source })}>${source}</a>${at && html` at <${CommitLink} name=${tips.data?.[0].name ?? ""} hash=${at} />`}</h2>
       <${RefField} id="into" label="into" type="branch" value=${parameters.into ?? tips.data?.[1].name ?? ""} onChoose=${(into) => into && go(link("review", { source, at, into }))} />
+      <select aria-label="How far to combine tables" value=${parameters.mode ?? ""} onChange=${(event) => replace(here({ mode: event.target.value || null }))}>
+        ${Object.entries(TABLE_MODES).map(([mode, label]) => html`<option value=${mode}>${mode ? label : `Mode: ${label.toLowerCase()}`}</option>`)}
+      </select>
     </div>
     <${Loaded} state=${tips}>${([tip, target]) => parameters.at && html`
     <${Comparison} key=${parameters.at} tip=${tip} source=${{ ...tip, hash: parameters.at }} target=${target} choices=${choices} parameters=${parameters} />`}<//>`;
 }
 
-function Comparison({ tip, source, target, choices, parameters }) {
-  const plan = useLoad(() => rehearse(source, target, choices), [target.hash, [...choices]]);
+function Comparison({ tip, source, target, choices: asked, parameters }) {
+  const plan = useLoad(() => rehearse(source, target, asked, parameters), [target.hash, [...asked], parameters.seen, parameters.mode]);
+  const settled = Boolean(plan.data) && JSON.stringify([...plan.data.asked]) === JSON.stringify([...asked]) && plan.data.mode === parameters.mode && plan.data.seen === parameters.seen;
+  const choices = plan.data?.voided && plan.data.seen === parameters.seen ? new Map() : asked;
   const name = source.name ?? "this commit";
-  const choice = (key) => html`<${Choice} tableKey=${key} choices=${choices} source=${name} target=${target.name} open=${plan.data.conflicts.has(keyPath(key.elements))} />`;
+  const choice = (key) => html`<${Choice} tableKey=${key} choices=${choices} source=${name} target=${plan.data.target} open=${plan.data.conflicts.has(keyPath(key.elements))} />`;
   const beside = ({ key }) => {
     const path = keyPath(key.elements);
     const { conflicts, combined, merged } = plan.data ?? {};
@@ -70,10 +79,11 @@ function Comparison({ tip, source, target, choices, parameters }) {
   return html`
     ${tip.hash !== source.hash && html`<p class="notice" role="status">
       ${name} has moved since this review began. A merge takes only what is shown here.${" "}
-      <a href=${link("review", { source: parameters.source, into: parameters.into, at: tip.hash })}>Review its latest state</a>
+      <a href=${link("review", { source: parameters.source, into: parameters.into, mode: parameters.mode, at: tip.hash })}>Review its latest state</a>
     </p>`}
     <section id="verdict"><${Loaded} state=${plan}>${(data) => html`
-      <${Verdict} plan=${data} tip=${tip} settled=${JSON.stringify([...data.asked]) === JSON.stringify([...choices]) && !plan.error} />
+      ${data.voided && html`<p class="notice" role="alert">${target.name} has changed a table since you chose a side for it. Look again, and choose anew.</p>`}
+      <${Verdict} plan=${data} tip=${tip} settled=${settled && !plan.error} />
       <ul class="rows">${[...data.conflicts].slice(0, CONFLICTS_SHOWN).map(([path, { key, conflict }]) => html`<li key=${path} class="wraps">
         <div class="grow"><strong>${keyName(key)}</strong><p class=${choices.has(path) ? "quiet" : ""}>${conflict.message.replace(/^The value of key .* has changed\. (?=The changes)/, "")}</p></div>
         ${choice(key)}
@@ -87,12 +97,13 @@ function Choice({ tableKey, choices, source, target, open }) {
   const path = keyPath(tableKey.elements);
   const choose = (event) => {
     const next = new Map(choices).set(path, event.target.value);
-    replace(here(Object.fromEntries(Object.keys(MODES).map((mode) => [mode, [...next.keys()].filter((each) => next.get(each) === mode)]))));
+    const sides = Object.keys(MODES).map((mode) => [mode, [...next.keys()].filter((each) => next.get(each) === mode)]);
+    replace(here({ ...Object.fromEntries(sides), seen: target.hash }));
   };
   return html`<select aria-label="What to do with ${keyName(tableKey)}" value=${choices.get(path) ?? ""} onChange=${choose}>
     <option value="">${open ? "Choose a side" : "Merge"}</option>
     <option value="theirs">Take that of ${source}</option>
-    <option value="ours">Keep that of ${target}</option>
+    <option value="ours">Keep that of ${target.name}</option>
   </select>`;
 }
 
@@ -105,8 +116,7 @@ function Verdict({ plan, tip, settled }) {
     </div>`;
   }
   const run = async ({ message }) => {
-    const keyMergeModes = await Promise.all(modesOf(choices).map((mode) => guard(mode, target)));
-    const answer = await merge(source, target, { keyMergeModes, commitMeta: { message } });
+    const answer = await merge(source, target, plan.mode, { keyMergeModes: modesOf(choices), commitMeta: { message } });
     if (!answer.wasSuccessful) throw new ApiError(409, `${target.name} has changed meanwhile, and there is a new conflict. Nothing was merged.`);
   };
   const named = (choice) => [...choices.keys()].filter((path) => choices.get(path) === choice).map((path) => keyElements(path).join(".")).join(", ");
@@ -121,14 +131,4 @@ function Verdict({ plan, tip, settled }) {
       <label>Message <input name="message" placeholder="By default, the source and the tables" autocomplete="off" /></label>
     <//>
   </div>`;
-}
-
-/** Taking the source's table must not lose a change of the target that the reviewer has not seen. */
-async function guard(mode, target) {
-  if (mode.mergeBehavior !== MODES.theirs) return mode;
-  const at = (revision) => content(revision, keyPath(mode.key.elements)).catch(orIf([404], undefined));
-  const expectedTargetContent = await at(pinned(target));
-  // A merge cannot be told to expect no table.
-  if (!expectedTargetContent && (await at(target.name))) throw new ApiError(409, `${keyName(mode.key)} has been created on ${target.name} meanwhile. Nothing was merged.`);
-  return { ...mode, expectedTargetContent };
 }

@@ -2,6 +2,7 @@ package io.refcache.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import io.refcache.cli.ApiClient.Reference;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
@@ -23,7 +24,8 @@ final class MergeCommand extends ServerTask {
   @Option(
       names = {"--into", "--ref"},
       paramLabel = "BRANCH",
-      description = "Default: the default branch.")
+      description =
+          "Default: the default branch. With NAME@HASH, a choice of sides holds only for that state.")
   @Nullable String into;
 
   @Option(
@@ -34,6 +36,12 @@ final class MergeCommand extends ServerTask {
 
   @Option(names = "--dry-run", description = "Says what would happen.")
   boolean dryRun;
+
+  @Option(
+      names = "--mode",
+      paramLabel = "MODE",
+      description = "safe, snapshot or off, for this merge. Default: each table's own.")
+  @Nullable String mode;
 
   @Option(
       names = "--theirs",
@@ -55,7 +63,12 @@ final class MergeCommand extends ServerTask {
       throw usage("A table is named with both --theirs and --ours");
     }
     Reference from = api.resolve(source);
-    Reference target = api.ref(into);
+    boolean pinned = into != null && into.contains("@");
+    Reference target = pinned ? api.resolve(into) : api.ref(into);
+    var shown = new ShownMerges(api.root(), from, target);
+    if (!pinned && !dryRun && !(theirs.isEmpty() && ours.isEmpty())) {
+      target = asShown(api, shown, from, target);
+    }
     JsonObject request =
         JsonObject.of(
             "fromRefName",
@@ -71,13 +84,52 @@ final class MergeCommand extends ServerTask {
     if (message != null) {
       request.put("commitMeta", JsonObject.of("message", message));
     }
-    JsonObject answer = api.change("POST", target.path() + "/history/merge?explain=true", request);
+    JsonObject answer =
+        api.change(
+            "POST",
+            target.path() + "/history/merge?" + HttpCall.form("explain", true, "mode", mode),
+            request);
     MergeText.print(out, answer, "take", dryRun);
-    if (!answer.getBoolean("wasSuccessful", false)) {
+    boolean possible = answer.getBoolean("wasSuccessful", false);
+    if (dryRun || !possible) {
+      shown.remember(from.hash(), answer.getString("effectiveTargetHash"));
+    } else {
+      shown.forget();
+    }
+    if (!possible) {
       throw new CommandFailure(
           CommandFailure.Reason.CONFLICT,
           "Nothing was merged. Settle each conflict with --theirs TABLE or --ours TABLE.");
     }
+  }
+
+  /**
+   * A side is chosen in the light of the last refusal or dry run, so it holds for the states shown
+   * there.
+   */
+  private Reference asShown(ApiClient api, ShownMerges shown, Reference from, Reference target) {
+    ShownMerges.Tips tips = shown.recall().orElse(null);
+    if (tips == null) {
+      return target;
+    }
+    for (String table : Iterables.concat(theirs, ours)) {
+      String path =
+          "/v2/trees/"
+              + HttpCall.escape(from.at(tips.source()))
+              + "/diff/"
+              + HttpCall.escape(from.pinned());
+      if (!source.contains("@")
+          && !Json.objects(api.get(path, "key", table.strip()), "diffs").isEmpty()) {
+        throw new CommandFailure(
+            CommandFailure.Reason.CONFLICT,
+            "Nothing was merged. The source has changed "
+                + table
+                + " since this merge was last shown, so the choice of a side does not hold. Look again with --dry-run.");
+      }
+    }
+    // The branch may have been reset since, and then must not fail for good.
+    shown.forget();
+    return new Reference(target.type(), target.name(), tips.target());
   }
 
   private static Stream<JsonObject> modes(List<String> tables, String mode) {

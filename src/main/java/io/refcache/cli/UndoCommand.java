@@ -16,7 +16,7 @@ abstract class UndoCommand extends ServerTask {
 
     @Option(
         names = {"-f", "--force"},
-        description = "Also where a table has changed since. Those changes are lost.")
+        description = "Also undoes all later changes to its tables.")
     boolean force;
 
     @Override

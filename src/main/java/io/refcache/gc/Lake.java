@@ -13,6 +13,8 @@ import io.refcache.store.postgres.Writers;
 import io.refcache.tables.DeletedFiles;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Namespaces;
+import io.refcache.tables.TableIds;
+import io.refcache.tables.TableUpdates;
 import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.DirectoryScan;
@@ -31,6 +33,7 @@ public record Lake(
     MetadataFiles files,
     MetadataStore metadata,
     Tables tables,
+    TableIds ids,
     CatalogSettings settings) {
   public static Lake of(Stores stores, Settings settings) {
     var meters = new SimpleMeterRegistry();
@@ -58,6 +61,7 @@ public record Lake(
     var deleted =
         new DeletedFiles(new CondemnedFiles(stores.database()), stores.values(), warehouses, limit);
     var metadata = new MetadataStore(warehouses, files, directories, deleted);
+    var ids = new TableIds(stores.values());
     return new Lake(
         stores,
         repository,
@@ -65,7 +69,12 @@ public record Lake(
         signs,
         files,
         metadata,
-        new Tables(new Namespaces(repository), metadata, directories),
+        new Tables(
+            new Namespaces(repository),
+            metadata,
+            directories,
+            new TableUpdates(ids, warehouses, settings.catalog().maxMetadataBytes())),
+        ids,
         settings.catalog());
   }
 }

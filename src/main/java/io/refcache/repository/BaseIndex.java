@@ -1,6 +1,7 @@
 package io.refcache.repository;
 
 import io.refcache.index.Index;
+import io.refcache.index.ObjectSource;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.BaseEntry.Known;
 import java.util.ArrayList;
@@ -26,6 +27,13 @@ final class BaseIndex {
 
   BaseIndex(Index stored) {
     this.stored = stored;
+  }
+
+  /** The same keys, with the index's nodes loaded from {@code objects}. */
+  BaseIndex readFrom(ObjectSource objects) {
+    var copy = new BaseIndex(new Index(objects, stored.root()));
+    copy.overlay.putAll(overlay);
+    return copy;
   }
 
   void put(String key, BaseEntry entry) {

@@ -1,15 +1,19 @@
 package io.refcache.repository;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 
 /**
- * The contents that one merge or transplant has combined. That takes file work, which must not hold
- * up the branch's queue. So an attempt in the queue only looks results up. If one is missing, the
+ * The tables' states that one request has worked out. That takes file work, which must not hold up
+ * the branch's queue. So an attempt in the queue only looks results up. If one is missing, the
  * caller rehearses the whole write on its own thread, and queues again.
  */
 public final class Combinations {
@@ -24,7 +28,7 @@ public final class Combinations {
   private final Map<ContentMerger.Sides, ContentMerger.Outcome> known = new HashMap<>();
   private final Map<ContentKey, String> summaries = new LinkedHashMap<>();
   private boolean rehearsing;
-  private boolean saved;
+  private boolean unsaved;
 
   public Combinations(ContentMerger merger) {
     this.merger = merger;
@@ -39,24 +43,33 @@ public final class Combinations {
     return !merger.equals(ContentMerger.NONE);
   }
 
+  boolean takes(Content content) {
+    return merger.takes(content);
+  }
+
   void beginAttempt() {
     summaries.clear();
   }
 
-  /** Null if the merger has no say. */
-  ContentMerger.@Nullable Outcome find(ContentMerger.Sides sides, BooleanSupplier sharesCommits) {
-    if (!merger.takes(sides.key(), sides.target())) {
-      return null;
+  /** In the order of the jobs. After a lost race, only the tables that changed are done again. */
+  List<ContentMerger.Outcome> findAll(List<ContentMerger.Job> jobs) {
+    List<ContentMerger.Job> missing =
+        jobs.stream().filter(job -> !known.containsKey(job.sides())).toList();
+    if (!missing.isEmpty()) {
+      if (!rehearsing) {
+        throw new RehearsalNeeded();
+      }
+      unsaved = true;
+      Streams.forEachPair(
+          missing.stream().map(ContentMerger.Job::sides),
+          merger.apply(missing).stream(),
+          known::put);
     }
-    if (!rehearsing && !known.containsKey(sides)) {
-      throw new RehearsalNeeded();
-    }
-    ContentMerger.Outcome outcome =
-        known.computeIfAbsent(sides, unused -> merger.merge(sides, sharesCommits));
-    if (outcome instanceof ContentMerger.Combined combined) {
-      summaries.merge(sides.key(), combined.summary(), (earlier, later) -> earlier + "; " + later);
-    }
-    return outcome;
+    return jobs.stream().map(job -> requireNonNull(known.get(job.sides()))).toList();
+  }
+
+  void describe(ContentKey key, String summary) {
+    summaries.merge(key, summary, (earlier, later) -> earlier + "; " + later);
   }
 
   /**
@@ -66,10 +79,9 @@ public final class Combinations {
   void rehearse(BooleanSupplier attempt) {
     rehearsing = true;
     try {
-      saved = false;
-      if (attempt.getAsBoolean()) {
+      if (attempt.getAsBoolean() && unsaved) {
         merger.save();
-        saved = true;
+        unsaved = false;
       }
     } finally {
       rehearsing = false;
@@ -81,7 +93,7 @@ public final class Combinations {
    * attempt.
    */
   void requireSaved() {
-    if (!rehearsing && !summaries.isEmpty() && !saved) {
+    if (!rehearsing && unsaved) {
       throw new RehearsalNeeded();
     }
   }

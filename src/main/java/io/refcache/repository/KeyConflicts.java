@@ -43,9 +43,15 @@ final class KeyConflicts {
         "The two sides have several merge bases, which disagree on it.");
   }
 
+  static Conflict changedUnseen(String key) {
+    return explained(
+        of(ConflictType.VALUE_DIFFERS, key),
+        "That was after the expected commit, so the choice of a side does not hold.");
+  }
+
   static Conflict explained(Conflict conflict, String reason) {
     return Conflict.conflict(
-        conflict.conflictType(), conflict.key(), conflict.message() + " " + reason);
+        conflict.conflictType(), conflict.key(), (conflict.message() + " " + reason).strip());
   }
 
   static Conflict of(ConflictType type, String key) {

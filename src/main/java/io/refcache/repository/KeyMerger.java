@@ -1,17 +1,19 @@
 package io.refcache.repository;
 
-import static io.refcache.repository.RepositoryException.badRequest;
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
 import io.refcache.index.Index;
-import io.refcache.model.Hash;
+import io.refcache.index.ObjectSource;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.BaseEntry.Known;
-import io.refcache.repository.BaseIndex.Change;
+import io.refcache.repository.ContentMerger.Applied;
+import io.refcache.repository.ContentMerger.Refused;
 import io.refcache.repository.KeyChange.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,228 +23,339 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Conflict;
+import org.projectnessie.model.Conflict.ConflictType;
 import org.projectnessie.model.Content;
-import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.ImmutableContentKeyDetails;
 import org.projectnessie.model.MergeBehavior;
-import org.projectnessie.model.MergeKeyBehavior;
 import org.projectnessie.model.MergeResponse.ContentKeyDetails;
 
-/** Decides key by key what one attempt at a merge or transplant does, and keeps the record. */
+/**
+ * Decides key by key what one attempt at a merge, transplant or undo does, and keeps the record.
+ */
 final class KeyMerger {
   private final Workspace workspace;
   private final MergeLimits limits;
   private final Combinations combinations;
-  private final MergeBehavior defaultMode;
-  private final Map<String, MergeKeyBehavior> keyModes = new HashMap<>();
+  private final Choices choices;
+  private final Index seen;
+  private final Index present;
   private final SortedMap<String, ContentKeyDetails> details = new TreeMap<>();
   private final List<Conflict> conflicts = new ArrayList<>();
   private final List<KeyChange> changes = new ArrayList<>();
+  private final Set<UUID> chosen = new HashSet<>();
+  private final Set<UUID> uncompacted = new HashSet<>();
+  private boolean sourceChangedKeys;
 
+  /** {@code seen} is the target as the client expects it, and {@code present} as it is. */
   KeyMerger(
-      Workspace workspace, MergeOptions options, MergeLimits limits, Combinations combinations) {
+      Workspace workspace,
+      MergeOptions options,
+      MergeLimits limits,
+      Combinations combinations,
+      Index seen,
+      Index present) {
     this.combinations = combinations;
     this.limits = limits;
     this.workspace = workspace;
-    this.defaultMode = options.defaultMode();
-    for (MergeKeyBehavior mode : options.keyModes()) {
-      if (keyModes.put(PreparedContent.keyOf(mode.getKey()), mode) != null) {
-        throw badRequest("Key '" + mode.getKey() + "' has more than one merge mode.");
-      }
-      if (mode.getResolvedContent() != null
-          && (mode.getMergeBehavior() != MergeBehavior.NORMAL
-              || mode.getExpectedTargetContent() == null)) {
-        throw badRequest(
-            "The resolvedContent of key '%s' needs mode NORMAL and an expectedTargetContent."
-                .formatted(mode.getKey()));
-      }
-    }
+    this.choices = new Choices(options);
+    this.seen = seen;
+    this.present = present;
   }
 
-  /** The one base against which to merge, given all merge bases. */
-  BaseIndex baseOf(List<Hash> commits) {
-    return VirtualBase.of(new CommitGraph(workspace), commits, limits);
-  }
-
-  /** The edits, in key order, that bring the step from {@code base} to the source over. */
-  List<IndexEntry> merge(BaseIndex base, SharedCommits sides) {
+  /** The edits, in key order, that bring the step from its bases to its source over. */
+  List<IndexEntry> merge(MergeStep step) {
     var graph = new CommitGraph(workspace);
-    Index source = graph.index(sides.source());
-    Index target = graph.index(sides.target());
-    List<Change> differences = base.listChangesTo(new BaseIndex(source), limits);
-    Map<String, IndexEntry> current = target.find(differences.stream().map(Change::key).toList());
-    var sourceChanges = new ArrayList<SourceChange>();
-    for (Change difference : differences) {
-      String key = difference.key();
-      IndexEntry wanted = ((Known) difference.to()).entry();
-      sourceChanges.add(new SourceChange(key, difference.from(), wanted, current.get(key)));
-    }
-    Set<String> renamedApart =
-        RenameRules.conflictingKeys(base, target, sourceChanges, this::modeOf);
-    var edits = new LinkedHashMap<String, IndexEntry>();
-    var created = new ArrayList<String>();
-    for (SourceChange change : sourceChanges) {
-      String key = change.key();
-      IndexEntry before = change.target();
-      IndexEntry after = decide(change, renamedApart.contains(key), sides);
-      if (Objects.equals(before, after)) {
-        continue;
-      }
-      edits.put(key, after == null ? IndexEntry.removal(key) : after);
-      if (before != null
-          && after != null
-          && before.contentId().equals(after.contentId())
-          && before.type().equals(after.type())) {
-        changes.add(new KeyChange(Kind.UPDATE, after.contentKey(), after.type()));
-        continue;
-      }
-      if (before != null) {
-        changes.add(new KeyChange(Kind.DELETE, before.contentKey(), before.type()));
-      }
-      if (after != null) {
-        changes.add(new KeyChange(Kind.CREATE, after.contentKey(), after.type()));
-        created.add(key);
-      }
-    }
-    if (conflicts.isEmpty()) {
-      for (Conflict conflict : NamespaceRules.check(target, edits, current, created)) {
-        record(IndexEntry.keyOf(conflict.key()), conflict);
-      }
-    }
-    return List.copyOf(edits.values());
+    BaseIndex base = VirtualBase.of(graph, step.bases(), limits);
+    List<BaseIndex.Change> differences =
+        base.listChangesTo(new BaseIndex(graph.index(step.source())), limits);
+    Map<String, IndexEntry> current =
+        graph.index(step.target()).find(differences.stream().map(BaseIndex.Change::key).toList());
+    return merge(
+        step,
+        base,
+        differences.stream()
+            .map(
+                each ->
+                    new SourceChange(
+                        each.key(),
+                        each.from(),
+                        ((Known) each.to()).entry(),
+                        current.get(each.key())))
+            .toList());
   }
 
   /**
-   * For edits that lead back to {@code earlier}: a table that has been renamed since must not
-   * return under its old name too.
+   * The same for given changes. A content that the target has moved is sought since {@code base}.
    */
-  void refuseSecondNames(List<IndexEntry> edits, Index earlier, Index target) {
-    Map<UUID, String> returning = new HashMap<>();
-    Set<String> edited = edits.stream().map(IndexEntry::key).collect(toSet());
-    Map<String, IndexEntry> present = target.find(edited);
-    for (IndexEntry edit : edits) {
-      IndexEntry before = present.get(edit.key());
-      if (!edit.isRemoval() && (before == null || !before.contentId().equals(edit.contentId()))) {
-        returning.put(edit.contentId(), edit.key());
+  List<IndexEntry> merge(MergeStep step, BaseIndex base, List<SourceChange> sourceChanges) {
+    Index target = new CommitGraph(workspace).index(step.target());
+    ObjectSource passing = workspace.passing();
+    var where =
+        new Whereabouts(
+            sourceChanges,
+            () -> base.readFrom(passing).changesTo(new BaseIndex(target).readFrom(passing)));
+    choices.follow(sourceChanges);
+    var tables = new TableStates(workspace, combinations, choices, step, sourceChanges, where);
+    chosen.addAll(tables.chosen());
+
+    var result = new Result();
+    for (SourceChange change : sourceChanges) {
+      result.set(change.key(), change.target(), decide(change, where, tables));
+    }
+    if (conflicts.isEmpty()) {
+      sourceChanges.forEach(change -> followRename(change, step, where, tables, result));
+    }
+    requireChoicesHold(sourceChanges, where, result);
+    List<String> created = recordChanges(result);
+    if (conflicts.isEmpty()) {
+      for (Conflict conflict : NamespaceRules.check(target, result.edits, result.before, created)) {
+        record(IndexEntry.keyOf(conflict.key()), conflict);
       }
     }
-    for (var since = earlier.diff(target, "", null); !returning.isEmpty() && since.hasNext(); ) {
-      IndexEntry now = since.next().to();
-      String key =
-          now == null || edited.contains(now.key()) ? null : returning.remove(now.contentId());
-      if (key != null) {
-        record(
-            key,
-            KeyConflicts.explained(
-                KeyConflicts.of(Conflict.ConflictType.KEY_DOES_NOT_EXIST, key),
-                "Its content has since been renamed. Rename it back first."));
+    return List.copyOf(result.edits.values());
+  }
+
+  /** The edits of one step, and what they replace. */
+  private static final class Result {
+    final SortedMap<String, IndexEntry> edits = new TreeMap<>();
+    final Map<String, IndexEntry> before = new HashMap<>();
+
+    void set(String key, @Nullable IndexEntry current, @Nullable IndexEntry next) {
+      if (current != null) {
+        before.put(key, current);
+      }
+      if (!Objects.equals(current, next)) {
+        edits.put(key, next == null ? IndexEntry.removal(key) : next);
       }
     }
   }
 
   /** What the key is to hold. */
-  private @Nullable IndexEntry decide(
-      SourceChange change, boolean renamedApart, SharedCommits sides) {
+  private @Nullable IndexEntry decide(SourceChange change, Whereabouts where, TableStates tables) {
     String key = change.key();
     IndexEntry current = change.target();
-    MergeKeyBehavior keyMode = keyModes.get(key);
-    Content expected = keyMode == null ? null : keyMode.getExpectedTargetContent();
-    Content resolved = keyMode == null ? null : keyMode.getResolvedContent();
-    MergeBehavior mode = modeOf(key);
-    IndexEntry wanted = mode == MergeBehavior.DROP ? current : change.source();
+    IndexEntry source = change.source();
+    MergeBehavior mode = choices.modeOf(key);
+    Content expected = choices.expected(key);
+    IndexEntry wanted = mode == MergeBehavior.DROP ? current : source;
     Conflict conflict = null;
     if (expected != null) {
       // At a key's later uses in a transplant, the target holds what the transplant gave it.
       if (!details.containsKey(key)) {
         conflict = KeyConflicts.compare(key, PreparedContent.of(key, expected).entry(), current);
       }
-    } else if (renamedApart) {
-      conflict = KeyConflicts.renamedApart(key, current);
-    } else if (mode == MergeBehavior.NORMAL && !Objects.equals(wanted, current)) {
-      if (change.base().becameNamespaceIn(new Known(wanted), new Known(current))) {
+    } else if (mode != MergeBehavior.NORMAL) {
+      if (source == null
+          && current != null
+          && choices.isImplied(key)
+          && !change.base().contentIds().contains(current.contentId())) {
+        // The choice was about a rename, not about what has since got the old name.
         wanted = current;
-      } else if (change.base() instanceof Known base) {
-        conflict = KeyConflicts.compare(key, base.entry(), current);
-        ContentMerger.Outcome outcome =
-            conflict == null ? null : combine(base.entry(), wanted, current, sides);
-        if (outcome instanceof ContentMerger.Combined combined) {
-          conflict = null;
-          resolved = combined.content();
-        } else if (conflict != null && outcome instanceof ContentMerger.Refused refused) {
-          conflict = KeyConflicts.explained(conflict, refused.reason());
-        }
-      } else {
-        conflict = KeyConflicts.ambiguous(key, wanted, current);
       }
+    } else if (where.isRenamedApart(key)) {
+      conflict = KeyConflicts.renamedApart(key, current);
+    } else if (Objects.equals(source, current)) {
+      wanted = current;
+    } else if (change.base().becameNamespaceIn(new Known(source), new Known(current))) {
+      wanted = current;
+    } else if (!(change.base() instanceof Known base)) {
+      conflict = KeyConflicts.ambiguous(key, source, current);
+    } else if (isOneTable(base.entry(), source, tables)) {
+      // It changed in place, and stays wherever the target has it.
+      wanted = isOneTable(source, current, tables) ? source : current;
+    } else if (!isOneTable(base.entry(), current, tables) && !isOneTable(source, current, tables)) {
+      conflict = KeyConflicts.compare(key, base.entry(), current);
+    }
+    ContentMerger.Outcome outcome = tables.of(source);
+    if (conflict == null && outcome instanceof Refused refused) {
+      conflict =
+          KeyConflicts.explained(
+              KeyConflicts.of(ConflictType.VALUE_DIFFERS, key), refused.reason());
     }
     record(key, conflict);
     if (conflict != null) {
       return current;
     }
-    if (resolved == null || current == null) {
-      return wanted;
+    Content resolved = choices.resolved(key);
+    if (resolved != null && current != null) {
+      wanted =
+          store(
+              key,
+              resolved.getId() == null ? resolved.withId(current.contentId().toString()) : resolved,
+              current);
+    } else if (source != null && outcome instanceof Applied applied) {
+      wanted = isOneTable(source, wanted, tables) ? store(key, applied.content(), current) : wanted;
+      if (applied.summary() != null) {
+        combinations.describe(source.contentKey(), applied.summary());
+      }
+      if (applied.leftOutCompaction()) {
+        uncompacted.add(source.contentId());
+      }
     }
-    PreparedContent value =
-        PreparedContent.of(
-            key,
-            resolved.getId() == null ? resolved.withId(current.contentId().toString()) : resolved);
+    // Two lineages of one table differ for good, which is no news.
+    sourceChangedKeys |= outcome == null || !Objects.equals(wanted, current);
+    return wanted;
+  }
+
+  /** Settles what becomes of the key to which the target has moved a content of this change. */
+  private void followRename(
+      SourceChange change, MergeStep step, Whereabouts where, TableStates tables, Result result) {
+    boolean forced =
+        choices.decides(change.key())
+            && choices.modeOf(change.key()) != MergeBehavior.DROP
+            && !step.purpose().undoes();
+    IndexEntry source = change.source();
+    for (UUID id : change.base().contentIds()) {
+      IndexEntry moved = where.inTarget(id);
+      if (forced
+          && where.inSource(id) == null
+          && moved != null
+          && !result.before.containsKey(moved.key())) {
+        move(moved, null, result);
+      }
+    }
+    IndexEntry moved = source == null ? null : where.inTarget(source.contentId());
+    if (source == null
+        || moved == null
+        || moved.key().equals(source.key())
+        || result.edits.containsKey(moved.key())) {
+      return;
+    }
+    IndexEntry edit = result.edits.get(source.key());
+    if (edit == null) {
+      if (tables.of(source) instanceof Applied applied) {
+        move(moved, store(moved.key(), applied.content(), moved), result);
+      }
+    } else if (forced) {
+      move(moved, null, result);
+    } else {
+      record(
+          source.key(),
+          KeyConflicts.explained(
+              KeyConflicts.of(ConflictType.KEY_DOES_NOT_EXIST, source.key()),
+              "Its content has since been renamed, and cannot have two names."));
+    }
+  }
+
+  private void move(IndexEntry current, @Nullable IndexEntry next, Result result) {
+    if (!current.equals(next)) {
+      result.set(current.key(), current, next);
+      sourceChangedKeys = true;
+      details.computeIfAbsent(current.key(), key -> detail(key, null));
+    }
+  }
+
+  /** A choice of sides holds only for the target that the client has seen. */
+  private void requireChoicesHold(
+      List<SourceChange> sourceChanges, Whereabouts where, Result result) {
+    if (seen.root().equals(present.root())) {
+      return;
+    }
+    Multimap<String, String> affected = LinkedHashMultimap.create();
+    for (SourceChange change : sourceChanges) {
+      if (choices.modeOf(change.key()) == MergeBehavior.NORMAL) {
+        continue;
+      }
+      if (choices.expected(change.key()) == null
+          && !Objects.equals(change.source(), change.target())) {
+        affected.put(change.key(), change.key());
+      }
+      Stream.concat(
+              change.base().contentIds().stream(),
+              Stream.ofNullable(change.source()).map(IndexEntry::contentId))
+          .map(where::inTarget)
+          .filter(
+              moved ->
+                  moved != null
+                      && !moved.key().equals(change.key())
+                      && result.edits.containsKey(moved.key()))
+          .forEach(moved -> affected.put(change.key(), moved.key()));
+    }
+    Map<String, IndexEntry> then = seen.find(Set.copyOf(affected.values()));
+    Map<String, IndexEntry> now = present.find(Set.copyOf(affected.values()));
+    affected
+        .asMap()
+        .forEach(
+            (key, keys) -> {
+              if (requireNonNull(details.get(key)).getConflict() == null
+                  && keys.stream()
+                      .anyMatch(each -> !Objects.equals(then.get(each), now.get(each)))) {
+                record(key, KeyConflicts.changedUnseen(key));
+              }
+            });
+  }
+
+  /** Returns the keys that get a new content. */
+  private List<String> recordChanges(Result result) {
+    var created = new ArrayList<String>();
+    result.edits.forEach(
+        (key, after) -> {
+          IndexEntry before = result.before.get(key);
+          if (before != null
+              && before.contentId().equals(after.contentId())
+              && before.type().equals(after.type())) {
+            changes.add(new KeyChange(Kind.UPDATE, after.contentKey(), after.type()));
+            return;
+          }
+          if (before != null) {
+            changes.add(new KeyChange(Kind.DELETE, before.contentKey(), before.type()));
+          }
+          if (!after.isRemoval()) {
+            changes.add(new KeyChange(Kind.CREATE, after.contentKey(), after.type()));
+            created.add(key);
+          }
+        });
+    return created;
+  }
+
+  /** Whether both are states of a table whose next state is worked out apart from its key. */
+  private static boolean isOneTable(
+      @Nullable IndexEntry one, @Nullable IndexEntry other, TableStates tables) {
+    return one != null
+        && other != null
+        && one.contentId().equals(other.contentId())
+        && tables.of(one) != null;
+  }
+
+  private IndexEntry store(String key, Content content, @Nullable IndexEntry current) {
+    PreparedContent value = PreparedContent.of(key, content);
     if (!value.entry().equals(current)) {
       workspace.add(value.object());
     }
     return value.entry();
   }
 
-  /** Null unless both sides changed the same table in place. */
-  private ContentMerger.@Nullable Outcome combine(
-      @Nullable IndexEntry base,
-      @Nullable IndexEntry source,
-      @Nullable IndexEntry target,
-      SharedCommits sides) {
-    if (base == null
-        || source == null
-        || target == null
-        || !Stream.of(base, source, target)
-            .allMatch(
-                each ->
-                    each.type().equals(Content.Type.ICEBERG_TABLE)
-                        && each.contentId().equals(base.contentId()))) {
-      return null;
-    }
-    var contents = LoadedContents.load(workspace, List.of(base, source, target));
-    return combinations.find(
-        new ContentMerger.Sides(
-            base.contentKey(), contents.of(base), contents.of(source), contents.of(target)),
-        () -> sides.exist(base.key()));
-  }
-
-  private MergeBehavior modeOf(String key) {
-    MergeKeyBehavior keyMode = keyModes.get(key);
-    return keyMode == null ? defaultMode : keyMode.getMergeBehavior();
-  }
-
   private void record(String key, @Nullable Conflict conflict) {
-    ContentKey contentKey = IndexEntry.contentKeyOf(key);
-    var detail = ImmutableContentKeyDetails.builder().key(contentKey).mergeBehavior(modeOf(key));
-    details.put(key, detail.conflict(conflict).build());
+    details.put(key, detail(key, conflict));
     if (conflict != null) {
       conflicts.add(conflict);
     }
   }
 
-  /** A mode for a key that the source did not change is most likely a mistake. */
+  private ContentKeyDetails detail(String key, @Nullable Conflict conflict) {
+    return ImmutableContentKeyDetails.builder()
+        .key(IndexEntry.contentKeyOf(key))
+        .mergeBehavior(choices.modeOf(key))
+        .conflict(conflict)
+        .build();
+  }
+
   void requireAllModesUsed() {
-    keyModes.forEach(
-        (key, mode) -> {
-          if (!details.containsKey(key)) {
-            throw badRequest(
-                "Key '" + mode.getKey() + "' has a merge mode, but the source does not change it.");
-          }
-        });
+    choices.requireAllAmong(details.keySet());
+  }
+
+  /** With what later merges must know of this one. */
+  CommitMeta withNotes(CommitMeta meta) {
+    return CommitNotes.withTables(
+        CommitNotes.withTables(meta, CommitNotes.UNCOMPACTED, uncompacted),
+        CommitNotes.CHOSEN,
+        chosen);
   }
 
   boolean sourceChangedKeys() {
-    return !details.isEmpty();
+    return sourceChangedKeys;
   }
 
   List<ContentKeyDetails> details() {

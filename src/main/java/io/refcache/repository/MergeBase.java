@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -49,14 +50,25 @@ final class MergeBase {
       Comparator.comparingLong(Visit::generation).reversed().thenComparing(Visit::id);
 
   private final CommitGraph graph;
+  private final boolean looksAtCommits;
   private final Map<Hash, Ancestry> loaded = new HashMap<>();
 
   /** Commits that loaded ones point to, under the generation of the one that points. */
   private final Queue<Visit> links = new PriorityQueue<>(NEWEST_FIRST);
 
+  /** The latest loads, so that a walk that looks at each commit does not ask for each again. */
+  private final Map<Hash, Commit> readAhead =
+      new LinkedHashMap<>() {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Hash, Commit> eldest) {
+          return size() > 2 * MOST_READ_AHEAD;
+        }
+      };
+
   private long steps;
 
-  private MergeBase(CommitGraph graph) {
+  private MergeBase(CommitGraph graph, boolean looksAtCommits) {
+    this.looksAtCommits = looksAtCommits;
     this.graph = graph;
   }
 
@@ -66,27 +78,31 @@ final class MergeBase {
 
   /** Each side is all that its commits reach. */
   static Result find(CommitGraph graph, List<Hash> targets, List<Hash> sources) {
-    return new MergeBase(graph).walk(targets, sources);
+    return new MergeBase(graph, false).walk(targets, sources);
   }
 
   /** Whether every commit that only the source reaches is a merge. */
   static boolean bringsOnlyMerges(CommitGraph graph, Hash targetTip, Hash sourceTip) {
     return !anyOnlyIn(
         graph,
-        sourceTip,
+        List.of(sourceTip),
         List.of(targetTip),
-        id -> graph.commit(id).ancestry().mergeParents().isEmpty());
+        commit -> commit.ancestry().mergeParents().isEmpty());
   }
 
-  /** Whether any commit that {@code tip} reaches, and {@code others} do not, passes the test. */
-  static boolean anyOnlyIn(CommitGraph graph, Hash tip, List<Hash> others, Predicate<Hash> test) {
-    var search = new MergeBase(graph);
+  /**
+   * Whether any commit that {@code tips} reach, and {@code others} do not, passes the test. Newest
+   * first.
+   */
+  static boolean anyOnlyIn(
+      CommitGraph graph, List<Hash> tips, List<Hash> others, Predicate<Commit> test) {
+    var search = new MergeBase(graph, true);
     NavigableSet<Visit> excluded = search.frontier(others);
-    NavigableSet<Visit> side = search.frontier(List.of(tip));
+    NavigableSet<Visit> side = search.frontier(tips);
     while (!side.isEmpty()) {
       if (search.reaches(excluded, side.first())) {
         side.pollFirst();
-      } else if (test.test(side.first().id())) {
+      } else if (test.test(search.commit(side.first().id()))) {
         return true;
       } else {
         MemoryAccount.current().charge(BYTES_PER_VISIT);
@@ -161,6 +177,11 @@ final class MergeBase {
     }
   }
 
+  private Commit commit(Hash id) {
+    Commit recent = readAhead.remove(id);
+    return recent != null ? recent : graph.commit(id);
+  }
+
   private Ancestry ancestry(Hash id) {
     if (!loaded.containsKey(id)) {
       loadWithOthers(id);
@@ -182,6 +203,9 @@ final class MergeBase {
     for (Commit commit : graph.loadAll(wanted)) {
       Ancestry ancestry = commit.ancestry();
       loaded.put(commit.id(), ancestry);
+      if (looksAtCommits) {
+        readAhead.put(commit.id(), commit);
+      }
       links.add(new Visit(ancestry.parent(), ancestry.generation()));
       links.add(new Visit(ancestry.jump(), ancestry.generation()));
       ancestry.mergeParents().forEach(link -> links.add(new Visit(link, ancestry.generation())));

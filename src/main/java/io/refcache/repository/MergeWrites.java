@@ -2,11 +2,14 @@ package io.refcache.repository;
 
 import static io.refcache.repository.RepositoryException.badRequest;
 
+import com.google.common.collect.Streams;
+import io.refcache.index.Difference;
 import io.refcache.index.Index;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.RefEvent;
+import io.refcache.repository.ContentMerger.Purpose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,9 +17,9 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
-import org.projectnessie.model.Conflict;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Detached;
+import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.ImmutableMergeResponse;
 import org.projectnessie.model.MergeResponse;
 
@@ -64,13 +67,16 @@ record MergeWrites(
               "Revert \"%s\"\n\nThis reverts commit %s."
                   .formatted(
                       commit.meta().getMessage().lines().findFirst().orElse(""), commit.id());
-          return planUndo(
+          Hash parent = commit.ancestry().parent();
+          List<IndexEntry> edits =
+              merger.merge(
+                  new MergeStep(Purpose.REVERT, List.of(commit.id()), parent, draft.tip()));
+          return commitUndo(
               draft,
               merger,
-              new BaseIndex(draft.graph().index(commit.id())),
-              commit.ancestry().parent(),
-              RefEvent.Kind.REVERT,
-              orElse(meta, message));
+              edits,
+              new Origin(RefEvent.Kind.REVERT, null, List.of(parent)),
+              noted(orElse(meta, message), CommitNotes.REVERTS, commit.id()));
         });
   }
 
@@ -81,25 +87,55 @@ record MergeWrites(
     return write(
         (draft, merger) -> {
           Hash earlier = ancestor(draft, revision);
-          IndexEntry wanted = draft.graph().index(earlier).find(key);
+          Index then = draft.graph().index(earlier);
+          Index expected = draft.graph().index(target.expected(draft));
+          IndexEntry seen = expected.find(key);
+          IndexEntry wanted = then.find(key);
+          if (wanted == null && seen != null) {
+            wanted = formerState(seen, then, expected);
+          }
           if (wanted == null) {
             throw RepositoryException.contentNotFound(contentKey, earlier.toString());
           }
           // Another table that has since got the name is a conflict.
-          IndexEntry seen = draft.graph().index(target.expected(draft)).find(key);
-          var base = new BaseIndex(draft.graph().index(earlier));
-          base.put(
-              key,
-              new BaseEntry.Known(
-                  seen != null && seen.contentId().equals(wanted.contentId()) ? seen : null));
-          return planUndo(
+          IndexEntry base =
+              seen != null && seen.contentId().equals(wanted.contentId()) ? seen : null;
+          var change =
+              new SourceChange(
+                  key,
+                  new BaseEntry.Known(base),
+                  wanted,
+                  draft.graph().index(draft.tip()).find(key));
+          List<IndexEntry> edits =
+              merger.merge(
+                  new MergeStep(Purpose.RESTORE, List.of(draft.tip()), earlier, draft.tip()),
+                  new BaseIndex(then),
+                  wanted.equals(base) ? List.of() : List.of(change));
+          CommitMeta described =
+              orElse(meta, "Restore %s to commit %s".formatted(contentKey, earlier));
+          if (LoadedContents.load(draft.workspace(), List.of(wanted)).of(wanted)
+              instanceof IcebergTable table) {
+            described = noted(described, CommitNotes.RESTORES, table.getSnapshotId());
+          }
+          return commitUndo(
               draft,
               merger,
-              base,
-              earlier,
-              RefEvent.Kind.RESTORE,
-              orElse(meta, "Restore %s to commit %s".formatted(contentKey, earlier)));
+              edits,
+              new Origin(RefEvent.Kind.RESTORE, null, List.of(earlier)),
+              described);
         });
+  }
+
+  /** What a renamed content was under its former name, as an entry of its present one. */
+  private static @Nullable IndexEntry formerState(IndexEntry entry, Index then, Index now) {
+    return Streams.stream(then.diff(now, "", null))
+        .map(Difference::from)
+        .filter(former -> former != null && former.contentId().equals(entry.contentId()))
+        .map(
+            former ->
+                new IndexEntry(entry.key(), former.target(), former.type(), former.contentId()))
+        .findAny()
+        .orElse(null);
   }
 
   private Hash ancestor(PendingRef draft, Revision revision) {
@@ -112,44 +148,20 @@ record MergeWrites(
     return commit;
   }
 
-  private MergeResponse planUndo(
-      PendingRef draft,
-      KeyMerger merger,
-      BaseIndex base,
-      Hash earlier,
-      RefEvent.Kind kind,
-      CommitMeta meta) {
-    var response = begin(draft);
+  private MergeResponse commitUndo(
+      PendingRef draft, KeyMerger merger, List<IndexEntry> edits, Origin origin, CommitMeta meta) {
     Hash tip = draft.tip();
-    List<IndexEntry> edits = merger.merge(base, sides(draft, List.of(), earlier, tip));
-    if (kind == RefEvent.Kind.REVERT) {
-      requireSeen(draft, edits);
-    }
-    merger.refuseSecondNames(edits, draft.graph().index(earlier), draft.graph().index(tip));
     if (merger.conflicts().isEmpty() && !edits.isEmpty()) {
       tip =
           CommitFactory.create(
               draft.workspace(), null, CommitFactory.Parents.of(tip), edits, signer.sign(meta));
     }
-    return finish(draft, merger, new Origin(kind, null, List.of(earlier)), tip, response);
+    return finish(draft, merger, origin, tip, begin(draft));
   }
 
-  /**
-   * Force undoes later changes, but not those that came after the commit that the caller expects.
-   */
-  private void requireSeen(PendingRef draft, List<IndexEntry> edits) {
-    Index seen = draft.graph().index(target.expected(draft));
-    Index present = draft.graph().index(draft.tip());
-    for (IndexEntry edit : edits) {
-      if (!Objects.equals(seen.find(edit.key()), present.find(edit.key()))) {
-        throw RepositoryException.conflict(
-            List.of(
-                Conflict.conflict(
-                    Conflict.ConflictType.VALUE_DIFFERS,
-                    edit.contentKey(),
-                    "The key '" + edit.contentKey() + "' has changed since the expected commit.")));
-      }
-    }
+  /** Only merges of tables read notes. */
+  private CommitMeta noted(CommitMeta meta, String name, Object value) {
+    return combinations.arePossible() ? CommitNotes.with(meta, name, value.toString()) : meta;
   }
 
   private RefWrite<MergeResponse> write(BiFunction<PendingRef, KeyMerger, MergeResponse> plan) {
@@ -158,7 +170,14 @@ record MergeWrites(
         WEIGHT,
         draft -> {
           var limits = new MergeLimits(maxKeys);
-          var merger = new KeyMerger(draft.workspace(), options, limits, combinations);
+          var merger =
+              new KeyMerger(
+                  draft.workspace(),
+                  options,
+                  limits,
+                  combinations,
+                  draft.graph().index(target.expected(draft)),
+                  draft.graph().index(draft.tip()));
           combinations.beginAttempt();
           return limits.apply(() -> plan.apply(draft, merger));
         });
@@ -171,8 +190,7 @@ record MergeWrites(
     CommitGraph graph = draft.graph();
     Hash tip = draft.tip();
     MergeBase.Result base = MergeBase.find(graph, tip, from);
-    List<IndexEntry> edits =
-        merger.merge(merger.baseOf(base.commits()), sides(draft, base.commits(), from, tip));
+    List<IndexEntry> edits = merger.merge(new MergeStep(Purpose.MERGE, base.commits(), from, tip));
     // The retry of a merge that has landed uses none of its modes, and must still succeed.
     if (!base.newest().equals(from) && merger.conflicts().isEmpty()) {
       merger.requireAllModesUsed();
@@ -191,7 +209,7 @@ record MergeWrites(
               null,
               new CommitFactory.Parents(tip, List.of(from), base.lowestMerged()),
               edits,
-              signer.sign(orElse(meta, message)));
+              signer.sign(merger.withNotes(orElse(meta, message))));
     }
     return finish(
         draft,
@@ -206,25 +224,20 @@ record MergeWrites(
       PendingRef draft, KeyMerger merger, List<Revision> revisions, String message) {
     var response = begin(draft);
     List<Commit> commits = sequence(draft, revisions);
-    CommitGraph graph = draft.graph();
     Hash tip = draft.tip();
     for (Commit commit : commits) {
       Hash parent = commit.ancestry().parent();
       List<IndexEntry> edits =
-          merger.merge(
-              new BaseIndex(graph.index(parent)), sides(draft, List.of(parent), commit.id(), tip));
+          merger.merge(new MergeStep(Purpose.TRANSPLANT, List.of(parent), commit.id(), tip));
       if (!merger.conflicts().isEmpty()) {
         break;
       }
       if (!edits.isEmpty()) {
-        CommitMeta meta = message.isEmpty() ? commit.meta() : withMessage(commit.meta(), message);
-        if (combinations.arePossible()
-            && !commit.ancestry().mergeParents().isEmpty()
-            && !meta.getAllProperties().containsKey(SharedCommits.COPIED_MERGE)) {
-          meta =
-              meta.toBuilder()
-                  .putProperties(SharedCommits.COPIED_MERGE, commit.id().toString())
-                  .build();
+        CommitMeta meta =
+            CommitNotes.without(
+                message.isEmpty() ? commit.meta() : withMessage(commit.meta(), message));
+        if (!commit.ancestry().mergeParents().isEmpty()) {
+          meta = noted(meta, CommitNotes.COPIED_MERGE, commit.id());
         }
         tip =
             CommitFactory.create(
@@ -240,10 +253,6 @@ record MergeWrites(
             commits.stream().map(Commit::id).toList()),
         tip,
         response);
-  }
-
-  private static SharedCommits sides(PendingRef draft, List<Hash> bases, Hash source, Hash target) {
-    return new SharedCommits(new CommitGraph(draft.workspace().passing()), bases, source, target);
   }
 
   private static List<Commit> sequence(PendingRef draft, List<Revision> revisions) {

@@ -121,7 +121,8 @@ public final class Repository {
   public int countOnlyIn(Hash tip, Hash other, int most) {
     var count = new AtomicInteger();
     try (var memory = MemoryAccount.current().scope()) {
-      MergeBase.anyOnlyIn(graph, tip, List.of(other), commit -> count.incrementAndGet() == most);
+      MergeBase.anyOnlyIn(
+          graph, List.of(tip), List.of(other), commit -> count.incrementAndGet() == most);
     }
     return count.get();
   }
@@ -269,7 +270,7 @@ public final class Repository {
     return merge(branch, source, meta, options, new Combinations(ContentMerger.NONE), context);
   }
 
-  /** As the other, and tables that both sides changed go to {@code combinations}. */
+  /** As the other, and tables in a warehouse go to {@code combinations}. */
   public MergeResponse merge(
       Revision branch,
       Revision source,
@@ -277,11 +278,8 @@ public final class Repository {
       MergeOptions options,
       Combinations combinations,
       WriteContext context) {
-    var target = new TargetBranch(branch, "merge");
-    var writes =
-        new MergeWrites(
-            target, options, maxMergeKeys, combinations, signer(context), context.check());
-    return submit(target.name(), writes.merge(source, meta), combinations, context);
+    MergeWrites writes = writes(branch, "merge", options, combinations, context);
+    return submit(writes, writes.merge(source, meta), context);
   }
 
   /**
@@ -299,7 +297,7 @@ public final class Repository {
         branch, commits, message, options, new Combinations(ContentMerger.NONE), context);
   }
 
-  /** As the other, and tables that both sides changed go to {@code combinations}. */
+  /** As the other, and tables in a warehouse go to {@code combinations}. */
   public MergeResponse transplant(
       Revision branch,
       List<Revision> commits,
@@ -307,16 +305,13 @@ public final class Repository {
       MergeOptions options,
       Combinations combinations,
       WriteContext context) {
-    var target = new TargetBranch(branch, "transplant");
-    var writes =
-        new MergeWrites(
-            target, options, maxMergeKeys, combinations, signer(context), context.check());
-    return submit(target.name(), writes.transplant(commits, message), combinations, context);
+    MergeWrites writes = writes(branch, "transplant", options, combinations, context);
+    return submit(writes, writes.transplant(commits, message), context);
   }
 
   /**
-   * Undoes a commit of the branch, by a new one. A key that has changed since is a conflict, unless
-   * the options force it.
+   * Undoes a commit of the branch, by a new one. Later changes stay, unless the options force it;
+   * those that cannot stay are conflicts.
    *
    * @param meta with an empty message, for one that names the commit
    */
@@ -325,9 +320,10 @@ public final class Repository {
       Revision commit,
       CommitMeta meta,
       MergeOptions options,
+      Combinations combinations,
       WriteContext context) {
-    MergeWrites writes = undoing(branch, options, context);
-    return queues.submit(writes.target().name(), writes.revert(commit, meta), context);
+    MergeWrites writes = writes(branch, TargetBranch.UNDO, options, combinations, context);
+    return submit(writes, writes.revert(commit, meta), context);
   }
 
   /**
@@ -340,9 +336,10 @@ public final class Repository {
       Revision commit,
       CommitMeta meta,
       MergeOptions options,
+      Combinations combinations,
       WriteContext context) {
-    MergeWrites writes = undoing(branch, options, context);
-    return queues.submit(writes.target().name(), writes.restore(key, commit, meta), context);
+    MergeWrites writes = writes(branch, TargetBranch.UNDO, options, combinations, context);
+    return submit(writes, writes.restore(key, commit, meta), context);
   }
 
   /**
@@ -355,25 +352,31 @@ public final class Repository {
         name, refWrites.restore(name, () -> log.lastReset(name), force, check), context);
   }
 
-  private MergeWrites undoing(Revision branch, MergeOptions options, WriteContext context) {
+  private MergeWrites writes(
+      Revision branch,
+      String verb,
+      MergeOptions options,
+      Combinations combinations,
+      WriteContext context) {
     return new MergeWrites(
-        new TargetBranch(branch, TargetBranch.UNDO),
+        new TargetBranch(branch, verb),
         options,
         maxMergeKeys,
-        new Combinations(ContentMerger.NONE),
+        combinations,
         signer(context),
         context.check());
   }
 
   private MergeResponse submit(
-      String name, RefWrite<MergeResponse> write, Combinations combinations, WriteContext context) {
+      MergeWrites writes, RefWrite<MergeResponse> write, WriteContext context) {
+    String name = writes.target().name();
     long began = System.nanoTime();
     while (true) {
       try {
         return queues.submit(
             name, write, context.after(Duration.ofNanos(System.nanoTime() - began)));
       } catch (Combinations.RehearsalNeeded e) {
-        combinations.rehearse(() -> wouldChange(name, write));
+        writes.combinations().rehearse(() -> wouldChange(name, write));
       }
     }
   }

@@ -51,6 +51,11 @@ public final class MemoryAccount implements AutoCloseable {
         || failure instanceof CancellationException;
   }
 
+  /** For a part of the same request that runs on another thread. */
+  MemoryAccount sibling() {
+    return new MemoryAccount(budget, abandoned);
+  }
+
   /** Runs {@code work} with this as the current account. */
   public void run(Runnable work) {
     MemoryAccount outer = CURRENT.get();

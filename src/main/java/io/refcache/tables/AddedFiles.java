@@ -65,4 +65,14 @@ public record AddedFiles(TableMetadata table, Snapshot snapshot, FileIO io) {
       throw new UncheckedIOException(e);
     }
   }
+
+  /** For a column whose values writers count, if they count any. */
+  public static boolean mayHaveValues(ContentFile<?> file, int column) {
+    if (file.valueCounts() == null || file.valueCounts().isEmpty()) {
+      return true;
+    }
+    long nulls =
+        file.nullValueCounts() == null ? 0 : file.nullValueCounts().getOrDefault(column, 0L);
+    return file.valueCounts().getOrDefault(column, 0L) > nulls;
+  }
 }

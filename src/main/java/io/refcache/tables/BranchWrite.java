@@ -121,6 +121,23 @@ public final class BranchWrite {
         String.join("\n", branch, key.toPathStringEscaped(), caller.principal()).getBytes(UTF_8));
   }
 
+  /**
+   * For a commit of the server's own during this request, which must not use up its idempotency
+   * key.
+   */
+  BranchWrite aside() {
+    return new BranchWrite(
+        repository,
+        branch,
+        caller,
+        () -> {
+          WriteContext own = context.get();
+          return new WriteContext(
+              own.committer(), null, own.check(), own.precondition(), own.patience());
+        },
+        meta -> meta);
+  }
+
   public boolean hasCommitted() {
     return committed;
   }

@@ -54,7 +54,8 @@ public final class MetadataStore {
   /**
    * A new state that has passed all checks. {@code save} writes it, and returns the content's id.
    */
-  public record Unsaved<M>(Stored<M> stored, IcebergContent pointer, Supplier<UUID> save) {}
+  public record Unsaved<M>(
+      Stored<M> stored, IcebergContent pointer, long heapBytes, Supplier<UUID> save) {}
 
   private final Warehouses warehouses;
   private final MetadataFiles files;
@@ -148,6 +149,7 @@ public final class MetadataStore {
     return new Unsaved<>(
         stored,
         format.pointer(readBack, file),
+        (PARSED_SIZE + 1) * json.length,
         () -> {
           UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
           files.write(file, location, json);

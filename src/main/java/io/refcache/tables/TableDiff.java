@@ -91,8 +91,12 @@ public record TableDiff(
 
   /** Newest first. Bounded, because nothing keeps a writer from making a cycle. */
   public static List<Snapshot> ancestors(TableMetadata table) {
+    return ancestors(table, table.currentSnapshot());
+  }
+
+  public static List<Snapshot> ancestors(TableMetadata table, @Nullable Snapshot newest) {
     return Stream.iterate(
-            table.currentSnapshot(),
+            newest,
             Objects::nonNull,
             each -> each.parentId() == null ? null : table.snapshot(each.parentId()))
         .limit(table.snapshots().size())

@@ -3,11 +3,13 @@ package io.refcache.tables;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refcache.settings.TableMerges;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
@@ -19,6 +21,7 @@ import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -45,6 +48,7 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
   public static TableMetadata create(CreateTableRequest request, String location) {
     var properties = new HashMap<>(request.properties());
     properties.putAll(NO_DELETES);
+    requireMode(properties.getOrDefault(TableMerges.NAME, TableMerges.SAFE.name()));
     return supported(
         TableMetadata.newTableMetadata(
             request.schema(),
@@ -52,6 +56,15 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
             requireNonNullElse(request.writeOrder(), SortOrder.unsorted()),
             location,
             properties));
+  }
+
+  /**
+   * For what the library's builder cannot change. It adds neither the time nor a line to the log.
+   */
+  public static TableMetadata edit(TableMetadata metadata, Consumer<ObjectNode> change) {
+    ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(metadata), ObjectNode.class::cast);
+    change.accept(json);
+    return TableMetadataParser.fromJson(metadata.metadataFileLocation(), json);
   }
 
   /** Keeps only the snapshots that the table's branches and tags point to. */
@@ -171,7 +184,24 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
         || updates(request, MetadataUpdate.RemoveProperties.class).findAny().isPresent()) {
       builder.setProperties(NO_DELETES);
     }
-    return supported(builder.build());
+    TableMetadata built = supported(builder.build());
+    String mode = built.properties().get(TableMerges.NAME);
+    if (mode != null && (base == null || !mode.equals(base.properties().get(TableMerges.NAME)))) {
+      requireMode(mode);
+    }
+    // The library lowers the counter for a stale snapshot that has no parent.
+    return base != null && built.lastSequenceNumber() < base.lastSequenceNumber()
+        ? edit(built, json -> json.put("last-sequence-number", base.lastSequenceNumber()))
+        : built;
+  }
+
+  private static void requireMode(String mode) {
+    try {
+      TableMerges.parse(mode);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "The property " + TableMerges.NAME + " is wrong: " + e.getMessage(), e);
+    }
   }
 
   @Override

@@ -18,7 +18,9 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -64,8 +66,11 @@ public final class Tables {
   private final Namespaces namespaces;
   private final MetadataStore store;
   private final Directories directories;
+  private final TableUpdates updates;
 
-  public Tables(Namespaces namespaces, MetadataStore store, Directories directories) {
+  public Tables(
+      Namespaces namespaces, MetadataStore store, Directories directories, TableUpdates updates) {
+    this.updates = updates;
     this.namespaces = namespaces;
     this.store = store;
     this.directories = directories;
@@ -160,8 +165,27 @@ public final class Tables {
       ContentKey key,
       UpdateTableRequest request,
       Function<Stored<M>, T> answer) {
-    return run(
-        write, format, key, answer, plan -> prepare(write, plan, format, key, request).get());
+    try {
+      return run(
+          write, format, key, answer, plan -> prepare(write, plan, format, key, request).get());
+    } catch (TableIds.TakenException e) {
+      storeServedIds(write, key);
+      throw e;
+    }
+  }
+
+  /** Java's client takes a table's new counters only with a new metadata file. */
+  private void storeServedIds(BranchWrite write, ContentKey key) {
+    rewrite(
+        write.aside(),
+        key,
+        "Raise the last column id",
+        (id, stored) -> {
+          TableMetadata served = updates.served(id, stored).metadata();
+          return served.equals(stored.metadata())
+              ? served
+              : TableMetadata.buildFrom(served).removeProperties(Set.of("")).build();
+        });
   }
 
   /** Changes all of the tables in one commit, or none. */
@@ -200,11 +224,19 @@ public final class Tables {
    */
   public void rewrite(
       BranchWrite write, ContentKey key, String message, UnaryOperator<TableMetadata> change) {
+    rewrite(write, key, message, (id, stored) -> change.apply(stored.metadata()));
+  }
+
+  private void rewrite(
+      BranchWrite write,
+      ContentKey key,
+      String message,
+      BiFunction<UUID, Stored<TableMetadata>, TableMetadata> change) {
     write.run(
         plan -> {
           if (plan.find(key) instanceof IcebergTable content) {
             Stored<TableMetadata> base = store.load(TableFormat.INSTANCE, key, content);
-            TableMetadata changed = change.apply(base.metadata());
+            TableMetadata changed = change.apply(MetadataStore.idOf(content), base);
             if (!changed.equals(base.metadata())) {
               plan.describe(message + " of " + name(TableFormat.INSTANCE, key));
               put(
@@ -286,11 +318,13 @@ public final class Tables {
         key,
         format.type());
     plan.require(KeyChange.Kind.READ, key, format.type());
-    Stored<M> base = store.load(format, key, content);
+    UUID id = MetadataStore.idOf(content);
+    Stored<M> base = updates.served(id, store.load(format, key, content));
     M updated =
         format.hasApplied(base.metadata(), request)
             ? base.metadata()
-            : BadInput.refusing(() -> format.apply(base.metadata(), request));
+            : BadInput.refusing(
+                () -> format.apply(base.metadata(), TableUpdates.judged(request, base)));
     if (!format.uuid(updated).equals(format.uuid(base.metadata()))
         && !format.uuid(base.metadata()).equals("null")) {
       throw new BadRequestException("The UUID of %s cannot be changed.", name(format, key));
@@ -308,8 +342,8 @@ public final class Tables {
           store.write(
               format,
               base,
-              updated,
-              new Claimant(MetadataStore.idOf(content), key, sharing(write), null),
+              updates.admit(id, base, updated),
+              new Claimant(id, key, sharing(write), null),
               true));
     };
   }

@@ -95,13 +95,13 @@ class MaintenanceOfTablesIT {
         .ok();
     assertThat(new Engine(table("right")).rows()).hasSize(3);
 
-    table("left").updateSchema().addColumn("price", Types.DoubleType.get()).commit();
+    table("left").updateSchema().addColumn("city", Types.DoubleType.get()).commit();
     table("right").updateSchema().addColumn("city", Types.StringType.get()).commit();
     Reply refused = api.merge("left", api.head("left"), "right", api.head("right"));
     assertThat(refused.status()).isEqualTo(409);
     assertThat(refused.text("/message"))
         .contains(
-            "both sides added a column with id 5 ('city' string on the source, 'price' double on the target)");
+            "gave the name 'city' to different columns");
 
     api.post(
             "/trees/left@" + api.head("left") + "/history/merge",

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -98,25 +97,38 @@ class ServerCommandsIT {
     ok("branch", "right");
     for (String branch : List.of("left", "right")) {
       append(branch, "a");
-      table(branch, "b").updateSchema().addColumn("of_" + branch, Types.StringType.get()).commit();
+      table(branch, "b").updateSchema().renameColumn("note", "of_" + branch).commit();
     }
     append("right", "a");
 
     assertThat(ok("diff", "left...right"))
         .isEqualTo(ok("diff", "right"))
-        .contains("rows     +2 -0  (1 -> 3)", "column   + of_right string");
+        .contains("rows     +2 -0  (1 -> 3)", "of_right string");
     assertThat(ok("diff", "left", "right", "--table", "db.a"))
         .contains("rows     +2 -1  (2 -> 3)")
         .doesNotContain("db.b");
     Run refused = run("merge", "right", "--into", "left");
     assertThat(refused.status()).isEqualTo(3);
-    assertThat(refused.out()).containsPattern("conflict +db.b .*both sides added a column");
+    assertThat(refused.out()).containsPattern("conflict +db.b .*both sides changed the name");
+    assertThat(run("merge", "right", "--into", "left", "--mode", "off").out())
+        .containsPattern("conflict +db.a .*is off");
+
+    // A choice holds for the two states of the refusal that led to it.
+    append("left", "b");
+    assertThat(run("merge", "right", "--into", "left", "--theirs", "db.b").out())
+        .contains("the choice of a side does not hold");
+    append("right", "b");
+    fails(3, "The source has changed db.b", "merge", "right", "--into", "left", "--ours", "db.b");
+    run("merge", "right", "--into", "left", "--dry-run");
+    String seen = "left@" + node.api().head("left") + "~1";
+    assertThat(run("merge", "right", "--into", seen, "--theirs", "db.b").out())
+        .contains("the choice of a side does not hold");
     assertThat(ok("merge", "right", "--into", "left", "--ours", "db.b"))
         .containsPattern("combine +db.a +adds 2 data files")
         .containsPattern("keep +db.b");
     assertThat(ok("show", "left"))
         .contains("Merge: ", "Merged right at", "db.a (combined)", "rows     +2 -0  (2 -> 4)");
-    assertThat(ok("show", "left:db.b")).contains("of_left string").containsPattern("rows +1\n");
+    assertThat(ok("show", "left:db.b")).contains("of_left string").containsPattern("rows +2\n");
     assertThat(ok("merge", "right", "--into", "left")).contains("Already up to date.");
     assertThat(ok("tables", "left")).isEqualTo("db.a  table\ndb.b  table\n");
   }
@@ -133,14 +145,17 @@ class ServerCommandsIT {
     assertThat(new Engine(table("undo", "b")).rows()).hasSize(2);
 
     append("undo", "a");
-    fails(3, "db.a", "revert", bad, "--ref", "undo");
+    String load = node.api().head("undo");
+    append("undo", "a");
+    new Engine(table("undo", "a")).compact();
+    fails(3, "db.a", "revert", load, "--ref", "undo");
     assertThat(
             new JsonClient(node.url() + "/api")
                 .post(
                     "/revert",
                     Map.of("branch", "undo", "hash", bad, "force", true, "expectedHash", bad))
                 .text("/message"))
-        .contains("since the expected commit");
+        .contains("after the expected commit");
     ok("revert", bad, "--ref", "undo", "--force");
     assertThat(new Engine(table("undo", "a")).rows()).hasSize(1);
 

@@ -110,6 +110,10 @@ final class Stage {
               node.set("nessie.catalog.warehouses.kit.location", warehouse)
                   .set("nessie.catalog.warehouses.tmp.location", "file:/tmp"));
     }
+    if (suites.contains("spark")) {
+      Path warehouse = Reaper.temporaryFolder("warehouse");
+      cluster.forEach(node -> node.set("nessie.catalog.warehouses.spark.location", warehouse));
+    }
     NodeProcess.startAll(nodes.toArray(NodeProcess[]::new));
     nodes.forEach(NodeProcess::awaitCaching);
     return String.join(",", cluster.stream().map(NodeProcess::apiUrl).toList());

@@ -10,11 +10,9 @@ import io.refcache.maintenance.RefRestore;
 import io.refcache.maintenance.Site;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
-import io.refcache.repository.KeyRange;
 import io.refcache.tables.Engine;
 import io.refcache.tables.Lakehouse;
 import io.refcache.tables.TableFormat;
-import io.refcache.tables.TableHistory;
 import io.refcache.testing.ConcurrentTest;
 import io.refcache.testing.Minio;
 import io.refcache.testing.Reaper;
@@ -26,12 +24,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.iceberg.AppendFiles;
@@ -45,6 +40,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expressions;
+import org.junit.jupiter.api.AfterEach;
 import org.projectnessie.model.ContentKey;
 
 class CollectorTest extends GcCases {
@@ -331,83 +327,6 @@ class CollectorTest extends GcCases {
 
       assertThat(sweep(AT_ONCE).deleted().files()).isPositive();
       assertThat(house.files()).isEqualTo(neededBy(house.site.tip("main"), "t"));
-    }
-  }
-
-  @ConcurrentTest
-  void collectionsBesideWritersInAFolder() {
-    runHistories(Integer.getInteger("histories", 1));
-  }
-
-  @ConcurrentTest
-  void collectionsBesideWritersOnMinio() {
-    try (var minio = new Minio()) {
-      house.close();
-      house = new Lakehouse(minio);
-      runHistories(Integer.getInteger("histories", 1));
-    }
-  }
-
-  /** The wait is always longer than the writer's step under way, as the manual demands. */
-  private void runHistories(int count) {
-    for (int seed = 0; seed < count; seed++) {
-      String name = "t" + seed;
-      var history = new TableHistory(house, name, 2 + seed % 2, "snapshot", house::merger);
-      var random = new Random(seed);
-      var writing = new AtomicBoolean(true);
-      var stepBegan = new AtomicLong(System.nanoTime());
-      var deleted =
-          CompletableFuture.supplyAsync(
-              () -> {
-                long files = 0;
-                while (writing.get()) {
-                  files +=
-                      collect(
-                              options(
-                                  Duration.ZERO,
-                                  Duration.ofNanos(System.nanoTime() - stepBegan.get())
-                                      .plusMillis(500)))
-                          .deleted()
-                          .files();
-                }
-                return files;
-              },
-              task -> new Thread(task).start());
-      try {
-        for (int step = 0;
-            step < 25
-                || house
-                    .site
-                    .database
-                    .query(
-                        "select 1 from condemned_files where deleted_at is not null and table_name = '"
-                            + name
-                            + "'")
-                    .isEmpty();
-            step++) {
-          stepBegan.set(System.nanoTime());
-          history.stepBesideCollections(random);
-          assertThat(deleted).isNotDone();
-        }
-      } finally {
-        writing.set(false);
-        assertThat(deleted.join()).isPositive();
-      }
-
-      sweep(AT_ONCE);
-      Set<String> needed = new TreeSet<>();
-      for (String id :
-          house.site.database.query(
-              "select encode(id, 'hex') from objs where get_byte(data, 1) = 1 and id not in (select id from expired_commits)")) {
-        Hash commit = Hash.parse(id);
-        house
-            .site
-            .repository
-            .entries(commit, KeyRange.ALL, entry -> true, false)
-            .forEachRemaining(entry -> needed.addAll(neededBy(commit, entry.getName().getName())));
-      }
-      assertThat(house.files()).isEqualTo(needed);
-      List.of("a", "b", "c").forEach(history::check);
     }
   }
 

@@ -1,7 +1,9 @@
 package io.refcache.repository;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -157,11 +159,59 @@ final class MergeModel {
         conflicts.add(key);
       }
     }
+    if (conflicts.isEmpty()) {
+      // The target's own name for a content yields to a forced side, and else is one too many.
+      for (String key : changed) {
+        boolean forced = modes.apply(key) == MergeBehavior.FORCE;
+        Set<String> concerned = new HashSet<>(ids(theirs.get(key)));
+        concerned.retainAll(ids(merged.get(key)));
+        if (forced) {
+          ids(base.get(key)).stream()
+              .filter(
+                  id ->
+                      theirs.values().stream().noneMatch(each -> each.getId().equals(id))
+                          && changed.stream().noneMatch(each -> ids(ours.get(each)).contains(id)))
+              .forEach(concerned::add);
+        }
+        for (String other : ours.keySet()) {
+          if (!other.equals(key)
+              && concerned.contains(ours.get(other).getId())
+              && ours.get(other).equals(merged.get(other))) {
+            cases.add("a second name");
+            if (forced) {
+              merged.remove(other);
+            } else {
+              conflicts.add(key);
+            }
+          }
+        }
+      }
+    }
     boolean orphaned =
         merged.keySet().stream()
             .filter(key -> key.contains("."))
             .anyMatch(key -> !(merged.get(key.replaceFirst("\\.[^.]*$", "")) instanceof Namespace));
     return new Outcome(merged, changed, conflicts, orphaned);
+  }
+
+  /** The changed keys that the source's renames make one change with {@code key}. */
+  static Set<String> renamedWith(
+      String key, Set<String> changed, Map<String, ?> base, Map<String, Content> theirs) {
+    Function<String, Set<String>> contents =
+        each -> Sets.union(ids(base.get(each)), ids(theirs.get(each)));
+    var joined = new TreeSet<>(Set.of(key));
+    for (int round = 0; round < changed.size(); round++) {
+      changed.stream()
+          .filter(
+              each ->
+                  joined.stream()
+                      .anyMatch(
+                          other ->
+                              !Collections.disjoint(contents.apply(each), contents.apply(other))))
+          .toList()
+          .forEach(joined::add);
+    }
+    return joined;
   }
 
   /** Whether a content that both sides took from its key has met different ends. */

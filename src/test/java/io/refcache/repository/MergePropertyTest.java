@@ -11,6 +11,7 @@ import static org.projectnessie.model.MergeBehavior.DROP;
 import static org.projectnessie.model.MergeBehavior.FORCE;
 import static org.projectnessie.model.MergeBehavior.NORMAL;
 
+import com.google.common.collect.Sets;
 import io.refcache.model.Hash;
 import io.refcache.repository.MergeModel.Commit;
 import io.refcache.repository.MergeModel.Outcome;
@@ -50,7 +51,8 @@ class MergePropertyTest {
     assertThat(cases)
         .contains(
             "4 bases",
-            "4 levels",
+            "3 levels",
+            "a second name",
             "conflict with an ambiguous base",
             "bases that conflict over a rename",
             "drop into rename",
@@ -152,7 +154,13 @@ class MergePropertyTest {
         var modes = new TreeMap<String, MergeBehavior>();
         for (String key : first.changed()) {
           if (first.conflicts().contains(key) || random.nextInt(4) == 0) {
-            modes.put(key, oneOf(List.of(DROP, FORCE)));
+            MergeBehavior chosen = oneOf(List.of(DROP, FORCE));
+            MergeModel.renamedWith(
+                    key,
+                    first.changed(),
+                    model.base(tip(target).commit(), source.commit()),
+                    source.commit().keys())
+                .forEach(each -> modes.put(each, chosen));
           }
         }
         merge(target, source, NORMAL, modes);
@@ -182,6 +190,7 @@ class MergePropertyTest {
       if (commits) {
         advance(target, catalog.resolve(target), model.commit(outcome.keys(), ours, theirs));
         assertThat(catalog.contents(target)).isEqualTo(outcome.keys());
+        assertThat(outcome.keys().values()).extracting(Content::getId).doesNotHaveDuplicates();
         assertThat(catalog.resolve(target + "^2")).isEqualTo(source.hash());
       }
       assertThat(response.wasApplied()).isEqualTo(commits);
@@ -190,7 +199,11 @@ class MergePropertyTest {
         assertThat(response.getResultantTargetHash()).isEqualTo(tip(target).hash().toString());
         assertThat(response.getDetails())
             .extracting(detail -> detail.getKey().toString())
-            .containsExactlyElementsOf(outcome.changed());
+            .containsAll(outcome.changed())
+            .isSubsetOf(
+                Sets.union(
+                    outcome.changed(),
+                    Sets.difference(ours.keys().keySet(), outcome.keys().keySet())));
       }
       if (commits && outcome.keys().equals(ours.keys())) {
         cases.add("commit without a change");

@@ -5,18 +5,23 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
@@ -25,6 +30,7 @@ import org.apache.iceberg.Metrics;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.ReplacePartitions;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
@@ -41,11 +47,13 @@ import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ContentFileUtil;
@@ -117,22 +125,40 @@ public final class Engine {
     row.setField(
         "part",
         table.schema().findType("part").equals(Types.LongType.get())
-            ? (Object) (key % 2)
-            : (Object) (int) (key % 2));
+            ? (Object) (key % 4)
+            : (Object) (int) (key % 4));
     return row;
   }
 
   public void append(List<Record> rows) {
+    appending(rows).commit();
+  }
+
+  // These write their files, and leave the commit to the caller. They validate it as Spark does.
+
+  public AppendFiles appending(List<Record> rows) {
     AppendFiles append = table.newAppend();
     write(rows).forEach(append::appendFile);
-    append.commit();
+    return append;
+  }
+
+  public ReplacePartitions replacingPartitions(List<Record> rows) {
+    ReplacePartitions replace = table.newReplacePartitions();
+    write(rows).forEach(replace::addFile);
+    return replace;
   }
 
   /** Copy on write: replaces the files of {@code gone}. */
-  public void overwrite(List<Record> gone, List<Record> added) {
+  public OverwriteFiles overwriting(List<Record> gone, List<Record> added) {
     Set<String> paths = gone.stream().map(Engine::fileOf).collect(toSet());
     Set<Object> uids = gone.stream().map(row -> row.getField("uid")).collect(toSet());
-    OverwriteFiles overwrite = table.newOverwrite();
+    OverwriteFiles overwrite =
+        table
+            .newOverwrite()
+            .validateFromSnapshot(table.currentSnapshot().snapshotId())
+            .conflictDetectionFilter(Expressions.alwaysTrue())
+            .validateNoConflictingData()
+            .validateNoConflictingDeletes();
     tasks(paths).forEach(task -> overwrite.deleteFile(task.file()));
     write(
             Stream.concat(
@@ -143,18 +169,29 @@ public final class Engine {
                     added.stream())
                 .toList())
         .forEach(overwrite::addFile);
-    overwrite.commit();
+    return overwrite;
   }
 
   /**
    * Merge on read: a deletion vector in format 3, and else a position delete file, which names its
    * data file or does not.
    */
-  public void deleteByPosition(Record gone, List<Record> added, boolean fileScoped)
+  public RowDelta deletingByPosition(Record gone, List<Record> added, boolean fileScoped) {
+    return unchecked(() -> positionDelta(gone, added, fileScoped));
+  }
+
+  private RowDelta positionDelta(Record gone, List<Record> added, boolean fileScoped)
       throws IOException {
     FileScanTask task = tasks(Set.of(fileOf(gone))).get(0);
     PartitionSpec spec = table.specs().get(task.file().specId());
-    RowDelta delta = table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
+    RowDelta delta =
+        table
+            .newRowDelta()
+            .validateFromSnapshot(table.currentSnapshot().snapshotId())
+            .validateDataFilesExist(List.of(fileOf(gone)))
+            .validateDeletedFiles()
+            .validateNoConflictingDataFiles()
+            .validateNoConflictingDeleteFiles();
     if (format() == 3) {
       Set<Object> left =
           rows().stream()
@@ -190,13 +227,25 @@ public final class Engine {
               : file.withMetrics(new Metrics(1L, null, null, null, null)).build());
     }
     write(added).forEach(delta::addRows);
-    delta.commit();
+    return delta;
   }
 
   /**
    * An equality delete for all partitions, with the rows that replace it, as an upsert writes them.
    */
-  public void deleteByKey(long key, List<Record> added) throws IOException {
+  public void deleteByKey(long key, List<Record> added) {
+    unchecked(() -> equalityDelta(key, added)).commit();
+  }
+
+  private static <T> T unchecked(Callable<T> work) {
+    try {
+      return work.call();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private RowDelta equalityDelta(long key, List<Record> added) throws IOException {
     Schema keys = table.schema().select("key");
     EqualityDeleteWriter<Record> writer =
         Avro.writeDeletes(newFile(".avro"))
@@ -208,9 +257,18 @@ public final class Engine {
     try (writer) {
       writer.write(GenericRecord.create(keys).copy("key", key));
     }
-    RowDelta delta = table.newRowDelta().addDeletes(writer.toDeleteFile());
+    RowDelta delta =
+        table
+            .newRowDelta()
+            .addDeletes(
+                FileMetadata.deleteFileBuilder(table.specs().get(0))
+                    .copy(writer.toDeleteFile())
+                    .ofEqualityDeletes(2)
+                    .withMetrics(
+                        metrics(List.of(GenericRecord.create(keys).copy("key", key)), keys))
+                    .build());
     write(added).forEach(delta::addRows);
-    delta.commit();
+    return delta;
   }
 
   /**
@@ -292,12 +350,43 @@ public final class Engine {
             try (writer) {
               some.forEach(writer::write);
             }
-            files.add(writer.toDataFile());
+            files.add(
+                DataFiles.builder(table.spec())
+                    .copy(writer.toDataFile())
+                    .withMetrics(metrics(some, table.schema()))
+                    .build());
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
         });
     return files;
+  }
+
+  /** As writers of Parquet give them. That of Avro gives none. */
+  private static Metrics metrics(List<Record> rows, Schema schema) {
+    Map<Integer, Long> values = new HashMap<>();
+    Map<Integer, Long> nulls = new HashMap<>();
+    Map<Integer, ByteBuffer> lower = new HashMap<>();
+    Map<Integer, ByteBuffer> upper = new HashMap<>();
+    for (Types.NestedField column : schema.columns()) {
+      if (column.type().isPrimitiveType()) {
+        List<Object> sorted =
+            rows.stream()
+                .map(row -> row.getField(column.name()))
+                .filter(Objects::nonNull)
+                .sorted()
+                .toList();
+        values.put(column.fieldId(), (long) rows.size());
+        nulls.put(column.fieldId(), (long) rows.size() - sorted.size());
+        if (!sorted.isEmpty()) {
+          lower.put(column.fieldId(), Conversions.toByteBuffer(column.type(), sorted.get(0)));
+          upper.put(
+              column.fieldId(),
+              Conversions.toByteBuffer(column.type(), sorted.get(sorted.size() - 1)));
+        }
+      }
+    }
+    return new Metrics((long) rows.size(), null, values, nulls, null, lower, upper);
   }
 
   private OutputFile newFile(String ending) {

@@ -165,7 +165,7 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   public ContentMerger merger() {
-    return new TableMerger(lake.metadata(), lake.warehouses(), lake.settings());
+    return new TableMerger(lake.metadata(), lake.ids(), lake.warehouses(), lake.settings(), null);
   }
 
   /** A conflict is the result. */
@@ -177,13 +177,6 @@ public final class Lakehouse implements AutoCloseable {
         AS_RESULT,
         new Combinations(merger),
         WriteContext.ANONYMOUS);
-  }
-
-  public MergeResponse transplant(List<Hash> commits, String target, ContentMerger merger) {
-    List<Revision> revisions =
-        commits.stream().map(commit -> new Revision(null, commit, List.of())).toList();
-    return site.repository.transplant(
-        head(target), revisions, null, AS_RESULT, new Combinations(merger), WriteContext.ANONYMOUS);
   }
 
   /** Every file in the warehouse. */

@@ -136,6 +136,10 @@ public final class Exchange {
   }
 
   /** Says that the answer rests on a ref's last known tip. */
+  public boolean isStale() {
+    return stale;
+  }
+
   public void markStale() {
     stale = true;
   }

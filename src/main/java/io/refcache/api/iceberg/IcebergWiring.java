@@ -13,8 +13,11 @@ import io.refcache.settings.Settings;
 import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
 import io.refcache.tables.DeletedFiles;
+import io.refcache.store.SharedValues;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Namespaces;
+import io.refcache.tables.TableIds;
+import io.refcache.tables.TableUpdates;
 import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.DirectoryScan;
@@ -114,7 +117,23 @@ final class IcebergWiring {
 
   @Produces
   @Singleton
-  Tables tables(Namespaces namespaces, MetadataStore store, Directories directories) {
-    return new Tables(namespaces, store, directories);
+  TableIds ids(SharedValues values) {
+    return new TableIds(values);
+  }
+
+  @Produces
+  @Singleton
+  Tables tables(
+      Settings settings,
+      Namespaces namespaces,
+      MetadataStore store,
+      Directories directories,
+      TableIds ids,
+      Warehouses warehouses) {
+    return new Tables(
+        namespaces,
+        store,
+        directories,
+        new TableUpdates(ids, warehouses, settings.catalog().maxMetadataBytes()));
   }
 }

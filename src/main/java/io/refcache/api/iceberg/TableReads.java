@@ -22,12 +22,14 @@ import io.refcache.cache.results.ResultKind;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.model.StoredContent;
+import io.refcache.model.UnavailableException;
 import io.refcache.repository.Repository;
 import io.refcache.tables.BranchWrite;
 import io.refcache.tables.MetadataFormat;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Stored;
 import io.refcache.tables.TableFormat;
+import io.refcache.tables.TableIds;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Location;
@@ -45,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
 
 /**
  * Reads of one table or view, in two cached steps. The commit gives the content, and that is where
@@ -68,18 +71,28 @@ final class TableReads {
    * @param content null for a table that does not exist
    * @param identity all that the answer depends on, as text
    * @param writable whether the caller may commit to the table here
+   * @param idsName that of the table's ids; null where nobody can commit, and so count from them
    */
   private record Pointer(
-      @Nullable Content content, @Nullable Warehouse warehouse, String identity, boolean writable)
+      @Nullable Content content,
+      @Nullable Warehouse warehouse,
+      String identity,
+      boolean writable,
+      @Nullable String idsName)
       implements Result {
     @Override
     public int heapBytes() {
-      return 256 + 4 * identity.length();
+      return 352 + 4 * identity.length();
     }
   }
 
   /** A finished answer, whose ending starts at {@code endingAt}. */
-  private record Loaded(Answer answer, int endingAt, List<Location> directories) {}
+  private record Loaded(
+      Answer answer,
+      int endingAt,
+      List<Location> directories,
+      int lastColumn,
+      int lastPartitionField) {}
 
   /** The ending of an answer with one caller's credentials. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -94,6 +107,7 @@ final class TableReads {
   private final Warehouses warehouses;
   private final MetadataStore store;
   private final Directories directories;
+  private final TableIds ids;
   private final WorkerPool workers;
   private final Memoizer<Warehouse> homes;
   private final Memoizer<Loaded> answers;
@@ -105,12 +119,14 @@ final class TableReads {
       Warehouses warehouses,
       MetadataStore store,
       Directories directories,
+      TableIds ids,
       StorageWorkers workers,
       ResultCache<Result> results) {
     this.reads = reads;
     this.repository = repository;
     this.warehouses = warehouses;
     this.store = store;
+    this.ids = ids;
     this.directories = directories;
     this.workers = workers.loads;
     this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
@@ -146,7 +162,7 @@ final class TableReads {
               exchange,
               () -> {
                 Loaded loaded =
-                    loaded(
+                    served(
                         call,
                         target,
                         pointer,
@@ -217,7 +233,7 @@ final class TableReads {
                 () -> {
                   List<Location> owned =
                       pointer.content() != null
-                          ? loaded(call, target, pointer, false, null).directories()
+                          ? loaded(call, target, pointer, false, null, null).directories()
                           : pointer.writable()
                               ? directories.reservedBy(
                                   BranchWrite.reservation(
@@ -236,32 +252,69 @@ final class TableReads {
                 }));
   }
 
-  private Loaded loaded(
+  /** With the ids that any branch has given out, so that a client's next column gets a free one. */
+  private Loaded served(
       Call call, Target target, Pointer pointer, boolean refsOnly, @Nullable String signedAt) {
+    Loaded own = loaded(call, target, pointer, refsOnly, signedAt, null);
+    if (pointer.idsName() == null || call.exchange().isStale()) {
+      return own;
+    }
+    TableIds.Highest highest = ids.highest(pointer.idsName());
+    return highest.exceeds(own.lastColumn(), own.lastPartitionField())
+        ? loaded(call, target, pointer, refsOnly, signedAt, highest)
+        : own;
+  }
+
+  private Loaded loaded(
+      Call call,
+      Target target,
+      Pointer pointer,
+      boolean refsOnly,
+      @Nullable String signedAt,
+      TableIds.@Nullable Highest highest) {
     return answers.get(
-        refsOnly || signedAt != null
-            ? pointer.identity() + "\n" + refsOnly + "\n" + signedAt
+        refsOnly || signedAt != null || highest != null
+            ? pointer.identity()
+                + "\n"
+                + refsOnly
+                + "\n"
+                + signedAt
+                + (highest == null ? "" : "\n" + highest.column() + " " + highest.partitionField())
             : pointer.identity(),
         () -> {
           Content content = requireNonNull(pointer.content());
           Stored<?> stored =
-              refsOnly
-                  ? withoutHistory(store.load(TableFormat.INSTANCE, target.key(), content))
+              content instanceof IcebergTable
+                  ? table(target.key(), content, refsOnly, highest)
                   : store.load(call.route().format(), target.key(), content);
           byte[] beginning = MetadataBody.beginning(stored);
           byte[] ending = MetadataBody.ending(requireNonNull(pointer.warehouse()), signedAt);
+          TableMetadata table =
+              stored.metadata() instanceof TableMetadata metadata ? metadata : null;
           // A space keeps the two forms' ETags apart where they hold the same snapshots.
           return new Loaded(
               Answer.ofRead(
                   Bytes.concat(beginning, refsOnly ? new byte[] {' '} : new byte[0], ending),
                   List.of()),
               beginning.length + (refsOnly ? 1 : 0),
-              stored.directories());
+              stored.directories(),
+              table == null ? 0 : table.lastColumnId(),
+              table == null ? 0 : TableIds.lastPartitionField(table));
         });
   }
 
-  private static Stored<TableMetadata> withoutHistory(Stored<TableMetadata> table) {
-    return table.with(TableFormat.withoutHistory(table.metadata()));
+  private Stored<TableMetadata> table(
+      ContentKey key, Content content, boolean refsOnly, TableIds.@Nullable Highest highest) {
+    Stored<TableMetadata> stored = store.load(TableFormat.INSTANCE, key, content);
+    try {
+      ids.note(MetadataStore.idOf(content), stored.metadata());
+    } catch (UnavailableException e) {
+      // Reads go on while the database takes no writes. The table's next commit or merge notes
+      // them.
+    }
+    TableMetadata served =
+        highest == null ? stored.metadata() : TableIds.served(stored.metadata(), highest);
+    return stored.with(refsOnly ? TableFormat.withoutHistory(served) : served);
   }
 
   private void resolve(Call call, Target target, Purpose purpose, Consumer<Pointer> next) {
@@ -290,9 +343,11 @@ final class TableReads {
     StoredContent stored = repository.content(commit.at().commit(), key);
     Content content = stored == null ? null : stored.content();
     boolean exists = content != null && content.getType().equals(format.type());
-    boolean writable =
+    boolean onBranch =
         read.revision(0).isPlainName()
-            && requireNonNull(commit.at().ref()).type() == RefType.BRANCH
+            && requireNonNull(commit.at().ref()).type() == RefType.BRANCH;
+    boolean writable =
+        onBranch
             && caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, commit.ref()))
             && caller.may(
                 new Action(
@@ -305,11 +360,11 @@ final class TableReads {
       if (purpose != Purpose.FILES) {
         throw format.notFound(key);
       }
-      return new Pointer(null, null, "", writable);
+      return new Pointer(null, null, "", writable, null);
     }
     if (purpose == Purpose.EXISTS) {
       caller.require(new Action(Permission.READ_CONTENT_KEY, commit.ref(), key, format.type()));
-      return new Pointer(null, null, "", false);
+      return new Pointer(null, null, "", false, null);
     }
     if (purpose == Purpose.LOAD) {
       read.authorizeContent(commit, key, content);
@@ -321,6 +376,13 @@ final class TableReads {
     Warehouse home =
         homes.compute(
             identity, () -> warehouses.of(((IcebergContent) content).getMetadataLocation()));
-    return new Pointer(content, home, identity, writable);
+    return new Pointer(
+        content,
+        home,
+        identity,
+        writable,
+        onBranch && content instanceof IcebergTable
+            ? TableIds.nameOf(MetadataStore.idOf(content))
+            : null);
   }
 }

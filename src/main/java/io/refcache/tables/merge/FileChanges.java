@@ -1,73 +1,89 @@
 package io.refcache.tables.merge;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Sets;
+import com.google.common.collect.Maps;
 import io.refcache.support.MemoryAccount;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.refcache.tables.AddedFiles;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
-import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a side's live files differ from the base's. Snapshot ancestry would not tell: after one
  * merge, the base is a state that the target never had. Manifests that both have are not read.
  *
  * @param added data files and delete files, by {@link #idOf}
- * @param renumbered the files that both have, under different row ids
+ * @param renumbered as the side has them, the files that both have under different sequence numbers
+ *     or row ids
+ * @param otherRowIds those of them whose row ids differ
  */
 record FileChanges(
     TableMetadata base,
     TableMetadata side,
     Map<String, ContentFile<?>> added,
     Map<String, ContentFile<?>> removed,
-    Set<String> renumbered) {
+    Map<String, ContentFile<?>> renumbered,
+    Set<String> otherRowIds) {
   private static final int BYTES_PER_MANIFEST = 1024;
   private static final int BYTES_PER_FILE = 768;
   private static final int BYTES_PER_COLUMN = 480;
 
-  /**
-   * {@code withStatistics} keeps those of added data files, which only files that are to be copied
-   * need.
-   */
+  /** Added data files keep the statistics of {@code columns}; with null, of all. */
   static FileChanges between(
-      TableMetadata base, TableMetadata side, FileIO io, boolean withStatistics) {
+      TableMetadata base, TableMetadata side, FileIO io, @Nullable Set<Integer> columns) {
     var changes =
-        new FileChanges(base, side, new LinkedHashMap<>(), new LinkedHashMap<>(), new HashSet<>());
-    Set<ManifestFile> before = manifests(base, io);
-    Set<ManifestFile> after = manifests(side, io);
-    for (ManifestFile manifest : Sets.difference(before, after)) {
-      forEachFile(manifest, base, io, file -> changes.removed.put(idOf(file), kept(file, false)));
+        new FileChanges(
+            base,
+            side,
+            new LinkedHashMap<>(),
+            new LinkedHashMap<>(),
+            new HashMap<>(),
+            new HashSet<>());
+    if (Objects.equals(listOf(base), listOf(side))) {
+      return changes;
     }
-    for (ManifestFile manifest : Sets.difference(after, before)) {
-      forEachFile(
+    var manifests =
+        Maps.difference(byIdentity(manifests(base, io)), byIdentity(manifests(side, io)));
+    for (ManifestFile manifest : manifests.entriesOnlyOnLeft().values()) {
+      AddedFiles.forEachFile(
+          manifest, base, io, file -> changes.removed.put(idOf(file), kept(file, Set.of())));
+    }
+    for (ManifestFile manifest : manifests.entriesOnlyOnRight().values()) {
+      AddedFiles.forEachFile(
           manifest,
           side,
           io,
           file -> {
             ContentFile<?> earlier = changes.removed.remove(idOf(file));
             if (earlier == null) {
-              changes.added.put(idOf(file), kept(file, withStatistics));
-            } else if (!Objects.equals(earlier.firstRowId(), file.firstRowId())) {
-              changes.renumbered.add(idOf(file));
+              changes.added.put(idOf(file), kept(file, columns));
+              return;
+            }
+            boolean otherRowIds = !Objects.equals(earlier.firstRowId(), file.firstRowId());
+            if (otherRowIds) {
+              changes.otherRowIds.add(idOf(file));
+            }
+            if (otherRowIds
+                || !Objects.equals(earlier.dataSequenceNumber(), file.dataSequenceNumber())) {
+              changes.renumbered.put(idOf(file), kept(file, Set.of()));
             }
           });
     }
@@ -78,87 +94,87 @@ record FileChanges(
     return added.isEmpty() && removed.isEmpty();
   }
 
-  boolean onlyAppends() {
-    return removed.isEmpty()
-        && added.values().stream().allMatch(file -> file.content() == FileContent.DATA);
+  boolean onlyAdds() {
+    return removed.isEmpty() && added.values().stream().allMatch(FileChanges::isData);
+  }
+
+  boolean isSameAs(FileChanges other) {
+    return added.keySet().equals(other.added.keySet())
+        && removed.keySet().equals(other.removed.keySet());
   }
 
   List<ContentFile<?>> added(FileContent content) {
     return added.values().stream().filter(file -> file.content() == content).toList();
   }
 
-  boolean removesDeletes() {
-    return removed.values().stream().anyMatch(file -> file.content() != FileContent.DATA);
+  /** Those of the changed files that {@code which} accepts. */
+  Set<Partition> partitions(Predicate<ContentFile<?>> which) {
+    return Stream.concat(
+            added.values().stream().filter(which).map(file -> Partition.of(file, side)),
+            removed.values().stream().filter(which).map(file -> Partition.of(file, base)))
+        .collect(toSet());
   }
 
-  /**
-   * Whether a delete file of the side may hit a data file that it added, only because that is
-   * older.
-   */
-  boolean addsRowsUnderDeletes(FileIO io) {
-    long oldest =
-        added(FileContent.DATA).stream()
-            .mapToLong(ContentFile::dataSequenceNumber)
-            .min()
-            .orElse(Long.MAX_VALUE);
-    long firstWritten =
-        added(FileContent.DATA).stream()
-            .mapToLong(file -> requireNonNullElse(file.fileSequenceNumber(), 0L))
-            .min()
-            .orElse(Long.MAX_VALUE);
-    Predicate<DeleteFile> hits =
-        file ->
-            file.content() == FileContent.EQUALITY_DELETES
-                ? file.dataSequenceNumber() > oldest
-                : file.dataSequenceNumber() >= firstWritten && hitsAddedFile(file);
-    var found = new AtomicBoolean();
-    for (ManifestFile manifest : manifests(side, io)) {
-      if (manifest.content() == ManifestContent.DELETES && manifest.sequenceNumber() >= oldest) {
-        forEachFile(
-            manifest, side, io, file -> found.compareAndSet(false, hits.test((DeleteFile) file)));
-      }
-    }
-    return found.get();
+  /** Such as "adds 2 data files with 1200 rows". */
+  String describe() {
+    return Stream.concat(describe("adds", added.values()), describe("removes", removed.values()))
+        .collect(joining(", "));
   }
 
-  /** A position delete that the base has too, where it may have outlived its data file. */
-  private boolean hitsAddedFile(DeleteFile deletes) {
-    String dataFile = ContentFileUtil.referencedDataFileLocation(deletes);
-    return !added.containsKey(idOf(deletes)) && (dataFile == null || added.containsKey(dataFile));
+  private static Stream<String> describe(String verb, Collection<ContentFile<?>> all) {
+    List<ContentFile<?>> data = all.stream().filter(FileChanges::isData).toList();
+    long rows = data.stream().mapToLong(ContentFile::recordCount).sum();
+    return Stream.of(
+            data.isEmpty() ? "" : count(data.size(), "data file") + " with " + count(rows, "row"),
+            data.size() == all.size() ? "" : count(all.size() - data.size(), "delete file"))
+        .filter(part -> !part.isEmpty())
+        .map(part -> verb + " " + part);
+  }
+
+  private static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  static boolean isData(ContentFile<?> file) {
+    return file.content() == FileContent.DATA;
   }
 
   /** One Puffin file holds many deletion vectors. */
-  private static String idOf(ContentFile<?> file) {
+  static String idOf(ContentFile<?> file) {
     return file instanceof DeleteFile deletes && deletes.contentOffset() != null
         ? file.location() + "#" + deletes.contentOffset()
         : file.location();
   }
 
-  /** The bounds of a delete file may tell which data file it is for. */
-  private static ContentFile<?> kept(ContentFile<?> file, boolean withStatistics) {
-    boolean whole = withStatistics || file.content() != FileContent.DATA;
-    int columns = whole && file.valueCounts() != null ? file.valueCounts().size() : 0;
+  /** Charges a copy to the request. The bounds of a delete file may tell which rows it is for. */
+  static ContentFile<?> kept(ContentFile<?> file, @Nullable Set<Integer> columns) {
+    Set<Integer> wanted = isData(file) ? columns : null;
+    int count =
+        wanted != null ? wanted.size() : file.valueCounts() == null ? 0 : file.valueCounts().size();
     MemoryAccount.current()
-        .charge(BYTES_PER_FILE + 2L * file.location().length() + (long) BYTES_PER_COLUMN * columns);
-    return whole ? file : (ContentFile<?>) file.copyWithoutStats();
+        .charge(BYTES_PER_FILE + 2L * file.location().length() + (long) BYTES_PER_COLUMN * count);
+    return wanted == null ? file : (ContentFile<?>) file.copyWithStats(wanted);
   }
 
-  private static Set<ManifestFile> manifests(TableMetadata table, FileIO io) {
+  static List<ManifestFile> manifests(TableMetadata table, FileIO io) {
     List<ManifestFile> manifests =
         table.currentSnapshot() == null ? List.of() : table.currentSnapshot().allManifests(io);
     MemoryAccount.current().charge((long) BYTES_PER_MANIFEST * manifests.size());
-    return new LinkedHashSet<>(manifests);
+    return manifests;
   }
 
-  private static void forEachFile(
-      ManifestFile manifest, TableMetadata table, FileIO io, Consumer<ContentFile<?>> action) {
-    try (CloseableIterable<? extends ContentFile<?>> files =
-        manifest.content() == ManifestContent.DATA
-            ? ManifestFiles.read(manifest, io, table.specsById())
-            : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
-      files.forEach(action);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static @Nullable Object listOf(TableMetadata table) {
+    Snapshot current = table.currentSnapshot();
+    return current == null
+        ? null
+        : requireNonNullElse(current.manifestListLocation(), current.snapshotId());
+  }
+
+  /** Files inherit numbers from their manifest's entry in the list. */
+  private static Map<String, ManifestFile> byIdentity(List<ManifestFile> manifests) {
+    Map<String, ManifestFile> all = new LinkedHashMap<>();
+    manifests.forEach(
+        each -> all.put(each.path() + " " + each.sequenceNumber() + " " + each.firstRowId(), each));
+    return all;
   }
 }

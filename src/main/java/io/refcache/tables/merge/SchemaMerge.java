@@ -3,19 +3,21 @@ package io.refcache.tables.merge;
 import static io.refcache.tables.merge.MergeConflict.threeWay;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
@@ -28,40 +30,116 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges schemas by column id. No id is ever changed, because data files hold them. */
 final class SchemaMerge {
+  private final Side theirs;
+  private final Side ours;
   private final TableMetadata base;
-  private final TableMetadata source;
-  private final TableMetadata target;
-  private final Set<Rule> rules;
+  private final Set<Integer> retired = new TreeSet<>();
+  private final boolean reassignsIds;
+  private final Schema schema;
 
-  SchemaMerge(TableMetadata base, TableMetadata source, TableMetadata target, Set<Rule> rules) {
-    this.base = base;
-    this.source = source;
-    this.target = target;
-    this.rules = rules;
+  SchemaMerge(Side theirs, Side ours) {
+    this.theirs = theirs;
+    this.ours = ours;
+    this.base = ours.files().base();
+    TableMetadata source = theirs.metadata();
+    TableMetadata target = ours.metadata();
+    Optional<Integer> clash = ColumnClashes.find(base, source, target);
+    if (clash.isPresent() && !base.equals(target)) {
+      throw ColumnClashes.conflict(clash.get(), source, target);
+    }
+    this.reassignsIds = clash.isPresent();
+    this.schema =
+        reassignsIds
+            ? source.schema()
+            : new Schema(
+                merge(
+                        base.schema().asStruct(),
+                        source.schema().asStruct(),
+                        target.schema().asStruct())
+                    .fields(),
+                threeWay(
+                    base.schema().identifierFieldIds(),
+                    source.schema().identifierFieldIds(),
+                    target.schema().identifierFieldIds(),
+                    "the identifier columns"));
   }
 
-  Schema run() {
-    requireHistory(source, "source");
-    requireHistory(target, "target");
-    if (rules.contains(Rule.COLUMN_IDS)) {
-      requireOwnIds(source, target);
-      requireOwnIds(target, source);
+  Schema schema() {
+    return schema;
+  }
+
+  /** Whether an id gets another meaning than it had on the target. */
+  boolean reassignsIds() {
+    return reassignsIds;
+  }
+
+  /** The ids that were given up for the other side's id of the same column. */
+  Set<Integer> retired() {
+    return retired;
+  }
+
+  /** Refuses a schema under which a side's new files would be misread, or their values hidden. */
+  void requireReadable() {
+    for (Side side : List.of(theirs, ours)) {
+      for (ContentFile<?> deletes : side.files().added(FileContent.EQUALITY_DELETES)) {
+        deletes.equalityFieldIds().forEach(this::requireKept);
+      }
+      side.files().added().values().stream()
+          .map(ContentFile::specId)
+          .distinct()
+          .map(side.metadata()::spec)
+          .forEach(this::requireKept);
+      Schema written = side.metadata().schema();
+      if (written.sameSchema(schema) || side.newRows().isEmpty()) {
+        continue;
+      }
+      requireValues(schema, written);
+      for (NestedField column : TypeUtil.indexById(written.asStruct()).values()) {
+        Type type = schema.findType(column.fieldId());
+        String name = written.findColumnName(column.fieldId());
+        if (type == null && Statistics.mayHaveValues(side, column)) {
+          throw new MergeConflict(
+              "one side wrote values to the column '"
+                  + name
+                  + "', which the other has dropped or never had");
+        } else if (type != null && !isReadableAs(column.type(), type)) {
+          throw new MergeConflict(
+              "one side changed the column '%s' from %s to %s, which the other's files cannot be read as"
+                  .formatted(name, column.type(), type));
+        }
+      }
     }
-    return new Schema(
-        merge(base.schema().asStruct(), source.schema().asStruct(), target.schema().asStruct())
-            .fields(),
-        threeWay(
-            base.schema().identifierFieldIds(),
-            source.schema().identifierFieldIds(),
-            target.schema().identifierFieldIds(),
-            "the identifier columns"));
+  }
+
+  void requireKept(PartitionSpec spec) {
+    spec.fields().stream()
+        .filter(field -> !field.transform().isVoid())
+        .forEach(field -> requireKept(field.sourceId()));
+  }
+
+  void requireKept(int column) {
+    for (Side side : List.of(theirs, ours)) {
+      String name = side.metadata().schema().findColumnName(column);
+      if (name != null && schema.findField(column) == null) {
+        throw new MergeConflict(
+            "one side dropped the column '"
+                + name
+                + "', and the other partitions, sorts or deletes by it");
+      }
+    }
+  }
+
+  private static boolean isReadableAs(Type written, Type type) {
+    return type.isPrimitiveType()
+        ? TypeUtil.isPromotionAllowed(written, type.asPrimitiveType())
+        : written.typeId() == type.typeId();
   }
 
   /**
    * Refuses a column that must have values which the files of a side, written under {@code
    * written}, may lack.
    */
-  static void requireValues(Schema merged, Schema written) {
+  private static void requireValues(Schema merged, Schema written) {
     Map<Integer, Integer> parents = TypeUtil.indexParents(merged.asStruct());
     for (NestedField column : TypeUtil.indexById(merged.asStruct()).values()) {
       NestedField known = written.findField(column.fieldId());
@@ -80,52 +158,6 @@ final class SchemaMerge {
     }
   }
 
-  /**
-   * Else a column that a side never got, as after a merge with the mode DROP, would pass for one
-   * that it dropped or renamed.
-   */
-  private void requireHistory(TableMetadata side, String name) {
-    for (NestedField column : TypeUtil.indexById(base.schema().asStruct()).values()) {
-      if (Lists.reverse(side.schemas()).stream()
-          .map(schema -> schema.findField(column.fieldId()))
-          .noneMatch(known -> known != null && known.name().equals(column.name()))) {
-        throw new MergeConflict(
-            "the "
-                + name
-                + " never had the column '"
-                + base.schema().findColumnName(column.fieldId())
-                + "' with id "
-                + column.fieldId()
-                + ", which an earlier commit of the other side has");
-      }
-    }
-  }
-
-  /** A column that was added and dropped again counts too: files may still hold its values. */
-  private void requireOwnIds(TableMetadata side, TableMetadata other) {
-    Map<Integer, Integer> parents = TypeUtil.indexParents(side.schema().asStruct());
-    Map<Integer, Integer> otherParents = TypeUtil.indexParents(other.schema().asStruct());
-    new TreeMap<>(TypeUtil.indexById(side.schema().asStruct()))
-        .forEach(
-            (id, column) -> {
-              boolean same =
-                  column.equals(other.schema().findField(id))
-                      && Objects.equals(parents.get(id), otherParents.get(id));
-              if (base.schema().findField(id) == null && id <= other.lastColumnId() && !same) {
-                throw new MergeConflict(
-                    "both sides added a column with id %d (%s on the source, %s on the target)"
-                        .formatted(id, describe(source, id), describe(target, id)));
-              }
-            });
-  }
-
-  private static String describe(TableMetadata side, int id) {
-    NestedField column = side.schema().findField(id);
-    return column == null
-        ? "since dropped"
-        : "'" + side.schema().findColumnName(id) + "' " + column.type();
-  }
-
   private StructType merge(StructType before, StructType ofSource, StructType ofTarget) {
     List<NestedField> columns = new ArrayList<>();
     Map<String, NestedField> byName = new HashMap<>();
@@ -134,16 +166,48 @@ final class SchemaMerge {
       if (column == null) {
         continue;
       }
-      // Most engines ignore case, but a table may have had two such columns all along.
+      // Most engines ignore case, but a side may have two such columns by itself.
       NestedField twin = byName.put(column.name().toLowerCase(Locale.ROOT), column);
       if (twin != null
-          && !(twin.equals(before.field(twin.fieldId())) && column.equals(before.field(id)))) {
-        throw new MergeConflict(
-            "the two sides gave the name '" + column.name() + "' to different columns");
+          && Stream.of(ofSource, ofTarget)
+              .noneMatch(side -> hasNamed(side, twin) && hasNamed(side, column))) {
+        boolean twinIsTargets = ofTarget.field(twin.fieldId()) != null;
+        NestedField kept =
+            unite(before, twinIsTargets ? column : twin, twinIsTargets ? twin : column);
+        columns.set(columns.indexOf(twin), kept);
+        byName.put(column.name().toLowerCase(Locale.ROOT), kept);
+        continue;
       }
       columns.add(column);
     }
     return StructType.of(columns);
+  }
+
+  private static boolean hasNamed(StructType side, NestedField column) {
+    NestedField same = side.field(column.fieldId());
+    return same != null && same.name().equals(column.name());
+  }
+
+  /**
+   * Where both sides added the same column, it keeps the id under which its values were written.
+   */
+  private NestedField unite(StructType before, NestedField ofSource, NestedField ofTarget) {
+    if (before.field(ofSource.fieldId()) != null
+        || before.field(ofTarget.fieldId()) != null
+        || !TypeUtil.assignIncreasingFreshIds(new Schema(ofSource))
+            .sameSchema(TypeUtil.assignIncreasingFreshIds(new Schema(ofTarget)))) {
+      throw new MergeConflict(
+          "the two sides gave the name '" + ofTarget.name() + "' to different columns");
+    }
+    boolean sourceWrote = Statistics.mayHaveValues(theirs, ofSource);
+    if (sourceWrote && Statistics.mayHaveValues(ours, ofTarget)) {
+      throw new MergeConflict(
+          "both sides added the column '"
+              + ofTarget.name()
+              + "' and wrote values to it, each under an id of its own");
+    }
+    retired.addAll(TypeUtil.indexById(StructType.of(sourceWrote ? ofTarget : ofSource)).keySet());
+    return sourceWrote ? ofSource : ofTarget;
   }
 
   /**
@@ -222,14 +286,8 @@ final class SchemaMerge {
         || before.typeId() != ofSource.typeId()
         || before.typeId() != ofTarget.typeId()) {
       Type type = threeWay(before, ofSource, ofTarget, what);
-      if (!type.equals(before)
-          && !(type.isPrimitiveType()
-              && TypeUtil.isPromotionAllowed(before, type.asPrimitiveType()))) {
-        throw new MergeConflict(
-            "one side changed %s from %s to %s, which the other's files cannot be read as"
-                .formatted(what, before, type));
-      }
-      return type;
+      // An undo narrows no column, since a running job may write the wider values.
+      return ofTarget.isPrimitiveType() && isReadableAs(type, ofTarget) ? ofTarget : type;
     }
     List<NestedField> parts =
         merge(fieldsOf(before), fieldsOf(ofSource), fieldsOf(ofTarget)).fields();

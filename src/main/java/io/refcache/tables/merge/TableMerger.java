@@ -1,7 +1,6 @@
 package io.refcache.tables.merge;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.refcache.model.OverloadedException;
 import io.refcache.model.UnavailableException;
@@ -12,167 +11,239 @@ import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.TableMerges;
 import io.refcache.store.OwnerStore;
 import io.refcache.support.MemoryAccount;
+import io.refcache.support.Parallel;
 import io.refcache.tables.BadInput;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Stored;
 import io.refcache.tables.TableFormat;
+import io.refcache.tables.TableIds;
 import io.refcache.warehouse.Directories.Claimant;
 import io.refcache.warehouse.Location;
 import io.refcache.warehouse.ManifestIO;
 import io.refcache.warehouse.UnreadableFileException;
 import io.refcache.warehouse.Warehouses;
-import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergTable;
 
 /**
- * Merges tables for one request. Their new files stay in memory until the whole merge is known to
- * succeed.
+ * Works on the tables of one request, side by side. Their new files stay in memory until the whole
+ * request is known to succeed.
  */
 public final class TableMerger implements ContentMerger {
   private static final Logger LOG = Logger.getLogger(TableMerger.class);
 
   private final MetadataStore store;
+  private final TableIds ids;
   private final Warehouses warehouses;
   private final CatalogSettings settings;
-  private final Set<Rule> rules;
-  private final long deadline;
-  private final Map<String, MetadataStore.Unsaved<TableMetadata>> unsaved = new LinkedHashMap<>();
-  private final ManifestIO io;
+  private final @Nullable TableMerges chosenMode;
+  private final long deadline = System.nanoTime() + WriteContext.LONGEST_WAIT.toNanos();
+  private final Map<UUID, OneTable> tables = new ConcurrentHashMap<>();
 
-  private final Set<Location> everyDirectory = new HashSet<>();
-
-  /** Of the table at hand. The server's own rights reach no further. */
-  private Set<Location> directories = Set.of();
-
-  public TableMerger(MetadataStore store, Warehouses warehouses, CatalogSettings settings) {
-    this(store, warehouses, settings, EnumSet.allOf(Rule.class));
-  }
-
-  TableMerger(
-      MetadataStore store, Warehouses warehouses, CatalogSettings settings, Set<Rule> rules) {
+  /** {@code mode} is null where each table's own decides. */
+  public TableMerger(
+      MetadataStore store,
+      TableIds ids,
+      Warehouses warehouses,
+      CatalogSettings settings,
+      @Nullable TableMerges mode) {
     this.store = store;
+    this.ids = ids;
     this.warehouses = warehouses;
     this.settings = settings;
-    this.rules = rules;
-    this.deadline = System.nanoTime() + WriteContext.LONGEST_WAIT.toNanos();
-    this.io = new ManifestIO(warehouses, settings.maxMetadataBytes(), this::check);
+    this.chosenMode = mode;
   }
 
   @Override
-  public boolean takes(ContentKey key, Content target) {
-    return warehouses.holds(((IcebergTable) target).getMetadataLocation());
+  public boolean takes(Content content) {
+    return content instanceof IcebergTable table && warehouses.holds(table.getMetadataLocation());
   }
 
   @Override
-  public Outcome merge(Sides sides, BooleanSupplier sharesCommits) {
-    long buffered = io.unsavedBytes();
-    try {
-      Stored<TableMetadata> target;
-      TableMerge.Result result;
-      // The files of the three sides are let go after this.
+  public List<Outcome> apply(List<Job> jobs) {
+    List<Outcome> outcomes =
+        Parallel.map(
+            jobs,
+            job ->
+                tables
+                    .computeIfAbsent(MetadataStore.idOf(job.sides().target()), OneTable::new)
+                    .apply(job));
+    for (OneTable table : tables.values()) {
+      MemoryAccount.current().charge(table.takeUnchargedBytes());
+    }
+    return outcomes;
+  }
+
+  @Override
+  public void save() {
+    Parallel.map(
+        tables.values().stream().filter(table -> !table.unsaved.isEmpty()).toList(),
+        OneTable::save);
+  }
+
+  /** One thread works on it at a time. */
+  private final class OneTable {
+    private final UUID id;
+    private final ManifestIO io =
+        new ManifestIO(warehouses, settings.maxMetadataBytes(), this::check);
+    private final Map<String, MetadataStore.Unsaved<TableMetadata>> unsaved = new LinkedHashMap<>();
+
+    /** The server's own rights reach no further. */
+    private final Set<Location> directories = new LinkedHashSet<>();
+
+    private long unchargedBytes;
+
+    OneTable(UUID id) {
+      this.id = id;
+    }
+
+    Outcome apply(Job job) {
       try (var memory = MemoryAccount.current().scope()) {
-        target = load(sides.key(), sides.target());
-        TableMerges mode = modeOf(target.metadata());
-        Stored<TableMetadata> base = load(sides.key(), sides.base());
-        Stored<TableMetadata> source = load(sides.key(), sides.source());
-        directories =
-            Stream.of(base, source, target)
-                .flatMap(each -> each.directories().stream())
-                .collect(toSet());
-        everyDirectory.addAll(directories);
-        result =
-            new TableMerge(base.metadata(), source.metadata(), target.metadata(), io, rules)
-                .run(mode, sharesCommits);
-        if (result.metadata().equals(source.metadata())
-            || result.metadata().equals(target.metadata())) {
-          return new Combined(
-              result.metadata().equals(source.metadata()) ? sides.source() : sides.target(),
-              result.summary());
+        return merge(job.sides(), job.history());
+      } catch (MergeConflict conflict) {
+        return new Refused(
+            "The changes to the table cannot be combined: " + conflict.getMessage() + ".");
+      } catch (UnreadableFileException | ForbiddenException | BadRequestException e) {
+        return new Refused("The changes to the table cannot be combined. " + e.getMessage());
+      } catch (RuntimeException e) {
+        if (MemoryAccount.isRefusal(e)
+            || e instanceof UnavailableException
+            || e instanceof RepositoryException) {
+          throw e;
         }
+        LOG.debugf(e, "Could not merge the table %s", job.sides().targetKey());
+        return new Refused(
+            "The changes to the table cannot be combined: "
+                + (e instanceof ValidationException || e instanceof IllegalArgumentException
+                    ? "the result would not be valid. " + BadInput.describe(e)
+                    : "its manifests cannot be read."));
       }
-      MemoryAccount.current().charge(2 * (io.unsavedBytes() - buffered));
+    }
+
+    private Outcome merge(Sides sides, History history) {
+      boolean unchanged = sides.base().equals(sides.target());
+      Stored<TableMetadata> target;
+      try {
+        target = load(sides.targetKey(), sides.target());
+      } catch (UnreadableFileException | ForbiddenException e) {
+        if (!unchanged) {
+          throw e;
+        }
+        // Such a state has no past to keep, and this is how a damaged table is mended.
+        return new Applied(sides.source(), null, false);
+      }
+      TableMetadata source = load(sides.targetKey(), sides.source()).metadata();
+      TableMetadata base =
+          unchanged ? target.metadata() : load(sides.targetKey(), sides.base()).metadata();
+      long buffered = io.unsavedBytes();
+      TableMerge.Result result;
+      try {
+        result =
+            new TableMerge(
+                    sides.purpose(), base, source, target.metadata(), history, this::find, io)
+                .run(unchanged ? TableMerges.SAFE : modeOf(target.metadata()));
+      } catch (UnreadableFileException e) {
+        if (unchanged && (sides.purpose().undoes() || sides.purpose() == Purpose.TAKE)) {
+          // If this passes, it is the target that has lost a manifest.
+          FileChanges.manifests(source, io).forEach(manifest -> io.newInputFile(manifest.path()));
+          return new Applied(sides.source(), null, false);
+        }
+        throw e;
+      }
+      String summary = unchanged ? null : result.summary();
+      if (result.metadata().equals(source) || result.metadata().equals(target.metadata())) {
+        return new Applied(
+            result.metadata().equals(source) ? sides.source() : sides.target(),
+            summary,
+            result.leftOutCompaction());
+      }
       var next =
           store.prepare(
               TableFormat.INSTANCE,
               new Stored<>(
                   target.format(), target.file(), target.metadata(), List.copyOf(directories)),
               result.metadata(),
-              new Claimant(
-                  MetadataStore.idOf(sides.target()), sides.key(), OwnerStore.Sharing.NONE, null),
+              new Claimant(id, sides.targetKey(), OwnerStore.Sharing.NONE, null),
               true);
       unsaved.put(next.pointer().getMetadataLocation(), next);
-      return new Combined(
-          next.pointer().withId(requireNonNull(sides.target().getId())), result.summary());
-    } catch (MergeConflict conflict) {
-      return new Refused(
-          "The changes to the table cannot be combined: " + conflict.getMessage() + ".");
-    } catch (UnreadableFileException | ForbiddenException | BadRequestException e) {
-      return new Refused("The changes to the table cannot be combined. " + e.getMessage());
-    } catch (RuntimeException e) {
-      if (MemoryAccount.isRefusal(e)
-          || e instanceof UnavailableException
-          || e instanceof RepositoryException) {
-        throw e;
+      unchargedBytes += 2 * (io.unsavedBytes() - buffered) + next.heapBytes();
+      return new Applied(next.pointer().withId(id.toString()), summary, result.leftOutCompaction());
+    }
+
+    long takeUnchargedBytes() {
+      long bytes = unchargedBytes;
+      unchargedBytes = 0;
+      return bytes;
+    }
+
+    boolean save() {
+      io.save();
+      for (MetadataStore.Unsaved<TableMetadata> each : unsaved.values()) {
+        requireTime();
+        ids.note(id, each.stored().metadata());
+        requireNonNull(each.save().get());
       }
-      LOG.debugf(e, "Could not merge the table %s", sides.key());
-      return new Refused(
-          "The changes to the table cannot be combined: "
-              + (e instanceof ValidationException || e instanceof IllegalArgumentException
-                  ? "the result would not be valid. " + BadInput.describe(e)
-                  : "its manifests cannot be read."));
+      unsaved.clear();
+      return true;
     }
-  }
 
-  @Override
-  public void save() {
-    directories = everyDirectory;
-    io.save();
-    for (MetadataStore.Unsaved<TableMetadata> each : unsaved.values()) {
+    private Stored<TableMetadata> load(ContentKey key, Content content) {
       requireTime();
-      requireNonNull(each.save().get());
+      var made = unsaved.get(((IcebergTable) content).getMetadataLocation());
+      Stored<TableMetadata> stored =
+          made != null ? made.stored() : store.load(TableFormat.INSTANCE, key, content);
+      directories.addAll(stored.directories());
+      ids.note(id, stored.metadata());
+      return stored;
     }
-    unsaved.clear();
-  }
 
-  private Stored<TableMetadata> load(ContentKey key, Content content) {
-    requireTime();
-    var made = unsaved.get(((IcebergTable) content).getMetadataLocation());
-    return made != null ? made.stored() : store.load(TableFormat.INSTANCE, key, content);
+    private Optional<TableMetadata> find(Content content) {
+      requireTime();
+      String file = ((IcebergTable) content).getMetadataLocation();
+      try {
+        return unsaved.containsKey(file)
+            ? Optional.of(unsaved.get(file).stored().metadata())
+            : warehouses
+                .find(file)
+                .filter(location -> location.isInAny(directories))
+                .map(unused -> store.read(TableFormat.INSTANCE, file, content));
+      } catch (UnreadableFileException collected) {
+        return Optional.empty();
+      }
+    }
+
+    private void check(Location file) {
+      requireTime();
+      if (!file.isInAny(directories)) {
+        throw new ForbiddenException("The manifest %s is not in the table's directories.", file);
+      }
+    }
   }
 
   /** The target decides, so a branch cannot loosen the rules for itself. */
   private TableMerges modeOf(TableMetadata target) {
-    TableMerges mode;
     try {
-      mode = TableMerges.parse(target.property(TableMerges.NAME, settings.tableMerges().name()));
+      return chosenMode != null
+          ? chosenMode
+          : TableMerges.parse(target.property(TableMerges.NAME, settings.tableMerges().name()));
     } catch (IllegalArgumentException e) {
       throw new MergeConflict(
           "the table property " + TableMerges.NAME + " is wrong; " + e.getMessage());
-    }
-    if (mode == TableMerges.OFF) {
-      throw new MergeConflict(TableMerges.NAME + " is off");
-    }
-    return mode;
-  }
-
-  private void check(Location file) {
-    requireTime();
-    if (!file.isInAny(directories)) {
-      throw new MergeConflict("the manifest " + file + " is not in the table's directories");
     }
   }
 

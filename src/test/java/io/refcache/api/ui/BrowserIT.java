@@ -111,12 +111,12 @@ class BrowserIT {
       append(branch, "orders", branch.equals("prod") ? 30 : 1200);
       table(branch, "customers")
           .updateSchema()
-          .addColumn(branch.equals("prod") ? "tier" : "city", Types.StringType.get())
+          .addColumn("city", branch.equals("prod") ? Types.LongType.get() : Types.StringType.get())
           .commit();
     }
     append("nightly-load", "returns", 45);
     open("review?source=nightly-load&into=prod");
-    browser.expect("#verdict", "1 conflict to settle", "both sides added a column with id 5");
+    browser.expect("#verdict", "1 conflict to settle", "gave the name 'city' to different columns");
     browser.expect(
         "#diff", "+1,200 −0 rows", "+ city string", "The merge adds 2 data files with 1200 rows");
     shoot("review");
@@ -129,11 +129,14 @@ class BrowserIT {
     browser.click("Merge");
     browser.expect("dialog", "are lost: shop.customers");
     table("prod", "customers").updateProperties().set("unseen", "yes").commit();
-    browser.click("Merge");
-    browser.expect("dialog", "Nothing was merged");
     shoot("dialog");
     browser.click("Cancel");
+    browser.expect(
+        "#verdict", "prod has changed a table since you chose a side", "1 conflict to settle");
     open(browser.run("return location.hash.slice(2)").asText());
+    browser.expect("#verdict", "prod has changed a table since you chose a side");
+    browser.click("Take that of nightly-load");
+    browser.expect("#verdict", "This can be merged.");
     browser.click("Merge");
     browser.expect("dialog[open]", "Merge");
     browser.click("Merge");

@@ -1,6 +1,8 @@
 package io.refcache.api.nessie.trees;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
@@ -8,32 +10,47 @@ import io.refcache.model.OverloadedException;
 import io.refcache.repository.ContentMerger;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
+import io.refcache.settings.TableMerges;
 import io.refcache.tables.MetadataStore;
+import io.refcache.tables.TableIds;
 import io.refcache.tables.merge.TableMerger;
 import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
-import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergTable;
 
 /**
- * Gives merges their table merger. None of Iceberg's classes is loaded until two sides have changed
- * one table.
+ * Gives merges their table merger. None of Iceberg's classes is loaded until a table in a warehouse
+ * is merged.
  */
 @Singleton
 final class TableMergers {
+  /** Lets a burst of quick merges through, but holds no thread for long behind slow ones. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
   private final CatalogSettings settings;
   private final Provider<MetadataStore> store;
+  private final Provider<TableIds> ids;
   private final Provider<Warehouses> warehouses;
 
   /** File work runs on the threads for writes, and slow storage must not take them all. */
   private final Semaphore places;
 
-  TableMergers(Settings settings, Provider<MetadataStore> store, Provider<Warehouses> warehouses) {
+  TableMergers(
+      Settings settings,
+      Provider<MetadataStore> store,
+      Provider<TableIds> ids,
+      Provider<Warehouses> warehouses) {
+    this.ids = ids;
     this.settings = settings.catalog();
     this.store = store;
     this.warehouses = warehouses;
@@ -41,34 +58,66 @@ final class TableMergers {
   }
 
   /**
-   * For one request. Reasons and summaries tell of the table, so the caller must be allowed to read
-   * it on both sides.
+   * For one request. Reasons and summaries tell of the table, so two sides' changes are combined
+   * only for a caller who may read it on both.
+   *
+   * @param mode null where each table's own decides
    */
-  ContentMerger of(Caller caller, String source, String branch) {
+  ContentMerger of(Caller caller, String source, String branch, @Nullable TableMerges mode) {
     if (settings.warehouses().isEmpty()) {
       return ContentMerger.NONE;
     }
     Supplier<ContentMerger> tables =
-        Suppliers.memoize(() -> new TableMerger(store.get(), warehouses.get(), settings));
+        Suppliers.memoize(
+            () -> new TableMerger(store.get(), ids.get(), warehouses.get(), settings, mode));
+    Predicate<ContentMerger.Sides> readable =
+        sides ->
+            caller.may(
+                    new Action(
+                        Permission.READ_ENTITY_VALUE,
+                        source,
+                        sides.sourceKey(),
+                        Content.Type.ICEBERG_TABLE))
+                && caller.may(
+                    new Action(
+                        Permission.READ_ENTITY_VALUE,
+                        branch,
+                        sides.targetKey(),
+                        Content.Type.ICEBERG_TABLE));
     return new ContentMerger() {
       @Override
-      public boolean takes(ContentKey key, Content target) {
-        return Stream.of(source, branch)
-                .allMatch(
-                    ref ->
-                        caller.may(
-                            new Action(Permission.READ_ENTITY_VALUE, ref, key, target.getType())))
-            && tables.get().takes(key, target);
+      public boolean takes(Content content) {
+        return content instanceof IcebergTable table
+            && warehouses.get().holds(table.getMetadataLocation());
       }
 
       @Override
-      public Outcome merge(Sides sides, BooleanSupplier sharesCommits) {
+      public List<Outcome> apply(List<Job> jobs) {
+        List<Job> allowed =
+            jobs.stream()
+                .filter(
+                    job ->
+                        readable.test(job.sides())
+                            || job.sides().base().equals(job.sides().target()))
+                .toList();
+        Map<Sides, Outcome> outcomes = new HashMap<>();
         enter();
         try {
-          return tables.get().merge(sides, sharesCommits);
+          Streams.forEachPair(
+              allowed.stream().map(Job::sides),
+              tables.get().apply(allowed).stream(),
+              outcomes::put);
         } finally {
           places.release();
         }
+        return jobs.stream()
+            .map(Job::sides)
+            .map(
+                sides ->
+                    outcomes.get(sides) instanceof Applied || readable.test(sides)
+                        ? outcomes.get(sides)
+                        : new Refused(""))
+            .toList();
       }
 
       @Override
@@ -84,7 +133,7 @@ final class TableMergers {
   }
 
   private void enter() {
-    if (!places.tryAcquire()) {
+    if (!Uninterruptibles.tryAcquireUninterruptibly(places, PATIENCE)) {
       throw new OverloadedException(
           "Too many merges of tables are running on this node. Nothing was changed; try again.");
     }

@@ -29,6 +29,7 @@ import io.refcache.repository.RestoredRef;
 import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
 import io.refcache.settings.Limits;
+import io.refcache.settings.TableMerges;
 import io.refcache.store.ChangeLog;
 import io.refcache.tables.BranchWrite;
 import io.vertx.core.http.HttpServerRequest;
@@ -179,7 +180,7 @@ public final class TreeWrite {
     }
     CommitMeta fullMeta = withHeaders(meta);
     Revision source = write.from(revisions.of(merge.getFromRefName(), merge.getFromHash()));
-    combinations = new Combinations(mergers.of(caller, source.nameOrDetached(), name()));
+    combinations = combinationsFrom(source);
     return merged(
         () -> repository.merge(target, source, fullMeta, options(merge), combinations, context()));
   }
@@ -196,7 +197,7 @@ public final class TreeWrite {
             .toList();
     // The repository takes only an unbroken chain, so the last commit vouches for all.
     Revision last = write.from(commits.get(commits.size() - 1));
-    combinations = new Combinations(mergers.of(caller, last.nameOrDetached(), name()));
+    combinations = combinationsFrom(last);
     return merged(
         () ->
             repository.transplant(
@@ -221,11 +222,12 @@ public final class TreeWrite {
     var options =
         new MergeOptions(
             force ? MergeBehavior.FORCE : MergeBehavior.NORMAL, List.of(), dryRun, false);
+    combinations = combinationsFrom(commit);
     return merged(
         () ->
             key == null
-                ? repository.revert(target, commit, meta, options, context())
-                : repository.restore(target, key, commit, meta, options, context()));
+                ? repository.revert(target, commit, meta, options, combinations, context())
+                : repository.restore(target, key, commit, meta, options, combinations, context()));
   }
 
   public RestoredRef restoreRef(ChangeLog log, boolean force) {
@@ -281,6 +283,20 @@ public final class TreeWrite {
       throw badRequest(Validation.REF_TYPE_MESSAGE + " - but was: " + type);
     }
     return type == null ? null : type.equalsIgnoreCase("tag") ? RefType.TAG : RefType.BRANCH;
+  }
+
+  private Combinations combinationsFrom(Revision source) {
+    String mode = new Query(request.query()).get("mode");
+    try {
+      return new Combinations(
+          mergers.of(
+              caller,
+              source.nameOrDetached(),
+              name(),
+              mode == null ? null : TableMerges.parse(mode)));
+    } catch (IllegalArgumentException e) {
+      throw badRequest("The parameter 'mode' is wrong: " + e.getMessage());
+    }
   }
 
   private void requireWrite(@Nullable Boolean dryRun, Permission permission) {

@@ -53,6 +53,12 @@ public final class OpenApiResource {
         for (var operation : path.getValue().properties()) {
           boolean reads = operation.getKey().equals("get") || path.getKey().endsWith("/contents");
           extend(operation.getValue(), extensions.path(reads ? "read" : "write"));
+          if (path.getKey().matches(".*/(merge|transplant)")) {
+            operation
+                .getValue()
+                .withArrayProperty("parameters")
+                .add(extensions.at("/merge/parameter"));
+          }
         }
       }
     }

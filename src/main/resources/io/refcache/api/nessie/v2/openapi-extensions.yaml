@@ -14,6 +14,12 @@ read:
     schema: {type: string}
   responses:
     "304": {description: The answer has not changed.}
+merge:
+  parameter:
+    name: mode
+    in: query
+    description: How far to combine two sides' changes to one table. By default, each table's own mode.
+    schema: {type: string, enum: [safe, snapshot, "off"]}
 write:
   parameter:
     name: Idempotency-Key

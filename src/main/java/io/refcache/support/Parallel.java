@@ -1,0 +1,81 @@
+package io.refcache.support;
+
+import io.refcache.model.OverloadedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the parts of one request side by side, for work that mostly waits for storage. */
+public final class Parallel {
+  /** For the whole node. A request that finds none free works on its own thread. */
+  private static final int MOST_THREADS = 48;
+
+  private static final int MOST_PER_CALL = 32;
+
+  private static final ExecutorService THREADS =
+      new ThreadPoolExecutor(
+          0,
+          MOST_THREADS,
+          10,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          Timers.daemonThreads("refcache-parts"));
+
+  private Parallel() {}
+
+  /**
+   * The results in the order of the items, or the first failure once all parts have ended. Each
+   * part has a memory account of its own. One that finds no room runs again after the others.
+   */
+  public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
+    if (items.size() < 2) {
+      return items.stream().map(work).toList();
+    }
+    var results = new AtomicReferenceArray<R>(items.size());
+    var next = new AtomicInteger();
+    var failure = new AtomicReference<@Nullable RuntimeException>();
+    MemoryAccount request = MemoryAccount.current();
+    Runnable worker =
+        () -> {
+          for (int at = next.getAndIncrement();
+              at < items.size() && failure.get() == null;
+              at = next.getAndIncrement()) {
+            int index = at;
+            try (MemoryAccount own = request.sibling()) {
+              own.run(() -> results.set(index, work.apply(items.get(index))));
+            } catch (OverloadedException noRoom) {
+              return;
+            } catch (RuntimeException e) {
+              failure.compareAndSet(null, e);
+            }
+          }
+        };
+    List<CompletableFuture<Void>> helpers = new ArrayList<>();
+    try {
+      while (helpers.size() < Math.min(items.size(), MOST_PER_CALL) - 1) {
+        helpers.add(CompletableFuture.runAsync(worker, THREADS));
+      }
+    } catch (RejectedExecutionException allBusy) {
+      // Fewer threads do the same work.
+    }
+    worker.run();
+    helpers.forEach(CompletableFuture::join);
+    if (failure.get() != null) {
+      throw failure.get();
+    }
+    return IntStream.range(0, items.size())
+        .mapToObj(i -> results.get(i) != null ? results.get(i) : work.apply(items.get(i)))
+        .toList();
+  }
+}
