@@ -1,14 +1,12 @@
 package io.refcache.gc;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
+import io.refcache.tables.Checkpoints;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
@@ -16,13 +14,6 @@ import org.apache.iceberg.util.SnapshotUtil;
 
 /** The snapshots that a job may still come back for, and that a count alone must not expire. */
 final class SnapshotsInUse {
-  /** Of Flink and of Spark's streaming. */
-  private static final List<String> WRITER_IDS =
-      List.of("flink.job-id", "flink.operator-id", "spark.sql.streaming.queryId");
-
-  /** The rest of the property's name is the writer's. */
-  private static final String KAFKA_OFFSETS = "kafka.connect.offsets.";
-
   private SnapshotsInUse() {}
 
   /** Those that are staged, and each streaming writer's last, if made since then. */
@@ -34,13 +25,13 @@ final class SnapshotsInUse {
             .collect(toCollection(HashSet::new));
     Set<Long> checkpoints = new HashSet<>();
     for (SnapshotRef ref : table.refs().values()) {
-      Set<List<String>> writers = new HashSet<>();
+      Set<String> writers = new HashSet<>();
       // A writer looks for its checkpoint along the parents, so none between may go.
       List<Long> path = new ArrayList<>();
       for (Snapshot snapshot : SnapshotUtil.ancestorsOf(ref.snapshotId(), table::snapshot)) {
         inUse.remove(snapshot.snapshotId());
         path.add(snapshot.snapshotId());
-        List<String> writer = writerOf(snapshot);
+        String writer = Checkpoints.writerOf(snapshot);
         if (ref.isBranch()
             && !writer.isEmpty()
             && writers.add(writer)
@@ -52,13 +43,5 @@ final class SnapshotsInUse {
     }
     inUse.addAll(checkpoints);
     return inUse;
-  }
-
-  private static List<String> writerOf(Snapshot snapshot) {
-    Map<String, String> summary = requireNonNullElse(snapshot.summary(), Map.of());
-    return Stream.concat(
-            WRITER_IDS.stream().filter(summary::containsKey).map(summary::get),
-            summary.keySet().stream().filter(name -> name.startsWith(KAFKA_OFFSETS)))
-        .toList();
   }
 }

@@ -25,16 +25,20 @@ public final class Checkpoints {
   public static Map<String, Snapshot> latest(TableMetadata table) {
     Map<String, Snapshot> latest = new HashMap<>();
     for (Snapshot snapshot : TableDiff.ancestors(table)) {
-      Map<String, String> summary = SnapshotMarks.summary(snapshot);
-      String writer =
-          Stream.concat(
-                  WRITER_NAMES.stream().map(summary::get).filter(Objects::nonNull),
-                  summary.keySet().stream().filter(name -> name.startsWith(KAFKA_OFFSETS)))
-              .collect(joining(" "));
+      String writer = writerOf(snapshot);
       if (!writer.isEmpty()) {
         latest.putIfAbsent(writer, snapshot);
       }
     }
     return latest;
+  }
+
+  /** Empty unless the snapshot holds a checkpoint. */
+  public static String writerOf(Snapshot snapshot) {
+    Map<String, String> summary = SnapshotMarks.summary(snapshot);
+    return Stream.concat(
+            WRITER_NAMES.stream().map(summary::get).filter(Objects::nonNull),
+            summary.keySet().stream().filter(name -> name.startsWith(KAFKA_OFFSETS)))
+        .collect(joining(" "));
   }
 }

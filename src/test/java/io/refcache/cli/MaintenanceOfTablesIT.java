@@ -99,9 +99,7 @@ class MaintenanceOfTablesIT {
     table("right").updateSchema().addColumn("city", Types.StringType.get()).commit();
     Reply refused = api.merge("left", api.head("left"), "right", api.head("right"));
     assertThat(refused.status()).isEqualTo(409);
-    assertThat(refused.text("/message"))
-        .contains(
-            "gave the name 'city' to different columns");
+    assertThat(refused.text("/message")).contains("gave the name 'city' to different columns");
 
     api.post(
             "/trees/left@" + api.head("left") + "/history/merge",
@@ -113,8 +111,8 @@ class MaintenanceOfTablesIT {
                 "defaultKeyMergeMode",
                 "FORCE"))
         .ok();
-    assertThat(api.content("left", "db.t").text("/content/metadataLocation"))
-        .isEqualTo(api.content("right", "db.t").text("/content/metadataLocation"));
+    assertThat(table("left").schema().asStruct()).isEqualTo(table("right").schema().asStruct());
+    assertThat(new Engine(table("left")).rows()).hasSize(3);
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.refcache.tables.merge;
 
 import io.refcache.api.iceberg.Rest;
 import io.refcache.testing.JsonClient;
+import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
@@ -12,32 +13,47 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
 
-/**
- * A node with a warehouse in a folder, used only through its public port, so that any release will
- * do.
- */
+/** A node with a warehouse, used only through its public port, so that any release will do. */
 final class Server implements AutoCloseable {
   final TestDatabase database = TestDatabase.create();
-  final Map<String, String> warehouse =
-      Map.of(
-          "nessie.catalog.warehouses.lake.location",
-          "file://" + Reaper.temporaryFolder("lake"),
-          "nessie.catalog.default-warehouse",
-          "lake");
+  final Map<String, String> settings = new HashMap<>(database.settings());
   final NodeProcess node = new NodeProcess(database);
   final JsonClient api;
   final RESTCatalog catalog;
   private final AtomicInteger names = new AtomicInteger();
 
   Server(Path jar) {
-    warehouse.forEach(node::set);
+    this(jar, "file://" + Reaper.temporaryFolder("lake"), null);
+  }
+
+  /** {@code minio} is null for a folder. */
+  Server(Path jar, String warehouse, Minio minio) {
+    settings.put("nessie.catalog.warehouses.lake.location", warehouse);
+    settings.put("refcache.lease.term", "1s");
+    settings.putAll(minio == null ? Map.of() : minio.options());
+    settings.forEach(node::set);
     node.jar(jar).start();
     api = node.api();
-    catalog = Rest.catalog(node.url() + "/iceberg");
+    catalog =
+        minio == null
+            ? Rest.catalog(node.url() + "/iceberg")
+            : Rest.catalog(
+                node.url() + "/iceberg",
+                "io-impl",
+                S3FileIO.class.getName(),
+                "http-client.type",
+                "urlconnection",
+                "header.X-Iceberg-Access-Delegation",
+                "none",
+                "s3.access-key-id",
+                Minio.KEY,
+                "s3.secret-access-key",
+                Minio.SECRET);
     catalog.createNamespace(Namespace.of("db"));
     start = api.head("main");
   }
