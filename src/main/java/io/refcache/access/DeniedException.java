@@ -5,15 +5,30 @@ public final class DeniedException extends RuntimeException {
   private final Action action;
 
   DeniedException(Action action) {
+    this(action, "");
+  }
+
+  private DeniedException(Action action, String reason) {
     super(
         "Missing permission "
             + action.permission()
             + (action.key() == null ? "" : " for key '" + action.key() + "'")
-            + (action.ref().isEmpty() ? "" : " on reference '" + action.ref() + "'"),
+            + (action.ref().isEmpty() ? "" : " on reference '" + action.ref() + "'")
+            + reason,
         null,
         false,
         false);
     this.action = action;
+  }
+
+  /**
+   * For a write that would take something from where the caller may not read it to where they may.
+   * It names no key.
+   */
+  public static DeniedException gaining(Action atSource, String target) {
+    return new DeniedException(
+        new Action(atSource.permission(), atSource.ref()),
+        ", for something that you could then read on '" + target + "'");
   }
 
   public Action action() {

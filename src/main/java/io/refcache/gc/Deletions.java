@@ -1,5 +1,6 @@
 package io.refcache.gc;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Iterables;
@@ -91,7 +92,8 @@ final class Deletions {
                         new CondemnedFiles.Candidate(
                             file.location(),
                             // In a folder, the last key is where its links lead.
-                            FileKeys.fingerprint(Iterables.getLast(FileKeys.of(file.location()))),
+                            FileKeys.fingerprint(
+                                requireNonNull(Iterables.getLast(FileKeys.of(file.location())))),
                             file.bytes(),
                             file.modifiedMillis(),
                             wasCommitted.test(file.location())))

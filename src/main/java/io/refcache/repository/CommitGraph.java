@@ -5,6 +5,7 @@ import io.refcache.index.ObjectSource;
 import io.refcache.model.Ancestry;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
 import io.refcache.model.StoredObject;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +34,12 @@ record CommitGraph(ObjectSource objects) {
 
   Index index(Hash id) {
     return new Index(objects, id.isEmpty() ? Hash.EMPTY : commit(id).index());
+  }
+
+  Iterable<IndexEntry> operations(Commit commit) {
+    return commit.operationTree().isEmpty()
+        ? commit.operations()
+        : () -> new Index(objects, commit.operationTree()).scan("", null);
   }
 
   long depth(Hash id) {

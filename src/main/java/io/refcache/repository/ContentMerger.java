@@ -66,6 +66,9 @@ public interface ContentMerger {
 
     List<Step> ofTarget();
 
+    /** Whether the base lies on the source's own line of commits. */
+    boolean sourceGrewFromBase();
+
     /** Whether a change reached both sides other than through the base, as by a transplant. */
     boolean sharesCommits();
 

@@ -66,6 +66,11 @@ final class Histories {
       }
 
       @Override
+      public boolean sourceGrewFromBase() {
+        return bases.size() == 1 && graph.isOnChain(bases.get(0), sourceTip);
+      }
+
+      @Override
       public boolean sharesCommits() {
         Set<Object> one = marks(source.forwards().get().of(table));
         Set<Object> other = one.isEmpty() ? one : marks(target.forwards().get().of(table));

@@ -1,5 +1,9 @@
 package io.refcache.repository;
 
+import io.refcache.model.IndexEntry;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 
@@ -8,7 +12,43 @@ import org.projectnessie.model.ContentKey;
  *
  * @param type {@code UNKNOWN} for the deletion of a key that does not exist
  */
-public record KeyChange(Kind kind, ContentKey key, Content.Type type) {
+public record KeyChange(Kind kind, ContentKey key, Content.Type type, Role role) {
+  public KeyChange(Kind kind, ContentKey key, Content.Type type) {
+    this(kind, key, type, Role.MADE);
+  }
+
+  /** The write's part in the change. */
+  public enum Role {
+    MADE,
+    /** A merge takes it from the source, and the target has done nothing to the key. */
+    INHERITED,
+    /** A merge leaves it out. Merging back will then undo it. */
+    LEFT_OUT
+  }
+
+  /** Null stands for absent. */
+  static List<KeyChange> between(
+      @Nullable IndexEntry before, @Nullable IndexEntry after, Role role) {
+    if (before != null
+        && after != null
+        && before.contentId().equals(after.contentId())
+        && before.type().equals(after.type())) {
+      return before.equals(after)
+          ? List.of()
+          : List.of(new KeyChange(Kind.UPDATE, after.contentKey(), after.type(), role));
+    }
+    return Stream.concat(
+            Stream.ofNullable(before)
+                .map(entry -> new KeyChange(Kind.DELETE, entry.contentKey(), entry.type(), role)),
+            Stream.ofNullable(after)
+                .map(entry -> new KeyChange(Kind.CREATE, entry.contentKey(), entry.type(), role)))
+        .toList();
+  }
+
+  public boolean changesKey() {
+    return kind != Kind.READ && role != Role.LEFT_OUT;
+  }
+
   /** The effect on the key. */
   public enum Kind {
     CREATE,

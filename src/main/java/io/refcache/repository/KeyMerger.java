@@ -9,8 +9,10 @@ import io.refcache.index.ObjectSource;
 import io.refcache.model.IndexEntry;
 import io.refcache.repository.BaseEntry.Known;
 import io.refcache.repository.ContentMerger.Applied;
+import io.refcache.repository.ContentMerger.Purpose;
 import io.refcache.repository.ContentMerger.Refused;
 import io.refcache.repository.KeyChange.Kind;
+import io.refcache.repository.KeyChange.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -108,7 +110,12 @@ final class KeyMerger {
       sourceChanges.forEach(change -> followRename(change, step, where, tables, result));
     }
     requireChoicesHold(sourceChanges, where, result);
-    List<String> created = recordChanges(result);
+    List<String> created =
+        recordChanges(
+            result, step.purpose() == Purpose.MERGE ? inherited(sourceChanges, tables) : Set.of());
+    if (step.purpose() == Purpose.MERGE) {
+      recordLeftOut(sourceChanges, result);
+    }
     if (conflicts.isEmpty()) {
       for (Conflict conflict : NamespaceRules.check(target, result.edits, result.before, created)) {
         record(IndexEntry.keyOf(conflict.key()), conflict);
@@ -288,26 +295,53 @@ final class KeyMerger {
   }
 
   /** Returns the keys that get a new content. */
-  private List<String> recordChanges(Result result) {
+  private List<String> recordChanges(Result result, Set<String> inherited) {
     var created = new ArrayList<String>();
     result.edits.forEach(
         (key, after) -> {
-          IndexEntry before = result.before.get(key);
-          if (before != null
-              && before.contentId().equals(after.contentId())
-              && before.type().equals(after.type())) {
-            changes.add(new KeyChange(Kind.UPDATE, after.contentKey(), after.type()));
-            return;
-          }
-          if (before != null) {
-            changes.add(new KeyChange(Kind.DELETE, before.contentKey(), before.type()));
-          }
-          if (!after.isRemoval()) {
-            changes.add(new KeyChange(Kind.CREATE, after.contentKey(), after.type()));
-            created.add(key);
+          for (KeyChange change :
+              KeyChange.between(
+                  result.before.get(key),
+                  after.isRemoval() ? null : after,
+                  inherited.contains(key) ? Role.INHERITED : Role.MADE)) {
+            changes.add(change);
+            if (change.kind() == Kind.CREATE) {
+              created.add(key);
+            }
           }
         });
     return created;
+  }
+
+  private Set<String> inherited(List<SourceChange> sourceChanges, TableStates tables) {
+    Set<String> keys = new HashSet<>();
+    for (SourceChange change : sourceChanges) {
+      IndexEntry current = change.target();
+      boolean untouched =
+          change.base().matches(new Known(current))
+              || (current != null
+                  && tables.of(current) != null
+                  && change.base().contentIds().contains(current.contentId()));
+      if (untouched
+          && !choices.decides(change.key())
+          && Stream.of(change.source(), current)
+              .map(tables::of)
+              .allMatch(
+                  outcome ->
+                      outcome == null
+                          || (outcome instanceof Applied applied && applied.summary() == null))) {
+        keys.add(change.key());
+      }
+    }
+    return keys;
+  }
+
+  private void recordLeftOut(List<SourceChange> sourceChanges, Result result) {
+    for (SourceChange change : sourceChanges) {
+      if (choices.decides(change.key()) && !result.edits.containsKey(change.key())) {
+        changes.addAll(KeyChange.between(change.target(), change.source(), Role.LEFT_OUT));
+      }
+    }
   }
 
   /** Whether both are states of a table whose next state is worked out apart from its key. */

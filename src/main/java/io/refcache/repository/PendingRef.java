@@ -109,7 +109,7 @@ final class PendingRef {
         kind,
         source,
         changes.stream()
-            .filter(change -> change.kind() != KeyChange.Kind.READ)
+            .filter(KeyChange::changesKey)
             .map(change -> new RefEvent.Key(change.key(), change.type()))
             .distinct()
             .limit(RefEvent.MOST_KEYS + 1L)

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -53,6 +54,7 @@ public final class Repository {
   private final Resolver resolver;
   private final ContentReader contents;
   private final RefReports refReports;
+  private final KeysOfHistory keysOfHistory;
   private final RefLifecycle refWrites;
   private final WriteQueues queues;
   private final Clock clock;
@@ -82,6 +84,7 @@ public final class Repository {
     this.resolver = new Resolver(refs, graph);
     this.contents = new ContentReader(graph);
     this.refReports = new RefReports(refs, graph, defaultBranch);
+    this.keysOfHistory = new KeysOfHistory(graph);
     this.refWrites = new RefLifecycle(defaultBranch);
     this.queues = new WriteQueues(refs, graph.objects(), maxQueuedWrites);
     this.clock = clock;
@@ -130,6 +133,18 @@ public final class Repository {
   /** The keys that differ, in order and without their contents. */
   public Stream<RefEvent.Key> changedKeys(Hash from, Hash to, KeyRange range) {
     return contents.changedKeys(from, to, range);
+  }
+
+  /** The keys that a commit puts or removes. The type is null for a removal. */
+  public void forEachOperation(Hash commit, BiConsumer<ContentKey, Content.@Nullable Type> action) {
+    graph
+        .operations(graph.commit(commit))
+        .forEach(each -> action.accept(each.contentKey(), each.isRemoval() ? null : each.type()));
+  }
+
+  /** All keys that the first-parent history of {@code tip} shows, some more than once. */
+  public void forEachKeyOfHistory(Hash tip, BiConsumer<ContentKey, Content.Type> action) {
+    keysOfHistory.forEach(tip, action);
   }
 
   /** Refuses a commit whose tables' files may be gone. Those of a tip never are. */

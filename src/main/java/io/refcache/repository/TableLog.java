@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import io.refcache.index.Index;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
@@ -103,7 +102,7 @@ final class TableLog {
     // It may have been renamed, in a commit that removes its former key.
     for (Entry entry : of(later.contentId())) {
       if (later.equals(entry.put())) {
-        for (IndexEntry operation : operations(graph.commit(entry.commit()))) {
+        for (IndexEntry operation : graph.operations(graph.commit(entry.commit()))) {
           IndexEntry former = graph.index(commit).find(operation.key());
           if (former != null && former.contentId().equals(later.contentId())) {
             return former;
@@ -117,7 +116,7 @@ final class TableLog {
   private void add(Commit commit, Set<UUID> tables) {
     parents.put(commit.id(), commit.ancestry().parent());
     Map<UUID, IndexEntry> puts = new HashMap<>();
-    for (IndexEntry operation : operations(commit)) {
+    for (IndexEntry operation : graph.operations(commit)) {
       if (tables.contains(operation.contentId())) {
         puts.put(operation.contentId(), operation);
       }
@@ -147,11 +146,5 @@ final class TableLog {
                   chosen.contains(table),
                   uncompacted.contains(table)));
     }
-  }
-
-  private Iterable<IndexEntry> operations(Commit commit) {
-    return commit.operationTree().isEmpty()
-        ? commit.operations()
-        : () -> new Index(graph.objects(), commit.operationTree()).scan("", null);
   }
 }

@@ -171,7 +171,7 @@ public final class DeletedFiles {
       }
     } catch (UnreadableFileException e) {
       if (!e.isMissing()) {
-        throw RepositoryException.badRequest(e.getMessage());
+        throw RepositoryException.badRequest(String.valueOf(e.getMessage()));
       }
     }
   }

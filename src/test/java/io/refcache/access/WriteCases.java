@@ -132,8 +132,6 @@ abstract class WriteCases {
     String branch = branch("sales-target");
     List<?> both = List.of(putTable("people.bonus", null, 1), putTable("sales.bonus", null, 1));
     String from = admin.commit(source, main, "both", both).hash();
-    assertDenied(
-        writer.merge(branch, main, source, from), "CREATE_ENTITY on reference 'sales-target'");
     String tip = admin.commitTable(branch, main, "people.bonus").hash();
     String path = "/trees/" + branch + "@" + tip + "/history/merge";
     Map<String, Object> merge = new HashMap<>(Map.of("fromRefName", source, "fromHash", from));
@@ -144,7 +142,9 @@ abstract class WriteCases {
     assertThat(admin.post(path, merge).body()).contains("people");
 
     merge.put("defaultKeyMergeMode", "DROP");
-    assertThat(writer.post(path, merge).ok().body()).contains("bonus").doesNotContain("people");
+    assertDenied(writer.post(path, merge), "DELETE_ENTITY on reference 'sales-target'");
+    merge.put("defaultKeyMergeMode", "FORCE");
+    assertDenied(writer.post(path, merge), "DELETE_ENTITY on reference 'sales-target'");
   }
 
   @Test

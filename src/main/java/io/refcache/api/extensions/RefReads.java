@@ -13,6 +13,7 @@ import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.Revisions;
 import io.refcache.api.nessie.trees.RefScan;
 import io.refcache.api.nessie.trees.TreeWrite;
+import io.refcache.api.serving.CommitMessages;
 import io.refcache.api.serving.Read;
 import io.refcache.cache.results.ResultKind;
 import io.refcache.model.Hash;
@@ -162,7 +163,11 @@ final class RefReads {
     boolean shown = caller.maySeeHistoryOf(ref.name());
     CommitMeta head =
         shown && !ref.tip().isEmpty()
-            ? repository.history(ref.tip(), ref.tip(), false).next().getCommitMeta()
+            ? CommitMessages.shown(
+                repository,
+                caller,
+                ref.name(),
+                repository.history(ref.tip(), ref.tip(), false).next().getCommitMeta())
             : null;
     return shown && base != null
         ? new Item(

@@ -1,6 +1,8 @@
 package io.refcache.api.serving;
 
 import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.DeniedException;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestBody;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 
 /** One write to one ref. It authorizes the write, and gives the repository its terms. */
@@ -28,6 +31,13 @@ public final class WriteRequest {
   private @Nullable Revision source;
   private boolean committed;
   private boolean dryRun;
+  private boolean adopts;
+  private boolean copiesMessages;
+
+  /**
+   * The name under which the rules see the source. The ref's own where that makes no difference.
+   */
+  private volatile String takenFrom;
 
   /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
   private volatile @Nullable List<KeyChange> changes;
@@ -36,6 +46,7 @@ public final class WriteRequest {
     this.repository = repository;
     this.exchange = exchange;
     this.ref = ref;
+    this.takenFrom = ref;
   }
 
   /** Requires that the caller may view the ref, and has the permission on it. */
@@ -101,7 +112,7 @@ public final class WriteRequest {
         .map(
             made ->
                 made.stream()
-                    .filter(change -> change.kind() != KeyChange.Kind.READ)
+                    .filter(KeyChange::changesKey)
                     .map(KeyChange::key)
                     .distinct()
                     .toList());
@@ -116,7 +127,19 @@ public final class WriteRequest {
     return Optional.ofNullable(source).map(Revision::name);
   }
 
+  /** Says that the ref will get the source's whole history, as by a creation or an assignment. */
+  public Revision adopting(Revision revision) {
+    adopts = true;
+    return from(revision);
+  }
+
   private void authorizeKeys(List<KeyChange> planned) {
+    Caller caller = exchange.caller();
+    // Who may move the ref anywhere gains nothing by inheriting changes.
+    boolean ownsRef =
+        caller.may(new Action(Permission.ASSIGN_REFERENCE_TO_HASH, ref))
+            || (caller.may(new Action(Permission.DELETE_REFERENCE, ref))
+                && caller.may(new Action(Permission.CREATE_REFERENCE, ref)));
     for (KeyChange change : dryRun ? List.<KeyChange>of() : planned) {
       Permission permission =
           switch (change.kind()) {
@@ -125,17 +148,54 @@ public final class WriteRequest {
             case DELETE -> Permission.DELETE_ENTITY;
             case READ -> Permission.READ_ENTITY_VALUE;
           };
-      exchange.caller().require(new Action(permission, ref, change.key(), change.type()));
+      if (!ownsRef || change.role() != KeyChange.Role.INHERITED) {
+        caller.require(new Action(permission, ref, change.key(), change.type()));
+      }
+      if (change.changesKey() && change.kind() != KeyChange.Kind.DELETE) {
+        requireNothingGained(change.key(), change.type());
+      }
     }
     changes = planned;
   }
 
   /** Runs only once the write has looked for its receipt: by a retry, the source may be gone. */
   private void authorizeSourceCommit() {
-    if (source != null
-        && (source.start() != null || !source.steps().isEmpty())
-        && exchange.caller().isLimitedByRef()) {
-      AuthorizedCommit.of(repository, exchange.caller(), repository.resolve(source, "Source hash"));
+    Caller caller = exchange.caller();
+    if (source == null || !caller.isLimitedByRef()) {
+      return;
+    }
+    AuthorizedCommit commit =
+        AuthorizedCommit.of(repository, caller, repository.resolve(source, "Source hash"));
+    takenFrom = commit.ref();
+    if (copiesMessages && !dryRun) {
+      requireNothingGained(Permission.LIST_COMMIT_LOG, null, null);
+    }
+    if (adopts && !takenFrom.equals(ref) && !commit.at().commit().isEmpty()) {
+      requireNothingGained(Permission.LIST_COMMIT_LOG, null, null);
+      requireNothingGained(Permission.READ_ENTRIES, null, null);
+      repository.forEachKeyOfHistory(commit.at().commit(), this::requireNothingGained);
+    }
+  }
+
+  /** Says that the source's commits will be copied with their messages. */
+  public void copyingMessages() {
+    copiesMessages = true;
+  }
+
+  private void requireNothingGained(ContentKey key, Content.Type type) {
+    requireNothingGained(Permission.READ_CONTENT_KEY, key, type);
+    requireNothingGained(Permission.READ_ENTITY_VALUE, key, type);
+  }
+
+  /** What a write takes must not become readable for its caller by being on another ref. */
+  private void requireNothingGained(
+      Permission permission, @Nullable ContentKey key, Content.@Nullable Type type) {
+    if (!takenFrom.equals(ref)) {
+      var atSource = new Action(permission, takenFrom, key, type);
+      if (!exchange.caller().may(atSource)
+          && exchange.caller().may(new Action(permission, ref, key, type))) {
+        throw DeniedException.gaining(atSource, ref);
+      }
     }
   }
 }

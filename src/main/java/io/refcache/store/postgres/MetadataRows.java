@@ -21,6 +21,7 @@ public record MetadataRows(Database database) {
 
   /** Of all stored commits, whether or not a ref reaches them. */
   public void forEachStored(Consumer<Pointer> action) {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Row(Hash id, byte @Nullable [] file, Instant written) {}
     String sql =
         """

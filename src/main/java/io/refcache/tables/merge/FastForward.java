@@ -2,8 +2,12 @@ package io.refcache.tables.merge;
 
 import io.refcache.settings.TableMerges;
 import io.refcache.tables.Checkpoints;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
@@ -11,9 +15,19 @@ import org.apache.iceberg.TableMetadata;
 final class FastForward {
   private FastForward() {}
 
-  /** {@code unchanged} says that the target is as it was in the base. */
-  static boolean isPossible(TableMetadata source, TableMetadata target, boolean unchanged) {
-    return (descends(source, target) || (unchanged && contains(source, target)))
+  /**
+   * As long as Iceberg keeps snapshots by default. A writer that has been silent for longer has
+   * stopped.
+   */
+  private static final Duration CHECKPOINT_LIFE = Duration.ofDays(5);
+
+  /**
+   * {@code grewFromTarget} says what the commits show, for a source whose log of metadata files is
+   * too short.
+   */
+  static boolean isPossible(
+      TableMetadata source, TableMetadata target, BooleanSupplier grewFromTarget) {
+    return (descends(source, target) || (keepsLog(source, target) && grewFromTarget.getAsBoolean()))
         && Objects.equals(source.uuid(), target.uuid())
         && source.formatVersion() >= target.formatVersion()
         && source.lastSequenceNumber() >= target.lastSequenceNumber()
@@ -28,6 +42,10 @@ final class FastForward {
   private static boolean keepsCheckpoints(TableMetadata source, TableMetadata target) {
     Map<String, Snapshot> found = Checkpoints.latest(source);
     return Checkpoints.latest(target).entrySet().stream()
+        .filter(
+            each ->
+                each.getValue().timestampMillis()
+                    > System.currentTimeMillis() - CHECKPOINT_LIFE.toMillis())
         .allMatch(
             each ->
                 found.containsKey(each.getKey())
@@ -41,27 +59,24 @@ final class FastForward {
         .anyMatch(each -> each.file().equals(target.metadataFileLocation()));
   }
 
-  /** For a source that has had more commits than its log of metadata files holds. */
-  private static boolean contains(TableMetadata source, TableMetadata target) {
-    return target.snapshots().stream()
-            .allMatch(
-                each -> {
-                  Snapshot same = source.snapshot(each.snapshotId());
-                  return same != null
-                      && Objects.equals(same.manifestListLocation(), each.manifestListLocation());
-                })
-        && source.snapshotLog().size() >= target.snapshotLog().size()
-        && source.snapshotLog().subList(0, target.snapshotLog().size()).equals(target.snapshotLog())
+  /**
+   * A client of Nessie's API can point a table at any file, so the commits alone prove nothing.
+   * What is left of the target's snapshots, schemas and specs must be as it was.
+   */
+  private static boolean keepsLog(TableMetadata source, TableMetadata target) {
+    List<HistoryEntry> earlier =
+        source.snapshotLog().stream()
+            .filter(entry -> entry.timestampMillis() <= target.lastUpdatedMillis())
+            .toList();
+    int expired = target.snapshotLog().size() - earlier.size();
+    return source.lastUpdatedMillis() > target.lastUpdatedMillis()
+        && expired >= 0
+        && earlier.equals(target.snapshotLog().subList(expired, target.snapshotLog().size()))
         && target.schemas().stream()
             .allMatch(
-                each ->
-                    source.schemasById().containsKey(each.schemaId())
-                        && each.sameSchema(source.schemasById().get(each.schemaId())))
+                each -> each.sameSchema(source.schemasById().getOrDefault(each.schemaId(), each)))
         && target.specs().stream()
             .allMatch(
-                each ->
-                    source.spec(each.specId()) != null
-                        && each.compatibleWith(source.spec(each.specId())))
-        && source.lastUpdatedMillis() > target.lastUpdatedMillis();
+                each -> each.compatibleWith(source.specsById().getOrDefault(each.specId(), each)));
   }
 }

@@ -56,7 +56,10 @@ record TableMerge(
     boolean unchanged = base.equals(target);
     if (!purpose.undoes()
         && (unchanged || purpose == Purpose.MERGE)
-        && FastForward.isPossible(source, target, unchanged)) {
+        && FastForward.isPossible(
+            source,
+            target,
+            () -> unchanged && purpose != Purpose.TAKE && history.sourceGrewFromBase())) {
       return new Result(source, "the source's state, which holds all of the target's", false);
     } else if (!unchanged && mode == TableMerges.OFF) {
       throw new MergeConflict(TableMerges.NAME + " is off");

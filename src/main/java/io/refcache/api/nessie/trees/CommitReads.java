@@ -3,6 +3,7 @@ package io.refcache.api.nessie.trees;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.Query;
@@ -19,6 +20,7 @@ import io.refcache.api.nessie.filter.KeyPrefix;
 import io.refcache.api.nessie.filter.Vocabularies;
 import io.refcache.api.nessie.trees.PageToken.Listing;
 import io.refcache.api.serving.AuthorizedCommit;
+import io.refcache.api.serving.CommitMessages;
 import io.refcache.api.serving.ReadContext;
 import io.refcache.model.Hash;
 import io.refcache.model.StoredContent;
@@ -196,7 +198,15 @@ public final class CommitReads {
     boolean withOperations = NessieQuery.fetchesAll(query);
     Iterator<LogEntry> log =
         new FilteredIterator<>(
-            repository.history(newest, oldest, withOperations || filter.needsAll()),
+            Iterators.transform(
+                repository.history(newest, oldest, withOperations || filter.needsAll()),
+                entry ->
+                    read.caller().isLimited()
+                        ? ImmutableLogEntry.copyOf(entry)
+                            .withCommitMeta(
+                                CommitMessages.shown(
+                                    repository, read.caller(), commit.ref(), entry.getCommitMeta()))
+                        : entry),
             entry -> true,
             entry -> matches.test(visiblePart(commit, entry)));
     long size = NessieQuery.maxRecords(query, HISTORY_PAGE);

@@ -3,6 +3,7 @@ package io.refcache.api.nessie.trees;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
@@ -15,6 +16,7 @@ import io.refcache.api.nessie.NessieQuery;
 import io.refcache.api.nessie.filter.Filter;
 import io.refcache.api.nessie.filter.Vocabularies;
 import io.refcache.api.nessie.trees.PageToken.Listing;
+import io.refcache.api.serving.CommitMessages;
 import io.refcache.api.serving.ReadContext;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
@@ -25,9 +27,15 @@ import io.refcache.store.RefStore;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Branch;
+import org.projectnessie.model.ImmutableReferenceHistoryResponse;
+import org.projectnessie.model.ImmutableReferenceMetadata;
 import org.projectnessie.model.Reference;
+import org.projectnessie.model.ReferenceHistoryResponse;
+import org.projectnessie.model.ReferenceHistoryState;
+import org.projectnessie.model.ReferenceMetadata;
 import org.projectnessie.model.SingleReferenceResponse;
 import org.projectnessie.model.Tag;
 
@@ -69,7 +77,19 @@ final class ReferenceReads {
     if (commits > MAX_SCANNED_COMMITS) {
       throw badRequest("The parameter 'scan-commits' must be at most " + MAX_SCANNED_COMMITS);
     }
-    return version.body(repository.recentChanges(ref, (int) commits));
+    ReferenceHistoryResponse changes = repository.recentChanges(ref, (int) commits);
+    UnaryOperator<ReferenceHistoryState> shown =
+        state ->
+            state.meta() == null
+                ? state
+                : ReferenceHistoryState.referenceHistoryElement(
+                    state.commitHash(),
+                    state.commitConsistency(),
+                    CommitMessages.shown(repository, read.caller(), ref.name(), state.meta()));
+    return version.body(
+        ImmutableReferenceHistoryResponse.copyOf(changes)
+            .withCurrent(shown.apply(changes.current()))
+            .withPrevious(changes.previous().stream().map(shown).toList()));
   }
 
   BodyWriter list(ReadContext read, Query query) {
@@ -131,8 +151,12 @@ final class ReferenceReads {
   private Iterator<Reference> describe(
       Caller caller, Iterator<Ref> refs, @Nullable Hash defaultTip) {
     if (defaultTip != null) {
-      return repository.describe(
-          refs, defaultTip, ref -> caller.may(new Action(Permission.LIST_COMMIT_LOG, ref.name())));
+      return Iterators.transform(
+          repository.describe(
+              refs,
+              defaultTip,
+              ref -> caller.may(new Action(Permission.LIST_COMMIT_LOG, ref.name()))),
+          described -> withShownMessage(caller, described));
     }
     return new Iterator<>() {
       @Override
@@ -146,5 +170,20 @@ final class ReferenceReads {
         return new Resolved(ref, ref.tip()).toReference();
       }
     };
+  }
+
+  private Reference withShownMessage(Caller caller, Reference ref) {
+    ReferenceMetadata metadata = ref.getMetadata();
+    if (metadata == null || metadata.getCommitMetaOfHEAD() == null || !caller.isLimited()) {
+      return ref;
+    }
+    ReferenceMetadata shown =
+        ImmutableReferenceMetadata.copyOf(metadata)
+            .withCommitMetaOfHEAD(
+                CommitMessages.shown(
+                    repository, caller, ref.getName(), metadata.getCommitMetaOfHEAD()));
+    return ref instanceof Branch
+        ? Branch.of(ref.getName(), ref.getHash(), shown)
+        : Tag.of(ref.getName(), ref.getHash(), shown);
   }
 }

@@ -93,20 +93,23 @@ final class TableMergers {
 
       @Override
       public List<Outcome> apply(List<Job> jobs) {
-        List<Job> allowed =
-            jobs.stream()
-                .filter(
-                    job ->
-                        readable.test(job.sides())
-                            || job.sides().base().equals(job.sides().target()))
-                .toList();
         Map<Sides, Outcome> outcomes = new HashMap<>();
         enter();
         try {
+          List<Job> allowed =
+              jobs.stream().filter(job -> readable.test(job.sides()) || isUntouched(job)).toList();
           Streams.forEachPair(
-              allowed.stream().map(Job::sides),
+              allowed.stream(),
               tables.get().apply(allowed).stream(),
-              outcomes::put);
+              (job, outcome) ->
+                  outcomes.put(
+                      job.sides(),
+                      outcome instanceof Applied applied
+                              && caller.isLimited()
+                              && applied.summary() != null
+                              && isUntouched(job)
+                          ? new Applied(applied.content(), null, applied.leftOutCompaction())
+                          : outcome));
         } finally {
           places.release();
         }
@@ -130,6 +133,14 @@ final class TableMergers {
         }
       }
     };
+  }
+
+  /** Also where the target differs from the base only by what earlier merges wrote for it. */
+  private static boolean isUntouched(ContentMerger.Job job) {
+    return job.sides().base().equals(job.sides().target())
+        || (job.sides().purpose() == ContentMerger.Purpose.MERGE
+            && job.history().ofTarget().stream()
+                .allMatch(ContentMerger.Step.Uncompacted.class::isInstance));
   }
 
   private void enter() {

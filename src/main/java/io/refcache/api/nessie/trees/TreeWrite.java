@@ -137,12 +137,12 @@ public final class TreeWrite {
 
   public Reference create(RefType type, Supplier<Revision> source) {
     caller.require(Permission.CREATE_REFERENCE, name());
-    return repository.create(name(), type, write.from(source.get()), context());
+    return repository.create(name(), type, write.adopting(source.get()), context());
   }
 
   public Reference assign(@Nullable RefType type, Supplier<Reference> source) {
     write.require(Permission.ASSIGN_REFERENCE_TO_HASH);
-    return repository.assign(target, type, write.from(revisionOf(source.get())), context());
+    return repository.assign(target, type, write.adopting(revisionOf(source.get())), context());
   }
 
   public Reference delete(@Nullable RefType type) {
@@ -197,6 +197,7 @@ public final class TreeWrite {
             .toList();
     // The repository takes only an unbroken chain, so the last commit vouches for all.
     Revision last = write.from(commits.get(commits.size() - 1));
+    write.copyingMessages();
     combinations = combinationsFrom(last);
     return merged(
         () ->

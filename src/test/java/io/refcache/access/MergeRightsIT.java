@@ -1,0 +1,189 @@
+package io.refcache.access;
+
+import static io.refcache.access.GuardedCatalog.assertDenied;
+import static io.refcache.testing.JsonClient.EMPTY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import io.refcache.api.iceberg.Rest;
+import io.refcache.settings.AccessSettings;
+import io.refcache.tables.Engine;
+import io.refcache.testing.JsonClient;
+import io.refcache.testing.NodeProcess;
+import io.refcache.testing.Reaper;
+import io.refcache.testing.Reply;
+import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestIssuer;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/**
+ * What merges, new branches and messages may tell and do, for callers who are confined to a
+ * namespace or to some branches.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class MergeRightsIT {
+  private static final String RULE = AccessSettings.RULES;
+  private static final TableIdentifier PAY = TableIdentifier.of("people", "pay");
+  private static final TableIdentifier ORDERS = TableIdentifier.of("sales", "orders");
+
+  @AutoClose private final TestIssuer issuer = new TestIssuer();
+
+  @AutoClose
+  private final NodeProcess node =
+      issuer
+          .protect(new NodeProcess(TestDatabase.create()))
+          .set("nessie.catalog.warehouses.lake.location", Reaper.temporaryFolder("lake"))
+          .set(AccessSettings.RULES_ENABLED, true)
+          .set(RULE + "admin", "role == 'admin'")
+          .set(RULE + "browse", "op in ['VIEW_REFERENCE', 'READ_ENTRIES', 'LIST_COMMIT_LOG']")
+          .set(
+              RULE + "read",
+              "role == 'sales' && op.startsWith('READ_') && (path == 'sales' || path.startsWith('sales.'))")
+          .set(
+              RULE + "write",
+              "role == 'sales' && ref.startsWith('sales-') && (path in ['', 'sales'] || path.startsWith('sales.'))")
+          .set(
+              RULE + "publish",
+              "role == 'sales' && ref == 'release' && (op == 'MERGE_INTO_REFERENCE' || path.startsWith('sales.'))")
+          .set(RULE + "team", "role == 'team' && ref.startsWith('team-')")
+          .set(
+              RULE + "most",
+              "role == 'most' && (ref.startsWith('most-') || (op.startsWith('READ_') && path != 'people.gone'))")
+          .start();
+
+  private final JsonClient admin = as("admin");
+  private final JsonClient sales = as("sales");
+  private long rows;
+
+  @BeforeAll
+  void fill() {
+    RESTCatalog catalog = catalog("admin", "main");
+    for (TableIdentifier table : List.of(PAY, ORDERS, TableIdentifier.of("people", "gone"))) {
+      if (!catalog.namespaceExists(table.namespace())) {
+        catalog.createNamespace(table.namespace());
+      }
+      catalog.createTable(table, Engine.SCHEMA);
+    }
+    catalog.dropTable(TableIdentifier.of("people", "gone"), false);
+  }
+
+  @Test
+  void aConfinedTeamRefreshesItsBranchAgainAndAgainButCannotLeaveHiddenChangesOut() {
+    sales.createBranch("sales-dev", admin.head("main")).ok();
+    for (int round = 0; round < 3; round++) {
+      append("admin", "main", PAY);
+      append("admin", "main", ORDERS);
+      append("sales", "sales-dev", ORDERS);
+      // This keeps the table from being taken as it is, so that its two lineages differ from now
+      // on.
+      catalog("admin", "main")
+          .loadTable(PAY)
+          .updateProperties()
+          .set("refcache.merge.tables", "safe")
+          .commit();
+      Map<String, Object> drop =
+          Map.of(
+              "fromRefName", "main", "fromHash", admin.head("main"), "defaultKeyMergeMode", "DROP");
+      assertDenied(
+          sales.post("/trees/sales-dev@" + admin.head("sales-dev") + "/history/merge", drop),
+          "UPDATE_ENTITY on reference 'sales-dev'");
+
+      assertThat(merge(sales, "main", "sales-dev").ok().body())
+          .contains("orders")
+          .doesNotContain("people");
+    }
+    int pay = new Engine(catalog("admin", "main").loadTable(PAY)).rows().size();
+    merge(admin, "sales-dev", "main").ok();
+    assertThat(new Engine(catalog("admin", "main").loadTable(PAY)).rows()).hasSize(pay);
+  }
+
+  @Test
+  void aRightToMergeIntoAnothersBranchCoversOnlyOnesOwnKeys() {
+    admin.createBranch("release", admin.head("main")).ok();
+    append("admin", "main", PAY);
+    assertDenied(merge(sales, "main", "release"), "UPDATE_ENTITY on reference 'release'");
+  }
+
+  @Test
+  void takingCommitsShowsNothingThatTheSourceHides() {
+    JsonClient team = as("team");
+    String main = admin.head("main");
+    team.post("/trees?type=BRANCH&name=team-empty", Map.of("type", "DETACHED", "hash", EMPTY)).ok();
+    Map<String, Object> source = Map.of("type", "BRANCH", "name", "main", "hash", main);
+    List<String> first =
+        List.of(
+            Iterables.getLast(admin.get("/trees/main/history").json().findValuesAsText("hash")));
+    for (Reply reply :
+        List.of(
+            team.post("/trees?type=BRANCH&name=team-copy", source),
+            team.post("/trees?type=TAG&name=team-tag", source),
+            team.send("PUT", "/trees/team-empty@" + EMPTY, source),
+            team.merge("team-empty", EMPTY, "main", main),
+            team.post(
+                "/trees/team-empty@" + EMPTY + "/history/transplant",
+                Map.of("fromRefName", "main", "hashesToTransplant", first)),
+            // The history has a dropped table that the tip lacks.
+            as("most").post("/trees?type=BRANCH&name=most-copy", source))) {
+      assertThat(reply.status()).as(reply.body()).isEqualTo(403);
+      assertThat(reply.text("/message"))
+          .contains("on reference 'main', for something that you could then read")
+          .doesNotContain("people");
+    }
+  }
+
+  @Test
+  void noMessageNamesAHiddenTable() {
+    admin.createBranch("both", admin.head("main")).ok();
+    append("admin", "both", ORDERS);
+    append("admin", "both", PAY);
+    merge(admin, "both", "main").ok();
+    for (String path :
+        List.of(
+            "/v2/trees/main/history",
+            "/v2/trees/both/history",
+            "/v1/trees/tree/both/log",
+            "/v2/trees/both?fetch=ALL",
+            "/v2/trees?fetch=ALL",
+            "/v2/trees/both/recent-changes",
+            "/refs")) {
+      assertThat(admin.at(node.url() + "/api").get(path).ok().body())
+          .as(path)
+          .contains("people.pay");
+      assertThat(sales.at(node.url() + "/api").get(path).ok().body())
+          .as(path)
+          .doesNotContain("people");
+    }
+    assertThat(sales.messages("main").get(0)).startsWith("Merged both").endsWith("sales.orders");
+    assertThat(
+            sales
+                .get("/trees/main/history?filter=commit.message.contains('pay')")
+                .ok()
+                .json()
+                .path("logEntries"))
+        .isEmpty();
+  }
+
+  private Reply merge(JsonClient caller, String source, String target) {
+    return caller.merge(target, admin.head(target), source, admin.head(source));
+  }
+
+  private void append(String caller, String branch, TableIdentifier table) {
+    var engine = new Engine(catalog(caller, branch).loadTable(table));
+    engine.append(List.of(engine.row(++rows, rows)));
+  }
+
+  private RESTCatalog catalog(String caller, String branch) {
+    return Rest.catalog(node.url() + "/iceberg/" + branch, "token", issuer.token(caller));
+  }
+
+  private JsonClient as(String name) {
+    return node.api().withHeader("Authorization", "Bearer " + issuer.token(name));
+  }
+}
