@@ -18,6 +18,7 @@ COPY src/main/dist/archive-classes ./
 RUN ./archive-classes
 
 # A JVM bound to 0.0.0.0 takes IPv6 connections too, whereas :: fails on a host without IPv6.
+# So a node starts only with NESSIE_SERVER_AUTHENTICATION_ENABLED set, to true or false.
 ENV QUARKUS_HTTP_HOST=0.0.0.0
 ENV QUARKUS_MANAGEMENT_HOST=0.0.0.0
 ENV REFCACHE_EMBEDDED_ENABLED=false

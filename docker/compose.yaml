@@ -34,6 +34,8 @@ services:
       QUARKUS_DATASOURCE_JDBC_URL: jdbc:postgresql://postgres:5432/refcache
       QUARKUS_DATASOURCE_USERNAME: refcache
       QUARKUS_DATASOURCE_PASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+      # The balancer's port is open on loopback only.
+      NESSIE_SERVER_AUTHENTICATION_ENABLED: "false"
       # Docker answers a service's name with the addresses of all its containers.
       NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_SERVICE_NAMES: node
       # Long enough for two failed checks of the load balancer.

@@ -5,9 +5,14 @@ ARG BASE=docker.io/library/eclipse-temurin:17-jre
 
 # Helm renders the service's chart, so the operator makes exactly what the chart makes.
 FROM ${BASE} AS helm
-ARG TARGETARCH=amd64
+# No default, which would win over the platform that is being built.
+ARG TARGETARCH
 ADD https://get.helm.sh/helm-v4.2.0-linux-${TARGETARCH}.tar.gz /helm.tar.gz
-RUN tar -xzf /helm.tar.gz -C / --strip-components=1 linux-${TARGETARCH}/helm
+# The published checksums for amd64 and arm64.
+RUN sha256sum /helm.tar.gz | grep \
+      -e 97dbeb971be4ac4b27e3839976d9564c0fb35c6f3b1da89dd1e292d236af4096 \
+      -e 1f8de130dfbd04de64978e7b852a7a547be1404956a366608276d2520b678670 \
+ && tar -xzf /helm.tar.gz -C / --strip-components=1 linux-${TARGETARCH}/helm
 
 FROM ${BASE}
 

@@ -1,5 +1,5 @@
-# Only jdbc.jdbcUrl, its Secret and the image are needed. The nodes find each other and cache
-# with no further setting.
+# Only jdbc.jdbcUrl, its Secret, the image and authentication.enabled are needed. The nodes find
+# each other and cache with no further setting.
 
 replicaCount: 3
 
@@ -38,7 +38,7 @@ cache:
 peerTokens:
   secret:
     name: ""
-    # Holds tokens separated by commas: the first is sent, all are accepted.
+    # Holds tokens separated by commas: the first is used, all are accepted.
     key: tokens
 
 redis:
@@ -75,7 +75,8 @@ catalog:
       filesystems: []
 
 authentication:
-  enabled: false
+  # Required. With false, whoever reaches the Service can read, change and delete everything.
+  enabled: null
   oidcAuthServerUrl: ""
   oidcClientId: ""
   # Only for introspection, which is off unless advancedConfig turns it on (docs/access.md).
@@ -84,7 +85,7 @@ authentication:
     key: client-secret
   # Empty means the issuer that the provider announces.
   issuer: ""
-  # Empty accepts a token of the provider that is meant for any service.
+  # What a token must be meant for, such as refcache. Required with sign-in; "any" takes all of the issuer's.
   audience: ""
 
 authorization:
@@ -118,7 +119,8 @@ tracing:
   # The share of requests that are traced, unless a client's traceparent header decides.
   sampleRatio: 1
 
-# Any other setting, flat or nested. These win over what the values above produce.
+# Any other setting, flat or nested. These win over what the values above produce. They go into a
+# ConfigMap, so write a secret as ${NAME}, and give NAME in extraEnv.
 advancedConfig: {}
 extraEnv: []
 extraVolumes: []
@@ -135,7 +137,7 @@ service:
 
 # The headless Service for peers, probes and metrics.
 managementService:
-  # Empty means http-mgmt or, with TLS, https-mgmt.
+  # Empty means http-mgmt or, with TLS, https-mgmt, which a mesh is told to pass on as plain TCP.
   portName: ""
   portNumber: 9000
   annotations: {}
@@ -147,6 +149,7 @@ ingress:
   annotations: {}
   pathType: Prefix
   # For example [{host: catalog.example.com, paths: [/]}]. A path may also be {path: /, pathType: Prefix}.
+  # The nodes are told these URLs. The controller must strip a prefix such as /catalog.
   hosts: []
   tls: []
 
@@ -166,7 +169,8 @@ progressDeadlineSeconds: 600
 
 shutdown:
   # How long a stopping node goes on serving, while Services and ingresses take it out.
-  delaySeconds: 5
+  # null means 5, or up to 25 behind an Ingress or a LoadBalancer, which can be slow to notice.
+  delaySeconds: null
   gracePeriodSeconds: 40
 
 startupProbe:

@@ -159,6 +159,7 @@ spec:
                 type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
                   oidcAuthServerUrl:
                     pattern: ^(https?://.+)?$
@@ -1042,6 +1043,7 @@ spec:
                 properties:
                   delaySeconds:
                     minimum: 0
+                    nullable: true
                     type: integer
                   gracePeriodSeconds:
                     minimum: 1

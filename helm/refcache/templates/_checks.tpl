@@ -9,12 +9,12 @@
     (empty $values.jdbc.jdbcUrl)
   "jdbc.jdbcUrl must name a PostgreSQL database, as jdbc:postgresql://postgres:5432/refcache does"
     (not (regexMatch "^(jdbc:postgresql:.+)?$" (toString $values.jdbc.jdbcUrl)))
-  "jdbc.jdbcUrl holds a password, which would be readable in a ConfigMap: put it in the Secret jdbc.secret.name"
-    (regexMatch "[?&](ssl)?password=[^$]" (toString $values.jdbc.jdbcUrl))
-  "redis.hosts holds a password, which would be readable in a ConfigMap: put it in the Secret redis.secret.name"
-    (regexMatch "://[^/@,]*:[^/@,]+@|[?&]password=" (join "," $values.redis.hosts))
   "redis.hosts has a host name with _, which cannot be used: give the server another name"
     (regexMatch "://([^/?,]*@)?[^/?@,]*_[^/?@,]*([/?,]|$)" (join "," $values.redis.hosts))
+  "authentication.enabled is required: write true, with authentication.oidcAuthServerUrl and authentication.audience, or false to let in whoever reaches the Service"
+    (not (kindIs "bool" $values.authentication.enabled))
+  "authentication.enabled needs authentication.audience, or tokens for the issuer's other services would pass: write the audience, such as refcache, or any"
+    (and $values.authentication.enabled (not (regexMatch "(?i)quarkus.oidc.token.audience" (print (include "refcache.properties" .) (toJson $values.extraEnv)))))
   "authentication.enabled needs authentication.oidcAuthServerUrl"
     (and $values.authentication.enabled (empty $values.authentication.oidcAuthServerUrl))
   "authorization.enabled needs authorization.rules"
@@ -38,7 +38,7 @@
   "service.portName and managementService.portName must differ"
     (eq (include "refcache.publicPortName" .) (include "refcache.managementPortName" .))
   "shutdown.gracePeriodSeconds must exceed shutdown.delaySeconds by 5 or more, or a node is killed before it gives up its lease"
-    (lt (sub $values.shutdown.gracePeriodSeconds $values.shutdown.delaySeconds) 5)
+    (lt (sub $values.shutdown.gracePeriodSeconds (include "refcache.shutdownDelay" .)) 5)
   "autoscaling.minReplicas exceeds autoscaling.maxReplicas"
     (and $values.autoscaling.enabled (gt (int $values.autoscaling.minReplicas) (int $values.autoscaling.maxReplicas)))
   "prometheusRule.enabled needs serviceMonitor.enabled: the rules select the labels that it attaches"
@@ -65,6 +65,6 @@
 {{- range $label, $_ := include "refcache.labels" (list . "server") | fromYaml -}}
 {{- if hasKey $values.podLabels $label }}{{ $problems = append $problems (printf "podLabels: the chart sets %s itself" $label) }}{{ end -}}
 {{- end -}}
-{{- $problems = print (include "refcache.nessieProblems" .) (include "refcache.settingProblems" .) | splitList "\n" | compact | concat $problems -}}
+{{- $problems = print (include "refcache.nessieProblems" .) (include "refcache.settingProblems" .) (include "refcache.secretProblems" .) | splitList "\n" | compact | concat $problems -}}
 {{- if $problems }}{{ fail (printf "\n- %s" (join "\n- " $problems)) }}{{ end -}}
 {{- end -}}

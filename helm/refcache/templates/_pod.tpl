@@ -82,6 +82,13 @@ env:
   - name: JDK_JAVA_OPTIONS
     value: -XX:MaxRAM=$(CONTAINER_MEMORY_LIMIT)
   {{- end }}
+  {{- /* Not in the ConfigMap, where nodes of earlier releases would see a name that they refuse. */}}
+  {{- if not (or (regexMatch "(?i)public.urls" (toJson (list .Values.extraEnv .Values.advancedConfig))) (has (toString .Values.image.tag) (list "0.1.0" "0.2.0"))) }}
+  {{- with include "refcache.publicUrls" . }}
+  - name: REFCACHE_PUBLIC_URLS
+    value: {{ quote . }}
+  {{- end }}
+  {{- end }}
   {{- with .Values.extraEnv }}
   {{- toYaml . | nindent 2 }}
   {{- end }}

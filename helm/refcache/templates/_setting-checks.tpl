@@ -3,11 +3,12 @@
 {{- $advanced := dict -}}
 {{- include "refcache.flatten" (list $advanced "" .Values.advancedConfig) -}}
 {{- $fixed := include "refcache.fixedSettings" . | fromYaml -}}
+{{- $rules := "nessie.server.authorization.rules." -}}
 {{- range $name, $value := $advanced -}}
   {{- if hasKey $fixed $name -}}
     {{- printf "advancedConfig: the chart sets %s itself. For ports use service.portNumber and managementService.portNumber.\n" $name -}}
-  {{- else if and (regexMatch "[.-](password|secret|secret\\.value|valid-tokens)$" $name) (not (hasPrefix "${" (toString $value))) -}}
-    {{- printf "advancedConfig: %s would be readable in a ConfigMap. Take it from a Secret: jdbc.secret, peerTokens.secret, redis.secret, authentication.oidcClientSecret or extraEnv.\n" $name -}}
+  {{- else if and (hasPrefix $rules $name) (hasKey ($.Values.authorization.rules | default dict) (trimPrefix $rules $name)) -}}
+    {{- printf "advancedConfig: %s is in authorization.rules too, so removing one would put the other in force: keep one\n" $name -}}
   {{- else -}}
     {{- include "refcache.settingProblem" (list $ "advancedConfig" $name $value) -}}
   {{- end -}}

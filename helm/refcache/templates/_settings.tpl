@@ -1,5 +1,16 @@
 {{/* The service's application.properties. */}}
 {{- define "refcache.properties" -}}
+{{- $settings := dict -}}
+{{- include "refcache.settings" (list . $settings) -}}
+{{- range $name, $value := $settings -}}
+{{ regexReplaceAll "[ :=]" (include "refcache.escape" $name) "\\$0" }}={{ include "refcache.escape" $value }}
+{{ end -}}
+{{- end -}}
+
+{{/* Takes the root context, and a dict to fill with all settings. */}}
+{{- define "refcache.settings" -}}
+{{- $all := last . -}}
+{{- with first . -}}
 {{- $values := .Values -}}
 {{- $persist := "nessie.version.store.persist." -}}
 {{- $tls := "/opt/refcache/tls" -}}
@@ -10,7 +21,8 @@
   "quarkus.log.console.level" $values.log.console.threshold
   "quarkus.log.console.format" $values.log.console.format
   "refcache.cache.enabled" $values.cache.enabled
-  "quarkus.shutdown.delay" (printf "PT%dS" (int $values.shutdown.delaySeconds))
+  "quarkus.shutdown.delay" (printf "PT%sS" (include "refcache.shutdownDelay" .))
+  "nessie.server.authentication.enabled" $values.authentication.enabled
   (print $persist "cache-invalidations.service-names") (include "refcache.managementHost" .)
   (print $persist "reference-cache-ttl") $values.cache.referenceTtl
   (print $persist "reference-cache-negative-ttl") $values.cache.referenceNegativeTtl
@@ -24,8 +36,7 @@
   {{- $_ = set $settings "quarkus.redis.master-name" $values.redis.masterName -}}
 {{- end -}}
 {{- if $values.authentication.enabled -}}
-  {{- $_ := set $settings "nessie.server.authentication.enabled" true -}}
-  {{- $_ = set $settings "quarkus.oidc.auth-server-url" $values.authentication.oidcAuthServerUrl -}}
+  {{- $_ := set $settings "quarkus.oidc.auth-server-url" $values.authentication.oidcAuthServerUrl -}}
   {{- $_ = set $settings "quarkus.oidc.client-id" $values.authentication.oidcClientId -}}
   {{- $_ = set $settings "quarkus.oidc.token.issuer" $values.authentication.issuer -}}
   {{- $_ = set $settings "quarkus.oidc.token.audience" $values.authentication.audience -}}
@@ -64,10 +75,20 @@
 
 {{- include "refcache.flatten" (list $settings "" $values.advancedConfig) -}}
 {{- range $name, $value := include "refcache.fixedSettings" . | fromYaml }}{{ $_ := set $settings $name $value }}{{ end -}}
+{{- range $name, $value := $settings }}{{ $_ := set $all $name $value }}{{ end -}}
+{{- end -}}
+{{- end -}}
 
-{{- range $name, $value := $settings -}}
-{{ regexReplaceAll "[ :=]" (include "refcache.escape" $name) "\\$0" }}={{ include "refcache.escape" $value }}
-{{ end -}}
+{{/* A cloud's load balancer can go on sending requests for tens of seconds. Stopping takes up to 15. */}}
+{{- define "refcache.shutdownDelay" -}}
+{{- $shutdown := .Values.shutdown -}}
+{{- if not (kindIs "invalid" $shutdown.delaySeconds) -}}
+{{- int $shutdown.delaySeconds -}}
+{{- else if or .Values.ingress.enabled (eq .Values.service.type "LoadBalancer") -}}
+{{- sub $shutdown.gracePeriodSeconds 15 | min 25 | max 5 -}}
+{{- else -}}
+5
+{{- end -}}
 {{- end -}}
 
 {{/* Probes, Services and the NetworkPolicy rely on these. A JVM bound to 0.0.0.0 takes IPv6 too. */}}

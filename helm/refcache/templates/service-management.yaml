@@ -16,3 +16,7 @@ spec:
     - name: {{ include "refcache.managementPortName" . }}
       port: {{ .Values.managementService.portNumber }}
       targetPort: {{ include "refcache.managementPortName" . }}
+      {{- if not .Values.managementService.portName }}
+      # Istio would go by the name, parse HTTP, and refuse the upgrade to the peers' channel.
+      appProtocol: tcp
+      {{- end }}

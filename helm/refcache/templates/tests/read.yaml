@@ -17,7 +17,7 @@ spec:
         - name: URL
           value: {{ include "refcache.publicScheme" . }}://{{ include "refcache.fullname" . }}.{{ .Release.Namespace }}.svc:{{ .Values.service.portNumber }}/api/v2/trees
         - name: EXPECTED
-          value: {{ .Values.authentication.enabled | ternary "401" "200" | quote }}
+          value: {{ empty .Values.authentication.enabled | ternary "200" "401" | quote }}
       command:
         - sh
         - -c

@@ -17,8 +17,14 @@ import org.projectnessie.cel.EnvOption;
 import org.projectnessie.cel.Program;
 import org.projectnessie.cel.checker.Decls;
 
-/** Checks and compiles rules, and notes which variables they read. */
+/** Checks and compiles rules. */
 final class RuleCompiler {
+  /**
+   * @param variables those that it reads
+   * @param operations those that it names in a string; a comment does not count
+   */
+  record Compiled(Program program, Set<String> variables, Set<String> operations) {}
+
   /** Older Nessie releases had these. A rule that was brought along may still name them. */
   private static final Set<String> RETIRED = Set.of("VIEW_REFLOG", "DELETE_DEFAULT_BRANCH");
 
@@ -34,7 +40,6 @@ final class RuleCompiler {
               Decls.newVar("actions", Decls.newListType(Decls.String)),
               Decls.newVar("api", Decls.newMapType(Decls.String, Decls.Dyn))));
   private final Set<String> operations;
-  private final Set<String> variables = new HashSet<>();
 
   RuleCompiler(Set<String> operations) {
     this.operations = new TreeSet<>(operations);
@@ -45,7 +50,7 @@ final class RuleCompiler {
    *
    * @throws IllegalArgumentException saying what is wrong with it
    */
-  Program compile(String expression) {
+  Compiled compile(String expression) {
     Ast checked =
         CelFailures.requireValid(environment.check(CelSyntax.parse(environment, expression)));
     if (!checked.getResultType().equals(Decls.Bool)) {
@@ -53,37 +58,36 @@ final class RuleCompiler {
       throw new IllegalArgumentException(
           "a rule must give true or false" + (quoted ? "; leave out the quotes around it" : ""));
     }
-    visit(checked.getExpr());
-    return environment.program(checked);
+    var rule = new Compiled(environment.program(checked), new HashSet<>(), new HashSet<>());
+    visit(checked.getExpr(), rule);
+    return rule;
   }
 
-  /** Whether any rule so far reads the variable. */
-  boolean reads(String variable) {
-    return variables.contains(variable);
+  private void visit(Object part, Compiled rule) {
+    if (part instanceof Expr expression) {
+      note(expression, rule);
+    }
+    if (part instanceof Message message) {
+      // By reflection, so that no kind of expression can hide a variable.
+      message.getAllFields().values().forEach(field -> visit(field, rule));
+    } else if (part instanceof List<?> parts) {
+      parts.forEach(item -> visit(item, rule));
+    }
   }
 
-  private void visit(Expr expression) {
+  private void note(Expr expression, Compiled rule) {
     if (expression.hasIdentExpr()) {
       // A leading dot names the same variable.
-      variables.add(expression.getIdentExpr().getName().replace(".", ""));
+      rule.variables().add(expression.getIdentExpr().getName().replace(".", ""));
     } else if (expression.hasCallExpr()) {
       checkConstants(expression.getCallExpr());
-    }
-    // By reflection, so that no kind of expression can hide a variable.
-    expression.getAllFields().values().forEach(this::visitPart);
-  }
-
-  private void visitPart(Object part) {
-    if (part instanceof Expr expression) {
-      visit(expression);
-    } else if (part instanceof Message message) {
-      message.getAllFields().values().forEach(this::visitPart);
-    } else if (part instanceof List<?> parts) {
-      parts.forEach(this::visitPart);
+    } else {
+      String text = expression.getConstExpr().getStringValue();
+      operations.stream().filter(text::contains).forEach(rule.operations()::add);
     }
   }
 
-  /** A misspelt operation matters: with no rule on VIEW_REFERENCE, every ref may be viewed. */
+  /** A misspelt operation after {@code !=} would allow the very thing that it is to deny. */
   private void checkConstants(Expr.Call call) {
     List<Expr> arguments = call.getArgsList();
     boolean compares = Set.of("_==_", "_!=_").contains(call.getFunction());

@@ -1,6 +1,5 @@
 package io.refcache.access;
 
-import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.cel.CelFailures;
@@ -13,27 +12,47 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
-import org.projectnessie.cel.Program;
 import org.projectnessie.cel.common.types.BoolT;
 import org.projectnessie.cel.common.types.ref.Val;
 
-/** The access rules. Something is allowed if any of them is true of it. */
+/**
+ * The access rules. Something is allowed if any of them is true of it. Each means the same whatever
+ * the others say, so fewer rules never allow more.
+ */
 public final class Rules {
   private static final Logger LOG = Logger.getLogger(Rules.class);
   private static final RateLimitedLog WARNINGS = new RateLimitedLog(Rules.class);
 
   /** Part of every view. Raise it whenever the same rules come to allow or show something else. */
-  private static final int MEANING = 1;
+  private static final int MEANING = 2;
 
   /** Refcache's own permissions. A rule that was written without one in mind must not grant it. */
   private static final Set<String> ONLY_BY_NAME =
       Set.of(Permission.REGISTER_TABLE.name(), Permission.MERGE_INTO_REFERENCE.name());
 
-  private record Rule(String name, Program program, String text) {}
+  /** They are asked with an empty ref and path, of which {@code ref != 'main'} is true. */
+  private static final Set<String> ON_THE_REPOSITORY =
+      Set.of(Permission.READ_REPOSITORY_CONFIG.name(), Permission.UPDATE_REPOSITORY_CONFIG.name());
+
+  private record Rule(String name, RuleCompiler.Compiled compiled) {
+    boolean canGrant(String operation) {
+      boolean mustName =
+          ONLY_BY_NAME.contains(operation)
+              || (ON_THE_REPOSITORY.contains(operation)
+                  && Stream.of("ref", "path", "contentType").anyMatch(this::reads));
+      return !mustName || compiled.operations().contains(operation);
+    }
+
+    boolean reads(String variable) {
+      return compiled.variables().contains(variable);
+    }
+  }
 
   private final List<Rule> rules = new ArrayList<>();
-  private final boolean everyRefIsVisible;
+  private final Set<String> texts = new TreeSet<>();
+  private final List<String> problems = new ArrayList<>();
   private final boolean readName;
   private final boolean readRoles;
   private final boolean readRef;
@@ -41,37 +60,41 @@ public final class Rules {
   private volatile boolean replaced;
 
   /**
-   * Compiles the rules.
+   * Compiles the rules, and leaves out those that are wrong. See {@link #failOnProblems}.
    *
    * @param expressions by what messages call them
    * @param operations the values of {@code op}
-   * @throws SettingsException naming every wrong rule
    */
   public Rules(Map<String, String> expressions, Set<String> operations) {
     var compiler = new RuleCompiler(operations);
-    var problems = new ArrayList<String>();
     expressions.forEach(
         (name, expression) -> {
           try {
-            rules.add(new Rule(name, compiler.compile(expression), expression));
+            rules.add(new Rule(name, compiler.compile(expression)));
+            texts.add(expression);
           } catch (RuntimeException e) {
             problems.add(name + ": " + e.getMessage());
           }
         });
+    readName = rules.stream().anyMatch(rule -> rule.reads("role"));
+    readRoles = rules.stream().anyMatch(rule -> rule.reads("roles"));
+    readRef = rules.stream().anyMatch(rule -> rule.reads("ref"));
+    digest = digest(texts);
+  }
+
+  /** Throws a {@link SettingsException} that names every rule that was left out. */
+  void failOnProblems() {
     if (!problems.isEmpty()) {
       throw new SettingsException(problems);
     }
-    everyRefIsVisible = expressions.values().stream().noneMatch(e -> e.contains(VIEW_REFERENCE));
-    readName = compiler.reads("role");
-    readRoles = compiler.reads("roles");
-    readRef = compiler.reads("ref");
-    digest = digest(new TreeSet<>(expressions.values()));
+  }
+
+  /** Those of the rules in force. */
+  Set<String> texts() {
+    return texts;
   }
 
   public boolean allow(Identity who, Question question) {
-    if (everyRefIsVisible && question.operation().equals(VIEW_REFERENCE)) {
-      return true;
-    }
     Map<String, Object> variables =
         Map.of(
             "op", question.operation(),
@@ -83,9 +106,8 @@ public final class Rules {
             "actions", List.of(),
             "api",
                 Map.of("apiName", question.api().name(), "apiVersion", question.api().version()));
-    boolean byName = ONLY_BY_NAME.contains(question.operation());
     for (Rule rule : rules) {
-      if ((!byName || rule.text().contains(question.operation())) && isTrue(rule, variables)) {
+      if (rule.canGrant(question.operation()) && isTrue(rule, variables)) {
         return true;
       }
     }
@@ -125,7 +147,7 @@ public final class Rules {
   private static boolean isTrue(Rule rule, Map<String, Object> variables) {
     Object failure;
     try {
-      Val verdict = rule.program().eval(variables).getVal();
+      Val verdict = rule.compiled().program().eval(variables).getVal();
       if (verdict instanceof BoolT) {
         return verdict.booleanValue();
       }

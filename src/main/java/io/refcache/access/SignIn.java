@@ -7,10 +7,13 @@ import static java.util.stream.Collectors.toSet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Maps;
 import io.refcache.settings.AccessSettings;
+import io.refcache.settings.Grants;
 import io.refcache.support.Heap;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns {@code Authorization} headers into callers. No method for a request blocks. */
 public final class SignIn implements Callers {
   private static final String CALLER = "refcache.caller";
+  private static final Set<String> OPERATIONS =
+      Stream.of(Permission.values()).map(Enum::name).collect(toSet());
 
   private final @Nullable Tokens tokens;
   private volatile InForce inForce;
@@ -27,20 +32,9 @@ public final class SignIn implements Callers {
   /**
    * @param rules null if everything is allowed
    */
-  private record InForce(AccessSettings settings, @Nullable Rules rules, Caller anonymous) {
-    static InForce compile(AccessSettings settings) {
-      if (!settings.rulesEnabled()) {
-        return new InForce(settings, null, Caller.ANYONE);
-      }
-      var rules =
-          new Rules(
-              settings.rules(), Stream.of(Permission.values()).map(Enum::name).collect(toSet()));
-      return new InForce(settings, rules, new RuledCaller(Identity.ANONYMOUS, rules));
-    }
-
-    /** The names hold line numbers, which a change of any other setting can move. */
-    boolean hasRulesOf(AccessSettings other) {
-      return Set.copyOf(settings.rules().values()).equals(Set.copyOf(other.rules().values()));
+  private record InForce(@Nullable Rules rules, Caller anonymous) {
+    InForce(@Nullable Rules rules) {
+      this(rules, rules == null ? Caller.ANYONE : new RuledCaller(Identity.ANONYMOUS, rules));
     }
   }
 
@@ -50,27 +44,50 @@ public final class SignIn implements Callers {
    * @param verifier is not asked for while sign-in is off
    */
   public SignIn(AccessSettings settings, Supplier<TokenVerifier> verifier) {
-    this.inForce = InForce.compile(settings);
+    Rules rules = settings.rulesEnabled() ? new Rules(settings.rules(), OPERATIONS) : null;
+    if (rules != null) {
+      rules.failOnProblems();
+    }
+    this.inForce = new InForce(rules);
     this.tokens = settings.signIn() ? new Tokens(verifier.get(), settings.rememberTokens()) : null;
   }
 
   /**
    * Puts changed rules in force, and says whether there were any. Blocks while it compiles them.
    *
-   * @throws RuntimeException if they are wrong
+   * @throws RuntimeException if not all could be taken; those that are gone have ended even so
    */
-  public boolean renew(AccessSettings settings) {
-    InForce old = inForce;
-    checkArgument(
-        settings.rulesEnabled() == old.settings().rulesEnabled()
-            && settings.signIn() == old.settings().signIn(),
-        "turning sign-in or the rules on or off takes a restart");
-    if (old.rules() == null || old.hasRulesOf(settings)) {
+  public boolean renew(Grants written) {
+    Rules old = inForce.rules();
+    AccessSettings access = written.access();
+    boolean sameSwitches =
+        access.rulesEnabled() == (old != null) && access.signIn() == isRequired();
+    boolean changed = false;
+    // Whoever turns the rules off means to take no right away.
+    if (old != null && (access.rulesEnabled() || !written.accessIsSound())) {
+      // A damaged rule may compile, and allow more than was meant.
+      Map<String, String> rules =
+          written.accessIsSound() && sameSwitches
+              ? access.rules()
+              : Maps.filterValues(access.rules(), old.texts()::contains);
+      changed = replace(old, rules);
+    }
+    checkArgument(written.accessIsSound(), "their settings are wrong, so none is added");
+    checkArgument(sameSwitches, "turning sign-in or the rules on or off takes a restart");
+    return changed;
+  }
+
+  private boolean replace(Rules old, Map<String, String> expressions) {
+    // Not by their names, which hold line numbers.
+    if (old.texts().equals(Set.copyOf(expressions.values()))) {
       return false;
     }
-    checkArgument(!settings.rules().isEmpty(), "there is none, which would deny everything");
-    inForce = InForce.compile(settings);
-    old.rules().markReplaced();
+    var rules = new Rules(expressions, OPERATIONS);
+    if (!rules.texts().equals(old.texts())) {
+      inForce = new InForce(rules);
+      old.markReplaced();
+    }
+    rules.failOnProblems();
     return true;
   }
 

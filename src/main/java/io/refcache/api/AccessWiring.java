@@ -23,13 +23,10 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jboss.logging.Logger;
 
-/** Builds sign-in and the rules, mounts the gate, and warns of settings that leave a door open. */
+/** Builds sign-in and the rules, and mounts the gate. */
 @Singleton
 final class AccessWiring {
 
@@ -64,7 +61,7 @@ final class AccessWiring {
       MeterRegistry meters,
       Reloader reloader) {
     AccessSettings access = settings.access();
-    reloader.register(Reloader.Kind.RULES, renewed -> signIn.renew(renewed.access()));
+    reloader.register(Reloader.Kind.RULES, unused -> signIn.renew(reloader.grants()));
     if (signIn.isRequired()) {
       var refusals = new Refusals(protocols, fallback, "sign_in", meters, budget);
       starting
@@ -74,7 +71,6 @@ final class AccessWiring {
           .handler(new SignInGate(signIn, access.anonymousPaths(), refusals));
     }
     LOG.info(summary(access));
-    warnings(access).forEach(LOG::warn);
   }
 
   private static String summary(AccessSettings access) {
@@ -82,31 +78,5 @@ final class AccessWiring {
         .formatted(
             access.signIn() ? "on" : "off",
             access.rulesEnabled() ? "on (" + access.rules().size() + ")" : "off");
-  }
-
-  static List<String> warnings(AccessSettings access) {
-    List<String> warnings = new ArrayList<>();
-    if (!access.signIn() && !isLoopback(access.host())) {
-      warnings.add(
-          "Listening on %s with no sign-in: whoever reaches the port may use the catalog. Set %s."
-              .formatted(access.host(), AccessSettings.SIGN_IN));
-    }
-    if (access.signIn() && access.audience() == null) {
-      warnings.add(
-          "Tokens that the issuer made for any other service are accepted. Set %s."
-              .formatted(AccessSettings.AUDIENCE));
-    }
-    if (!access.rulesEnabled() && !access.rules().isEmpty()) {
-      warnings.add("The access rules are not in force. Set " + AccessSettings.RULES_ENABLED + ".");
-    }
-    return warnings;
-  }
-
-  private static boolean isLoopback(String host) {
-    try {
-      return InetAddress.getByName(host).isLoopbackAddress();
-    } catch (UnknownHostException e) {
-      throw new ConfigurationException("quarkus.http.host: " + e.getMessage());
-    }
   }
 }

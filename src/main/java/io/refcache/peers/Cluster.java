@@ -130,6 +130,12 @@ public final class Cluster implements AutoCloseable {
     return changed;
   }
 
+  /** Adds none, and leaves a node that would have none with those that it has. */
+  public boolean withdrawTokensBut(List<String> listed) {
+    List<String> left = tokens.configured().stream().filter(listed::contains).toList();
+    return !left.isEmpty() && renewTokens(left);
+  }
+
   /** Checks peers' certificates against these from the next connection on. Blocks. */
   public void trust(PemTrustOptions authorities)
       throws ExecutionException, InterruptedException, TimeoutException {

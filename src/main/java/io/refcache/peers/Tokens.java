@@ -46,6 +46,10 @@ public final class Tokens {
     return inForce.configured().stream().map(Tokens::fingerprint).collect(joining(","));
   }
 
+  List<String> configured() {
+    return inForce.configured();
+  }
+
   String header() {
     return inForce.headers().get(0);
   }

@@ -33,7 +33,12 @@ final class Renewals {
   }
 
   void register(@Observes NodeStarted started, Settings settings, Cluster cluster) {
-    reloader.register(Kind.PEER_TOKENS, renewed -> cluster.renewTokens(renewed.peers().tokens()));
+    reloader.register(
+        Kind.PEER_TOKENS,
+        renewed ->
+            reloader.filesAreWrong()
+                ? cluster.withdrawTokensBut(reloader.grants().peerTokens())
+                : cluster.renewTokens(renewed.peers().tokens()));
     DatabaseCredentials.nameFor(settings.database())
         .ifPresent(
             name -> {

@@ -1,18 +1,20 @@
 package io.refcache.settings;
 
 import static io.refcache.settings.AccessSettings.AUDIENCE;
+import static io.refcache.settings.AccessSettings.ISSUER;
 import static io.refcache.settings.AccessSettings.OIDC;
 import static io.refcache.settings.AccessSettings.RULES;
 import static io.refcache.settings.AccessSettings.RULES_ENABLED;
 import static io.refcache.settings.AccessSettings.SIGN_IN;
-import static io.refcache.settings.AccessSettings.VIEW_REFERENCE;
 import static io.refcache.settings.Assignment.flatten;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -47,6 +49,7 @@ final class AccessChecks {
     checks.refuseWhatIsNotApplied();
     checks.refuseDisagreement();
     checks.refuseEmptyValues();
+    checks.refuseHalves();
     checks.refuseInactiveProfiles();
     if (access.rulesEnabled()) {
       checks.refuseChangedRules();
@@ -103,16 +106,55 @@ final class AccessChecks {
         reader.problem(name, "is empty; write true or false");
       }
     }
-    if (access.signIn() && reader.isEmpty(AUDIENCE)) {
-      reader.problem(AUDIENCE, "is empty; name the audience, or write any");
+  }
+
+  private void refuseHalves() {
+    if (access.signIn()) {
+      requireAudience();
+    } else if (reader.lookUp(SIGN_IN) == null && !reader.written(ISSUER).isBlank()) {
+      reader.problem(
+          ISSUER, "has no effect, so nobody would sign in; write " + SIGN_IN + "=true, or =false");
+    }
+    // A switch that is on in one place may be overridden on purpose in another.
+    if (!access.rules().isEmpty()
+        && active.stream().noneMatch(one -> one.isFor(RULES_ENABLED) && !isOff(one))) {
+      reader.problem(
+          RULES_ENABLED,
+          "is not on, so the rules would not apply; write "
+              + RULES_ENABLED
+              + "=true, or remove the rules");
+    }
+  }
+
+  private void requireAudience() {
+    reader.parse(AUDIENCE, Function.identity());
+    boolean given =
+        Stream.of(AUDIENCE, AUDIENCE + "[0]")
+            .map(reader::lookUp)
+            .anyMatch(list -> list != null && !Parsers.list(list).isEmpty());
+    if (!given) {
+      reader.problem(
+          AUDIENCE,
+          (reader.isEmpty(AUDIENCE) ? "is empty" : "is not set")
+              + ", so tokens for the issuer's other services would pass; write the audience, as in "
+              + AUDIENCE
+              + "=refcache, or any");
     }
   }
 
   private void refuseChangedRules() {
     for (String name : reader.namesUnder(RULES)) {
       String written = reader.written(name);
-      if (reader.isEmpty(name) && !isCancelled(name)) {
+      List<Assignment> texts =
+          active.stream().filter(one -> one.isFor(name) && !one.value().isBlank()).toList();
+      // An empty value may take back a rule from another source.
+      if (reader.isEmpty(name) && texts.isEmpty()) {
         reader.problem(name, "is empty; write a rule, or remove it");
+      } else if (texts.stream().map(one -> one.value().strip()).distinct().count() > 1) {
+        reader.problem(
+            name,
+            "has several texts, so removing one would put another in force; keep one of "
+                + texts.stream().map(Assignment::label).toList());
       } else if (written.contains("$$") || written.contains("\\$")) {
         reader.problem(
             name,
@@ -125,17 +167,6 @@ final class AccessChecks {
           .filter(reader::isEmpty)
           .forEach(empty -> reader.problem(name, "refers to " + empty + ", which is empty"));
     }
-  }
-
-  /** An empty value may take back a rule from another source, if that can only deny more. */
-  private boolean isCancelled(String rule) {
-    List<String> hidden =
-        active.stream()
-            .filter(one -> one.isFor(rule) && !one.value().isBlank())
-            .map(Assignment::value)
-            .toList();
-    return !hidden.isEmpty()
-        && (limitsViewing() || hidden.stream().noneMatch(text -> text.contains(VIEW_REFERENCE)));
   }
 
   private void refuseInactiveProfiles() {
@@ -157,18 +188,16 @@ final class AccessChecks {
   }
 
   private boolean wouldRestrict(Assignment one) {
-    if (one.isUnder(RULES)) {
-      return access.rulesEnabled() && one.value().contains(VIEW_REFERENCE) && !limitsViewing();
-    }
     Predicate<String> isAlone =
         name -> one.isUnder(name) && active.stream().noneMatch(other -> other.isUnder(name));
-    return ((isAlone.test(SIGN_IN) || isAlone.test(RULES_ENABLED))
-            && !one.value().strip().matches("(?i)false|no|off|0"))
+    return ((isAlone.test(SIGN_IN) || isAlone.test(RULES_ENABLED)) && !isOff(one))
         || (access.signIn()
             && (isAlone.test(AUDIENCE) || isAlone.test(OIDC + "token.required-claims.")));
   }
 
-  private boolean limitsViewing() {
-    return access.rules().values().stream().anyMatch(rule -> rule.contains(VIEW_REFERENCE));
+  private boolean isOff(Assignment one) {
+    // Only the value that wins has its references looked up.
+    String text = one.value().contains("${") ? reader.lookUp(one.name()) : one.value();
+    return text != null && text.strip().matches("(?i)false|no|off|0");
   }
 }

@@ -6,8 +6,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Who may call, and what they may do. The issuer is a setting of Quarkus's, under {@code
@@ -16,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param rules the expressions by their settings' places and names, whether or not they are in
  *     force
  * @param expiryGrace how long a token is accepted past its expiry
- * @param audience null if tokens for any audience are accepted
- * @param host where the public port listens
  */
 public record AccessSettings(
     boolean signIn,
@@ -26,10 +22,8 @@ public record AccessSettings(
     Duration keysRefreshInterval,
     Duration keysMaxAge,
     Duration expiryGrace,
-    @Nullable String audience,
     boolean rulesEnabled,
-    Map<String, String> rules,
-    String host) {
+    Map<String, String> rules) {
   public static final String SIGN_IN = "nessie.server.authentication.enabled";
   public static final String RULES_ENABLED = "nessie.server.authorization.enabled";
   public static final String RULES = "nessie.server.authorization.rules.";
@@ -38,16 +32,14 @@ public record AccessSettings(
   static final String OIDC = "quarkus.oidc.";
   private static final String KEYS = "refcache.access.keys.";
 
-  /** If no rule mentions this, every ref may be viewed. */
-  public static final String VIEW_REFERENCE = "VIEW_REFERENCE";
-
   static AccessSettings read(SettingsReader reader) {
     boolean signIn =
         reader.read(
             SIGN_IN,
             "false",
             Parsers::flag,
-            "Requires an OIDC bearer token on the public port. See [access control](access.md).");
+            "Requires an OIDC bearer token on the public port. See [access control](access.md)."
+                + " Must be given if a port is open beyond loopback.");
     Set<String> anonymousPaths =
         reader.optional(
             "nessie.server.authentication.anonymous-paths",
@@ -92,10 +84,8 @@ public record AccessSettings(
         keysRefreshInterval,
         keysMaxAge,
         Duration.ofSeconds(requireNonNullElse(grace, 0)),
-        reader.parse(AUDIENCE, Function.identity()),
         rulesEnabled,
-        rules,
-        requireNonNullElse(reader.parse("quarkus.http.host", Function.identity()), "127.0.0.1"));
+        rules);
   }
 
   private static Set<String> paths(String text) {

@@ -4,7 +4,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jboss.logging.Logger;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,6 @@ public record CatalogSettings(
     int maxMetadataBytes,
     Duration storageTimeout,
     TableMerges tableMerges) {
-  private static final Logger LOG = Logger.getLogger(CatalogSettings.class);
 
   /** A variable cannot tell {@code -} from {@code _}, or keep the case. */
   public static boolean isSameName(String one, String other) {
@@ -28,24 +28,26 @@ public record CatalogSettings(
   static CatalogSettings read(SettingsReader reader, DatabaseSettings database) {
     var values = new CatalogValues(reader);
     List<WarehouseSettings> warehouses = new ArrayList<>();
-    for (String name : values.wordsBetween("warehouses.", List.of(".location"))) {
-      String location = values.get("warehouses." + name + ".location");
+    Set<String> names = values.wordsBetween("warehouses.", List.of(".location"));
+    for (String name : names) {
+      String location = values.get("warehouses." + name + ".location", CatalogSettings::location);
       if (location != null) {
         warehouses.add(WarehouseSettings.read(values, name, location));
       }
     }
-    String chosen = values.get("default-warehouse");
+    String chosen = values.get("default-warehouse", Function.identity());
     if (warehouses.isEmpty() && chosen == null && database.isEmbedded()) {
       Path folder = database.embeddedDirectory().toAbsolutePath().normalize().resolve("warehouse");
-      warehouses.add(WarehouseSettings.read(values, "local", "file://" + folder));
+      LocationSyntax.canonical("file://" + folder)
+          .ifPresent(location -> warehouses.add(WarehouseSettings.read(values, "local", location)));
+    } else if (chosen != null && warehouses.stream().noneMatch(each -> each.isKnownAs(chosen))) {
+      values.problem(
+          "default-warehouse",
+          "names no warehouse that has a location; write one of %s, or set %swarehouses.%s.location"
+              .formatted(names, CatalogValues.ROOT, chosen));
     }
-    values
-        .unused()
-        .forEach(
-            name ->
-                LOG.warnf(
-                    "Ignoring %s, which applies to no warehouse or means nothing to Refcache",
-                    name));
+    WarehouseSettings.knowDefaults(values);
+    values.refuseUnknownNames();
     return new CatalogSettings(
         List.copyOf(warehouses),
         chosen == null && warehouses.size() == 1 ? warehouses.get(0).name() : chosen,
@@ -64,5 +66,14 @@ public record CatalogSettings(
             "safe",
             TableMerges::parse,
             "Which changes to one table [a merge combines](merging.md): `safe`, `snapshot` or `off`."));
+  }
+
+  private static String location(String text) {
+    if (LocationSyntax.canonical(text).isEmpty()) {
+      throw Parsers.expected(
+          "a location that starts with /, file:, s3://, gs:// or abfss://, and has no .., //, ?, # or \\ in its path",
+          text);
+    }
+    return text;
   }
 }

@@ -2,33 +2,35 @@ package io.refcache.settings;
 
 import static io.refcache.settings.Assignment.flatten;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The settings under {@code nessie.catalog.}, whose names hold the operator's own words. Earlier
- * releases ignored them, so none stops a start.
- */
+/** The settings under {@code nessie.catalog.}, whose names hold the operator's own words. */
 final class CatalogValues {
   static final String ROOT = "nessie.catalog.";
+  private static final Logger LOG = Logger.getLogger(CatalogValues.class);
 
   private final SettingsReader reader;
 
   /** By their flattened names, without the root. */
   private final Map<String, Assignment> assignments = new TreeMap<>();
 
-  private final Set<String> used = new HashSet<>();
+  /** The names that mean something with these warehouses, by their flattened form. */
+  private final Map<String, String> known = new TreeMap<>();
 
   CatalogValues(SettingsReader reader) {
     this.reader = reader;
@@ -39,11 +41,29 @@ final class CatalogValues {
     }
   }
 
-  /** The value of a name below the root, however it was spelt; null if it is unset or empty. */
-  @Nullable String get(String name) {
+  /** The value of a name below the root, however it was spelt; null if unset, empty or wrong. */
+  <T> @Nullable T get(String name, Function<String, T> parser) {
+    know(name);
     Assignment one = assignments.get(flatten(name));
-    used.add(flatten(name));
+    String value = peek(name);
+    return one == null
+        ? null
+        : reader.parse(one.name(), expanded -> parser.apply(requireNonNullElse(value, expanded)));
+  }
+
+  /** The value unchecked, of a name that may turn out to mean nothing. */
+  @Nullable String peek(String name) {
+    Assignment one = assignments.get(flatten(name));
     return one == null ? null : secret(one.name());
+  }
+
+  void know(String name) {
+    known.put(flatten(name), ROOT + name);
+  }
+
+  void problem(String name, String message) {
+    Assignment one = assignments.get(flatten(name));
+    reader.problem(one == null ? ROOT + name : one.name(), message);
   }
 
   /** The value of any setting. A {@code $} in it is a character, unless it begins a reference. */
@@ -74,8 +94,9 @@ final class CatalogValues {
   /** The values under a prefix, by the rest of their names. In a variable, {@code _} is a dot. */
   Map<String, String> under(String prefix) {
     Map<String, String> values = new TreeMap<>();
+    know(prefix + "<id>");
     for (String name : wordsBetween(prefix, List.of(""))) {
-      String value = get(prefix + name);
+      String value = get(prefix + name, Function.identity());
       if (value != null) {
         values.put(
             requireNonNull(assignments.get(flatten(prefix + name))).isVariable()
@@ -87,11 +108,30 @@ final class CatalogValues {
     return values;
   }
 
-  List<String> unused() {
-    return assignments.entrySet().stream()
-        .filter(each -> !used.contains(each.getKey()))
-        .map(each -> each.getValue().label())
-        .toList();
+  /** To be called after all were read. */
+  void refuseUnknownNames() {
+    assignments.forEach(
+        (flat, one) -> {
+          if (known.containsKey(flat)) {
+            return;
+          } else if (NessieSettings.isIgnoredInCatalog(flat)) {
+            LOG.warnf("Ignoring %s, which means nothing to Refcache", one.label());
+            return;
+          }
+          List<String> near = new ArrayList<>(known.values());
+          boolean ofAWarehouse = flat.startsWith("warehouse");
+          if (ofAWarehouse) {
+            String rest = nameOf(one).replaceFirst("^[a-z]+.", "");
+            near.add(ROOT + "warehouses." + rest.replaceFirst("[._][^._]*$", "") + ".location");
+          }
+          String suggestion = UnknownNames.suggestion(one, near);
+          boolean placed = ofAWarehouse || flat.matches("service_\\w+?_(buckets|file_systems)_.*");
+          reader.problem(
+              one,
+              suggestion.isEmpty() && placed
+                  ? "is no setting of a warehouse that has a location, nor of its bucket; correct the name, or remove it"
+                  : "is not a setting of Refcache" + suggestion);
+        });
   }
 
   private static String nameOf(Assignment one) {

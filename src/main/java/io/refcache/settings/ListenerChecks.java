@@ -1,8 +1,12 @@
 package io.refcache.settings;
 
+import static io.refcache.settings.AccessSettings.SIGN_IN;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.List;
 
-/** Checks settings that Quarkus reads, but whose names it leaves out when they are wrong. */
+/** Checks the ports: who can reach them, and the settings that Quarkus names no cause for. */
 final class ListenerChecks {
   private static final List<String> TLS_FILES =
       List.of("files", "key-files", "key-store-file", "trust-store-file", "trust-store-files");
@@ -20,6 +24,24 @@ final class ListenerChecks {
             listener + ".ssl.certificate." + files,
             text -> Parsers.list(text).stream().map(Parsers::readableFile).toList());
       }
+      String host = listener + ".host";
+      if (reader.lookUp(SIGN_IN) == null
+          && (reader.isEmpty(host)
+              || Boolean.FALSE.equals(reader.parse(host, ListenerChecks::isLoopback)))) {
+        reader.problem(
+            host,
+            ("opens a port beyond loopback; write %1$s=true, or %1$s=false to let in whoever"
+                    + " reaches it (as a variable, %2$s)")
+                .formatted(SIGN_IN, UnknownNames.asVariable(SIGN_IN)));
+      }
+    }
+  }
+
+  private static boolean isLoopback(String host) {
+    try {
+      return InetAddress.getByName(host).isLoopbackAddress();
+    } catch (UnknownHostException e) {
+      throw Parsers.expected("an address or a name of this machine", host);
     }
   }
 }

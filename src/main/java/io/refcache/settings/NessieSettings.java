@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Settings that an operator may bring along from Nessie, and that mean nothing here. */
@@ -48,7 +49,30 @@ public final class NessieSettings {
           PERSIST + "repository-id",
           "refcache.database.schema");
 
+  /** Below {@code nessie.catalog.}: tuning of Nessie's own tasks and clients. */
+  private static final Pattern IGNORED_IN_CATALOG =
+      Pattern.compile(
+          """
+          validate_secrets | object_stores_health_check_enabled | error_handling_throttled_retry_after
+          | service_(imports|tasks|race)_.+
+          | service_s3_((http|sts|trust_store|key_store)_.+ | trust_all_certificates | throttled_retry_after)
+          | service_gcs_((read|connect|logical|total|initial_rpc|max_rpc)_timeout | max_attempts
+              | (initial|max)_retry_delay | (retry_delay|rpc_timeout)_multiplier)
+          | service_adls_((connect|connection_idle|read|write)_timeout | max_http_connections
+              | (read|write)_block_size | configuration_.+)
+          | service_(s3|gcs|adls)_(default_options|(buckets|file_systems)_.+)_(
+              allow_cross_region_access_point | chunked_encoding_enabled | url_signing_expire
+              | user_project | quota_project_id | client_lib_token | (read|write)_chunk_size
+              | delete_batch_size | (downscoped_credentials|user_delegation|configuration)_.+
+              | retry_policy | max_retries | try_timeout | (max_)?retry_delay)
+          """,
+          Pattern.COMMENTS);
+
   private NessieSettings() {}
+
+  static boolean isIgnoredInCatalog(String flatName) {
+    return IGNORED_IN_CATALOG.matcher(flatName).matches();
+  }
 
   static boolean isIgnored(Assignment one) {
     return IGNORED.stream().anyMatch(one::isFor)

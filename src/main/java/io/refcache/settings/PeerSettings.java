@@ -79,7 +79,7 @@ public record PeerSettings(
         serverName);
   }
 
-  private static List<String> readTokens(SettingsReader reader) {
+  static List<String> readTokens(SettingsReader reader) {
     String name = INVALIDATIONS + "valid-tokens";
     String text =
         reader.secret(

@@ -21,7 +21,8 @@ import org.jboss.logging.Logger;
 /**
  * Reads the settings again when their files change, and offers them to the parts of a node that can
  * be renewed. A part that refuses keeps what it has, and is asked again in each round: a password
- * may well reach its file before it reaches the database.
+ * may well reach its file before it reaches the database. What is withdrawn does not wait for the
+ * rest to be right; see {@link Grants}.
  */
 public final class Reloader implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Reloader.class);
@@ -58,12 +59,15 @@ public final class Reloader implements AutoCloseable {
   // Touched only by the timers' thread.
   private SettingsSources sources;
   private Contents lastSeen;
+  private Grants grants;
+  private boolean wrong;
 
   /** {@code settings} are those of {@code sources}. */
   public Reloader(SettingsSources sources, Settings settings, MeterRegistry meters) {
     this.sources = sources;
     this.lastSeen = sources.contents();
     this.current = settings;
+    this.grants = new Grants(settings.access(), true, settings.peers().tokens());
     for (Kind kind : Kind.values()) {
       reloads.put(kind, meters.counter("refcache.reloads", "kind", kind.label()));
       Gauge.builder("refcache.reload.refused", () -> refused.contains(kind) ? 1 : 0)
@@ -83,6 +87,11 @@ public final class Reloader implements AutoCloseable {
     return current;
   }
 
+  /** For a {@link Renewable}: what the files grant now, even if they fail the checks. */
+  public Grants grants() {
+    return grants;
+  }
+
   /** The kinds whose latest value is not in force. */
   public List<String> refused() {
     return refused.stream().map(Kind::label).toList();
@@ -91,17 +100,25 @@ public final class Reloader implements AutoCloseable {
   private boolean readAgain() {
     Contents before = lastSeen;
     lastSeen = sources.contentsNow();
-    // A file that is still being written could lack the very rule that hides something.
-    if (lastSeen.equals(sources.contents()) || !lastSeen.equals(before)) {
+    // A file that is still being written could end in the middle of a rule.
+    if (!lastSeen.equals(before) || (!wrong && lastSeen.equals(sources.contents()))) {
       return false;
     }
-    SettingsSources again = SettingsSources.read();
+    SettingsSources again = SettingsSources.readEvenIfDamaged();
     if (!sources.contentsNow().equals(lastSeen)) {
       return false;
     }
-    current = Settings.from(again.builder().build());
+    wrong = true;
+    grants = Grants.in(again);
+    current = Settings.from(again.requireWhole().builder().build());
     sources = again;
+    wrong = false;
     return true;
+  }
+
+  /** For a {@link Renewable}: whether the files have come to differ from {@link #current}. */
+  public boolean filesAreWrong() {
+    return wrong;
   }
 
   private void offer(Kind kind, Renewable part) {
@@ -120,7 +137,10 @@ public final class Reloader implements AutoCloseable {
       String cause = Objects.toString(e.getMessage(), e.toString());
       WARNINGS.warn(
           name + lastSeen.hashCode() + e.getClass(),
-          "Refused the new " + name + ", and kept the old: " + cause);
+          "Refused the new "
+              + name
+              + (kind == Kind.RULES ? ", though removed ones have ended: " : ", and kept the old: ")
+              + cause);
     }
   }
 

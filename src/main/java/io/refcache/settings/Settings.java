@@ -17,6 +17,7 @@ public record Settings(
     AccessSettings access,
     CatalogSettings catalog,
     UiSettings ui,
+    PublicUrls publicUrls,
     Duration reloadInterval,
     List<Declaration> declarations) {
   static final String PERSIST = "nessie.version.store.persist.";
@@ -40,6 +41,7 @@ public record Settings(
     var access = AccessSettings.read(reader);
     var catalog = CatalogSettings.read(reader, database);
     var ui = UiSettings.read(reader, access);
+    var publicUrls = PublicUrls.read(reader);
     Duration reloadInterval =
         reader.read(
             "refcache.reload.interval",
@@ -61,6 +63,7 @@ public record Settings(
         access,
         catalog,
         ui,
+        publicUrls,
         reloadInterval,
         reader.declarations());
   }

@@ -184,6 +184,10 @@ final class SettingsReader {
     return List.copyOf(declarations);
   }
 
+  boolean hasProblems() {
+    return !problems.isEmpty();
+  }
+
   void failOnProblems() {
     if (!problems.isEmpty()) {
       throw new SettingsException(List.copyOf(problems));

@@ -30,12 +30,13 @@ public final class SettingsSources {
   private final Map<String, String> variables;
   private final SettingsFiles found;
   private final List<ConfigSource> files;
+  private final List<String> problems;
 
   SettingsSources(Path folder, Map<String, String> options, Map<String, String> variables) {
     this.options = options;
     this.variables = variables;
     this.found = new SettingsFiles(folder, variables.keySet(), withoutFiles());
-    List<String> problems = new ArrayList<>(found.problems());
+    this.problems = new ArrayList<>(found.problems());
     this.files = found.sources();
     for (String variable : OPTION_VARIABLES) {
       OPTION
@@ -48,9 +49,17 @@ public final class SettingsSources {
                       "%s: is in %s, which did not reach Java; use JAVA_TOOL_OPTIONS"
                           .formatted(option.group(1), variable)));
     }
-    if (!problems.isEmpty()) {
+  }
+
+  boolean areWhole() {
+    return problems.isEmpty();
+  }
+
+  SettingsSources requireWhole() {
+    if (!areWhole()) {
       throw new SettingsException(problems);
     }
+    return this;
   }
 
   /** Nothing is lost if the value holds anyway, as with the host that Quarkus's images give. */
@@ -66,6 +75,10 @@ public final class SettingsSources {
    * @throws SettingsException if something that was written as a setting would be lost or changed
    */
   public static SettingsSources read() {
+    return readEvenIfDamaged().requireWhole();
+  }
+
+  static SettingsSources readEvenIfDamaged() {
     return new SettingsSources(
         Path.of("").toAbsolutePath(),
         ConfigSourceUtil.propertiesToMap(System.getProperties()),

@@ -60,7 +60,7 @@ public record UiSettings(
                     .map(Parsers.matching("[\\w.-]+", "host names without a scheme or a port"))
                     .map(host -> host.toLowerCase(Locale.ROOT))
                     .toList(),
-            "The names under which a browser may [change the catalog over plain HTTP without sign-in](browser.md#other-sites), separated by commas.");
+            "The names under which a browser may [use either port over plain HTTP](browser.md#other-sites), separated by commas.");
     boolean otherOrigins =
         Boolean.TRUE.equals(reader.parse("quarkus.http.cors.enabled", Parsers::flag));
     return new UiSettings(

@@ -98,7 +98,7 @@ final class UnknownNames {
         .orElse("");
   }
 
-  private static String asVariable(String name) {
+  static String asVariable(String name) {
     return name.replaceAll("[.-]", "_").toUpperCase(Locale.ROOT);
   }
 

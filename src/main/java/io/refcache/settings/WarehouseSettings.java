@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,19 +23,20 @@ import org.jspecify.annotations.Nullable;
  *     looked up
  * @param defaults for clients, which their own settings override
  * @param overrides for clients, which override their own settings
- * @param problem why it cannot be used; null if it can
  */
 public record WarehouseSettings(
     String name,
     String location,
     Map<String, String> options,
     Map<String, String> defaults,
-    Map<String, String> overrides,
-    @Nullable String problem) {
-  private static final Logger LOG = Logger.getLogger(WarehouseSettings.class);
+    Map<String, String> overrides) {
   private static final String SECRET = "urn:nessie-secret:quarkus:";
   private static final Pattern CREDENTIAL = Pattern.compile(".*[.](name|secret|key|token)");
   private static final List<String> SELECTORS = List.of("name", "authority", "path-prefix");
+
+  /** They may deny what Refcache's own policy allows. */
+  private static final List<String> POLICIES =
+      List.of("client-iam.policy", "client-iam.statements", "client-iam.statements[0]");
 
   public @Nullable String option(String option) {
     return options.get(option);
@@ -64,26 +65,34 @@ public record WarehouseSettings(
     defaults.putAll(values.under(own + "iceberg-config-defaults."));
     Map<String, String> overrides = values.under("iceberg-config-overrides.");
     overrides.putAll(values.under(own + "iceberg-config-overrides."));
-    try {
-      StorageKind kind =
-          StorageKind.of(location)
-              .orElseThrow(
-                  () ->
-                      Parsers.expected(
-                          "a location that starts with /, file:, s3://, gs:// or abfss://",
-                          location));
-      return new WarehouseSettings(
-          name,
-          location,
-          kind == StorageKind.LOCAL ? Map.of() : options(values, kind, location),
-          defaults,
-          overrides,
-          null);
-    } catch (IllegalArgumentException e) {
-      String problem = "The warehouse '" + name + "' cannot be used: " + e.getMessage();
-      LOG.warn(problem);
-      return new WarehouseSettings(name, location, Map.of(), defaults, overrides, problem);
+    StorageKind kind = StorageKind.of(location).orElseThrow();
+    return new WarehouseSettings(
+        name,
+        location,
+        kind == StorageKind.LOCAL ? Map.of() : options(values, kind, location),
+        defaults,
+        overrides);
+  }
+
+  /** Defaults need no warehouse to apply to. */
+  static void knowDefaults(CatalogValues values) {
+    values.under("iceberg-config-defaults.");
+    values.under("iceberg-config-overrides.");
+    for (StorageKind kind : List.of(StorageKind.S3, StorageKind.GCS, StorageKind.ADLS)) {
+      know(values, kind, kind.defaultsPrefix());
     }
+  }
+
+  private static void know(CatalogValues values, StorageKind kind, String prefix) {
+    Stream.of(kind.options(), POLICIES)
+        .flatMap(List::stream)
+        .forEach(option -> values.know(prefix + option));
+    values.under(prefix + "client-iam.statements");
+  }
+
+  boolean isKnownAs(String nameOrLocation) {
+    return CatalogSettings.isSameName(name, nameOrLocation)
+        || LocationSyntax.canonical(location).equals(LocationSyntax.canonical(nameOrLocation));
   }
 
   private static Map<String, String> options(
@@ -94,29 +103,37 @@ public record WarehouseSettings(
             .toList();
     for (String prefix : prefixes) {
       for (String option : kind.options()) {
-        String value = values.get(prefix + option);
-        if (value != null) {
-          try {
-            add(values, kind, option, value, options);
-          } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                CatalogValues.ROOT + prefix + option + ": " + e.getMessage());
-          }
-        }
+        Map<String, String> read =
+            isSecret(option)
+                ? given(option, values.peek(prefix + option))
+                : values.get(prefix + option, value -> resolve(values, kind, option, value));
+        options.putAll(requireNonNullElse(read, Map.of()));
       }
     }
     for (String prefix : prefixes) {
-      // They may deny what Refcache's own policy allows.
-      if (values.get(prefix + "client-iam.policy") != null
-          || !values.under(prefix + "client-iam.statements").isEmpty()
-          || values.get(prefix + "client-iam.statements") != null) {
-        LOG.warnf(
-            "No credentials are vended for %s, because Refcache cannot apply %s%sclient-iam.policy or statements. Move them into the role.",
-            location, CatalogValues.ROOT, prefix);
-        options.remove("client-iam.enabled");
+      for (String policy : POLICIES) {
+        if ("true".equals(options.get("client-iam.enabled"))
+            && values.peek(prefix + policy) != null) {
+          values.problem(
+              prefix + policy, "cannot be applied; move it into the role, and remove it");
+        }
+      }
+    }
+    for (String pair : List.of("access-key", "account")) {
+      if (options.containsKey(pair + ".name") != options.containsKey(pair + ".secret")) {
+        values.problem(prefixes.get(prefixes.size() - 1) + pair, "needs both .name and .secret");
       }
     }
     return Map.copyOf(options);
+  }
+
+  /** Such a value is taken as written, and no message quotes it. */
+  private static boolean isSecret(String option) {
+    return CREDENTIAL.matcher(option).matches() && !option.endsWith(".name");
+  }
+
+  private static Map<String, String> given(String option, @Nullable String value) {
+    return value == null ? Map.of() : Map.of(option, value);
   }
 
   /** The prefix of the bucket's settings. Of several for one bucket, the longest path wins. */
@@ -124,55 +141,55 @@ public record WarehouseSettings(
       CatalogValues values, StorageKind kind, String location) {
     String[] parts = (location + "/").replaceFirst("^\\w+:/*", "").split("/", 2);
     List<String> endings =
-        Stream.of(
-                SELECTORS,
-                kind.options(),
-                List.of("client-iam.policy", "client-iam.statements", "client-iam.statements[0]"))
+        Stream.of(SELECTORS, kind.options(), POLICIES)
             .flatMap(List::stream)
             .map(option -> "." + option)
             .toList();
+    // So that a misspelt bucket is told the right name.
+    know(values, kind, kind.bucketPrefix() + parts[0].replaceFirst("@.*", "") + ".");
     Map<String, Integer> matches = new HashMap<>();
     for (String word : values.wordsBetween(kind.bucketPrefix(), endings)) {
       String prefix = kind.bucketPrefix() + word + ".";
       String bucket =
-          Stream.of(values.get(prefix + "authority"), values.get(prefix + "name"), word)
+          Stream.of(values.peek(prefix + "authority"), values.peek(prefix + "name"), word)
               .filter(Objects::nonNull)
               .findFirst()
               .orElseThrow();
       String path =
-          requireNonNullElse(values.get(prefix + "path-prefix"), "").replaceAll("^/|/$", "");
+          requireNonNullElse(values.peek(prefix + "path-prefix"), "").replaceAll("^/|/$", "");
       boolean named =
           Stream.of(parts[0], parts[0].replaceFirst("@.*", ""))
               .anyMatch(each -> flatten(each).equals(flatten(bucket)));
       if (named && (path.isEmpty() || parts[1].startsWith(path + "/"))) {
         matches.put(prefix, path.length());
+        SELECTORS.forEach(selector -> values.get(prefix + selector, Function.identity()));
+        know(values, kind, prefix);
       }
     }
     return matches.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
   }
 
-  private static void add(
-      CatalogValues values,
-      StorageKind kind,
-      String option,
-      String value,
-      Map<String, String> options) {
+  /** The option with its value or, if that refers to a secret, the secret's parts. */
+  private static Map<String, String> resolve(
+      CatalogValues values, StorageKind kind, String option, String value) {
     List<String> parts =
         kind.options().stream().filter(part -> part.startsWith(option + ".")).toList();
     if (parts.isEmpty()) {
-      options.put(option, checked(kind, option, value));
+      return Map.of(option, checked(kind, option, value));
     } else if (!value.startsWith(SECRET)) {
       throw new IllegalArgumentException(
           "expected " + SECRET + "<name>; Refcache has no other source of secrets");
     }
+    Map<String, String> secrets = new HashMap<>();
     for (String part : parts) {
       String setting = value.substring(SECRET.length()) + part.substring(option.length());
       String secret = values.secret(setting);
       if (secret == null) {
         throw new IllegalArgumentException(setting + " is not set");
       }
-      options.put(part, secret);
+      secrets.put(part, secret);
     }
+    return secrets;
   }
 
   private static String checked(StorageKind kind, String option, String value) {
@@ -182,6 +199,8 @@ public record WarehouseSettings(
       }
     } else if (option.endsWith("enabled") || option.equals("path-style-access")) {
       return String.valueOf(Parsers.flag(value));
+    } else if (option.equals("region")) {
+      return Parsers.matching("[\\w.-]+", "a region such as eu-west-1").apply(value);
     } else if (option.endsWith("duration")) {
       return Parsers.duration(value).toString();
     } else if (option.equals("access-point")) {

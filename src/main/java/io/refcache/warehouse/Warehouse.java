@@ -74,7 +74,6 @@ public final class Warehouse {
    * Changes to other credentials once the store has taken them, and says whether it did. Blocks.
    */
   boolean renew(WarehouseSettings renewed) {
-    checkArgument(renewed.problem() == null, "%s", renewed.problem());
     if (renewed.credentials().equals(clients.settings().credentials())) {
       return false;
     }

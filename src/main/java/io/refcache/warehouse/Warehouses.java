@@ -2,7 +2,6 @@ package io.refcache.warehouse;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -28,10 +27,8 @@ public final class Warehouses {
   public Warehouses(CatalogSettings settings, MeterRegistry meters) {
     this.settings = settings;
     for (WarehouseSettings each : settings.warehouses()) {
-      Location.parse(each.location())
-          .filter(root -> each.problem() == null)
-          .ifPresent(
-              root -> usable.add(new Warehouse(each, root, settings.storageTimeout(), meters)));
+      Location root = Location.parse(each.location()).orElseThrow();
+      usable.add(new Warehouse(each, root, settings.storageTimeout(), meters));
     }
     usable.sort(comparing(each -> -each.root().text().length()));
   }
@@ -129,30 +126,11 @@ public final class Warehouses {
   }
 
   private NoSuchWarehouseException unknown(String name) {
-    String message =
-        settings.warehouses().stream()
-            .filter(each -> CatalogSettings.isSameName(each.name(), name))
-            .map(
-                each ->
-                    requireNonNullElse(
-                        each.problem(),
-                        "The warehouse '"
-                            + name
-                            + "' has a location that cannot be used: "
-                            + each.location()))
-            .findFirst()
-            .orElse(
-                "There is no warehouse '"
-                    + name
-                    + "'. "
-                    + (settings.warehouses().isEmpty()
-                        ? HOW_TO_SET
-                        : "This server has: "
-                            + settings.warehouses().stream()
-                                .map(WarehouseSettings::name)
-                                .collect(joining(", "))
-                            + "."));
-    return new NoSuchWarehouseException("%s", message);
+    String others =
+        settings.warehouses().stream().map(WarehouseSettings::name).collect(joining(", "));
+    return new NoSuchWarehouseException(
+        "There is no warehouse '%s'. %s",
+        name, others.isEmpty() ? HOW_TO_SET : "This server has: " + others + ".");
   }
 
   private static ForbiddenException outside(String location) {

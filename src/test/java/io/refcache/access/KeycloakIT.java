@@ -51,7 +51,7 @@ class KeycloakIT {
           .set("nessie.server.authorization.rules.admins", "'admins' in roles")
           .set(
               "nessie.server.authorization.rules.readers",
-              "op.startsWith('READ_') || op == 'LIST_COMMIT_LOG'")
+              "op.startsWith('READ_') || op in ['VIEW_REFERENCE', 'LIST_COMMIT_LOG']")
           .set("nessie.catalog.warehouses.local.location", warehouse)
           .start();
       assertThat(node.api().ref("main").status()).isEqualTo(401);

@@ -1,12 +1,15 @@
 package io.refcache.access;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,8 +20,6 @@ class RulesTest {
   private static final Identity BOB = new Identity("bob", List.of("a", "b"), Identity.NEVER);
   private static final Question READ =
       new Question("READ_ENTITY_VALUE", "main", "sales.orders", "ICEBERG_TABLE", Api.NESSIE_V2);
-  private static final Question VIEW =
-      new Question("VIEW_REFERENCE", "main", "", "", Api.NESSIE_V2);
 
   @ParameterizedTest
   @CsvSource(
@@ -39,10 +40,45 @@ class RulesTest {
   }
 
   @Test
-  void everyRefIsVisibleUntilARuleMentionsViewing() {
-    assertThat(rules().allow(ANN, VIEW)).isTrue();
-    assertThat(rules().allow(ANN, READ)).isFalse();
-    assertThat(rules("op == 'VIEW_REFERENCE' && role == 'bob'").allow(ANN, VIEW)).isFalse();
+  void rulesAllowJustWhatOneOfThemAllowsAlone() {
+    List<String> all =
+        List.of(
+            "op == 'VIEW_REFERENCE' && role == 'bob'",
+            "op == 'READ_ENTITY_VALUE'",
+            "'a' in roles && ref != 'main'",
+            "op == 'REGISTER_TABLE' && role == 'bob'",
+            "op == 'UPDATE_REPOSITORY_CONFIG' && role == 'bob'");
+    List<Rules> alone = all.stream().map(RulesTest::rules).toList();
+    for (Set<String> some : Sets.powerSet(Set.copyOf(all))) {
+      Rules together = rules(some.toArray(String[]::new));
+      for (Permission permission : Permission.values()) {
+        for (String ref : List.of("", "main", "dev")) {
+          var question = new Question(permission.name(), ref, "", "", Api.NESSIE_V2);
+          assertThat(together.allow(ANN, question))
+              .as("%s under %s", question, some)
+              .isEqualTo(
+                  some.stream().anyMatch(one -> alone.get(all.indexOf(one)).allow(ANN, question)));
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "UPDATE_REPOSITORY_CONFIG; 'a' in roles; true",
+        "UPDATE_REPOSITORY_CONFIG; 'a' in roles && ref != 'main'; false",
+        "READ_REPOSITORY_CONFIG; !path.startsWith('people'); false",
+        "UPDATE_REPOSITORY_CONFIG; ref == 'dev' || op == 'UPDATE_REPOSITORY_CONFIG'; true",
+        "REGISTER_TABLE; 'a' in roles; false",
+        "REGISTER_TABLE; 'a' in roles // but no REGISTER_TABLE; false",
+        "REGISTER_TABLE; op.matches('^(REGISTER_TABLE|READ_.*)$'); true",
+      })
+  void aRuleGrantsNothingThatItWasNotWrittenFor(String operation, String rule, boolean allowed) {
+    assertThat(rules(rule).allow(ANN, new Question(operation, "", "", "", Api.NESSIE_V2)))
+        .isEqualTo(allowed);
   }
 
   @Test
@@ -111,6 +147,8 @@ class RulesTest {
     for (String expression : expressions) {
       named.put("rule" + named.size(), expression);
     }
-    return new Rules(named, Set.of("VIEW_REFERENCE", "READ_ENTITY_VALUE"));
+    var rules = new Rules(named, Stream.of(Permission.values()).map(Enum::name).collect(toSet()));
+    rules.failOnProblems();
+    return rules;
   }
 }

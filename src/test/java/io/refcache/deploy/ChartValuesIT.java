@@ -336,16 +336,92 @@ class ChartValuesIT {
           tracing: {enabled: true, endpoint: 'http://c:4317'} | OTLP over gRPC
           ingress: {enabled: true}                            | needs ingress.hosts
           prometheusRule: {enabled: true}                     | needs serviceMonitor.enabled
+          authentication: {enabled: null}                     | authentication.enabled is required: write true
+          authentication: {enabled: true}                     | needs authentication.audience
+          {authorization: {enabled: true, rules: {a: b}}, advancedConfig: {nessie.server.authorization.rules.a: c}} | keep one
           service: {portNumber: 9000}                         | the management port would be public
           service: {portName: http-mgmt}                      | portName must differ
           shutdown: {delaySeconds: 40}                        | before it gives up its lease
           autoscaling: {enabled: true, maxReplicas: 2}        | minReplicas exceeds
           podLabels: {app.kubernetes.io/name: other}          | the chart sets app.kubernetes.io/name
           advancedConfig: {quarkus: {management.port: 1}}     | the chart sets quarkus.management.port
-          advancedConfig: {quarkus.datasource.password: x}    | readable in a ConfigMap
           """)
   void aMistakeIsRefusedByName(String values, String message) {
     assertThat(helm(List.of("template", CHART), values).fails()).contains(message);
+  }
+
+  @Test
+  void noSecretReachesTheConfigMap() {
+    String values =
+        """
+        tracing: {enabled: true, endpoint: 'https://me:SECRET@collector'}
+        catalog:
+          iceberg:
+            configDefaults: {s3.secret-access-key: SECRET, s3.session-token: SECRET, credential: SECRET}
+            warehouses:
+              - name: lake
+                location: s3://lake
+                configOverrides: {adls.sas-token.account: SECRET, header.X-Api: SECRET, token: SECRET}
+          storage: {gcs: {defaultOptions: {encryptionKey: SECRET}}}
+        advancedConfig:
+          azure.key: SECRET
+          google: {token: SECRET}
+          lake.secret: SECRET
+          MY_PASSWORD: SECRET
+          my.clientSecret: SECRET
+          quarkus.oidc.credentials.jwt.key: SECRET
+          quarkus.datasource.jdbc.url: jdbc:postgresql:db?sslpassword=SECRET
+          quarkus.datasource.password: SECRET
+          quarkus.redis.hosts: ['redis://a', 'redis://:SECRET@b']
+          nessie.version.store.persist.cache-invalidations.valid-tokens: SECRET
+        """;
+    int secrets = values.split("SECRET", -1).length - 1;
+
+    for (String secret : List.of("hush", "${UNSET:hush}", "${A}hush")) {
+      String message = helm(List.of("template", CHART), filled(values, secret)).fails();
+      assertThat(message).doesNotContain("hush");
+      assertThat(message.lines().filter(line -> line.contains("readable in a ConfigMap")))
+          .hasSize(secrets);
+    }
+    assertThat(render(filled(values, "${FROM_A_SECRET}")).settings())
+        .containsEntry("azure.key", "${FROM_A_SECRET}");
+    assertThat(
+            render(
+                    """
+                    authorization: {enabled: true, rules: {by-key: 'true == true'}}
+                    advancedConfig:
+                      refcache.access.remember-tokens: 5s
+                      quarkus.http.cors.headers: authorization
+                      nessie.catalog.service.s3.default-options.access-key: urn:nessie-secret:quarkus:lake
+                    """)
+                .settings())
+        .containsEntry("refcache.access.remember-tokens", "5s");
+  }
+
+  /** In quotes where it is a whole value, since braces end one in YAML. */
+  private static String filled(String values, String secret) {
+    return values.replace(": SECRET", ": 'SECRET'").replace("SECRET", secret);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          hosts: [{host: a.example}] ¦ http://a.example
+          hosts: [{host: a.example, paths: [/api/v2, /iceberg]}], tls: [{hosts: [a.example]}] ¦ https://a.example
+          hosts: [{host: a.example, paths: ['/cat(/|$)(.*)']}], tls: [{hosts: ['*.example']}] ¦ https://a.example/cat
+          hosts: [{host: a.example, paths: [{path: /apis/cat/iceberg}]}, {host: b.example, paths: ['/.*']}], tls: [{hosts: [b.example]}] ¦ http://a.example/apis/cat,https://b.example
+          """)
+  void theNodesAreToldTheUrlsOfTheIngress(String ingress, String urls) {
+    var release = render("ingress: {enabled: true, %s}".formatted(ingress));
+
+    assertThat(release.serverContainer().get("env"))
+        .filteredOn(variable -> variable.path("name").asText().equals("REFCACHE_PUBLIC_URLS"))
+        .map(variable -> variable.path("value").asText())
+        .containsExactly(urls + ",http://cat-refcache.data.svc:19120");
+    assertThat(release.settings()).containsEntry("quarkus.shutdown.delay", "PT25S");
   }
 
   private static String source(JsonNode variable) {

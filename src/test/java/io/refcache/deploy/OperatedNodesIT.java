@@ -64,6 +64,7 @@ class OperatedNodesIT {
     values =
         """
         jdbc: {jdbcUrl: '%s'}
+        authentication: {enabled: false}
         service: {portNumber: %d}
         managementService: {portNumber: %d}
         shutdown: {delaySeconds: 2}

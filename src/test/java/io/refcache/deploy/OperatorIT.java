@@ -66,7 +66,7 @@ class OperatorIT {
         List.of("0", "''", "15 m", "1h30m", "PT15M", "P1DT2H", "7d", "250ms", "1.5s")) {
       String spec =
           "apiVersion: refcache.io/v1alpha1\nkind: Refcache\nmetadata: {name: trial}\nspec: {%s, cache: {referenceTtl: %s}}"
-              .formatted(MINIMAL, ttl);
+              .formatted(MINIMAL.replace("\n", ", "), ttl);
       cluster.server.post(OperatedCluster.RESOURCE + "?dryRun=All", spec).succeeds();
     }
     assertThat(cluster.apply("wrong", "jdbc: {jdbcUrl: 'postgres://db/x'}").fails())
@@ -203,6 +203,29 @@ class OperatorIT {
     assertThat(objects("taken")).isEmpty();
     assertThat(cluster.get("/api/v1/namespaces/data/configmaps/theirs").get("data"))
         .hasToString("{\"keep\":\"this\"}");
+  }
+
+  @Test
+  void aRemovedRuleEndsThoughTheSpecIsRefused() {
+    String rules =
+        "\nreplicaCount: 0\nauthorization: {enabled: true, rules: {%s kept: \"ref == 'a\\\\\\\\b' &&\\n true\"}}";
+    cluster.apply("ruled", MINIMAL + rules.formatted("gone: 'true',")).succeeds();
+    cluster.awaitCondition("ruled", "Applied", "Applied");
+
+    cluster
+        .apply("ruled", MINIMAL.replace("{enabled: false}", "{}") + rules.formatted(""))
+        .succeeds();
+
+    assertThat(cluster.awaitCondition("ruled", "Applied", "InvalidSpec"))
+        .contains("authentication.enabled is required: write true");
+    assertThat(objects("ruled").values())
+        .filteredOn(object -> object.has("data"))
+        .hasSize(2)
+        .allSatisfy(
+            settings ->
+                assertThat(settings.at("/data/application.properties").asText())
+                    .contains("rules.kept=")
+                    .doesNotContain("rules.gone="));
   }
 
   @Test

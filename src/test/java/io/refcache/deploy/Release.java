@@ -16,7 +16,8 @@ import java.util.Properties;
 record Release(List<JsonNode> objects) {
   static final YAMLMapper YAML = new YAMLMapper();
   static final String CHART = "helm/refcache";
-  static final String MINIMAL = "jdbc: {jdbcUrl: 'jdbc:postgresql://postgres/refcache'}";
+  static final String MINIMAL =
+      "jdbc: {jdbcUrl: 'jdbc:postgresql://postgres/refcache'}\nauthentication: {enabled: false}";
 
   /** Turns on every optional part. */
   static final String EVERYTHING =

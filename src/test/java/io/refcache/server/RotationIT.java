@@ -31,6 +31,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two nodes with TLS and rules, whose mounted files change while they take commits and reads. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -40,6 +42,8 @@ class RotationIT {
       "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS";
   private static final String RULES_ON = AccessSettings.RULES_ENABLED + "=true\n";
   private static final String ALLOW = AccessSettings.RULES + "all=";
+  private static final String FOR_THE_LOAD =
+      AccessSettings.RULES + "load=!ref.startsWith('private')\n";
 
   private final List<Mounted> nodes = new ArrayList<>();
   private TestDatabase database;
@@ -97,7 +101,11 @@ class RotationIT {
         node -> node.secrets.put(Map.of(TOKENS, "two words")));
 
     try (Socket channel = openChannel(nodes.get(0), "one")) {
-      renew("peer_tokens", node -> node.secrets.put(Map.of(TOKENS, "\uFEFFtwo\n")));
+      // Beside a typo.
+      renew(
+          "peer_tokens",
+          node -> node.secrets.put(Map.of(TOKENS, "\uFEFFtwo\n", "refcache.audit.interval", "soon")));
+      renew("settings", node -> node.secrets.put(Map.of("refcache.audit.interval", "10s")));
 
       assertThat(new String(channel.getInputStream().readAllBytes(), UTF_8))
           .startsWith("HTTP/1.1 101");
@@ -191,7 +199,7 @@ class RotationIT {
       assertTimeoutPreemptively(Duration.ofSeconds(30), stream::readAllBytes);
     }
     refuse("rules", "takes a restart", node -> node.config.replace(Map.of()));
-    refuse("rules", "rules.all", settings(RULES_ON + ALLOW + "ref =="));
+    refuse("rules", "rules.all", settings(RULES_ON + FOR_THE_LOAD + ALLOW + "ref =="));
     assertThat(one.api().ref("private").status()).isEqualTo(403);
     assertThat(
             one.management().get("/q/health/ready").ok().json().findValue("reloadRefused").asText())
@@ -199,6 +207,35 @@ class RotationIT {
 
     renew("rules", settings(RULES_ON + ALLOW + "true"));
     one.api().ref("private").ok();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        AccessSettings.RULES + "other=ref ==",
+        "refcache.lease.term=soon",
+        "refcache.laese.term=2s",
+        // What is left of this rule would allow everything.
+        AccessSettings.RULES + "other=1 == 1\n  && ref == 'other'"
+      })
+  void aRemovedRuleEndsWhateverElseIsWrong(String typo) {
+    NodeProcess one = nodes.get(0).process;
+    String branch = "private-" + Math.abs(typo.hashCode());
+    one.api().createBranch(branch, JsonClient.EMPTY).ok();
+    String viewing = ALLOW + "op == 'VIEW_REFERENCE'\n";
+    renew("rules", settings(RULES_ON + FOR_THE_LOAD + viewing));
+    one.api().ref(branch).ok();
+
+    nodes.forEach(settings(RULES_ON + FOR_THE_LOAD + typo));
+
+    for (Mounted node : nodes) {
+      await().until(() -> node.process.api().ref(branch).status() == 403);
+    }
+    await().until(() -> one.metric("refcache_reload_refused") > 0 || typo.isEmpty());
+    load.awaitCommits();
+    renew("rules", settings(RULES_ON + ALLOW + "true"));
+    one.api().ref(branch).ok();
   }
 
   @Test

@@ -48,7 +48,7 @@ class CatalogSettingsTest {
             "http://two",
             "NESSIE_CATALOG_SERVICE_S3_BUCKETS_MY_BUCKET_EXTERNAL_ENDPOINT",
             "http://three",
-            "NESSIE_CATALOG_SERVICE_S3_BUCKETS_OTHER_REGION",
+            "NESSIE_CATALOG_SERVICE_GCS_DEFAULT_OPTIONS_PROJECT_ID",
             "us-west-2",
             "NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_ACCESS_KEY",
             "urn:nessie-secret:quarkus:lake-key",
@@ -82,43 +82,53 @@ class CatalogSettingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    LAKE + ", hdfs://cluster/lake, a location that starts with",
-        LAKE + ", s3://lake/../x, cannot be used",
-    S3 + "default-options.access-key, urn:nessie-secret:vault:key, no other source of secrets",
-        S3 + "default-options.access-key, urn:nessie-secret:quarkus:key, key.name is not set",
-    S3 + "buckets.lake.path-style-access, maybe, true or false",
-        S3 + "default-options.endpoint, minio:9000, a URL such as"
-  })
-  void whatCannotBeHonouredStopsNoStartAndIsToldToTheClient(
-      String name, String value, String cause) {
+  @CsvSource(
+      delimiter = '¦',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          warehouses.lake.location ¦ hdfs://cluster/lake ¦ a location that starts with
+          warehouses.lake.location ¦ s3://lake/../x ¦ has no ..
+          warehouses.other.locaton ¦ s3://other ¦ did you mean nessie.catalog.warehouses.other.location?
+          warehouse.other.location ¦ s3://other ¦ did you mean nessie.catalog.warehouses.other.location?
+          warehouses.other.iceberg-config-defaults.a ¦ b ¦ a warehouse that has a location
+          default-warehouse ¦ pond ¦ write one of [lake]
+          default-warehous ¦ lake ¦ did you mean nessie.catalog.default-warehouse?
+          iceberg-config-default.a ¦ b ¦ did you mean nessie.catalog.iceberg-config-defaults.
+          iceberg-config-overrides.a ¦ 'b' ¦ quotes
+          service.s3.default-options.region ¦ "eu-west-1" ¦ quotes
+          service.s3.default-options.region ¦ eu-west-1 # Ireland ¦ comment
+          service.s3.default-options.region ¦ eu-west-1; ¦ a region such as
+          service.s3.default-options.region ¦ ${unset} ¦ not set
+          service.s3.default-options.regoin ¦ eu-west-1 ¦ default-options.region?
+          service.s3.region ¦ eu-west-1 ¦ not a setting
+          service.s3.default-options.access-key ¦ urn:nessie-secret:vault:key ¦ no other source of secrets
+          service.s3.default-options.access-key ¦ urn:nessie-secret:quarkus:key ¦ key.name is not set
+          service.s3.default-options.endpoint ¦ minio:9000 ¦ a URL such as
+          service.s3.buckets.lake.path-style-access ¦ maybe ¦ true or false
+          service.s3.buckets.laek.endpoint ¦ http://minio ¦ buckets.lake.endpoint?
+          service.s3.buckets.lake.externl-endpoint ¦ http://minio ¦ buckets.lake.external-endpoint?
+          service.s3.buckets.elsewhere.endpoint ¦ http://minio ¦ nor of its bucket
+          service.s3.buckets.lake.client-iam.statements[0] ¦ {} ¦ move it into the role
+          """)
+  void aWrongOrMisspeltSettingStopsTheStart(String name, String value, String cause) {
     var values =
         new HashMap<>(
             Map.of(
                 LAKE,
                 "s3://lake/x",
-                "nessie.catalog.default-warehous",
-                "typo",
-                "nessie.catalog.service.s3.http.read-timeout",
-                "${unset}"));
-    values.put(name, value);
-    var warehouses = new Warehouses(read(values), new SimpleMeterRegistry());
+                S3 + "default-options.client-iam.enabled",
+                "true",
+                S3 + "http.read-timeout",
+                "${unset}",
+                S3 + "buckets.lake.allow-cross-region-access-point",
+                "true"));
+    assertThat(read(values).warehouses()).hasSize(1);
 
-    assertThatThrownBy(() -> warehouses.select(null)).hasMessageContaining(cause);
-  }
-
-  @Test
-  void statementsThatCannotBeAppliedTurnVendingOff() {
-    var values =
-        Map.of(
-            LAKE,
-            "s3://lake",
-            S3 + "default-options.client-iam.enabled",
-            "true",
-            S3 + "buckets.lake.client-iam.statements[0]",
-            "{}");
-
-    assertThat(read(values).warehouses().get(0).flag("client-iam.enabled", false)).isFalse();
+    values.put("nessie.catalog." + name, value);
+    assertThatThrownBy(() -> read(values))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContainingAll("nessie.catalog." + name + ": ", cause);
   }
 
   private static CatalogSettings read(Map<String, String> values) {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,7 +126,10 @@ class SettingsSourcesTest {
           authentication.enabled ¦ auth.enabled ¦ 1 ¦ not a setting
           server.authentication ¦ authentication ¦ 1 ¦ not a setting
           nessie.server.authentication ¦ %production.nessie.server.authentication ¦ 1 ¦ not active
-          nessie.server.authorization.rules ¦ %qa.nessie.server.authorization.rules ¦ 5 ¦ not active
+          nessie.server.authentication.enabled=true ¦ # ¦ 2 ¦ write nessie.server.authentication.enabled=true, or =false
+          authorization.enabled=true ¦ authorization.enabled=false ¦ 4 ¦ enabled=true, or remove the rules
+          =refcache ¦ =, ¦ 3 ¦ write the audience
+          refcache.lease.term=3s ¦ %prod.nessie.server.authorization.rules.read=false ¦ 8 ¦ several texts
           nessie.server.authorization.rules ¦ nesie.server.authorization.rules ¦ 5 ¦ did you mean
           authorization.rules ¦ authorisation.rules ¦ 5 ¦ did you mean
           refcache.lease.term=3s ¦ nessie.server.authorization.rules.read=true ¦ 5 ¦ line 8
@@ -281,7 +285,7 @@ class SettingsSourcesTest {
         .hasMessageContaining(".env, line 2: ")
         .hasMessageNotContainingAny("line 1", "line 3", "hush");
 
-    variables.put(line.replaceAll("export |=.*", ""), "true");
+    variables.put(line.replaceAll("export |=.*", ""), "false");
     assertThat(read().access().rules()).isEmpty();
   }
 
@@ -293,7 +297,8 @@ class SettingsSourcesTest {
           """
           nessie.server.authentication.enabled ¦ false ¦ disagrees with
           NESSIE_SERVER_AUTHORIZATION_ENABLED ¦ `` ¦ is empty
-          NESSIE_SERVER_AUTHORIZATION_RULES_READ ¦ `` ¦ is empty
+          NESSIE_SERVER_AUTHORIZATION_RULES_READ ¦ true ¦ several texts
+          NESSIE_SERVER_AUTHORIZATION_RULES_B ¦ `` ¦ is empty
           NESSIE_SERVER_AUTHORIZATION_RULES_B ¦ path.startsWith('${EMPTY}') ¦ EMPTY, which is empty
           NESSIE_SERVER_AUTHORIZATION_RULES_B ¦ role != 'j\uFFFD\uFFFDrg' ¦ LC_ALL
           NESSIE_SERVER_AUTHZ_ENABLED ¦ true ¦ not a setting
@@ -328,14 +333,45 @@ class SettingsSourcesTest {
             "quarkus.http.host", "::1"));
 
     assertGuarded();
-    assertThat(read().access().host()).isEqualTo("::1");
+    assertThat(config().getValue("quarkus.http.host", String.class)).isEqualTo("::1");
+  }
+
+  @Test
+  void halfOfTheSettingsOpensNothing() throws IOException {
+    write(MAIN, CLEAN.replace("quarkus.oidc.token.audience=refcache", ""));
+    assertRefused("quarkus.oidc.token.audience=refcache, or any");
+    variables.put("QUARKUS_OIDC_TOKEN_AUDIENCE", "any");
+    assertThat(read().access().signIn()).isTrue();
+
+    write(MAIN, CLEAN.replace("nessie.server.authorization.enabled=true", ""));
+    assertRefused("write nessie.server.authorization.enabled=true");
+
+    write(MAIN, CLEAN);
+    variables.put("NESSIE_SERVER_AUTHORIZATION_ENABLED", "false");
+    assertThat(read().access().rulesEnabled()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HTTP, 0.0.0.0", "HTTP, ::", "HTTP, 192.0.2.1", "HTTP, ''", "MANAGEMENT, 0.0.0.0"})
+  void aPortBeyondLoopbackNeedsADecisionOnSignIn(String port, String host) {
+    variables.put("QUARKUS_" + port + "_HOST", "127.0.0.2");
+    Settings.checkListeners(config());
+
+    variables.put("QUARKUS_" + port + "_HOST", host);
+    assertThatThrownBy(() -> Settings.checkListeners(config()))
+        .hasMessageContainingAll("authentication.enabled=true", "authentication.enabled=false");
+    // A command opens no port.
+    assertThat(read().access().signIn()).isFalse();
+
+    variables.put("NESSIE_SERVER_AUTHENTICATION_ENABLED", "false");
+    Settings.checkListeners(config());
   }
 
   private void assertGuarded() {
     AccessSettings access = read().access();
 
     assertThat(access.signIn()).isTrue();
-    assertThat(access.audience()).isEqualTo("refcache");
+    assertThat(config().getValue(AccessSettings.AUDIENCE, String.class)).isEqualTo("refcache");
     assertThat(access.rulesEnabled()).isTrue();
     assertThat(access.rules().values()).containsExactly(RULE);
   }
@@ -347,7 +383,11 @@ class SettingsSourcesTest {
   }
 
   private Settings read() {
-    return Settings.from(new SettingsSources(folder, options, variables).builder().build());
+    return Settings.from(config());
+  }
+
+  private Config config() {
+    return new SettingsSources(folder, options, variables).requireWhole().builder().build();
   }
 
   private String uri(String name) {

@@ -96,7 +96,12 @@ class SettingsTest {
   @Test
   void aRuleMayComeFromTheEnvironment() {
     String rule = "ref.matches('^dev-[a-z]+$')";
-    var values = Map.of("NESSIE_SERVER_AUTHORIZATION_RULES_OWN_BRANCH", rule);
+    var values =
+        Map.of(
+            "NESSIE_SERVER_AUTHORIZATION_ENABLED",
+            "true",
+            "NESSIE_SERVER_AUTHORIZATION_RULES_OWN_BRANCH",
+            rule);
 
     assertThat(environment(values).access().rules().values()).containsExactly(rule);
   }

@@ -101,8 +101,7 @@ class S3RequestTest {
             "s3://lake",
             Map.of("endpoint", "http://store:9000", "external-endpoint", "https://outer/s3/"),
             Map.of(),
-            Map.of(),
-            null);
+            Map.of());
     return new S3Request(settings, "lake", "us-east-1", method, URI.create(url), headers);
   }
 }

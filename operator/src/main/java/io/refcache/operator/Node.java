@@ -4,18 +4,24 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
+import com.google.common.net.InetAddresses;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A pod of a cluster, and what it says of itself. */
 record Node(Pod pod, Health health) {
   private static final String CONTAINER = "refcache";
+  private static final Pattern ADDRESS =
+      Pattern.compile("\\[([\\p{XDigit}:.]+)[^\\]]*]:\\d|([\\d.]+):\\d");
 
   /**
    * The data of a node's readiness check. Fields that a release lacks are empty.
@@ -55,6 +61,17 @@ record Node(Pod pod, Health health) {
           data.path("peerTokens").asText());
     }
 
+    /** Java and Kubernetes spell one IPv6 address in different ways. */
+    boolean hasTroubleWith(String address) {
+      return ADDRESS
+          .matcher(peers)
+          .results()
+          .map(found -> found.group(1) != null ? found.group(1) : found.group(2))
+          .filter(InetAddresses::isInetAddress)
+          .map(InetAddresses::forString)
+          .anyMatch(InetAddresses.forString(address)::equals);
+    }
+
     /** A node that is stopping gives the same reason, but is not up. */
     boolean cacheIsOff() {
       return up && reason.startsWith("the ref cache is off");
@@ -81,6 +98,12 @@ record Node(Pod pod, Health health) {
     return !isLeaving() && has("Ready");
   }
 
+  boolean hasFailed() {
+    return !isLeaving()
+        && pod.getStatus().getContainerStatuses().stream()
+            .anyMatch(each -> lastWords(each).isPresent());
+  }
+
   boolean answersItsProbe() {
     return pod.getStatus().getContainerStatuses().stream()
         .anyMatch(each -> each.getName().equals(CONTAINER) && Boolean.TRUE.equals(each.getReady()));
@@ -88,7 +111,10 @@ record Node(Pod pod, Health health) {
 
   /** Its writes would then stall, although it may cache. */
   boolean cannotReach(Node peer) {
-    return health.peers().contains(peer.pod.getStatus().getPodIP() + ":");
+    PodStatus status = peer.pod.getStatus();
+    return Stream.concat(
+            Stream.ofNullable(status.getPodIP()), status.getPodIPs().stream().map(PodIP::getIp))
+        .anyMatch(health::hasTroubleWith);
   }
 
   boolean has(String condition) {

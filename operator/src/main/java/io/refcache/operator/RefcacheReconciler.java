@@ -179,6 +179,11 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
             secrets.missing(template),
             findings.get(0).level() == Finding.Level.GOOD);
     findings.addAll(diagnosis.findings());
+    // Not in a healthy upgrade, where an edited rule would be missing until the old pods have gone.
+    if (findings.stream().anyMatch(each -> each.level() == Finding.Level.PROBLEM)
+        || nodes.stream().anyMatch(node -> !node.isReady() && node.hasFailed())) {
+      RemovedRules.withdraw(client, cluster);
+    }
     try {
       new TokenRotation(client, cluster, secrets)
           .advance(template, nodes, jobs.running())

@@ -3,7 +3,9 @@ package io.refcache.api.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import io.refcache.api.http.Answer;
+import io.refcache.api.http.PublicRoot;
 import io.refcache.api.http.Query;
+import io.refcache.settings.PublicUrls;
 import io.refcache.warehouse.Warehouse;
 import io.refcache.warehouse.Warehouses;
 import io.vertx.core.http.HttpServerRequest;
@@ -17,7 +19,11 @@ final class ConfigAnswer {
   private ConfigAnswer() {}
 
   static Answer of(
-      HttpServerRequest request, Prefix base, Warehouses warehouses, String defaultBranch) {
+      HttpServerRequest request,
+      PublicUrls urls,
+      Prefix base,
+      Warehouses warehouses,
+      String defaultBranch) {
     // Some clients have no other place for a branch than "dev|lake" as the warehouse.
     String asked = new Query(request.query()).get("warehouse");
     Prefix chosen = asked != null && asked.contains("|") ? Prefix.of(asked) : new Prefix("", asked);
@@ -45,7 +51,7 @@ final class ConfigAnswer {
     defaults.putAll(warehouse.settings().defaults());
 
     // Nessie's SQL extensions for Spark manage branches through these.
-    String root = request.scheme() + "://" + request.authority();
+    String root = PublicRoot.of(request, urls);
     Map<String, String> overrides =
         new TreeMap<>(
             Map.of(
@@ -66,7 +72,7 @@ final class ConfigAnswer {
             .filter(route -> route != Route.CONFIG)
             .map(route -> route.method() + " " + route.path())
             .toList();
-    return Answer.of(
+    return Answer.ofSecret(
         IcebergJson.bytes(
             new TreeMap<>(
                 Map.of(

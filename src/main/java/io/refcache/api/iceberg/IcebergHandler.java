@@ -10,6 +10,8 @@ import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestBody;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.settings.Limits;
+import io.refcache.settings.PublicUrls;
+import io.refcache.settings.Settings;
 import io.refcache.support.MemoryBudget;
 import io.refcache.telemetry.Traces;
 import io.refcache.warehouse.Warehouses;
@@ -32,6 +34,7 @@ final class IcebergHandler {
   private final TableReads tableReads;
   private final IcebergWrites writes;
   private final String defaultBranch;
+  private final PublicUrls publicUrls;
   private final int maxBodyBytes;
 
   IcebergHandler(
@@ -43,6 +46,7 @@ final class IcebergHandler {
       IcebergWrites writes,
       RepositoryDescription description,
       Limits limits,
+      Settings settings,
       MemoryBudget budget,
       MeterRegistry meters) {
     this.callers = callers;
@@ -51,6 +55,7 @@ final class IcebergHandler {
     this.tableReads = tableReads;
     this.writes = writes;
     this.defaultBranch = description.defaultBranch();
+    this.publicUrls = settings.publicUrls();
     this.maxBodyBytes = limits.maxBodyBytes();
     this.unknown = new Endpoint(protocol, "iceberg_unknown", meters, budget);
     Route.ALL.forEach(
@@ -75,7 +80,8 @@ final class IcebergHandler {
   private void dispatch(Exchange exchange, IcebergPath path) {
     Prefix prefix = Prefix.parse(path.prefix());
     if (path.route() == Route.CONFIG) {
-      exchange.sendNow(ConfigAnswer.of(exchange.request(), prefix, warehouses, defaultBranch));
+      exchange.sendNow(
+          ConfigAnswer.of(exchange.request(), publicUrls, prefix, warehouses, defaultBranch));
       return;
     }
     var call =

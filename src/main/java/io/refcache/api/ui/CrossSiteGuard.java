@@ -9,33 +9,20 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps another site's page from changing the catalog through a visitor's browser. A browser names
- * the page's origin in every request that may write, and other clients name none. With sign-in,
- * such a page lacks the token.
+ * Keeps another site's page from using the catalog through a visitor's browser. A browser names the
+ * page's origin in every request that may write, and other clients name none. With sign-in, such a
+ * page lacks the token.
  */
-record CrossSiteGuard(UiSettings settings, boolean signIn, Refusals refusals)
+record CrossSiteGuard(UiSettings settings, HostGuard hosts, boolean signIn, Refusals refusals)
     implements Handler<RoutingContext> {
-  /**
-   * No one else can point these at this server: addresses, localhost, and names without a domain.
-   */
-  private static final Pattern LOCAL = Pattern.compile("[\\d.]+|\\[.*]|[^.]+|.*\\.localhost");
-
   @Override
   public void handle(RoutingContext routing) {
     HttpServerRequest request = routing.request();
-    boolean reads =
-        request.method().equals(HttpMethod.GET)
-            || request.method().equals(HttpMethod.HEAD)
-            || request.method().equals(HttpMethod.OPTIONS);
-    String origin = reads ? null : request.getHeader(HttpHeaders.ORIGIN);
-    String refusal =
-        origin == null || (signIn && request.headers().contains(HttpHeaders.AUTHORIZATION))
-            ? null
-            : refusal(request, origin.toLowerCase(Locale.ROOT));
+    boolean hasToken = signIn && request.headers().contains(HttpHeaders.AUTHORIZATION);
+    String refusal = hasToken ? null : refusal(request);
     if (refusal == null) {
       routing.next();
     } else {
@@ -43,7 +30,19 @@ record CrossSiteGuard(UiSettings settings, boolean signIn, Refusals refusals)
     }
   }
 
-  private @Nullable String refusal(HttpServerRequest request, String origin) {
+  private @Nullable String refusal(HttpServerRequest request) {
+    boolean reads =
+        request.method().equals(HttpMethod.GET)
+            || request.method().equals(HttpMethod.HEAD)
+            || request.method().equals(HttpMethod.OPTIONS);
+    String origin = reads ? null : request.getHeader(HttpHeaders.ORIGIN);
+    String refusal = hosts.refusal(request);
+    return refusal != null || origin == null
+        ? refusal
+        : refusalOfAWrite(request, origin.toLowerCase(Locale.ROOT));
+  }
+
+  private @Nullable String refusalOfAWrite(HttpServerRequest request, String origin) {
     String authority = origin.replaceFirst("^https?://", "");
     if (authority.equals(origin)) {
       // Any page can have its origin sent as "null".
@@ -57,22 +56,8 @@ record CrossSiteGuard(UiSettings settings, boolean signIn, Refusals refusals)
             ? site.equals("same-origin")
             : authority.equalsIgnoreCase(request.getHeader(HttpHeaders.HOST))
                 || authority.equalsIgnoreCase(request.getHeader("X-Forwarded-Host"));
-    if (!own) {
-      return settings.otherOrigins()
-          ? null
-          : "A page of another site may not change the catalog. If this is the catalog's own page, have the proxy pass on the header Host.";
-    }
-    // A site can point its own name at this server, and is then of the same origin. With TLS, the
-    // certificate would not fit.
-    String host = authority.replaceFirst(":\\d+$", "");
-    return origin.startsWith("https://")
-            || LOCAL.matcher(host).matches()
-            || settings.hosts().contains(host)
+    return own || settings.otherOrigins()
         ? null
-        : "Without sign-in or TLS, a browser may change the catalog only under a known name. Add "
-            + host
-            + " to "
-            + UiSettings.HOSTS
-            + ".";
+        : "A page of another site may not change the catalog. If this is the catalog's own page, have the proxy pass on the header Host.";
   }
 }

@@ -81,6 +81,7 @@ class S3AccessIT {
             .set("nessie.server.authorization.enabled", true)
             .set(RULE + "admin", "role == 'admin'")
             .set(RULE + "register", "role == 'admin' && op == 'REGISTER_TABLE'")
+            .set(RULE + "view", "op == 'VIEW_REFERENCE'")
             .set(RULE + "alice", "role == 'alice'")
             .set(
                 RULE + "reader",

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
@@ -277,11 +278,37 @@ class BrowserIT {
         .contains("FORBIDDEN");
     assertThat(node.api().ref("forged").status()).isEqualTo(404);
     assertThat(node.metric("refcache_requests_total", "route=cross_site", "status=4xx"))
-        .isEqualTo(4);
+        .isGreaterThanOrEqualTo(4);
 
     browser.open("http://catalog.example" + port + "/api/v2/config");
     browser.run(create, "", "allowed", JsonClient.EMPTY);
     node.api().ref("allowed").ok();
+  }
+
+  @Test
+  void aSiteThatPointsItsNameAtTheServerReadsNothing() {
+    // Whatever a page can do to pass for another client, or for one behind a proxy.
+    String read =
+        "return fetch(arguments[0], {referrerPolicy: 'no-referrer', headers: arguments[1] ? {'User-Agent': 'curl/8',"
+            + " 'Accept-Language': '', 'Sec-Fetch-Mode': 'cors', 'X-Forwarded-Proto': 'https', 'X-Forwarded-Host': 'localhost',"
+            + " Authorization: 'Bearer any'} : {}}).then(answer => answer.status)";
+    Map.of(
+            node.port(), List.of("/api/v2/trees", "/iceberg/v1/config", "/ui/"),
+            node.managementPort(),
+                List.of("/status/refs.json", "/status", "/q/metrics", "/q/health/ready"))
+        .forEach(
+            (port, paths) -> {
+              for (String host : List.of("other.example", "catalog.example", "127.0.0.1")) {
+                browser.open("http://" + host + ":" + port + paths.get(0));
+                for (String path : paths) {
+                  for (boolean disguised : List.of(false, true)) {
+                    assertThat(browser.run(read, path, disguised).asInt())
+                        .as(host + path)
+                        .isEqualTo(host.equals("other.example") ? 403 : 200);
+                  }
+                }
+              }
+            });
   }
 
   private static void open(String view) {
