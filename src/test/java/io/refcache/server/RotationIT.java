@@ -104,7 +104,8 @@ class RotationIT {
       // Beside a typo.
       renew(
           "peer_tokens",
-          node -> node.secrets.put(Map.of(TOKENS, "\uFEFFtwo\n", "refcache.audit.interval", "soon")));
+          node ->
+              node.secrets.put(Map.of(TOKENS, "\uFEFFtwo\n", "refcache.audit.interval", "soon")));
       renew("settings", node -> node.secrets.put(Map.of("refcache.audit.interval", "10s")));
 
       assertThat(new String(channel.getInputStream().readAllBytes(), UTF_8))
