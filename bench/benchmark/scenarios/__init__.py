@@ -50,6 +50,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
     "merge-table": table_files.merge_table,
+    "many-tables": table_files.many_tables,
     "gc": table_files.collect,
     "long-history": lifecycle.long_history,
     "commands": lifecycle.commands,

@@ -11,6 +11,8 @@ from ..deployments import REFCACHE, Refcache
 from ..errors import require
 from ..lab import Lab
 from ..lakes import create_tables
+from ..minio import Bucket
+from ..relay import relay
 from .lifecycle import SERVER, run_command
 
 WARM_UP_MERGES = 100
@@ -50,6 +52,43 @@ def merge_table(lab: Lab) -> None:
     lab.target("Merge one append, 100,000 files against 1,000", large.median / small.median, "at most", 2, "x")
 
 
+def many_tables(lab: Lab) -> None:
+    """A merge that combines 500 tables and a transaction of 500, each on a new node whose storage is 50 ms away."""
+    count, bucket, database = lab.size(500), lab.bucket(), lab.postgres.create_database()
+    client = {name: value for name, value in bucket.file_io("many").items() if name != "warehouse"}
+    with lab.own_refcache(settings=bucket.warehouse("many"), database=database) as near:
+        tables = create_tables(near, "many", count, 0)
+        names = [f"many.t{index}" for index in range(count)]
+        client["header.X-Iceberg-Access-Delegation"] = "none"
+        fill(lab, near, [("main", name, 1) for name in names], client)
+        for branch in ("source", "target", "untouched"):
+            near.api.send(api.create_ref(branch, "BRANCH", near.api.tip("main"))).json()
+        fill(lab, near, [(branch, name, 1) for branch in ("source", "target") for name in names], client)
+        source = near.api.tip("source")
+        merges = {branch: api.merge(branch, near.api.tip(branch), "source", source) for branch in ("target", "untouched")}
+    changes = [
+        {
+            "identifier": {"namespace": ["many"], "name": table.path.rsplit("/", 1)[1]},
+            "requirements": [],
+            "updates": [{"action": "set-properties", "updates": {"owner": "etl"}}],
+        }
+        for table in tables
+    ]
+    requests = {
+        f"Merge {count} tables that both sides appended to": merges["target"],
+        f"Merge {count} tables that one side appended to": merges["untouched"],
+        f"Transaction of {count} tables": Request.of_json("POST", "/iceberg/v1/main/transactions/commit", {"table-changes": changes}),
+    }
+    with relay(bucket.port, 50) as port:
+        for work, request in requests.items():
+            with lab.own_refcache(settings=Bucket(port).warehouse("many"), database=database) as far:
+                began = time.monotonic()
+                answer = far.api.send(request)
+                seconds = time.monotonic() - began
+                require(answer.status in (200, 204), f"{work} gave {answer.status}: {answer.body[:300]!r}")
+                lab.target(f"{work}, storage 50 ms away", seconds, "at most", 15, "s")
+
+
 def collect(lab: Lab) -> None:
     """The runs that condemn and delete in 256 MiB, on 100,000 files and on a million, half of them unneeded."""
     small, large = (time_collection(lab, lab.size(size)) for size in (100_000, 1_000_000))
@@ -79,11 +118,12 @@ def local_lake(lab: Lab) -> Iterator[tuple[Refcache, dict[str, str]]]:
             yield server, settings
 
 
-def fill(lab: Lab, server: Refcache, appends: list[tuple[str, str, int]]) -> None:
-    """Each append is a branch, the namespace of a table t0, and a number of files."""
+def fill(lab: Lab, server: Refcache, appends: list[tuple[str, str, int]], file_io: dict[str, str] | None = None) -> None:
+    """Each append is a branch, a table or the namespace of a table t0, and a number of files."""
     root = f"http://{server.api.host}:{server.api.port}/iceberg"
-    lines = "".join(f"{root}/{branch} {namespace}.t0 {files}\n" for branch, namespace, files in appends)
+    lines = "".join(f"{root}/{branch} {name if '.' in name else name + '.t0'} {files}\n" for branch, name, files in appends)
     command = [str(lab.options.jdk / "bin" / "java"), *programs.reference_arguments("TableFiller")]
+    command += [f"{name}={value}" for name, value in (file_io or {}).items()]
     done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=3600)
     causes = [line for line in done.stderr.splitlines() if "Exception" in line]
     require(done.returncode == 0, f"Filling the tables failed: {causes}")

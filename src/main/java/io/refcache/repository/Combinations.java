@@ -3,6 +3,7 @@ package io.refcache.repository;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
+import io.refcache.support.Parallel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Combinations {
   private final Map<ContentKey, String> summaries = new LinkedHashMap<>();
   private boolean rehearsing;
   private boolean unsaved;
+  private int rehearsals;
 
   public Combinations(ContentMerger merger) {
     this.merger = merger;
@@ -56,7 +58,7 @@ public final class Combinations {
     List<ContentMerger.Job> missing =
         jobs.stream().filter(job -> !known.containsKey(job.sides())).toList();
     if (!missing.isEmpty()) {
-      if (!rehearsing) {
+      if (!rehearsing && !(worksInQueue() && missing.size() <= Parallel.MOST_PER_CALL)) {
         throw new RehearsalNeeded();
       }
       unsaved = true;
@@ -66,6 +68,10 @@ public final class Combinations {
           known::put);
     }
     return jobs.stream().map(job -> requireNonNull(known.get(job.sides()))).toList();
+  }
+
+  boolean worksInQueue() {
+    return rehearsals >= WriteContext.RACES_BEFORE_TURN;
   }
 
   void describe(ContentKey key, String summary) {
@@ -78,6 +84,7 @@ public final class Combinations {
    */
   void rehearse(BooleanSupplier attempt) {
     rehearsing = true;
+    rehearsals++;
     try {
       if (attempt.getAsBoolean() && unsaved) {
         merger.save();
@@ -94,7 +101,11 @@ public final class Combinations {
    */
   void requireSaved() {
     if (!rehearsing && unsaved) {
-      throw new RehearsalNeeded();
+      if (!worksInQueue()) {
+        throw new RehearsalNeeded();
+      }
+      merger.save();
+      unsaved = false;
     }
   }
 }

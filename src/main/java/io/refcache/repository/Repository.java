@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -243,26 +244,56 @@ public final class Repository {
   }
 
   /**
-   * As {@link #commit}, for a protocol that has its answer before the commit is made.
+   * A commit of a protocol that has its answer before the commit is made.
    *
+   * @param basis the commit that it was planned against
    * @param newIds for contents that are put without an id. No other content may have them.
-   * @return {@code receipt}, or that of an earlier write with the same idempotency key
+   * @param operations none if there is nothing to commit
    */
-  public String commit(
-      Revision branch,
+  public record Planned(
+      Hash basis,
       CommitMeta meta,
       List<Operation> operations,
       Map<ContentKey, UUID> newIds,
-      String receipt,
-      WriteContext context) {
-    var target = new TargetBranch(branch, "commit");
-    var write =
-        new CommitWrite(target, meta, operations, newIds, signer(context), context.check())
-            .toWrite();
+      String receipt) {}
+
+  /** Returns its receipt, or that of an earlier write with the same idempotency key. */
+  public String commit(String branch, Planned planned, WriteContext context) {
+    return queues.submit(branch, toWrite(branch, planned, context), context);
+  }
+
+  /**
+   * As the other, but planned inside the branch's queue, anew for each attempt. All other writes
+   * wait for that, and so cannot starve it.
+   */
+  public String commitInTurn(String branch, Function<Hash, Planned> planner, WriteContext context) {
     return queues.submit(
-        target.name(),
-        new RefWrite<>(String.class, write.weight(), write.plan().andThen(response -> receipt)),
+        branch,
+        new RefWrite<>(
+            String.class,
+            RefWrite.WHOLE_BATCH,
+            draft -> {
+              Planned planned = planner.apply(draft.tip());
+              return planned.operations().isEmpty()
+                  ? planned.receipt()
+                  : toWrite(branch, planned, context).plan().apply(draft);
+            }),
         context);
+  }
+
+  private RefWrite<String> toWrite(String branch, Planned planned, WriteContext context) {
+    var target = new TargetBranch(new Revision(branch, planned.basis(), List.of()), "commit");
+    var write =
+        new CommitWrite(
+                target,
+                planned.meta(),
+                planned.operations(),
+                planned.newIds(),
+                signer(context),
+                context.check())
+            .toWrite();
+    return new RefWrite<>(
+        String.class, write.weight(), write.plan().andThen(response -> planned.receipt()));
   }
 
   /** What was stored for a write that has been applied, if this is a retry of one. */
@@ -385,12 +416,19 @@ public final class Repository {
   private MergeResponse submit(
       MergeWrites writes, RefWrite<MergeResponse> write, WriteContext context) {
     String name = writes.target().name();
-    long began = System.nanoTime();
+    WriteContext left = context;
     while (true) {
+      long began = System.nanoTime();
       try {
+        // Alone, so that no failure of the storage is another write's too.
         return queues.submit(
-            name, write, context.after(Duration.ofNanos(System.nanoTime() - began)));
+            name,
+            writes.combinations().worksInQueue()
+                ? new RefWrite<>(write.answerType(), RefWrite.WHOLE_BATCH, write.plan())
+                : write,
+            left);
       } catch (Combinations.RehearsalNeeded e) {
+        left = left.after(Duration.ofNanos(System.nanoTime() - began));
         writes.combinations().rehearse(() -> wouldChange(name, write));
       }
     }

@@ -26,8 +26,17 @@ public record WriteContext(
     Consumer<List<KeyChange>> check,
     Runnable precondition,
     Duration patience) {
-  /** Nessie's client gives up after 25 s, and a write must not land after that. */
+  /** Nessie's client gives up after 25 s, and a write must not land after its client has. */
   public static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
+
+  /** Reading and writing tables' files is no waiting, and has a limit of its own. */
+  public static final Duration LONGEST_FILE_WORK = Duration.ofMinutes(2);
+
+  /**
+   * After this many lost races, a write redoes its changed tables inside the branch's queue, where
+   * nodes take turns. A table that never rests would starve it otherwise.
+   */
+  public static final int RACES_BEFORE_TURN = 2;
 
   public static final WriteContext ANONYMOUS = new WriteContext("", null, changes -> {});
 

@@ -56,6 +56,12 @@ public final class MemoryAccount implements AutoCloseable {
     return new MemoryAccount(budget, abandoned);
   }
 
+  /** Once the sibling's thread has ended. */
+  void takeOver(MemoryAccount sibling) {
+    held += sibling.held;
+    sibling.held = 0;
+  }
+
   /** Runs {@code work} with this as the current account. */
   public void run(Runnable work) {
     MemoryAccount outer = CURRENT.get();

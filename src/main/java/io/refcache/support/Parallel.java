@@ -3,7 +3,9 @@ package io.refcache.support;
 import io.refcache.model.OverloadedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
@@ -19,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs the parts of one request side by side, for work that mostly waits for storage. */
 public final class Parallel {
   /** For the whole node. A request that finds none free works on its own thread. */
-  private static final int MOST_THREADS = 48;
+  private static final int MOST_THREADS = 80;
 
-  private static final int MOST_PER_CALL = 32;
+  public static final int MOST_PER_CALL = 64;
 
   private static final ExecutorService THREADS =
       new ThreadPoolExecutor(
@@ -35,8 +37,8 @@ public final class Parallel {
   private Parallel() {}
 
   /**
-   * The results in the order of the items, or the first failure once all parts have ended. Each
-   * part has a memory account of its own. One that finds no room runs again after the others.
+   * The results in the order of the items, or the first failure once all parts have ended. What the
+   * parts keep is charged to the request. One that finds no room runs again after the others.
    */
   public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
     if (items.size() < 2) {
@@ -46,15 +48,20 @@ public final class Parallel {
     var next = new AtomicInteger();
     var failure = new AtomicReference<@Nullable RuntimeException>();
     MemoryAccount request = MemoryAccount.current();
+    Queue<MemoryAccount> accounts = new ConcurrentLinkedQueue<>();
     Runnable worker =
         () -> {
+          MemoryAccount own = request.sibling();
+          accounts.add(own);
           for (int at = next.getAndIncrement();
               at < items.size() && failure.get() == null;
               at = next.getAndIncrement()) {
             int index = at;
-            try (MemoryAccount own = request.sibling()) {
+            MemoryAccount.Scope part = own.scope();
+            try {
               own.run(() -> results.set(index, work.apply(items.get(index))));
             } catch (OverloadedException noRoom) {
+              part.close();
               return;
             } catch (RuntimeException e) {
               failure.compareAndSet(null, e);
@@ -69,7 +76,13 @@ public final class Parallel {
     } catch (RejectedExecutionException allBusy) {
       // Fewer threads do the same work.
     }
-    worker.run();
+    try {
+      worker.run();
+    } finally {
+      // Every wait inside a part has a deadline of its own.
+      helpers.forEach(helper -> helper.exceptionally(error -> null).join());
+      accounts.forEach(request::takeOver);
+    }
     helpers.forEach(CompletableFuture::join);
     if (failure.get() != null) {
       throw failure.get();

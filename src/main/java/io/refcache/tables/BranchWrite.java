@@ -18,13 +18,17 @@ import io.refcache.repository.Resolved;
 import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
 import io.refcache.support.MemoryAccount;
+import io.refcache.support.Parallel;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -51,7 +55,10 @@ public final class BranchWrite {
     private final Map<String, String> properties = new HashMap<>();
     private String receipt = "";
 
-    private Plan(Hash tip) {
+    private final boolean inTurn;
+
+    private Plan(Hash tip, boolean inTurn) {
+      this.inTurn = inTurn;
       this.tip = tip;
     }
 
@@ -61,6 +68,19 @@ public final class BranchWrite {
 
     @Nullable Content find(ContentKey key) {
       return repository.contents(tip, List.of(key)).get(key);
+    }
+
+    Map<ContentKey, Content> findAll(Collection<ContentKey> keys) {
+      return repository.contents(tip, keys);
+    }
+
+    /**
+     * Other writes wait for a plan that is made in the branch's queue, so that must not do much.
+     */
+    void requireQuick(int tables) {
+      if (inTurn && tables > Parallel.MOST_PER_CALL) {
+        throw new TooMuchWork();
+      }
     }
 
     /** Call before any file is touched, and before any refusal that tells of the content. */
@@ -91,6 +111,22 @@ public final class BranchWrite {
     }
   }
 
+  private static final class TooMuchWork extends RuntimeException {
+    TooMuchWork() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** An earlier attempt of the same request has. */
+  private static final class Landed extends RuntimeException {
+    final String receipt;
+
+    Landed(String receipt) {
+      super(null, null, false, false);
+      this.receipt = receipt;
+    }
+  }
+
   private final Repository repository;
   private final String branch;
   private final Caller caller;
@@ -98,6 +134,7 @@ public final class BranchWrite {
   private final UnaryOperator<CommitMeta> annotate;
   private List<UUID> created = List.of();
   private boolean committed;
+  private Duration fileWork = Duration.ZERO;
 
   /**
    * @param context its patience runs down from call to call
@@ -162,36 +199,73 @@ public final class BranchWrite {
    */
   <T> T run(Function<Plan, T> planner, Function<String, T> replay) {
     Hash refused = null;
-    while (true) {
-      Plan plan;
-      T answer;
+    for (int lost = 0; ; lost++) {
+      var plan = new AtomicReference<Plan>();
+      var answer = new AtomicReference<T>();
       try (var memory = MemoryAccount.current().scope()) {
+        boolean inTurn = lost >= WriteContext.RACES_BEFORE_TURN && lost % 2 == 0;
+        Function<Hash, Repository.Planned> planAt =
+            tip -> {
+              long began = System.nanoTime();
+              var next = new Plan(tip, inTurn);
+              plan.set(null);
+              answer.set(planner.apply(next));
+              plan.set(next);
+              fileWork = fileWork.plusNanos(System.nanoTime() - began);
+              return planned(next);
+            };
         try {
-          plan = new Plan(tip());
-          answer = planner.apply(plan);
-        } catch (RuntimeException refusal) {
-          // The first attempt's own effect may be the reason: its requirements no longer hold.
-          return findReceipt().map(receipt -> replayed(receipt, replay)).orElseThrow(() -> refusal);
-        }
-        if (plan.messages.isEmpty()) {
-          return answer;
-        }
-        try {
-          String receipt = commit(plan);
-          return receipt.equals(plan.receipt) ? answer : replayed(receipt, replay);
+          String receipt;
+          if (inTurn) {
+            receipt = repository.commitInTurn(branch, planAt, terms());
+          } else {
+            Repository.Planned planned = planOrRefuse(planAt);
+            receipt =
+                planned.operations().isEmpty()
+                    ? planned.receipt()
+                    : repository.commit(branch, planned, terms());
+          }
+          Plan last = plan.get();
+          if (last == null || !receipt.equals(last.receipt)) {
+            return replayed(receipt, replay);
+          }
+          committed = !last.messages.isEmpty();
+          created = List.copyOf(last.newIds.values());
+          return requireNonNull(answer.get());
+        } catch (Landed landed) {
+          return replayed(landed.receipt, replay);
+        } catch (TooMuchWork e) {
+          // The next attempt does it outside the queue.
         } catch (RepositoryException e) {
           // A refusal that comes twice on one tip is no race.
-          if (e.code() == ErrorCode.BAD_REQUEST || Objects.equals(plan.tip, refused)) {
+          Plan last = plan.get();
+          if (last == null
+              || e.code() == ErrorCode.BAD_REQUEST
+              || Objects.equals(last.tip, refused)) {
             throw e;
           }
-          refused = plan.tip;
+          refused = last.tip;
         }
       }
-      if (context.get().patience().isNegative()) {
+      if (terms().patience().isNegative()
+          || fileWork.compareTo(WriteContext.LONGEST_FILE_WORK) > 0) {
         throw new OverloadedException(
             "Others keep changing what this write reads. Nothing was changed; try again.");
       }
     }
+  }
+
+  private Repository.Planned planOrRefuse(Function<Hash, Repository.Planned> planAt) {
+    try {
+      return planAt.apply(tip());
+    } catch (RuntimeException refusal) {
+      // The first attempt's own effect may be the reason: its requirements no longer hold.
+      throw findReceipt().<RuntimeException>map(Landed::new).orElse(refusal);
+    }
+  }
+
+  private WriteContext terms() {
+    return context.get().after(fileWork.negated());
   }
 
   boolean mayStillWrite(ContentKey key, Content content) {
@@ -211,23 +285,17 @@ public final class BranchWrite {
     return at.commit();
   }
 
-  private String commit(Plan plan) {
+  private Repository.Planned planned(Plan plan) {
     String message =
         plan.messages.size() == 1
             ? plan.messages.get(0)
             : "Update " + plan.messages.size() + " tables\n\n" + String.join("\n", plan.messages);
-    String receipt =
-        repository.commit(
-            new Revision(branch, plan.tip, List.of()),
-            annotate.apply(
-                CommitMeta.builder().message(message).properties(plan.properties).build()),
-            plan.operations,
-            plan.newIds,
-            plan.receipt,
-            context.get());
-    committed = receipt.equals(plan.receipt);
-    created = committed ? List.copyOf(plan.newIds.values()) : List.of();
-    return receipt;
+    return new Repository.Planned(
+        plan.tip,
+        annotate.apply(CommitMeta.builder().message(message).properties(plan.properties).build()),
+        plan.messages.isEmpty() ? List.of() : plan.operations,
+        plan.newIds,
+        plan.receipt);
   }
 
   private Optional<String> findReceipt() {

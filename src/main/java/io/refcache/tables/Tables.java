@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -62,6 +63,9 @@ public final class Tables {
       @Nullable String location,
       Map<String, String> properties,
       Function<String, M> metadata) {}
+
+  /** A table whose file is written. {@code addTo} does not hold its metadata. */
+  private record Step<M>(Stored<M> stored, Consumer<BranchWrite.Plan> addTo) {}
 
   private final Namespaces namespaces;
   private final MetadataStore store;
@@ -114,8 +118,7 @@ public final class Tables {
                           metadata,
                           newClaimant(write, creation.key()),
                           choosesDirectories(creation)));
-          plan.describe("Create " + name(format, creation.key()));
-          return put(plan, creation.key(), null, written);
+          return put(plan, creation.key(), null, written, "Create " + name(format, creation.key()));
         });
   }
 
@@ -146,7 +149,7 @@ public final class Tables {
                   key,
                   Sharing.ANY,
                   null);
-          plan.describe("Register " + name(format, key));
+
           return put(
               plan,
               key,
@@ -155,7 +158,8 @@ public final class Tables {
                   format,
                   file,
                   before instanceof IcebergContent old && old.getMetadataLocation().equals(file),
-                  claimant));
+                  claimant),
+              "Register " + name(format, key));
         });
   }
 
@@ -167,7 +171,15 @@ public final class Tables {
       Function<Stored<M>, T> answer) {
     try {
       return run(
-          write, format, key, answer, plan -> prepare(write, plan, format, key, request).get());
+          write,
+          format,
+          key,
+          answer,
+          plan -> {
+            Step<M> step = prepare(write, plan, format, key, request).get();
+            step.addTo().accept(plan);
+            return step.stored();
+          });
     } catch (TableIds.TakenException e) {
       storeServedIds(write, key);
       throw e;
@@ -190,18 +202,19 @@ public final class Tables {
 
   /** Changes all of the tables in one commit, or none. */
   public void updateAll(BranchWrite write, Map<ContentKey, UpdateTableRequest> requests) {
+    var transaction =
+        new TableTransaction(
+            requests.keySet(),
+            (plan, key) -> {
+              Supplier<Step<TableMetadata>> prepared =
+                  prepare(
+                      write, plan, TableFormat.INSTANCE, key, requireNonNull(requests.get(key)));
+              return () -> prepared.get().addTo();
+            });
     write.run(
         plan -> {
-          List<Supplier<Stored<TableMetadata>>> steps;
           try {
-            // No file is written until every requirement holds.
-            steps =
-                requests.entrySet().stream()
-                    .map(
-                        each ->
-                            prepare(
-                                write, plan, TableFormat.INSTANCE, each.getKey(), each.getValue()))
-                    .toList();
+            transaction.addTo(plan);
           } catch (CommitFailedException e) {
             // If a transaction that is sent again shows in one table, it has landed in all.
             if (requests.entrySet().stream()
@@ -210,7 +223,7 @@ public final class Tables {
             }
             throw e;
           }
-          steps.forEach(step -> requireNonNull(step.get()));
+
           plan.keep("");
           return "";
         },
@@ -238,7 +251,7 @@ public final class Tables {
             Stored<TableMetadata> base = store.load(TableFormat.INSTANCE, key, content);
             TableMetadata changed = change.apply(MetadataStore.idOf(content), base);
             if (!changed.equals(base.metadata())) {
-              plan.describe(message + " of " + name(TableFormat.INSTANCE, key));
+
               put(
                   plan,
                   key,
@@ -248,7 +261,8 @@ public final class Tables {
                       base,
                       changed,
                       new Claimant(MetadataStore.idOf(content), key, Sharing.NONE, null),
-                      true));
+                      true),
+                  message + " of " + name(TableFormat.INSTANCE, key));
             }
           }
           return "";
@@ -293,10 +307,8 @@ public final class Tables {
         receipt -> receipt);
   }
 
-  /**
-   * Checks and applies a request in memory. Returns what writes its file and adds it to the plan.
-   */
-  private <M> Supplier<Stored<M>> prepare(
+  /** Checks and applies a request in memory. Returns what writes its file. */
+  private <M> Supplier<Step<M>> prepare(
       BranchWrite write,
       BranchWrite.Plan plan,
       MetadataFormat<M> format,
@@ -306,11 +318,12 @@ public final class Tables {
     if (Commits.creates(request) && (before == null || !before.getType().equals(format.type()))) {
       requireFree(plan, format, key);
       M metadata = BadInput.refusing(() -> format.apply(null, request));
-      return () -> {
-        plan.describe("Create " + name(format, key));
-        return put(
-            plan, key, null, store.write(format, null, metadata, newClaimant(write, key), true));
-      };
+      return () ->
+          put(
+              key,
+              null,
+              store.write(format, null, metadata, newClaimant(write, key), true),
+              "Create " + name(format, key));
     }
     Content content = existing(plan, format, key);
     plan.require(
@@ -331,12 +344,9 @@ public final class Tables {
     }
     return () -> {
       if (updated.equals(base.metadata())) {
-        plan.add(Operation.Unchanged.of(key));
-        return base;
+        return new Step<>(base, later -> later.add(Operation.Unchanged.of(key)));
       }
-      plan.describe("Update " + name(format, key) + ": " + Commits.describe(request));
       return put(
-          plan,
           key,
           content,
           store.write(
@@ -344,7 +354,8 @@ public final class Tables {
               base,
               updates.admit(id, base, updated),
               new Claimant(id, key, sharing(write), null),
-              true));
+              true),
+          "Update " + name(format, key) + ": " + Commits.describe(request));
     };
   }
 
@@ -397,16 +408,28 @@ public final class Tables {
       BranchWrite.Plan plan,
       ContentKey key,
       @Nullable Content before,
-      MetadataStore.Written<M> written) {
-    Content pointer = written.pointer();
-    Content withId = pointer.withId(written.contentId().toString());
-    if (before == null) {
-      plan.create(key, pointer, written.contentId());
-    } else {
-      plan.add(Operation.Put.of(key, withId));
-    }
-    plan.keep(RECEIPTS.valueToTree(withId).toString());
+      MetadataStore.Written<M> written,
+      String message) {
+    put(key, before, written, message).addTo().accept(plan);
     return written.stored();
+  }
+
+  private static <M> Step<M> put(
+      ContentKey key, @Nullable Content before, MetadataStore.Written<M> written, String message) {
+    Content pointer = written.pointer();
+    UUID id = written.contentId();
+    return new Step<>(
+        written.stored(),
+        plan -> {
+          Content withId = pointer.withId(id.toString());
+          if (before == null) {
+            plan.create(key, pointer, id);
+          } else {
+            plan.add(Operation.Put.of(key, withId));
+          }
+          plan.describe(message);
+          plan.keep(RECEIPTS.valueToTree(withId).toString());
+        });
   }
 
   private <M, T> T place(BranchWrite.Plan plan, Creation<M> creation, Function<M, T> claim) {

@@ -13,6 +13,7 @@ import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,10 @@ public final class WriteRequest {
             ? null
             : new WriteContext.Idempotency(key, fingerprint.apply(bodyDigest), receipts),
         this::authorizeKeys,
-        this::authorizeSourceCommit,
+        () -> {
+          requireClient();
+          authorizeSourceCommit();
+        },
         WriteContext.LONGEST_WAIT.minusNanos(System.nanoTime() - arrival));
   }
 
@@ -156,6 +160,14 @@ public final class WriteRequest {
       }
     }
     changes = planned;
+  }
+
+  /** File work can outlast a client's patience, and that client takes the write for failed. */
+  private void requireClient() {
+    if (System.nanoTime() - arrival > WriteContext.LONGEST_WAIT.toNanos()
+        && exchange.request().response().closed()) {
+      throw new CancellationException("The client has left");
+    }
   }
 
   /** Runs only once the write has looked for its receipt: by a retry, the source may be gone. */

@@ -52,7 +52,7 @@ public final class TableMerger implements ContentMerger {
   private final Warehouses warehouses;
   private final CatalogSettings settings;
   private final @Nullable TableMerges chosenMode;
-  private final long deadline = System.nanoTime() + WriteContext.LONGEST_WAIT.toNanos();
+  private final long deadline = System.nanoTime() + WriteContext.LONGEST_FILE_WORK.toNanos();
   private final Map<UUID, OneTable> tables = new ConcurrentHashMap<>();
 
   /** {@code mode} is null where each table's own decides. */
@@ -76,17 +76,16 @@ public final class TableMerger implements ContentMerger {
 
   @Override
   public List<Outcome> apply(List<Job> jobs) {
-    List<Outcome> outcomes =
-        Parallel.map(
-            jobs,
-            job ->
-                tables
-                    .computeIfAbsent(MetadataStore.idOf(job.sides().target()), OneTable::new)
-                    .apply(job));
-    for (OneTable table : tables.values()) {
-      MemoryAccount.current().charge(table.takeUnchargedBytes());
-    }
-    return outcomes;
+    return Parallel.map(
+        jobs,
+        job -> {
+          OneTable table =
+              tables.computeIfAbsent(MetadataStore.idOf(job.sides().target()), OneTable::new);
+          long before = table.unsavedBytes();
+          Outcome outcome = table.apply(job);
+          MemoryAccount.current().charge(table.unsavedBytes() - before);
+          return outcome;
+        });
   }
 
   @Override
@@ -105,8 +104,6 @@ public final class TableMerger implements ContentMerger {
 
     /** The server's own rights reach no further. */
     private final Set<Location> directories = new LinkedHashSet<>();
-
-    private long unchargedBytes;
 
     OneTable(UUID id) {
       this.id = id;
@@ -150,7 +147,7 @@ public final class TableMerger implements ContentMerger {
       TableMetadata source = load(sides.targetKey(), sides.source()).metadata();
       TableMetadata base =
           unchanged ? target.metadata() : load(sides.targetKey(), sides.base()).metadata();
-      long buffered = io.unsavedBytes();
+
       TableMerge.Result result;
       try {
         result =
@@ -181,14 +178,13 @@ public final class TableMerger implements ContentMerger {
               new Claimant(id, sides.targetKey(), OwnerStore.Sharing.NONE, null),
               true);
       unsaved.put(next.pointer().getMetadataLocation(), next);
-      unchargedBytes += 2 * (io.unsavedBytes() - buffered) + next.heapBytes();
+
       return new Applied(next.pointer().withId(id.toString()), summary, result.leftOutCompaction());
     }
 
-    long takeUnchargedBytes() {
-      long bytes = unchargedBytes;
-      unchargedBytes = 0;
-      return bytes;
+    long unsavedBytes() {
+      return 2 * io.unsavedBytes()
+          + unsaved.values().stream().mapToLong(MetadataStore.Unsaved::heapBytes).sum();
     }
 
     boolean save() {
@@ -251,7 +247,7 @@ public final class TableMerger implements ContentMerger {
     if (System.nanoTime() - deadline > 0) {
       throw new OverloadedException(
           "Combining the tables took more than "
-              + WriteContext.LONGEST_WAIT.toSeconds()
+              + WriteContext.LONGEST_FILE_WORK.toSeconds()
               + " s. Nothing was changed. Try again, or merge fewer commits at a time.");
     }
   }

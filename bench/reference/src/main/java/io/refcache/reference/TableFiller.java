@@ -9,6 +9,7 @@ import java.io.InputStreamReader;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.AppendFiles;
@@ -21,8 +22,9 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /**
- * Appends empty files to tables in a folder, with real manifests. Each line of the input is:
- * catalog URL, table, number of files.
+ * Appends empty files to tables, with real manifests. Each line of the input is: catalog URL,
+ * table, number of files. The arguments are the client's properties, as name=value, for tables that
+ * are not in a folder; their data files are only named.
  */
 public final class TableFiller {
   private static final int FILES_PER_APPEND = 1000;
@@ -56,25 +58,41 @@ public final class TableFiller {
 
   public static void main(String[] arguments) throws IOException {
     var lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    Map<String, RESTCatalog> catalogs = new HashMap<>();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] words = line.split(" ", -1);
-      try (var catalog = new RESTCatalog()) {
-        catalog.initialize("lake", Map.of("uri", words[0], "io-impl", LocalFiles.class.getName()));
-        fill(catalog.loadTable(TableIdentifier.parse(words[1])), Integer.parseInt(words[2]));
-      }
+      RESTCatalog catalog = catalogs.computeIfAbsent(words[0], uri -> connect(uri, arguments));
+      fill(catalog.loadTable(TableIdentifier.parse(words[1])), Integer.parseInt(words[2]));
     }
+    for (RESTCatalog catalog : catalogs.values()) {
+      catalog.close();
+    }
+  }
+
+  private static RESTCatalog connect(String uri, String[] settings) {
+    var properties = new HashMap<>(Map.of("uri", uri, "io-impl", LocalFiles.class.getName()));
+    for (String setting : settings) {
+      properties.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
+    }
+    var catalog = new RESTCatalog();
+    catalog.initialize("lake", properties);
+    return catalog;
   }
 
   private static void fill(Table table, int files) throws IOException {
     for (int left = files; left > 0; left -= FILES_PER_APPEND) {
-      Path folder =
-          Files.createDirectories(Path.of(URI.create(table.location() + "/data/" + left)));
+
       AppendFiles append = table.newFastAppend();
       for (int i = 0; i < Math.min(left, FILES_PER_APPEND); i++) {
-        Path file = Files.createFile(folder.resolve(UUID.randomUUID() + ".parquet"));
+        String file = table.location() + "/data/" + left + "/" + UUID.randomUUID() + ".parquet";
+        if (file.startsWith("file:")) {
+          Path path = Path.of(URI.create(file));
+          Files.createDirectories(path.getParent());
+          Files.createFile(path);
+        }
         append.appendFile(
             DataFiles.builder(table.spec())
-                .withPath("file://" + file)
+                .withPath(file)
                 .withRecordCount(1)
                 .withFileSizeInBytes(1)
                 .build());
