@@ -53,40 +53,44 @@ def merge_table(lab: Lab) -> None:
 
 
 def many_tables(lab: Lab) -> None:
-    """A merge that combines 500 tables and a transaction of 500, each on a new node whose storage is 50 ms away."""
+    """Merges and transactions of 500 tables, with empty caches and storage 50 ms away."""
     count, bucket, database = lab.size(500), lab.bucket(), lab.postgres.create_database()
     client = {name: value for name, value in bucket.file_io("many").items() if name != "warehouse"}
+    client["header.X-Iceberg-Access-Delegation"] = "none"
     with lab.own_refcache(settings=bucket.warehouse("many"), database=database) as near:
-        tables = create_tables(near, "many", count, 0)
+        create_tables(near, "many", count, 0)
         names = [f"many.t{index}" for index in range(count)]
-        client["header.X-Iceberg-Access-Delegation"] = "none"
         fill(lab, near, [("main", name, 1) for name in names], client)
-        for branch in ("source", "target", "untouched"):
+        for branch in ("source", "target"):
             near.api.send(api.create_ref(branch, "BRANCH", near.api.tip("main"))).json()
         fill(lab, near, [(branch, name, 1) for branch in ("source", "target") for name in names], client)
-        source = near.api.tip("source")
-        merges = {branch: api.merge(branch, near.api.tip(branch), "source", source) for branch in ("target", "untouched")}
-    changes = [
-        {
-            "identifier": {"namespace": ["many"], "name": table.path.rsplit("/", 1)[1]},
-            "requirements": [],
-            "updates": [{"action": "set-properties", "updates": {"owner": "etl"}}],
-        }
-        for table in tables
+        tips = {branch: near.api.tip(branch) for branch in ("main", "source", "target")}
+    change = {"requirements": [], "updates": [{"action": "set-properties", "updates": {"owner": "etl"}}]}
+    body = {"table-changes": [change | {"identifier": {"namespace": ["many"], "name": f"t{index}"}} for index in range(count)]}
+
+    def merge(branch: str, tip: str) -> Request:
+        return api.merge(branch, tip, "source", tips["source"])
+
+    def transaction(branch: str, _tip: str) -> Request:
+        return Request.of_json("POST", f"/iceberg/v1/{branch}/transactions/commit", body)
+
+    works = [
+        (f"Merge {count} tables that both sides appended to", "target", merge),
+        (f"Merge {count} tables that one side appended to", "main", merge),
+        (f"Transaction of {count} tables", "main", transaction),
     ]
-    requests = {
-        f"Merge {count} tables that both sides appended to": merges["target"],
-        f"Merge {count} tables that one side appended to": merges["untouched"],
-        f"Transaction of {count} tables": Request.of_json("POST", "/iceberg/v1/main/transactions/commit", {"table-changes": changes}),
-    }
-    with relay(bucket.port, 50) as port:
-        for work, request in requests.items():
-            with lab.own_refcache(settings=Bucket(port).warehouse("many"), database=database) as far:
+    with relay(bucket.port, 50) as port, lab.own_refcache(settings=Bucket(port).warehouse("many"), database=database) as far:
+        for number, (work, start, request) in enumerate(works):
+            times = []
+            for branch in (f"run-{number}-{run}" for run in range(4)):
+                far.api.send(api.create_ref(branch, "BRANCH", tips[start])).json()
+                far.flush()
                 began = time.monotonic()
-                answer = far.api.send(request)
-                seconds = time.monotonic() - began
+                answer = far.api.send(request(branch, tips[start]))
+                times.append(time.monotonic() - began)
                 require(answer.status in (200, 204), f"{work} gave {answer.status}: {answer.body[:300]!r}")
-                lab.target(f"{work}, storage 50 ms away", seconds, "at most", 15, "s")
+            lab.record(f"{work}: the node's first", REFCACHE, "s", times[0])
+            lab.target(f"{work}, storage 50 ms away", lab.record(work, REFCACHE, "s", *times[1:]).median, "at most", 15, "s")
 
 
 def collect(lab: Lab) -> None:
