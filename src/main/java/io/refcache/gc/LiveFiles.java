@@ -14,13 +14,12 @@ import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.model.UnavailableException;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.tables.ManifestPaths;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.TableFormat;
 import io.refcache.warehouse.FileKeys;
 import io.refcache.warehouse.ManifestIO;
 import io.refcache.warehouse.UnreadableFileException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,12 +27,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
@@ -154,7 +151,7 @@ final class LiveFiles {
     table.statisticsFiles().forEach(statistics -> markFile(statistics.path()));
     table.partitionStatisticsFiles().forEach(statistics -> markFile(statistics.path()));
     for (Snapshot snapshot : table.snapshots()) {
-      Runnable manifests = () -> markManifests(snapshot, table);
+      Runnable manifests = () -> markManifests(snapshot);
       if (snapshot.manifestListLocation() == null) {
         manifests.run();
       } else {
@@ -163,20 +160,11 @@ final class LiveFiles {
     }
   }
 
-  private void markManifests(Snapshot snapshot, TableMetadata table) {
+  private void markManifests(Snapshot snapshot) {
     // A copy, because a snapshot keeps the list that it has read.
     for (ManifestFile manifest :
         SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(io)) {
-      expand(
-          manifest.path(),
-          () -> {
-            try (CloseableIterable<String> paths =
-                ManifestFiles.readPaths(manifest, io, table.specsById())) {
-              paths.forEach(this::markFile);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
+      expand(manifest.path(), () -> ManifestPaths.forEach(manifest, io, this::markFile));
     }
   }
 

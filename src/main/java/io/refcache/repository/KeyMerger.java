@@ -129,6 +129,9 @@ final class KeyMerger {
     final SortedMap<String, IndexEntry> edits = new TreeMap<>();
     final Map<String, IndexEntry> before = new HashMap<>();
 
+    /** The keys that are edited for what the target has moved there. */
+    final Set<String> followed = new HashSet<>();
+
     void set(String key, @Nullable IndexEntry current, @Nullable IndexEntry next) {
       if (current != null) {
         before.put(key, current);
@@ -159,6 +162,12 @@ final class KeyMerger {
           && choices.isImplied(key)
           && !change.base().contentIds().contains(current.contentId())) {
         // The choice was about a rename, not about what has since got the old name.
+        wanted = current;
+      } else if (current != null
+          && change.base() instanceof Known base
+          && isOneTable(base.entry(), source, tables)
+          && !isOneTable(source, current, tables)) {
+        // Another table has its name now, so it takes the source's state under its new one.
         wanted = current;
       }
     } else if (where.isRenamedApart(key)) {
@@ -230,8 +239,7 @@ final class KeyMerger {
         || result.edits.containsKey(moved.key())) {
       return;
     }
-    IndexEntry edit = result.edits.get(source.key());
-    if (edit == null) {
+    if (!result.edits.containsKey(source.key()) || result.followed.contains(source.key())) {
       if (tables.of(source) instanceof Applied applied) {
         move(moved, store(moved.key(), applied.content(), moved), result);
       }
@@ -249,6 +257,7 @@ final class KeyMerger {
   private void move(IndexEntry current, @Nullable IndexEntry next, Result result) {
     if (!current.equals(next)) {
       result.set(current.key(), current, next);
+      result.followed.add(current.key());
       sourceChangedKeys = true;
       details.computeIfAbsent(current.key(), key -> detail(key, null));
     }

@@ -134,12 +134,11 @@ public final class DeletedFiles {
         ifPresent(
             manifest.path(),
             () ->
-                AddedFiles.forEachFile(
+                ManifestPaths.forEach(
                     manifest,
-                    after,
                     io,
                     file -> {
-                      files.add(file.location());
+                      files.add(file);
                       if (files.size() >= FILES_PER_QUERY) {
                         save(files);
                         files.clear();

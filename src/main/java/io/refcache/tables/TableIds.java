@@ -109,7 +109,7 @@ public final class TableIds {
   static final class TakenException extends CommitFailedException {
     TakenException() {
       super(
-          "Commit failed: another branch has given out the same column or partition field id since the table was loaded. Load it anew, and try again.");
+          "Another branch has given out the same column or partition field id since the table was loaded. Load it anew, in Spark with REFRESH TABLE, and try again.");
     }
   }
 

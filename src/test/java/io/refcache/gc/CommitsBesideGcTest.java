@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -27,8 +28,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.types.Types;
 import org.projectnessie.model.ContentKey;
 
 /** A commit that names a deleted file is refused, and one that names a condemned file saves it. */
@@ -50,6 +53,32 @@ class CommitsBesideGcTest extends GcCases {
     add(table, "file:" + again);
     sweep(atOnce());
     assertThat(again).exists();
+  }
+
+  @ConcurrentTest
+  void partitionValuesOfAFixedLengthStopNeitherARunNorACommit() {
+    var schema = new Schema(Types.NestedField.required(1, "code", Types.FixedType.ofLength(2)));
+    Table table = house.create("main", "t", schema, null, Map.of());
+    table.updateSpec().addField("code").commit();
+    Path folder = path(table.location());
+    for (String code : List.of("ab", "cd")) {
+      Path orphan = touch(folder, "data/orphan.avro");
+      Path file = touch(folder, "data/" + code + ".avro");
+      table
+          .newFastAppend()
+          .appendFile(
+              DataFiles.builder(table.spec())
+                  .withPath(file.toString())
+                  .withPartitionPath("code=" + code)
+                  .withFileSizeInBytes(1)
+                  .withRecordCount(1)
+                  .build())
+          .commit();
+
+      sweep(atOnce());
+      assertThat(orphan).doesNotExist();
+      assertThat(file).exists();
+    }
   }
 
   @ConcurrentTest

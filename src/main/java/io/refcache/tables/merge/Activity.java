@@ -148,15 +148,22 @@ final class Activity {
       replaces |= !backwards && isReplacement(table, before, after);
       return;
     }
+    // PyIceberg commits an overwrite or an upsert as a delete and an append.
+    boolean rewrote =
+        made.stream()
+            .map(Snapshot::operation)
+            .anyMatch(
+                each ->
+                    !DataOperations.APPEND.equals(each) && !DataOperations.REPLACE.equals(each));
     for (Snapshot snapshot : made) {
       if (DataOperations.REPLACE.equals(snapshot.operation())) {
         compacts = true;
       } else if (backwards) {
         rewritesAll = true;
-      } else if (DataOperations.APPEND.equals(snapshot.operation())) {
-        appends = true;
-      } else {
+      } else if (rewrote) {
         rewrites.add(new Made(table, snapshot));
+      } else {
+        appends = true;
       }
       if (!backwards) {
         states.putIfAbsent(SnapshotMarks.filesOf(snapshot), commit);

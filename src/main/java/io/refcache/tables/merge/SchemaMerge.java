@@ -3,7 +3,9 @@ package io.refcache.tables.merge;
 import static io.refcache.tables.merge.MergeConflict.threeWay;
 import static java.util.Objects.requireNonNullElse;
 
+import io.refcache.repository.ContentMerger.Purpose;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -34,10 +37,11 @@ final class SchemaMerge {
   private final Side ours;
   private final TableMetadata base;
   private final Set<Integer> retired = new TreeSet<>();
+  private final Set<Integer> pinned;
   private final boolean reassignsIds;
   private final Schema schema;
 
-  SchemaMerge(Side theirs, Side ours) {
+  SchemaMerge(Side theirs, Side ours, Purpose purpose) {
     this.theirs = theirs;
     this.ours = ours;
     this.base = ours.files().base();
@@ -48,6 +52,8 @@ final class SchemaMerge {
       throw ColumnClashes.conflict(clash.get(), source, target);
     }
     this.reassignsIds = clash.isPresent();
+    this.pinned =
+        purpose.undoes() || purpose == Purpose.TAKE ? pinned(base, source, target) : Set.of();
     this.schema =
         reassignsIds
             ? source.schema()
@@ -127,6 +133,34 @@ final class SchemaMerge {
                 + "', and the other partitions, sorts or deletes by it");
       }
     }
+  }
+
+  /**
+   * The columns of the target's that only its former specs need. Those specs stay for time travel,
+   * and without their columns older engines cannot read the table, and none can use the names
+   * again.
+   */
+  private static Set<Integer> pinned(
+      TableMetadata base, TableMetadata source, TableMetadata target) {
+    Set<Integer> ids = new HashSet<>(sourcesOf(target.specs()));
+    ids.removeAll(sourcesOf(source.specs()));
+    if (source.spec().compatibleWith(base.spec())) {
+      // The target's stays in force, so to drop its columns is a conflict.
+      ids.removeAll(sourcesOf(List.of(target.spec())));
+    }
+    ids.removeIf(
+        id -> {
+          String name = target.schema().findColumnName(id);
+          return name == null || source.schema().caseInsensitiveFindField(name) != null;
+        });
+    return ids;
+  }
+
+  private static List<Integer> sourcesOf(List<PartitionSpec> specs) {
+    return specs.stream()
+        .flatMap(spec -> spec.fields().stream())
+        .map(PartitionField::sourceId)
+        .toList();
   }
 
   private static boolean isReadableAs(Type written, Type type) {
@@ -251,6 +285,10 @@ final class SchemaMerge {
       @Nullable NestedField ofTarget) {
     if (before == null) {
       return ofTarget != null ? ofTarget : ofSource;
+    } else if (ofSource == null
+        && ofTarget != null
+        && !Collections.disjoint(pinned, TypeUtil.indexById(StructType.of(ofTarget)).keySet())) {
+      return ofTarget.asOptional();
     }
     String what = "the column '" + base.schema().findColumnName(before.fieldId()) + "'";
     if (ofSource == null || ofTarget == null) {

@@ -79,7 +79,7 @@ record TableMerge(
 
     Side theirs = side(source, history::ofSource, null);
     Side ours = side(target, history::ofTarget, columnsOfInterest(theirs));
-    var columns = new SchemaMerge(theirs, ours);
+    var columns = new SchemaMerge(theirs, ours, purpose);
     Rows rows =
         replaces
             ? copying(theirs.files(), DataOperations.OVERWRITE)

@@ -24,8 +24,10 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.nessie.NessieCatalog;
@@ -118,6 +120,27 @@ class TableMergeIT {
         .hasMessageContaining("must be one of");
   }
 
+  @Test
+  void anOverwriteThatIsCommittedAsADeleteAndAnAppendIsNoAppend() {
+    overwriteAsPyIceberg(main, 0, 3);
+    overwriteAsPyIceberg(dev, 1, 3);
+    overwriteAsPyIceberg(history.c, 1, 2);
+
+    assertThat(merge(dev, main, Map.of()).text("/message")).contains("each side overwrote");
+    merge(history.c, main, Map.of()).ok();
+    assertThat(new Engine(load(main)).rows())
+        .extracting(row -> row.getField("part"))
+        .containsExactlyInAnyOrder(0, 1, 2, 3);
+  }
+
+  private void overwriteAsPyIceberg(Branch branch, int full, int empty) {
+    Transaction both = load(branch).newTransaction();
+    both.newDelete().deleteFromRowFilter(Expressions.in("part", full, empty)).commit();
+    var engine = new Engine(both.table());
+    engine.append(List.of(engine.row(90, full), engine.row(91, empty)));
+    both.commitTransaction();
+  }
+
   @ParameterizedTest
   @EnumSource(Branch.How.class)
   void oneKeyIsNotInsertedTwiceButOtherKeysMerge(Branch.How how) {
@@ -208,7 +231,7 @@ class TableMergeIT {
     dev.addColumn();
     dev.append(0);
     assertThatThrownBy(() -> stale.updateSchema().addColumn("late", Types.LongType.get()).commit())
-        .hasMessageContaining("another branch");
+        .hasMessageContaining("Another branch");
     stale.refresh();
     stale.updateSchema().addColumn("late", Types.LongType.get()).commit();
     history.record(main, "add late", history.c.model());
@@ -286,6 +309,46 @@ class TableMergeIT {
     history.reset(main, history.commits(main).get(1));
     assertThat(main.finishJob()).isFalse();
     main.append(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"revert", "restore", "force"})
+  void anUndoKeepsAColumnThatAFormerPartitioningNeeds(String undo) {
+    String before = main.tip();
+    Transaction migration = load(main).newTransaction();
+    migration
+        .updateSchema()
+        .addColumn("region", Types.StringType.get())
+        .addColumn("other", Types.StringType.get())
+        .commit();
+    migration.updateSpec().addField("region").commit();
+    migration.commitTransaction();
+    dev.append(0);
+
+    (switch (undo) {
+          case "revert" -> server.undo(undo, Map.of("branch", main.name, "hash", main.tip()));
+          case "restore" ->
+              server.undo(
+                  undo, Map.of("branch", main.name, "hash", before, "key", Server.key("t")));
+          default -> merge(dev, main, Map.of("defaultKeyMergeMode", "FORCE"));
+        })
+        .ok();
+    Table table = load(main);
+    assertThat(table.spec().fields()).extracting(PartitionField::name).containsExactly("part");
+    assertThat(table.schema().columns())
+        .extracting(Types.NestedField::name)
+        .containsExactly("uid", "key", "part", "note", "region");
+    table.updateSpec().addField("region").commit();
+  }
+
+  @Test
+  void aRevertDropsNoColumnByWhichTheTableIsStillPartitioned() {
+    String column = main.addColumn();
+    String added = main.tip();
+    load(main).updateSpec().addField(column).commit();
+
+    assertThat(server.undo("revert", Map.of("branch", main.name, "hash", added)).text("/message"))
+        .contains("the other partitions, sorts or deletes by it");
   }
 
   @Test
@@ -382,6 +445,38 @@ class TableMergeIT {
     assertThat(history.merge(dev, main)).isEmpty();
     assertThat(server.tables(main.name)).containsExactly(renamed);
     assertThat(history.restore(main, 2)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"NORMAL", "FORCE"})
+  void changesFollowTablesWhoseNamesTheTargetSwapped(String mode) {
+    server.catalog.createTable(Server.on(main.name, "u"), Engine.SCHEMA);
+    merge(main, dev, Map.of()).ok();
+    rename(main, "t", "spare");
+    rename(main, "u", "t");
+    rename(main, "spare", "u");
+    for (String name : List.of("t", "u")) {
+      var engine = new Engine(load(dev, name));
+      engine.append(List.of(engine.row(90, 90)));
+    }
+
+    merge(dev, main, Map.of("defaultKeyMergeMode", mode)).ok();
+    assertThat(new Engine(load(main, "u")).rows()).hasSize(5);
+    assertThat(new Engine(load(main, "t")).rows()).hasSize(1);
+  }
+
+  @Test
+  void takingASideSparesTheTableThatHasSinceGotTheName() {
+    main.overwrite(0);
+    dev.overwrite(0);
+    rename(main, "t", "old");
+    Table successor = server.catalog.createTable(Server.on(main.name, "t"), Engine.SCHEMA);
+    assertThat(merge(dev, main, Map.of()).text("/message")).contains("cannot be combined");
+
+    merge(dev, main, Map.of("defaultKeyMergeMode", "FORCE")).ok();
+    assertThat(load(main).uuid()).isEqualTo(successor.uuid());
+    assertThat(new Engine(load(main, "old")).rows().stream().map(Branch::uid))
+        .containsExactlyInAnyOrderElementsOf(dev.model().rows().keySet());
   }
 
   @ParameterizedTest
@@ -579,10 +674,18 @@ class TableMergeIT {
     }
   }
 
-  // These two are for steps that the model does not follow.
+  // These are for steps that the model does not follow.
 
   private Table load(Branch branch) {
-    return server.catalog.loadTable(Server.on(branch.name, "t"));
+    return load(branch, "t");
+  }
+
+  private Table load(Branch branch, String table) {
+    return server.catalog.loadTable(Server.on(branch.name, table));
+  }
+
+  private void rename(Branch branch, String from, String to) {
+    server.catalog.renameTable(Server.on(branch.name, from), Server.on(branch.name, to));
   }
 
   private Reply merge(Branch source, Branch target, Map<String, ?> request) {
