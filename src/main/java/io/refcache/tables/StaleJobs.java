@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
@@ -32,13 +35,16 @@ final class StaleJobs {
         highest.widened().stream()
             .filter(id -> TableIds.isNarrow(after.schema().findType(id)))
             .toList();
+    List<Integer> required =
+        highest.relaxed().stream().filter(id -> TableIds.isRequired(after.schema(), id)).toList();
     for (AddedFiles added : AddedFiles.between(before, after, io)) {
       if (highest.specReused() || before.specs().size() <= highest.spec()) {
         added.manifests().forEach(manifest -> requireSpec(manifest, after, io));
       }
       long barrier =
           DataOperations.REPLACE.equals(added.snapshot().operation()) ? barrier(before) : 0;
-      if (barrier > 0 || !retired.isEmpty() || !narrow.isEmpty()) {
+      if (barrier > 0 || !retired.isEmpty() || !narrow.isEmpty() || !required.isEmpty()) {
+        List<Integer> counted = required.stream().filter(id -> isCounted(id, after, io)).toList();
         added.forEachFile(
             file -> {
               if (file.content() == FileContent.DATA && file.dataSequenceNumber() < barrier) {
@@ -58,9 +64,32 @@ final class StaleJobs {
                       .anyMatch(bound -> bound != null && bound.remaining() > Integer.BYTES)) {
                 throw stale("a reset has undone the widening of one of its columns");
               }
+              if (file.content() == FileContent.DATA
+                  && counted.stream().anyMatch(id -> lacksValues(file, id, after))) {
+                throw stale("a column that it leaves empty has become required again");
+              }
             });
       }
     }
+  }
+
+  private static boolean isCounted(int column, TableMetadata table, FileIO io) {
+    return table.schema().findType(column).isPrimitiveType()
+        && !MetricsConfig.forTable(new ScratchTable(table, io).table())
+            .columnMode(table.schema().findColumnName(column))
+            .equals(MetricsModes.None.get());
+  }
+
+  private static boolean lacksValues(ContentFile<?> file, int column, TableMetadata table) {
+    if (file.valueCounts() == null || file.valueCounts().isEmpty()) {
+      return false;
+    } else if (file.valueCounts().containsKey(column)) {
+      return file.nullValueCounts() != null && file.nullValueCounts().getOrDefault(column, 0L) > 0;
+    }
+    // A default or the partition may stand for the column. In format 1 the file may be an old one.
+    return table.formatVersion() > 1
+        && table.schema().findField(column).initialDefault() == null
+        && !table.spec(file.specId()).identitySourceIds().contains(column);
   }
 
   /** By its fields, since two branches may have given its id to different specs. */

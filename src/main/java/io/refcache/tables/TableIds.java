@@ -42,6 +42,7 @@ public final class TableIds {
    * @param specReused whether two specs have had one id
    * @param claim stands for the latest new fields, so that the same commit can be sent again
    * @param widened the columns that have gone from four bytes to eight
+   * @param relaxed the required columns that have been made optional, or dropped
    */
   public record Highest(
       int column,
@@ -49,8 +50,9 @@ public final class TableIds {
       int spec,
       boolean specReused,
       String claim,
-      Set<Integer> widened) {
-    private static final Highest NONE = new Highest(0, 0, 0, false, "-", Set.of());
+      Set<Integer> widened,
+      Set<Integer> relaxed) {
+    private static final Highest NONE = new Highest(0, 0, 0, false, "-", Set.of(), Set.of());
 
     private static Highest parse(String text) {
       if (text.isEmpty()) {
@@ -63,11 +65,21 @@ public final class TableIds {
           Integer.parseInt(parts[2]),
           Boolean.parseBoolean(parts[3]),
           parts[4],
-          Stream.of(parts).skip(5).map(Integer::valueOf).collect(toSet()));
+          idsIn(parts, "w"),
+          idsIn(parts, "r"));
+    }
+
+    private static Set<Integer> idsIn(String[] parts, String mark) {
+      return Stream.of(parts)
+          .skip(5)
+          .filter(part -> part.startsWith(mark))
+          .map(part -> Integer.valueOf(part.substring(1)))
+          .collect(toSet());
     }
 
     private Highest and(TableMetadata table) {
       Set<Integer> wide = new HashSet<>(widened);
+      Set<Integer> lax = new HashSet<>(relaxed);
       for (Schema schema : table.schemas()) {
         schema.idToName().keySet().stream()
             .filter(
@@ -76,6 +88,10 @@ public final class TableIds {
                         && table.schema().findType(id) != null
                         && !isNarrow(table.schema().findType(id)))
             .forEach(wide::add);
+        schema.columns().stream()
+            .map(Types.NestedField::fieldId)
+            .filter(id -> isRequired(schema, id) && !isRequired(table.schema(), id))
+            .forEach(lax::add);
       }
       return new Highest(
           Math.max(column, table.lastColumnId()),
@@ -83,7 +99,8 @@ public final class TableIds {
           Math.max(spec, lastSpec(table)),
           specReused,
           claim,
-          wide);
+          wide,
+          lax);
     }
 
     /** Whether a state with these counters must be served with higher ones. */
@@ -101,7 +118,8 @@ public final class TableIds {
           + specReused
           + " "
           + claim
-          + widened.stream().sorted().map(id -> " " + id).collect(joining());
+          + widened.stream().sorted().map(id -> " w" + id).collect(joining())
+          + relaxed.stream().sorted().map(id -> " r" + id).collect(joining());
     }
   }
 
@@ -245,7 +263,8 @@ public final class TableIds {
                   next.spec(),
                   present.specReused() || (reuses && !renumbers),
                   claim,
-                  next.widened())
+                  next.widened(),
+                  next.relaxed())
               .text();
         });
     return requireNonNull(stored.get());
@@ -290,6 +309,11 @@ public final class TableIds {
 
   static boolean isNarrow(@Nullable Type type) {
     return Types.IntegerType.get().equals(type) || Types.FloatType.get().equals(type);
+  }
+
+  static boolean isRequired(Schema schema, int column) {
+    Types.NestedField field = schema.asStruct().field(column);
+    return field != null && field.isRequired();
   }
 
   private static int lastSpec(TableMetadata table) {

@@ -3,6 +3,7 @@ package io.refcache.tables.merge;
 import static io.refcache.tables.merge.Branch.How.BY_EQUALITY;
 import static io.refcache.tables.merge.Branch.How.BY_POSITION;
 import static io.refcache.tables.merge.Branch.How.COPY_ON_WRITE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -14,6 +15,8 @@ import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +28,9 @@ import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.mapping.NameMapping;
@@ -339,6 +344,39 @@ class TableMergeIT {
         .extracting(Types.NestedField::name)
         .containsExactly("uid", "key", "part", "note", "region");
     table.updateSpec().addField("region").commit();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aJobFailsIfAColumnThatItLeavesEmptyIsRequiredAgain(boolean dropped) {
+    String before = main.tip();
+    UpdateSchema change = load(main).updateSchema();
+    (dropped ? change.deleteColumn("uid") : change.makeColumnOptional("uid")).commit();
+    Table job = load(main);
+    AppendFiles late =
+        new Engine(job)
+            .appending(List.of(GenericRecord.create(job.schema()).copy("key", 92L, "part", 0)));
+    history.reset(main, before);
+
+    assertThatThrownBy(late::commit).hasMessageContaining("required again");
+    main.append(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zstd", "snappy"})
+  void manifestsMayHaveAnyCompression(String codec) {
+    main.change(
+        "compress",
+        table -> table.updateProperties().set("write.manifest.compression-codec", codec).commit());
+    main.append(0);
+    dev.append(0);
+    Table table = main.table();
+    String manifest = table.currentSnapshot().allManifests(table.io()).get(0).path();
+    assertThat(Path.of(manifest.replaceFirst("^file:", "")))
+        .content(ISO_8859_1)
+        .contains(codec.replace("zstd", "zstandard"));
+
+    assertThat(history.merge(dev, main)).isEmpty();
   }
 
   @Test
