@@ -3,6 +3,8 @@ package io.refcache.repository;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
+import io.refcache.model.Commit;
+import io.refcache.store.Horizon;
 import io.refcache.support.Parallel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +28,7 @@ public final class Combinations {
   }
 
   private final ContentMerger merger;
+  private final Horizon horizon;
   private final Map<ContentMerger.Sides, ContentMerger.Outcome> known = new HashMap<>();
   private final Map<ContentKey, String> summaries = new LinkedHashMap<>();
   private boolean rehearsing;
@@ -33,7 +36,12 @@ public final class Combinations {
   private int rehearsals;
 
   public Combinations(ContentMerger merger) {
+    this(merger, commit -> false);
+  }
+
+  public Combinations(ContentMerger merger, Horizon horizon) {
     this.merger = merger;
+    this.horizon = horizon;
   }
 
   /** What the last attempt combined, or would have. */
@@ -72,6 +80,13 @@ public final class Combinations {
 
   boolean worksInQueue() {
     return rehearsals >= WriteContext.RACES_BEFORE_TURN;
+  }
+
+  /** Tables that are refused for their missing files would hide the cause. */
+  void requireFiles(Commit source) {
+    if (rehearsing && horizon.isExpired(source)) {
+      throw RepositoryException.commitExpired(source.id());
+    }
   }
 
   void describe(ContentKey key, String summary) {

@@ -110,6 +110,9 @@ final class TableStates {
             work.entrySet().stream()
                 .map(each -> new ContentMerger.Job(each.getValue(), histories.of(each.getKey())))
                 .toList());
+    if (found.stream().anyMatch(ContentMerger.Refused.class::isInstance)) {
+      combinations.requireFiles(new CommitGraph(workspace).commit(step.source()));
+    }
     Streams.forEachPair(work.keySet().stream(), found.stream(), outcomes::put);
   }
 

@@ -163,6 +163,14 @@ class MaintenanceOfTablesIT {
     await().until(() -> run("gc", "--keep", "0s", "--wait", "0s", "--delete").status() == 0);
 
     assertThat(folder.resolve("data").toFile().list()).hasSize(1);
+    Reply restored =
+        new JsonClient(node.url())
+            .post(
+                "/api/restore",
+                Map.of(
+                    "branch", "work", "hash", old, "key", Map.of("elements", List.of("db", "t"))));
+    assertThat(restored.status()).isEqualTo(400);
+    assertThat(restored.body()).contains("older than the history that 'refcache gc' keeps");
     assertThat(new Engine(table("work")).rows()).hasSize(2);
     assertThat(run("gc", "log").succeeded().out().lines().filter(line -> line.contains("orphan-")))
         .hasSize(5000);

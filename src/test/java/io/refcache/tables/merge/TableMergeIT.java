@@ -15,7 +15,6 @@ import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -11,6 +11,7 @@ import io.refcache.repository.ContentMerger;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
 import io.refcache.settings.TableMerges;
+import io.refcache.store.Horizon;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.TableIds;
 import io.refcache.tables.merge.TableMerger;
@@ -41,6 +42,7 @@ final class TableMergers {
   private final Provider<MetadataStore> store;
   private final Provider<TableIds> ids;
   private final Provider<Warehouses> warehouses;
+  final Horizon horizon;
 
   /** File work runs on the threads for writes, and slow storage must not take them all. */
   private final Semaphore places;
@@ -49,7 +51,9 @@ final class TableMergers {
       Settings settings,
       Provider<MetadataStore> store,
       Provider<TableIds> ids,
-      Provider<Warehouses> warehouses) {
+      Provider<Warehouses> warehouses,
+      Horizon horizon) {
+    this.horizon = horizon;
     this.ids = ids;
     this.settings = settings.catalog();
     this.store = store;

@@ -294,7 +294,8 @@ public final class TreeWrite {
               caller,
               source.nameOrDetached(),
               name(),
-              mode == null ? null : TableMerges.parse(mode)));
+              mode == null ? null : TableMerges.parse(mode)),
+          mergers.horizon);
     } catch (IllegalArgumentException e) {
       throw badRequest("The parameter 'mode' is wrong: " + e.getMessage());
     }
