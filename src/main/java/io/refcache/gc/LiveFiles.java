@@ -12,6 +12,7 @@ import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
+import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.tables.ManifestPaths;
@@ -210,6 +211,12 @@ final class LiveFiles {
       throw e;
     } catch (UnreadableFileException | ForbiddenException e) {
       throw stop(e.getMessage() + " A kept commit needs it.", e);
+    } catch (TooLargeException e) {
+      throw stop(
+          "A kept commit needs "
+              + file
+              + ", which takes more memory to read than this command's heap has.",
+          e);
     } catch (RuntimeException e) {
       throw stop(
           "A kept commit needs " + file + ", which is damaged or in a form that cannot be read.",

@@ -25,11 +25,13 @@ import io.refcache.store.Horizon;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.OwnerStore;
 import io.refcache.store.RefStore;
+import io.refcache.store.Refusals;
 import io.refcache.store.SharedValues;
 import io.refcache.store.postgres.ConnectionPool;
 import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.PostgresChangeLog;
 import io.refcache.store.postgres.PostgresOwnerStore;
+import io.refcache.store.postgres.PostgresRefusals;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
@@ -169,6 +171,12 @@ final class Wiring {
 
   void close(@Disposes DataSourceConfig dataSource) {
     dataSource.close();
+  }
+
+  @Produces
+  @Singleton
+  Refusals refusals(Database database) {
+    return new PostgresRefusals(database);
   }
 
   @Produces

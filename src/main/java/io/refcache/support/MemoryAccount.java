@@ -26,6 +26,7 @@ public final class MemoryAccount implements AutoCloseable {
   private static final ThreadLocal<MemoryAccount> CURRENT =
       ThreadLocal.withInitial(() -> UNLIMITED);
   private static final long SMALL_REQUEST_BYTES = 512 * 1024;
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
   private static final Duration WAIT_STEP = Duration.ofMillis(20);
 
   private final @Nullable MemoryBudget budget;
@@ -85,10 +86,10 @@ public final class MemoryAccount implements AutoCloseable {
   }
 
   public void charge(long bytes, Priority priority) {
+    requireFits(bytes);
     if (budget == null) {
       return;
     }
-    requireFits(bytes);
     requireWanted();
     for (Duration left = patience;
         left.toNanos() > 0 && !budget.hasRoom(bytes, priority);
@@ -104,8 +105,10 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** Takes nothing, but throws {@link TooLargeException} as {@link #charge} would. */
   public void requireFits(long bytes) {
-    if (budget != null && held + bytes > budget.largestRequest()) {
-      throw new TooLargeException(budget.largestRequest());
+    // A command has no budget, but a refusal lets it name the file that no heap would hold.
+    long most = budget == null ? HEAP_BYTES : budget.largestRequest();
+    if (held + bytes > most) {
+      throw new TooLargeException(most);
     }
   }
 

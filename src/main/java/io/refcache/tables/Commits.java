@@ -3,8 +3,10 @@ package io.refcache.tables;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.UpdateRequirement;
@@ -12,7 +14,31 @@ import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
 /** What a request to update a table or view says. */
 final class Commits {
+  /** The library goes through all schemas, specs or snapshots for each update of their kind. */
+  private static final Duration LONGEST = Duration.ofSeconds(10);
+
   private Commits() {}
+
+  /** Applies the updates in their order. */
+  static void applyEach(UpdateTableRequest request, Consumer<MetadataUpdate> apply) {
+    long deadline = System.nanoTime() + LONGEST.toNanos();
+    for (int i = 0; i < request.updates().size(); i++) {
+      MetadataUpdate update = request.updates().get(i);
+      try {
+        apply.accept(update);
+      } catch (NullPointerException e) {
+        throw new IllegalArgumentException(
+            "updates[%d] (%s) needs a current schema, or a part of it, that the table does not have at that point."
+                .formatted(i, describe(update)),
+            e);
+      }
+      if (System.nanoTime() - deadline > 0) {
+        throw new IllegalArgumentException(
+            "The field 'updates' has more than can be applied in %d s. Send them in several commits."
+                .formatted(LONGEST.toSeconds()));
+      }
+    }
+  }
 
   static boolean creates(UpdateTableRequest request) {
     return request.requirements().stream()

@@ -30,7 +30,7 @@ public interface MetadataFormat<M> {
 
   String toJson(M metadata);
 
-  /** The content that points to a file, without an id. */
+  /** The content that points to a file, without an id. Throws if its ids would name nothing. */
   IcebergContent pointer(M metadata, String file);
 
   String uuid(M metadata);

@@ -6,13 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.refcache.support.MemoryAccount;
+import io.refcache.tables.json.JsonTrees;
+import io.refcache.tables.json.ParsedSize;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Directories.Claimant;
 import io.refcache.warehouse.Location;
 import io.refcache.warehouse.MetadataFiles;
 import io.refcache.warehouse.UnreadableFileException;
 import io.refcache.warehouse.Warehouses;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +25,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -32,12 +32,6 @@ import org.projectnessie.model.IcebergContent;
 
 /** Loads and writes the metadata of tables and views, each only in its own directories. */
 public final class MetadataStore {
-  /** For each byte of a file: the JSON's tree while it is parsed. */
-  private static final long TREE_SIZE = 7;
-
-  /** The library's objects, and the text that is made of them. */
-  private static final long PARSED_SIZE = 5;
-
   private static final String METADATA_PATH = "write.metadata.path";
 
   /** With the two older names of the data path. */
@@ -47,6 +41,9 @@ public final class MetadataStore {
           METADATA_PATH,
           "write.object-storage.path",
           "write.folder-storage.path");
+
+  /** Metadata, and what it is charged for as long as it is held. */
+  private record Parsed<M>(M metadata, long heapBytes) {}
 
   /** A new state, and the content that points to it, which has no id. */
   record Written<M>(Stored<M> stored, IcebergContent pointer, UUID contentId) {}
@@ -121,7 +118,7 @@ public final class MetadataStore {
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
     byte[] json = files.signed(BadInput.refusing(() -> format.toJson(metadata)));
-    MemoryAccount.current().charge((PARSED_SIZE + 1) * json.length);
+    MemoryAccount.current().charge(json.length);
     Map<String, String> properties = format.properties(metadata);
     String file =
         files.name(
@@ -130,7 +127,8 @@ public final class MetadataStore {
             json,
             "gzip".equalsIgnoreCase(properties.get("write.metadata.compression-codec")));
     // What cannot be read back must not be stored.
-    M readBack = BadInput.refusing(() -> parse(format, file, json, null));
+    Parsed<M> parsed = BadInput.refusing(() -> parse(format, file, json, null));
+    M readBack = parsed.metadata();
 
     List<String> added = new ArrayList<>(namedDirectories(format, readBack));
     added.removeAll(base == null ? List.of() : namedDirectories(format, base.metadata()));
@@ -148,8 +146,8 @@ public final class MetadataStore {
     var stored = new Stored<>(format, file, readBack, owned);
     return new Unsaved<>(
         stored,
-        format.pointer(readBack, file),
-        (PARSED_SIZE + 1) * json.length,
+        BadInput.refusing(() -> format.pointer(readBack, file)),
+        parsed.heapBytes() + json.length,
         () -> {
           UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
           files.write(file, location, json);
@@ -181,8 +179,13 @@ public final class MetadataStore {
     try {
       metadata = read(format, file, null);
     } catch (UnreadableFileException e) {
-      throw new BadRequestException("%s", e.getMessage());
+      // Who may register a file may also read it, and so may learn what is wrong with it.
+      throw new BadRequestException(
+          "%s%s",
+          e.getMessage(),
+          e.getCause() instanceof RuntimeException cause ? " " + BadInput.describe(cause) : "");
     }
+    BadInput.refusing(() -> format.pointer(metadata, file));
     List<Location> named = new ArrayList<>();
     for (String each :
         Iterables.concat(namedDirectories(format, metadata), format.files(metadata))) {
@@ -192,8 +195,11 @@ public final class MetadataStore {
               .orElseThrow(
                   () ->
                       new ForbiddenException(
-                          "The metadata file %s names a location that is not below a warehouse of this server.",
-                          file)));
+                          "The metadata file %s names a location that %s.",
+                          file,
+                          Location.parse(each).isPresent()
+                              ? "is not below a warehouse of this server"
+                              : "is not below a warehouse as it is spelt: it must be absolute, and free of //, . and .. segments, ?, # and backslashes")));
     }
     List<Location> wanted =
         outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
@@ -216,9 +222,8 @@ public final class MetadataStore {
   /** The metadata alone. It asks nothing of the database, and so checks no owner. */
   public <M> M read(MetadataFormat<M> format, String file, @Nullable Content pointer) {
     byte[] json = files.read(file);
-    MemoryAccount.current().charge(PARSED_SIZE * json.length);
     try {
-      return parse(format, file, json, pointer);
+      return parse(format, file, json, pointer).metadata();
     } catch (RuntimeException e) {
       if (MemoryAccount.isRefusal(e)) {
         throw e;
@@ -228,18 +233,23 @@ public final class MetadataStore {
           file,
           "does not hold the metadata of a "
               + format.noun().toLowerCase(Locale.ROOT)
-              + " in a supported format");
+              + " in a supported format",
+          e);
     }
   }
 
-  private static <M> M parse(
+  private static <M> Parsed<M> parse(
       MetadataFormat<M> format, String file, byte[] json, @Nullable Content pointer) {
-    try (var tree = MemoryAccount.current().scope()) {
-      MemoryAccount.current().charge(TREE_SIZE * json.length);
-      return format.parse(file, JsonUtil.mapper().readValue(json, ObjectNode.class), pointer);
-    } catch (IOException e) {
-      throw new IllegalArgumentException("The metadata is nested too deeply, or is not JSON", e);
+    MemoryAccount memory = MemoryAccount.current();
+    Parsed<M> parsed;
+    try (var parsing = memory.scope()) {
+      ObjectNode tree = JsonTrees.read(json);
+      ParsedSize size = ParsedSize.of(tree);
+      memory.charge(size.bytes());
+      parsed = new Parsed<>(format.parse(file, tree, pointer), size.withText(json.length));
     }
+    memory.charge(parsed.heapBytes());
+    return parsed;
   }
 
   /** Its location, and the paths for data and metadata that its properties set. */

@@ -1,9 +1,13 @@
 package io.refcache.tables;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refcache.support.MemoryAccount;
+import io.refcache.tables.json.JsonTrees;
 import io.refcache.warehouse.Location;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +39,13 @@ public record Stored<M>(
     String json = format.toJson(metadata);
     List<String> hidden =
         format.properties(metadata).keySet().stream().filter(Stored::isClientSetting).toList();
-    return hidden.isEmpty()
-        ? json
-        : JsonUtil.parse(
-            json,
-            tree -> {
-              tree.withObjectProperty("properties").remove(hidden);
-              return tree.toString();
-            });
+    if (hidden.isEmpty()) {
+      return json;
+    }
+    try (var memory = MemoryAccount.current().scope()) {
+      ObjectNode tree = JsonTrees.read(json.getBytes(UTF_8));
+      tree.withObjectProperty("properties").remove(hidden);
+      return tree.toString();
+    }
   }
 }

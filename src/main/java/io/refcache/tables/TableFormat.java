@@ -1,15 +1,25 @@
 package io.refcache.tables;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.settings.TableMerges;
+import io.refcache.support.MemoryAccount;
+import io.refcache.tables.json.ColumnDefaults;
+import io.refcache.tables.json.JsonTrees;
+import io.refcache.tables.json.MetadataShapes;
+import io.refcache.tables.json.ParsedSize;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
@@ -21,7 +31,6 @@ import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -34,6 +43,11 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
 
   /** The library also accepts the next version, which is not finished. */
   private static final int NEWEST_VERSION = 3;
+
+  private static final int DEFAULT_VERSION = 2;
+
+  private static final Pattern OUT_OF_ORDER =
+      Pattern.compile("\\[BUG] Expected sorted|Invalid update timestamp");
 
   /** All branches share a table's files, so no engine may delete any. */
   private static final Map<String, String> NO_DELETES =
@@ -49,30 +63,46 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
     var properties = new HashMap<>(request.properties());
     properties.putAll(NO_DELETES);
     requireMode(properties.getOrDefault(TableMerges.NAME, TableMerges.SAFE.name()));
-    return supported(
-        TableMetadata.newTableMetadata(
-            request.schema(),
-            requireNonNullElse(request.spec(), PartitionSpec.unpartitioned()),
-            requireNonNullElse(request.writeOrder(), SortOrder.unsorted()),
-            location,
-            properties));
+    TableMetadata table =
+        supported(
+            TableMetadata.newTableMetadata(
+                request.schema(),
+                requireNonNullElse(request.spec(), PartitionSpec.unpartitioned()),
+                requireNonNullElse(request.writeOrder(), SortOrder.unsorted()),
+                location,
+                properties));
+    ColumnDefaults.requireFormat(table.schema(), table.formatVersion());
+    return table;
   }
 
   /**
    * For what the library's builder cannot change. It adds neither the time nor a line to the log.
    */
   public static TableMetadata edit(TableMetadata metadata, Consumer<ObjectNode> change) {
-    ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(metadata), ObjectNode.class::cast);
-    change.accept(json);
-    return TableMetadataParser.fromJson(metadata.metadataFileLocation(), json);
+    MemoryAccount memory = MemoryAccount.current();
+    TableMetadata edited;
+    long bytes;
+    try (var parsing = memory.scope()) {
+      ObjectNode json = JsonTrees.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8));
+      change.accept(json);
+      bytes = ParsedSize.of(json).bytes();
+      memory.charge(bytes);
+      edited = TableMetadataParser.fromJson(metadata.metadataFileLocation(), json);
+    }
+    memory.charge(bytes);
+    return edited;
   }
 
   /** Keeps only the snapshots that the table's branches and tags point to. */
   public static TableMetadata withoutHistory(TableMetadata metadata) {
-    return TableMetadata.buildFrom(metadata)
-        .withMetadataLocation(metadata.metadataFileLocation())
-        .suppressHistoricalSnapshots()
-        .build();
+    TableMetadata.Builder builder =
+        TableMetadata.buildFrom(metadata)
+            .withMetadataLocation(metadata.metadataFileLocation())
+            .suppressHistoricalSnapshots();
+    // They went with their snapshots. A client fetches those later, but never the statistics.
+    metadata.statisticsFiles().forEach(builder::setStatistics);
+    metadata.partitionStatisticsFiles().forEach(builder::setPartitionStatistics);
+    return builder.discardChanges().build();
   }
 
   @Override
@@ -93,6 +123,7 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
   /** Edits the JSON, because the library's builder would add the time and a line to the log. */
   @Override
   public TableMetadata parse(String file, ObjectNode json, @Nullable Content pointer) {
+    MetadataShapes.TABLE.check(json);
     ObjectNode properties = json.withObjectProperty("properties");
     // NessieCatalog saves it, but sets it anew on every load.
     properties.remove("nessie.commit.id");
@@ -117,11 +148,13 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
 
   @Override
   public String toJson(TableMetadata metadata) {
-    return TableMetadataParser.toJson(metadata);
+    return ColumnDefaults.restore(TableMetadataParser.toJson(metadata));
   }
 
   @Override
   public IcebergContent pointer(TableMetadata metadata, String file) {
+    checkArgument(metadata.spec() != null, "The default-spec-id names no partition spec.");
+    checkArgument(metadata.sortOrder() != null, "The default-sort-order-id names no sort order.");
     long snapshot =
         metadata.currentSnapshot() == null ? -1 : metadata.currentSnapshot().snapshotId();
     return IcebergTable.of(
@@ -171,20 +204,25 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
       throw new IllegalArgumentException("A snapshot needs a manifest list");
     }
     // An empty table would begin at the default version, from which 1 is a downgrade.
-    TableMetadata.Builder builder =
+    int version =
         base != null
-            ? TableMetadata.buildFrom(base)
+            ? base.formatVersion()
             : updates(request, MetadataUpdate.UpgradeFormatVersion.class)
                 .findFirst()
-                .map(wanted -> TableMetadata.buildFromEmpty(wanted.formatVersion()))
-                .orElseGet(TableMetadata::buildFromEmpty);
-    request.updates().forEach(update -> update.applyTo(builder));
+                .map(MetadataUpdate.UpgradeFormatVersion::formatVersion)
+                .orElse(DEFAULT_VERSION);
+    TableMetadata.Builder builder =
+        base != null ? TableMetadata.buildFrom(base) : TableMetadata.buildFromEmpty(version);
+    var partitionIds = new PartitionIds(base, version);
+    Commits.applyEach(request, update -> partitionIds.assign(update).applyTo(builder));
     if (base == null
         || updates(request, MetadataUpdate.SetProperties.class).findAny().isPresent()
         || updates(request, MetadataUpdate.RemoveProperties.class).findAny().isPresent()) {
       builder.setProperties(NO_DELETES);
     }
-    TableMetadata built = supported(builder.build());
+    TableMetadata built = supported(build(builder));
+    updates(request, MetadataUpdate.AddSchema.class)
+        .forEach(added -> ColumnDefaults.requireFormat(added.schema(), built.formatVersion()));
     String mode = built.properties().get(TableMerges.NAME);
     if (mode != null && (base == null || !mode.equals(base.properties().get(TableMerges.NAME)))) {
       requireMode(mode);
@@ -193,6 +231,26 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
     return base != null && built.lastSequenceNumber() < base.lastSequenceNumber()
         ? edit(built, json -> json.put("last-sequence-number", base.lastSequenceNumber()))
         : built;
+  }
+
+  /** Words those of the library's refusals that give no cause. */
+  private static TableMetadata build(TableMetadata.Builder builder) {
+    try {
+      return builder.build();
+    } catch (NullPointerException e) {
+      throw new IllegalArgumentException(
+          "After this commit, the table's current schema-id, default spec-id or default sort-order-id would name nothing.",
+          e);
+    } catch (IllegalArgumentException e) {
+      if (OUT_OF_ORDER.matcher(String.valueOf(e.getMessage())).lookingAt()) {
+        throw new IllegalArgumentException(
+            "The times in the table's log would run backwards by more than a minute. Check the clock of this client, which sets a snapshot's timestamp-ms, and of the table's last writer. The server's shows "
+                + Instant.now().truncatedTo(ChronoUnit.SECONDS)
+                + ".",
+            e);
+      }
+      throw e;
+    }
   }
 
   private static void requireMode(String mode) {

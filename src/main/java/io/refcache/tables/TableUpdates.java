@@ -1,10 +1,14 @@
 package io.refcache.tables;
 
+import io.refcache.warehouse.Directories;
+import io.refcache.warehouse.Location;
 import io.refcache.warehouse.ManifestIO;
 import io.refcache.warehouse.UnreadableFileException;
 import io.refcache.warehouse.Warehouses;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.UUID;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
@@ -35,7 +39,25 @@ public final class TableUpdates {
   static UpdateTableRequest judged(UpdateTableRequest request, Stored<?> served) {
     return served.metadata() instanceof TableMetadata table
         ? TableIds.judged(request, table)
-        : request;
+        : withoutMoves(request, served.directories());
+  }
+
+  /**
+   * Trino gives a view a new location with each replacement. Only metadata lies there, so a view
+   * that can get no further directory stays in the one that it has.
+   */
+  private static UpdateTableRequest withoutMoves(UpdateTableRequest request, List<Location> owned) {
+    return UpdateTableRequest.create(
+        request.identifier(),
+        request.requirements(),
+        request.updates().stream()
+            .filter(
+                update ->
+                    owned.size() < Directories.MAX_PER_TABLE
+                        || !(update instanceof MetadataUpdate.SetLocation move)
+                        || Location.parse(move.location()).stream()
+                            .allMatch(location -> location.isInAny(owned)))
+            .toList());
   }
 
   /** Returns what is to be stored. Call once the request is known to change something. */

@@ -1,6 +1,10 @@
 package io.refcache.tables;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refcache.tables.json.ColumnDefaults;
+import io.refcache.tables.json.MetadataShapes;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.exceptions.NoSuchViewException;
@@ -45,17 +49,24 @@ public final class ViewFormat implements MetadataFormat<ViewMetadata> {
 
   @Override
   public ViewMetadata parse(String file, ObjectNode json, @Nullable Content pointer) {
+    MetadataShapes.VIEW.check(json);
     json.withObjectProperty("properties").remove("nessie.commit.id");
     return ViewMetadataParser.fromJson(file, json);
   }
 
   @Override
   public String toJson(ViewMetadata metadata) {
-    return ViewMetadataParser.toJson(metadata);
+    return ColumnDefaults.restore(ViewMetadataParser.toJson(metadata));
   }
 
   @Override
   public IcebergContent pointer(ViewMetadata metadata, String file) {
+    checkArgument(
+        metadata.version(metadata.currentVersionId()) != null,
+        "The current-version-id names none of the versions.");
+    checkArgument(
+        metadata.schemasById().containsKey(metadata.currentVersion().schemaId()),
+        "The current version's schema-id names none of the schemas.");
     return IcebergView.of(file, metadata.currentVersionId(), metadata.currentSchemaId());
   }
 
@@ -86,7 +97,7 @@ public final class ViewFormat implements MetadataFormat<ViewMetadata> {
     }
     request.requirements().forEach(requirement -> requirement.validate(base));
     ViewMetadata.Builder builder = ViewMetadata.buildFrom(base);
-    request.updates().forEach(update -> update.applyTo(builder));
+    Commits.applyEach(request, update -> update.applyTo(builder));
     ViewMetadata updated = builder.build();
     return updated.changes().isEmpty() ? base : updated;
   }

@@ -24,7 +24,7 @@ import org.projectnessie.model.ContentKey;
  */
 public final class Directories {
   /** A session policy has room for few. */
-  private static final int MAX_PER_TABLE = 8;
+  public static final int MAX_PER_TABLE = 8;
 
   /**
    * What a table asks for.

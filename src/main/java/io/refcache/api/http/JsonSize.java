@@ -24,6 +24,9 @@ record JsonSize(long parsedBytes, long scratchBytes) {
   /** A schema has few names, which the parser shares. Further ones are the keys of maps. */
   private static final int SHARED_NAMES = 64;
 
+  /** The model's own objects reach no deeper. What lies below them becomes maps and lists. */
+  private static final int MODEL_DEPTH = 4;
+
   static JsonSize of(byte[] json) {
     if (json.length <= SMALL_BYTES) {
       return new JsonSize((long) WORST_GROWTH * json.length, 0);
@@ -43,16 +46,21 @@ record JsonSize(long parsedBytes, long scratchBytes) {
         boolean endsPart =
             parser.getParsingContext().getNestingDepth()
                 <= (parser.getParsingContext().inArray() ? 2 : 1);
+        boolean isFreeForm =
+            parser.getParsingContext().getNestingDepth()
+                > (parser.getParsingContext().inArray() ? MODEL_DEPTH + 1 : MODEL_DEPTH);
         // A string that is not asked for is skipped, so its length is the way to the next token.
         long start = offset(parser);
         JsonToken next = parser.nextToken();
         long length = (next == null ? json.length : offset(parser)) - start;
         long bytes =
             switch (token) {
-              case START_OBJECT, START_ARRAY -> 40;
-              case FIELD_NAME -> shared ? 24 : 200 + charBytes * length;
+              case START_OBJECT -> isFreeForm ? 176 : 40;
+              case START_ARRAY -> isFreeForm ? 96 : 40;
+              case FIELD_NAME -> shared ? (isFreeForm ? 96 : 24) : 200 + charBytes * length;
               case VALUE_STRING -> 40 + charBytes * length;
-              default -> 8;
+              case END_OBJECT, END_ARRAY -> 8;
+              default -> isFreeForm ? 32 : 8;
             };
         total += bytes;
         largestPart = Math.max(largestPart, part + bytes);

@@ -103,6 +103,16 @@ public final class RequestBody {
 
   /** Parses the body, once, and lets its text go. Call on a worker, unless its limit is small. */
   public <T> T parse(Function<byte[], T> parser) {
+    return parseAndCharge(
+        text -> {
+          JsonSize size = JsonSize.of(text);
+          memory.charge(size.parsedBytes() + size.scratchBytes());
+          return parser.apply(text);
+        });
+  }
+
+  /** As {@link #parse}, for a parser that charges what it builds. */
+  public <T> T parseAndCharge(Function<byte[], T> parser) {
     byte[] text = bytes;
     bytes = new byte[0];
     if (compressed) {
@@ -110,9 +120,6 @@ public final class RequestBody {
       memory.release(text.length);
       text = received.drain();
     }
-
-    JsonSize size = JsonSize.of(text);
-    memory.charge(size.parsedBytes() + size.scratchBytes());
     T value = parser.apply(text);
     memory.release(text.length);
     return value;

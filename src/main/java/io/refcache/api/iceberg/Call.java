@@ -38,6 +38,11 @@ record Call(
         revision(), List.of(identifier.namespace().levels()), identifier.name(), defaultBranch);
   }
 
+  /** Where a table of that name is, in any namespace. */
+  Revision revisionOf(String name) {
+    return Target.of(revision(), List.of(), name, defaultBranch).revision();
+  }
+
   Query query() {
     return new Query(exchange.request().query());
   }

@@ -66,7 +66,9 @@ final class IcebergHandler {
     HttpServerRequest request = routing.request();
     IcebergPath path;
     try {
-      path = IcebergPath.parse(request.method().name(), request.path());
+      path =
+          IcebergPath.parse(
+              request.method().name(), request.path(), request.getHeader("X-Client-Version"));
     } catch (ApiException e) {
       unknown.begin(request, callers.of(routing)).fail(e);
       return;

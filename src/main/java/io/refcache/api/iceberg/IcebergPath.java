@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefix the prefix or, without one, the base; both name a ref and a warehouse
  * @param rest the segments of the route
+ * @param plusIsSpace whether a plus sign in a name stands for a space
  */
-record IcebergPath(Route route, String prefix, List<String> rest) {
+record IcebergPath(Route route, String prefix, List<String> rest, boolean plusIsSpace) {
   static final String ROOT = "/iceberg";
 
   /** Bounds the search. A ref's name may come with its slashes unescaped. */
@@ -25,7 +26,13 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
         && (path.length() == ROOT.length() || path.charAt(ROOT.length()) == '/');
   }
 
-  static IcebergPath parse(String method, String path) {
+  /**
+   * Java's client before 1.12 sends a space as a plus sign, and escapes a real one. Those of Rust
+   * and Go send a plus sign as it is.
+   *
+   * @param clientVersion the header {@code X-Client-Version}, by which Java's is known
+   */
+  static IcebergPath parse(String method, String path, @Nullable String clientVersion) {
     List<String> segments =
         Arrays.asList(
             path.substring(ROOT.length(), path.length() - (path.endsWith("/") ? 1 : 0))
@@ -49,7 +56,8 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
                   prefix.isEmpty()
                       ? String.join("/", segments.subList(1, version)).replaceFirst("/$", "")
                       : prefix,
-                  rest);
+                  rest,
+                  clientVersion != null && clientVersion.startsWith("Apache Iceberg"));
             }
             allowed.add(route.method());
           }
@@ -68,15 +76,16 @@ record IcebergPath(Route route, String prefix, List<String> rest) {
                 + ". Give Iceberg's REST client the URL /iceberg or /iceberg/<branch>; /iceberg/v1/config lists the routes.");
   }
 
-  /**
-   * Java's client before 1.12 sends a space as a plus sign, and every client escapes a real one.
-   */
   List<String> namespace() {
-    return levels(Query.decode(rest.get(1)));
+    return levels(decode(rest.get(1)));
   }
 
   String name() {
-    return Query.decode(rest.get(3));
+    return decode(rest.get(3));
+  }
+
+  private String decode(String segment) {
+    return plusIsSpace ? Query.decode(segment) : Query.decodePath(segment);
   }
 
   static List<String> levels(String joined) {

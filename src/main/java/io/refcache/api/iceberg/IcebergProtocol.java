@@ -55,6 +55,8 @@ final class IcebergProtocol implements Protocol {
     // landed.
     if (failure instanceof OutcomeUnknownException || failure instanceof UnreadableFileException) {
       return 500;
+    } else if (failure instanceof FinalRefusals.Repeated refusal) {
+      return refusal.status;
     } else if (failure instanceof BadRequestException) {
       return 400;
     } else if (failure instanceof ForbiddenException) {
@@ -72,10 +74,12 @@ final class IcebergProtocol implements Protocol {
     return failure instanceof UnprocessableEntityException ? 422 : 0;
   }
 
-  private static String typeOf(ApiException error) {
+  static String typeOf(ApiException error) {
     Throwable cause = error.getCause();
     if (cause instanceof OutcomeUnknownException) {
       return "CommitStateUnknownException";
+    } else if (cause instanceof FinalRefusals.Repeated refusal) {
+      return refusal.type;
     } else if (cause instanceof BadRequestException
         && cause.getCause() instanceof IllegalArgumentException) {
       return "IllegalArgumentException";

@@ -3,6 +3,7 @@ package io.refcache.api.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Bytes;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.access.Caller;
@@ -21,6 +22,7 @@ import io.refcache.repository.Repository;
 import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
 import io.refcache.settings.Limits;
+import io.refcache.tables.BadInput;
 import io.refcache.tables.BranchWrite;
 import io.refcache.tables.Namespaces;
 import io.refcache.tables.Stored;
@@ -39,6 +41,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
@@ -47,7 +50,6 @@ import org.apache.iceberg.rest.requests.CreateViewRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.RegisterViewRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
-import org.apache.iceberg.rest.requests.ReportMetricsRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.projectnessie.model.ContentKey;
@@ -62,6 +64,7 @@ final class IcebergWrites {
   private final Warehouses warehouses;
   private final WorkerPool parsers;
   private final WorkerPool commits;
+  private final FinalRefusals refusals;
   private final MeterRegistry meters;
   private final int maxTables;
 
@@ -73,6 +76,7 @@ final class IcebergWrites {
       Warehouses warehouses,
       WorkerPools workers,
       StorageWorkers storageWorkers,
+      FinalRefusals refusals,
       Limits limits,
       MeterRegistry meters) {
     this.writes = writes;
@@ -82,6 +86,7 @@ final class IcebergWrites {
     this.warehouses = warehouses;
     this.parsers = workers.reads();
     this.commits = storageWorkers.commits;
+    this.refusals = refusals;
     this.meters = meters;
     this.maxTables = limits.maxOperations();
   }
@@ -109,14 +114,16 @@ final class IcebergWrites {
     parsers.submit(
         exchange,
         () -> {
-          Runnable queue = body.parse(json -> parse(call, json));
+          Runnable queue = body.parseAndCharge(json -> parse(call, json));
           exchange.onEventLoop(() -> exchange.attempt(queue));
         });
   }
 
   /** Returns what queues the write. */
-  private Runnable parse(Call call, byte[] json) {
-    Hash digest = Hash.digest(json);
+  private Runnable parse(Call call, byte[] text) {
+    Hash digest = Hash.digest(text);
+    JsonNode json = IcebergJson.tree(text);
+    authorizeSchemas(call, json);
     return switch (call.route()) {
       case CREATE_NAMESPACE -> {
         var request = IcebergJson.read(json, CreateNamespaceRequest.class);
@@ -231,15 +238,35 @@ final class IcebergWrites {
             .caller()
             .require(Permission.VIEW_REFERENCE, call.target().revision().nameOrDetached());
         String type =
-            IcebergJson.read(json, ReportMetricsRequest.class)
-                .reportType()
-                .name()
-                .toLowerCase(Locale.ROOT);
+            BadInput.refusing(
+                () -> {
+                  RequestShapes.REPORT.check(json);
+                  String name = json.get("report-type").asText().toLowerCase(Locale.ROOT);
+                  return name.matches("(scan|commit)[-_]report")
+                      ? name.replace('-', '_')
+                      : "unknown";
+                });
         meters.counter("refcache.iceberg.reports", "type", type).increment();
         yield () -> call.exchange().sendNow(Answer.NO_CONTENT);
       }
       default -> throw new IllegalArgumentException(call.route() + " has no body");
     };
+  }
+
+  /** A schema can take far more to parse than to send, so only a writer of the branch gets that. */
+  private static void authorizeSchemas(Call call, JsonNode body) {
+    String name =
+        switch (call.route()) {
+          case CREATE_TABLE, CREATE_VIEW -> body.path("name").asText();
+          case UPDATE_TABLE, UPDATE_VIEW -> call.path().name();
+          case COMMIT_TRANSACTION -> body.at("/table-changes/0/identifier/name").asText();
+          default -> null;
+        };
+    if (name != null) {
+      String branch = branchOf(name.isEmpty() ? call.revision() : call.revisionOf(name));
+      call.exchange().caller().require(Permission.VIEW_REFERENCE, branch);
+      call.exchange().caller().require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch);
+    }
   }
 
   private Runnable createTable(Call call, Hash digest, CreateTableRequest request) {
@@ -340,14 +367,12 @@ final class IcebergWrites {
                     call.path().rest(),
                     bodyDigest.toString())));
     MultiMap headers = call.exchange().request().headers();
+    Supplier<WriteContext> context =
+        () -> request.context(unused -> fingerprint, WriteContext.ReceiptCodec.TEXT);
     var write =
         new BranchWrite(
-            repository,
-            branch,
-            caller,
-            () -> request.context(unused -> fingerprint, WriteContext.ReceiptCodec.TEXT),
-            meta -> CommitHeaders.apply(meta, headers));
-    Answer answer = work.apply(write);
+            repository, branch, caller, context, meta -> CommitHeaders.apply(meta, headers));
+    Answer answer = refusals.run(branch, context.get().idempotency(), () -> work.apply(write));
     if (write.hasCommitted()) {
       request.markCommitted();
     }

@@ -2,17 +2,13 @@ package io.refcache.api.nessie;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
-import java.io.CharConversionException;
+import com.google.common.base.Throwables;
+import io.refcache.api.http.JsonSyntax;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
 import java.util.List;
@@ -30,12 +26,6 @@ final class JsonFailures {
   private static final Pattern MISSING =
       Pattern.compile("required attributes are not set \\[(.*)]");
 
-  /** Jackson's advice to programmers. */
-  private static final Pattern SETTINGS_OF_THE_PARSER =
-      Pattern.compile(
-          ": enable `.*|: maybe a \\(non-standard\\).*| \\(for \\w+ starting at .*|, from `[^`]*`"
-              + "| \\(consider enabling .*| \\(code \\d+[^)]*\\)|\n at \\[Source.*");
-
   private JsonFailures() {}
 
   static String explain(Exception failure) {
@@ -44,19 +34,17 @@ final class JsonFailures {
 
   private static String place(Exception failure) {
     var place = new StringBuilder();
-    if (failure instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
-      place.append(" at $");
-      for (var step : mapping.getPath()) {
-        place.append(
-            step.getIndex() >= 0 ? "[" + step.getIndex() + "]" : "." + step.getFieldName());
+    // The model reads commit metadata with a parser of its own, whose failure has the rest.
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof JsonMappingException mapping) {
+        for (var step : mapping.getPath()) {
+          place.append(place.isEmpty() ? " at $" : "");
+          place.append(
+              step.getIndex() >= 0 ? "[" + step.getIndex() + "]" : "." + step.getFieldName());
+        }
       }
     }
-    JsonLocation location =
-        failure instanceof JsonProcessingException json ? json.getLocation() : null;
-    if (location != null && location.getLineNr() > 0) {
-      place.append(" (line %d, column %d)".formatted(location.getLineNr(), location.getColumnNr()));
-    }
-    return place.toString();
+    return place + JsonSyntax.place(failure);
   }
 
   private static String cause(Throwable failure) {
@@ -64,9 +52,7 @@ final class JsonFailures {
     while (root.getCause() != null && !(root instanceof DateTimeParseException)) {
       root = root.getCause();
     }
-    if (root instanceof JsonEOFException) {
-      return "the JSON is cut off (unexpected end of input)";
-    } else if (root instanceof UnrecognizedPropertyException unknown) {
+    if (root instanceof UnrecognizedPropertyException unknown) {
       return "unknown field '%s', expected one of %s"
           .formatted(
               unknown.getPropertyName(),
@@ -83,14 +69,8 @@ final class JsonFailures {
     } else if (root instanceof DateTimeParseException time) {
       return "'%s' is not ISO 8601; write a time as 2026-01-31T12:00:00Z, and a duration as PT3H"
           .formatted(time.getParsedString());
-    } else if (root instanceof StreamConstraintsException limit) {
-      return "it is too large or too deeply nested. " + plain(limit);
-    } else if (root instanceof JsonParseException syntax) {
-      return plain(syntax);
-    } else if (root instanceof CharConversionException) {
-      return "expected JSON in UTF-8";
     }
-    return ofTheModel(root);
+    return JsonSyntax.cause(root).orElse(ofTheModel(root));
   }
 
   private static String ofTheModel(Throwable refusal) {
@@ -108,10 +88,6 @@ final class JsonFailures {
     boolean forUsers =
         refusal instanceof IllegalArgumentException || refusal instanceof IllegalStateException;
     return forUsers ? message : "the value is not of the expected kind";
-  }
-
-  private static String plain(JsonProcessingException failure) {
-    return SETTINGS_OF_THE_PARSER.matcher(failure.getOriginalMessage()).replaceAll("");
   }
 
   private static String kindOf(@Nullable Class<?> type) {

@@ -3,11 +3,13 @@ package io.refcache.api.serving;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refcache.api.http.ApiException;
 import io.vertx.core.MultiMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.ImmutableCommitMeta;
@@ -19,6 +21,14 @@ public final class CommitHeaders {
   private CommitHeaders() {}
 
   public static CommitMeta apply(CommitMeta meta, MultiMap headers) {
+    meta.getAllProperties()
+        .forEach(
+            (name, values) -> {
+              if (values.stream().anyMatch(Objects::isNull)) {
+                throw ApiException.badRequest(
+                    "The property '" + name + "' of commitMeta must not be null");
+              }
+            });
     ImmutableCommitMeta.Builder builder = meta.toBuilder();
     Map<String, List<String>> properties = new LinkedHashMap<>(meta.getAllProperties());
     for (Map.Entry<String, String> header : headers) {

@@ -142,8 +142,11 @@ final class ExportReader {
     if (length < 0 || length > LONGEST_FIELD) {
       throw damaged(file, "a field of " + length + " bytes");
     }
-    var bytes = new byte[length];
-    in.readFully(bytes);
+    // Takes memory only for the bytes that are there.
+    byte[] bytes = in.readNBytes(length);
+    if (bytes.length < length) {
+      throw new EOFException();
+    }
     return bytes;
   }
 }

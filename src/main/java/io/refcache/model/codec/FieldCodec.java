@@ -28,6 +28,9 @@ final class FieldCodec {
           Content.Type.UDF,
           Content.Type.DELTA_LAKE_TABLE);
 
+  /** Far above a full node of the longest keys. A few bytes can stand for a whole key. */
+  private static final int MOST_KEY_BYTES = 256 * 1024;
+
   private static final byte[] NOTHING = {};
 
   interface Writer<T> {
@@ -98,12 +101,17 @@ final class FieldCodec {
   static List<IndexEntry> readEntries(CodedInputStream in) throws IOException {
     var entries = new ArrayList<IndexEntry>();
     byte[] previous = NOTHING;
+    long keyBytes = 0;
     for (int left = in.readUInt32(); left > 0; left--) {
       int shared = in.readUInt32();
       if (shared > previous.length) {
         throw new IOException("a key shares more bytes than the one before it has");
       }
       byte[] rest = in.readByteArray();
+      keyBytes += (long) shared + rest.length;
+      if (keyBytes > MOST_KEY_BYTES) {
+        throw new IOException("its keys are longer than those of any object");
+      }
       previous = Arrays.copyOf(previous, shared + rest.length);
       System.arraycopy(rest, 0, previous, shared, rest.length);
       String key = new String(previous, UTF_8);

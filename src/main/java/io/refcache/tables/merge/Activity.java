@@ -11,6 +11,7 @@ import io.refcache.support.MemoryAccount;
 import io.refcache.tables.ScratchTable;
 import io.refcache.tables.SnapshotMarks;
 import io.refcache.tables.TableDiff;
+import io.refcache.warehouse.ManifestIO;
 import io.refcache.warehouse.UnreadableFileException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +28,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.IcebergTable;
@@ -119,7 +119,7 @@ final class Activity {
   }
 
   /** Whether it overwrote, deleted or updated rows in one of {@code partitions}. */
-  boolean rewritesAny(Set<Partition> partitions, FileIO io) {
+  boolean rewritesAny(Set<Partition> partitions, ManifestIO io) {
     Supplier<Boolean> anyChanged =
         Suppliers.memoize(() -> Partition.overlap(files.partitions(file -> true), partitions));
     if (rewritesAll && anyChanged.get()) {
@@ -127,7 +127,7 @@ final class Activity {
     }
     for (Made made : rewrites) {
       try (var memory = MemoryAccount.current().scope()) {
-        if (Partition.overlap(partitionsOf(made, io), partitions)) {
+        if (Partition.overlap(io.keepingChanges(() -> partitionsOf(made, io)), partitions)) {
           return true;
         }
       } catch (UnreadableFileException collected) {
@@ -184,7 +184,7 @@ final class Activity {
             && root.timestampMillis() > left.timestampMillis());
   }
 
-  private static Set<Partition> partitionsOf(Made made, FileIO io) {
+  private static Set<Partition> partitionsOf(Made made, ManifestIO io) {
     // A copy, because a snapshot keeps the list that it has read.
     SnapshotChanges changes =
         SnapshotChanges.builderFor(new ScratchTable(made.table(), io).table())

@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Maps;
 import io.refcache.support.MemoryAccount;
 import io.refcache.tables.AddedFiles;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,9 +44,9 @@ record FileChanges(
     Map<String, ContentFile<?>> removed,
     Map<String, ContentFile<?>> renumbered,
     Set<String> otherRowIds) {
-  private static final int BYTES_PER_MANIFEST = 1024;
-  private static final int BYTES_PER_FILE = 768;
-  private static final int BYTES_PER_COLUMN = 480;
+  private static final int BYTES_PER_MANIFEST = 512;
+  private static final int BYTES_PER_FILE = 640;
+  private static final int BYTES_PER_VALUE = 32;
 
   /** Added data files keep the statistics of {@code columns}; with null, of all. */
   static FileChanges between(
@@ -149,17 +151,58 @@ record FileChanges(
   /** Charges a copy to the request. The bounds of a delete file may tell which rows it is for. */
   static ContentFile<?> kept(ContentFile<?> file, @Nullable Set<Integer> columns) {
     Set<Integer> wanted = isData(file) ? columns : null;
-    int count =
-        wanted != null ? wanted.size() : file.valueCounts() == null ? 0 : file.valueCounts().size();
-    MemoryAccount.current()
-        .charge(BYTES_PER_FILE + 2L * file.location().length() + (long) BYTES_PER_COLUMN * count);
-    return wanted == null ? file : (ContentFile<?>) file.copyWithStats(wanted);
+    ContentFile<?> kept = wanted == null ? file : (ContentFile<?>) file.copyWithStats(wanted);
+    MemoryAccount.current().charge(heapBytes(kept));
+    return kept;
+  }
+
+  private static long heapBytes(ContentFile<?> file) {
+    long bytes = BYTES_PER_FILE;
+    for (int i = 0; i < file.partition().size(); i++) {
+      // Also as a Partition holds it.
+      bytes += 3 * heapBytes(file.partition().get(i, Object.class));
+    }
+    return bytes
+        + Stream.of(
+                file.location(),
+                file.keyMetadata(),
+                file.splitOffsets(),
+                file.equalityFieldIds(),
+                file.columnSizes(),
+                file.valueCounts(),
+                file.nullValueCounts(),
+                file.nanValueCounts(),
+                file.lowerBounds(),
+                file.upperBounds(),
+                file instanceof DeleteFile deletes ? deletes.referencedDataFile() : null)
+            .mapToLong(FileChanges::heapBytes)
+            .sum();
+  }
+
+  private static long heapBytes(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return heapBytes(map.values()) + (long) BYTES_PER_VALUE * map.size();
+    } else if (value instanceof Collection<?> values) {
+      return values.stream().mapToLong(FileChanges::heapBytes).sum();
+    } else if (value instanceof ManifestFile.PartitionFieldSummary range) {
+      return BYTES_PER_VALUE + heapBytes(range.lowerBound()) + heapBytes(range.upperBound());
+    } else if (value instanceof ByteBuffer bytes) {
+      return 2 * BYTES_PER_VALUE + bytes.remaining();
+    }
+    return value == null
+        ? 0
+        : BYTES_PER_VALUE + (value instanceof CharSequence text ? 2L * text.length() : 0);
   }
 
   static List<ManifestFile> manifests(TableMetadata table, FileIO io) {
     List<ManifestFile> manifests =
         table.currentSnapshot() == null ? List.of() : table.currentSnapshot().allManifests(io);
-    MemoryAccount.current().charge((long) BYTES_PER_MANIFEST * manifests.size());
+    for (ManifestFile each : manifests) {
+      MemoryAccount.current()
+          .charge(
+              BYTES_PER_MANIFEST
+                  + heapBytes(Arrays.asList(each.path(), each.partitions(), each.keyMetadata())));
+    }
     return manifests;
   }
 

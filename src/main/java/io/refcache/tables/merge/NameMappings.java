@@ -1,6 +1,13 @@
 package io.refcache.tables.merge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
+import io.refcache.support.MemoryAccount;
+import io.refcache.tables.json.JsonTrees;
+import io.refcache.tables.json.Shape;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +24,7 @@ import org.apache.iceberg.mapping.MappedFields;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * derived again, and keeps the former names that no present column has.
  */
 final class NameMappings {
+  private static final int INDEX_ENTRY_BYTES = 256;
+
   private NameMappings() {}
 
   /** Null if neither side has one. */
@@ -47,12 +57,10 @@ final class NameMappings {
     return sides.isEmpty()
         ? null
         : NameMappingParser.toJson(
-            NameMapping.of(
+            indexed(
                 merge(
                     MappingUtil.create(schema).asMappedFields(),
-                    sides.stream()
-                        .map(side -> NameMappingParser.fromJson(textOf(side)).asMappedFields())
-                        .toList())));
+                    sides.stream().map(side -> parse(side)).toList())));
   }
 
   /**
@@ -65,7 +73,7 @@ final class NameMappings {
         || Objects.equals(textOf(side), textOf(merged))) {
       return Set.of();
     }
-    NameMapping mapping = NameMappingParser.fromJson(textOf(merged));
+    NameMapping mapping = indexed(parse(merged));
     Set<Integer> ids = new HashSet<>();
     side.schema()
         .idToName()
@@ -111,6 +119,47 @@ final class NameMappings {
                   nested == null && formerNested.isEmpty() ? null : merge(nested, formerNested)));
         });
     return MappedFields.of(fields);
+  }
+
+  /** The library's parser would index it at once, whatever that takes. */
+  private static MappedFields parse(TableMetadata table) {
+    try {
+      return fields(JsonTrees.readAny(requireNonNull(textOf(table)).getBytes(UTF_8)));
+    } catch (IllegalArgumentException e) {
+      throw new MergeConflict(
+          "the table property " + TableProperties.DEFAULT_NAME_MAPPING + " is no name mapping");
+    }
+  }
+
+  private static MappedFields fields(JsonNode list) {
+    Shape.LIST.check(list);
+    List<MappedField> fields = new ArrayList<>();
+    for (JsonNode field : list) {
+      Shape.OBJECT.check(field);
+      fields.add(
+          MappedField.of(
+              JsonUtil.getIntOrNull("field-id", field),
+              field.has("names") ? JsonUtil.getStringSet("names", field) : Set.of(),
+              field.has("fields") ? fields(field.get("fields")) : null));
+    }
+    return MappedFields.of(fields);
+  }
+
+  /** Has an entry for each way to spell a column, so each level with two names doubles it. */
+  private static NameMapping indexed(MappedFields fields) {
+    MemoryAccount.current().charge((long) Math.min(indexBytes(fields, 1, 0), 1L << 50));
+    return NameMapping.of(fields);
+  }
+
+  /** For fields whose parent has that many spellings, each of at most that length. */
+  private static double indexBytes(@Nullable MappedFields fields, double spellings, long length) {
+    double bytes = 0;
+    for (MappedField field : fields == null ? List.<MappedField>of() : fields.fields()) {
+      double own = spellings * Math.max(1, field.names().size());
+      long full = length + 1 + field.names().stream().mapToInt(String::length).max().orElse(0);
+      bytes += own * (INDEX_ENTRY_BYTES + 4 * full) + indexBytes(field.nestedMapping(), own, full);
+    }
+    return bytes;
   }
 
   private static @Nullable MappedFields nested(@Nullable MappedFields fields, int id) {

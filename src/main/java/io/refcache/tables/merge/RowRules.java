@@ -2,18 +2,18 @@ package io.refcache.tables.merge;
 
 import com.google.common.collect.Sets;
 import io.refcache.settings.TableMerges;
+import io.refcache.warehouse.ManifestIO;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.FileIO;
 
 /**
  * Decides whether both sides' changes of files can stand together. They can if that gives the rows
  * of running one side's operations after the other's. No rule depends on the direction.
  */
-record RowRules(Side source, Side target, Schema schema, TableMerges mode, FileIO io) {
+record RowRules(Side source, Side target, Schema schema, TableMerges mode, ManifestIO io) {
   /**
    * The data files that a side removed, or whose deletes it changed. A delete file that names no
    * single one touches its whole partition.

@@ -9,6 +9,7 @@ import io.refcache.settings.TableMerges;
 import io.refcache.tables.SnapshotMarks;
 import io.refcache.tables.TableChanges;
 import io.refcache.tables.TableFormat;
+import io.refcache.warehouse.ManifestIO;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +27,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotIdGeneratorUtil;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 
@@ -43,7 +43,7 @@ record TableMerge(
     TableMetadata target,
     History history,
     Function<Content, Optional<TableMetadata>> load,
-    FileIO io) {
+    ManifestIO io) {
   /** {@code metadata} is the very object of a side, if that will do. */
   record Result(TableMetadata metadata, String summary, boolean leftOutCompaction) {}
 

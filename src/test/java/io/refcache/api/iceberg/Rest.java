@@ -64,11 +64,30 @@ public final class Rest {
     return table;
   }
 
-  static Map<String, Object> updates(Object... updates) {
+  public static Map<String, Object> view(String name) {
+    return table(
+        name,
+        "view-version",
+        Map.of(
+            "version-id",
+            1,
+            "schema-id",
+            0,
+            "timestamp-ms",
+            1,
+            "summary",
+            Map.of(),
+            "default-namespace",
+            List.of(),
+            "representations",
+            List.of(Map.of("type", "sql", "sql", "select 1", "dialect", "spark"))));
+  }
+
+  public static Map<String, Object> updates(Object... updates) {
     return Map.of("requirements", List.of(), "updates", List.of(updates));
   }
 
-  static Map<String, Object> setProperty(String name, String value) {
+  public static Map<String, Object> setProperty(String name, String value) {
     return updates(Map.of("action", "set-properties", "updates", Map.of(name, value)));
   }
 
@@ -130,7 +149,7 @@ public final class Rest {
   }
 
   /** Commits through API v2 a table that points at any file. */
-  static void point(JsonClient api, String branch, String name, String file) {
+  public static void point(JsonClient api, String branch, String name, String file) {
     var content =
         new HashMap<String, Object>(
             Map.of(
@@ -165,7 +184,7 @@ public final class Rest {
         .ok();
   }
 
-  static void assertError(Reply reply, int status, String type, String fragment) {
+  public static void assertError(Reply reply, int status, String type, String fragment) {
     assertThat(reply.status()).as(reply.body()).isEqualTo(status);
     assertThat(reply.json().at("/error/code").asInt()).isEqualTo(status);
     assertThat(reply.text("/error/type")).endsWith(type + "Exception");

@@ -487,7 +487,7 @@ class RestCatalogIT {
       }
       assertThat(rest.loadTable(TableIdentifier.of("db", "a+b")).properties())
           .containsEntry("name", "a+b");
-      assertThat(onB.get(TABLES + "/a+b").text("/metadata/properties/name")).isEqualTo("a b");
+      assertThat(onB.get(TABLES + "/a+b").text("/metadata/properties/name")).isEqualTo("a+b");
     }
   }
 

@@ -10,12 +10,14 @@ import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.StoredObject;
+import io.refcache.testing.Fuzzer;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +63,46 @@ class ObjectCodecTest {
             ObjectCodec.encodeNode(0, ENTRIES),
             ObjectCodec.encodeNewCommit(
                 new Commit(Hash.EMPTY, ancestry, OTHER, ENTRIES, Hash.EMPTY, meta, 1))));
+  }
+
+  @Test
+  void anyDamageIsNoticedAndTakesLittleMemory() {
+    List<byte[]> good = objects().map(EncodedObject::bytes).toList();
+    good.forEach(bytes -> ObjectCodec.decode(OTHER, bytes));
+
+    new Fuzzer(Fuzzer.NUMBERS)
+        .run(
+            20_000,
+            good,
+            damaged -> {
+              Runnable decode =
+                  () -> {
+                    try {
+                      assertThat(ObjectCodec.isIntact(ObjectCodec.decode(OTHER, damaged), damaged))
+                          .isFalse();
+                    } catch (RuntimeException e) {
+                      assertThat(e).hasMessageStartingWith("Object cafebabe cannot be read");
+                    }
+                  };
+              assertThat(Fuzzer.allocatedBy(decode)).isLessThan(16 << 20);
+            });
+  }
+
+  /** Each key repeats the one before it, for four bytes. */
+  @Test
+  void keysThatWouldTakeFarMoreThanTheirBytesAreRefused() {
+    for (int length : List.of(1000, 100_000)) {
+      IndexEntry one = IndexEntry.removal("k".repeat(length) + "1");
+      IndexEntry other = IndexEntry.removal("k".repeat(length) + "2");
+      int count = 10_000_000 / length;
+      byte[] bytes =
+          ObjectCodec.encodeNode(
+                  0, IntStream.range(0, count).mapToObj(i -> i % 2 == 0 ? one : other).toList())
+              .bytes();
+
+      assertThatThrownBy(() -> ObjectCodec.decode(OTHER, bytes))
+          .hasMessageContaining("keys are longer");
+    }
   }
 
   @ParameterizedTest(name = "{index}")
