@@ -12,6 +12,12 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether the same request may succeed later. */
+export const isPassing = (error) => error.status === 0 || error.status === 408 || error.status === 429 || error.status >= 500;
+
+/** The parent of every first commit. */
+export const NO_COMMIT = "2e1cfa82b035c26cbbbdae632cea070514eb8b773f616aaeaf668e2f0be8f10d";
+
 export const serverUrl = new URL("..", location.href).href.replace(/\/$/, "");
 
 /** Leaves out empty values. A list gives its name once for each item. */
@@ -40,7 +46,13 @@ export async function send(path, { headers, ...options } = {}) {
   throw new ApiError(response.status, message);
 }
 
-export const get = async (path, parameters = {}) => (await send(`${path}?${query(parameters)}`)).json();
+export async function get(path, parameters = {}, reviver = undefined) {
+  const response = await send(`${path}?${query(parameters)}`);
+  const text = await response.text().catch(() => {
+    throw new ApiError(0, "The server's answer was cut off.");
+  });
+  return JSON.parse(text, reviver);
+}
 
 export async function change(method, path, body) {
   return (await send(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) })).json();
@@ -59,6 +71,23 @@ export const tree = (revision) => `/api/v2/trees/${encodeURIComponent(revision)}
 
 export const resolve = (revision) => get("/api/resolve", { revision });
 
+/** As `resolve`, so that a link outlives its branch. If that is gone, the commit has `lost`: its name, and any `deletion`. */
+export async function locate(revision) {
+  try {
+    return await resolve(revision);
+  } catch (error) {
+    const [, name, hash, steps] = /^([^@~^*]*)@?(\w*)(.*)$/.exec(revision ?? "");
+    if (error.status !== 404 || !name) throw error;
+    const last = async () => {
+      const [deletion] = hash ? [] : (await get("/api/changes", { ref: name, type: "delete", order: "newest", "max-records": 1 })).changes;
+      return (hash || deletion) && { ...(await resolve(`@${hash || deletion.oldHash}${steps}`)), lost: { name, deletion } };
+    };
+    const found = await last().catch(orIf([400, 403, 404], null));
+    if (!found) throw error;
+    return found;
+  }
+}
+
 // In a path, a dot within a name travels as U+001D.
 export const keyPath = (elements) => elements.map((each) => each.replaceAll(".", "\x1d")).join(".");
 export const keyElements = (path) => (path ? path.split(".").map((each) => each.replaceAll("\x1d", ".")) : []);
@@ -66,8 +95,8 @@ export const keyName = (key) => key.elements.join(".");
 
 /** It can be sent back unchanged: a snapshot's id, which is too large for a number, keeps its digits. */
 export async function content(revision, path) {
-  const text = await (await send(`${tree(revision)}/contents/${encodeURIComponent(path)}`)).text();
-  return JSON.parse(text, (name, value, found) => (name === "snapshotId" && JSON.rawJSON ? JSON.rawJSON(found.source) : value)).content;
+  const keepDigits = (name, value, found) => (name === "snapshotId" && JSON.rawJSON ? JSON.rawJSON(found.source) : value);
+  return (await get(`${tree(revision)}/contents/${encodeURIComponent(path)}`, {}, keepDigits)).content;
 }
 
 /** A string of JSON is one of CEL too. */

@@ -1,19 +1,21 @@
 // The frame of the catalog browser: sign-in, the chosen ref, and the view that the URL names.
 
 import { html, render, useEffect, useState } from "./preact.js";
-import { resolve } from "./api.js";
+import { locate, resolve } from "./api.js";
 import { Branches } from "./branches.js";
 import { Changes } from "./changes.js";
 import { Commit } from "./commit.js";
 import { Connect } from "./connect.js";
 import { History } from "./history.js";
 import { useFollowing, useLoad, useVersion } from "./live.js";
-import { Loaded, Problem, RefField } from "./parts.js";
+import { CommitLink, Loaded, Problem, RefField } from "./parts.js";
+import { keepPlaces } from "./place.js";
 import { Review } from "./review.js";
 import { go, link, useRoute } from "./route.js";
-import { signIn, signInSettings, signOut, start, userName } from "./signin.js";
+import { loadSettings, signIn, signInSettings, signOut, start, userName } from "./signin.js";
 import { Table } from "./table.js";
 import { Tables } from "./tables.js";
+import { ExactTimes, Time } from "./time.js";
 
 /** Each view, with its tab and whether it shows the chosen ref. */
 const VIEWS = new Map(Object.entries({
@@ -29,16 +31,20 @@ const VIEWS = new Map(Object.entries({
 const TABS = { tables: "Tables", history: "History", branches: "Branches", changes: "Activity", connect: "Connect" };
 
 function App() {
+  return html`<${Loaded} state=${useLoad(loadSettings, [])}>${() => html`<${Session} />`}<//>`;
+}
+
+function Session() {
   const [session, setSession] = useState(null);
   useEffect(() => {
-    start((reason) => setSession({ error: reason && { message: reason } })).then((open) => setSession({ open }), (error) => setSession({ error }));
+    start((reason, retry) => setSession({ error: reason && { message: reason }, retry })).then((open) => setSession({ open }), (error) => setSession({ error }));
   }, []);
   if (!session) return null;
   return session.open ? html`<${Catalog} />` : html`<header><h1>Refcache</h1></header>
     <main><section class="welcome">
       <h2>Sign in to see the catalog</h2>
-      <${Problem} error=${session.error} />
-      <button class="primary" onClick=${() => (signInSettings() ? signIn().catch((error) => setSession({ error })) : location.reload())}>Sign in</button>
+      <${Problem} error=${session.error} retry=${session.retry} />
+      <button class="primary" onClick=${() => signIn().catch((error) => setSession({ error }))}>Sign in</button>
     </section></main>`;
 }
 
@@ -51,7 +57,7 @@ function Catalog() {
   useEffect(() => {
     document.title = [parameters.key ?? parameters.source ?? TABS[tab], ref, "Refcache"].filter(Boolean).join(" · ");
   });
-  const choose = (chosen) => chosen && go(link(needsRef ? view : "tables", { ref: chosen, key: parameters.key, in: parameters.in }));
+  const choose = (chosen) => go(link(needsRef ? view : "tables", { ref: chosen, key: parameters.key, in: parameters.in }));
   // Another subject gets a new view, so that it never shows the data of the one before.
   const subject = JSON.stringify([view, parameters.ref, parameters.key, parameters.in, parameters.hash, parameters.source, parameters.into]);
   const properties = { parameters, all, View };
@@ -60,6 +66,7 @@ function Catalog() {
       <h1><a href="#/">Refcache</a></h1>
       ${view !== "review" && html`<${RefField} id="ref" label="Branch" value=${ref} onChoose=${choose} />`}
       <span id="following" class="quiet ${following ? "" : "warning"}" role="status">${following ? "Live" : "Not live: reconnecting"}</span>
+      <${ExactTimes} />
       ${signInSettings() && html`<span id="user">${userName()} <button onClick=${signOut}>Sign out</button></span>`}
     </header>
     <nav class="tabs" aria-label="Views">
@@ -70,8 +77,16 @@ function Catalog() {
 
 /** Gives a view the ref's tip as `at`. The view loads by hash, and so only when that has moved. */
 function OnRef({ View, parameters }) {
-  const at = useLoad(() => resolve(parameters.ref), [useVersion()]);
-  return html`<${Loaded} state=${at}>${(tip) => html`<${View} at=${tip} parameters=${parameters} />`}<//>`;
+  const at = useLoad(() => locate(parameters.ref), [useVersion()]);
+  return html`<${Loaded} state=${at}>${(tip) => html`<div class="stack">
+    <p class="notice" role="status" hidden=${!tip.lost}>${tip.lost && html`<${LostRef} ...${tip.lost} hash=${tip.hash} />`}</p>
+    <${View} at=${tip} parameters=${parameters} />
+  </div>`}<//>`;
 }
 
+const LostRef = ({ name, deletion, hash }) => html`
+  ${deletion ? html`${name} was deleted <${Time} value=${deletion.time} />${deletion.caller && ` by ${deletion.caller}`}.` : `${name} is gone, or no longer has this commit.`}${" "}
+  This is the catalog at <${CommitLink} name="" hash=${hash} />.`;
+
+keepPlaces();
 render(html`<${App} />`, document.body);

@@ -1,10 +1,11 @@
 // Branches and tags: their distance from the default branch, their last use, and their life cycle.
 
-import { html } from "./preact.js";
+import { html, useRef } from "./preact.js";
 import { ApiError, change, get, pinned, query, resolve, tree } from "./api.js";
 import { useLoad, useVersion } from "./live.js";
-import { Action, CommitLink, Filter, Loaded, Pager, plural, subject, Tag, Time } from "./parts.js";
+import { Action, CommitLink, Filter, Loaded, Pager, plural, subject, Tag } from "./parts.js";
 import { go, link } from "./route.js";
+import { Time } from "./time.js";
 
 const PAGE = 30;
 const LISTS = { branch: "Branches", tag: "Tags", deleted: "Deleted" };
@@ -79,8 +80,24 @@ function LastUse({ of }) {
   return html`<span class="quiet cell">${data && (last ? html`used <${Time} value=${last} />` : "never used")}</span>`;
 }
 
+/** `known` holds what followed each deletion, until a ref is created or restored. */
+async function deletions(cursor, known) {
+  const changes = (filters) => get("/api/changes", { "max-records": 1, ...filters });
+  const [page, latest] = await Promise.all([
+    changes({ type: "delete", order: "newest", cursor, "max-records": PAGE }),
+    changes({ type: "create,restore", order: "newest" }),
+  ]);
+  const state = latest.changes[0]?.cursor;
+  if (known.current.state !== state) known.current = { state, next: new Map() };
+  const { next } = known.current;
+  await Promise.all(page.changes.filter((gone) => !next.has(gone.cursor)).map(async (gone) =>
+    next.set(gone.cursor, (await changes({ ref: gone.ref, type: "create,restore", cursor: gone.cursor })).changes[0]?.newHash)));
+  return { ...page, changes: page.changes.filter((gone) => next.get(gone.cursor) !== gone.oldHash) };
+}
+
 function Deleted({ parameters }) {
-  const record = useLoad(() => get("/api/changes", { type: "delete", order: "newest", cursor: parameters.page, "max-records": PAGE }), [parameters.page, useVersion()]);
+  const known = useRef({ next: new Map() });
+  const record = useLoad(() => deletions(parameters.page, known), [parameters.page, useVersion()]);
   return html`<${Loaded} state=${record}>${({ changes, cursor, hasMore }) => html`
     <ul class="rows" id="deleted">${changes.map((gone) => html`<li key=${gone.cursor} class="wraps">
       <div class="grow">
@@ -90,7 +107,7 @@ function Deleted({ parameters }) {
       <${CommitLink} name="" hash=${gone.oldHash} />
       <${Action} label="Restore" title="Restore ${gone.ref}?" confirm="Restore" run=${() => restore(gone)}><p>It will point to ${gone.oldHash.slice(0, 10)} again.</p><//>
     </li>`)}</ul>
-    ${!changes.length && html`<p class="empty">No deletion is on record.</p>`}
+    ${!changes.length && html`<p class="empty">${hasMore ? "These were all restored." : "There is none to restore."}</p>`}
     <${Pager} name="page" next=${hasMore && cursor} parameters=${parameters} label="Older" />`}<//>`;
 }
 

@@ -1,10 +1,11 @@
 // The record of who moved which ref.
 
 import { html } from "./preact.js";
-import { get, keyName } from "./api.js";
+import { get, keyName, orIf } from "./api.js";
 import { useLoad, useVersion } from "./live.js";
-import { CommitLink, Filter, Loaded, Pager, Tag, Time } from "./parts.js";
+import { CommitLink, Filter, Loaded, Pager, Tag } from "./parts.js";
 import { link } from "./route.js";
+import { Time } from "./time.js";
 
 const PAGE = 30;
 const KEYS_SHOWN = 4;
@@ -13,11 +14,16 @@ const VERBS = {
   ASSIGN: "reset", DELETE: "deleted", RESTORE: "restored", IMPORT: "imported",
 };
 
+/** Each filter may be a part of a name. The whole name of a ref shows only that ref, however far back its changes are. */
+async function load({ name, table, caller, page }) {
+  const newest = (filters) => get("/api/changes", { order: "newest", "max-records": PAGE, ...filters });
+  const whole = name && (await newest({ ref: name, "max-records": 1 }).catch(orIf([400, 403], null)))?.changes.length;
+  return newest({ [whole ? "ref" : "ref-contains"]: name, "key-contains": table, "caller-contains": caller, cursor: page });
+}
+
 export function Changes({ parameters }) {
   const { name, table, caller, page } = parameters;
-  const record = useLoad(
-    () => get("/api/changes", { ref: name, key: table, caller, cursor: page, order: "newest", "max-records": PAGE }),
-    [name, table, caller, page, useVersion()]);
+  const record = useLoad(() => load(parameters), [name, table, caller, page, useVersion()]);
   return html`<section>
     <div class="bar">
       <h2>Changes of all branches and tags</h2>

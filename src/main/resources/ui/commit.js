@@ -1,16 +1,16 @@
 // One commit with its changes, and its revert.
 
 import { html } from "./preact.js";
-import { ApiError, change, get, orIf, pinned, resolve, tree } from "./api.js";
+import { ApiError, change, get, locate, pinned, resolve, tree } from "./api.js";
 import { CreateRef } from "./branches.js";
 import { Diff } from "./diff.js";
 import { useLoad, useVersion } from "./live.js";
-import { Action, author, CommitLink, Loaded, subject, Time } from "./parts.js";
+import { Action, author, CommitLink, Loaded, subject } from "./parts.js";
 import { go, link } from "./route.js";
+import { Time } from "./time.js";
 
 async function load({ ref = "", hash }) {
-  // A commit outlives its branch.
-  const at = (await resolve(`${ref.split(/[@~^*]/)[0]}@${hash}`).catch(orIf([404], null))) ?? (await resolve(`@${hash}`));
+  const at = await locate(`${ref.split(/[@~^*]/)[0]}@${hash}`);
   const [entry] = (await get(`${tree(pinned(at))}/history`, { "max-records": 1 })).logEntries;
   if (!entry) throw new ApiError(404, "This is the state before the first commit.");
   return { at, meta: entry.commitMeta };
@@ -33,7 +33,7 @@ export function Commit({ parameters }) {
         </div>
         ${body && html`<pre class="message">${body}</pre>`}
         <p class="quiet text">
-          ${author(meta)} · <${Time} value=${meta.commitTime} /> · commit <code>${meta.hash}</code> · parent <${CommitLink} name=${at.name} hash=${parent} />
+          ${author(meta)} · <${Time} value=${meta.commitTime} exact /> · commit <code>${meta.hash}</code> · parent <${CommitLink} name=${at.name} hash=${parent} />
           ${merged.map((hash) => html` · merged <${CommitLink} name="" hash=${hash} />`)}
         </p>
       </section>

@@ -4,8 +4,9 @@ import { html, useRef } from "./preact.js";
 import { get, keyName, orIf, pinned, tree } from "./api.js";
 import { GraphRow, layOut } from "./graph.js";
 import { useLoad } from "./live.js";
-import { author, CommitLink, Loaded, Pager, subject, Tag, Time } from "./parts.js";
+import { author, CommitLink, Loaded, Pager, subject, Tag } from "./parts.js";
 import { link } from "./route.js";
+import { Time } from "./time.js";
 
 const PAGE = 30;
 const COMMITS_PER_MERGE = 8;

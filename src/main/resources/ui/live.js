@@ -1,11 +1,12 @@
 // Keeps views current: a count that rises when any ref changes, and loading that follows it.
 
 import { useEffect, useRef, useState } from "./preact.js";
-import { send } from "./api.js";
+import { isPassing, send } from "./api.js";
 
 const PAUSE_MILLIS = 1000;
-/** The server sends something every 15 s. */
-const LONGEST_SILENCE_MILLIS = 45_000;
+const KEEP_ALIVE_SECONDS = 2;
+const LONGEST_SILENCE_MILLIS = 3000 * KEEP_ALIVE_SECONDS;
+const LONGEST_RETRY_MILLIS = 15_000;
 
 const changes = new EventTarget();
 let version = 0;
@@ -64,9 +65,10 @@ async function follow(stopped, setFollowing) {
     const watch = () => setTimeout(() => silent.abort(), LONGEST_SILENCE_MILLIS);
     let watchdog = watch();
     try {
-      const response = await send("/api/changes?follow=true", { signal: AbortSignal.any([stopped, silent.signal]) });
+      const response = await send(`/api/changes?follow=true&keep-alive=${KEEP_ALIVE_SECONDS}`, { signal: AbortSignal.any([stopped, silent.signal]) });
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       setFollowing(true);
+      changes.dispatchEvent(new Event("connected"));
       // Views load whole states, so it is enough to look again after a gap.
       refreshSoon();
       let tail = "";
@@ -87,6 +89,7 @@ async function follow(stopped, setFollowing) {
 /**
  * Calls `load` whenever `inputs` differ, one call at a time. The last data stays meanwhile, so the
  * page keeps its elements, and with them the selection, the focus and the scroll position.
+ * A load that fails for a passing cause is repeated: ever more slowly, and at once when the server is back.
  */
 export function useLoad(load, inputs, pauseMillis = 0) {
   const [state, setState] = useState({});
@@ -97,7 +100,17 @@ export function useLoad(load, inputs, pauseMillis = 0) {
     queue.next = { load, wanted };
     if (!queue.busy) drain(queue, setState, pauseMillis);
   }, [wanted]);
-  return { data: state.data, error: state.error, current: state.wanted === wanted && !state.error, retry: () => setAttempt(attempt + 1) };
+  const retry = () => setAttempt((count) => count + 1);
+  useEffect(() => {
+    if (!state.failures) return undefined;
+    const later = setTimeout(retry, Math.min(LONGEST_RETRY_MILLIS, PAUSE_MILLIS * 2 ** state.failures));
+    changes.addEventListener("connected", retry);
+    return () => {
+      clearTimeout(later);
+      changes.removeEventListener("connected", retry);
+    };
+  }, [state]);
+  return { data: state.data, error: state.error, current: state.wanted === wanted && !state.error, retry };
 }
 
 async function drain(queue, setState, pauseMillis) {
@@ -108,8 +121,7 @@ async function drain(queue, setState, pauseMillis) {
     try {
       setState({ data: await load(), wanted });
     } catch (error) {
-      const passing = error.status === 0 || error.status === 429 || error.status >= 500;
-      setState((old) => ({ data: passing ? old.data : undefined, error, wanted }));
+      setState((old) => (isPassing(error) ? { data: old.data, error, wanted, failures: (old.failures ?? 0) + 1 } : { error, wanted }));
     }
     if (pauseMillis) await sleep(pauseMillis);
   }

@@ -2,7 +2,6 @@
 
 import { html, useEffect, useRef, useState } from "./preact.js";
 import { get, keyName, keyPath } from "./api.js";
-import { duration } from "./format.js";
 import { refresh, useLoad } from "./live.js";
 import { here, link, replace } from "./route.js";
 
@@ -16,14 +15,6 @@ export const kindOf = (type) => type.replace("ICEBERG_", "").replaceAll("_", " "
 
 export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export function Time({ value }) {
-  if (!value) return "never";
-  const date = new Date(value);
-  const age = Date.now() - date;
-  const text = age < 60_000 ? "just now" : age < 30 * 86_400_000 ? `${duration(age, 1)} ago` : date.toISOString().slice(0, 10);
-  return html`<time datetime=${date.toISOString()} title=${date.toLocaleString()}>${text}</time>`;
-}
-
 /** `name` is the ref whose history has the commit. */
 export const CommitLink = ({ name, hash }) => html`<a class="hash" href=${link("commit", { ref: name, hash })}>${hash.slice(0, 10)}</a>`;
 
@@ -31,12 +22,11 @@ export const KeyLink = ({ revision, tableKey }) => html`<a href=${link("table", 
 
 export const Tag = ({ tone = "", children }) => html`<span class="tag ${tone}">${children}</span>`;
 
+/** It keeps its element without an error too, or the library would put what follows it out of order. */
 export function Problem({ error, retry }) {
-  if (!error) return null;
-  const denied = error.status === 403;
-  return html`<p class="problem" role="alert">
-    ${denied && html`<strong>You may not do this. </strong>`}${error.message}${" "}
-    ${retry && ![400, 403, 404, 410].includes(error.status) && html`<button onClick=${retry}>Try again</button>`}
+  return html`<p class="problem" role="alert" hidden=${!error}>${error && html`
+    ${error.status === 403 && error.message.startsWith("Missing permission") && html`<strong>You may not do this. </strong>`}${error.message}${" "}
+    ${retry && ![400, 403, 404, 410].includes(error.status) && html`<button onClick=${retry}>Try again</button>`}`}
   </p>`;
 }
 
@@ -70,19 +60,31 @@ export function Filter({ name, label, parameters, resets }) {
   return html`<input ref=${field} type="search" name=${name} aria-label=${label} placeholder=${label} autocapitalize="none" onInput=${typed} />`;
 }
 
-/** A field for a ref, which suggests those that begin with its text. */
+/** A field for a ref, which suggests those that begin with its text. Leaving it takes that text, and Escape drops it. */
 export function RefField({ id, label, value, type, onChoose }) {
+  const field = useRef();
   const [typed, setTyped] = useState(null);
   const refs = useLoad(() => (typed === null ? { refs: [] } : get("/api/refs", { prefix: typed, type, "max-records": 20 })), [typed]);
+  const left = () => {
+    // The whole window has lost the focus, and the field will get it back.
+    if (document.activeElement === field.current) return;
+    const text = field.current.value.trim();
+    setTyped(null);
+    if (text && text !== value) onChoose(text);
+  };
   const choose = (event) => {
     event.preventDefault();
-    onChoose(document.getElementById(id).value.trim());
-    setTyped(null);
+    field.current.blur();
+  };
+  const escape = (event) => {
+    if (event.key !== "Escape") return;
+    field.current.value = "";
+    field.current.blur();
   };
   return html`<form class="ref-field" onSubmit=${choose}>
     <label for=${id}>${label}</label>
-    <input id=${id} list="${id}-refs" autocomplete="off" autocapitalize="none" spellcheck="false" placeholder=${value}
-      value=${typed ?? value} onFocus=${() => setTyped("")} onBlur=${() => setTyped(null)}
+    <input ref=${field} id=${id} list="${id}-refs" autocomplete="off" autocapitalize="none" spellcheck="false" placeholder=${value}
+      value=${typed ?? value} onFocus=${() => setTyped((text) => text ?? "")} onBlur=${left} onKeyDown=${escape}
       onInput=${(event) => (event.inputType && event.inputType !== "insertReplacementText" ? setTyped(event.target.value) : choose(event))} />
     <datalist id="${id}-refs">${refs.data?.refs.map((ref) => html`<option key=${ref.name} value=${ref.name} />`)}</datalist>
   </form>`;

@@ -2,6 +2,8 @@
 
 const RENEW_EARLY_MILLIS = 10_000;
 const REDIRECT_URI = location.origin + location.pathname;
+/** Kept for all tabs from a sign-out to the next sign-in, since the issuer's own session may have outlived it. */
+const SIGNED_OUT = `${REDIRECT_URI}signed-out`;
 
 let settings = null;
 let renewal = null;
@@ -14,10 +16,14 @@ const random = () => base64Url(crypto.getRandomValues(new Uint8Array(32)));
 
 export const signInSettings = () => settings;
 
-/** Resolves to whether the pages may be shown. `signedOut` gets the reason whenever that ends. */
+export async function loadSettings() {
+  settings = (await fetchJson("settings.json")).signIn;
+  return true;
+}
+
+/** Resolves to whether the pages may be shown. `signedOut` gets the reason whenever that ends, and perhaps a way to try again. */
 export async function start(signedOut) {
   onSignedOut = signedOut;
-  settings = (await fetchJson("settings.json")).signIn;
   if (!settings) return true;
   const answer = new URLSearchParams(location.search);
   if (answer.has("state")) await finishSignIn(answer);
@@ -28,7 +34,14 @@ export async function signIn() {
   if (!crypto.subtle) throw new Error("Signing in needs this page to be served over HTTPS, or from localhost.");
   const attempt = { state: random(), verifier: random(), view: location.hash };
   store("attempt", attempt);
-  goTo((await discovery()).authorization_endpoint, {
+  const endpoints = await discovery();
+  const { origin } = new URL(endpoints.token_endpoint);
+  if (![location.origin, ...settings.origins].some((allowed) => new URL(allowed).origin === origin)) {
+    throw new Error(`The issuer's token endpoint is on another host. The server needs the setting refcache.ui.token-origin=${origin}`);
+  }
+  goTo(endpoints.authorization_endpoint, {
+    ...settings.parameters,
+    ...(localStorage.getItem(SIGNED_OUT) !== null && { prompt: "login" }),
     response_type: "code",
     redirect_uri: REDIRECT_URI,
     scope: settings.scope,
@@ -40,9 +53,20 @@ export async function signIn() {
 
 export async function signOut() {
   const hint = stored("tokens")?.id;
-  forgetToken("");
-  const endpoint = (await discovery()).end_session_endpoint;
-  if (endpoint) goTo(endpoint, { post_logout_redirect_uri: REDIRECT_URI, ...(hint && { id_token_hint: hint }) });
+  localStorage.setItem(SIGNED_OUT, "");
+  store("tokens", null);
+  await endSession(hint);
+}
+
+async function endSession(hint) {
+  onSignedOut("");
+  try {
+    const endpoint = (await discovery()).end_session_endpoint;
+    // Cognito has a name of its own for where to return.
+    if (endpoint) goTo(endpoint, { post_logout_redirect_uri: REDIRECT_URI, logout_uri: REDIRECT_URI, ...(hint && { id_token_hint: hint }) });
+  } catch (error) {
+    onSignedOut(`You are signed out here, but still signed in at the issuer. ${error.message}`, () => endSession(hint));
+  }
 }
 
 export function forgetToken(reason) {
@@ -57,7 +81,7 @@ export async function bearer() {
     // A refresh token may work only once. If it is refused, the server's 401 signs the user out.
     renewal ??= requestTokens({ grant_type: "refresh_token", refresh_token: tokens.refresh }, tokens)
       .catch((error) => {
-        if (!error.refused && Date.now() > tokens.expiry) throw Object.assign(error, { status: 0 });
+        if ((error.status === 0 || error.status >= 500) && Date.now() > tokens.expiry) throw Object.assign(error, { status: 0 });
       })
       .finally(() => (renewal = null));
     await renewal;
@@ -83,6 +107,7 @@ async function finishSignIn(answer) {
   if (answer.get("state") !== attempt?.state) throw new Error("This sign-in was not begun in this tab.");
   if (answer.has("error")) throw new Error(`The issuer refused: ${answer.get("error_description") ?? answer.get("error")}`);
   await requestTokens({ grant_type: "authorization_code", code: answer.get("code"), redirect_uri: REDIRECT_URI, code_verifier: attempt.verifier });
+  localStorage.removeItem(SIGNED_OUT);
 }
 
 async function requestTokens(grant, earlier = {}) {
@@ -108,9 +133,9 @@ function goTo(endpoint, parameters) {
 
 async function fetchJson(url, options) {
   const response = await fetch(url, { ...options, signal: AbortSignal.timeout(20_000) }).catch(() => {
-    throw new Error(`There is no answer from ${url}, or it does not allow requests from ${location.origin}.`);
+    throw Object.assign(new Error(`There is no answer from ${url}, or it does not allow requests from ${location.origin}.`), { status: 0 });
   });
   const body = await response.json().catch(() => ({}));
   if (response.ok) return body;
-  throw Object.assign(new Error(body.error_description ?? body.message ?? `${url} answered ${response.status}.`), { refused: response.status < 500 });
+  throw Object.assign(new Error(body.error_description ?? body.message ?? `${url} answered ${response.status}.`), { status: response.status });
 }

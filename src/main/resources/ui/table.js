@@ -1,52 +1,76 @@
 // One table or view: what it holds, how it grew, who changed it, and its use.
 
 import { html } from "./preact.js";
-import { content, get, keyElements, literal, orIf, pinned, resolve, tree } from "./api.js";
+import { content, get, keyElements, orIf, pinned } from "./api.js";
 import { bytes, count } from "./format.js";
 import { useLoad } from "./live.js";
-import { author, Code, CommitLink, kindOf, Loaded, Pager, Pairs, plural, Problem, subject, Tag, Time } from "./parts.js";
+import { Code, kindOf, Loaded, Pairs, Problem, Tag } from "./parts.js";
+import { Commits, Fate } from "./past.js";
 import { link } from "./route.js";
 import { Snapshots } from "./snapshots.js";
 import { Path } from "./tables.js";
+import { Time } from "./time.js";
 
-const COMMITS_SHOWN = 10;
-const COMMITS_SEARCHED = 1000;
 const ICEBERG_ROUTES = { ICEBERG_TABLE: "tables", ICEBERG_VIEW: "views" };
 
 export function Table({ at, parameters }) {
   const path = parameters.key ?? "";
-  const pointer = useLoad(() => content(pinned(at), path), [at.hash]);
+  const pointer = useLoad(() => content(pinned(at), path).catch(orIf([404], null)), [at.hash]);
   return html`
     <div class="bar title"><${Path} elements=${keyElements(path)} />${pointer.data && html`<${Tag} tone="accent">${kindOf(pointer.data.type)}<//>`}</div>
-    <${Loaded} state=${pointer}>${(found) => html`
-      ${found.type === "NAMESPACE" && html`<p><a href=${link("tables", { in: path })}>Show what is in it</a></p>`}
-      ${found.type in ICEBERG_ROUTES
-        ? html`<${Metadata} at=${at} path=${path} pointer=${found} />`
-        : html`<section><${Code} title="Content" text=${JSON.stringify(found, null, 2)} /></section>`}
-      <div class="columns">
-        <${Commits} at=${at} path=${path} parameters=${parameters} />
-        <${Use} at=${at} path=${path} version=${found.metadataLocation} />
-      </div>`}<//>`;
+    <${Loaded} state=${pointer}>${(found) => html`<div class="stack" key=${found?.id}>
+      <${found ? Present : Fate} at=${at} path=${path} pointer=${found} parameters=${parameters} />
+    </div>`}<//>`;
 }
 
-function Metadata({ at, path, pointer }) {
-  const loaded = useLoad(() => {
-    const elements = keyElements(path).map(encodeURIComponent);
-    return get(`/iceberg/v1/${encodeURIComponent(pinned(at))}/namespaces/${elements.slice(0, -1).join("%1F")}/${ICEBERG_ROUTES[pointer.type]}/${elements.at(-1)}`);
-  }, [pointer.metadataLocation]);
-  const metadata = loaded.data?.metadata;
-  if (!metadata) {
-    return loaded.error
-      ? html`<${Problem} error=${loaded.error} retry=${loaded.retry} /><${Pairs} title="Files" pairs=${[["Metadata", pointer.metadataLocation]]} />`
-      : html`<p class="empty">Loading…</p>`;
+const Present = ({ at, path, pointer, parameters }) => html`
+  ${pointer.type === "NAMESPACE" && html`<p><a href=${link("tables", { in: path })}>Show what is in it</a></p>`}
+  <div class="stack">${pointer.type in ICEBERG_ROUTES
+    ? html`<${Metadata} at=${at} path=${path} pointer=${pointer} parameters=${parameters} />`
+    : html`<section><${Code} title="Content" text=${JSON.stringify(pointer, null, 2)} /></section>`}</div>
+  <div class="columns">
+    <${Commits} at=${at} path=${path} id=${pointer.id} parameters=${parameters} />
+    <${Use} at=${at} path=${path} version=${pointer.metadataLocation} />
+  </div>`;
+
+/** Gives `metadata`, or a `note` on why there is none to show. */
+async function metadataOf(at, path, type) {
+  const levels = keyElements(path);
+  const name = levels.pop();
+  const namespace = levels.join("\x1f");
+  // A browser takes one or two dots in a URL for a folder.
+  const isDots = (text) => /^\.\.?$/.test(text);
+  if (/[@#]/.test(name) || isDots(namespace)) return { note: "Its name cannot be written in a URL of the Iceberg catalog, so only its location is shown." };
+  const segments = [pinned(at), "namespaces", namespace, ICEBERG_ROUTES[type], isDots(name) ? `${name}#${at.hash}` : name];
+  // A snapshot's id is too large for a number.
+  const keepDigits = (field, value, found) => (field.endsWith("snapshot-id") && typeof value === "number" ? found.source : value);
+  try {
+    return await get(`/iceberg/v1/${segments.map(encodeURIComponent).join("/")}`, {}, keepDigits);
+  } catch (error) {
+    if (!/nessie\.catalog\.warehouses|^The location /.test(error.message)) throw error;
+    return { note: "Its files are outside this server's warehouses, so only its location is shown." };
   }
+}
+
+function Metadata({ at, path, pointer, parameters }) {
+  const loaded = useLoad(() => metadataOf(at, path, pointer.type), [pointer]);
+  const { metadata, note } = loaded.data ?? {};
+  return html`
+    <${Problem} error=${loaded.error} retry=${loaded.retry} />
+    ${metadata
+      ? html`<${Details} metadata=${metadata} parameters=${parameters} />`
+      : note || loaded.error
+        ? html`<div class="stack">${note && html`<p class="notice">${note}</p>`}<${Pairs} title="Files" pairs=${[["Metadata", pointer.metadataLocation]]} /></div>`
+        : html`<p class="empty">Loading…</p>`}`;
+}
+
+function Details({ metadata, parameters }) {
   const version = metadata.versions?.find((each) => each["version-id"] === metadata["current-version-id"]);
   const schema = metadata.schemas.find((each) => each["schema-id"] === (version?.["schema-id"] ?? metadata["current-schema-id"]));
   return html`
-    <${Problem} error=${loaded.error} retry=${loaded.retry} />
-    ${version
+    <div class="stack">${version
       ? version.representations.map((each) => html`<section><${Code} title="SQL (${each.dialect})" text=${each.sql} /></section>`)
-      : html`<${Figures} metadata=${metadata} /><${Snapshots} metadata=${metadata} />`}
+      : html`<${Figures} metadata=${metadata} /><${Snapshots} metadata=${metadata} parameters=${parameters} />`}</div>
     <div class="columns">
       <${Schema} schema=${schema} />
       <div class="stack">
@@ -106,31 +130,6 @@ function layout(metadata, schema) {
     ["Format", metadata["format-version"]],
     ["Location", metadata.location],
   ].filter(Boolean);
-}
-
-/** Looks through a stretch of the history at a time, since the table may not have changed in a long one. */
-async function commitsOf(revision, path) {
-  const last = await resolve(`${revision}~${COMMITS_SEARCHED}`).catch(orIf([404], null));
-  const { logEntries, hasMore } = await get(`${tree(revision)}/history`, {
-    filter: `operations.exists(op, op.encodedKey == ${literal(path)})`, "limit-hash": last?.hash, "max-records": COMMITS_SHOWN,
-  });
-  const next = hasMore || (last && logEntries.at(-1)?.commitMeta.hash === last.hash) ? logEntries.at(-1).parentCommitHash : last?.hash;
-  return { commits: logEntries.map((entry) => entry.commitMeta), next };
-}
-
-function Commits({ at, path, parameters }) {
-  const revision = pinned(at, parameters.from);
-  const log = useLoad(() => commitsOf(revision, path), [revision]);
-  return html`<section id="commits">
-    <h2>Commits</h2>
-    <${Loaded} state=${log}>${({ commits, next }) => html`
-      <ul class="rows">${commits.map((meta) => html`<li key=${meta.hash}>
-        <div class="grow">${subject(meta)}<div class="quiet">${author(meta)} · <${Time} value=${meta.commitTime} /></div></div>
-        <${CommitLink} name=${at.name} hash=${meta.hash} />
-      </li>`)}</ul>
-      ${!commits.length && html`<p class="empty">None${next && ` among these ${plural(COMMITS_SEARCHED, "commit")}`}.</p>`}
-      <${Pager} name="from" next=${next} parameters=${parameters} label="Older" />`}<//>
-  </section>`;
 }
 
 function Use({ at, path, version }) {

@@ -1,7 +1,7 @@
 // The namespaces, tables and views of a commit, and the search among them.
 
 import { html } from "./preact.js";
-import { get, keyElements, keyPath, literal, pinned, tree } from "./api.js";
+import { ApiError, content, get, keyElements, keyPath, literal, orIf, pinned, tree } from "./api.js";
 import { FirstTable } from "./connect.js";
 import { useLoad } from "./live.js";
 import { Filter, kindOf, Loaded, Pager, Tag } from "./parts.js";
@@ -24,12 +24,20 @@ async function search(revision, { in: namespace, q, page }) {
   return { entries: found.entries, next: found.token, searched: true };
 }
 
+async function list(revision, parameters) {
+  const { in: namespace, q, page } = parameters;
+  const found = await (q ? search(revision, parameters) : get("/api/children", { revision, namespace, first: page, "max-records": PAGE }));
+  if (namespace && !found.entries.length) {
+    const own = await content(revision, namespace).catch(orIf([404], null)).catch(orIf([403], { type: "NAMESPACE" }));
+    if (own?.type !== "NAMESPACE") throw new ApiError(404, `There is no namespace ${keyElements(namespace).join(".")} here.`);
+  }
+  return found;
+}
+
 export function Tables({ at, parameters }) {
   const { in: namespace, q, page } = parameters;
   const revision = pinned(at);
-  const listing = useLoad(
-    () => (q ? search(revision, parameters) : get("/api/children", { revision, namespace, first: page, "max-records": PAGE })),
-    [revision, q, page]);
+  const listing = useLoad(() => list(revision, parameters), [revision, q, page]);
   const empty = listing.current && !listing.data.entries.length && !namespace && !q && !page;
   return html`<section>
       <div class="bar">

@@ -11,7 +11,7 @@ import java.util.List;
 /** Serves the files of the status page. All of its URLs are relative, so any prefix will do. */
 @Singleton
 final class StatusPage {
-  private static final PageFiles FILES = new PageFiles(null);
+  private static final PageFiles FILES = new PageFiles(List.of());
 
   void register(@Observes ManagementInterface management) {
     Router router = management.router();

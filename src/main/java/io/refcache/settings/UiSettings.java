@@ -1,7 +1,10 @@
 package io.refcache.settings;
 
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The catalog browser, and what other pages in a browser may do.
  *
  * @param issuer as browsers reach it; null without sign-in
+ * @param tokenOrigin null if the token endpoint is on the issuer's origin
  * @param hosts in lower case
  * @param otherOrigins whether the operator has set up CORS, which then decides about other sites
  */
@@ -18,6 +22,8 @@ public record UiSettings(
     @Nullable String issuer,
     String clientId,
     String scope,
+    @Nullable String tokenOrigin,
+    Map<String, String> signInParameters,
     Set<String> hosts,
     boolean otherOrigins) {
   public static final String HOSTS = "refcache.ui.hosts";
@@ -52,6 +58,16 @@ public record UiSettings(
     if (access.signIn() && issuer == null) {
       issuer = reader.parse(AccessSettings.ISSUER, Function.identity());
     }
+    String tokenOrigin =
+        reader.optional(
+            "refcache.ui.token-origin",
+            url,
+            "Where the issuer's token endpoint is, if on [another host](browser.md#signing-in) than the issuer.");
+    Map<String, String> parameters =
+        reader.optional(
+            "refcache.ui.sign-in-parameters",
+            UiSettings::parameters,
+            "What else the sign-in tells the issuer, as `name=value`, separated by commas. Auth0 needs `audience=...`.");
     List<String> hosts =
         reader.optional(
             HOSTS,
@@ -68,7 +84,16 @@ public record UiSettings(
         access.signIn() && issuer != null ? issuer.replaceFirst("/+$", "") : null,
         clientId,
         scope,
+        tokenOrigin,
+        parameters == null ? Map.of() : parameters,
         hosts == null ? Set.of() : Set.copyOf(hosts),
         otherOrigins);
+  }
+
+  private static Map<String, String> parameters(String text) {
+    return Parsers.list(text).stream()
+        .map(Parsers.matching("[\\w.-]+ *= *\\S.*", "name=value, separated by commas"))
+        .map(pair -> pair.split(" *= *", 2))
+        .collect(toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));
   }
 }

@@ -83,8 +83,13 @@ public final class MetadataFiles {
 
   /** A JSON object as it is stored: with the id of this process, by which gc knows it as ours. */
   public byte[] signed(String json) {
-    return (json.substring(0, json.lastIndexOf('}')) + WRITER.formatted(signs.writer()))
-        .getBytes(UTF_8);
+    // As bytes, since each copy of a text beyond Latin-1 takes twice its length.
+    byte[] object = json.stripTrailing().getBytes(UTF_8);
+    byte[] ending = WRITER.formatted(signs.writer()).getBytes(UTF_8);
+    return ByteBuffer.allocate(object.length - 1 + ending.length)
+        .put(object, 0, object.length - 1)
+        .put(ending)
+        .array();
   }
 
   /** Empty for the file of an engine, or of a release that did not sign. */

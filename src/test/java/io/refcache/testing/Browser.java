@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -194,6 +196,16 @@ public final class Browser implements AutoCloseable {
   /** The visible part of the page, as PNG. */
   public byte[] screenshot() {
     return Base64.getDecoder().decode(session.get("/screenshot").ok().text("/value"));
+  }
+
+  /** Leaves a screenshot in {@code target/browser}. */
+  public void shoot(String name) {
+    try {
+      Files.write(
+          Files.createDirectories(Path.of("target/browser")).resolve(name + ".png"), screenshot());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Repeats {@code assertion} until it holds. */

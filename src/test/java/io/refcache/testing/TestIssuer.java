@@ -1,6 +1,7 @@
 package io.refcache.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** An OpenID Connect issuer on loopback: a discovery document, keys, and RS256 tokens. */
 public final class TestIssuer implements AutoCloseable {
@@ -71,6 +74,8 @@ public final class TestIssuer implements AutoCloseable {
   private final HttpServer server;
   private volatile List<SigningKey> keys = List.of(SigningKey.create("first"));
   private volatile boolean down;
+  private volatile String tokenOrigin;
+  private volatile Map<String, String> lastVisit = Map.of();
 
   /** Tokens, by the form that asks for them. */
   private final Map<String, String> clients = new ConcurrentHashMap<>();
@@ -81,6 +86,7 @@ public final class TestIssuer implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    tokenOrigin = url();
     server.createContext(
         "/.well-known/openid-configuration",
         exchange ->
@@ -92,11 +98,19 @@ public final class TestIssuer implements AutoCloseable {
                     "jwks_uri",
                     url() + "/keys",
                     "token_endpoint",
-                    url() + "/token")));
+                    tokenOrigin + "/token",
+                    "authorization_endpoint",
+                    url() + "/authorize",
+                    "end_session_endpoint",
+                    url() + "/logout")));
+    server.createContext("/authorize", exchange -> redirect(exchange, "redirect_uri"));
+    server.createContext("/logout", exchange -> redirect(exchange, "post_logout_redirect_uri"));
     server.createContext(
         "/token",
         exchange -> {
-          String token = clients.get(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          String form = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+          String token =
+              form.contains("grant_type=authorization_code") ? tokenOfVisitor() : clients.get(form);
           answer(
               exchange,
               token == null ? 401 : 200,
@@ -126,6 +140,17 @@ public final class TestIssuer implements AutoCloseable {
     clients.put(
         "grant_type=client_credentials&client_id=" + id + "&client_secret=" + secret,
         token(id, roles));
+  }
+
+  /** Puts the token endpoint on a host that only a {@link Browser} finds. Returns its origin. */
+  public String moveTokenEndpoint() {
+    tokenOrigin = url().replace("127.0.0.1", "tokens.example");
+    return tokenOrigin;
+  }
+
+  /** The parameters with which a browser last came to sign in or out. It is let in as "visitor". */
+  public Map<String, String> lastVisit() {
+    return lastVisit;
   }
 
   /** The key that signs. */
@@ -178,6 +203,24 @@ public final class TestIssuer implements AutoCloseable {
     server.stop(0);
   }
 
+  /** As with Auth0, it is opaque unless an audience was asked for. */
+  private String tokenOfVisitor() {
+    return AUDIENCE.equals(lastVisit.get("audience")) ? token("visitor") : "opaque";
+  }
+
+  private void redirect(HttpExchange exchange, String parameter) throws IOException {
+    lastVisit =
+        Stream.of(exchange.getRequestURI().getRawQuery().split("&"))
+            .map(pair -> pair.split("=", 2))
+            .collect(toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[1], UTF_8)));
+    try (exchange) {
+      String answer =
+          lastVisit.containsKey("state") ? "?code=1&state=" + lastVisit.get("state") : "";
+      exchange.getResponseHeaders().set("Location", lastVisit.get(parameter) + answer);
+      exchange.sendResponseHeaders(302, -1);
+    }
+  }
+
   private void answer(HttpExchange exchange, Map<String, ?> json) throws IOException {
     answer(exchange, 200, json);
   }
@@ -186,6 +229,7 @@ public final class TestIssuer implements AutoCloseable {
     try (exchange) {
       byte[] body = bytes(json);
       exchange.getResponseHeaders().set("Content-Type", "application/json");
+      exchange.getResponseHeaders().set("Access-Control-Allow-Origin", "*");
       exchange.sendResponseHeaders(down ? 503 : status, body.length);
       exchange.getResponseBody().write(body);
     }

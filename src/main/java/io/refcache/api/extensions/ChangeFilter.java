@@ -23,11 +23,15 @@ import org.projectnessie.model.ContentKey;
  * Which changes a request asks for. A null or empty part lets all pass.
  *
  * @param key that key, and all below it
+ * @param refPart in lower case, as are the other parts
  */
 record ChangeFilter(
     @Nullable String ref,
     @Nullable ContentKey key,
     @Nullable String caller,
+    String refPart,
+    String keyPart,
+    String callerPart,
     Set<RefEvent.Kind> kinds,
     @Nullable Instant since,
     @Nullable Instant until) {
@@ -38,6 +42,9 @@ record ChangeFilter(
         ref == null ? null : revisions.of(ref, null).nameOrDetached(),
         key == null ? null : Keys.parse(key),
         query.get("caller"),
+        lowerCase(query.get("ref-contains")),
+        lowerCase(query.get("key-contains")),
+        lowerCase(query.get("caller-contains")),
         query.all("type").stream()
             .flatMap(types -> Stream.of(types.split(",", -1)))
             .map(ChangeFilter::kind)
@@ -49,9 +56,25 @@ record ChangeFilter(
   /** All but the key, which takes the caller's rights into account. */
   boolean passes(RefMove move, RefEvent event) {
     return (caller == null || caller.equals(event.caller()))
+        && (refPart.isEmpty() || lowerCase(move.name()).contains(refPart))
+        && (callerPart.isEmpty() || lowerCase(event.caller()).contains(callerPart))
         && (kinds.isEmpty() || kinds.contains(event.kind()))
         && (since == null || !move.time().isBefore(since))
         && (until == null || move.time().isBefore(until));
+  }
+
+  boolean asksForKeys() {
+    return key != null || !keyPart.isEmpty();
+  }
+
+  boolean passes(ContentKey changed) {
+    return (key == null || changed.startsWith(key))
+        && (keyPart.isEmpty()
+            || lowerCase(String.join(".", changed.getElements())).contains(keyPart));
+  }
+
+  private static String lowerCase(@Nullable String text) {
+    return text == null ? "" : text.toLowerCase(Locale.ROOT);
   }
 
   private static RefEvent.Kind kind(String text) {

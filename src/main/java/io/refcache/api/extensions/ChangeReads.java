@@ -242,10 +242,8 @@ final class ChangeReads {
             caller.may(new Action(Permission.READ_CONTENT_KEY, move.name(), key.key(), key.type()));
     List<RefEvent.Key> keys = event.keys();
     boolean complete = event.hasAllKeys() || from == null || to == null;
-    ContentKey wanted = filter.key();
-    Predicate<RefEvent.Key> matches =
-        key -> wanted != null && key.key().startsWith(wanted) && visible.test(key);
-    boolean found = wanted == null || keys.stream().anyMatch(matches);
+    Predicate<RefEvent.Key> matches = key -> filter.passes(key.key()) && visible.test(key);
+    boolean found = !filter.asksForKeys() || keys.stream().anyMatch(matches);
     if (!complete && from != null && to != null) {
       try {
         if (keys.isEmpty()) {
@@ -259,8 +257,8 @@ final class ChangeReads {
         found =
             found
                 || repository
-                    .changedKeys(from, to, new KeyRange(null, null, wanted, List.of()))
-                    .anyMatch(visible);
+                    .changedKeys(from, to, new KeyRange(null, null, filter.key(), List.of()))
+                    .anyMatch(matches);
       } catch (RepositoryException | IllegalStateException deletedOrDamaged) {
         // It may have changed the key.
         found = true;

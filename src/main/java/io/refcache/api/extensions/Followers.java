@@ -123,6 +123,9 @@ final class Followers {
       throw ApiException.badRequest(
           "A stream goes from older to newer changes without end, so it takes neither 'until' nor 'order=newest'");
     }
+    long longest = Subscriber.KEEP_ALIVE.toSeconds();
+    var keepAlive =
+        Duration.ofSeconds(Math.max(1, Math.min(longest, query.count("keep-alive", longest))));
     workers.submit(
         exchange,
         () -> {
@@ -136,18 +139,19 @@ final class Followers {
                           ? view.extent().settled() + 1
                           : reads.firstVersion(filter, view.extent()));
           view.require(cursor, false);
-          add(exchange, filter, cursor);
+          add(exchange, filter, cursor, keepAlive);
         });
   }
 
-  private synchronized void add(Exchange exchange, ChangeFilter filter, Cursor cursor) {
+  private synchronized void add(
+      Exchange exchange, ChangeFilter filter, Cursor cursor, Duration keepAlive) {
     if (closed) {
       throw ApiException.of(503, "This node is shutting down");
     } else if (!places.tryAcquire()) {
       throw new OverloadedException(
           "This node has as many followers of changes as its limit allows");
     }
-    var client = new Subscriber(EventStream.begin(exchange), "{}", System.nanoTime());
+    var client = new Subscriber(EventStream.begin(exchange), "{}", keepAlive, System.nanoTime());
     // A client that loses the connection before the first change resumes from here.
     client.send(position(cursor), System.nanoTime());
     followers.add(new Follower(exchange.caller(), filter, client, cursor));

@@ -1,12 +1,14 @@
 package io.refcache.api.http;
 
+import static java.util.stream.Collectors.joining;
+
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the files of Refcache's pages, under a policy that lets them load nothing from elsewhere.
@@ -25,11 +27,11 @@ public final class PageFiles {
 
   private final String policy;
 
-  /** {@code otherOrigin} may be called from scripts; null for none. */
-  public PageFiles(@Nullable String otherOrigin) {
+  /** {@code otherOrigins} may be called from scripts. */
+  public PageFiles(List<String> otherOrigins) {
     policy =
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'"
-            + (otherOrigin == null ? "" : " " + otherOrigin)
+            + otherOrigins.stream().map(origin -> " " + origin).collect(joining())
             + "; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
   }
 

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class Subscriber {
   public static final Duration PATIENCE = Duration.ofSeconds(10);
-  private static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
+  public static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
 
   public enum State {
     READY,
@@ -19,12 +19,14 @@ public final class Subscriber {
 
   private final EventConnection connection;
   private final String expiredData;
+  private final Duration keepAlive;
   private CompletableFuture<?> sending = CompletableFuture.completedFuture(null);
   private long sentAt;
   private boolean ended;
 
   /** {@code expiredData} goes with the last event, should the client's token expire. */
-  public Subscriber(EventConnection connection, String expiredData, long now) {
+  public Subscriber(EventConnection connection, String expiredData, Duration keepAlive, long now) {
+    this.keepAlive = keepAlive;
     this.connection = connection;
     this.expiredData = expiredData;
     this.sentAt = now;
@@ -59,7 +61,7 @@ public final class Subscriber {
 
   /** Sends {@code text}, which is no event, if nothing has been sent for a while. */
   public void keepAlive(String text, long now) {
-    if (now - sentAt > KEEP_ALIVE.toNanos()) {
+    if (now - sentAt > keepAlive.toNanos()) {
       send(text, now);
     }
   }

@@ -1,5 +1,6 @@
 package io.refcache.api.iceberg;
 
+import com.google.common.primitives.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -24,7 +25,7 @@ final class MetadataBody {
         stored.file() == null
             ? ""
             : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
-    return ("{" + file + "\"metadata\":" + stored.json()).getBytes(UTF_8);
+    return Bytes.concat(("{" + file + "\"metadata\":").getBytes(UTF_8), stored.json().getBytes(UTF_8));
   }
 
   /**

@@ -1,5 +1,9 @@
 package io.refcache.api.nessie;
 
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonParseException;
+import org.jspecify.annotations.Nullable;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -43,7 +47,7 @@ public final class NessieJson {
 
   /** Parses a request body, or throws a 400 that says what is wrong and where. */
   public static <T> T read(byte[] body, Class<T> type) {
-    try (JsonParser parser = MAPPER.createParser(body)) {
+    try (JsonParser parser = isMerge(type) ? new MergeParser(MAPPER.createParser(body)) : MAPPER.createParser(body)) {
       T value = parser.nextToken() == null ? null : readerFor(type).readValue(parser);
       if (value == null) {
         throw badRequest("The request needs a JSON body");
@@ -73,11 +77,34 @@ public final class NessieJson {
    */
   private static ObjectReader readerFor(Class<?> type) {
     ObjectReader reader = MAPPER.readerFor(type);
-    return type.isRecord()
-            || BaseMergeTransplant.class.isAssignableFrom(type)
-            || org.projectnessie.api.v1.params.BaseMergeTransplant.class.isAssignableFrom(type)
+    return type.isRecord() || isMerge(type)
         ? reader
         : reader.without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  }
+
+  private static boolean isMerge(Class<?> type) {
+    return BaseMergeTransplant.class.isAssignableFrom(type)
+        || org.projectnessie.api.v1.params.BaseMergeTransplant.class.isAssignableFrom(type);
+  }
+
+  /** Jackson reads a list of one item as no content, and the merge would go on without it. */
+  private static final class MergeParser extends JsonParserDelegate {
+    private static final int DEPTH_OF_CONTENTS = 4;
+
+    MergeParser(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public @Nullable JsonToken nextToken() throws IOException {
+      JsonToken token = super.nextToken();
+      if (token == JsonToken.START_ARRAY
+          && getParsingContext().getNestingDepth() == DEPTH_OF_CONTENTS
+          && ("resolvedContent".equals(currentName()) || "expectedTargetContent".equals(currentName()))) {
+        throw new JsonParseException(this, currentName() + " must be an object, in { }");
+      }
+      return token;
+    }
   }
 
   static ObjectWriter writer(Class<?> view) {

@@ -6,9 +6,12 @@ import io.vertx.core.Handler;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the catalog browser. Its files hold nothing of the catalog, so they need no token. */
@@ -17,15 +20,19 @@ final class UiFiles implements Handler<RoutingContext> {
   private static final Set<String> OF_THE_STATUS_PAGE = Set.of("theme.css", "format.js");
 
   private final UiSettings settings;
+  private final List<String> origins;
   private final PageFiles files;
 
   UiFiles(UiSettings settings) {
     this.settings = settings;
-    this.files =
-        new PageFiles(
-            settings.issuer() == null
-                ? null
-                : settings.issuer().replaceFirst("(://[^/]*)/.*", "$1"));
+    this.origins =
+        settings.issuer() == null
+            ? List.of()
+            : Stream.of(settings.issuer(), settings.tokenOrigin())
+                .filter(Objects::nonNull)
+                .map(url -> url.replaceFirst("(://[^/]*)/.*", "$1"))
+                .toList();
+    this.files = new PageFiles(origins);
   }
 
   @Override
@@ -66,6 +73,10 @@ final class UiFiles implements Handler<RoutingContext> {
             "clientId",
             settings.clientId(),
             "scope",
-            settings.scope());
+            settings.scope(),
+            "origins",
+            origins,
+            "parameters",
+            settings.signInParameters());
   }
 }

@@ -43,7 +43,7 @@ public final class ParsedSize {
 
   /** With the copies that are made when those are written as JSON of that length. */
   public long withText(int length) {
-    return bytes() + 3L * characterBytes() * length;
+    return bytes() + (isWide ? 9L : 4L) * length;
   }
 
   /** One character beyond Latin-1 doubles each text that it becomes a part of. */

@@ -48,6 +48,8 @@ class HeavyShapesIT {
           "a long name beyond Latin-1", n -> struct(-1, "漢".repeat(10_000), columns(5 * n)),
           "deep", n -> deep(60, columns(20 * n)),
           "one long comment",
+          n -> column(1).replace("}", ",\"doc\":\"" + "x".repeat(50_000 * n) + "\"}"),
+          "one long comment beyond Latin-1",
               n -> column(1).replace("}", ",\"doc\":\"漢" + "x".repeat(50_000 * n) + "\"}"));
 
   private final Path warehouse = Reaper.temporaryFolder("lake");

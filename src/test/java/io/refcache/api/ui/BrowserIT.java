@@ -11,9 +11,6 @@ import io.refcache.testing.PrefixProxy;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -71,7 +68,7 @@ class BrowserIT {
     browser.open(ingress.url() + "/");
     browser.click("shop");
     browser.expect("#entries", "customers table", "recent view");
-    shoot("tables");
+    browser.shoot("tables");
     browser.click("orders");
     browser.expect(
         "main",
@@ -84,8 +81,8 @@ class BrowserIT {
         "Reads");
     assertThat(browser.run("return document.querySelectorAll('.chart circle').length").asInt())
         .isEqualTo(4);
-    shoot("table");
-    browser.inDarkMode(() -> shoot("table-dark"));
+    browser.shoot("table");
+    browser.inDarkMode(() -> browser.shoot("table-dark"));
     browser.click("Catalog");
     browser.type("input[name=q]", "RECE");
     browser.eventually(
@@ -98,11 +95,10 @@ class BrowserIT {
         "load_catalog(uri=\"" + ingress.url() + "/iceberg/main\")",
         "lake.uri=" + ingress.url(),
         "rest-catalog.uri=" + ingress.url());
-    shoot("connect");
+    browser.shoot("connect");
     assertThat(browser.run("return performance.getEntriesByType('resource').map(e => e.name)"))
         .allMatch(url -> url.asText().startsWith(ingress.url()));
-    // The look-up of a commit far back tells the table's page that the history is short.
-    assertThat(browser.errors()).filteredOn(error -> !error.contains("%7E1000")).isEmpty();
+    assertThat(browser.errors()).isEmpty();
   }
 
   @Test
@@ -120,7 +116,7 @@ class BrowserIT {
     browser.expect("#verdict", "1 conflict to settle", "gave the name 'city' to different columns");
     browser.expect(
         "#diff", "+1,200 −0 rows", "+ city string", "The merge adds 2 data files with 1200 rows");
-    shoot("review");
+    browser.shoot("review");
     browser.asPhone(375, () -> fits("review-phone"));
 
     append("nightly-load", "returns", 7);
@@ -130,7 +126,7 @@ class BrowserIT {
     browser.click("Merge");
     browser.expect("dialog", "are lost: shop.customers");
     table("prod", "customers").updateProperties().set("unseen", "yes").commit();
-    shoot("dialog");
+    browser.shoot("dialog");
     browser.click("Cancel");
     browser.expect(
         "#verdict", "prod has changed a table since you chose a side", "1 conflict to settle");
@@ -153,11 +149,11 @@ class BrowserIT {
     browser.expect("#history", "Merged nightly-load", "append (45 rows added)", "shop.customers");
     assertThat(browser.run("return document.querySelectorAll('circle.lane-1').length").asInt())
         .isEqualTo(3);
-    shoot("history");
+    browser.shoot("history");
     browser.asPhone(375, () -> fits("history-phone"));
     browser.enter("#history .subject", "");
     browser.expect("#diff", "+45 −0 rows");
-    shoot("commit");
+    browser.shoot("commit");
     browser.click("Revert");
     browser.expect("dialog[open]", "Revert");
     browser.click("Revert");
@@ -166,7 +162,7 @@ class BrowserIT {
         .containsEntry("total-records", "1530");
     browser.click("Activity");
     browser.expect("#changes", "reverted a commit on prod", "merged into prod from nightly-load");
-    shoot("changes");
+    browser.shoot("changes");
   }
 
   @Test
@@ -203,6 +199,8 @@ class BrowserIT {
     browser.expect("dialog[open]", "Restore");
     browser.click("Restore");
     browser.expect("#refs", "team/x", "1 ahead");
+    browser.click("Deleted");
+    browser.eventually(() -> assertThat(browser.text("main")).doesNotContain("Loading", "team/x"));
 
     branch("locked");
     open("branches?q=locked");
@@ -212,7 +210,7 @@ class BrowserIT {
     browser.expect("dialog", "You may not do this.", "DELETE_REFERENCE");
     open("branches");
     browser.expect("#refs", "locked", "used");
-    shoot("branches");
+    browser.shoot("branches");
     browser.asPhone(375, () -> fits("branches-phone"));
   }
 
@@ -222,7 +220,7 @@ class BrowserIT {
     node.api().createBranch("live", JsonClient.EMPTY).ok();
     open("tables?ref=live");
     browser.expect("#first-table", "/catalog/iceberg/live");
-    shoot("empty");
+    browser.shoot("empty");
     node.api()
         .commit(
             "live",
@@ -251,6 +249,149 @@ class BrowserIT {
     browser.enter("#ref", "nowhere");
     browser.expect(".problem", "nowhere");
     assertThat(browser.run("return document.images.length").asInt()).isZero();
+  }
+
+  @Test
+  void aTablesPageListsItsSnapshotsByTheirWholeIds() {
+    branch("many");
+    IntStream.range(0, 8).forEach(i -> append("many", "orders", 5));
+    Table orders = table("many", "orders");
+    orders.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+    long first = orders.history().get(0).snapshotId();
+    orders.manageSnapshots().createTag("audited", first).commit();
+
+    open("table?ref=many&key=shop.orders");
+
+    browser.expect(
+        "#snapshots tbody tr:first-child",
+        orders.currentSnapshot().snapshotId() + " current",
+        "delete −1,540 0");
+    assertThat(browser.texts(".legend li")).containsExactly("append", "delete");
+    browser.shoot("snapshots");
+    browser.click("Older snapshots →");
+    browser.expect("#snapshots tbody tr:last-child", first + " tag audited", "append +400 400");
+    browser.click("Older →");
+    browser.expect("#commits", "Create table shop.orders");
+    assertThat(browser.text("#commits")).doesNotContain("Older");
+
+    open("table?key=shop.customers");
+    browser.expect("#chart", "0 to 400", "append");
+    browser.asPhone(375, () -> browser.shoot("one-snapshot-phone"));
+  }
+
+  @Test
+  void aTableIsFollowedThroughARenameAndADropAndLinksOutliveTheirBranch() {
+    branch("moves");
+    String before = node.api().head("moves");
+    var catalog = Rest.catalog(node.url() + "/iceberg/moves");
+    catalog.renameTable(
+        TableIdentifier.of("shop", "returns"), TableIdentifier.of("shop", "refunds"));
+
+    open("table?ref=moves&key=shop.returns");
+    browser.expect("#fate", "Renamed to shop.refunds by anonymous just now");
+    browser.click("shop.refunds");
+    browser.expect(
+        "#commits", "Rename table", "append (400 rows added)", "Create table shop.returns");
+
+    catalog.dropTable(TableIdentifier.of("shop", "refunds"), false);
+    browser.expect("#fate", "Dropped by anonymous");
+    browser.expect("#commits", "Drop table shop.refunds", "Create table shop.returns");
+    browser.shoot("dropped");
+    browser.click("Show it as it was");
+    browser.expect("main", "Rows 400");
+
+    node.api().delete("moves", node.api().head("moves")).ok();
+    open("table?ref=moves@" + before + "&key=shop.returns");
+    browser.expect("main", "moves is gone", "Rows 400", "Create table shop.returns");
+    open("table?ref=moves&key=shop.customers");
+    browser.expect("main", "moves was deleted just now", "Rows 400");
+    browser.shoot("deleted-branch");
+  }
+
+  @Test
+  void oddNamesAndPlacesAreShownAndFoundByAnyPart() {
+    branch("odd-names");
+    JsonClient rest = Rest.client(node, "odd-names");
+    rest.post("/namespaces", Rest.namespace("odd")).ok();
+    rest.post("/namespaces/odd/tables", Rest.table("v1.2")).ok();
+    rest.post("/namespaces/odd/tables", Rest.table("..")).ok();
+    node.api().commitTable("odd-names", node.api().head("odd-names"), "odd.far").ok();
+
+    open("tables?ref=odd-names&in=odd");
+    browser.click("..");
+    browser.expect("#schema", "id long");
+    open("table?ref=odd-names&key=odd.far");
+    browser.expect("main", "outside this server's warehouses", "file:/tables/odd.far");
+    assertThat(browser.text(".problem")).isEmpty();
+    open("tables?ref=odd-names&in=absent");
+    browser.expect("main", "There is no namespace absent");
+    open("table?ref=odd-names&key=odd.absent");
+    browser.expect("#fate", "There is no table or view of this name");
+
+    for (String filter :
+        List.of("table=odd.v1.2", "table=V1.", "table=1.2&name=d-nam", "table=v1&name=odd-names")) {
+      open("changes?" + filter);
+      browser.eventually(
+          () -> assertThat(browser.texts("#changes .tag")).containsExactly("odd.v1.2"));
+    }
+    open("changes?table=v1&name=main");
+    browser.expect("main", "None is on record");
+  }
+
+  @Test
+  void theRefPickerTakesOneNameAfterAnotherAndOneThatIsLeftWithTab() {
+    branch("dev");
+    branch("stage");
+    open("tables");
+    browser.expect("#entries", "shop");
+    for (String name : List.of("dev", "main", "stage")) {
+      browser.enter("#ref", name);
+      browser.eventually(() -> assertThat(hash()).isEqualTo("#/tables?ref=" + name));
+    }
+
+    open("review?source=dev");
+    browser.expect("#verdict", "main has all of this");
+    browser.type("#into", "stage" + Browser.TAB);
+    browser.expect("#verdict", "stage has all of this");
+  }
+
+  @Test
+  void goingBackReturnsToTheRowThatWasLeft() {
+    node.api().createBranch("long", JsonClient.EMPTY).ok();
+    var tables = IntStream.range(100, 200).mapToObj(i -> JsonClient.putTable("t" + i, null, 1));
+    node.api().commit("long", JsonClient.EMPTY, "Many", tables.toList()).ok();
+    open("tables?ref=long");
+    browser.expect("#entries", "t190");
+    String top = "return document.querySelectorAll('#entries a')[90].getBoundingClientRect().top";
+    browser.run("document.querySelectorAll('#entries a')[90].scrollIntoView({block: 'center'})");
+    double before = browser.run(top).asDouble();
+    browser.click("t190");
+    browser.expect("#commits", "Many");
+
+    browser.run("history.back()");
+
+    browser.expect("a:focus", "t190");
+    assertThat(browser.run(top).asDouble()).isBetween(before - 2, before + 2);
+  }
+
+  @Test
+  void timesAgeOnAnOpenPageAndCanBeExactWithoutAMouse() {
+    branch("fresh");
+    open("changes?name=fresh");
+    browser.expect("#changes time", "just now");
+
+    browser.run("const now = Date.now; Date.now = () => now() + 3 * 3600_000");
+
+    browser.expect("#changes time", "3 h ago");
+    browser.type("#exact input", " ");
+    browser.eventually(
+        () -> assertThat(browser.text("#changes time")).containsPattern(":\\d\\d:\\d\\d"));
+    browser.type("#exact input", " ");
+    browser.expect("#changes time", "3 h ago");
+  }
+
+  private static String hash() {
+    return browser.run("return location.hash").asText();
   }
 
   @Test
@@ -316,7 +457,7 @@ class BrowserIT {
   }
 
   private static void fits(String name) {
-    shoot(name);
+    browser.shoot(name);
     assertThat(
             browser
                 .run(
@@ -324,16 +465,6 @@ class BrowserIT {
                 .asBoolean())
         .as(name)
         .isTrue();
-  }
-
-  private static void shoot(String name) {
-    try {
-      Files.write(
-          Files.createDirectories(Path.of("target/browser")).resolve(name + ".png"),
-          browser.screenshot());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static void branch(String name) {

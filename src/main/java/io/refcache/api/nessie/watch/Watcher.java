@@ -23,7 +23,9 @@ final class Watcher {
   Watcher(String name, @Nullable Hash known, EventConnection connection, long now) {
     this.name = name;
     this.told = known;
-    this.client = new Subscriber(connection, NessieJson.text(Map.of("name", name)), now);
+    this.client =
+        new Subscriber(
+            connection, NessieJson.text(Map.of("name", name)), Subscriber.KEEP_ALIVE, now);
   }
 
   String name() {

@@ -11,11 +11,15 @@ paths:
         - {name: ref, in: query, schema: {type: string}, description: "Only this ref."}
         - {name: key, in: query, schema: {type: string}, description: "Only changes of this key, or of any below it."}
         - {name: caller, in: query, schema: {type: string}, description: "Only changes by this principal."}
+        - {name: ref-contains, in: query, schema: {type: string}, description: "Only refs with this text in their name, in any case."}
+        - {name: key-contains, in: query, schema: {type: string}, description: "Likewise for a changed key, with dots between its elements."}
+        - {name: caller-contains, in: query, schema: {type: string}, description: "Likewise for the principal."}
         - {name: type, in: query, schema: {type: string}, description: "Types of change, with commas."}
         - {name: since, in: query, schema: {type: string, format: date-time}, description: "Inclusive."}
         - {name: until, in: query, schema: {type: string, format: date-time}, description: "Exclusive."}
         - {name: max-records, in: query, schema: {type: integer, minimum: 1, maximum: 1000}, description: "100 if absent."}
         - {name: follow, in: query, schema: {type: boolean}, description: "Answers with server-sent events, named change, lost and expired."}
+        - {name: keep-alive, in: query, schema: {type: integer, minimum: 1, maximum: 15}, description: "The seconds after which an idle stream gets a sign of life. 15 if absent."}
       responses:
         "200":
           description: A page, which may be empty although it has more.
