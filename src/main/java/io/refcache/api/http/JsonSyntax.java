@@ -42,7 +42,8 @@ public final class JsonSyntax {
     } else if (failure instanceof StreamConstraintsException limit) {
       return Optional.of("it is too large or too deeply nested. " + plain(limit));
     } else if (failure instanceof JsonParseException syntax) {
-      return Optional.of(plain(syntax));
+      boolean isComment = syntax.getOriginalMessage().contains("(non-standard) comment");
+      return Optional.of(plain(syntax) + (isComment ? "; JSON has no comments" : ""));
     }
     return failure instanceof CharConversionException
         ? Optional.of("expected JSON in UTF-8")

@@ -1,9 +1,9 @@
 package io.refcache.api.iceberg;
 
-import com.google.common.primitives.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Bytes;
 import io.refcache.tables.Stored;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Warehouse;
@@ -25,7 +25,8 @@ final class MetadataBody {
         stored.file() == null
             ? ""
             : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
-    return Bytes.concat(("{" + file + "\"metadata\":").getBytes(UTF_8), stored.json().getBytes(UTF_8));
+    return Bytes.concat(
+        ("{" + file + "\"metadata\":").getBytes(UTF_8), stored.json().getBytes(UTF_8));
   }
 
   /**

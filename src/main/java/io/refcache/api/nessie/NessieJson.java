@@ -1,16 +1,15 @@
 package io.refcache.api.nessie;
 
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.JsonParseException;
-import org.jspecify.annotations.Nullable;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -18,6 +17,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;
 
 /** Nessie's wire types to and from JSON. */
@@ -47,7 +47,8 @@ public final class NessieJson {
 
   /** Parses a request body, or throws a 400 that says what is wrong and where. */
   public static <T> T read(byte[] body, Class<T> type) {
-    try (JsonParser parser = isMerge(type) ? new MergeParser(MAPPER.createParser(body)) : MAPPER.createParser(body)) {
+    try (JsonParser parser =
+        isMerge(type) ? new MergeParser(MAPPER.createParser(body)) : MAPPER.createParser(body)) {
       T value = parser.nextToken() == null ? null : readerFor(type).readValue(parser);
       if (value == null) {
         throw badRequest("The request needs a JSON body");
@@ -100,7 +101,8 @@ public final class NessieJson {
       JsonToken token = super.nextToken();
       if (token == JsonToken.START_ARRAY
           && getParsingContext().getNestingDepth() == DEPTH_OF_CONTENTS
-          && ("resolvedContent".equals(currentName()) || "expectedTargetContent".equals(currentName()))) {
+          && ("resolvedContent".equals(currentName())
+              || "expectedTargetContent".equals(currentName()))) {
         throw new JsonParseException(this, currentName() + " must be an object, in { }");
       }
       return token;

@@ -1,8 +1,12 @@
 package io.refcache.model.codec;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import io.refcache.model.Ancestry;
@@ -35,6 +39,8 @@ public final class ObjectCodec {
   private static final int INDEX_NODE = 2;
   private static final int CONTENT = 3;
   private static final int CHECKSUM_BYTES = 32;
+  private static final byte[] JSON_BEGINS = "{\"type\"".getBytes(US_ASCII);
+  private static final int USUAL_PARTS_BYTES = 2048;
 
   // Sorted, so that equal contents have equal ids whatever the order of reflection.
   private static final ObjectMapper JSON =
@@ -140,7 +146,8 @@ public final class ObjectCodec {
         i++;
       }
     }
-    return (isJson ? 4L : 6L) * bytes.length + 64 * shortStrings;
+    return (isJson ? 4L * bytes.length + heapOfParts(bytes) : 6L * bytes.length)
+        + 64 * shortStrings;
   }
 
   /** Whether the bytes match the id or, for an imported commit, the checksum at their end. */
@@ -172,7 +179,25 @@ public final class ObjectCodec {
   private static StoredContent content(Hash id, Content content, byte[] bytes) {
     // Each property of a namespace costs two strings and a map entry, however short it is.
     int properties = content instanceof Namespace namespace ? namespace.getProperties().size() : 0;
-    return new StoredContent(id, content, 320 + 2 * bytes.length + 160 * properties);
+    long parts = Math.max(160L * properties, heapOfParts(bytes));
+    return new StoredContent(id, content, Ints.saturatedCast(320 + 2L * bytes.length + parts));
+  }
+
+  /** Of the maps and lists in a content's JSON, beyond the few fields that any content has. */
+  private static long heapOfParts(byte[] bytes) {
+    long heap = -USUAL_PARTS_BYTES;
+    boolean inText = false;
+    for (int i = Math.max(0, Bytes.indexOf(bytes, JSON_BEGINS)); i < bytes.length; i++) {
+      byte next = bytes[i];
+      if (next == '\\') {
+        i++;
+      } else if (next == '"') {
+        inText = !inText;
+      } else if (!inText) {
+        heap += next == '{' ? 224 : next == '[' ? 96 : next == ',' ? 160 : 0;
+      }
+    }
+    return Math.max(0, heap);
   }
 
   private static byte[] bytes(int kind, Body body) {

@@ -18,7 +18,6 @@ public final class ParsedSize {
   private static final int ELEMENT_NAME = ".element".length();
 
   private long objects;
-  private long characters;
   private boolean isWide;
   private long columns;
   private long names;
@@ -37,13 +36,12 @@ public final class ParsedSize {
   public long bytes() {
     return objects
         + INDEX_ENTRY_BYTES * (columns + MORE_INDEXES_OF_ONE * mostColumns)
-        + characterBytes()
-            * (characters + INDEXES_OF_EACH * names + MORE_INDEXES_OF_ONE * largestNames);
+        + characterBytes() * (INDEXES_OF_EACH * names + MORE_INDEXES_OF_ONE * largestNames);
   }
 
   /** With the copies that are made when those are written as JSON of that length. */
   public long withText(int length) {
-    return bytes() + (isWide ? 9L : 4L) * length;
+    return bytes() + (isWide ? 7L : 4L) * length;
   }
 
   /** One character beyond Latin-1 doubles each text that it becomes a part of. */
@@ -93,9 +91,11 @@ public final class ParsedSize {
   }
 
   private void add(String text) {
-    characters += text.length();
-    for (int i = 0; i < text.length() && !isWide; i++) {
-      isWide = text.charAt(i) > 0xff;
+    boolean wide = false;
+    for (int i = 0; i < text.length() && !wide; i++) {
+      wide = text.charAt(i) > 0xff;
     }
+    objects += (wide ? 2L : 1L) * text.length();
+    isWide |= wide;
   }
 }

@@ -1,5 +1,7 @@
 package io.refcache.tables.json;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -82,12 +84,12 @@ public interface Shape {
     };
   }
 
-  /** In any case of letters, as the library takes them. */
+  /** In any case of letters. */
   static Shape oneOf(String... words) {
     List<String> all = List.of(words);
     return that(
         value -> value.isTextual() && all.contains(value.textValue().toLowerCase(Locale.ROOT)),
-        "one of " + String.join(", ", all));
+        (words.length > 1 ? "one of " : "") + String.join(", ", all));
   }
 
   static Shape object(Field... fields) {
@@ -103,10 +105,10 @@ public interface Shape {
   static Shape union(String tag, Map<String, Shape> kinds) {
     return object(required(tag, oneOf(new TreeSet<>(kinds.keySet()).toArray(String[]::new))))
         .then(
-            object ->
-                kinds
-                    .getOrDefault(object.get(tag).textValue().toLowerCase(Locale.ROOT), OBJECT)
-                    .check(object));
+            object -> {
+              String kind = object.get(tag).textValue().toLowerCase(Locale.ROOT);
+              requireNonNull(kinds.get(kind)).check(object.put(tag, kind));
+            });
   }
 
   static Shape listOf(Shape element) {

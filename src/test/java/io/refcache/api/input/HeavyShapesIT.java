@@ -43,14 +43,18 @@ class HeavyShapesIT {
   /** The columns of a schema. */
   private static final Map<String, IntFunction<String>> COLUMNS =
       Map.of(
-          "flat", n -> columns(200 * n),
-          "a long name over many fields", n -> struct(-1, "x".repeat(100_000), columns(n)),
-          "a long name beyond Latin-1", n -> struct(-1, "漢".repeat(10_000), columns(5 * n)),
-          "deep", n -> deep(60, columns(20 * n)),
+          "flat",
+          n -> columns(200 * n),
+          "a long name over many fields",
+          n -> struct(-1, "x".repeat(100_000), columns(n)),
+          "a long name beyond Latin-1",
+          n -> struct(-1, "漢".repeat(10_000), columns(5 * n)),
+          "deep",
+          n -> deep(60, columns(20 * n)),
           "one long comment",
           n -> column(1).replace("}", ",\"doc\":\"" + "x".repeat(50_000 * n) + "\"}"),
           "one long comment beyond Latin-1",
-              n -> column(1).replace("}", ",\"doc\":\"漢" + "x".repeat(50_000 * n) + "\"}"));
+          n -> column(1).replace("}", ",\"doc\":\"漢" + "x".repeat(50_000 * n) + "\"}"));
 
   private final Path warehouse = Reaper.temporaryFolder("lake");
 

@@ -88,6 +88,23 @@ class ObjectCodecTest {
             });
   }
 
+  /** An empty map alone takes 56 bytes, and its entry in another 40. */
+  @Test
+  @SuppressWarnings("deprecation")
+  void aContentWeighsAsMuchAsItsMapsDo() {
+    Map<String, Object> nested = Map.of();
+    for (int i = 0; i < 90; i++) {
+      nested = Map.of("a", nested);
+    }
+    IcebergTable plain = IcebergTable.of("s3://{[,]}", 1, 2, 3, 4, ID.toString());
+    EncodedObject heavy =
+        ObjectCodec.encodeContent(IcebergTable.builder().from(plain).metadata(nested).build());
+
+    assertThat(heavy.object().heapBytes()).isGreaterThan(90 * 96);
+    assertThat(ObjectCodec.heapToDecode(heavy.bytes())).isGreaterThan(heavy.object().heapBytes());
+    assertThat(ObjectCodec.encodeContent(plain).object().heapBytes()).isLessThan(1000);
+  }
+
   /** Each key repeats the one before it, for four bytes. */
   @Test
   void keysThatWouldTakeFarMoreThanTheirBytesAreRefused() {
