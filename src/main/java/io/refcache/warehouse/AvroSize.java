@@ -3,9 +3,8 @@ package io.refcache.warehouse;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.google.common.primitives.Bytes;
-import io.airlift.compress.snappy.SnappyDecompressor;
-import io.airlift.compress.zstd.ZstdInputStream;
 import io.refcache.support.MemoryAccount;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -23,6 +22,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.tukaani.xz.XZInputStream;
+import org.xerial.snappy.Snappy;
 
 /**
  * The heap that reading a manifest or a manifest list will take, found by going through it once.
@@ -160,7 +160,7 @@ final class AvroSize {
         switch (codec) {
           case DataFileConstants.NULL_CODEC -> block;
           case DataFileConstants.DEFLATE_CODEC -> deflated(stored);
-          case DataFileConstants.ZSTANDARD_CODEC -> drain(new ZstdInputStream(stored));
+          case DataFileConstants.ZSTANDARD_CODEC -> drain(new ZstdInputStreamNoFinalizer(stored));
           case DataFileConstants.SNAPPY_CODEC -> snappy(block);
           case DataFileConstants.BZIP2_CODEC -> drain(new BZip2CompressorInputStream(stored));
           case DataFileConstants.XZ_CODEC -> drain(new XZInputStream(stored, XZ_KIB));
@@ -180,11 +180,12 @@ final class AvroSize {
   }
 
   /** A checksum follows the data. */
-  private byte[] snappy(byte[] block) {
-    int length = SnappyDecompressor.getUncompressedLength(block, 0);
+  private byte[] snappy(byte[] block) throws IOException {
+    checkArgument(block.length > Integer.BYTES);
+    int length = Snappy.uncompressedLength(block, 0, block.length - Integer.BYTES);
     reserve(length);
     var data = new byte[length];
-    new SnappyDecompressor().decompress(block, 0, block.length - Integer.BYTES, data, 0, length);
+    Snappy.uncompress(block, 0, block.length - Integer.BYTES, data, 0);
     return data;
   }
 

@@ -39,7 +39,7 @@ class AvroSizeTest {
       SchemaBuilder.record("r").fields().requiredBytes("b").endRecord();
 
   @ParameterizedTest
-  @ValueSource(strings = {"deflate", "bzip2", "xz"})
+  @ValueSource(strings = {"deflate", "zstandard", "snappy", "bzip2", "xz"})
   void aBlockThatInflatesIsRefusedBeforeItHas(String codec) {
     var zeros =
         ByteBuffer.allocate(4 + (8 << 20)).put(HexFormat.of().parseHex("80808008")).rewind();
