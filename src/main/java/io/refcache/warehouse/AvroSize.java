@@ -261,9 +261,10 @@ final class AvroSize {
   }
 
   private static byte[] bytes(ByteBuffer in, long length) {
-    int start = in.position();
-    skip(in, length);
-    return Arrays.copyOfRange(in.array(), start, in.position());
+    checkArgument(length >= 0 && length <= in.remaining());
+    var bytes = new byte[(int) length];
+    in.get(bytes);
+    return bytes;
   }
 
   /** That of a block of the header's entries. */
