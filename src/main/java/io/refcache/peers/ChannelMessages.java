@@ -33,9 +33,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What travels over a {@link PeerChannel}. Each message follows its length. One from the writer
- * holds releases and then at most one hold, which is answered. A change of this format takes a new
- * path.
+ * What travels over a {@link PeerChannel}. Each message follows its length, and a {@link Seal} adds
+ * its tag. One from the writer holds releases and then at most one hold, which is answered. A
+ * change of this format takes a new path.
  */
 final class ChannelMessages {
   static final String PATH = "/refcache/peer/v2/channel";

@@ -66,13 +66,14 @@ public final class Cluster implements AutoCloseable {
     this.role = role;
     this.timing = new Timing(settings.leaseTerm());
     this.repository = new RepositoryRow(requests);
-    this.tokens = new Tokens(settings.tokens(), repository::peerSecret);
-    this.client = new PeerClient(settings, tokens, timing.patience());
+    this.tokens = new Tokens(settings.tokens(), repository::peerSecret, repository.peerKey());
+    var earlier = new EarlierPeers(timing.term());
+    this.client = new PeerClient(settings, tokens, earlier, timing.patience());
     this.health =
         new PeerHealth(meters, settings.lookupInterval().plus(timing.term().multipliedBy(3)));
     this.discovery = new Discovery(node, settings, InetAddress::getAllByName, client, health);
     this.transport = new HttpTransport(client, discovery, health, meters);
-    this.authority = new PostgresAuthority(control, requests);
+    this.authority = new PostgresAuthority(control, requests, earlier);
     this.events =
         new ClusterEvents(
             () ->
@@ -91,7 +92,11 @@ public final class Cluster implements AutoCloseable {
                 UUID::randomUUID,
                 newEntries,
                 events));
-    this.routes = new PeerRoutes(membership, tokens, meters);
+    this.routes =
+        new PeerRoutes(
+            membership,
+            new Admission(tokens, new Proofs(tokens), earlier, authority::read),
+            meters);
     registerGauges(meters);
   }
 
@@ -99,6 +104,7 @@ public final class Cluster implements AutoCloseable {
   public void start() {
     membership.start();
     started = true;
+    protocolTimers.repeat(timing.term(), routes::closeChannelsNoLongerAdmitted);
     if (!settings.serviceNames().isEmpty() && role != MemberRole.TOOL) {
       slowTimers.repeat(Duration.ZERO, settings.lookupInterval(), discovery::lookUp);
     }
@@ -125,7 +131,7 @@ public final class Cluster implements AutoCloseable {
   public boolean renewTokens(List<String> configured) {
     boolean changed = tokens.renew(configured);
     if (changed) {
-      routes.closeChannelsOfWithdrawnTokens();
+      routes.closeChannelsNoLongerAdmitted();
     }
     return changed;
   }

@@ -84,7 +84,9 @@ final class Discovery {
             found.putIfAbsent(reply.join().node(), address);
             health.succeeded(address);
           } catch (CompletionException e) {
-            if (rounds >= QUIET_ROUNDS && e.getCause() != null) {
+            if (rounds >= QUIET_ROUNDS
+                && e.getCause() != null
+                && !client.mayBeEarlier(e.getCause())) {
               health.failed(address, e.getCause());
             }
           }

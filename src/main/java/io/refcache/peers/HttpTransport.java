@@ -39,7 +39,9 @@ final class HttpTransport implements Transport {
     holdsSent.increment();
     String address = discovery.addressOf(member);
     Optional<PeerChannel> channel =
-        address == null || hold.onlyName() == null ? Optional.empty() : client.channel(address);
+        address == null || hold.onlyName() == null
+            ? Optional.empty()
+            : client.channel(address, member.node());
     if (channel.isEmpty()) {
       return call(member, Messages.HOLD, Messages.encode(hold))
           .thenApply(answerer -> new Acknowledgement(answerer, OptionalLong.empty()));
@@ -58,7 +60,7 @@ final class HttpTransport implements Transport {
     String address = discovery.addressOf(member);
     if (address != null) {
       client
-          .channel(address)
+          .channel(address, member.node())
           .ifPresentOrElse(
               channel -> channel.release(release, awaited),
               () -> client.post(address, Messages.RELEASE, Messages.encode(release.hold())));

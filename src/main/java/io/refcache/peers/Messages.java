@@ -13,6 +13,7 @@ import java.util.UUID;
  */
 final class Messages {
   static final String ROOT = "/refcache/peer/v1/";
+  static final String CHALLENGE = ROOT + "challenge";
   static final String HOLD = ROOT + "hold";
   static final String RELEASE = ROOT + "release";
   static final String IDENTIFY = ROOT + "identify";

@@ -38,7 +38,7 @@ final class PeerChannel {
       CompletableFuture<ChannelMessages.Reply> reply, long sentAt, long bytesBefore) {}
 
   private final NetSocket socket;
-  private final String authorization;
+  private final Proofs.Session session;
   private final Context context;
   private final long timeoutNanos;
   private final BlockingQueue<Release> lingering = new ArrayBlockingQueue<>(MOST_WAITING);
@@ -56,9 +56,13 @@ final class PeerChannel {
 
   /** Call on {@code context}, which must be the socket's. */
   PeerChannel(
-      NetSocket socket, String authorization, Context context, Duration timeout, Runnable onClose) {
+      NetSocket socket,
+      Proofs.Session session,
+      Context context,
+      Duration timeout,
+      Runnable onClose) {
     this.socket = socket;
-    this.authorization = authorization;
+    this.session = session;
     this.context = context;
     this.timeoutNanos = timeout.toNanos();
 
@@ -75,8 +79,8 @@ final class PeerChannel {
     return !closed;
   }
 
-  boolean wasOpenedWith(String header) {
-    return authorization.equals(header);
+  boolean wasOpenedWith(String token) {
+    return session.token().equals(token);
   }
 
   /** Closes it once the holds that are on their way have had their time. */
@@ -153,14 +157,15 @@ final class PeerChannel {
       close(new IOException("the connection takes no more"));
     } else {
       lastSentAt = System.nanoTime();
-      Buffer message = ChannelMessages.encode(releases, hold, backlog < BACKLOG_BYTES);
+      Buffer message =
+          session.seal().close(ChannelMessages.encode(releases, hold, backlog < BACKLOG_BYTES));
       sentBytes += message.length();
       socket.write(message);
     }
   }
 
   private void answered(Buffer message) {
-    ChannelMessages.Reply reply = ChannelMessages.reply(message);
+    ChannelMessages.Reply reply = ChannelMessages.reply(session.seal().open(message));
     Unanswered oldest = unanswered.remove();
     readBytes = oldest.bytesBefore();
     oldest.reply().complete(reply);

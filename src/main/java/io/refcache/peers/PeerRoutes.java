@@ -1,16 +1,17 @@
 package io.refcache.peers;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.coherence.Hold;
 import io.refcache.coherence.Membership;
 import io.refcache.coherence.Release;
+import io.refcache.peers.Admission.Peer;
 import io.refcache.telemetry.RateLimitedLog;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.NetSocket;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
@@ -18,6 +19,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -29,22 +31,25 @@ public final class PeerRoutes {
   public static final int ORDER = Integer.MIN_VALUE;
 
   private final Membership membership;
-  private final Tokens tokens;
+  private final Admission admission;
   private final Counter holdsReceived;
   private final Counter tipsReceived;
 
-  /** The open channels, each with the header that it was admitted by. */
-  private final Map<NetSocket, String> channels = new ConcurrentHashMap<>();
+  private final Map<NetSocket, Peer> channels = new ConcurrentHashMap<>();
 
-  PeerRoutes(Membership membership, Tokens tokens, MeterRegistry meters) {
+  PeerRoutes(Membership membership, Admission admission, MeterRegistry meters) {
     this.membership = membership;
-    this.tokens = tokens;
+    this.admission = admission;
     this.tipsReceived = meters.counter("refcache.tips.received");
     this.holdsReceived = meters.counter("refcache.holds.received");
   }
 
   /** The router must have read the body before these routes, as Quarkus's management one does. */
   public void addTo(Router router) {
+    router
+        .post(Messages.CHALLENGE)
+        .order(ORDER)
+        .handler(context -> context.end(admission.challenge()));
     add(router, Messages.IDENTIFY, body -> membership.session().id());
     add(
         router,
@@ -60,46 +65,59 @@ public final class PeerRoutes {
           membership.receiveRelease(new Release(Messages.holdId(body), null));
           return membership.session().id();
         });
-    router.get(ChannelMessages.PATH).order(ORDER).handler(this::openChannel);
+    router
+        .get(ChannelMessages.PATH)
+        .order(ORDER)
+        .handler(
+            context ->
+                admission.admitPeer(
+                    context,
+                    Proofs.channelTo(membership.node()),
+                    Buffer.buffer(),
+                    peer -> openChannel(context, peer)));
   }
 
   /** Answers requests for this node's report, on a worker so that no hold waits behind one. */
   public void addReportTo(Router router, Supplier<Buffer> report) {
-    guardedPost(router, Messages.REPORT)
-        .blockingHandler(context -> context.end(report.get()), false);
+    peerPost(
+        router,
+        Messages.REPORT,
+        (context, peer) ->
+            context
+                .vertx()
+                .executeBlocking(report::get, false)
+                .onSuccess(body -> answer(context, peer, body))
+                .onFailure(context::fail));
   }
 
-  /** A route whose further handlers see only requests with a valid token. */
+  /** A route for people, whose further handlers see only requests that bear a valid token. */
   public Route guardedPost(Router router, String path) {
-    return router
+    return router.post(path).order(ORDER).handler(admission::admitBearer);
+  }
+
+  private void peerPost(Router router, String path, BiConsumer<RoutingContext, Peer> handler) {
+    router
         .post(path)
         .order(ORDER)
         .handler(
-            context -> {
-              if (admit(context)) {
-                context.next();
-              }
-            });
+            context ->
+                admission.admitPeer(
+                    context, path, body(context), peer -> handler.accept(context, peer)));
   }
 
-  /** True if the request has a valid token. Otherwise it has been answered with 401. */
-  private boolean admit(RoutingContext context) {
-    HttpServerRequest request = context.request();
-    if (tokens.accept(request.getHeader(HttpHeaders.AUTHORIZATION))) {
-      return true;
-    }
-    LOG.warn(
-        "token",
-        "Refused a management call with a missing or wrong token from " + request.remoteAddress());
-    context.response().putHeader("WWW-Authenticate", "Bearer");
-    refuse(context, 401, "A valid token is required.");
-    return false;
+  private static Buffer body(RoutingContext context) {
+    return requireNonNullElse(context.body().buffer(), Buffer.buffer());
   }
 
-  private void openChannel(RoutingContext context) {
-    if (!admit(context)) {
-      return;
-    }
+  private static void answer(RoutingContext context, Peer peer, Buffer body) {
+    context
+        .response()
+        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+        .putHeader(Proofs.ANSWER, peer.session().tagOfAnswer(body))
+        .end(body);
+  }
+
+  private void openChannel(RoutingContext context, Peer peer) {
     if (!ChannelMessages.PROTOCOL.equals(context.request().getHeader(HttpHeaders.UPGRADE))) {
       refuse(context, 400, "This path is for the channel between nodes.");
       return;
@@ -107,36 +125,38 @@ public final class PeerRoutes {
     context
         .response()
         .putHeader(HttpHeaders.CONNECTION, HttpHeaders.UPGRADE)
-        .putHeader(HttpHeaders.UPGRADE, ChannelMessages.PROTOCOL);
-    String header = context.request().getHeader(HttpHeaders.AUTHORIZATION);
+        .putHeader(HttpHeaders.UPGRADE, ChannelMessages.PROTOCOL)
+        .putHeader(Proofs.ANSWER, peer.session().tagOfAnswer(Buffer.buffer()));
     context
         .request()
         .toNetSocket()
-        .onSuccess(socket -> serve(socket, header))
+        .onSuccess(socket -> serve(socket, peer))
         .onFailure(context::fail);
   }
 
   /** A token that has leaked must not live on in a connection. */
-  void closeChannelsOfWithdrawnTokens() {
+  void closeChannelsNoLongerAdmitted() {
     channels.forEach(this::closeIfWithdrawn);
   }
 
-  private void closeIfWithdrawn(NetSocket socket, String header) {
-    if (!tokens.accept(header)) {
+  private void closeIfWithdrawn(NetSocket socket, Peer peer) {
+    if (!peer.stillValid().getAsBoolean()) {
       socket.close();
     }
   }
 
-  private void serve(NetSocket socket, String header) {
-    channels.put(socket, header);
+  private void serve(NetSocket socket, Peer peer) {
+    Seal seal = peer.session().seal();
+    channels.put(socket, peer);
     socket.closeHandler(unused -> channels.remove(socket));
-    closeIfWithdrawn(socket, header);
+    closeIfWithdrawn(socket, peer);
     // The writer reports what fails on the way, at a bounded rate.
     socket.exceptionHandler(failure -> socket.close());
     socket.handler(
         ChannelMessages.parser(
             message ->
-                ChannelMessages.decode(message, this::release, hold -> acknowledge(socket, hold)),
+                ChannelMessages.decode(
+                    seal.open(message), this::release, hold -> acknowledge(socket, seal, hold)),
             failure -> {
               LOG.warn(
                   "message", "Refused a peer's message: " + failure.getClass().getSimpleName());
@@ -151,30 +171,27 @@ public final class PeerRoutes {
     }
   }
 
-  private void acknowledge(NetSocket socket, Hold hold) {
+  private void acknowledge(NetSocket socket, Seal seal, Hold hold) {
     holdsReceived.increment();
     var reply = new ChannelMessages.Reply(membership.node(), membership.receiveHold(hold, true));
     checkState(!socket.writeQueueFull(), "The peer reads no replies");
-    socket.write(ChannelMessages.encode(reply));
+    socket.write(seal.close(ChannelMessages.encode(reply)));
   }
 
   private void add(Router router, String path, Function<Buffer, UUID> action) {
-    guardedPost(router, path).handler(context -> receive(context, action));
+    peerPost(router, path, (context, peer) -> receive(context, peer, action));
   }
 
-  private void receive(RoutingContext context, Function<Buffer, UUID> action) {
+  private void receive(RoutingContext context, Peer peer, Function<Buffer, UUID> action) {
     UUID member;
     try {
-      member = action.apply(context.body().buffer());
+      member = action.apply(body(context));
     } catch (RuntimeException e) {
       LOG.warn("message", "Refused a peer's message: " + e.getClass().getSimpleName());
       refuse(context, 400, "The message was not understood, or could not be taken.");
       return;
     }
-    context
-        .response()
-        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-        .end(Messages.encode(new Messages.Identity(membership.node(), member)));
+    answer(context, peer, Messages.encode(new Messages.Identity(membership.node(), member)));
   }
 
   private static void refuse(RoutingContext context, int status, String reason) {

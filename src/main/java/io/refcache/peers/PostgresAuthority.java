@@ -34,13 +34,15 @@ final class PostgresAuthority implements Authority, AutoCloseable {
   static final int CONNECTIONS = 3;
 
   private final MemberStore members;
+  private final EarlierPeers earlier;
   private final RefWriter writer;
   private final RefWriter settler;
   private final ExecutorService heartbeats = singleThread("refcache-heartbeat");
   private final ExecutorService detector = singleThread("refcache-detector");
   private final ExecutorService settling = singleThread("refcache-settle");
 
-  PostgresAuthority(Database control, Database requests) {
+  PostgresAuthority(Database control, Database requests, EarlierPeers earlier) {
+    this.earlier = earlier;
     this.members = new MemberStore(control);
     this.writer = new RefWriter(requests);
     this.settler = new RefWriter(control);
@@ -48,32 +50,32 @@ final class PostgresAuthority implements Authority, AutoCloseable {
 
   @Override
   public CompletableFuture<MemberTable> join(Joining joining) {
-    return run(heartbeats, () -> members.join(joining));
+    return table(heartbeats, () -> members.join(joining));
   }
 
   @Override
   public CompletableFuture<MemberTable> renew(Renewal renewal) {
-    return run(heartbeats, () -> members.renew(renewal));
+    return table(heartbeats, () -> members.renew(renewal));
   }
 
   @Override
   public CompletableFuture<MemberTable> leave(UUID node) {
-    return run(heartbeats, () -> members.leave(node));
+    return table(heartbeats, () -> members.leave(node));
   }
 
   @Override
   public CompletableFuture<MemberTable> read() {
-    return run(detector, members::read);
+    return table(detector, members::read);
   }
 
   @Override
   public CompletableFuture<MemberTable> revoke(UUID member) {
-    return run(detector, () -> members.revoke(member));
+    return table(detector, () -> members.revoke(member));
   }
 
   @Override
   public CompletableFuture<MemberTable> remove(UUID member, long counter) {
-    return run(detector, () -> members.remove(member, counter));
+    return table(detector, () -> members.remove(member, counter));
   }
 
   /** On the caller's thread, which waits for the result anyway. */
@@ -86,6 +88,10 @@ final class PostgresAuthority implements Authority, AutoCloseable {
   public CompletableFuture<Optional<ChangeResult>> settle(
       Change change, WriteClaim claim, long fence) {
     return run(settling, () -> settler.settle(change, claim, fence));
+  }
+
+  private CompletableFuture<MemberTable> table(Executor executor, Supplier<MemberTable> statement) {
+    return run(executor, () -> earlier.observe(statement));
   }
 
   private static <T> CompletableFuture<T> run(Executor executor, Supplier<T> statement) {

@@ -12,17 +12,19 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The tokens of the management routes. The first is sent, and all are accepted. */
+/** The tokens of the management routes. The first is used, and all are accepted. */
 public final class Tokens {
   /** A shorter one could be guessed from its fingerprint. */
   private static final int LONG_ENOUGH = 32;
 
-  private record InForce(List<String> configured, List<String> headers) {}
+  private record InForce(List<String> configured, List<String> resolved) {}
 
   private final Supplier<String> databaseSecret;
+  private final String databaseKey;
   private volatile InForce inForce;
 
-  Tokens(List<String> configured, Supplier<String> databaseSecret) {
+  Tokens(List<String> configured, Supplier<String> databaseSecret, String databaseKey) {
+    this.databaseKey = databaseKey;
     this.databaseSecret = Suppliers.memoize(databaseSecret::get);
     this.inForce = resolve(configured.isEmpty() ? List.of(FROM_DATABASE) : configured);
   }
@@ -50,26 +52,41 @@ public final class Tokens {
     return inForce.configured();
   }
 
-  String header() {
-    return inForce.headers().get(0);
+  String first() {
+    return all().get(0);
   }
 
-  /** Checks an {@code Authorization} header, in a time that tells nothing of the tokens. */
-  boolean accept(@Nullable String header) {
-    boolean accepted = false;
+  List<String> all() {
+    return inForce.resolved();
+  }
+
+  /** Goes into every proof, and unlike a token is never sent. */
+  String databaseKey() {
+    return databaseKey;
+  }
+
+  static String bearer(String token) {
+    return "Bearer " + token;
+  }
+
+  /** The token in an {@code Authorization} header, found in a time that tells nothing of them. */
+  @Nullable String borneBy(@Nullable String header) {
+    String found = null;
     if (header != null) {
-      for (String valid : inForce.headers()) {
-        accepted |= MessageDigest.isEqual(header.getBytes(UTF_8), valid.getBytes(UTF_8));
+      for (String token : all()) {
+        if (MessageDigest.isEqual(header.getBytes(UTF_8), bearer(token).getBytes(UTF_8))) {
+          found = token;
+        }
       }
     }
-    return accepted;
+    return found;
   }
 
   private InForce resolve(List<String> configured) {
     return new InForce(
         configured,
         configured.stream()
-            .map(token -> "Bearer " + (token.equals(FROM_DATABASE) ? databaseSecret.get() : token))
+            .map(token -> token.equals(FROM_DATABASE) ? databaseSecret.get() : token)
             .toList());
   }
 

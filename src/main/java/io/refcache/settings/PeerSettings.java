@@ -84,7 +84,7 @@ public record PeerSettings(
     String text =
         reader.secret(
             name,
-            "Tokens for the management routes. The first is sent, and all are accepted. Unset: a"
+            "Tokens for the management routes. The first is used, and all are accepted. Unset: a"
                 + " secret that was generated into the database, for which `from database` stands in a list.");
     List<String> tokens = Parsers.list(requireNonNullElse(text, ""));
     if (!tokens.stream()

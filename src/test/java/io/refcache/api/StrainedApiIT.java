@@ -10,11 +10,13 @@ import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.nullValue;
 
+import io.refcache.peers.TestPeer;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -159,10 +161,10 @@ class StrainedApiIT {
   void aHoldOfTheNameAndHealthAreAnsweredWhileItsLoadIsHeld() throws SQLException {
     String token = database.query("select peer_secret from repository").get(0);
     JsonClient management = api.node().management();
-    var hold =
+    Map<String, Object> hold =
         Map.of(
             "writer",
-            UUID.randomUUID(),
+            UUID.randomUUID().toString(),
             "number",
             0,
             "names",
@@ -173,9 +175,8 @@ class StrainedApiIT {
       var load = inBackground(() -> client().ref("loading"));
       awaitBlockedQuery();
 
-      management
-          .withHeader("Authorization", "Bearer " + token)
-          .post("/refcache/peer/v1/hold", hold)
+      new TestPeer(management, database, token)
+          .post("/refcache/peer/v1/hold", new JsonObject(hold).encode())
           .ok();
       management.get("/q/health/live").ok();
       management.get("/q/health/ready").ok();

@@ -5,8 +5,10 @@ import static io.refcache.testing.JsonClient.EMPTY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refcache.peers.TestPeer;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.Programs;
+import io.refcache.testing.Reply;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,7 +31,14 @@ class ManagementIT extends ThreeNodes {
 
     assertThat(management.post(path, "{}").status()).isEqualTo(401);
     assertThat(bearing("not-the-right-one", management).post(path, "{}").status()).isEqualTo(401);
-    assertThat(bearing(TOKEN, management).post(path, "{}").status()).isNotIn(401, 404);
+    Reply borne = bearing(TOKEN, management).post(path, "{}");
+    if (path.contains("/peer/")) {
+      assertThat(borne.status()).isEqualTo(401);
+      assertThat(new TestPeer(management, DATABASE, TOKEN).post(path, "{}").status())
+          .isNotIn(401, 404);
+    } else {
+      borne.ok();
+    }
     assertThat(bearing(TOKEN, publicPort).post(path, "{}").status()).isEqualTo(404);
     assertThat(A.process().log()).doesNotContain(TOKEN, "not-the-right-one", DATABASE.password());
   }

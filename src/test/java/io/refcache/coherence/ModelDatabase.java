@@ -94,7 +94,7 @@ final class ModelDatabase {
               row.reaches,
               ""));
     }
-    return new MemberTable(table, CACHE_GENERATION, version(), Instant.EPOCH, 0);
+    return new MemberTable(table, CACHE_GENERATION, version(), Instant.EPOCH, 0, List.of());
   }
 
   /** As {@code join_members}. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.peers.TestPeer;
 import io.refcache.release.LatestRelease;
 import io.refcache.testing.FreshnessLoad;
 import io.refcache.testing.JsonClient;
@@ -377,8 +378,7 @@ class OperatedNodesIT {
     return nodes().stream()
         .map(
             node ->
-                node.management()
-                    .withHeader("Authorization", "Bearer " + token)
+                new TestPeer(node.management(), database, token)
                     .post("/refcache/peer/v1/identify", "")
                     .status())
         .toList();

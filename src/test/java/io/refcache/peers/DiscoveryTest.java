@@ -14,7 +14,6 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -68,7 +67,10 @@ class DiscoveryTest {
     try (var node = new TestNode(database, PORT, port, tokens, "new,old");
         var client =
             new PeerClient(
-                settings, new Tokens(List.of("old"), () -> "unused"), Duration.ofSeconds(10))) {
+                settings,
+                TestPeer.tokens(database, "old"),
+                new EarlierPeers(Duration.ZERO),
+                Duration.ofSeconds(10))) {
       var id = node.node().cluster().membership().node();
       var discovery = new Discovery(id, settings, resolver, client, health);
 

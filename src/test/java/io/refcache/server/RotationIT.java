@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import io.refcache.peers.TestPeer;
 import io.refcache.settings.AccessSettings;
 import io.refcache.testing.FreshnessLoad;
 import io.refcache.testing.JsonClient;
@@ -342,8 +343,8 @@ class RotationIT {
     socket
         .getOutputStream()
         .write(
-            "GET /refcache/peer/v2/channel HTTP/1.1\r\nHost: node\r\nConnection: upgrade\r\nUpgrade: refcache-peer\r\nAuthorization: Bearer %s\r\n\r\n"
-                .formatted(token)
+            new TestPeer(node.process.management(), database, token)
+                .channelRequest()
                 .getBytes(UTF_8));
     return socket;
   }

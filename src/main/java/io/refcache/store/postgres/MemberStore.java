@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -26,7 +27,10 @@ public final class MemberStore {
       """
       select cache_generation, horizon, (select last_value from ${schema}.ref_versions) as latest_version,
         pg_postmaster_start_time() as server_start,
-        members.id, node, role, address, term_millis, counter, revoked, finished_below, reaches, status
+        members.id, node, role, address, term_millis, counter, revoked, finished_below, reaches, status,
+        case when members.id is not null and last_migration is null then not revoked and exists (
+          select from ${schema}.node_heartbeats beat
+          where beat.node = members.node and last_seen > now() - term_millis * interval '1 millisecond') end as earlier_beating
       from ${schema}.repository left join ${schema}.members on true
       where ${primary}
       """;
@@ -36,6 +40,7 @@ public final class MemberStore {
       long latestVersion,
       Instant serverStart,
       long horizon,
+      @Nullable Boolean earlierBeating,
       @Nullable Member member) {}
 
   private final Database database;
@@ -98,12 +103,19 @@ public final class MemberStore {
   }
 
   private static MemberTable table(List<Row> rows) {
+    List<MemberTable.Earlier> earlier = new ArrayList<>();
+    for (Row row : rows) {
+      if (row.member() != null && row.earlierBeating() != null) {
+        earlier.add(new MemberTable.Earlier(row.member(), row.earlierBeating()));
+      }
+    }
     return new MemberTable(
         rows.stream().map(Row::member).filter(Objects::nonNull).toList(),
         rows.get(0).cacheGeneration(),
         rows.get(0).latestVersion(),
         rows.get(0).serverStart(),
-        rows.get(0).horizon());
+        rows.get(0).horizon(),
+        earlier);
   }
 
   private static Row row(ResultSet row) throws SQLException {
@@ -113,6 +125,7 @@ public final class MemberStore {
         row.getLong("latest_version"),
         row.getTimestamp("server_start").toInstant(),
         row.getLong("horizon"),
+        row.getObject("earlier_beating", Boolean.class),
         id == null
             ? null
             : new Member(

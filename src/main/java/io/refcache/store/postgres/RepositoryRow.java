@@ -56,6 +56,12 @@ public final class RepositoryRow {
         .get(0);
   }
 
+  public String peerKey() {
+    return database
+        .query(OTHER, "select peer_key from ${schema}.repository", row -> row.getString(1))
+        .get(0);
+  }
+
   /** Makes every node empty its caches at its next heartbeat. */
   public void startCacheGeneration() {
     database.execute(OTHER, "update ${schema}.repository set cache_generation = gen_random_uuid()");

@@ -39,7 +39,8 @@ public record Schema(String name) {
           "V9__record_changes.sql",
           "V10__share_values.sql",
           "V11__identify_the_log.sql",
-          "V12__collect_only_our_own.sql");
+          "V12__collect_only_our_own.sql",
+          "V13__prove_tokens.sql");
 
   static final int LAST_MIGRATION = MIGRATIONS.size();
 
