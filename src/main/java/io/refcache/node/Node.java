@@ -96,6 +96,9 @@ public final class Node implements AutoCloseable {
     if (role != Role.READER) {
       repository.initialize(settings.database().defaultBranch());
     }
+    if (role == Role.SERVER && redisServers != null) {
+      repository.startCacheGenerationIfRestored();
+    }
     this.description = repository.describe();
 
     var tables = new RefTables(cache, Ticker.systemTicker(), new CacheMetrics(meters, "refs"));

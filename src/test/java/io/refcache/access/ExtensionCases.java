@@ -40,6 +40,15 @@ abstract class ExtensionCases {
     assertThat(new JsonClient(catalog.node.url() + "/api").get(path).status()).isEqualTo(401);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"tables/sales.orders", "busiest/tables", "idle/tables?for=1d"})
+  void aTablesUseOnHiddenRefsIsNotShown(String path) {
+    admin.get("/usage/" + path).ok();
+    reader.get("/usage/refs/main").ok();
+
+    assertDenied(reader.get("/usage/" + path), "VIEW_REFERENCE on reference 'DETACHED'");
+  }
+
   @Test
   void listingsLeaveOutHiddenRefsAndKeys() {
     for (String path : List.of("/changes", "/children", "/diff?from=main~1&to=main")) {

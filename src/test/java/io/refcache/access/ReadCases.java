@@ -203,7 +203,7 @@ abstract class ReadCases {
   @Test
   void usageShowsOnlyWhatMayBeSeen() {
     JsonClient all = usage("ada", "admins");
-    JsonClient part = usage("rita", "sales-readers");
+    JsonClient part = usage("uma", "auditors");
     admin.content("hidden", "people.pay").ok();
     admin.content("main", "sales.orders").ok();
     await()

@@ -1,5 +1,6 @@
 package io.refcache.cluster;
 
+import io.refcache.testing.JsonClient;
 import static io.refcache.cluster.Waits.eventually;
 import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,6 +52,23 @@ class UsageWithRedisIT {
       databaseLink.close();
       redis.close();
     }
+  }
+
+  @Test
+  @Order(0)
+  void anonymousCallersBehindAProxyAreToldApart() {
+    JsonClient api = nodes.get(0).api();
+    api.createBranch("proxied", JsonClient.EMPTY).ok();
+    for (String chain : List.of("192.0.2.1", "192.0.2.2, 192.0.2.8", "192.0.2.2, 192.0.2.9")) {
+      api.withHeader("X-Forwarded-For", chain).ref("proxied").ok();
+    }
+
+    var usage = new JsonClient(nodes.get(0).url() + "/api/usage");
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(usage.get("/refs/proxied").json().findValuesAsText("requests"))
+                    .containsExactly("2", "1"));
   }
 
   @Test

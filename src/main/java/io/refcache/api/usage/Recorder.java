@@ -20,7 +20,7 @@ import org.projectnessie.model.ContentKey;
  * @param behindProxy a request's address comes from its headers, which take time to parse
  */
 record Recorder(UsageCounts counts, boolean behindProxy) implements UsageRecorder {
-  private static final int LONGEST_USER_AGENT = 256;
+  private static final int LONGEST_HEADER = 256;
 
   @Override
   public void record(Use use, @Nullable String ref, List<ContentKey> tables, Exchange exchange) {
@@ -33,11 +33,22 @@ record Recorder(UsageCounts counts, boolean behindProxy) implements UsageRecorde
     if (!caller.principal().isEmpty()) {
       return Requester.signedIn(caller.principal());
     }
+    String agent = requireNonNullElse(request.getHeader(HttpHeaders.USER_AGENT), "");
+    return Requester.anonymous(shortened(address(request)), shortened(agent));
+  }
+
+  /** The header only tells callers apart, as User-Agent does, so anybody may send it. */
+  private String address(HttpServerRequest request) {
+    String forwarded = behindProxy ? null : request.getHeader("X-Forwarded-For");
+    if (forwarded != null) {
+      return forwarded.split(",", 2)[0];
+    }
     SocketAddress address =
         behindProxy ? request.remoteAddress() : request.connection().remoteAddress();
-    String agent = requireNonNullElse(request.getHeader(HttpHeaders.USER_AGENT), "");
-    return Requester.anonymous(
-        address == null ? "" : requireNonNullElse(address.host(), ""),
-        agent.substring(0, Math.min(agent.length(), LONGEST_USER_AGENT)));
+    return address == null ? "" : requireNonNullElse(address.host(), "");
+  }
+
+  private static String shortened(String header) {
+    return header.substring(0, Math.min(header.length(), LONGEST_HEADER));
   }
 }

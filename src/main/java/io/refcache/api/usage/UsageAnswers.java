@@ -28,17 +28,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.error.ContentKeyErrorDetails;
 import org.projectnessie.error.ErrorCode;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Detached;
 import org.projectnessie.model.EntriesResponse.Entry;
 import org.projectnessie.model.types.ContentTypes;
 
 /**
  * Answers the usage routes with what the caller may see. Rules speak of a table on a ref, so a
- * table is looked for on one, although its counts are those of all. Runs on a worker.
+ * table is looked for on one, but its counts are those of all. So they also need the right to read
+ * it at any commit. Runs on a worker.
  */
 final class UsageAnswers {
   private static final int BUSIEST_BY_DEFAULT = 20;
@@ -80,6 +83,7 @@ final class UsageAnswers {
   ObjectNode table(Caller caller, String given, Query query) {
     ContentKey key = Keys.parse(given);
     String ref = visibleName(caller, requireNonNullElse(query.get("ref"), defaultBranch));
+    caller.require(Permission.VIEW_REFERENCE, Detached.REF_NAME);
     Content content;
     try {
       content = repository.contents(tipOf(ref), List.of(key)).get(key);
@@ -93,8 +97,7 @@ final class UsageAnswers {
       return total(Subjects.table(key));
     }
     Content.Type type = content == null ? null : content.getType();
-    caller.require(new Action(Permission.READ_CONTENT_KEY, ref, key, type));
-    caller.require(new Action(Permission.READ_ENTITY_VALUE, ref, key, type));
+    neededFor(ref, key, type).forEach(caller::require);
     if (content == null) {
       throw new RepositoryException(
           ErrorCode.CONTENT_NOT_FOUND,
@@ -164,6 +167,7 @@ final class UsageAnswers {
   private String listableRef(Caller caller, Query query) {
     String ref = visibleName(caller, requireNonNullElse(query.get("ref"), defaultBranch));
     caller.require(Permission.READ_ENTRIES, ref);
+    caller.require(Permission.VIEW_REFERENCE, Detached.REF_NAME);
     return ref;
   }
 
@@ -202,7 +206,14 @@ final class UsageAnswers {
 
   private static boolean maySee(
       Caller caller, String ref, ContentKey key, Content.@Nullable Type type) {
-    return caller.may(new Action(Permission.READ_CONTENT_KEY, ref, key, type))
-        && caller.may(new Action(Permission.READ_ENTITY_VALUE, ref, key, type));
+    return neededFor(ref, key, type).allMatch(caller::may);
+  }
+
+  private static Stream<Action> neededFor(String ref, ContentKey key, Content.@Nullable Type type) {
+    return Stream.of(ref, Detached.REF_NAME)
+        .flatMap(
+            on ->
+                Stream.of(Permission.READ_CONTENT_KEY, Permission.READ_ENTITY_VALUE)
+                    .map(permission -> new Action(permission, on, key, type)));
   }
 }

@@ -10,6 +10,9 @@ import java.util.UUID;
 
 /** The single row that describes the repository. */
 public final class RepositoryRow {
+  private static final String NEW_GENERATION =
+      "update ${schema}.repository set cache_generation = gen_random_uuid(), cache_home = ${schema}.cache_home()";
+
   private final Database database;
 
   public RepositoryRow(Database database) {
@@ -64,6 +67,12 @@ public final class RepositoryRow {
 
   /** Makes every node empty its caches at its next heartbeat. */
   public void startCacheGeneration() {
-    database.execute(OTHER, "update ${schema}.repository set cache_generation = gen_random_uuid()");
+    database.execute(OTHER, NEW_GENERATION);
+  }
+
+  /** The same if the database may have been restored while no node was watching. */
+  public void startCacheGenerationIfRestored() {
+    database.execute(
+        OTHER, NEW_GENERATION + " where cache_home is distinct from ${schema}.cache_home()");
   }
 }

@@ -40,7 +40,8 @@ public record Schema(String name) {
           "V10__share_values.sql",
           "V11__identify_the_log.sql",
           "V12__collect_only_our_own.sql",
-          "V13__prove_tokens.sql");
+          "V13__prove_tokens.sql",
+          "V14__place_the_cache.sql");
 
   static final int LAST_MIGRATION = MIGRATIONS.size();
 

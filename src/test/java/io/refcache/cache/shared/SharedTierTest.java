@@ -331,6 +331,19 @@ class SharedTierTest {
     startGeneration();
   }
 
+  @Test
+  void aRestoreThatNoNodeSawLeavesNothingOfTheLostCommitsInUse() {
+    TestDatabase backup = database.copy();
+    StoredObject lost = shared();
+
+    try (var restored = new TestNode(backup, redis).awaitRedis();
+        var original = new TestNode(database, redis).awaitRedis()) {
+      assertThat(restored.node().objects().find(lost.id())).isEmpty();
+      assertThat(original.node().cluster().events().cacheGeneration())
+          .isEqualTo(reader.node().cluster().events().cacheGeneration());
+    }
+  }
+
   private static ResultCache<Result> results(TestNode node) {
     var shared = new SharedResults<>(node.node().sharedTier(), new AnswerCodec());
     return new ResultCache<>(1 << 20, shared, new SimpleMeterRegistry());
