@@ -49,7 +49,9 @@ final class GuardedCatalog implements AutoCloseable {
         .environment(
             "NESSIE_SERVER_AUTHORIZATION_RULES_NAMES_ONLY",
             "role == 'nora' && op in ['VIEW_REFERENCE', 'READ_ENTRIES', 'READ_CONTENT_KEY']")
-        .set(AccessSettings.RULES + "sales-anywhere", "role == 'uma' && ref != 'hidden' && !path.startsWith('people')")
+        .set(
+            AccessSettings.RULES + "sales-anywhere",
+            "role == 'uma' && ref != 'hidden' && !path.startsWith('people')")
         .set(AccessSettings.RULES + "not-main", "role == 'hugo' && ref == 'hidden'")
         .start()
         .awaitCaching();

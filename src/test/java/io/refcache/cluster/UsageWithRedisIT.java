@@ -1,11 +1,11 @@
 package io.refcache.cluster;
 
-import io.refcache.testing.JsonClient;
 import static io.refcache.cluster.Waits.eventually;
 import static io.refcache.testing.JsonClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TcpProxy;

@@ -226,6 +226,12 @@ class OperatorIT {
                 assertThat(settings.at("/data/application.properties").asText())
                     .contains("rules.kept=")
                     .doesNotContain("rules.gone="));
+
+    cluster.apply("ruled", MINIMAL + rules.formatted("gone: 'true',")).succeeds();
+    cluster.awaitCondition("ruled", "Applied", "Applied");
+    assertThat(objects("ruled").values())
+        .filteredOn(object -> object.has("data"))
+        .allMatch(settings -> settings.get("data").toString().contains("rules.gone="));
   }
 
   @Test

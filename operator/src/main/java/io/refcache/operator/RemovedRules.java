@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -38,8 +41,12 @@ final class RemovedRules {
               .filter(line -> !line.startsWith(RULES) || wanted.contains(valueOf(line)))
               .collect(joining("\n", "", "\n"));
       if (each.hasOwnerReferenceFor(cluster) && !rest.strip().equals(text.strip())) {
-        each.getData().put(FILE, rest);
-        configMaps.resource(each).update();
+        ConfigMap change = new ConfigMapBuilder().addToData(FILE, rest).build();
+        configMaps
+            .resource(each)
+            .patch(
+                PatchContext.of(PatchType.JSON_MERGE),
+                client.getKubernetesSerialization().asJson(change));
       }
     }
   }
