@@ -402,6 +402,12 @@ spec:
                               requestSigningEnabled:
                                 nullable: true
                                 type: boolean
+                              storeChecksEnabled:
+                                nullable: true
+                                type: boolean
+                              chunkedEncodingEnabled:
+                                nullable: true
+                                type: boolean
                               authType:
                                 enum:
                                 - STATIC
@@ -504,6 +510,12 @@ spec:
                                   nullable: true
                                   type: boolean
                                 requestSigningEnabled:
+                                  nullable: true
+                                  type: boolean
+                                storeChecksEnabled:
+                                  nullable: true
+                                  type: boolean
+                                chunkedEncodingEnabled:
                                   nullable: true
                                   type: boolean
                                 authType:

@@ -13,8 +13,9 @@ def blocks(heading, page="engines.md"):
         ("http://localhost:9100", "MINIO_URL"),
         ("ACCESS_KEY", "MINIO_KEY"),
         ("SECRET_KEY", "MINIO_SECRET"),
+        ("https://login.example.com/realms/data/protocol/openid-connect/token", "TOKEN_URL"),
     ):
-        section = section.replace(written, os.environ[variable])
+        section = section.replace(written, os.environ.get(variable, written))
     return re.findall(r"(?ms)^```\w+\n(.*?)^```", section)
 
 

@@ -13,29 +13,88 @@ ENGINES = Path(os.environ["ENGINES"])
 CONDA = ENGINES / "conda"
 JAVA = [CONDA / "lib/jvm/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"]
 
+# A statement that begins so is to fail, and gives its error in place of rows.
+FAILS = "/* fails */ "
+
+# Each driver defines "rows", which runs a statement.
+RESULTS = """
+def result(sql):
+    if not sql.startswith("/* fails */"):
+        return rows(sql)
+    try:
+        rows(sql)
+    except Exception as error:
+        return str(error)
+    raise AssertionError(sql + " did not fail")
+print(json.dumps([result(each) for each in statements], default=str))
+"""
+
 SPARK = """
 import json, sys
 from pyspark.sql import SparkSession
 settings, statements = json.loads(sys.argv[1])
 spark = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
-print(json.dumps([[row[0] for row in spark.sql(each).collect()] for each in statements], default=str))
+rows = lambda sql: [row[0] for row in spark.sql(sql).collect()]
 """
+
+# Spark 4 and Trino 483 are packaged only as jars, so Spark's bridge to Java drives them.
+GATEWAY = """
+import json, sys
+from py4j.java_gateway import JavaGateway
+classpath, java, settings, statements = json.loads(sys.argv[1])
+jvm = JavaGateway.launch_gateway(
+    classpath=open(classpath).read(), java_path=java[0], javaopts=java[1:],
+    die_on_exit=True, redirect_stderr=sys.stderr, redirect_stdout=sys.stderr).jvm
+"""
+
+SPARK_4 = """
+builder = jvm.org.apache.spark.sql.SparkSession.builder().master("local[1]")
+for name, value in settings.items():
+    builder = builder.config(name, value)
+spark = builder.getOrCreate()
+rows = lambda sql: [row.get(0) for row in spark.sql(sql).collectAsList()]
+"""
+
+TRINO_483 = """
+trino = jvm.io.trino
+runner = trino.testing.StandaloneQueryRunner(trino.testing.TestingSession.testSessionBuilder().build())
+runner.installPlugin(trino.plugin.iceberg.IcebergPlugin())
+for catalog, given in settings.items():
+    connector = given.pop("connector.name")
+    properties = jvm.java.util.HashMap()
+    for name, value in given.items():
+        properties.put(name, value)
+    runner.createCatalog(catalog, connector, properties)
+rows = lambda sql: [row.getField(0) for row in runner.execute(sql).getMaterializedRows()]
+"""
+
+SMALL_SPARK = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": "1"}
 
 
 class EngineTest(unittest.TestCase):
+    """Each engine returns the first column of each statement's result."""
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def spark(self, settings, statements):
-        """Returns the first column of each statement's result."""
-        settings = settings | {
+        settings = settings | SMALL_SPARK | {
             "spark.driver.extraClassPath": (ENGINES / "spark.classpath").read_text(),
             "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
-            "spark.ui.enabled": "false",
-            "spark.sql.shuffle.partitions": "1",
         }
+        return self.drive(SPARK, [settings, statements])
+
+    def spark_4(self, settings, statements):
+        opened = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "sun.nio.ch")]
+        return self.drive(GATEWAY + SPARK_4, [ENGINES / "spark4.classpath", JAVA + opened, settings | SMALL_SPARK, statements])
+
+    def trino_483(self, catalogs, statements):
+        java = [ENGINES / "java/lib/jvm/bin/java", "-XX:TieredStopAtLevel=1", "-Xmx1500m", "--add-modules=jdk.incubator.vector"]
+        return self.drive(GATEWAY + TRINO_483, [ENGINES / "trino.classpath", java, catalogs, statements])
+
+    def drive(self, driver, job):
         variables = {"SPARK_LOCAL_IP": "127.0.0.1", "JAVA_HOME": CONDA / "lib/jvm", "PYSPARK_PYTHON": CONDA / "bin/python"}
-        output = self.run_program([CONDA / "bin/python", "-c", SPARK, json.dumps([settings, statements])], variables)
+        output = self.run_program([CONDA / "bin/python", "-c", driver + RESULTS, json.dumps(job, default=str)], variables)
         return json.loads(output.splitlines()[-1])
 
     def run_program(self, command, variables):

@@ -40,7 +40,7 @@ class Engines(EngineTest):
         self.before = self.rows()
 
     def test_1_spark(self):
-        settings, branching = manual.blocks("Spark")
+        settings, _, branching = manual.blocks("Spark")
         first = self.catalog.load_table(TABLE).snapshots()[0].snapshot_id
         statements = [
             f"SELECT * FROM lake.{TABLE}",
@@ -62,7 +62,7 @@ class Engines(EngineTest):
         self.assertEqual(past, ["pyiceberg"])
 
     def test_2_trino(self):
-        query = self.start_trino(manual.blocks("Trino")[0])
+        query = self.start_trino(manual.blocks("Trino")[2])
         read = query(f"SELECT * FROM lake.{TABLE}")
         query(f"INSERT INTO lake.{TABLE} VALUES ('trino')")
         query(f"CREATE TABLE lake.shop.by_trino AS SELECT * FROM lake.{TABLE}")

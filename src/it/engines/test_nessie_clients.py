@@ -5,30 +5,9 @@ import unittest
 import urllib.request
 
 import manual
-from programs import CONDA, ENGINES, EngineTest
+from programs import EngineTest
 
 PAGE = "moving-from-nessie.md"
-
-# Only 434 is packaged as a server, so Spark's bridge to Java drives the one that Trino's own tests use.
-NEW_TRINO = """
-import json, sys
-from pathlib import Path
-from py4j.java_gateway import JavaGateway
-engines, settings, statements = json.loads(sys.argv[1])
-options = ["-XX:TieredStopAtLevel=1", "-Xmx1500m", "--add-modules=jdk.incubator.vector"]
-gateway = JavaGateway.launch_gateway(
-    classpath=Path(engines, "trino.classpath").read_text(), java_path=f"{engines}/java/lib/jvm/bin/java",
-    javaopts=options, die_on_exit=True, redirect_stderr=sys.stderr, redirect_stdout=sys.stderr)
-trino = gateway.jvm.io.trino
-runner = trino.testing.StandaloneQueryRunner(trino.testing.TestingSession.testSessionBuilder().build())
-runner.installPlugin(trino.plugin.iceberg.IcebergPlugin())
-connector = settings.pop("connector.name")
-properties = gateway.jvm.java.util.HashMap()
-for name, value in settings.items():
-    properties.put(name, value)
-runner.createCatalog("lake", connector, properties)
-print(json.dumps([[row.getField(0) for row in runner.execute(each).getMaterializedRows()] for each in statements]))
-"""
 
 
 class NessieClients(EngineTest):
@@ -45,11 +24,8 @@ class NessieClients(EngineTest):
         self.check_trino("old", lambda statements: [query(each) for each in statements])
 
     def test_4_trino_483_on_v2(self):
-        def run(statements):
-            job = json.dumps([str(ENGINES), manual.properties("".join(manual.blocks("Trino", PAGE))), statements])
-            return json.loads(self.run_program([CONDA / "bin/python", "-c", NEW_TRINO, job], {}).splitlines()[-1])
-
-        self.check_trino("new", run)
+        settings = manual.properties("".join(manual.blocks("Trino", PAGE)))
+        self.check_trino("new", lambda statements: self.trino_483({"lake": settings}, statements))
 
     def write_audit_publish(self, settings, rows_before):
         statements = manual.blocks("Spark", PAGE)[2].splitlines()

@@ -13,6 +13,15 @@ from pyiceberg.types import StringType
 ROWS = pa.table({"id": [1, 2, 3]})
 
 
+def reference(name):
+    with urllib.request.urlopen(f"{os.environ['REFCACHE_URL']}/api/v2/trees/{name}") as answer:
+        return json.load(answer)["reference"]
+
+
+def post(url, body):
+    urllib.request.urlopen(urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})).close()
+
+
 class PyIceberg(unittest.TestCase):
     def setUp(self):
         self.catalog = manual.pyiceberg_catalog()
@@ -57,9 +66,7 @@ class PyIceberg(unittest.TestCase):
     def test_a_column_is_added_at_the_first_try_on_any_branch(self):
         self.catalog.create_table(self.name, ROWS.schema).append(ROWS)
         api = os.environ["REFCACHE_URL"] + "/api/v2/trees"
-        main = json.load(urllib.request.urlopen(api + "/main"))["reference"]
-        request = urllib.request.Request(f"{api}?type=BRANCH&name=columns", json.dumps(main).encode(), {"Content-Type": "application/json"})
-        urllib.request.urlopen(request).close()
+        post(f"{api}?type=BRANCH&name=columns", reference("main"))
 
         ids = set()
         for at, column in (("@columns", "city"), ("", "tier"), ("@columns", "zip")):
@@ -67,6 +74,21 @@ class PyIceberg(unittest.TestCase):
             table.update_schema().add_column(column, StringType()).commit()
             ids.add(table.schema().find_field(column).field_id)
         self.assertEqual(len(ids), 3)
+
+    def test_manifests_in_every_codec_are_merged(self):
+        api = os.environ["REFCACHE_URL"] + "/api/v2/trees"
+        codecs = ("gzip", "zstd", "snappy", "bzip2", "null")
+        for codec in codecs:
+            self.catalog.create_table((self.namespace, codec), ROWS.schema, properties={"write.avro.compression-codec": codec}).append(ROWS)
+        post(f"{api}?type=BRANCH&name=codecs", reference("main"))
+        for codec in codecs:
+            for at in ("@codecs", ""):
+                self.catalog.load_table((self.namespace, codec + at)).append(ROWS)
+
+        post(f"{api}/main@{reference('main')['hash']}/history/merge", {"fromRefName": "codecs", "fromHash": reference("codecs")["hash"]})
+
+        for codec in codecs:
+            self.assertEqual(len(self.catalog.load_table((self.namespace, codec)).scan().to_arrow()), 9, codec)
 
     def test_names_renames_and_drops(self):
         for name in ("sales report", "a+b", "a b"):

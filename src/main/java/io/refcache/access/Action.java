@@ -20,4 +20,12 @@ public record Action(
   public Action(Permission permission, String ref) {
     this(permission, ref, null, null);
   }
+
+  /** What a caller who may not do it is told. */
+  public String denial() {
+    return "Missing permission "
+        + permission
+        + (key == null ? "" : " for key '" + key + "'")
+        + (ref.isEmpty() ? "" : " on reference '" + ref + "'");
+  }
 }

@@ -34,6 +34,11 @@ public interface Caller {
 
   boolean may(Action action);
 
+  /** Whether the caller has a permission whatever the ref, the key and its type. */
+  default boolean mayEverywhere(Permission permission) {
+    return !isLimited();
+  }
+
   /**
    * The same caller, whose questions name another protocol. The view stays: no two protocols share
    * a kind of result.

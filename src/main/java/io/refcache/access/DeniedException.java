@@ -9,15 +9,7 @@ public final class DeniedException extends RuntimeException {
   }
 
   private DeniedException(Action action, String reason) {
-    super(
-        "Missing permission "
-            + action.permission()
-            + (action.key() == null ? "" : " for key '" + action.key() + "'")
-            + (action.ref().isEmpty() ? "" : " on reference '" + action.ref() + "'")
-            + reason,
-        null,
-        false,
-        false);
+    super(action.denial() + reason, null, false, false);
     this.action = action;
   }
 

@@ -37,6 +37,11 @@ record RuledCaller(Identity identity, @Nullable Rules rules, String view, Api ap
   }
 
   @Override
+  public boolean mayEverywhere(Permission permission) {
+    return rules == null || rules.allowEverywhere(identity, permission.name(), api);
+  }
+
+  @Override
   public boolean may(Action action) {
     ContentKey key = action.key();
     Content.Type type = action.contentType();

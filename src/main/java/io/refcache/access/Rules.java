@@ -15,7 +15,6 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.projectnessie.cel.common.types.BoolT;
-import org.projectnessie.cel.common.types.ref.Val;
 
 /**
  * The access rules. Something is allowed if any of them is true of it. Each means the same whatever
@@ -118,6 +117,23 @@ public final class Rules {
   }
 
   /**
+   * Leaves the ref, the key and its type undefined. In CEL, a rule is then true only if their
+   * values cannot matter.
+   */
+  boolean allowEverywhere(Identity who, String operation, Api api) {
+    Map<String, Object> variables =
+        Map.of(
+            "op", operation,
+            "role", who.name(),
+            "roles", who.roles(),
+            "actions", List.of(),
+            "api", Map.of("apiName", api.name(), "apiVersion", api.version()));
+    return rules.stream()
+        .filter(rule -> rule.canGrant(operation))
+        .anyMatch(rule -> BoolT.True.equals(evaluate(rule, variables)));
+  }
+
+  /**
    * Names what {@code who} may see, by the text of the rules and by as much of the caller as they
    * read. So it is the same on every node with these rules, and on no node with others.
    */
@@ -145,20 +161,23 @@ public final class Rules {
 
   /** A rule that fails allows nothing, and does not keep another from allowing. */
   private static boolean isTrue(Rule rule, Map<String, Object> variables) {
-    Object failure;
-    try {
-      Val verdict = rule.compiled().program().eval(variables).getVal();
-      if (verdict instanceof BoolT) {
-        return verdict.booleanValue();
-      }
-      failure = verdict;
-    } catch (RuntimeException | StackOverflowError e) {
-      failure = e;
+    Object verdict = evaluate(rule, variables);
+    if (verdict instanceof BoolT answer) {
+      return answer.booleanValue();
     }
     WARNINGS.warn(
         rule.name(),
-        rule.name() + " failed, and so allowed nothing: " + CelFailures.explain(failure));
+        rule.name() + " failed, and so allowed nothing: " + CelFailures.explain(verdict));
     return false;
+  }
+
+  /** The rule's value, or what it threw. */
+  private static Object evaluate(Rule rule, Map<String, Object> variables) {
+    try {
+      return rule.compiled().program().eval(variables).getVal();
+    } catch (RuntimeException | StackOverflowError e) {
+      return e;
+    }
   }
 
   private static String describeDenial(Identity who, Question question) {

@@ -7,6 +7,7 @@ import io.refcache.repository.Repository;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
 import io.refcache.store.postgres.CondemnedFiles;
+import io.refcache.store.postgres.PostgresChangeLog;
 import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.Writers;
@@ -17,7 +18,7 @@ import io.refcache.tables.TableIds;
 import io.refcache.tables.TableUpdates;
 import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
-import io.refcache.warehouse.DirectoryScan;
+import io.refcache.warehouse.DirectoryRule;
 import io.refcache.warehouse.MetadataFiles;
 import io.refcache.warehouse.SignsOfLife;
 import io.refcache.warehouse.Warehouses;
@@ -49,12 +50,17 @@ public record Lake(
             settings.limits().maxQueuedRequests());
     var warehouses = new Warehouses(settings.catalog(), meters);
     var owners = new PostgresOwnerStore(stores.database());
-    var scan =
+    var rule =
         settings.access().rulesEnabled()
-            ? new DirectoryScan(
-                stores.refs(), repository, defaultBranch, warehouses, owners::addCandidates)
+            ? new DirectoryRule(
+                warehouses,
+                owners,
+                stores.refs(),
+                new PostgresChangeLog(stores.database()),
+                repository,
+                defaultBranch)
             : null;
-    var directories = new Directories(warehouses, owners, scan, results);
+    var directories = new Directories(warehouses, owners, rule, results);
     var signs = new SignsOfLife(UUID.randomUUID(), new Writers(stores.database()), warehouses);
     int limit = settings.catalog().maxMetadataBytes();
     var files = new MetadataFiles(warehouses, signs, limit, results, null);

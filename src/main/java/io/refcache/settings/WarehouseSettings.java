@@ -46,6 +46,27 @@ public record WarehouseSettings(
     return options.containsKey(option) ? Parsers.flag(options.get(option)) : unset;
   }
 
+  /** Whether the store is Amazon's S3, perhaps through an endpoint in a private network. */
+  public boolean isOnAmazon() {
+    return isAmazons(option("endpoint"));
+  }
+
+  /** Null for Amazon's usual one. */
+  public @Nullable String stsEndpoint() {
+    return stsEndpoint(options);
+  }
+
+  /** Other stores serve STS at their own endpoint. */
+  static @Nullable String stsEndpoint(Map<String, String> options) {
+    String endpoint = options.get("endpoint");
+    return options.getOrDefault("sts-endpoint", isAmazons(endpoint) ? null : endpoint);
+  }
+
+  static boolean isAmazons(@Nullable String endpoint) {
+    return endpoint == null
+        || URI.create(endpoint).getHost().matches("(?i).*\\.amazonaws\\.com(\\.cn)?");
+  }
+
   public Map<String, String> credentials() {
     return Maps.filterKeys(options, CREDENTIAL.asMatchPredicate()::test);
   }
@@ -112,7 +133,8 @@ public record WarehouseSettings(
     }
     for (String prefix : prefixes) {
       for (String policy : POLICIES) {
-        if ("true".equals(options.get("client-iam.enabled"))
+        if (("true".equals(options.get("client-iam.enabled"))
+                || options.containsKey("client-iam.assume-role"))
             && values.peek(prefix + policy) != null) {
           values.problem(
               prefix + policy, "cannot be applied; move it into the role, and remove it");
@@ -124,6 +146,16 @@ public record WarehouseSettings(
         values.problem(prefixes.get(prefixes.size() - 1) + pair, "needs both .name and .secret");
       }
     }
+    RoleChecks.check(
+        options,
+        (option, problem) ->
+            values.problem(
+                prefixes.stream()
+                        .filter(prefix -> values.peek(prefix + option) != null)
+                        .reduce((general, special) -> special)
+                        .orElse(prefixes.get(prefixes.size() - 1))
+                    + option,
+                problem));
     return Map.copyOf(options);
   }
 

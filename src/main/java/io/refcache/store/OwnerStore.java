@@ -5,6 +5,7 @@ import io.refcache.model.Hash;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which table owns which directory. Nothing is ever removed, since history may still use it. */
@@ -26,6 +27,9 @@ public interface OwnerStore {
    */
   Optional<UUID> claim(DirectoryOwner owner, Sharing sharing, @Nullable Hash reservation);
 
+  /** Whether no table has a directory above, below or equal to this one. */
+  boolean isFree(String directory);
+
   /** Ends the reservations of a table that now exists. */
   void confirm(UUID contentId);
 
@@ -40,6 +44,17 @@ public interface OwnerStore {
 
   /** Notes directories that tables use without owning them. They block other tables' claims. */
   void addCandidates(List<DirectoryOwner> users);
+
+  /** A table or view that some commit holds, with one of its metadata files. */
+  record StoredTable(String id, String file) {}
+
+  /** Hands over every stored state of each, whether or not a ref reaches its commit. */
+  void forEachStoredTable(Consumer<List<StoredTable>> pages);
+
+  /** The version of the log up to which all candidates are noted; -1 for none. */
+  long scannedVersion(String scope);
+
+  void setScannedVersion(String scope, long version);
 
   /** Adds owners as they are, for an import. */
   void addOwners(List<DirectoryOwner> owners);

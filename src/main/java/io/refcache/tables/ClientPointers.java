@@ -71,9 +71,9 @@ public final class ClientPointers {
 
   private void classify(IcebergContent content, @Nullable Content present, List<Unusual> unusual) {
     String file = content.getMetadataLocation();
-    Location folder = Location.parse(file).orElseThrow().parent();
-    String directory =
-        (folder.text().endsWith("/metadata") ? folder.parent() : folder).asDirectory();
+    Location location = Location.parse(file).orElseThrow();
+    Location folder = location.parent();
+    String directory = location.tableDirectory().asDirectory();
     if (!(present instanceof IcebergContent before)
         || !String.valueOf(before.getId()).equals(content.getId())
         || Location.parse(before.getMetadataLocation())

@@ -10,6 +10,7 @@ import io.refcache.tables.json.JsonTrees;
 import io.refcache.tables.json.ParsedSize;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Directories.Claimant;
+import io.refcache.warehouse.Directories.Origin;
 import io.refcache.warehouse.Location;
 import io.refcache.warehouse.MetadataFiles;
 import io.refcache.warehouse.UnreadableFileException;
@@ -70,27 +71,40 @@ public final class MetadataStore {
   public <M> Stored<M> load(MetadataFormat<M> format, ContentKey key, Content content) {
     String file = ((IcebergContent) content).getMetadataLocation();
     M metadata = read(format, file, content);
-    List<Location> named =
-        namedDirectories(format, metadata).stream()
-            .flatMap(each -> warehouses.find(each).stream())
-            .toList();
     Location location = warehouses.require(file);
+    UUID id = idOf(content);
     return new Stored<>(
         format,
         file,
         metadata,
-        directories.of(idOf(content), key, outermost(named, location), location));
+        directories.of(id, key, directoriesNamedBy(format, metadata, location), location),
+        id);
+  }
+
+  /** Those that a content asks for by pointing to its file. */
+  <M> List<Location> directoriesNamedBy(MetadataFormat<M> format, IcebergContent content) {
+    String file = content.getMetadataLocation();
+    return directoriesNamedBy(format, read(format, file, content), warehouses.require(file));
+  }
+
+  private <M> List<Location> directoriesNamedBy(
+      MetadataFormat<M> format, M metadata, Location file) {
+    return outermost(
+        namedDirectories(format, metadata).stream()
+            .flatMap(each -> warehouses.find(each).stream())
+            .toList(),
+        file);
   }
 
   /** Checks a table that is about to exist, and reserves its directories. */
-  <M> Stored<M> stage(
-      MetadataFormat<M> format, M metadata, Claimant claimant, boolean chosenByClient) {
+  <M> Stored<M> stage(MetadataFormat<M> format, M sent, Claimant claimant, boolean chosenByClient) {
+    M metadata = WritePaths.stored(sent);
     requireNoClientSettings(format.properties(metadata), Map.of());
     List<Location> wanted =
         outermost(
             namedDirectories(format, metadata).stream().map(warehouses::require).toList(), null);
-    directories.claim(claimant, wanted, List.of(), chosenByClient);
-    return new Stored<>(format, null, metadata, wanted);
+    directories.claim(claimant, wanted, List.of(), origin(chosenByClient));
+    return new Stored<>(format, null, metadata, wanted, null);
   }
 
   /**
@@ -112,9 +126,10 @@ public final class MetadataStore {
   public <M> Unsaved<M> prepare(
       MetadataFormat<M> format,
       @Nullable Stored<M> base,
-      M metadata,
+      M sent,
       Claimant claimant,
       boolean chosenByClient) {
+    M metadata = WritePaths.stored(sent);
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
     byte[] json = files.signed(BadInput.refusing(() -> format.toJson(metadata)));
@@ -143,13 +158,13 @@ public final class MetadataStore {
       requireIn(owned, named);
     }
     Location location = requireIn(owned, file);
-    var stored = new Stored<>(format, file, readBack, owned);
+    var stored = new Stored<>(format, file, readBack, owned, claimant.contentId());
     return new Unsaved<>(
         stored,
         BadInput.refusing(() -> format.pointer(readBack, file)),
         parsed.heapBytes() + json.length,
         () -> {
-          UUID contentId = directories.claim(claimant, wanted, before, chosenByClient);
+          UUID contentId = directories.claim(claimant, wanted, before, origin(chosenByClient));
           files.write(file, location, json);
           deleted.checkWritten(contentId, base, stored);
           return contentId;
@@ -204,7 +219,7 @@ public final class MetadataStore {
     List<Location> wanted =
         outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
     deleted.checkRegistered(file, metadata, wanted);
-    UUID contentId = directories.claim(claimant, wanted, List.of(), true);
+    UUID contentId = directories.claim(claimant, wanted, List.of(), Origin.CHOSEN);
     String name = file;
     if (again) {
       byte[] json = files.signed(format.toJson(metadata));
@@ -212,7 +227,13 @@ public final class MetadataStore {
       files.write(name, requireIn(wanted, name), json);
     }
     return new Written<>(
-        new Stored<>(format, name, metadata, wanted), format.pointer(metadata, name), contentId);
+        new Stored<>(format, name, metadata, wanted, contentId),
+        format.pointer(metadata, name),
+        contentId);
+  }
+
+  private static Origin origin(boolean chosenByClient) {
+    return chosenByClient ? Origin.CHOSEN : Origin.SERVER;
   }
 
   public static UUID idOf(Content content) {

@@ -71,14 +71,20 @@ public final class Namespaces {
         above != null && above.getProperties().containsKey(LOCATION)
             ? above.getProperties().get(LOCATION)
             : defaultLocation(commit, parent, warehouse);
-    return Location.withoutLastSlash(base) + "/" + Names.asSegment(key.getName());
+    return Location.withoutLastSlash(base) + "/" + Location.asSegment(key.getName());
   }
 
-  /** Returns the JSON that {@code answer} makes of the tip before, and the new namespace. */
+  /**
+   * Returns the JSON that {@code answer} makes of the tip before, and the new namespace.
+   *
+   * @param chosen the warehouse that is to get its tables whichever client creates them; null for
+   *     none
+   */
   public String create(
       BranchWrite write,
       ContentKey key,
       Map<String, String> properties,
+      @Nullable Warehouse chosen,
       BiFunction<Hash, Namespace, String> answer) {
     return write.run(
         plan -> {
@@ -91,7 +97,9 @@ public final class Namespaces {
                 Names.of(key));
           }
           require(plan.tip(), Names.parentOf(key));
-          Namespace created = Namespace.of(properties, key.getElementsArray());
+          Map<String, String> stored =
+              chosen == null ? properties : properties(plan.tip(), key, properties, chosen);
+          Namespace created = Namespace.of(stored, key.getElementsArray());
           UUID id = UUID.randomUUID();
           plan.create(key, created, id);
           plan.describe("Create namespace " + Names.of(key));

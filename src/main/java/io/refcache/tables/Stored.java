@@ -7,6 +7,9 @@ import io.refcache.support.MemoryAccount;
 import io.refcache.tables.json.JsonTrees;
 import io.refcache.warehouse.Location;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file its metadata file; null for a staged table, which has none yet
  * @param directories those that it owns
+ * @param id its content id; null for a staged table
  */
 public record Stored<M>(
-    MetadataFormat<M> format, @Nullable String file, M metadata, List<Location> directories) {
+    MetadataFormat<M> format,
+    @Nullable String file,
+    M metadata,
+    List<Location> directories,
+    @Nullable UUID id) {
   /**
    * PyIceberg sets up its storage client from these too, so one writer could redirect every reader.
    */
@@ -31,20 +39,21 @@ public record Stored<M>(
   }
 
   public Stored<M> with(M other) {
-    return new Stored<>(format, file, other, directories);
+    return new Stored<>(format, file, other, directories, id);
   }
 
-  /** The metadata as clients get it. */
-  public String json() {
+  /** The metadata as clients get it, with some properties that are not stored. */
+  public String json(Map<String, String> added) {
     String json = format.toJson(metadata);
     List<String> hidden =
         format.properties(metadata).keySet().stream().filter(Stored::isClientSetting).toList();
-    if (hidden.isEmpty()) {
+    if (hidden.isEmpty() && added.isEmpty()) {
       return json;
     }
     try (var memory = MemoryAccount.current().scope()) {
       ObjectNode tree = JsonTrees.read(json.getBytes(UTF_8));
       tree.withObjectProperty("properties").remove(hidden);
+      new TreeMap<>(added).forEach(tree.withObjectProperty("properties")::put);
       return tree.toString();
     }
   }

@@ -383,7 +383,8 @@ public final class Tables {
                 return answer.apply(
                     write.mayStillWrite(key, then)
                         ? stored
-                        : new Stored<>(format, stored.file(), stored.metadata(), List.of()));
+                        : new Stored<>(
+                            format, stored.file(), stored.metadata(), List.of(), stored.id()));
               } catch (JsonProcessingException e) {
                 throw new UncheckedIOException(e);
               }
@@ -451,7 +452,7 @@ public final class Tables {
       return at.apply(
           creation.warehouse().location()
               + "/"
-              + Names.asSegment(creation.key().getName())
+              + Location.asSegment(creation.key().getName())
               + suffix);
     }
   }

@@ -34,22 +34,31 @@ public final class Directories {
   public record Claimant(
       UUID contentId, ContentKey key, OwnerStore.Sharing sharing, @Nullable Hash reservation) {}
 
+  /** Where the name of a directory comes from. */
+  public enum Origin {
+    /** It is new and random, so no other table can be using it. */
+    SERVER,
+    CHOSEN,
+    /** A client of Nessie's API chose it, and has written the table's files there. */
+    WRITTEN
+  }
+
   private final Warehouses warehouses;
   private final OwnerStore owners;
-  private final @Nullable DirectoryScan scan;
+  private final @Nullable DirectoryRule rule;
   private final Memoizer<List<Location>> known;
 
   /**
-   * @param scan null while access rules are off, when any caller may read any table anyway
+   * @param rule null while access rules are off, when any caller may read any table anyway
    */
   public Directories(
       Warehouses warehouses,
       OwnerStore owners,
-      @Nullable DirectoryScan scan,
+      @Nullable DirectoryRule rule,
       ResultCache<Result> results) {
     this.warehouses = warehouses;
     this.owners = owners;
-    this.scan = scan;
+    this.rule = rule;
     this.known =
         new Memoizer<>(
             results,
@@ -68,22 +77,22 @@ public final class Directories {
     return known.get(
         contentId + " " + file,
         () -> {
-          List<Location> owned = locations(owners.directoriesOf(contentId));
+          List<Location> owned = ownedBy(contentId);
           // A table that has an owner's credentials could plant a file that names any directory.
-          if (scan == null || owned.isEmpty()) {
+          if (rule == null || owned.isEmpty()) {
             var claimant = new Claimant(contentId, key, OwnerStore.Sharing.NONE, null);
             for (Location directory :
                 wanted.stream().sorted(comparing(each -> !each.contains(file))).toList()) {
-              boolean mayAsk = scan == null || directory.contains(file) || file.isInAny(owned);
+              boolean mayAsk = rule == null || directory.contains(file) || file.isInAny(owned);
               if (mayAsk
                   && !directory.isInAny(owned)
                   && owned.size() < MAX_PER_TABLE
-                  && (tryClaim(claimant, directory, true).isPresent() || scan == null)) {
+                  && (tryClaim(claimant, directory, true).isPresent() || rule == null)) {
                 owned.add(directory);
               }
             }
           }
-          if (scan != null && !file.isInAny(owned)) {
+          if (rule != null && !file.isInAny(owned)) {
             throw new ForbiddenException(
                 "The metadata of %s lies in a directory that another table uses, or that is not its own. A caller with the permission REGISTER_TABLE can register it anew.",
                 key);
@@ -96,11 +105,10 @@ public final class Directories {
    * Gives a table all of {@code wanted}, or refuses.
    *
    * @param owned those that it has already
-   * @param chosenByClient false for a new, random name, which no other table can be using
    * @return the table's content id, which for a repeated reservation is not the claimant's
    */
-  public UUID claim(
-      Claimant claimant, List<Location> wanted, List<Location> owned, boolean chosenByClient) {
+  public UUID claim(Claimant claimant, List<Location> wanted, List<Location> owned, Origin origin) {
+    boolean chosenByClient = origin != Origin.SERVER;
     List<Location> lacking =
         wanted.stream().filter(directory -> !directory.isInAny(owned)).toList();
     if (!lacking.isEmpty() && owned.size() + lacking.size() > MAX_PER_TABLE) {
@@ -109,8 +117,11 @@ public final class Directories {
     }
     UUID contentId = claimant.contentId();
     for (Location directory : lacking) {
-      if (scan != null && chosenByClient && claimant.sharing() == OwnerStore.Sharing.NONE) {
-        requireUnused(claimant, directory);
+      if (rule != null
+          && chosenByClient
+          && claimant.sharing() == OwnerStore.Sharing.NONE
+          && !isHeldAlready(claimant, directory)) {
+        rule.require(claimant.key(), directory, origin == Origin.WRITTEN);
       }
       contentId =
           tryClaim(
@@ -118,11 +129,7 @@ public final class Directories {
                       contentId, claimant.key(), claimant.sharing(), claimant.reservation()),
                   directory,
                   chosenByClient)
-              .orElseThrow(
-                  () ->
-                      new DirectoryTakenException(
-                          directory,
-                          "overlaps the directory of another table, which may be on another branch or dropped"));
+              .orElseThrow(() -> taken(directory));
       // Files that were there before may be another catalog's.
       if (claimant.sharing() != OwnerStore.Sharing.ANY
           && (!chosenByClient || !warehouses.of(directory.text()).hasFiles(directory))) {
@@ -130,6 +137,23 @@ public final class Directories {
       }
     }
     return contentId;
+  }
+
+  /** Judges as {@link #claim} does, for a table that has no id yet. Its first load claims. */
+  public void requireFree(ContentKey key, List<Location> wanted, boolean written) {
+    if (rule != null) {
+      rule.learnOwners();
+      for (Location directory : wanted) {
+        if (!owners.isFree(directory.asDirectory())) {
+          throw taken(directory);
+        }
+        rule.require(key, directory, written);
+      }
+    }
+  }
+
+  public List<Location> ownedBy(UUID contentId) {
+    return locations(owners.directoriesOf(contentId));
   }
 
   public void confirm(UUID contentId) {
@@ -141,20 +165,22 @@ public final class Directories {
     return locations(owners.reservedDirectories(reservation));
   }
 
-  /**
-   * The scan knows neither dropped tables nor separate paths for data, but their files are there.
-   */
-  private void requireUnused(Claimant claimant, Location directory) {
-    boolean staged =
-        claimant.reservation() != null && directory.isInAny(reservedBy(claimant.reservation()));
-    if (!staged && warehouses.of(directory.text()).hasFiles(directory)) {
-      throw new DirectoryTakenException(directory, "overlaps files that are there already");
-    }
+  /** By its staging, or by the table on another branch. */
+  private boolean isHeldAlready(Claimant claimant, Location directory) {
+    Hash reservation = claimant.reservation();
+    return directory.isInAny(
+        reservation != null ? reservedBy(reservation) : ownedBy(claimant.contentId()));
+  }
+
+  private static DirectoryTakenException taken(Location directory) {
+    return new DirectoryTakenException(
+        directory,
+        "overlaps the directory of another table, which may be on another branch or dropped");
   }
 
   private Optional<UUID> tryClaim(Claimant claimant, Location directory, boolean mayBeInUse) {
-    if (scan != null && mayBeInUse) {
-      scan.catchUp();
+    if (rule != null && mayBeInUse) {
+      rule.learnOwners();
     }
     return owners.claim(
         new DirectoryOwner(

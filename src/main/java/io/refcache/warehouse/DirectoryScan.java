@@ -119,19 +119,21 @@ public final class DirectoryScan {
   }
 
   private Optional<DirectoryOwner> userOf(DiffEntry change) {
-    if (!(change.getTo() instanceof IcebergContent table)) {
-      return Optional.empty();
-    }
+    return change.getTo() instanceof IcebergContent table
+        ? userOf(
+            requireNonNull(table.getId()),
+            change.getKey().toPathStringEscaped(),
+            table.getMetadataLocation())
+        : Optional.empty();
+  }
+
+  Optional<DirectoryOwner> userOf(String contentId, String name, String file) {
     return warehouses
-        .find(table.getMetadataLocation())
-        .map(Location::parent)
-        .map(folder -> folder.text().endsWith("/metadata") ? folder.parent() : folder)
+        .find(file)
+        .map(Location::tableDirectory)
         .filter(warehouses::isBelowARoot)
         .map(
             directory ->
-                new DirectoryOwner(
-                    directory.asDirectory(),
-                    UUID.fromString(requireNonNull(table.getId())),
-                    change.getKey().toPathStringEscaped()));
+                new DirectoryOwner(directory.asDirectory(), UUID.fromString(contentId), name));
   }
 }

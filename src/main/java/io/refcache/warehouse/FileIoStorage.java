@@ -142,7 +142,8 @@ record FileIoStorage(SupportsPrefixOperations io, Consumer<Location> deleter) im
   }
 
   @Override
-  public void delete(List<String> files) {
+  public List<String> delete(List<String> files) {
     files.forEach(file -> deleter.accept(new Location(file)));
+    return List.of();
   }
 }

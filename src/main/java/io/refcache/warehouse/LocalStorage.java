@@ -92,10 +92,11 @@ final class LocalStorage implements Storage {
   }
 
   @Override
-  public void delete(List<String> files) throws IOException {
+  public List<String> delete(List<String> files) throws IOException {
     for (String file : files) {
       Files.deleteIfExists(pathOf(new Location(file)));
     }
+    return List.of();
   }
 
   /** Where a location below {@code root} really is; empty if a symbolic link leads out of that. */

@@ -10,6 +10,8 @@ import java.util.Optional;
  * @param text with one spelling of its scheme, and no slash at the end
  */
 public record Location(String text) {
+  private static final int LONGEST_SEGMENT = 40;
+
   /** Empty if it is no absolute location of a known kind, or is not safe to compare. */
   public static Optional<Location> parse(String given) {
     return LocationSyntax.canonical(given).map(Location::new);
@@ -17,6 +19,12 @@ public record Location(String text) {
 
   public static String withoutLastSlash(String text) {
     return text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
+  }
+
+  /** A name with letters, digits, - and _ alone, which mean nothing in a path or a policy. */
+  public static String asSegment(String name) {
+    return name.substring(0, Math.min(name.length(), LONGEST_SEGMENT))
+        .replaceAll("[^A-Za-z0-9_-]", "_");
   }
 
   /** Whether {@code other} is this or lies below it. */
@@ -30,6 +38,11 @@ public record Location(String text) {
 
   public Location parent() {
     return new Location(text.substring(0, text.lastIndexOf('/')));
+  }
+
+  /** For a metadata file: its table's directory, as far as the path tells. */
+  public Location tableDirectory() {
+    return parent().text().endsWith("/metadata") ? parent().parent() : parent();
   }
 
   public String asDirectory() {

@@ -1,24 +1,29 @@
 package io.refcache.warehouse;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import io.refcache.cache.SingleFlight;
 import io.refcache.settings.WarehouseSettings;
 import io.refcache.support.Heap;
+import io.refcache.support.NonBlocking;
+import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.jboss.logging.Logger;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.signer.AwsS3V4Signer;
-import software.amazon.awssdk.auth.signer.params.AwsS3V4SignerParams;
-import software.amazon.awssdk.http.SdkHttpFullRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
 
 /**
@@ -26,10 +31,14 @@ import software.amazon.awssdk.http.SdkHttpMethod;
  * requests.
  */
 public final class S3Access {
+  private static final Logger LOG = Logger.getLogger(S3Access.class);
+
   private final WarehouseSettings settings;
   private final Location root;
   private final Supplier<S3Clients> clients;
   private final StorageCalls calls;
+  private final Map<String, Optional<String>> flaws = new ConcurrentHashMap<>();
+  private final SingleFlight<String, Optional<String>> checking = new SingleFlight<>();
   private final SingleFlight<Grant, Session> calling = new SingleFlight<>();
 
   /** Each for half its life, so that a client never gets one that is about to expire. */
@@ -57,8 +66,25 @@ public final class S3Access {
     return settings.flag("client-iam.enabled", false);
   }
 
-  public boolean signs() {
-    return settings.flag("request-signing-enabled", true);
+  /** With access rules on, the server's own keys sign only if that is asked for. */
+  public boolean signs(boolean rulesOn) {
+    return settings.flag("request-signing-enabled", !rulesOn || hasRole());
+  }
+
+  /** Whether credentials can keep a writer to some directories. Blocks the first time. */
+  public boolean confinesWriters() {
+    return flaw(
+            "vends no credentials that write",
+            checks -> {
+              var only = List.of(StoreChecks.directoryIn(checkFolder()));
+              return checks.ofCredentials(
+                  session(new Grant("", List.of(), List.of(), only, false, "")).keys());
+            })
+        .isEmpty();
+  }
+
+  private boolean hasRole() {
+    return vends() || settings.option("client-iam.assume-role") != null;
   }
 
   /** Temporary credentials, under Iceberg's names. Blocks unless they were vended recently. */
@@ -82,36 +108,60 @@ public final class S3Access {
   }
 
   /** The headers that make a request valid, if the grant allows it. May block. */
-  @SuppressWarnings(
-      "deprecation") // The newer signer cannot sign an upload with a trailer unless it has the
-  // body.
   public Map<String, List<String>> sign(
       Grant grant, String method, URI uri, Map<String, List<String>> headers) {
     S3Clients aws = calls.call(StorageCalls.Kind.CREDENTIALS, clients::get);
     var request = new S3Request(settings, root.bucket(), aws.region.id(), method, uri, headers);
     request.requireAllowedBy(grant);
-    // Where there is a session policy, the store enforces the grant a second time.
+    if (grant.createOnly() && !request.isRead()) {
+      flaw("signs no uploads", checks -> checks.ofSignatures(!hasRole()))
+          .ifPresent(
+              flaw -> {
+                throw new ForbiddenException("%s", flaw);
+              });
+    }
+    // Some stores obey headers that the client adds later, and only a session confines those.
     AwsCredentials keys =
-        vends()
-            ? session(grant).keys()
+        hasRole()
+            ? session(request.isRead() ? grant.onlyReads() : grant.onlyWrites()).keys()
             : calls.call(StorageCalls.Kind.CREDENTIALS, aws.credentials::resolveCredentials);
-    var unsigned =
-        SdkHttpFullRequest.builder()
-            .method(SdkHttpMethod.fromValue(method))
-            .uri(uri)
-            .headers(request.headersToSign())
-            .build();
-    return AwsS3V4Signer.create()
-        .sign(
-            unsigned,
-            AwsS3V4SignerParams.builder()
-                .awsCredentials(keys)
-                .signingName("s3")
-                .signingRegion(aws.region)
-                .doubleUrlEncode(false)
-                .normalizePath(false)
-                .build())
+    return aws.sign(keys, SdkHttpMethod.fromValue(method), uri, request.headersToSign(grant))
         .headers();
+  }
+
+  private interface Check {
+    Optional<String> run(StoreChecks checks) throws IOException;
+  }
+
+  /** Runs a check once, unless it fails. Amazon documents all that is checked. */
+  private Optional<String> flaw(String consequence, Check check) {
+    if (settings.isOnAmazon() || !settings.flag("store-checks-enabled", true)) {
+      return Optional.empty();
+    } else if (!flaws.containsKey(consequence)) {
+      NonBlocking.beforeBlocking();
+      return checking.run(
+          consequence,
+          () -> {
+            Optional<String> flaw =
+                calls
+                    .call(
+                        StorageCalls.Kind.CREDENTIALS,
+                        () -> check.run(new StoreChecks(clients.get(), checkFolder())))
+                    .map(
+                        cause ->
+                            "The warehouse '%s' %s for callers whom the access rules limit. %s, or accept that with store-checks-enabled=false."
+                                .formatted(settings.name(), consequence, cause));
+            flaw.ifPresent(LOG::warn);
+            flaws.put(consequence, flaw);
+            return flaw;
+          });
+    }
+    return requireNonNull(flaws.get(consequence));
+  }
+
+  /** Its name is hidden, so it is no sign of life. */
+  private Location checkFolder() {
+    return new Location(SignsOfLife.folderOf(root) + "/.checks");
   }
 
   private Session session(Grant grant) {

@@ -3,19 +3,27 @@ package io.refcache.warehouse;
 import io.refcache.settings.WarehouseSettings;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.auth.signer.AwsS3V4Signer;
+import software.amazon.awssdk.auth.signer.params.AwsS3V4SignerParams;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpFullRequest;
+import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
@@ -29,8 +37,10 @@ final class S3Clients {
   final AwsCredentialsProvider credentials;
   final StsClient sts;
   final S3Client s3;
+  final SdkHttpClient.Builder<?> http;
 
   S3Clients(WarehouseSettings settings, Duration timeout) {
+    http = UrlConnectionHttpClient.builder().connectionTimeout(timeout).socketTimeout(timeout);
     String endpoint = settings.option("endpoint");
     String regionName = settings.option("region");
     // Other stores have no regions, but the signature needs one.
@@ -39,12 +49,7 @@ final class S3Clients {
             ? Region.of(regionName)
             : endpoint != null ? Region.US_EAST_1 : new DefaultAwsRegionProviderChain().getRegion();
     AwsCredentialsProvider own = ownCredentials(settings);
-    sts =
-        build(
-            StsClient.builder(),
-            settings.options().getOrDefault("sts-endpoint", endpoint),
-            own,
-            timeout);
+    sts = build(StsClient.builder(), settings.stsEndpoint(), own, timeout);
     credentials =
         settings.flag("server-iam.enabled", false)
             ? StsAssumeRoleCredentialsProvider.builder()
@@ -55,16 +60,34 @@ final class S3Clients {
                         .build())
                 .build()
             : own;
-    // Stores other than Amazon's refuse the checksums that the SDK adds by default.
+    // Some stores refuse a chunked body or the newer checksums, and want MD5 for a bulk deletion.
     s3 =
         build(
             S3Client.builder()
                 .forcePathStyle(settings.flag("path-style-access", false))
+                .serviceConfiguration(store -> store.chunkedEncodingEnabled(false))
+                .addPlugin(LegacyMd5Plugin.create())
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED),
             endpoint,
             credentials,
             timeout);
+  }
+
+  // The newer signer cannot sign an upload with a trailer unless it has the body.
+  @SuppressWarnings("deprecation")
+  SdkHttpFullRequest sign(
+      AwsCredentials keys, SdkHttpMethod method, URI uri, Map<String, List<String>> headers) {
+    return AwsS3V4Signer.create()
+        .sign(
+            SdkHttpFullRequest.builder().method(method).uri(uri).headers(headers).build(),
+            AwsS3V4SignerParams.builder()
+                .awsCredentials(keys)
+                .signingName("s3")
+                .signingRegion(region)
+                .doubleUrlEncode(false)
+                .normalizePath(false)
+                .build());
   }
 
   static AssumeRoleRequest.Builder role(WarehouseSettings settings, String prefix) {
@@ -95,8 +118,7 @@ final class S3Clients {
         .region(region)
         .credentialsProvider(signedBy)
         .endpointOverride(endpoint == null ? null : URI.create(endpoint))
-        .httpClientBuilder(
-            UrlConnectionHttpClient.builder().connectionTimeout(timeout).socketTimeout(timeout))
+        .httpClientBuilder(http)
         .overrideConfiguration(calls -> calls.apiCallTimeout(timeout))
         .build();
   }

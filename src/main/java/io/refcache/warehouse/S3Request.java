@@ -25,6 +25,9 @@ record S3Request(
     String method,
     URI uri,
     Map<String, List<String>> headers) {
+  /** With "true", MinIO unpacks the upload over any files, whatever its conditions. */
+  static final String UNPACK = "x-amz-meta-snowball-auto-extract";
+
   /** Each method with the sorted names of its query parameters. */
   private static final Set<String> READS =
       Set.of("GET []", "HEAD []", "GET [partNumber]", "HEAD [partNumber]");
@@ -36,6 +39,9 @@ record S3Request(
           "PUT [partNumber, uploadId]",
           "POST [uploadId]",
           "DELETE [uploadId]");
+
+  /** The writes at whose end the file is there. */
+  private static final Set<String> STORES = Set.of("PUT []", "POST [uploadId]");
 
   private static final Set<String> LISTING =
       Set.of(
@@ -49,25 +55,32 @@ record S3Request(
           "encoding-type",
           "fetch-owner");
 
-  /** Not among them: copying from another object, ACLs, and object locks. */
+  /**
+   * Not among them: copying from another object, ACLs, object locks, and MinIO's unpacking of an
+   * archive.
+   */
   private static final Pattern HARMLESS =
       Pattern.compile(
-          "x-amz-(checksum-.*|sdk-checksum-algorithm|te|trailer|decoded-content-length|meta-.*|storage-class|tagging|user-agent|server-side-encryption.*|mp-object-size|date|content-sha256)");
+          "x-amz-(checksum-.*|sdk-checksum-algorithm|te|trailer|decoded-content-length|meta-(?!snowball|minio).*|storage-class|tagging|user-agent|server-side-encryption.*|mp-object-size|request-payer|date|content-sha256)");
 
   private static final Pattern LEAVES = Pattern.compile("//|\\\\|(^|/)\\.\\.?(/|$)");
 
   void requireAllowedBy(Grant grant) {
     String key = key();
-    Map<String, List<String>> query =
-        new TreeMap<>(uri.getRawQuery() == null ? Map.of() : SdkHttpUtils.uriParams(uri));
-    query.remove("x-id");
+    Map<String, List<String>> query = query();
     // Without an upload's id, the request to abort it would delete the object.
     if (query.getOrDefault("uploadId", List.of()).stream()
         .anyMatch(id -> id == null || id.isBlank())) {
       throw refusal("The upload has no id");
     }
-    String operation = method + " " + query.keySet();
+    // A store could take it for the upload of a whole file.
+    if (query.getOrDefault("partNumber", List.of()).stream()
+        .anyMatch(number -> number == null || !number.matches("\\d{1,5}"))) {
+      throw refusal("The part has no number");
+    }
+    String operation = operation();
     String target;
+    List<Location> allowed;
     if (key.isEmpty()
         && method.equals("GET")
         && LISTING.containsAll(query.keySet())
@@ -75,21 +88,27 @@ record S3Request(
       // A prefix matches more than its own name, so only its whole segments count.
       String prefix = String.valueOf(requireNonNull(query.get("prefix")).get(0));
       target = prefix.substring(0, prefix.lastIndexOf('/') + 1);
+      allowed = grant.lists();
       if (prefix.endsWith("..")) {
         throw refusal("The prefix leads out of its directory");
       }
-    } else if (READS.contains(operation) || (WRITES.contains(operation) && grant.writes())) {
+      if (allowed.isEmpty()) {
+        throw refusal("A listing would show the files of other branches");
+      }
+    } else if (READS.contains(operation) || WRITES.contains(operation)) {
       target = key;
+      allowed = isRead() ? grant.reads() : grant.writes();
+      if (allowed.isEmpty()) {
+        throw refusal(grant.whyReadOnly());
+      }
     } else {
       throw refusal(
-          WRITES.contains(operation)
-              ? "The table is read-only here"
-              : "Only reads, listings and uploads are signed, and no deletion, since other branches share the files");
+          "Only reads, listings and uploads are signed, and no deletion, since other branches share the files");
     }
     // A key may hold anything, such as the %2F of a partition's value, but nothing that a store
     // could tidy up.
     if (LEAVES.matcher(target).find()
-        || grant.directories().stream()
+        || allowed.stream()
             .noneMatch(
                 directory ->
                     ("s3://" + bucket + "/" + target).startsWith(directory.asDirectory()))) {
@@ -103,8 +122,12 @@ record S3Request(
     }
   }
 
+  boolean isRead() {
+    return method.equals("GET") || method.equals("HEAD");
+  }
+
   /** S3 wants all of its own headers signed. The host comes from the URI. */
-  Map<String, List<String>> headersToSign() {
+  Map<String, List<String>> headersToSign(Grant grant) {
     Map<String, List<String>> signed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     signed.putAll(
         Maps.filterKeys(
@@ -116,7 +139,25 @@ record S3Request(
     if (signed.containsKey("x-amz-trailer")) {
       signed.put("x-amz-content-sha256", List.of("STREAMING-UNSIGNED-PAYLOAD-TRAILER"));
     }
+    if (grant.createOnly() && STORES.contains(operation())) {
+      signed.put("If-None-Match", List.of("*"));
+    }
+    if (grant.createOnly() && operation().equals("PUT []") && !settings.isOnAmazon()) {
+      // Once it is signed, the client cannot set it.
+      signed.put(UNPACK, List.of("false"));
+    }
     return signed;
+  }
+
+  private Map<String, List<String>> query() {
+    Map<String, List<String>> query =
+        new TreeMap<>(uri.getRawQuery() == null ? Map.of() : SdkHttpUtils.uriParams(uri));
+    query.remove("x-id");
+    return query;
+  }
+
+  private String operation() {
+    return method + " " + query().keySet();
   }
 
   /** The object's key, from a URL in either style on one of the store's own hosts. */
@@ -149,7 +190,12 @@ record S3Request(
             .toList();
     String domain = region.startsWith("cn-") ? "amazonaws.com.cn" : "amazonaws.com";
     List<String> amazon =
-        Stream.of("s3.", "s3." + region + ".", "s3.dualstack." + region + ".")
+        Stream.of(
+                "s3.",
+                "s3." + region + ".",
+                "s3.dualstack." + region + ".",
+                "s3-fips." + region + ".",
+                "s3-fips.dualstack." + region + ".")
             .map(host -> "https://" + host + domain)
             .toList();
     return (own.isEmpty() ? amazon : own).stream().map(URI::create).toList();

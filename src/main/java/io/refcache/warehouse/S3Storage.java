@@ -4,18 +4,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
  * S3 and stores like it. Iceberg's own {@code FileIO} would pass each write through a temporary
  * file.
  */
 record S3Storage(S3Client s3) implements Storage {
+  private static final Set<String> BUSY =
+      Set.of("SlowDown", "InternalError", "ServiceUnavailable", "OperationAborted");
+
   @Override
   public InputStream open(Location file) throws IOException {
     try {
@@ -55,11 +61,13 @@ record S3Storage(S3Client s3) implements Storage {
 
   @Override
   public int deletionsPerCall() {
-    return 1000;
+    // S3 takes 1,000, for which a slow store needs more than one call's time.
+    return 250;
   }
 
   @Override
-  public void delete(List<String> files) throws IOException {
+  public List<String> delete(List<String> files) {
+    String bucket = new Location(files.get(0)).bucket();
     List<ObjectIdentifier> keys =
         files.stream()
             .map(file -> ObjectIdentifier.builder().key(new Location(file).path()).build())
@@ -67,13 +75,20 @@ record S3Storage(S3Client s3) implements Storage {
     // The request succeeds even if some of its keys fail.
     List<S3Error> errors =
         s3.deleteObjects(
-                request ->
-                    request
-                        .bucket(new Location(files.get(0)).bucket())
-                        .delete(all -> all.objects(keys).quiet(true)))
+                request -> request.bucket(bucket).delete(all -> all.objects(keys).quiet(true)))
             .errors();
-    if (!errors.isEmpty()) {
-      throw new IOException(errors.get(0).key() + ": " + errors.get(0).message());
+    for (S3Error error : errors) {
+      if (!BUSY.contains(String.valueOf(error.code()))) {
+        throw S3Exception.builder()
+            .statusCode("AccessDenied".equals(error.code()) ? 403 : 400)
+            .awsErrorDetails(
+                AwsErrorDetails.builder()
+                    .errorCode(error.code())
+                    .errorMessage(error.key() + ": " + error.message())
+                    .build())
+            .build();
+      }
     }
+    return errors.stream().map(error -> "s3://" + bucket + "/" + error.key()).toList();
   }
 }

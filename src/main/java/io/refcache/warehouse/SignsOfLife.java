@@ -80,7 +80,11 @@ public final class SignsOfLife {
   }
 
   static Location folderOf(Warehouse warehouse) {
-    return new Location(warehouse.root().asDirectory() + FOLDER);
+    return folderOf(warehouse.root());
+  }
+
+  static Location folderOf(Location root) {
+    return new Location(root.asDirectory() + FOLDER);
   }
 
   private static Instant timeOf(StoredFile sign, Warehouse warehouse) {

@@ -22,6 +22,9 @@ interface Storage {
   /** The most files that {@link #delete} takes. */
   int deletionsPerCall();
 
-  /** Returns only if the store says that all the listed files are gone, now or from before. */
-  void delete(List<String> files) throws IOException;
+  /**
+   * Returns the files that the store was too busy for. It has said that all others are gone, now or
+   * from before.
+   */
+  List<String> delete(List<String> files) throws IOException;
 }

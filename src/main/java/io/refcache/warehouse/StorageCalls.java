@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.SimpleTimeLimiter;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.refcache.model.StorageRefusedException;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.NonBlocking;
 import io.refcache.support.Timers;
@@ -111,14 +112,13 @@ final class StorageCalls {
             SimpleTimeLimiter.create(threads)
                 .callUninterruptiblyWithTimeout(call, Duration.ofNanos(left)));
       } catch (TimeoutException | RejectedExecutionException e) {
-        throw failure("did not answer in time", e);
+        throw failure(new StoreFailure("no answer in time", false));
       } catch (ExecutionException | UncheckedExecutionException e) {
         if (e.getCause() instanceof NoSuchFileException missing) {
           outcome = "missing";
           throw UnreadableFileException.missing(String.valueOf(missing.getFile()));
         }
-        throw failure(
-            "failed; the server's log has the cause", requireNonNullElse(e.getCause(), e));
+        throw failure(StoreFailure.of(requireNonNullElse(e.getCause(), e)));
       }
     }
 
@@ -136,29 +136,23 @@ final class StorageCalls {
       }
     }
 
-    private UnavailableException failure(String what, Throwable cause) {
+    private UnavailableException failure(StoreFailure failure) {
       outcome = "failed";
       span.fail("storage");
-      if (kind == Kind.DELETE) {
-        // Only a command deletes, and its operator may see the cause.
-        return new UnavailableException(
-            "The warehouse '%s' did not confirm a deletion, which may have been made in part: %s"
-                .formatted(
-                    warehouse,
-                    requireNonNullElse(cause.getMessage(), "no answer in time")
-                        .replaceAll("\\s+", " ")),
-            null);
+      String message =
+          kind == Kind.DELETE
+              ? "The warehouse '%s' did not confirm a deletion, which may have been made in part: %s"
+                  .formatted(warehouse, failure.cause())
+              : "The storage of the warehouse '%s' %s the server's %s call: %s"
+                  .formatted(
+                      warehouse, failure.lasts() ? "refused" : "failed at", label, failure.cause());
+      // Only a command deletes, and it prints the failure itself.
+      if (kind != Kind.DELETE) {
+        LOG.warn(warehouse + label, message);
       }
-      String message = "The storage of the warehouse '" + warehouse + "' " + what + ".";
-      LOG.warn(
-          warehouse + label,
-          "A "
-              + label
-              + " call to the warehouse '"
-              + warehouse
-              + "' failed: "
-              + requireNonNullElse(cause.getMessage(), "no answer in time"));
-      return new UnavailableException(message + " Nothing was changed.", null);
+      return failure.lasts()
+          ? new StorageRefusedException(message)
+          : new UnavailableException(message, null);
     }
 
     @Override

@@ -5,13 +5,17 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.model.StorageRefusedException;
+import io.refcache.model.UnavailableException;
 import io.refcache.settings.StorageKind;
 import io.refcache.settings.WarehouseSettings;
 import io.refcache.support.MemoryAccount;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +28,7 @@ import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.util.Tasks;
 import org.apache.iceberg.util.ThreadPools;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.SdkSystemSetting;
 
 /**
  * A root under which tables are kept, and the way to its files. Its clients are made at their first
@@ -34,6 +39,9 @@ public final class Warehouse {
 
   /** The most that S3 lists in one call. */
   private static final int FILES_PER_CALL = 1000;
+
+  private static final int DELETE_ATTEMPTS = 6;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
 
   private final WarehouseSettings settings;
   private final Location root;
@@ -124,9 +132,14 @@ public final class Warehouse {
       config.put(
           "s3.endpoint", endpoint == null ? null : Location.withoutLastSlash(endpoint) + "/");
       config.put("s3.path-style-access", options.get("path-style-access"));
-      String region = options.getOrDefault("region", endpoint == null ? null : "us-east-1");
+      String region =
+          options.getOrDefault(
+              "region", options.containsKey("endpoint") ? "us-east-1" : regionOfTheEnvironment());
       config.put("client.region", region);
       config.put("s3.region", region);
+      config.put("s3.chunked-encoding-enabled", options.get("chunked-encoding-enabled"));
+      // Java's writers delete a file that got no rows, and before 1.10 fail if they may not.
+      config.put("s3.delete-enabled", "false");
     } else if (kind == StorageKind.GCS) {
       config.put("gcs.service.host", options.getOrDefault("external-host", options.get("host")));
       config.put("gcs.project-id", options.get("project-id"));
@@ -135,6 +148,11 @@ public final class Warehouse {
     }
     config.values().removeIf(Objects::isNull);
     return new TreeMap<>(config);
+  }
+
+  /** The rest of AWS's default chain may block. */
+  private static @Nullable String regionOfTheEnvironment() {
+    return SdkSystemSetting.AWS_REGION.getStringValue().orElse(null);
   }
 
   /** Empty if a symbolic link leads out of this warehouse. May block. */
@@ -200,6 +218,17 @@ public final class Warehouse {
     return calls.call(StorageCalls.Kind.RESOLVE, () -> storage().hasFiles(directory));
   }
 
+  /** Judges by the first files of the listing. */
+  boolean hasFileFromBefore(Location directory, Instant time) {
+    return calls.call(
+        StorageCalls.Kind.LIST,
+        () ->
+            storage()
+                .list(directory)
+                .limit(FILES_PER_CALL)
+                .anyMatch(file -> file.modifiedMillis() < time.toEpochMilli()));
+  }
+
   /** Hands over the files below a directory, some at a time. */
   public void list(Location directory, Consumer<List<StoredFile>> pages) {
     Iterator<StoredFile> files =
@@ -229,13 +258,29 @@ public final class Warehouse {
     Tasks.foreach(Lists.partition(files, perCall))
         .executeWith(files.size() > perCall ? ThreadPools.getDeleteWorkerPool() : null)
         .stopOnFailure()
-        .run(
-            some ->
-                calls.call(
-                    StorageCalls.Kind.DELETE,
-                    () -> {
-                      storage().delete(some);
-                      return true;
-                    }));
+        .run(this::deleteBatch);
+  }
+
+  /** Each attempt has a deadline of its own. */
+  private void deleteBatch(List<String> batch) {
+    List<String> left = batch;
+    for (int attempt = 1; ; attempt++) {
+      List<String> files = left;
+      try {
+        left = calls.call(StorageCalls.Kind.DELETE, () -> storage().delete(files));
+        if (left.isEmpty()) {
+          return;
+        }
+        throw new UnavailableException(
+            "The warehouse '%s' did not confirm a deletion, which may have been made in part: the store was too busy for %s"
+                .formatted(name(), left.get(0)),
+            null);
+      } catch (UnavailableException e) {
+        if (e instanceof StorageRefusedException || attempt == DELETE_ATTEMPTS) {
+          throw e;
+        }
+      }
+      Uninterruptibles.sleepUninterruptibly(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
+    }
   }
 }

@@ -1,6 +1,5 @@
 package io.refcache.conformance;
 
-import io.refcache.testing.Minio;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
@@ -41,11 +40,9 @@ final class Stage {
   private final List<NodeProcess> nodes = new ArrayList<>();
 
   public static void main(String[] arguments) throws IOException {
-    if (List.of(arguments).equals(List.of("engines"))) {
-      var minio = new Minio();
-      var node = minio.serve(new NodeProcess(TestDatabase.create())).start();
-      boolean passed = minio.runEngines("test_nessie_clients.py", node);
-      System.exit(minio.runEngines("test_engines.py", node) && passed ? 0 : 1);
+    if (arguments.length > 0 && arguments[0].equals("engines")) {
+      List<String> scripts = List.of(arguments).subList(1, arguments.length);
+      System.exit(Engines.run(scripts) ? 0 : 1);
     }
     var stage = new Stage();
     Stream.of(arguments).forEach(stage::read);

@@ -109,6 +109,10 @@ class CatalogSettingsTest {
           service.s3.buckets.laek.endpoint ¦ http://minio ¦ buckets.lake.endpoint?
           service.s3.buckets.lake.externl-endpoint ¦ http://minio ¦ buckets.lake.external-endpoint?
           service.s3.buckets.elsewhere.endpoint ¦ http://minio ¦ nor of its bucket
+          service.s3.default-options.client-iam.session-duration ¦ PT5M ¦ from PT15M to PT12H
+          service.s3.buckets.lake.server-iam.session-duration ¦ PT13H ¦ from PT15M to PT12H
+          service.s3.default-options.client-iam.assume-role ¦ lake ¦ a role such as
+          service.s3.default-options.client-iam.role-session-name ¦ my session ¦ 2 to 64
           service.s3.buckets.lake.client-iam.statements[0] ¦ {} ¦ move it into the role
           """)
   void aWrongOrMisspeltSettingStopsTheStart(String name, String value, String cause) {
@@ -119,6 +123,8 @@ class CatalogSettingsTest {
                 "s3://lake/x",
                 S3 + "default-options.client-iam.enabled",
                 "true",
+                S3 + "default-options.client-iam.assume-role",
+                "arn:aws:iam::123456789012:role/lake",
                 S3 + "http.read-timeout",
                 "${unset}",
                 S3 + "buckets.lake.allow-cross-region-access-point",

@@ -390,6 +390,8 @@ public final class Engine {
   }
 
   private OutputFile newFile(String ending) {
-    return table.io().newOutputFile(table.location() + "/data/" + UUID.randomUUID() + ending);
+    return table
+        .io()
+        .newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ending));
   }
 }

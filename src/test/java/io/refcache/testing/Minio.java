@@ -100,16 +100,24 @@ public final class Minio implements AutoCloseable {
 
   /** Gives a node the warehouse "lake" here, as its default, with vending and signing. */
   public NodeProcess serve(NodeProcess node) {
-    options().forEach(node::set);
-    return node.environment("AWS_EC2_METADATA_DISABLED", "true")
-        .set("nessie.catalog.default-warehouse", "lake")
-        .set("nessie.catalog.warehouses.lake.location", "s3://" + BUCKET + "/warehouse")
+    return serveWithoutRole(node)
         .set(OPTIONS + "client-iam.enabled", true)
         .set(OPTIONS + "client-iam.assume-role", "arn:aws:iam::123456789012:role/lake");
   }
 
+  public NodeProcess serveWithoutRole(NodeProcess node) {
+    options().forEach(node::set);
+    return node.environment("AWS_EC2_METADATA_DISABLED", "true")
+        .set("nessie.catalog.default-warehouse", "lake")
+        .set("nessie.catalog.warehouses.lake.location", "s3://" + BUCKET + "/warehouse");
+  }
+
   /** Runs a test of src/it/engines on a node that uses this server, and says whether it passed. */
   public boolean runEngines(String script, NodeProcess node) {
+    return runEngines(script, node, Map.of());
+  }
+
+  public boolean runEngines(String script, NodeProcess node, Map<String, String> variables) {
     var builder =
         new ProcessBuilder(
                 Programs.require("pyiceberg-python").toString(), "-B", "src/it/engines/" + script)
@@ -131,6 +139,8 @@ public final class Minio implements AutoCloseable {
                 "true",
                 "AWS_ENDPOINT_URL",
                 url()));
+    builder.environment().put("FSSPEC_S3_SKIP_INSTANCE_CACHE", "true");
+    builder.environment().putAll(variables);
     Process python = Reaper.start(builder);
     python.inputReader(UTF_8).lines().forEach(System.out::println);
     return python.onExit().join().exitValue() == 0;

@@ -23,6 +23,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -77,7 +78,7 @@ public final class TestIssuer implements AutoCloseable {
   private volatile String tokenOrigin;
   private volatile Map<String, String> lastVisit = Map.of();
 
-  /** Tokens, by the form that asks for them. */
+  /** Tokens, by the sorted form that asks for them. */
   private final Map<String, String> clients = new ConcurrentHashMap<>();
 
   public TestIssuer() {
@@ -108,15 +109,17 @@ public final class TestIssuer implements AutoCloseable {
     server.createContext(
         "/token",
         exchange -> {
-          String form = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-          String token =
-              form.contains("grant_type=authorization_code") ? tokenOfVisitor() : clients.get(form);
+          var form =
+              new TreeSet<>(
+                  List.of(new String(exchange.getRequestBody().readAllBytes(), UTF_8).split("&")));
+          form.removeIf(field -> field.startsWith("scope="));
+          String token = form.contains("grant_type=authorization_code") ? tokenOfVisitor() : clients.get(String.join("&", form));
           answer(
               exchange,
               token == null ? 401 : 200,
               token == null
                   ? Map.of("error", "invalid_client")
-                  : Map.of("access_token", token, "expires_in", 3600));
+                  : Map.of("access_token", token, "token_type", "Bearer", "expires_in", 3600));
         });
     server.createContext(
         "/keys",
@@ -138,7 +141,7 @@ public final class TestIssuer implements AutoCloseable {
 
   public void addClient(String id, String secret, String... roles) {
     clients.put(
-        "grant_type=client_credentials&client_id=" + id + "&client_secret=" + secret,
+        "client_id=" + id + "&client_secret=" + secret + "&grant_type=client_credentials",
         token(id, roles));
   }
 

@@ -30,7 +30,7 @@ class S3RequestTest {
   })
   void allows(String method, String url) {
     assertThatCode(
-            () -> request(method, url, Map.of()).requireAllowedBy(new Grant("", DIRECTORY, true)))
+            () -> request(method, url, Map.of()).requireAllowedBy(grant(DIRECTORY, DIRECTORY)))
         .doesNotThrowAnyException();
   }
 
@@ -50,6 +50,7 @@ class S3RequestTest {
     "DELETE, http://store:9000/lake/db/t/a",
     "DELETE, http://store:9000/lake/db/t/a?uploadId=",
     "DELETE, http://store:9000/lake/db/t/a?uploadId",
+    "PUT, http://store:9000/lake/db/t/a?uploadId=1&partNumber=x",
     "POST, http://store:9000/lake?delete",
     "PUT, http://store:9000/lake/db/t/a?acl",
     "GET, http://store:9000/lake?policy",
@@ -60,18 +61,24 @@ class S3RequestTest {
   })
   void refuses(String method, String url) {
     assertThatThrownBy(
-            () -> request(method, url, Map.of()).requireAllowedBy(new Grant("", DIRECTORY, true)))
+            () -> request(method, url, Map.of()).requireAllowedBy(grant(DIRECTORY, DIRECTORY)))
         .isInstanceOf(ForbiddenException.class);
   }
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"X-Amz-Copy-Source", "x-amz-acl", "x-amz-grant-read", "x-amz-object-lock-mode"})
+      strings = {
+        "X-Amz-Copy-Source",
+        "x-amz-acl",
+        "x-amz-grant-read",
+        "x-amz-object-lock-mode",
+        "X-Amz-Meta-Snowball-Auto-Extract"
+      })
   void refusesAHeaderThatReachesFurther(String header) {
     assertThatThrownBy(
             () ->
                 request("PUT", "http://store:9000/lake/db/t/a", Map.of(header, List.of("x")))
-                    .requireAllowedBy(new Grant("", DIRECTORY, true)))
+                    .requireAllowedBy(grant(DIRECTORY, DIRECTORY)))
         .hasMessageContaining(header);
   }
 
@@ -80,7 +87,7 @@ class S3RequestTest {
     var root = new Location("s3://lake");
     assertThat(
             SessionPolicy.of(
-                new Grant("", List.of(new Location("s3://lake/a*${b}\"")), false),
+                grant(List.of(new Location("s3://lake/a*${b}\"")), List.of()),
                 root,
                 "arn:aws-cn:iam::1:role/r"))
         .contains("\"arn:aws-cn:s3:::lake/a${*}${$}{b}\\\"/*\"")
@@ -88,10 +95,14 @@ class S3RequestTest {
     assertThatThrownBy(
             () ->
                 SessionPolicy.of(
-                    new Grant("", List.of(new Location("s3://lake/" + "a".repeat(950))), true),
+                    grant(List.of(new Location("s3://lake/" + "a".repeat(950))), DIRECTORY),
                     root,
                     ""))
         .hasMessageContaining("too long");
+  }
+
+  private static Grant grant(List<Location> reads, List<Location> writes) {
+    return new Grant("", reads, reads, writes, false, "");
   }
 
   private static S3Request request(String method, String url, Map<String, List<String>> headers) {

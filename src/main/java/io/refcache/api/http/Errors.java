@@ -3,6 +3,7 @@ package io.refcache.api.http;
 import io.refcache.access.DeniedException;
 import io.refcache.access.NotSignedInException;
 import io.refcache.model.OverloadedException;
+import io.refcache.model.StorageRefusedException;
 import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;
 import io.refcache.repository.RepositoryException;
@@ -35,6 +36,9 @@ public final class Errors {
       return ApiException.of(413, message);
     } else if (failure instanceof OverloadedException || failure instanceof CancellationException) {
       return ApiException.of(429, message);
+    } else if (failure instanceof StorageRefusedException) {
+      // Clients repeat a 503, and take any other 5xx for a commit that may have landed.
+      return ApiException.of(424, failure);
     } else if (failure instanceof UnavailableException) {
       return ApiException.of(503, failure);
     }

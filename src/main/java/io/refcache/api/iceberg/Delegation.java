@@ -1,33 +1,46 @@
 package io.refcache.api.iceberg;
 
+import io.refcache.api.http.Exchange;
 import io.refcache.warehouse.S3Access;
 import io.refcache.warehouse.Warehouse;
-import io.vertx.core.http.HttpServerRequest;
 import java.util.Locale;
 
 /** How a client is to reach a table's files. */
 enum Delegation {
   /** With its own credentials. */
   NONE,
+  /**
+   * With its own, though it asked for some, and with the settings of the catalog. DuckDB would make
+   * a secret of any that came with the table, and use that in place of its own.
+   */
+  UNMET,
   VENDED_CREDENTIALS,
   REMOTE_SIGNING;
 
   /**
    * The header is a wish. A client that sends none gets what the warehouse offers, as from Nessie.
    */
-  static Delegation choose(HttpServerRequest request, Warehouse warehouse) {
+  static Delegation choose(Call call, Warehouse warehouse) {
+    Exchange exchange = call.exchange();
     S3Access s3 = warehouse.s3();
     if (s3 == null) {
       return NONE;
     }
     String wish =
-        String.join(",", request.headers().getAll("X-Iceberg-Access-Delegation"))
+        String.join(",", exchange.request().headers().getAll("X-Iceberg-Access-Delegation"))
             .toLowerCase(Locale.ROOT);
-    if (s3.vends() && (wish.contains("vended-credentials") || (wish.isEmpty() && !s3.signs()))) {
+    boolean signs = s3.signs(exchange.caller().isLimited());
+    // iceberg-rust says nothing, and cannot have requests signed.
+    boolean wouldSign =
+        wish.isEmpty()
+            ? !String.valueOf(exchange.request().getHeader("User-Agent")).startsWith("iceberg-rs/")
+            : wish.contains("remote-signing");
+    boolean wantsCredentials = wish.contains("vended-credentials");
+    if (s3.vends() && (wantsCredentials || (wish.isEmpty() && !(signs && wouldSign)))) {
       return VENDED_CREDENTIALS;
+    } else if (signs && wouldSign) {
+      return REMOTE_SIGNING;
     }
-    return s3.signs() && (wish.isEmpty() || wish.contains("remote-signing"))
-        ? REMOTE_SIGNING
-        : NONE;
+    return wantsCredentials && warehouse.equals(call.warehouse()) ? UNMET : NONE;
   }
 }

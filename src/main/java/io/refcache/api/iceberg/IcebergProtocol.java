@@ -96,6 +96,7 @@ final class IcebergProtocol implements Protocol {
       case 404 ->
           cause instanceof RepositoryException ? "NoSuchReferenceException" : "NotFoundException";
       case 409 -> "CommitFailedException";
+      case 424 -> "StorageRefusedException";
       case 429 -> "TooManyRequestsException";
       case 500 -> "ServiceFailureException";
       case 503 -> "ServiceUnavailableException";

@@ -6,12 +6,9 @@ import io.refcache.api.http.RouteOrder;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.shared.SharedTier;
-import io.refcache.model.RepositoryDescription;
 import io.refcache.repository.Repository;
 import io.refcache.settings.Reloader;
 import io.refcache.settings.Settings;
-import io.refcache.store.OwnerStore;
-import io.refcache.store.RefStore;
 import io.refcache.store.SharedValues;
 import io.refcache.tables.DeletedFiles;
 import io.refcache.tables.MetadataStore;
@@ -20,7 +17,6 @@ import io.refcache.tables.TableIds;
 import io.refcache.tables.TableUpdates;
 import io.refcache.tables.Tables;
 import io.refcache.warehouse.Directories;
-import io.refcache.warehouse.DirectoryScan;
 import io.refcache.warehouse.MetadataFiles;
 import io.refcache.warehouse.SignsOfLife;
 import io.refcache.warehouse.Warehouses;
@@ -71,24 +67,6 @@ final class IcebergWiring {
   @Singleton
   Warehouses warehouses(Settings settings, MeterRegistry meters) {
     return new Warehouses(settings.catalog(), meters);
-  }
-
-  @Produces
-  @Singleton
-  Directories directories(
-      Settings settings,
-      OwnerStore owners,
-      RefStore refs,
-      Repository repository,
-      RepositoryDescription description,
-      Warehouses warehouses,
-      ResultCache<Result> results) {
-    var scan =
-        settings.access().rulesEnabled()
-            ? new DirectoryScan(
-                refs, repository, description.defaultBranch(), warehouses, owners::addCandidates)
-            : null;
-    return new Directories(warehouses, owners, scan, results);
   }
 
   @Produces

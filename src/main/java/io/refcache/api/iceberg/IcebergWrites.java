@@ -29,6 +29,8 @@ import io.refcache.tables.Stored;
 import io.refcache.tables.TableFormat;
 import io.refcache.tables.Tables;
 import io.refcache.tables.ViewFormat;
+import io.refcache.tables.WritePaths;
+import io.refcache.warehouse.BranchDirectories;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Warehouse;
 import io.refcache.warehouse.Warehouses;
@@ -62,6 +64,7 @@ final class IcebergWrites {
   private final Tables tables;
   private final Namespaces namespaces;
   private final Warehouses warehouses;
+  private final BranchDirectories branchDirectories;
   private final WorkerPool parsers;
   private final WorkerPool commits;
   private final FinalRefusals refusals;
@@ -74,6 +77,7 @@ final class IcebergWrites {
       Tables tables,
       Namespaces namespaces,
       Warehouses warehouses,
+      BranchDirectories branchDirectories,
       WorkerPools workers,
       StorageWorkers storageWorkers,
       FinalRefusals refusals,
@@ -84,6 +88,7 @@ final class IcebergWrites {
     this.tables = tables;
     this.namespaces = namespaces;
     this.warehouses = warehouses;
+    this.branchDirectories = branchDirectories;
     this.parsers = workers.reads();
     this.commits = storageWorkers.commits;
     this.refusals = refusals;
@@ -142,6 +147,7 @@ final class IcebergWrites {
                             write,
                             key,
                             request.properties(),
+                            warehouses.isDefault(call.warehouse()) ? null : call.warehouse(),
                             (tip, created) ->
                                 IcebergJson.text(
                                     NamespaceReads.toJson(
@@ -385,21 +391,29 @@ final class IcebergWrites {
   private Answer answer(Call call, Stored<?> stored, String name, boolean vend) {
     Warehouse warehouse =
         warehouses.of(stored.file() != null ? stored.file() : stored.directories().get(0).text());
+    Exchange exchange = call.exchange();
     Delegation delegation =
         stored.format() instanceof TableFormat
-            ? Delegation.choose(call.exchange().request(), warehouse)
+            ? Delegation.choose(call, warehouse)
             : Delegation.NONE;
-    byte[] beginning = MetadataBody.beginning(stored);
-    if (vend && !stored.directories().isEmpty() && delegation == Delegation.VENDED_CREDENTIALS) {
-      var grant = new Grant(call.exchange().caller().principal(), stored.directories(), true);
+    FileRights.Vending vending =
+        delegation == Delegation.VENDED_CREDENTIALS && !stored.directories().isEmpty()
+            ? FileRights.ofWriter(exchange.caller(), branchOf(call.target(name).revision()))
+                .vending(requireNonNull(warehouse.s3()), branchDirectories, stored.id())
+            : null;
+    byte[] beginning =
+        MetadataBody.beginning(stored, vending == null ? null : vending.subdirectory());
+    if (vend && vending != null) {
+      Grant grant =
+          vending.grant(
+              exchange.caller().principal(), stored.directories(), WritePaths.bases(stored));
       return Answer.ofSecret(
-          Bytes.concat(beginning, MetadataBody.secretEnding(warehouse, grant, call.pathOf(name))));
+          Bytes.concat(
+              beginning,
+              MetadataBody.secretEnding(warehouse, grant, call.pathOf(name), vending.signs())));
     }
     return Answer.ofTagged(
-        Bytes.concat(
-            beginning,
-            MetadataBody.ending(
-                warehouse, delegation == Delegation.REMOTE_SIGNING ? call.pathOf(name) : null)));
+        Bytes.concat(beginning, MetadataBody.ending(warehouse, delegation, call.pathOf(name))));
   }
 
   private static Answer answer(String json) {

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
 import io.refcache.tables.Stored;
+import io.refcache.tables.WritePaths;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,31 +21,30 @@ import org.jspecify.annotations.Nullable;
 final class MetadataBody {
   private MetadataBody() {}
 
-  /** All that comes before the configuration. */
-  static byte[] beginning(Stored<?> stored) {
+  /**
+   * All that comes before the configuration.
+   *
+   * @param subdirectory where the client is to put new files; null for where the table says
+   */
+  static byte[] beginning(Stored<?> stored, @Nullable String subdirectory) {
+    Map<String, String> paths =
+        subdirectory != null && stored.metadata() instanceof TableMetadata table
+            ? WritePaths.served(table, subdirectory)
+            : Map.of();
     String file =
         stored.file() == null
             ? ""
             : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
     return Bytes.concat(
-        ("{" + file + "\"metadata\":").getBytes(UTF_8), stored.json().getBytes(UTF_8));
+        ("{" + file + "\"metadata\":").getBytes(UTF_8), stored.json(paths).getBytes(UTF_8));
   }
 
-  /**
-   * The ending that is the same for all callers.
-   *
-   * @param signedAt the table's path if the client is to have its requests signed, else null
-   */
-  static byte[] ending(Warehouse warehouse, @Nullable String signedAt) {
-    Map<String, String> config = warehouse.clientConfig();
-    if (signedAt != null) {
-      config.put("s3.remote-signing-enabled", "true");
-      // For Java from 1.11 on; for earlier ones and PyIceberg.
-      config.put("signer.endpoint", signedAt + "/sign");
-      config.put("s3.signer.endpoint", signedAt + "/sign");
-      config.put("s3.signer", "S3V4RestSigner");
-      config.put("py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO");
-    }
+  /** The ending that is the same for all callers. {@code path} is the table's, for signing. */
+  static byte[] ending(Warehouse warehouse, Delegation delegation, String path) {
+    Map<String, String> config =
+        delegation == Delegation.UNMET
+            ? Map.of()
+            : config(warehouse, delegation == Delegation.REMOTE_SIGNING ? path : null);
     return (",\"config\":" + IcebergJson.text(config) + "}").getBytes(UTF_8);
   }
 
@@ -51,9 +52,9 @@ final class MetadataBody {
    * The ending with one caller's credentials, also in {@code config}, where older clients look. May
    * block.
    */
-  static byte[] secretEnding(Warehouse warehouse, Grant grant, String path) {
+  static byte[] secretEnding(Warehouse warehouse, Grant grant, String path, boolean signs) {
     Map<String, String> credentials = credentials(warehouse, grant, path);
-    Map<String, String> config = warehouse.clientConfig();
+    Map<String, String> config = config(warehouse, signs ? path : null);
     config.putAll(credentials);
     return (",\"config\":"
             + IcebergJson.text(config)
@@ -67,6 +68,19 @@ final class MetadataBody {
   static byte[] renewed(Warehouse warehouse, Grant grant, String path) {
     return ("{" + storageCredentials(warehouse, credentials(warehouse, grant, path)) + "}")
         .getBytes(UTF_8);
+  }
+
+  private static Map<String, String> config(Warehouse warehouse, @Nullable String signedAt) {
+    Map<String, String> config = warehouse.clientConfig();
+    if (signedAt != null) {
+      config.put("s3.remote-signing-enabled", "true");
+      // For Java from 1.11 on; for earlier ones and PyIceberg.
+      config.put("signer.endpoint", signedAt + "/sign");
+      config.put("s3.signer.endpoint", signedAt + "/sign");
+      config.put("s3.signer", "S3V4RestSigner");
+      config.put("py-io-impl", "pyiceberg.io.fsspec.FsspecFileIO");
+    }
+    return config;
   }
 
   private static Map<String, String> credentials(Warehouse warehouse, Grant grant, String path) {

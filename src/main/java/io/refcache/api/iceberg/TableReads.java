@@ -30,6 +30,8 @@ import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Stored;
 import io.refcache.tables.TableFormat;
 import io.refcache.tables.TableIds;
+import io.refcache.tables.WritePaths;
+import io.refcache.warehouse.BranchDirectories;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Location;
@@ -38,8 +40,9 @@ import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.requests.RemoteSignRequest;
@@ -70,20 +73,34 @@ final class TableReads {
   /**
    * @param content null for a table that does not exist
    * @param identity all that the answer depends on, as text
-   * @param writable whether the caller may commit to the table here
    * @param idsName that of the table's ids; null where nobody can commit, and so count from them
    */
   private record Pointer(
       @Nullable Content content,
       @Nullable Warehouse warehouse,
       String identity,
-      boolean writable,
+      FileRights rights,
       @Nullable String idsName)
       implements Result {
+    @Nullable UUID id() {
+      return content == null ? null : MetadataStore.idOf(content);
+    }
+
     @Override
     public int heapBytes() {
-      return 352 + 4 * identity.length();
+      return 512 + 4 * identity.length();
     }
+  }
+
+  /**
+   * One of the answers for a content.
+   *
+   * @param path the table's if the client is to have its requests signed, else empty
+   * @param subdirectory where the client is to put new files; null for where the table says
+   */
+  private record Form(
+      boolean refsOnly, Delegation delegation, String path, @Nullable String subdirectory) {
+    static final Form PLAIN = new Form(false, Delegation.NONE, "", null);
   }
 
   /** A finished answer, whose ending starts at {@code endingAt}. */
@@ -91,8 +108,11 @@ final class TableReads {
       Answer answer,
       int endingAt,
       List<Location> directories,
+      List<Location> writeBases,
       int lastColumn,
       int lastPartitionField) {}
+
+  private record Files(List<Location> owned, List<Location> writeBases) {}
 
   /** The ending of an answer with one caller's credentials. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -107,6 +127,7 @@ final class TableReads {
   private final Warehouses warehouses;
   private final MetadataStore store;
   private final Directories directories;
+  private final BranchDirectories branchDirectories;
   private final TableIds ids;
   private final WorkerPool workers;
   private final Memoizer<Warehouse> homes;
@@ -119,6 +140,7 @@ final class TableReads {
       Warehouses warehouses,
       MetadataStore store,
       Directories directories,
+      BranchDirectories branchDirectories,
       TableIds ids,
       StorageWorkers workers,
       ResultCache<Result> results) {
@@ -128,6 +150,7 @@ final class TableReads {
     this.store = store;
     this.ids = ids;
     this.directories = directories;
+    this.branchDirectories = branchDirectories;
     this.workers = workers.loads;
     this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
     this.secrets = new Memoizer<>(results, "ICEBERG_SECRET", secret -> 128 + secret.json().length);
@@ -135,7 +158,9 @@ final class TableReads {
         new Memoizer<>(
             results,
             "ICEBERG_METADATA",
-            loaded -> loaded.answer().heapBytes() + 512 * loaded.directories().size());
+            loaded ->
+                loaded.answer().heapBytes()
+                    + 512 * (loaded.directories().size() + loaded.writeBases().size()));
   }
 
   void exists(Call call) {
@@ -154,30 +179,41 @@ final class TableReads {
         Purpose.LOAD,
         pointer -> {
           Warehouse warehouse = requireNonNull(pointer.warehouse());
-          Delegation delegation =
-              isTable ? Delegation.choose(exchange.request(), warehouse) : Delegation.NONE;
-          String path = delegation == Delegation.NONE ? "" : call.pathOf(call.path().name());
+          Delegation delegation = isTable ? Delegation.choose(call, warehouse) : Delegation.NONE;
+          String path =
+              delegation == Delegation.NONE || delegation == Delegation.UNMET
+                  ? ""
+                  : call.pathOf(call.path().name());
           workers.answer(
               warehouse.name(),
               exchange,
               () -> {
+                if (delegation != Delegation.VENDED_CREDENTIALS) {
+                  String subdirectory =
+                      delegation == Delegation.REMOTE_SIGNING
+                          ? pointer.rights().subdirectory()
+                          : null;
+                  return served(
+                          call, target, pointer, new Form(refsOnly, delegation, path, subdirectory))
+                      .answer();
+                }
+                FileRights.Vending vending = vending(exchange, pointer, warehouse);
                 Loaded loaded =
                     served(
                         call,
                         target,
                         pointer,
-                        refsOnly,
-                        delegation == Delegation.REMOTE_SIGNING ? path : null);
-                if (delegation != Delegation.VENDED_CREDENTIALS) {
-                  return loaded.answer();
-                }
-                var grant =
-                    new Grant(
-                        exchange.caller().principal(), loaded.directories(), pointer.writable());
+                        new Form(refsOnly, Delegation.NONE, "", vending.subdirectory()));
+                Grant grant =
+                    vending.grant(
+                        exchange.caller().principal(), loaded.directories(), loaded.writeBases());
                 Secret ending =
                     secrets.get(
-                        requireNonNull(warehouse.s3()).sessionId(grant) + path,
-                        () -> Secret.of(MetadataBody.secretEnding(warehouse, grant, path)));
+                        requireNonNull(warehouse.s3()).sessionId(grant) + vending.signs() + path,
+                        () ->
+                            Secret.of(
+                                MetadataBody.secretEnding(
+                                    warehouse, grant, path, vending.signs())));
                 exchange.memory().charge(2L * (loaded.endingAt() + ending.json().length));
                 return loaded
                     .answer()
@@ -187,29 +223,36 @@ final class TableReads {
   }
 
   void credentials(Call call) {
-    withGrant(
+    withFiles(
         call,
-        grant -> {
-          Warehouse warehouse = warehouses.of(grant.directories().get(0).text());
+        (pointer, files) -> {
+          Warehouse warehouse = warehouses.of(files.owned().get(0).text());
           if (warehouse.s3() == null || !warehouse.s3().vends()) {
             throw new ForbiddenException(
                 "The warehouse '%s' vends no credentials. On S3, set client-iam.enabled.",
                 warehouse.name());
           }
+          Grant grant =
+              vending(call.exchange(), pointer, warehouse)
+                  .grant(call.exchange().caller().principal(), files.owned(), files.writeBases());
           return MetadataBody.renewed(warehouse, grant, call.pathOf(call.path().name()));
         });
   }
 
   void sign(Call call, RequestBody body) {
-    withGrant(
+    Caller caller = call.exchange().caller();
+    withFiles(
         call,
-        grant -> {
+        (pointer, files) -> {
           RemoteSignRequest request =
               body.parse(json -> IcebergJson.read(json, RemoteSignRequest.class));
-          Warehouse warehouse = warehouses.of(grant.directories().get(0).text());
-          if (warehouse.s3() == null || !warehouse.s3().signs()) {
-            throw new ForbiddenException("The warehouse '%s' signs no requests.", warehouse.name());
+          Warehouse warehouse = warehouses.of(files.owned().get(0).text());
+          if (warehouse.s3() == null || !warehouse.s3().signs(caller.isLimited())) {
+            throw new ForbiddenException(
+                "The warehouse '%s' signs no requests. On S3, see request-signing-enabled and client-iam.assume-role.",
+                warehouse.name());
           }
+          Grant grant = pointer.rights().signed(caller.principal(), files.owned());
           return IcebergJson.bytes(
               Map.of(
                   "uri",
@@ -219,7 +262,14 @@ final class TableReads {
         });
   }
 
-  private void withGrant(Call call, Function<Grant, byte[]> answer) {
+  /** While the database is away, nobody knows which directory is still the branch's alone. */
+  private FileRights.Vending vending(Exchange exchange, Pointer pointer, Warehouse warehouse) {
+    FileRights rights = pointer.rights();
+    return (exchange.isStale() && !rights.writesEverywhere() ? FileRights.NONE : rights)
+        .vending(requireNonNull(warehouse.s3()), branchDirectories, pointer.id());
+  }
+
+  private void withFiles(Call call, BiFunction<Pointer, Files, byte[]> answer) {
     Exchange exchange = call.exchange();
     Target target = call.target();
     resolve(
@@ -230,55 +280,54 @@ final class TableReads {
             workers.submitInGroup(
                 requireNonNullElse(pointer.warehouse(), call.warehouse()).name(),
                 exchange,
-                () -> {
-                  List<Location> owned =
-                      pointer.content() != null
-                          ? loaded(call, target, pointer, false, null, null).directories()
-                          : pointer.writable()
-                              ? directories.reservedBy(
-                                  BranchWrite.reservation(
-                                      exchange.caller(),
-                                      target.revision().nameOrDetached(),
-                                      target.key()))
-                              : List.of();
-                  if (owned.isEmpty()) {
-                    throw call.route().format().notFound(target.key());
-                  }
-                  exchange.send(
-                      Answer.ofSecret(
-                          answer.apply(
-                              new Grant(
-                                  exchange.caller().principal(), owned, pointer.writable()))));
-                }));
+                () ->
+                    exchange.send(
+                        Answer.ofSecret(answer.apply(pointer, filesOf(call, target, pointer))))));
+  }
+
+  private Files filesOf(Call call, Target target, Pointer pointer) {
+    Files files = new Files(List.of(), List.of());
+    String branch = pointer.rights().branch();
+    if (pointer.content() != null) {
+      Loaded loaded = loaded(call, target, pointer, Form.PLAIN, null);
+      files = new Files(loaded.directories(), loaded.writeBases());
+    } else if (branch != null) {
+      List<Location> reserved =
+          directories.reservedBy(
+              BranchWrite.reservation(call.exchange().caller(), branch, target.key()));
+      files = new Files(reserved, reserved);
+    }
+    if (files.owned().isEmpty()) {
+      throw call.route().format().notFound(target.key());
+    }
+    return files;
   }
 
   /** With the ids that any branch has given out, so that a client's next column gets a free one. */
-  private Loaded served(
-      Call call, Target target, Pointer pointer, boolean refsOnly, @Nullable String signedAt) {
-    Loaded own = loaded(call, target, pointer, refsOnly, signedAt, null);
+  private Loaded served(Call call, Target target, Pointer pointer, Form form) {
+    Loaded own = loaded(call, target, pointer, form, null);
     if (pointer.idsName() == null || call.exchange().isStale()) {
       return own;
     }
     TableIds.Highest highest = ids.highest(pointer.idsName());
     return highest.exceeds(own.lastColumn(), own.lastPartitionField())
-        ? loaded(call, target, pointer, refsOnly, signedAt, highest)
+        ? loaded(call, target, pointer, form, highest)
         : own;
   }
 
   private Loaded loaded(
-      Call call,
-      Target target,
-      Pointer pointer,
-      boolean refsOnly,
-      @Nullable String signedAt,
-      TableIds.@Nullable Highest highest) {
+      Call call, Target target, Pointer pointer, Form form, TableIds.@Nullable Highest highest) {
+    boolean refsOnly = form.refsOnly();
     return answers.get(
-        refsOnly || signedAt != null || highest != null
+        !form.equals(Form.PLAIN) || highest != null
             ? pointer.identity()
                 + "\n"
                 + refsOnly
                 + "\n"
-                + signedAt
+                + form.delegation()
+                + form.path()
+                + "\n"
+                + form.subdirectory()
                 + (highest == null ? "" : "\n" + highest.column() + " " + highest.partitionField())
             : pointer.identity(),
         () -> {
@@ -287,8 +336,10 @@ final class TableReads {
               content instanceof IcebergTable
                   ? table(target.key(), content, refsOnly, highest)
                   : store.load(call.route().format(), target.key(), content);
-          byte[] beginning = MetadataBody.beginning(stored);
-          byte[] ending = MetadataBody.ending(requireNonNull(pointer.warehouse()), signedAt);
+          byte[] beginning = MetadataBody.beginning(stored, form.subdirectory());
+          byte[] ending =
+              MetadataBody.ending(
+                  requireNonNull(pointer.warehouse()), form.delegation(), form.path());
           TableMetadata table =
               stored.metadata() instanceof TableMetadata metadata ? metadata : null;
           // A space keeps the two forms' ETags apart where they hold the same snapshots.
@@ -298,6 +349,7 @@ final class TableReads {
                   List.of()),
               beginning.length + (refsOnly ? 1 : 0),
               stored.directories(),
+              WritePaths.bases(stored),
               table == null ? 0 : table.lastColumnId(),
               table == null ? 0 : TableIds.lastPartitionField(table));
         });
@@ -346,25 +398,26 @@ final class TableReads {
     boolean onBranch =
         read.revision(0).isPlainName()
             && requireNonNull(commit.at().ref()).type() == RefType.BRANCH;
-    boolean writable =
+    FileRights rights =
         onBranch
-            && caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, commit.ref()))
-            && caller.may(
+            ? FileRights.onBranch(
+                caller,
                 new Action(
                     exists ? Permission.UPDATE_ENTITY : Permission.CREATE_ENTITY,
                     commit.ref(),
                     key,
-                    format.type()));
+                    format.type()))
+            : FileRights.ofReader(caller, null);
     if (stored == null || content == null || !exists) {
       // A key that does not exist needs no permission: engines try many to find a table.
       if (purpose != Purpose.FILES) {
         throw format.notFound(key);
       }
-      return new Pointer(null, null, "", writable, null);
+      return new Pointer(null, null, "", rights, null);
     }
     if (purpose == Purpose.EXISTS) {
       caller.require(new Action(Permission.READ_CONTENT_KEY, commit.ref(), key, format.type()));
-      return new Pointer(null, null, "", false, null);
+      return new Pointer(null, null, "", FileRights.NONE, null);
     }
     if (purpose == Purpose.LOAD) {
       read.authorizeContent(commit, key, content);
@@ -380,7 +433,7 @@ final class TableReads {
         content,
         home,
         identity,
-        writable,
+        rights,
         onBranch && content instanceof IcebergTable
             ? TableIds.nameOf(MetadataStore.idOf(content))
             : null);

@@ -1,19 +1,26 @@
 package io.refcache.store.postgres;
 
 import static io.refcache.store.postgres.QueryKind.OTHER;
+import static java.util.Objects.requireNonNull;
 
 import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
+import io.refcache.model.StoredContent;
+import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.OwnerStore;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.IcebergContent;
 
 /** Owners in {@code table_directories}. Every call is safe to repeat. */
 public final class PostgresOwnerStore implements OwnerStore {
+  private static final int OBJECTS_PER_STATEMENT = 5000;
+
   private final Database database;
 
   public PostgresOwnerStore(Database database) {
@@ -23,11 +30,6 @@ public final class PostgresOwnerStore implements OwnerStore {
   @Override
   public Optional<UUID> claim(DirectoryOwner owner, Sharing sharing, @Nullable Hash reservation) {
     String directory = owner.directory();
-    String[] above =
-        IntStream.range(0, directory.length() - 1)
-            .filter(i -> directory.charAt(i) == '/')
-            .mapToObj(i -> directory.substring(0, i + 1))
-            .toArray(String[]::new);
     String sql =
         "select id from ${schema}.claim_directory(?, ?, ?, ?, ?, ?) id where id is not null";
     return database
@@ -38,13 +40,84 @@ public final class PostgresOwnerStore implements OwnerStore {
                     sql,
                     row -> row.getObject(1, UUID.class),
                     directory,
-                    above,
+                    above(directory),
                     owner.contentId(),
                     owner.name(),
                     sharing.name(),
                     reservation == null ? null : reservation.toBytes()))
         .stream()
         .findAny();
+  }
+
+  @Override
+  public boolean isFree(String directory) {
+    // '0' follows '/'.
+    String sql =
+        """
+        select from ${schema}.table_directories
+        where ${primary} and (directory = any (?) or (directory >= ? and directory < ?)) limit 1
+        """;
+    String end = directory.substring(0, directory.length() - 1) + "0";
+    return database.query(OTHER, sql, row -> true, above(directory), directory, end).isEmpty();
+  }
+
+  private static String[] above(String directory) {
+    return IntStream.range(0, directory.length() - 1)
+        .filter(i -> directory.charAt(i) == '/')
+        .mapToObj(i -> directory.substring(0, i + 1))
+        .toArray(String[]::new);
+  }
+
+  @Override
+  public void forEachStoredTable(Consumer<List<StoredTable>> pages) {
+    record Row(byte[] id, @Nullable StoredTable table) {}
+    // An object's second byte is its kind.
+    String sql =
+        """
+        select id, case when get_byte(data, 1) = 3 then
+          case when position('"metadataLocation"'::bytea in data) > 0 then data end end
+        from ${schema}.objs where ${primary} and id > ? order by id limit (select ?::int)
+        """;
+    for (byte[] after = {}; ; ) {
+      List<Row> page =
+          database.query(
+              OTHER,
+              sql,
+              row -> new Row(row.getBytes(1), tableOf(row.getBytes(1), row.getBytes(2))),
+              after,
+              OBJECTS_PER_STATEMENT);
+      pages.accept(page.stream().map(Row::table).filter(Objects::nonNull).toList());
+      if (page.size() < OBJECTS_PER_STATEMENT) {
+        return;
+      }
+      after = page.get(page.size() - 1).id();
+    }
+  }
+
+  private static @Nullable StoredTable tableOf(byte[] id, byte @Nullable [] data) {
+    return data != null
+            && ObjectCodec.decode(Hash.of(id), data) instanceof StoredContent stored
+            && stored.content() instanceof IcebergContent table
+        ? new StoredTable(requireNonNull(table.getId()), table.getMetadataLocation())
+        : null;
+  }
+
+  @Override
+  public long scannedVersion(String scope) {
+    String sql =
+        "select coalesce(max(version), -1) from ${schema}.directory_scans where ${primary} and warehouses = ?";
+    return database.query(OTHER, sql, row -> row.getLong(1), scope).get(0);
+  }
+
+  @Override
+  public void setScannedVersion(String scope, long version) {
+    write(
+        """
+        insert into ${schema}.directory_scans as stored values (?, ?)
+        on conflict (warehouses) do update set version = greatest(stored.version, excluded.version)
+        """,
+        scope,
+        version);
   }
 
   @Override

@@ -41,7 +41,8 @@ public record Schema(String name) {
           "V11__identify_the_log.sql",
           "V12__collect_only_our_own.sql",
           "V13__prove_tokens.sql",
-          "V14__place_the_cache.sql");
+          "V14__place_the_cache.sql",
+          "V15__scan_for_directories.sql");
 
   static final int LAST_MIGRATION = MIGRATIONS.size();
 

@@ -173,7 +173,7 @@ public final class TableMerger implements ContentMerger {
           store.prepare(
               TableFormat.INSTANCE,
               new Stored<>(
-                  target.format(), target.file(), target.metadata(), List.copyOf(directories)),
+                  target.format(), target.file(), target.metadata(), List.copyOf(directories), id),
               result.metadata(),
               new Claimant(id, sides.targetKey(), OwnerStore.Sharing.NONE, null),
               true);

@@ -46,9 +46,12 @@ class PyIcebergIT {
 
   @Test
   void itWorksOnMinioWithNoKeysOfItsOwn() {
+    var database = TestDatabase.create();
     try (var minio = new Minio();
-        var node = minio.serve(new NodeProcess(TestDatabase.create())).start()) {
+        var node = minio.serve(new NodeProcess(database)).start();
+        var gc = minio.serve(new NodeProcess(database))) {
       assertThat(minio.runEngines("test_pyiceberg.py", node)).as("see the output above").isTrue();
+      assertThat(gc.launch("gc").awaitExit()).as("gc reads every codec: %s", gc.log()).isZero();
     }
   }
 }

@@ -20,7 +20,7 @@ import org.apache.iceberg.types.Types;
 
 /** Requests of the REST protocol, as JSON and through Iceberg's own client. */
 public final class Rest {
-  static final Schema SCHEMA =
+  public static final Schema SCHEMA =
       new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
   static final String TABLES = "/namespaces/db/tables";
   static final String TABLE = TABLES + "/t";

@@ -59,6 +59,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 class S3AccessIT {
   private static final String RULE = "nessie.server.authorization.rules.";
   private static final String DELEGATION = "X-Iceberg-Access-Delegation";
+  private static final String PLAIN = "nessie.catalog.service.s3.buckets.lake.";
   @AutoClose private static Minio minio;
   @AutoClose private static TestIssuer issuer;
   @AutoClose private static TcpProxy storageLink;
@@ -76,6 +77,11 @@ class S3AccessIT {
             .serve(issuer.protect(new NodeProcess(TestDatabase.create())))
             .set(Minio.OPTIONS + "endpoint", "http://" + storageLink.address())
             .set("nessie.catalog.warehouses.local.location", Reaper.temporaryFolder("warehouse"))
+            .set(Minio.OPTIONS + "store-checks-enabled", false)
+            .set("nessie.catalog.warehouses.absent.location", "s3://absent/tables")
+            .set("nessie.catalog.warehouses.plain.location", "s3://lake/plain")
+            .set(PLAIN + "path-prefix", "plain")
+            .set(PLAIN + "client-iam.enabled", false)
             .set("refcache.storage.timeout", "PT5S")
             .set("refcache.limits.worker-threads", 8)
             .set("nessie.server.authorization.enabled", true)
@@ -120,9 +126,8 @@ class S3AccessIT {
       append(table);
 
       assertThat(files(rest.loadTable(name))).isEqualTo(2);
-      assertThatThrownBy(
-              () -> table.io().deleteFile(table.currentSnapshot().manifestListLocation()))
-          .hasMessageMatching("(?s).*(Access Denied|no deletion).*");
+      // The client is told not to ask.
+      table.io().deleteFile(table.currentSnapshot().manifestListLocation());
       assertThat(files(rest.loadTable(name))).isEqualTo(2);
     }
     assertThat(
@@ -196,7 +201,12 @@ class S3AccessIT {
         vending("mallory", "scratch")
             .post(
                 TABLES,
-                table("mstar", "location", "s3://lake/warehouse/db/t*", "stage-create", true))
+                table(
+                    "mstar",
+                    "location",
+                    "s3://lake/warehouse/db/*_" + location.substring(location.length() - 36),
+                    "stage-create",
+                    true))
             .ok();
 
     try (S3Client s3 = s3(staged.json().get("config"))) {
@@ -207,7 +217,7 @@ class S3AccessIT {
   @Test
   void pointingAtAnotherTablesFilesGivesNeitherMetadataNorCredentials() {
     JsonClient mallory = vending("mallory", "scratch");
-    point(api("mallory"), "scratch", "mirror", file);
+    point(api("admin"), "scratch", "mirror", file);
 
     assertError(mallory.get(TABLES + "/mirror"), 403, "Forbidden", "another table");
     assertError(mallory.get(TABLES + "/mirror/credentials"), 403, "Forbidden", "another table");
@@ -245,14 +255,16 @@ class S3AccessIT {
   @Test
   void aFileOfOnesOwnThatNamesAnotherDirectoryGivesNoAccessToIt() {
     Reply own = vending("mallory", "scratch").post(TABLES, table("mask")).ok();
-    String planted = own.text("/metadata/location") + "/metadata/planted.metadata.json";
+    String planted = own.text("/metadata/properties/write.metadata.path") + "/a.metadata.json";
     try (S3Client s3 = s3(own.json().get("config"))) {
       s3.putObject(
           put -> put.bucket(Minio.BUCKET).key(key(planted)),
           RequestBody.fromString(
               ((ObjectNode) own.json().get("metadata")).put("location", location).toString()));
     }
-    point(api("mallory"), "scratch", "mask", planted);
+    assertThatThrownBy(() -> point(api("mallory"), "scratch", "mask", planted))
+        .hasMessageContaining("overlaps");
+    point(api("admin"), "scratch", "mask", planted);
 
     try (S3Client s3 =
         s3(vending("mallory", "scratch").get(TABLES + "/mask").ok().json().get("config"))) {
@@ -274,14 +286,19 @@ class S3AccessIT {
     assertError(
         mallory.post(
             TABLES,
-            table("mine", "location", "s3://lake/warehouse/old/quiet/data", "stage-create", true)),
+            table(
+                "mine",
+                "location",
+                "s3://lake/warehouse/old/quiet/data_" + UUID.randomUUID(),
+                "stage-create",
+                true)),
         403,
         "Forbidden",
         "overlaps");
     assertThat(rest("reader", "main").get(TABLES + "/quiet").ok().text("/metadata-location"))
         .isEqualTo(quiet);
 
-    point(api("mallory"), "scratch", "mfirst", wanted);
+    point(api("admin"), "scratch", "mfirst", wanted);
     assertError(mallory.get(TABLES + "/mfirst"), 403, "Forbidden", "another table");
     assertError(rest("alice", "main").get(TABLES + "/wanted"), 403, "Forbidden", "REGISTER_TABLE");
     rest("admin", "main")
@@ -377,6 +394,41 @@ class S3AccessIT {
     var response =
         HttpClient.newHttpClient().send(upload.build(), HttpResponse.BodyHandlers.ofString());
     assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+  }
+
+  @Test
+  void aLastingRefusalOfTheStoreIsNamedAndNotToBeRepeated() {
+    Reply refused = rest("alice", "main%7Cabsent").post(TABLES, table("nowhere"));
+
+    assertError(refused, 424, "StorageRefused", "NoSuchBucket");
+    assertThat(refused.header("Retry-After")).isEmpty();
+  }
+
+  @Test
+  void aNamespaceKeepsTheWarehouseThatItWasCreatedIn() {
+    rest("alice", "main%7Cplain").post("/namespaces", namespace("fin")).ok();
+
+    assertThat(
+            rest("alice", "main")
+                .post("/namespaces/fin/tables", table("t"))
+                .text("/metadata/location"))
+        .startsWith("s3://lake/plain/fin/t_");
+  }
+
+  @Test
+  void eachClientGetsTheSettingsThatItCanUse() {
+    rest("alice", "main%7Cplain").post(TABLES, table("plain")).ok();
+    String plain = TABLES + "/plain";
+
+    assertThat(vending("alice", "main%7Cplain").get(plain).ok().json().get("config"))
+        .as("for DuckDB, which gets no credentials there")
+        .isEmpty();
+    assertThat(rest("alice", "main%7Cplain").get(plain).ok().body())
+        .as("a role signs without vending")
+        .contains("signer.endpoint", "\"s3.delete-enabled\":\"false\"");
+    assertThat(rest("alice", "main").withHeader("User-Agent", "iceberg-rs/0.9.0").get(TABLE).body())
+        .contains("s3.session-token")
+        .doesNotContain("signer");
   }
 
   @Test

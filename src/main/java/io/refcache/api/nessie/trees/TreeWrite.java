@@ -32,6 +32,7 @@ import io.refcache.settings.Limits;
 import io.refcache.settings.TableMerges;
 import io.refcache.store.ChangeLog;
 import io.refcache.tables.BranchWrite;
+import io.refcache.warehouse.BranchDirectories;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -66,6 +67,8 @@ public final class TreeWrite {
   private final WriteRequest write;
   private final TableMergers mergers;
   private final PointerChecks pointers;
+  private final PointerRights rights;
+  private final BranchDirectories directories;
   private final boolean explains;
   private Combinations combinations = new Combinations(ContentMerger.NONE);
 
@@ -77,6 +80,8 @@ public final class TreeWrite {
     private final WriteService writes;
     private final TableMergers mergers;
     private final PointerChecks pointers;
+    private final PointerRights rights;
+    private final BranchDirectories directories;
     private final int maxOperations;
 
     Runner(
@@ -85,7 +90,11 @@ public final class TreeWrite {
         WriteService writes,
         TableMergers mergers,
         PointerChecks pointers,
+        PointerRights rights,
+        BranchDirectories directories,
         Limits limits) {
+      this.rights = rights;
+      this.directories = directories;
       this.pointers = pointers;
       this.mergers = mergers;
       this.repository = repository;
@@ -118,6 +127,8 @@ public final class TreeWrite {
     this.explains = new Query(request.query()).flag("explain");
     this.mergers = runner.mergers;
     this.pointers = runner.pointers;
+    this.rights = runner.rights;
+    this.directories = runner.directories;
   }
 
   /** For the suppliers of the methods below, which are called once the caller is authorized. */
@@ -137,12 +148,13 @@ public final class TreeWrite {
 
   public Reference create(RefType type, Supplier<Revision> source) {
     caller.require(Permission.CREATE_REFERENCE, name());
-    return repository.create(name(), type, write.adopting(source.get()), context());
+    return repository.create(name(), type, sealed(write.adopting(source.get())), context());
   }
 
   public Reference assign(@Nullable RefType type, Supplier<Reference> source) {
     write.require(Permission.ASSIGN_REFERENCE_TO_HASH);
-    return repository.assign(target, type, write.adopting(revisionOf(source.get())), context());
+    return repository.assign(
+        target, type, sealed(write.adopting(revisionOf(source.get()))), context());
   }
 
   public Reference delete(@Nullable RefType type) {
@@ -154,6 +166,7 @@ public final class TreeWrite {
     write.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
     Operations commit = body.get();
     requireCount("operations", commit.getOperations());
+    unlessApplied(() -> rights.ofCommit(caller, target, commit.getOperations()));
     pointers.ofCommit(name(), commit.getOperations());
     CommitResponse response =
         repository.commit(
@@ -179,7 +192,7 @@ public final class TreeWrite {
       meta = meta.toBuilder().message(messageOf(merge)).build();
     }
     CommitMeta fullMeta = withHeaders(meta);
-    Revision source = write.from(revisions.of(merge.getFromRefName(), merge.getFromHash()));
+    Revision source = sealed(write.from(revisions.of(merge.getFromRefName(), merge.getFromHash())));
     combinations = combinationsFrom(source);
     return merged(
         () -> repository.merge(target, source, fullMeta, options(merge), combinations, context()));
@@ -196,7 +209,7 @@ public final class TreeWrite {
             .map(hash -> revisions.of(transplant.getFromRefName(), hash))
             .toList();
     // The repository takes only an unbroken chain, so the last commit vouches for all.
-    Revision last = write.from(commits.get(commits.size() - 1));
+    Revision last = sealed(write.from(commits.get(commits.size() - 1)));
     write.copyingMessages();
     combinations = combinationsFrom(last);
     return merged(
@@ -218,7 +231,7 @@ public final class TreeWrite {
   public MergeResponse undo(
       String hash, @Nullable ContentKey key, String message, boolean force, boolean dryRun) {
     requireWrite(dryRun, Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
-    Revision commit = write.from(revisions.of(name(), hash));
+    Revision commit = sealed(write.from(revisions.of(name(), hash)));
     CommitMeta meta = withHeaders(CommitMeta.fromMessage(message));
     var options =
         new MergeOptions(
@@ -286,6 +299,26 @@ public final class TreeWrite {
     return type == null ? null : type.equalsIgnoreCase("tag") ? RefType.TAG : RefType.BRANCH;
   }
 
+  /** Keeps new credentials of the source's writers from the files that this write takes. */
+  private Revision sealed(Revision source) {
+    if (write.dryRunSource() == null) {
+      directories.seal(source, name());
+    }
+    return source;
+  }
+
+  /** The first attempt's own effect may be why a check refuses a retry. */
+  private void unlessApplied(Runnable check) {
+    try {
+      check.run();
+    } catch (RuntimeException refusal) {
+      WriteContext.Idempotency key = context().idempotency();
+      if (key == null || repository.findReceipt(name(), key).isEmpty()) {
+        throw refusal;
+      }
+    }
+  }
+
   private Combinations combinationsFrom(Revision source) {
     String mode = new Query(request.query()).get("mode");
     try {
@@ -328,6 +361,7 @@ public final class TreeWrite {
       }
     }
     if (!Boolean.TRUE.equals(merge.isDryRun())) {
+      unlessApplied(() -> rights.ofMerge(caller, name(), modes));
       pointers.ofMerge(name(), modes);
     }
     return new MergeOptions(

@@ -37,6 +37,7 @@ record NamespaceWrites(Namespaces namespaces) {
                     branch,
                     key,
                     write.parse(body, Namespace.class).getProperties(),
+                    null,
                     (tip, created) -> new String(ApiVersion.V1.write(created), UTF_8)));
     return Answer.of(json.getBytes(UTF_8));
   }
