@@ -40,6 +40,9 @@ public interface OwnerStore {
 
   List<String> directoriesOf(UUID contentId);
 
+  /** The other tables that have or had one of its directories. */
+  List<UUID> sharersOf(UUID contentId);
+
   List<String> reservedDirectories(Hash reservation);
 
   /** Notes directories that tables use without owning them. They block other tables' claims. */

@@ -103,6 +103,17 @@ public final class TableIds {
           lax);
     }
 
+    private Highest and(Highest other) {
+      return new Highest(
+          Math.max(column, other.column),
+          Math.max(partitionField, other.partitionField),
+          Math.max(spec, other.spec),
+          specReused || other.specReused,
+          claim,
+          Sets.union(widened, other.widened),
+          Sets.union(relaxed, other.relaxed));
+    }
+
     /** Whether a state with these counters must be served with higher ones. */
     public boolean exceeds(int lastColumn, int lastPartitionField) {
       return column > lastColumn || partitionField > lastPartitionField;
@@ -154,6 +165,14 @@ public final class TableIds {
   public void note(UUID table, TableMetadata state) {
     if (state.schemas().size() > 1 || state.currentSchemaId() > 0 || lastSpec(state) > 0) {
       values.update(nameOf(table), text -> Highest.parse(text).and(state).text());
+    }
+  }
+
+  /** A registered file may be an earlier state of another table, whose later ids stay taken. */
+  void inherit(UUID table, UUID from) {
+    Highest theirs = highest(nameOf(from));
+    if (!theirs.equals(Highest.NONE)) {
+      values.update(nameOf(table), text -> Highest.parse(text).and(theirs).text());
     }
   }
 

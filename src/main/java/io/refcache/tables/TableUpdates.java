@@ -36,6 +36,10 @@ public final class TableUpdates {
     return stored.with((M) TableIds.served(table, ids.highest(TableIds.nameOf(id))));
   }
 
+  void inherit(UUID id, List<UUID> from) {
+    from.forEach(other -> ids.inherit(id, other));
+  }
+
   static UpdateTableRequest judged(UpdateTableRequest request, Stored<?> served) {
     return served.metadata() instanceof TableMetadata table
         ? TableIds.judged(request, table)

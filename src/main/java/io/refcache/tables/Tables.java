@@ -150,16 +150,11 @@ public final class Tables {
                   Sharing.ANY,
                   null);
 
-          return put(
-              plan,
-              key,
-              before,
-              store.register(
-                  format,
-                  file,
-                  before instanceof IcebergContent old && old.getMetadataLocation().equals(file),
-                  claimant),
-              "Register " + name(format, key));
+          boolean again =
+              before instanceof IcebergContent old && old.getMetadataLocation().equals(file);
+          var written = store.register(format, file, again, claimant);
+          updates.inherit(written.contentId(), directories.sharersOf(written.contentId()));
+          return put(plan, key, before, written, "Register " + name(format, key));
         });
   }
 

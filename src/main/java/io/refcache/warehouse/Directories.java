@@ -156,6 +156,10 @@ public final class Directories {
     return locations(owners.directoriesOf(contentId));
   }
 
+  public List<UUID> sharersOf(UUID contentId) {
+    return owners.sharersOf(contentId);
+  }
+
   public void confirm(UUID contentId) {
     owners.confirm(contentId);
   }

@@ -70,7 +70,7 @@ public final class PostgresOwnerStore implements OwnerStore {
 
   @Override
   public void forEachStoredTable(Consumer<List<StoredTable>> pages) {
-    record Row(byte[] id, @Nullable StoredTable table) {}
+    record Row(Hash id, @Nullable StoredTable table) {}
     // An object's second byte is its kind.
     String sql =
         """
@@ -83,14 +83,14 @@ public final class PostgresOwnerStore implements OwnerStore {
           database.query(
               OTHER,
               sql,
-              row -> new Row(row.getBytes(1), tableOf(row.getBytes(1), row.getBytes(2))),
+              row -> new Row(Hash.of(row.getBytes(1)), tableOf(row.getBytes(1), row.getBytes(2))),
               after,
               OBJECTS_PER_STATEMENT);
       pages.accept(page.stream().map(Row::table).filter(Objects::nonNull).toList());
       if (page.size() < OBJECTS_PER_STATEMENT) {
         return;
       }
-      after = page.get(page.size() - 1).id();
+      after = page.get(page.size() - 1).id().toBytes();
     }
   }
 
@@ -198,6 +198,17 @@ public final class PostgresOwnerStore implements OwnerStore {
   @Override
   public List<String> directoriesOf(UUID contentId) {
     return directories("content_id = ? and owned", contentId);
+  }
+
+  @Override
+  public List<UUID> sharersOf(UUID contentId) {
+    String sql =
+        """
+        select distinct other.content_id
+        from ${schema}.table_directories own join ${schema}.table_directories other using (directory)
+        where ${primary} and own.content_id = ? and other.content_id <> own.content_id
+        """;
+    return database.query(OTHER, sql, row -> row.getObject(1, UUID.class), contentId);
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -297,6 +298,18 @@ class TableMergeIT {
     assertThat(new Engine(load(main)).rows())
         .hasSize(4)
         .allMatch(row -> row.getField("age") == null);
+  }
+
+  @Test
+  void aRegisteredEarlierFileKeepsTheIdsThatItsTableGaveOutLater() {
+    String earlier = ((BaseTable) load(main)).operations().current().metadataFileLocation();
+    load(main).updateSchema().addColumn("salary", Types.StringType.get()).commit();
+    int salary = load(main).schema().findField("salary").fieldId();
+    server.catalog.dropTable(Server.on(main.name, "t"), false);
+    server.catalog.registerTable(Server.on(main.name, "t"), earlier);
+
+    load(main).updateSchema().addColumn("age", Types.StringType.get()).commit();
+    assertThat(load(main).schema().findField("age").fieldId()).isGreaterThan(salary);
   }
 
   @Test
