@@ -47,6 +47,12 @@
       <version>2.13.17</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -80,12 +86,6 @@
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-sql-api_2.13</artifactId>
           <version>${spark.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.iceberg</groupId>
-          <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
-          <version>${iceberg.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

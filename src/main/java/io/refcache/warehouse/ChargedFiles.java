@@ -35,7 +35,7 @@ final class ChargedFiles {
 
         @Override
         public long getPos() {
-          return content.length - in.available();
+          return (long) content.length - in.available();
         }
 
         @Override

@@ -16,6 +16,7 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpFullRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
@@ -115,7 +116,9 @@ final class StoreChecks {
                             .uploadId(id)
                             .ifNoneMatch("*")
                             .multipartUpload(
-                                all -> all.parts(part -> part.partNumber(1).eTag(tag)))));
+                                all ->
+                                    all.parts(
+                                        CompletedPart.builder().partNumber(1).eTag(tag).build()))));
     if (refused) {
       aws.s3.abortMultipartUpload(abort -> abort.bucket(bucket).key(key).uploadId(id));
     }

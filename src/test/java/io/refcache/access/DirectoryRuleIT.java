@@ -69,6 +69,7 @@ class DirectoryRuleIT {
                 pointer(write(random("sales/new"), Map.of("write.data.path", directory)), null))),
     RESOLVED_CONTENT(directory -> resolve(pointer(fileIn(directory), null)));
 
+    @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
     final Function<String, Reply> pointAt;
 
     Way(Function<String, Reply> pointAt) {

@@ -285,7 +285,7 @@ class RightsIT {
             List.of("extensions", "method", "path"))) {
       Class<?> type = Class.forName("io.refcache.api." + kind.get(0) + ".Route");
       for (Object route : type.getEnumConstants()) {
-        for (String method : field(route, kind.get(1)).split(", ")) {
+        for (String method : field(route, kind.get(1)).split(", ", -1)) {
           if (!method.isEmpty() && !method.equals("HEAD")) {
             routes.add(method + " " + field(route, kind.get(2)));
           }

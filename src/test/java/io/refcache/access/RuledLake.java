@@ -100,7 +100,7 @@ public final class RuledLake implements AutoCloseable {
 
   /** {@code more} is as for {@link Rest#table}. */
   Reply create(String caller, String branch, String name, Object... more) {
-    String[] parts = name.split("\\.");
+    String[] parts = name.split("\\.", -1);
     return rest(caller, branch).post("/namespaces/" + parts[0] + "/tables", table(parts[1], more));
   }
 

@@ -7,6 +7,7 @@ import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -89,7 +90,7 @@ class AddressesIT {
   }
 
   private static String get(int port, String path, String headers) throws IOException {
-    try (var socket = new Socket("127.0.0.1", port)) {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.setSoTimeout(30_000);
       String request = "GET " + path + " HTTP/1.1⏎Connection: close⏎" + headers + "⏎⏎";
       socket.getOutputStream().write(request.replace("⏎", "\r\n").getBytes(UTF_8));

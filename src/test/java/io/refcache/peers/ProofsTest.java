@@ -193,7 +193,7 @@ class ProofsTest {
   }
 
   private Socket open(String authorization) throws IOException {
-    var socket = new Socket("127.0.0.1", port);
+    var socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setSoTimeout(30_000);
     socket.getOutputStream().write(TestPeer.channelRequest(authorization).getBytes(UTF_8));
     return socket;

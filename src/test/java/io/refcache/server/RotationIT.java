@@ -223,7 +223,7 @@ class RotationIT {
       })
   void aRemovedRuleEndsWhateverElseIsWrong(String typo) {
     NodeProcess one = nodes.get(0).process;
-    String branch = "private-" + Math.abs(typo.hashCode());
+    String branch = "private-" + Integer.toUnsignedString(typo.hashCode());
     one.api().createBranch(branch, JsonClient.EMPTY).ok();
     String viewing = ALLOW + "op == 'VIEW_REFERENCE'\n";
     renew("rules", settings(RULES_ON + FOR_THE_LOAD + viewing));

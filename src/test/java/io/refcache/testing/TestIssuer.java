@@ -113,7 +113,10 @@ public final class TestIssuer implements AutoCloseable {
               new TreeSet<>(
                   List.of(new String(exchange.getRequestBody().readAllBytes(), UTF_8).split("&")));
           form.removeIf(field -> field.startsWith("scope="));
-          String token = form.contains("grant_type=authorization_code") ? tokenOfVisitor() : clients.get(String.join("&", form));
+          String token =
+              form.contains("grant_type=authorization_code")
+                  ? tokenOfVisitor()
+                  : clients.get(String.join("&", form));
           answer(
               exchange,
               token == null ? 401 : 200,

@@ -21,9 +21,7 @@ public record MemberTable(
     Instant serverStart,
     long horizon,
     List<Earlier> earlier) {
-  /**
-   * @param beating whether it has renewed its row within its lease term
-   */
+  /** A member of release 0.2.0. It is beating if it has renewed its row within its lease term. */
   public record Earlier(Member member, boolean beating) {}
 
   public Optional<Member> find(UUID id) {

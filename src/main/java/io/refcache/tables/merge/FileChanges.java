@@ -46,7 +46,7 @@ record FileChanges(
     Set<String> otherRowIds) {
   private static final int BYTES_PER_MANIFEST = 512;
   private static final int BYTES_PER_FILE = 640;
-  private static final int BYTES_PER_VALUE = 32;
+  private static final long BYTES_PER_VALUE = 32;
 
   /** Added data files keep the statistics of {@code columns}; with null, of all. */
   static FileChanges between(
@@ -181,7 +181,7 @@ record FileChanges(
 
   private static long heapBytes(@Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
-      return heapBytes(map.values()) + (long) BYTES_PER_VALUE * map.size();
+      return heapBytes(map.values()) + BYTES_PER_VALUE * map.size();
     } else if (value instanceof Collection<?> values) {
       return values.stream().mapToLong(FileChanges::heapBytes).sum();
     } else if (value instanceof ManifestFile.PartitionFieldSummary range) {
