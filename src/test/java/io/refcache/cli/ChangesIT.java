@@ -62,19 +62,7 @@ class ChangesIT {
       awaitWaiters(1);
       two.api().createBranch("late", JsonClient.EMPTY).ok();
       follower =
-          inThread(
-              () ->
-                  Run.of(
-                      Map.of(),
-                      "changes",
-                      "--follow",
-                      "--cursor",
-                      start,
-                      "-n",
-                      "2",
-                      "--json",
-                      "--url",
-                      two.url()));
+          follow(start, "-n", "2");
       awaitWaiters(2);
     }
 
@@ -84,7 +72,48 @@ class ChangesIT {
   }
 
   @Test
-  void pagesFromAlternatingNodesHoldEveryCommitOnceAndInOrder() {
+  void aCommitThatWaitsForARowHoldsUpNoFollowerOfOtherRefs() throws Exception {
+    one.api().createBranch("locked", JsonClient.EMPTY).ok();
+    String start = now();
+    CompletableFuture<Reply> waiting;
+    try (Connection holder = database.connect();
+        Statement statement = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      statement.execute("select from refs where name = 'locked' for update");
+      waiting = inThread(() -> one.api().delete("locked", JsonClient.EMPTY));
+      await().until(() -> !database.query("select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'").isEmpty());
+      two.api().createBranch("free", JsonClient.EMPTY).ok();
+
+      assertThat(follow(start, "-n", "1").get(30, TimeUnit.SECONDS).succeeded().out()).contains("free");
+      assertThat(waiting).isNotDone();
+    }
+    waiting.join().ok();
+  }
+
+  @Test
+  void followersWithDifferentFiltersGetTheirOwnChangesFromAnyDistance() throws Exception {
+    String far = now();
+    for (int i = 0; i < 300; i++) {
+      one.api().createBranch("far-" + i, JsonClient.EMPTY).ok();
+    }
+    String near = now();
+    var all = follow(far, "-n", "302");
+    var left = follow(near, "-n", "1", "--ref", "left");
+    var right = follow(near, "-n", "1", "--ref", "right");
+    one.api().createBranch("left", JsonClient.EMPTY).ok();
+    one.api().createBranch("right", JsonClient.EMPTY).ok();
+
+    assertThat(left.get(30, TimeUnit.SECONDS).succeeded().out()).contains("\"left\"").hasLineCount(1);
+    assertThat(right.get(30, TimeUnit.SECONDS).succeeded().out()).contains("\"right\"").hasLineCount(1);
+    assertThat(all.get(30, TimeUnit.SECONDS).succeeded().out().lines().distinct()).hasSize(302);
+  }
+
+  private static CompletableFuture<Run> follow(String cursor, String... options) {
+    Stream<String> command = Stream.of("changes", "--follow", "--cursor", cursor, "--json", "--url", two.url());
+    return inThread(() -> Run.of(Map.of(), Stream.concat(command, Stream.of(options)).toArray(String[]::new)));
+  }
+
+  @Test void pagesFromAlternatingNodesHoldEveryCommitOnceAndInOrder() {
     String cursor = now();
     Map<String, CompletableFuture<List<String>>> writers = new HashMap<>();
     for (int i = 0; i < 6; i++) {

@@ -39,18 +39,24 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the record of changes as server-sent events. One thread reads on from each follower's
- * cursor, in rounds, and followers at one place share the queries. A slow follower falls behind,
- * and skips nothing.
+ * Streams the record of changes as server-sent events. Followers that keep up share each round's
+ * queries. Those that are far behind take turns on another thread, so they delay nobody else. A
+ * slow follower falls behind, and skips nothing.
  */
 @Singleton
 final class Followers {
   private static final RateLimitedLog LOG = new RateLimitedLog(Followers.class);
   private static final Duration ROUND = Duration.ofMillis(200);
-  private static final Duration WHILE_BEHIND = Duration.ofMillis(5);
-  private static final int EVENTS_PER_ROUND = 250;
+  
+  /** Lets the page before leave. */
+ private static final Duration WHILE_BEHIND = Duration.ofMillis(5);
 
-  private static final class Follower {
+ private static final int EVENTS_PER_ROUND = 250;
+
+ /** In versions. */
+ private static final int FAR_BEHIND = 250;
+
+  private static final class Follower implements EventPump.Feed {
     final Caller caller;
     final ChangeFilter filter;
     final Subscriber client;
@@ -59,12 +65,19 @@ final class Followers {
     /** The state of all refs when it last had everything. */
     @Nullable Object caughtUpAt;
 
+ volatile boolean catchingUp;
+
     Follower(Caller caller, ChangeFilter filter, Subscriber client, Cursor cursor) {
       this.caller = caller;
       this.filter = filter;
       this.client = client;
-      this.cursor = cursor;
-    }
+      this.cursor = cursor; }
+
+ @Override public Subscriber client() { return client; }
+
+ @Override public boolean isLent() { return catchingUp; }
+
+ void keepAlive() { client.keepAlive(position(cursor), System.nanoTime()); }
   }
 
   /**
@@ -84,9 +97,8 @@ final class Followers {
       return view;
     }
 
-    List<RefMove> read(ChangeLog.Range range) {
-      return pages.get(range, view()::read);
-    }
+    /** Of all refs, so that followers with different filters ask the same. */
+ List<RefMove> read(ChangeLog.Range range) { return pages.get(range.ofAllChanges(), view()::read); }
   }
 
   private final ChangeLog log;
@@ -94,10 +106,10 @@ final class Followers {
   private final RefCache refCache;
   private final WorkerPool workers;
   private final MemoryBudget budget;
-  private final Semaphore places;
-  private final Queue<Follower> followers = new ConcurrentLinkedQueue<>();
-  private @Nullable Timers timers;
-  private boolean closed;
+  private final EventPump<Follower> pump;
+
+ /** Its queue holds each follower once at most. */
+ private final Timers catchingUp = new Timers("refcache-followers-behind");
 
   Followers(
       ChangeLog log,
@@ -111,7 +123,7 @@ final class Followers {
     this.refCache = refCache;
     this.workers = workers.reads();
     this.budget = budget;
-    this.places = new Semaphore(limits.maxWatchers());
+    this.pump = new EventPump<>("followers", limits.maxWatchers(), ROUND, this::round);
   }
 
   /** Call on the event loop. With no cursor and no start time, the stream begins now. */
@@ -139,83 +151,72 @@ final class Followers {
                           ? view.extent().settled() + 1
                           : reads.firstVersion(filter, view.extent()));
           view.require(cursor, false);
-          add(exchange, filter, cursor, keepAlive);
-        });
+          pump.add(() -> {
+   var client = new Subscriber(EventStream.begin(exchange), "{}", keepAlive, System.nanoTime());
+   // A client that loses the connection before the first change resumes from here.
+   client.send(position(cursor), System.nanoTime());
+   return new Follower(exchange.caller(), filter, client, cursor);
+ }); });
   }
 
-  private synchronized void add(
-      Exchange exchange, ChangeFilter filter, Cursor cursor, Duration keepAlive) {
-    if (closed) {
-      throw ApiException.of(503, "This node is shutting down");
-    } else if (!places.tryAcquire()) {
-      throw new OverloadedException(
-          "This node has as many followers of changes as its limit allows");
-    }
-    var client = new Subscriber(EventStream.begin(exchange), "{}", keepAlive, System.nanoTime());
-    // A client that loses the connection before the first change resumes from here.
-    client.send(position(cursor), System.nanoTime());
-    followers.add(new Follower(exchange.caller(), filter, client, cursor));
-    if (timers == null) {
-      timers = new Timers("refcache-followers");
-      timers.repeat(Duration.ZERO, ROUND, this::round);
-    }
-  }
-
-  /** Returns the pause before the next. */
-  private Duration round() {
-    // First, since one that joins later may have a cursor beyond this round's extent.
-    List<Follower> present = List.copyOf(followers);
+  private void round(List<Follower> ready) {
     Object state = refCache.refSetToken();
     var shared = new Round();
-    boolean behind = false;
-    for (Follower follower : present) {
-      Subscriber.State client = follower.client.check(System.nanoTime());
-      if (client == Subscriber.State.GONE) {
-        followers.remove(follower);
-        places.release();
-      } else if (client == Subscriber.State.READY
-          && !shared.failed
-          && (state == null || !state.equals(follower.caughtUpAt))) {
-        behind |= advance(follower, shared, state);
-      } else if (client == Subscriber.State.READY) {
-        follower.client.keepAlive(position(follower.cursor), System.nanoTime());
+    for (Follower follower : ready) {
+      if (shared.failed || (state != null && state.equals(follower.caughtUpAt))) {
+        follower.keepAlive();
+      } else {
+        attempt(
+            follower,
+            shared,
+            () -> {
+              if (shared.view().extent().settled() - follower.cursor.version() < FAR_BEHIND) {
+                advance(follower, shared.view(), shared::read, state);
+              } else {
+                follower.catchingUp = true;
+                catchingUp.schedule(Duration.ZERO, () -> catchUp(follower));
+              }
+            });
       }
     }
-    return behind ? WHILE_BEHIND : ROUND;
   }
 
-  /** Says whether more changes wait. */
-  private boolean advance(Follower follower, Round shared, @Nullable Object state) {
-    var page = new AtomicReference<ChangeReads.Page>();
+  private void catchUp(Follower follower) {
+    var own = new Round();
+    try {
+      attempt(follower, own, () -> advance(follower, own.view(), own.view()::read, null));
+    } finally {
+      follower.catchingUp = false;
+    }
+  }
+
+  private void attempt(Follower follower, Round round, Runnable step) {
     try (var memory = new MemoryAccount(budget, () -> false)) {
-      memory.run(
-          () ->
-              page.set(
-                  reads.page(
-                      shared.view(),
-                      shared::read,
-                      follower.caller,
-                      follower.filter,
-                      follower.cursor,
-                      false,
-                      EVENTS_PER_ROUND)));
+      memory.run(step);
     } catch (ApiException gone) { // The next round lets go of it.
       follower.client.endWith(
           "lost", NessieJson.text(Map.of("message", String.valueOf(gone.getMessage()))));
-      return false;
     } catch (RuntimeException e) {
-      shared.failed = e instanceof UnavailableException;
+      round.failed = e instanceof UnavailableException || e instanceof OverloadedException;
       LOG.warn(
           "read",
           "The record of changes could not be read, and will be tried again: " + e.getMessage());
-      follower.client.keepAlive(position(follower.cursor), System.nanoTime());
-      return false;
+      follower.keepAlive();
     }
-    ChangeReads.Page read = requireNonNull(page.get());
+  }
+
+  private void advance(
+      Follower follower,
+      RecordView view,
+      Function<ChangeLog.Range, List<RefMove>> source,
+      @Nullable Object state) {
+    ChangeReads.Page read =
+        reads.page(
+            view, source, follower.caller, follower.filter, follower.cursor, false, EVENTS_PER_ROUND);
     follower.cursor = Cursor.parse(read.cursor());
     follower.caughtUpAt = read.hasMore() ? null : state;
     if (read.changes().isEmpty()) {
-      follower.client.keepAlive(position(follower.cursor), System.nanoTime());
+      follower.keepAlive();
     } else {
       follower.client.send(
           read.changes().stream()
@@ -223,7 +224,9 @@ final class Followers {
               .collect(joining()),
           System.nanoTime());
     }
-    return read.hasMore();
+    if (read.hasMore()) {
+      pump.wake(WHILE_BEHIND);
+    }
   }
 
   /** Moves a client's last event id, and is no event itself. */
@@ -238,12 +241,8 @@ final class Followers {
   }
 
   @PreDestroy
-  synchronized void close() {
-    closed = true;
-    if (timers != null) {
-      timers.close();
-    }
-    followers.forEach(follower -> follower.client.end());
-    followers.clear();
+  void close() {
+    catchingUp.close();
+    pump.close();
   }
 }

@@ -42,7 +42,8 @@ public record Schema(String name) {
           "V12__collect_only_our_own.sql",
           "V13__prove_tokens.sql",
           "V14__place_the_cache.sql",
-          "V15__scan_for_directories.sql");
+          "V15__scan_for_directories.sql",
+          "V16__lock_before_numbering.sql");
 
   static final int LAST_MIGRATION = MIGRATIONS.size();
 

@@ -15,10 +15,11 @@ import org.projectnessie.model.SingleReferenceResponse;
  * One client's watch of a ref. Each event tells the tip of that moment, so a slow client skips
  * tips. Used by one thread.
  */
-final class Watcher {
+final class Watcher implements EventPump.Feed {
   private final String name;
   private final Subscriber client;
   private @Nullable Hash told;
+ private boolean isNew = true;
 
   Watcher(String name, @Nullable Hash known, EventConnection connection, long now) {
     this.name = name;
@@ -32,23 +33,27 @@ final class Watcher {
     return name;
   }
 
+  @Override
+  public Subscriber client() {
+    return client;
+  }
+
+  /** Whether it has had no update yet. */
+  boolean isNew() {
+    return isNew;
+  }
+
   /**
-   * Tells the client what it does not know yet.
+   * Tells a client that is ready what it does not know yet.
    *
    * @param lookup null if the ref could not be read
    * @param now in nanoseconds
-   * @return whether the watch goes on
    */
-  boolean update(@Nullable RefLookup lookup, long now) {
-    Subscriber.State state = client.check(now);
-    if (state != Subscriber.State.READY) {
-      return state == Subscriber.State.BUSY;
-    }
+  void update(@Nullable RefLookup lookup, long now) {
+    isNew = false;
     if (lookup instanceof RefLookup.Missing) {
       client.endWith("deleted", NessieJson.text(Map.of("name", name)));
-      return false;
-    }
-    if (lookup instanceof RefLookup.Found found && !Objects.equals(found.ref().tip(), told)) {
+      } else if (lookup instanceof RefLookup.Found found && !Objects.equals(found.ref().tip(), told)) {
       Hash tip = found.ref().tip();
       told = tip;
       String data =
@@ -60,10 +65,5 @@ final class Watcher {
     } else {
       client.keepAlive(":\n\n", now);
     }
-    return true;
-  }
-
-  void end() {
-    client.end();
-  }
+    }
 }

@@ -1,108 +1,55 @@
 package io.refcache.api.nessie.watch;
 
-import io.refcache.api.http.ApiException;
-import io.refcache.model.OverloadedException;
-import io.refcache.model.Ref;
-import io.refcache.model.RefLookup;
-import io.refcache.telemetry.RateLimitedLog;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-
-/**
- * The watchers of this node. One thread reads each watched ref and tells its watchers, so none
- * hears of an older tip after a newer one. Hints make it prompt; rereading makes it certain.
- */
+/** The watchers of this node. Hints make them prompt; rereading each ref makes them certain. */
 final class Watches implements AutoCloseable {
   private static final Duration REREAD_EVERY = Duration.ofMillis(500);
   private static final RateLimitedLog LOG = new RateLimitedLog(Watches.class);
 
   private final Function<String, Optional<Ref>> reader;
-  private final Semaphore places;
-  private final Map<String, Set<Watcher>> byName = new ConcurrentHashMap<>();
+  private final EventPump<Watcher> pump;
 
-  /** Bounds the thread's queue: a name is in it once at most. */
-  private final Set<String> hinted = ConcurrentHashMap.newKeySet();
+  /** The watched refs that were read lately, and have had no hint since. */
+  private final Set<String> unchanged = ConcurrentHashMap.newKeySet();
 
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(
-          task -> {
-            var daemon = new Thread(task, "refcache-watches");
-            daemon.setDaemon(true);
-            return daemon;
-          });
-  private boolean closed;
+  private long rereadAt = System.nanoTime();
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
   Watches(Function<String, Optional<Ref>> reader, int maxWatchers) {
     this.reader = reader;
-    this.places = new Semaphore(maxWatchers);
-    long millis = REREAD_EVERY.toMillis();
-    thread.scheduleWithFixedDelay(
-        () -> byName.keySet().forEach(this::refresh), millis, millis, TimeUnit.MILLISECONDS);
+    this.pump = new EventPump<>("watchers", maxWatchers, REREAD_EVERY.dividedBy(5), this::round);
   }
 
   /** Adds the watcher that {@code opener} makes, unless the node has no room for it. */
-  synchronized void add(Supplier<Watcher> opener) {
-    if (closed) {
-      throw ApiException.of(503, "This node is shutting down");
-    }
-    if (!places.tryAcquire()) {
-      throw new OverloadedException("This node has as many watchers as its limit allows");
-    }
-    Watcher watcher = opener.get();
-    thread.execute(
-        () -> {
-          byName.computeIfAbsent(watcher.name(), name -> new HashSet<>()).add(watcher);
-          refresh(watcher.name());
-        });
+  void add(Supplier<Watcher> opener) {
+    pump.add(opener);
   }
 
   /** Says that a ref has probably changed. Does no I/O. */
   void hint(String name) {
-    if (byName.containsKey(name) && hinted.add(name)) {
-      try {
-        thread.execute(() -> refresh(name));
-      } catch (RejectedExecutionException shuttingDown) {
-        hinted.remove(name);
-      }
+    if (unchanged.remove(name)) {
+      pump.wake(Duration.ZERO);
     }
   }
 
-  /** Ends every watch, so that clients reconnect to another node. */
   @Override
-  public synchronized void close() {
-    if (!closed) {
-      closed = true;
-      thread.execute(() -> byName.values().forEach(watchers -> watchers.forEach(Watcher::end)));
-      thread.shutdown();
-    }
+  public void close() {
+    pump.close();
   }
 
-  private void refresh(String name) {
-    hinted.remove(name);
-    Set<Watcher> watchers = byName.get(name);
-    if (watchers == null) {
-      return;
+  private void round(List<Watcher> ready) {
+    if (System.nanoTime() - rereadAt >= REREAD_EVERY.toNanos()) {
+      rereadAt = System.nanoTime();
+      unchanged.clear();
     }
-    RefLookup lookup = read(name);
-    int before = watchers.size();
-    watchers.removeIf(watcher -> !watcher.update(lookup, System.nanoTime()));
-    places.release(before - watchers.size());
-    if (watchers.isEmpty()) {
-      byName.remove(name);
-    }
+    ready.stream()
+        .collect(groupingBy(Watcher::name))
+        .forEach(
+            (name, watchers) -> {
+              // Marked before the read, so that a hint during it is not lost.
+              if (unchanged.add(name) || watchers.stream().anyMatch(Watcher::isNew)) {
+                RefLookup lookup = read(name);
+                watchers.forEach(watcher -> watcher.update(lookup, System.nanoTime()));
+              }
+            });
   }
 
   private @Nullable RefLookup read(String name) {

@@ -60,11 +60,19 @@ class WatchesTest {
   @Test
   void aSlowClientSkipsToTheLatestTip() {
     client.delivery = new CompletableFuture<>();
-    for (int i = 0; i <= 3; i++) {
-      watcher.update(new RefLookup.Found(tip(i)), i);
+    var tip = new AtomicInteger(1);
+    var prompt = new Client();
+    try (var watches = new Watches(name -> Optional.of(tip(tip.get())), 2)) {
+      watches.add(() -> new Watcher("main", null, client, System.nanoTime()));
+      watches.add(() -> new Watcher("main", null, prompt, System.nanoTime()));
+      for (int told = 1; told <= 3; told++) {
+        tip.set(told);
+        watches.hint("main");
+        await().until(() -> prompt.received.size() == tip.get());
+      }
+      client.delivery.complete(null);
+      await().until(() -> client.received.size() > 1);
     }
-    client.delivery.complete(null);
-    watcher.update(new RefLookup.Found(tip(3)), 4);
 
     assertThat(client.received).hasSize(2);
     assertThat(client.received.get(1)).contains("id: " + tip(3).tip());
@@ -73,11 +81,11 @@ class WatchesTest {
   @Test
   void aClientThatTakesNothingIsDropped() {
     client.delivery = new CompletableFuture<>();
-    var moved = new RefLookup.Found(tip(1));
-    watcher.update(moved, 0);
+    watcher.update(new RefLookup.Found(tip(1)), 0);
 
-    assertThat(watcher.update(moved, Subscriber.PATIENCE.toNanos())).isTrue();
-    assertThat(watcher.update(moved, Subscriber.PATIENCE.toNanos() + 1)).isFalse();
+    long longest = Subscriber.PATIENCE.toNanos();
+    assertThat(watcher.client().check(longest)).isEqualTo(Subscriber.State.BUSY);
+    assertThat(watcher.client().check(longest + 1)).isEqualTo(Subscriber.State.GONE);
     assertThat(client.open).isFalse();
   }
 
