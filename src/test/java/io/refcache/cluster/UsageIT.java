@@ -147,7 +147,7 @@ class UsageIT extends ThreeNodes {
     assertRefused("/idle/refs?for=soon", 400, "soon");
     assertRefused("/idle/refs?for=1d&page-token=eA", 400, "page-token");
     assertRefused("/idle/tables?for=401d", 400, "400d at most");
-    assertRefused("/busiest/refs?max-records=10001", 400, "from 1 to 10000");
+    assertRefused("/busiest/refs?max-records=-1", 400, "0 or more");
     assertRefused("/busiest", 404, "busiest/refs");
     assertThat(usage.post("/refs/main", null).status()).isEqualTo(405);
   }

@@ -91,7 +91,7 @@ final class ChangeReads {
         rawQuery,
         read -> {
           var query = new Query(rawQuery);
-          long size = query.count("max-records", DEFAULT_PAGE);
+          
           String cursor = query.get("cursor");
           var view = new RecordView(log);
           return ApiVersion.V2.body(
@@ -102,7 +102,7 @@ final class ChangeReads {
                   filter(read.caller(), query),
                   cursor == null ? null : Cursor.parse(cursor),
                   query.isChoice("order", "newest", "oldest"),
-                  (int) (size == 0 ? LARGEST_PAGE : Math.min(size, LARGEST_PAGE))));
+                  Paging.size(query, DEFAULT_PAGE, LARGEST_PAGE)));
         });
   }
 

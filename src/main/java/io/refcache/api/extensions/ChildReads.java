@@ -55,7 +55,7 @@ final class ChildReads {
           commit.require(Permission.READ_ENTRIES);
           String namespace = query.exact("namespace");
           int size =
-              (int) Math.max(1, Math.min(LARGEST_PAGE, query.count("max-records", DEFAULT_PAGE)));
+              Paging.size(query, DEFAULT_PAGE, LARGEST_PAGE);
           List<Entry> found =
               Streams.stream(
                       repository.children(

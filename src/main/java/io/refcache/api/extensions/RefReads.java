@@ -92,18 +92,18 @@ final class RefReads {
               caller.maySeeHistoryOf(base.nameOrDetached())
                   ? repository.resolve(base, "Base").commit()
                   : null;
-          long size = Math.max(1, Math.min(LARGEST_PAGE, query.count("max-records", DEFAULT_PAGE)));
+          int size = Paging.size(query, DEFAULT_PAGE, LARGEST_PAGE);
           var wanted =
               new RefQuery(
                   TreeWrite.parseType(query.get("type")),
                   requireNonNullElse(query.get("prefix"), ""),
                   requireNonNullElse(query.get("after"), ""),
                   null,
-                  (int) size + 1);
+                  size + 1);
           List<Ref> found =
               Streams.stream(new RefScan(refs, wanted))
                   .filter(ref -> caller.may(new Action(Permission.VIEW_REFERENCE, ref.name())))
-                  .limit(size + 1)
+                  .limit(size + 1L)
                   .toList();
           return ApiVersion.V2.body(
               new Page(

@@ -125,7 +125,7 @@ final class TableDiffs {
                 before.shows(diff.getKey(), diff.getFrom())
                     && after.shows(diff.getKey(), diff.getTo()));
 
-    long size = Math.max(1, Math.min(LARGEST_PAGE, query.count("max-records", DEFAULT_PAGE)));
+    int size = Paging.size(query, DEFAULT_PAGE, LARGEST_PAGE);
     long began = System.nanoTime();
     List<Item> items = new ArrayList<>();
     while (items.size() < size

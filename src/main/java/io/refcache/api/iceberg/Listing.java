@@ -17,26 +17,14 @@ import org.projectnessie.model.ContentKey;
 final class Listing implements BodyWriter {
   /** Where a later page begins. It stays on the first page's commit, on any node. */
   record Position(Hash commit, String name) {
-    static Position parse(String token) {
-      try {
-        String[] parts = new String(Base64.getUrlDecoder().decode(token), UTF_8).split(":", 2);
-        if (parts.length == 2 && parts[0].matches("[0-9a-f]{16,64}")) {
-          return new Position(Hash.parse(parts[0]), ContentKey.of(parts[1]).getName());
-        }
-      } catch (IllegalArgumentException | IllegalStateException e) {
-        throw invalid();
-      }
-      throw invalid();
+    static Position parse(String text) {
+      String[] parts = text.split(":", 2);
+      checkArgument(parts.length == 2 && parts[0].matches("[0-9a-f]{16,64}"));
+      return new Position(Hash.parse(parts[0]), ContentKey.of(parts[1]).getName());
     }
 
     String token() {
-      return Base64.getUrlEncoder()
-          .withoutPadding()
-          .encodeToString((commit + ":" + name).getBytes(UTF_8));
-    }
-
-    private static ApiException invalid() {
-      return ApiException.badRequest("The pageToken is not one that this server gave");
+      return Paging.token(commit + ":" + name);
     }
   }
 

@@ -95,8 +95,7 @@ final class NamespaceReads {
     // Without the parameter, even an empty one, the client does not know of pages.
     boolean paged = ("&" + call.exchange().request().query()).contains("&pageToken");
     long size = paged ? Math.max(1, query.count("pageSize", DEFAULT_PAGE)) : Long.MAX_VALUE;
-    String token = query.get("pageToken");
-    Listing.Position position = token == null ? null : Listing.Position.parse(token);
+    Listing.Position position = Paging.position(query, "pageToken", Listing.Position::parse);
     Revision revision =
         position == null
             ? call.revision()

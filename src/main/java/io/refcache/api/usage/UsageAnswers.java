@@ -119,7 +119,7 @@ final class UsageAnswers {
     int limit = UsageQuery.limit(query, IDLE_BY_DEFAULT);
     IdlePosition after =
         requireNonNullElse(
-            UsageQuery.position(query, this::idlePosition), new IdlePosition(Instant.EPOCH, ""));
+            Paging.position(query, "page-token", this::idlePosition), new IdlePosition(Instant.EPOCH, ""));
     List<RefUsage> idle =
         refReports.idleRefs(
             idleFor, after.lastActive(), after.name(), limit + 1, visibleRefs(caller));
@@ -146,7 +146,7 @@ final class UsageAnswers {
               .formatted(TableReports.LONGEST_IDLENESS.toDays()));
     }
     int limit = UsageQuery.limit(query, IDLE_BY_DEFAULT);
-    ContentKey from = UsageQuery.position(query, Keys::parse);
+    ContentKey from = Paging.position(query, "page-token", Keys::parse);
     KeyRange range = from == null ? KeyRange.ALL : KeyRange.ALL.resumeAt(from);
     String ref = listableRef(caller, query);
     List<TableUsage> idle =

@@ -55,7 +55,7 @@ public final class UsageJson {
   /** Adds the fields with which the listings of the Nessie API tell of a next page. */
   static ObjectNode paged(ObjectNode list, @Nullable String position) {
     list.put("hasMore", position != null);
-    return position == null ? list : list.put("token", UsageQuery.token(position));
+    return position == null ? list : list.put("token", Paging.token(position));
   }
 
   private static ObjectNode with(ObjectNode json, Usage usage) {

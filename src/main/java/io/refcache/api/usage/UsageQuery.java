@@ -19,12 +19,9 @@ final class UsageQuery {
   private UsageQuery() {}
 
   static int limit(Query query, int absent) {
-    long limit = query.count("max-records", absent);
-    if (limit < 1 || limit > MOST_RECORDS) {
-      throw badRequest("The parameter 'max-records' must be from 1 to " + MOST_RECORDS);
-    }
-    MemoryAccount.current().charge(BYTES_PER_RECORD * limit);
-    return (int) limit;
+    int limit = Paging.size(query, absent, MOST_RECORDS);
+    MemoryAccount.current().charge((long) BYTES_PER_RECORD * limit);
+    return limit;
   }
 
   static Duration idleFor(Query query) {
@@ -37,22 +34,6 @@ final class UsageQuery {
       return Parsers.duration(text);
     } catch (IllegalArgumentException e) {
       throw badRequest("The parameter 'for' is not valid: " + e.getMessage());
-    }
-  }
-
-  static String token(String position) {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
-  }
-
-  /** The position in the request's token, or null if it has none. */
-  static <T> @Nullable T position(Query query, Function<String, T> parser) {
-    String token = query.get("page-token");
-    try {
-      return token == null
-          ? null
-          : parser.apply(new String(Base64.getUrlDecoder().decode(token), UTF_8));
-    } catch (RuntimeException e) {
-      throw badRequest("The page-token is not one that this route has given out");
     }
   }
 }

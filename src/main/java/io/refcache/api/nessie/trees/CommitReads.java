@@ -136,7 +136,7 @@ public final class CommitReads {
             depth::shorten)
         .at("effectiveReference", at.toReference())
         .paged(
-            NessieQuery.maxRecords(query, 0),
+            Paging.size(query, Paging.ALL, Paging.ALL),
             (last, next) ->
                 PageToken.encode(
                     Listing.ENTRIES, at.commit(), next.getName().toPathStringEscaped()));
@@ -180,7 +180,7 @@ public final class CommitReads {
     return version == ApiVersion.V1
         ? listing
         : listing.paged(
-            NessieQuery.maxRecords(query, 0),
+            Paging.size(query, Paging.ALL, Paging.ALL),
             (last, next) ->
                 PageToken.encode(
                     Listing.DIFF, from.commit(), to.commit(), next.getKey().toPathStringEscaped()));
@@ -209,14 +209,14 @@ public final class CommitReads {
                         : entry),
             entry -> true,
             entry -> matches.test(visiblePart(commit, entry)));
-    long size = NessieQuery.maxRecords(query, HISTORY_PAGE);
+    int size = Paging.size(query, HISTORY_PAGE, Paging.ALL);
     return new JsonListing<>(
             version,
             "logEntries",
             log,
             entry -> withOperations ? visiblePart(commit, entry) : withoutOperations(entry))
         .paged(
-            size == Long.MAX_VALUE ? size : Math.min(size, HISTORY_PAGE),
+            size == Paging.ALL ? size : Math.min(size, HISTORY_PAGE),
             (last, next) ->
                 PageToken.encode(
                     Listing.HISTORY,

@@ -20,7 +20,9 @@ import org.projectnessie.model.Validation;
 
 /** Where a listing goes on, and on which state. Opaque to clients, and valid on every node. */
 public record PageToken(List<String> parts) {
-  /** Its name is released, as the beginning of tokens. */
+  private static final String PARAMETER = "page-token";
+
+/** Its name is released, as the beginning of tokens. */
   public enum Listing {
     REFERENCES,
     ENTRIES,
@@ -32,28 +34,20 @@ public record PageToken(List<String> parts) {
   public static String encode(Listing listing, Object... parts) {
     String text =
         listing + "\n" + Stream.of(parts).map(String::valueOf).collect(Collectors.joining("\n"));
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
+    return Paging.token(text);
   }
 
   /** The token of a request, if it has one, which must have {@code size} parts. */
   public static @Nullable PageToken of(Query query, Listing listing, int size) {
-    String token = query.get("page-token");
-    if (token == null) {
-      return null;
-    }
-    List<String> parts =
-        parse(
-            token,
-            text ->
-                List.of(new String(Base64.getUrlDecoder().decode(text), UTF_8).split("\n", -1)));
-    if (parts.size() != size + 1 || !parts.get(0).equals(listing.name())) {
-      throw invalid();
-    }
-    return new PageToken(parts.subList(1, parts.size()));
+    return Paging.position(query, PARAMETER, text -> {
+      List<String> parts = List.of(text.split("\n", -1));
+      checkArgument(parts.size() == size + 1 && parts.get(0).equals(listing.name()));
+      return new PageToken(parts.subList(1, parts.size()));
+    });
   }
 
   public Hash hash(int index) {
-    return parse(parts.get(index), text -> Hash.parse(Validation.validateHash(text)));
+    return parse(index, text -> Hash.parse(Validation.validateHash(text)));
   }
 
   public @Nullable Hash optionalHash(int index) {
@@ -61,26 +55,18 @@ public record PageToken(List<String> parts) {
   }
 
   public ContentKey key(int index) {
-    return parse(parts.get(index), Keys::parse);
+    return parse(index, Keys::parse);
   }
 
   public long number(int index) {
-    return parse(parts.get(index), Long::valueOf);
+    return parse(index, Long::valueOf);
   }
 
   public String name(int index) {
-    return parse(parts.get(index), text -> requireNonNull(Revision.of(text, null, "").name()));
+    return parse(index, text -> requireNonNull(Revision.of(text, null, "").name()));
   }
 
-  private static <T> T parse(String text, Function<String, T> parser) {
-    try {
-      return parser.apply(text);
-    } catch (RuntimeException e) {
-      throw invalid();
-    }
-  }
-
-  private static ApiException invalid() {
-    return badRequest("The page-token is not one that this route has given out");
+  private <T> T parse(int index, Function<String, T> parser) {
+    return Paging.parse(PARAMETER, () -> parser.apply(parts.get(index)));
   }
 }

@@ -96,7 +96,7 @@ final class ReferenceReads {
     Caller caller = read.caller();
     Filter<Reference> filter = Vocabularies.REFERENCES.compile(query.get("filter"));
     PageToken token = PageToken.of(query, Listing.REFERENCES, 3);
-    long size = NessieQuery.maxRecords(query, 0);
+    int size = Paging.size(query, Paging.ALL, Paging.ALL);
     Hash defaultTip =
         NessieQuery.fetchesAll(query) || filter.needsAll() ? defaultTip(caller, token) : null;
     var scan =
