@@ -78,7 +78,6 @@ alter table ${schema}.table_directories add column purged boolean;
 
 alter table ${schema}.condemned_files
   add column fingerprint bigint, -- the same for all spellings of the location
-  add column was_committed boolean not null default false,
   add column deleting_at timestamptz; -- from here on, no commit can save it
 
 create index condemned_files_by_fingerprint on ${schema}.condemned_files (fingerprint);

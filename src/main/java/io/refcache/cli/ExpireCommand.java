@@ -29,7 +29,7 @@ final class ExpireCommand extends Task {
   @Option(
       names = "--retain-last",
       paramLabel = "COUNT",
-      description = "Keeps this many, however old. Without --older-than, keeps only these.")
+      description = "Keeps this many, however old. Without --older-than, keeps besides only recently staged snapshots and streams' last checkpoints.")
   @Nullable Integer retainLast;
 
   @Option(

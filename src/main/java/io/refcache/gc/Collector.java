@@ -240,14 +240,7 @@ public final class Collector {
       retention.catchUp();
       live.mark();
       garbage = withoutNeeded(garbage);
-      // No commit names a metadata file but its own, so one that lost a race is not watched for.
-      count(
-          deleted,
-          directory,
-          deletions.condemnOrDelete(
-              directory,
-              garbage,
-              file -> MetadataFiles.isMetadata(file) || onceCommitted.contains(file)));
+      count(deleted, directory, deletions.condemnOrDelete(directory, garbage));
     }
     count(unneeded, directory, garbage);
   }

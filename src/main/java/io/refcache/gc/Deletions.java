@@ -81,7 +81,7 @@ final class Deletions {
 
   /** Returns those that it has deleted. */
   List<StoredFile> condemnOrDelete(
-      Directory directory, List<StoredFile> garbage, Predicate<String> wasCommitted) {
+      Directory directory, List<StoredFile> garbage) {
     changed.add(directory);
     Set<String> due =
         record.condemn(
@@ -95,8 +95,7 @@ final class Deletions {
                             FileKeys.fingerprint(
                                 requireNonNull(Iterables.getLast(FileKeys.of(file.location())))),
                             file.bytes(),
-                            file.modifiedMillis(),
-                            wasCommitted.test(file.location())))
+                            file.modifiedMillis()))
                 .toList(),
             dueFrom);
     if (due.isEmpty()) {
@@ -138,7 +137,7 @@ final class Deletions {
     Map<UUID, Watch> watches = new HashMap<>();
     for (Directory directory : directories) {
       CondemnedFiles.Summary summary = record.summarize(directory.path, dueFrom);
-      var watch = new Watch(summary.newestMetadata(), summary.hasOrphans());
+      var watch = new Watch(summary.newestMetadata(), summary.losesOthers());
       directory.tables().forEach(table -> watches.merge(table, watch, Deletions::both));
     }
     return watches;
@@ -147,7 +146,7 @@ final class Deletions {
   private static Watch both(Watch one, Watch other) {
     return new Watch(
         Math.max(one.newestMetadata(), other.newestMetadata()),
-        one.hasOrphans() || other.hasOrphans());
+        one.losesOthers() || other.losesOthers());
   }
 
   private static List<String> locations(List<StoredFile> files) {

@@ -22,7 +22,7 @@ import org.projectnessie.model.IcebergTable;
 
 /**
  * Has {@link DeletedFiles} check the contents that clients of Nessie's API make themselves. A usual
- * one, which points to its table's next metadata file, costs no query and no read.
+ * one, which points to its table's next metadata file, costs no query and no read, unless gc has deleted files of snapshots there.
  */
 public final class ClientPointers {
   /**
@@ -83,7 +83,7 @@ public final class ClientPointers {
     } else if (!before.getMetadataLocation().equals(file)) {
       DeletedFiles.Watch watch = deleted.watchOf(MetadataStore.idOf(before));
       long number = MetadataFiles.numberOf(file);
-      boolean watched = watch.hasOrphans() || number <= watch.newestMetadata();
+      boolean watched = watch.losesOthers() || number <= watch.newestMetadata();
       if (watched || number < MetadataFiles.numberOf(before.getMetadataLocation())) {
         unusual.add(new Unusual(content, before, directory, watched));
       }

@@ -35,9 +35,9 @@ public final class DeletedFiles {
    * What {@code gc} tells the nodes of a table, so that a usual commit need not ask.
    *
    * @param newestMetadata the highest number of a condemned or deleted metadata file; -1 for none
-   * @param hasOrphans files that were never committed are deleted, or about to be
+   * @param losesOthers files that a snapshot may name are deleted, or about to be
    */
-  public record Watch(long newestMetadata, boolean hasOrphans) {
+  public record Watch(long newestMetadata, boolean losesOthers) {
     public static final Watch NONE = new Watch(-1, false);
 
     public static String nameOf(UUID table) {
@@ -47,11 +47,11 @@ public final class DeletedFiles {
     public static Watch parse(String text) {
       return text.isEmpty()
           ? NONE
-          : new Watch(Long.parseLong(text.split(" ", -1)[0]), text.contains(" orphans"));
+          : new Watch(Long.parseLong(text.split(" ", -1)[0]), text.contains(" others"));
     }
 
     public String text() {
-      return equals(NONE) ? "" : newestMetadata + (hasOrphans ? " orphans" : "");
+      return equals(NONE) ? "" : newestMetadata + (losesOthers ? " others" : "");
     }
   }
 
@@ -80,7 +80,7 @@ public final class DeletedFiles {
     if (next.metadata() instanceof TableMetadata after) {
       var before = base == null ? null : (TableMetadata) base.metadata();
       if (!addedFiles(before, after).isEmpty()
-          && (before == null ? isTouched(next.directories()) : watchOf(contentId).hasOrphans())) {
+          && (before == null ? isTouched(next.directories()) : watchOf(contentId).losesOthers())) {
         saveAdded(before, after, true);
       }
     }

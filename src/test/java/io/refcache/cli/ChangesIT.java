@@ -202,6 +202,7 @@ class ChangesIT {
   @Test
   void aResetListsItsKeysAndACursorBeforeTheRetentionIsToldSo() {
     one.api().createBranch("reset", JsonClient.EMPTY).ok();
+ String page = one.api().get("/trees?max-records=1").ok().text("/token");
     one.api()
         .assign(
             "reset",
@@ -219,6 +220,7 @@ class ChangesIT {
     Run.of(database.settings(), "cleanup").succeeded();
 
     assertThat(changes(one, "cursor=" + old).status()).isEqualTo(410);
+ assertThat(one.api().get("/trees?page-token=" + page).status()).isEqualTo(410);
     assertThat(
             Run.of(Map.of(), "changes", "--follow", "--cursor", old, "--url", two.url())
                 .failedWith("older than the record")

@@ -116,7 +116,7 @@ class DeletedFilesIT {
   }
 
   @Test
-  void aUsualCommitAsksNothingMoreAfterGcHasDeletedWhatWasCommitted() throws IOException {
+  void aUsualCommitAsksNothingMoreAfterGcHasDeletedOnlyMetadataFiles() throws IOException {
     Table table = catalog.createTable(name("usual"), Engine.SCHEMA);
     append(table);
     append(table);

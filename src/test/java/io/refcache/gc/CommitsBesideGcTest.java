@@ -165,20 +165,15 @@ class CommitsBesideGcTest extends GcCases {
   }
 
   @ConcurrentTest
-  void aCommitReadsNoManifestWhereOnlyCommittedFilesWereDeleted() throws IOException {
+  void aFileThatWasOnceCommittedCannotBeAddedAgainAfterItsDeletion() {
     tableWithGarbage("t");
-    assertThat(sweep(atOnce()).deleted().files()).isPositive();
-    collect(atOnce());
-    var scratch = new ScratchTable(house.metadata(house.site.tip("main"), "t"), house.io);
-    append(scratch.table());
-    Files.writeString(path(scratch.current().currentSnapshot().manifestListLocation()), "unread");
+    Set<String> before = files();
+    sweep(atOnce());
+    String deleted = Sets.difference(before, files()).stream().filter(file -> file.contains("/data/")).findFirst().orElseThrow();
 
-    house
-        .lake
-        .tables()
-        .rewrite(house.write("main"), ContentKey.of("t"), "Append", t -> scratch.current());
-
-    assertThat(house.load("main", "t").snapshots()).hasSize(2);
+    assertThatThrownBy(() -> add(house.load("main", "t"), deleted))
+        .hasMessageContaining("'refcache gc' has deleted");
+    assertThat(rowsOf("main", "t")).isEqualTo(2);
   }
 
   @ConcurrentTest

@@ -32,7 +32,7 @@ public final class Errors {
       return new ApiException(401, message, Map.of("WWW-Authenticate", refusal.challenge()), null);
     } else if (failure instanceof DeniedException) {
       return ApiException.of(403, message);
-    } else if (failure instanceof TooLargeException) {
+    } else if (failure instanceof GoneException) { return ApiException.of(410, message); } else if (failure instanceof TooLargeException) {
       return ApiException.of(413, message);
     } else if (failure instanceof OverloadedException || failure instanceof CancellationException) {
       return ApiException.of(429, message);

@@ -17,7 +17,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
   private static final int ROWS_PER_STATEMENT = 10_000;
 
   public record Candidate(
-      String location, long fingerprint, long bytes, long modifiedMillis, boolean wasCommitted) {}
+      String location, long fingerprint, long bytes, long modifiedMillis) {}
 
   public record Deletion(String location, String table, long bytes, Instant time) {}
 
@@ -25,9 +25,9 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
    * What the record holds of one directory.
    *
    * @param newestMetadata the highest number of a metadata file; -1 for none
-   * @param hasOrphans a file that was never committed is due or deleted
+   * @param losesOthers a file of another kind is due or deleted
    */
-  public record Summary(long newestMetadata, boolean hasOrphans) {}
+  public record Summary(long newestMetadata, boolean losesOthers) {}
 
   /**
    * Condemns files, and returns those that have been since {@code dueFrom} or earlier. One that was
@@ -37,14 +37,14 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
     String sql =
         """
         with listed as (
-          select * from unnest(?::text[], ?::bigint[], ?::bigint[], ?::bigint[], ?::boolean[])
-          as listed (location, fingerprint, bytes, modified_millis, was_committed)),
+          select * from unnest(?::text[], ?::bigint[], ?::bigint[], ?::bigint[])
+          as listed (location, fingerprint, bytes, modified_millis)),
         added as (
-          insert into ${schema}.condemned_files as known (location, fingerprint, bytes, modified_millis, was_committed, table_name)
+          insert into ${schema}.condemned_files as known (location, fingerprint, bytes, modified_millis, table_name)
           select *, ? from listed order by location collate "C"
           on conflict (location) do update
           set fingerprint = excluded.fingerprint, bytes = excluded.bytes, modified_millis = excluded.modified_millis,
-            was_committed = excluded.was_committed, condemned_at = now(), deleting_at = null, deleted_at = null
+            condemned_at = now(), deleting_at = null, deleted_at = null
           where known.modified_millis <> excluded.modified_millis or known.deleted_at is not null
             or known.fingerprint is distinct from excluded.fingerprint)
         select listed.location from listed cross join lateral (
@@ -61,7 +61,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
             files.stream().mapToLong(Candidate::fingerprint).toArray(),
             files.stream().mapToLong(Candidate::bytes).toArray(),
             files.stream().mapToLong(Candidate::modifiedMillis).toArray(),
-            files.stream().map(Candidate::wasCommitted).toArray(Boolean[]::new),
+            
             table,
             dueFrom));
   }
@@ -141,7 +141,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
         select
           coalesce(max(coalesce(substring(location from '/v?([0-9]{1,9})[-.][^/]*$')::bigint, 0))
             filter (where location like '%.metadata.json%'), -1),
-          coalesce(bool_or(fingerprint is not null and not was_committed
+          coalesce(bool_or(fingerprint is not null and location not like '%.metadata.json%'
             and (condemned_at <= ? or coalesce(deleted_at, deleting_at) is not null)), false)
         from ${schema}.condemned_files where location >= ? and location < ? || chr(1114111)
         """;

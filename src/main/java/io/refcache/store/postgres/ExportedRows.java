@@ -20,7 +20,7 @@ public enum ExportedRows {
   CONDEMNED_FILES(
       "condemned_files",
       "location",
-      "location, fingerprint, table_name, bytes, modified_millis, was_committed, condemned_at, deleting_at, deleted_at"),
+      "location, fingerprint, table_name, bytes, modified_millis, condemned_at, deleting_at, deleted_at"),
   /** What these processes write after the export is not the importing catalog's. */
   WRITERS(
       "writers",

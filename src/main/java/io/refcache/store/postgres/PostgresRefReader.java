@@ -76,9 +76,9 @@ public final class PostgresRefReader implements RefReader {
     if (refs.size() > query.limit() && snapshot == null) {
       // A cut makes writers wait for an instant, so only a listing of several pages takes one.
       snapshot = cut();
-      refs = scan(query, snapshot);
-    }
-    return refs.size() > query.limit()
+      refs = scan(query, snapshot); } else if (snapshot != null && isTrimmedPast(snapshot)) {
+ // After the scan, since a cleanup may come at any time.
+ throw new GoneException("The page-token is older than the record of changes. Start the listing again."); } return refs.size() > query.limit()
         ? new RefPage(refs.subList(0, query.limit()), snapshot)
         : new RefPage(refs, null);
   }
@@ -102,7 +102,12 @@ public final class PostgresRefReader implements RefReader {
     }
   }
 
-  /** One row more than the limit, to tell whether a page follows. */
+  private boolean isTrimmedPast(long version) {
+  String sql = "select log_trimmed > ? from ${schema}.repository where ${primary}";
+  return database.query(REFS, sql, row -> row.getBoolean(1), version).get(0);
+ }
+
+ /** One row more than the limit, to tell whether a page follows. */
   private List<Ref> scan(RefQuery query, @Nullable Long snapshot) {
     List<Object> range =
         new ArrayList<>(List.of(query.after(), query.prefix(), query.prefix() + PAST_ALL_NAMES));
