@@ -19,7 +19,7 @@ final class CleanupCommand extends Task {
   boolean dryRun;
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     Cleanup.Report report =
         dryRun
             ? environment.reading(stores -> Cleanup.dryRun(stores, grace, this))
@@ -27,8 +27,7 @@ final class CleanupCommand extends Task {
                 stores ->
                     Cleanup.run(
                         stores, grace, environment.settings().limits().changesRetention(), this));
-    return Outcome.of(
-        report,
+    out.json(report); out.line(
         "%s %s (%s), of which %s. Still in use or within the grace period: %s."
             .formatted(
                 dryRun ? "Would delete" : "Deleted",

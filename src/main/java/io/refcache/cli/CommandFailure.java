@@ -5,7 +5,9 @@ final class CommandFailure extends RuntimeException {
   /** 2 is that of wrong arguments. */
   enum Reason {
     OTHER(1),
-    CONFLICT(3),
+    /** The result, which is printed already, tells what is wrong. */
+ IN_RESULT(1),
+ CONFLICT(3),
     NOT_FOUND(4),
     DENIED(5),
     UNAVAILABLE(6);
@@ -33,4 +35,6 @@ final class CommandFailure extends RuntimeException {
     super(message);
     this.reason = reason;
   }
+
+static CommandFailure inResult(String summary) { return new CommandFailure(Reason.IN_RESULT, summary); }
 }

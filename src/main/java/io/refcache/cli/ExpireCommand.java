@@ -51,7 +51,7 @@ final class ExpireCommand extends Task {
   boolean dryRun;
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     if (retainLast != null && retainLast < 1) {
       throw usage("--retain-last must be 1 or more");
     } else if (allBranches && !refs.isEmpty()) {
@@ -67,20 +67,13 @@ final class ExpireCommand extends Task {
     SnapshotExpiry.Report report =
         dryRun ? environment.reading(work) : environment.onRepository(work);
 
-    var rows = new ArrayList<>(List.of(List.of("BRANCH", "TABLE", "EXPIRED", "KEPT", "")));
-    report
-        .tables()
-        .forEach(
-            each ->
-                rows.add(
-                    List.of(
-                        each.branch(),
-                        each.table(),
-                        Integer.toString(each.expired()),
-                        Integer.toString(each.kept()),
-                        requireNonNullElse(each.problem(), ""))));
-    var lines = new ArrayList<>(rows.size() > 1 ? Text.table(rows) : List.of());
-    lines.add(
+    out.json(report);
+    out.table(
+        Terminal.heading("BRANCH", "TABLE", "EXPIRED", "KEPT"),
+        report.tables().stream()
+            .map(each -> List.<Object>of(each.branch(), each.table(), each.expired(), each.kept(), requireNonNullElse(each.problem(), "")))
+            .toList());
+    out.line(
         "%s %s. Looked at %s."
             .formatted(
                 dryRun ? "Would expire" : "Expired",
@@ -89,8 +82,9 @@ final class ExpireCommand extends Task {
                     "snapshot"),
                 Text.count(report.tablesSeen(), "table")));
     long failed = report.tables().stream().filter(each -> each.problem() != null).count();
-    return new Outcome(
-        report, lines, failed == 0 ? null : Text.count(failed, "table") + " could not be changed.");
+    if (failed > 0) {
+      throw CommandFailure.inResult(Text.count(failed, "table") + " could not be changed.");
+    }
   }
 
   private List<String> branches(Stores stores) {

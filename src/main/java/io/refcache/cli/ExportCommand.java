@@ -13,13 +13,12 @@ final class ExportCommand extends Task {
   Path file;
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     if (file.toString().equals("-")) {
       throw new MaintenanceException("An export goes to a file, not to standard output.");
     }
     Export.Report report = environment.reading(stores -> Export.run(stores, file, this));
-    return Outcome.of(
-        report,
+    out.json(report); out.line(
         "Exported %s and %s to %s (%s)."
             .formatted(
                 Text.count(report.refs(), "ref"),

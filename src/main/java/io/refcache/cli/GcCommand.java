@@ -67,11 +67,9 @@ final class GcCommand extends Task {
   boolean ignoreOtherCatalogs;
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     if (wait.compareTo(SHORT_WAIT) < 0) {
-      spec.commandLine()
-          .getErr()
-          .println(
+      hint(
               "Warning: with a wait of under a day, a job that runs for longer than the wait can lose its files.");
     }
     var options =
@@ -88,25 +86,19 @@ final class GcCommand extends Task {
         stores -> Collector.run(Lake.of(stores, environment.settings()), options, this);
     Collector.Report report = delete ? environment.onRepository(work) : environment.reading(work);
 
-    var rows = new ArrayList<>(List.of(List.of("TABLE", "UNNEEDED", "DELETED", "DIRECTORY")));
-    report
-        .tables()
-        .forEach(
-            table ->
-                rows.add(
-                    List.of(
-                        table.table(),
-                        describe(table.unneeded()),
-                        describe(table.deleted()),
-                        table.directory())));
-    var lines = new ArrayList<>(rows.size() > 1 ? Text.table(rows) : List.of());
-    lines.add(
+    out.json(report);
+    out.table(
+        Terminal.heading("TABLE", "UNNEEDED", "DELETED", "DIRECTORY"),
+        report.tables().stream()
+            .map(each -> List.of(each.table(), describe(each.unneeded()), describe(each.deleted()), each.directory()))
+            .toList());
+    out.line(
         "Needed: %s, by %s. Behind the horizon: %s."
             .formatted(
                 describe(report.needed()),
                 Text.count(report.keptCommits(), "commit"),
                 Text.count(report.expiredCommits(), "commit")));
-    lines.add(
+    out.line(
         delete
             ? "Deleted: %s. Condemned, for a later run: %s."
                 .formatted(
@@ -115,15 +107,13 @@ final class GcCommand extends Task {
                 .formatted(describe(report.unneeded())));
     report.leftAlone().stream()
         .collect(groupingBy(Collector.LeftAlone::explanation, LinkedHashMap::new, toList()))
-        .forEach((explanation, directories) -> lines.addAll(leftAlone(explanation, directories)));
-    return new Outcome(report, lines, null);
+        .forEach((explanation, directories) -> leftAlone(explanation, directories, out));
   }
 
-  private static List<String> leftAlone(String explanation, List<Collector.LeftAlone> all) {
-    var lines = new ArrayList<>(List.of("Left alone: " + explanation));
+  private static void leftAlone(String explanation, List<Collector.LeftAlone> all, Terminal out) { out.line("Left alone: " + explanation);
     for (Collector.LeftAlone each : all.subList(0, Math.min(all.size(), MOST_NAMED))) {
       Collector.Amount kept = each.dropped();
-      lines.add(
+      out.line(
           "  "
               + each.table()
               + "  "
@@ -131,9 +121,9 @@ final class GcCommand extends Task {
               + (kept == null ? "" : "  " + describe(kept)));
     }
     if (all.size() > MOST_NAMED) {
-      lines.add("  and %,d more, which --json lists".formatted(all.size() - MOST_NAMED));
+      out.line("  and %,d more, which --json lists".formatted(all.size() - MOST_NAMED));
     }
-    return lines;
+    
   }
 
   private static String describe(Collector.Amount amount) {

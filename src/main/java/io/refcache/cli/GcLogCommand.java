@@ -19,8 +19,8 @@ final class GcLogCommand extends Task {
   Duration since = Duration.ofDays(90);
 
   @Override
-  Outcome run(Environment environment) throws Exception {
-    return environment.reading(
+  void run(Environment environment, Terminal out) throws Exception {
+    environment.reading(
         stores -> {
           var record = new CondemnedFiles(stores.database());
           OffsetDateTime from = OffsetDateTime.now(ZoneOffset.UTC).minus(since);
@@ -28,8 +28,7 @@ final class GcLogCommand extends Task {
               !page.isEmpty();
               page = record.deletedSince(from, page.get(page.size() - 1).location())) {
             for (CondemnedFiles.Deletion file : page) {
-              print(
-                  file,
+              out.json(file); out.line(
                   "%s  %s  %d  %s"
                       .formatted(
                           file.time().truncatedTo(ChronoUnit.SECONDS),
@@ -38,7 +37,7 @@ final class GcLogCommand extends Task {
                           file.location()));
             }
           }
-          return Outcome.PRINTED;
+          return record;
         });
   }
 }

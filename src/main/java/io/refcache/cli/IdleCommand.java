@@ -19,7 +19,7 @@ final class IdleCommand extends Task {
   Duration idleFor = Duration.ofDays(30);
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     if (!environment.settings().usage().enabled()) {
       throw new MaintenanceException(
           "Reads are not counted (refcache.usage.enabled), so every ref would look idle.");
@@ -29,24 +29,17 @@ final class IdleCommand extends Task {
             stores ->
                 new UsageReports(stores.database())
                     .idleRefs(idleFor, Integer.MAX_VALUE, name -> true));
-    return new Outcome(
-        Map.of("refs", idle), idle.isEmpty() ? List.of("No ref is idle.") : table(idle), null);
+    out.json(Map.of("refs", idle));
+    if (idle.isEmpty()) {
+      out.line("No ref is idle.");
+    }
+    out.table(
+        Terminal.heading("NAME", "TYPE", "LAST ACTIVE", "LAST READ", "READS", "COMMITS"),
+        idle.stream().map(IdleCommand::row).toList());
   }
 
-  static List<String> table(List<RefUsage> refs) {
-    var rows = new ArrayList<List<String>>();
-    rows.add(List.of("NAME", "TYPE", "LAST ACTIVE", "LAST READ", "READS", "COMMITS"));
-    for (RefUsage ref : refs) {
-      rows.add(
-          List.of(
-              ref.name(),
-              ref.type().name(),
-              time(ref.lastActive()),
-              time(ref.usage().lastRead()),
-              Long.toString(ref.usage().reads()),
-              Long.toString(ref.usage().commits())));
-    }
-    return Text.table(rows);
+  private static List<Object> row(RefUsage ref) {
+    return List.of(ref.name(), ref.type(), time(ref.lastActive()), time(ref.usage().lastRead()), ref.usage().reads(), ref.usage().commits());
   }
 
   private static String time(@Nullable Instant time) {

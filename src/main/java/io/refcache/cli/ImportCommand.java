@@ -47,32 +47,29 @@ final class ImportCommand extends Task {
   @Mixin TokenOptions token = new TokenOptions();
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     if (url != null && file == null) {
       String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
       var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT, ATTEMPTS));
       String branch = source.defaultBranch();
-      return environment.onAnyRepository(
-          branch,
-          stores -> describe(NessieImport.run(stores, source, this), branch, stores, List.of()));
-    }
+      environment.onAnyRepository(branch, stores -> print(NessieImport.run(stores, source, this), branch, stores, List.of(), out)); return; }
     Path export = file;
     if (url != null || export == null || export.toString().matches("(?i)https?:.*")) {
       throw new MaintenanceException("Give either a FILE, or a server as --from URL.");
     }
     Snapshot snapshot = FileImport.check(export, this);
     String branch = snapshot.defaultBranch();
-    return environment.onAnyRepository(
+    environment.onAnyRepository(
         branch,
         stores -> {
           ImportReport report = FileImport.run(stores, export, this);
           boolean mayLackFiles =
               !snapshot.hasHorizon() || new ExpiredCommits(stores.database()).horizon() > 0;
-          return describe(
+          return print(
               report,
               branch,
               stores,
-              mayLackFiles ? findHorizon(stores, environment.settings()) : List.of());
+              mayLackFiles ? findHorizon(stores, environment.settings()) : List.of(), out);
         });
   }
 
@@ -89,19 +86,21 @@ final class ImportCommand extends Task {
               "Behind the horizon, since their tables' files are gone: %s."
                   .formatted(Text.count(expired, "commit")));
     } catch (MaintenanceException | UnavailableException e) {
-      spec.commandLine()
-          .getErr()
-          .println(
+      hint(
               "Warning: it is not known which earlier commits still have their files. %s Once that is mended, import again."
                   .formatted(e.getMessage()));
       return List.of();
     }
   }
 
-  private static Outcome describe(
-      ImportReport report, String defaultBranch, Stores stores, List<String> notes) {
-    var lines = new ArrayList<String>();
-    lines.add(
+  private static ImportReport print(ImportReport report, String defaultBranch, Stores stores, List<String> notes, Terminal out) {
+    out.json(report);
+    if (report.repairedCommits() > 0) {
+      out.line(
+          "Repaired %s that an earlier import had seen only in part."
+              .formatted(Text.count(report.repairedCommits(), "commit")));
+    }
+    out.line(
         "Imported %s, and changed %s. %s"
             .formatted(
                 Text.count(report.commits(), "commit"),
@@ -109,14 +108,8 @@ final class ImportCommand extends Task {
                 report.differences().isEmpty()
                     ? "All of the source's refs (%d) are the same here.".formatted(report.refs())
                     : "The two sides differ:"));
-    if (report.repairedCommits() > 0) {
-      lines.add(
-          0,
-          "Repaired %s that an earlier import had seen only in part."
-              .formatted(Text.count(report.repairedCommits(), "commit")));
-    }
     for (Difference difference : report.differences()) {
-      lines.add(
+      out.line(
           "  %s %s (source: %s, here: %s)"
               .formatted(
                   difference.name(),
@@ -125,22 +118,18 @@ final class ImportCommand extends Task {
                   Objects.toString(difference.tipHere(), "none")));
     }
     for (String type : report.keptConfigs()) {
-      lines.add("The configuration " + type + " differs from the source's, and stays as it is.");
+      out.line("The configuration " + type + " differs from the source's, and stays as it is.");
     }
     if (!defaultBranch.equals(stores.description().defaultBranch())) {
-      lines.add(
+      out.line(
           "The default branch stays '%s'; the source's is '%s'."
               .formatted(stores.description().defaultBranch(), defaultBranch));
     }
-    lines.addAll(notes);
+    notes.forEach(out::line);
     List<Difference> failed =
         report.differences().stream().filter(each -> each.reason().isFailure()).toList();
-    return new Outcome(
-        report,
-        lines,
-        failed.isEmpty()
-            ? null
-            : "%s could not be imported, the first being '%s'.%s"
+    if (failed.isEmpty()) { return report; }
+ throw CommandFailure.inResult( "%s could not be imported, the first being '%s'.%s"
                 .formatted(
                     Text.count(failed.size(), "ref"),
                     failed.get(0).name(),

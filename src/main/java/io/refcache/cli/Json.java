@@ -1,6 +1,10 @@
 package io.refcache.cli;
 
 import io.vertx.core.json.DecodeException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.json.jackson.JacksonCodec;
@@ -9,9 +13,28 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
-/** JSON without data binding, which would take a third of a second to load. */
+/** JSON. Commands that call a server do without data binding, which takes a third of a second to load. */
 final class Json {
   private static final JacksonCodec CODEC = new JacksonCodec();
+
+  /** Built at its first use. */
+  private static final class Binding {
+    static final JsonMapper MAPPER =
+        JsonMapper.builder()
+            .addModule(
+                new SimpleModule()
+                    .addSerializer(Hash.class, ToStringSerializer.instance)
+                    .addSerializer(Instant.class, ToStringSerializer.instance))
+            .build();
+
+    static String write(Object value) {
+      try {
+        return MAPPER.writeValueAsString(value);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
 
   private Json() {}
 
@@ -25,7 +48,7 @@ final class Json {
   }
 
   static String write(Object value) {
-    return CODEC.toString(value, false);
+    return value instanceof JsonObject || value instanceof String ? CODEC.toString(value, false) : Binding.write(value);
   }
 
   /** Empty if the field is absent. */

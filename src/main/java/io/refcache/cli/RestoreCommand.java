@@ -15,11 +15,10 @@ final class RestoreCommand extends Task {
   boolean force;
 
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     RestoredRef report =
         environment.onRepository(stores -> RefRestore.run(stores, name.strip(), force));
-    return Outcome.of(
-        report,
+    out.json(report); out.line(
         "'%s' is back at %s, as before %s.".formatted(report.name(), report.tip(), report.undone())
             + (report.replaced() == null || report.replaced().equals(report.tip())
                 ? ""

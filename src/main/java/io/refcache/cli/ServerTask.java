@@ -20,23 +20,12 @@ abstract class ServerTask extends Task {
   abstract void run(ApiClient api, Terminal out) throws InterruptedException;
 
   @Override
-  final Outcome run(Environment environment) throws InterruptedException {
+  final void run(Environment environment, Terminal out) throws InterruptedException {
     String root =
         Addresses.root(
             SignIn.or(url, "REFCACHE_URL").orElse("http://localhost:19120"),
             "/api(/v[12])?|/iceberg");
-    run(
-        new ApiClient(root, signIn::bearer),
-        new Terminal(
-            spec.commandLine().getOut(),
-            json,
-            spec.commandLine().getColorScheme().ansi().enabled()));
-    return Outcome.PRINTED;
-  }
-
-  /** For people, beside the result. */
-  final void hint(String text) {
-    spec.commandLine().getErr().println(Text.line(text));
+    run(new ApiClient(root, signIn::bearer), out);
   }
 
   /** For a revision that may be given as a word or with {@code --ref}. */

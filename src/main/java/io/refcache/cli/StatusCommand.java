@@ -27,43 +27,39 @@ final class StatusCommand extends Task {
   @Mixin TokenOptions token = new TokenOptions();
 
   @Override
-  Outcome run(Environment environment) {
+  void run(Environment environment, Terminal out) {
     var node =
         new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20), 1);
     ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
-    var lines = new ArrayList<String>();
-    lines.add("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));
+    out.line("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));
     if (!cluster.lostNodes().isEmpty()) {
       int lost = cluster.lostNodes().size();
-      lines.add(Text.count(lost, "node") + (lost == 1 ? " is LOST." : " are LOST."));
+      out.line(Text.count(lost, "node") + (lost == 1 ? " is LOST." : " are LOST."));
     }
     if (!cluster.lostNodesKnown()) {
-      lines.add("This node cannot look up lost nodes.");
+      out.line("This node cannot look up lost nodes.");
     }
-    lines.addAll(describeNodes(cluster));
+    printNodes(cluster, out);
     JsonNode refs;
     try {
       refs = node.get("/status/refs.json", JsonNode.class);
-      lines.addAll(
-          describeRefs("BUSIEST OF ALL TIME", refs.path("busiest"), refs.path("moreBusiest")));
-      lines.addAll(describeRefs("IDLE", refs.path("idle"), refs.path("moreIdle")));
+      printRefs("BUSIEST OF ALL TIME", refs.path("busiest"), refs.path("moreBusiest"), out);
+      printRefs("IDLE", refs.path("idle"), refs.path("moreIdle"), out);
       if (refs.path("limitedByRules").asBoolean()) {
-        lines.addAll(List.of("", "Only refs that you may view are listed."));
+        out.line(); out.line("Only refs that you may view are listed.");
       }
     } catch (MaintenanceException e) {
       // They need the database and perhaps a token; the rest is of use without either.
       refs = JsonNodeFactory.instance.objectNode().put("error", e.getMessage());
-      lines.addAll(List.of("", "Refs are not shown. " + e.getMessage()));
+      out.line(); out.line("Refs are not shown. " + e.getMessage());
     }
-    return new Outcome(Map.of("cluster", cluster, "refs", refs), lines, null);
+    out.json(Map.of("cluster", cluster, "refs", refs));
   }
 
-  private static List<String> describeNodes(ClusterStatus cluster) {
+  private static void printNodes(ClusterStatus cluster, Terminal out) {
     var states = new ArrayList<List<String>>();
     var caches = new ArrayList<List<String>>();
     var problems = new ArrayList<String>();
-    states.add(List.of("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"));
-    caches.add(List.of("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"));
     for (ClusterStatus.Node node : cluster.nodes()) {
       String name = Objects.requireNonNullElse(node.address(), node.id().toString());
       String state = node.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
@@ -97,12 +93,11 @@ final class StatusCommand extends Task {
           "%s: last seen %s ago, at %s; %s"
               .formatted(lost.name(), silence, lost.lastSeen(), lost.reason()));
     }
-    var lines = new ArrayList<>(List.of(""));
-    lines.addAll(Text.table(states));
-    lines.addAll(problems);
-    lines.add("");
-    lines.addAll(Text.table(caches));
-    return lines;
+    out.line();
+    out.table(Terminal.heading("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"), states);
+    problems.forEach(out::line);
+    out.line();
+    out.table(Terminal.heading("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"), caches);
   }
 
   private static List<String> describeCache(
@@ -117,9 +112,9 @@ final class StatusCommand extends Task {
         Text.size(cache.bytes()) + " of " + Text.size(cache.capacityBytes()));
   }
 
-  private static List<String> describeRefs(String title, JsonNode refs, JsonNode more) {
+  private static void printRefs(String title, JsonNode refs, JsonNode more, Terminal out) {
     var rows = new ArrayList<List<String>>();
-    rows.add(List.of(title, "READS", "COMMITS", "IDLE FOR"));
+    
     for (JsonNode ref : refs) {
       rows.add(
           List.of(
@@ -128,16 +123,12 @@ final class StatusCommand extends Task {
               ref.path("commits").asText(),
               Text.duration(1000 * ref.path("idleSeconds").asLong())));
     }
-    var lines = new ArrayList<String>();
-    if (!refs.isEmpty()) {
-      lines.add("");
-      lines.addAll(Text.table(rows));
-    }
+    if (!refs.isEmpty()) { out.line(); out.table(Terminal.heading(title, "READS", "COMMITS", "IDLE FOR"), rows); }
     if (more.path("count").asInt() > 0) {
       String bound = more.path("atLeast").asBoolean() ? "at least " : "";
-      lines.add("and " + bound + more.path("count").asInt() + " more");
+      out.line("and " + bound + more.path("count").asInt() + " more");
     }
-    return lines;
+    
   }
 
   /** The sum over the time that the page's charts show. */

@@ -32,47 +32,45 @@ abstract class Task implements Callable<Integer>, Progress {
 
   private long lastProgress = System.nanoTime();
 
-  abstract Outcome run(Environment environment) throws Exception;
+  abstract void run(Environment environment, Terminal out) throws Exception;
 
   @Override
-  public final Integer call() throws IOException {
-    PrintWriter out = spec.commandLine().getOut();
-    PrintWriter err = spec.commandLine().getErr();
+  public final Integer call() {
+    CommandLine command = spec.commandLine();
+    var out = new Terminal(command.getOut(), json, command.getColorScheme().ansi().enabled());
     if (verbose) {
       Logger.getLogger("").setLevel(Level.INFO);
     }
-    Outcome outcome;
-    int status = 1;
     try {
-      outcome = run(((Commands) spec.root().userObject()).environment);
+      run(((Commands) spec.root().userObject()).environment, out);
+      return 0;
     } catch (ParameterException e) {
       throw e;
     } catch (CommandFailure e) {
-      String failure = Text.line(e.getMessage());
-      status = e.reason.exitStatus;
-      outcome = new Outcome(Map.of("error", failure), List.of(), failure);
+      return fail(e, out);
     } catch (Exception | VirtualMachineError | LinkageError e) {
       if (verbose) {
-        e.printStackTrace(err);
+        e.printStackTrace(command.getErr());
       }
-      String failure = Text.line(Failures.explain(e));
-      outcome = new Outcome(Map.of("error", failure), List.of(), failure);
+      return fail(new CommandFailure(CommandFailure.Reason.OTHER, Failures.explain(e)), out);
+    } finally {
+      command.getOut().flush();
     }
-    if (json && !outcome.equals(Outcome.PRINTED)) {
-      out.println(Text.json(outcome.json()));
-    } else {
-      outcome.lines().forEach(line -> out.println(Text.line(line)));
-    }
-    out.flush();
-    if (outcome.failure() != null) {
-      err.println(Text.line(outcome.failure()));
-    }
-    return outcome.failure() == null ? 0 : status;
   }
 
-  /** Prints one item of a result that may be too long to hold. */
-  final void print(Object item, String line) throws IOException {
-    spec.commandLine().getOut().println(json ? Text.json(item) : Text.line(line));
+  private int fail(CommandFailure failure, Terminal out) {
+    String message = Text.line(failure.getMessage());
+    if (failure.reason != CommandFailure.Reason.IN_RESULT) {
+      out.json(JsonObject.of("error", message));
+    }
+    spec.commandLine().getOut().flush();
+    hint(message);
+    return failure.reason.exitStatus;
+  }
+
+  /** For people, beside the result. */
+  final void hint(String text) {
+    spec.commandLine().getErr().println(Text.line(text));
   }
 
   final ParameterException usage(String problem) {

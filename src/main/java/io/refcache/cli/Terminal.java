@@ -51,7 +51,7 @@ final class Terminal {
   }
 
   /** One line of JSON, if that was asked for. */
-  void json(JsonObject item) {
+  void json(Object item) {
     if (json) {
       out.println(Text.escapeControls(Json.write(item)));
     }
@@ -64,13 +64,22 @@ final class Terminal {
     }
   }
 
-  void rows(List<List<Object>> rows) {
-    for (List<Object> row : rows) {
+  /** Prints nothing if there are no rows. */
+  void table(List<Object> heading, List<? extends List<?>> rows) {
+    if (!rows.isEmpty()) {
+      widths.clear();
+      rows(Stream.<List<?>>concat(Stream.of(heading), rows.stream()).toList());
+    }
+  }
+
+  /** Goes on with the columns of the rows before. */
+  void rows(List<? extends List<?>> rows) {
+    for (List<?> row : rows) {
       for (int i = 0; i < row.size(); i++) {
         widths.merge(i, Math.min(WIDEST_ALIGNED, plain(row.get(i)).length()), Math::max);
       }
     }
-    for (List<Object> row : rows) {
+    for (List<?> row : rows) {
       List<Object> parts = new ArrayList<>();
       for (int i = 0; i < row.size(); i++) {
         parts.add(row.get(i));

@@ -21,22 +21,7 @@ final class Text {
 
   private static final Pattern CONTROLS = Pattern.compile(CONTROL + "(?:" + CONTROL + "| )*+");
 
-  /** Built at its first use, which takes a while. */
-  private static final class Binding {
-    static final JsonMapper MAPPER =
-        JsonMapper.builder()
-            .addModule(
-                new SimpleModule()
-                    .addSerializer(Hash.class, ToStringSerializer.instance)
-                    .addSerializer(Instant.class, ToStringSerializer.instance))
-            .build();
-  }
-
   private Text() {}
-
-  static String json(Object value) throws JsonProcessingException {
-    return escapeControls(Binding.MAPPER.writeValueAsString(value));
-  }
 
   /** Messages quote files and other servers, none of which may steer the terminal. */
   static String line(@Nullable String text) {
@@ -67,24 +52,5 @@ final class Text {
   /** As settings take it: 15m, 1h30m, 1.4s. */
   static String duration(long millis) {
     return Duration.ofMillis(millis).toString().substring(2).toLowerCase(Locale.ROOT);
-  }
-
-  /** Aligns the cells of rows that are equally long. */
-  static List<String> table(List<List<String>> rows) {
-    var widths = new int[rows.get(0).size()];
-    for (List<String> row : rows) {
-      for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], row.get(i).length());
-      }
-    }
-    var lines = new ArrayList<String>();
-    for (List<String> row : rows) {
-      var line = new StringBuilder();
-      for (int i = 0; i < widths.length; i++) {
-        line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
-      }
-      lines.add(line.toString());
-    }
-    return lines;
   }
 }

@@ -7,16 +7,14 @@ import picocli.CommandLine.Command;
 @Command(name = "verify", description = "Checks that all that the refs reach is there and whole.")
 final class VerifyCommand extends Task {
   @Override
-  Outcome run(Environment environment) throws Exception {
+  void run(Environment environment, Terminal out) throws Exception {
     Verification.Report report = environment.reading(stores -> Verification.run(stores, this));
+    out.json(report);
     if (report.damaged() > 0) {
-      return new Outcome(
-          report,
-          report.damage().stream().map(Damage::describe).toList(),
-          "Missing or damaged: " + Text.count(report.damaged(), "object") + ".");
+      report.damage().forEach(damage -> out.line(damage.describe()));
+      throw CommandFailure.inResult("Missing or damaged: " + Text.count(report.damaged(), "object") + ".");
     }
-    return Outcome.of(
-        report,
+    out.line(
         "Nothing is missing or damaged in %s, %s and %s."
             .formatted(
                 Text.count(report.refs(), "ref"),
