@@ -92,7 +92,7 @@ authorization:
   enabled: false
   # CEL expressions by name. Each allows what it matches.
   rules: {}
-  # Running nodes take changed rules. Those of release 0.1.0 do not: set this if you run it under another tag.
+  # Running nodes take changed rules. This replaces the pods as well.
   restartOnChange: false
 
 # Existing Secrets of type kubernetes.io/tls. Naming one turns plain HTTP off on that port.

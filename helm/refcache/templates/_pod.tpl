@@ -83,7 +83,7 @@ env:
     value: -XX:MaxRAM=$(CONTAINER_MEMORY_LIMIT)
   {{- end }}
   {{- /* Not in the ConfigMap, where nodes of earlier releases would see a name that they refuse. */}}
-  {{- if not (or (regexMatch "(?i)public.urls" (toJson (list .Values.extraEnv .Values.advancedConfig))) (has (toString .Values.image.tag) (list "0.1.0" "0.2.0"))) }}
+  {{- if not (or (regexMatch "(?i)public.urls" (toJson (list .Values.extraEnv .Values.advancedConfig))) (eq (toString .Values.image.tag) "0.2.0")) }}
   {{- with include "refcache.publicUrls" . }}
   - name: REFCACHE_PUBLIC_URLS
     value: {{ quote . }}

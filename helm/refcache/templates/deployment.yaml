@@ -32,7 +32,7 @@ spec:
       annotations:
         # A change of any setting but a rule must replace the pods.
         {{- $settings := include "refcache.properties" . }}
-        {{- if not (or .Values.authorization.restartOnChange (eq (toString .Values.image.tag) "0.1.0")) }}
+        {{- if not .Values.authorization.restartOnChange }}
         {{- $settings = regexReplaceAll "(?m)^nessie\\.server\\.authorization\\.rules\\..*\n" $settings "" }}
         {{- end }}
         checksum/config: {{ sha256sum $settings | quote }}

@@ -11,9 +11,7 @@ const STATES = {
   UNREACHABLE: ["bad", "Unreachable"],
 };
 
-export function showCluster(answer) {
-  // Behind a load balancer the answer may come from a node of release 0.1.0.
-  const status = { lostNodes: [], pastHistories: [], ...answer };
+export function showCluster(status) {
   const reporting = status.nodes.filter((node) => node.report);
   const isOfLostNode = (problem) => status.lostNodes.some((lost) => problem.startsWith(`${lost.address}: `));
   const problems = reporting.flatMap((node) =>

@@ -246,9 +246,6 @@ class ChartValuesIT {
 
     assertThat(render(rules.formatted(false, "true")).serverPod())
         .isEqualTo(render(rules.formatted(false, "false")).serverPod());
-    String released = "image: {tag: 0.1.0}";
-    assertThat(render(released, rules.formatted(false, "true")).serverPod())
-        .isNotEqualTo(render(released, rules.formatted(false, "false")).serverPod());
     assertThat(render(rules.formatted(true, "true")).serverPod())
         .isNotEqualTo(render(rules.formatted(true, "false")).serverPod());
   }

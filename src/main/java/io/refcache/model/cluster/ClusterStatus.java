@@ -31,12 +31,6 @@ public record ClusterStatus(
   /** Where the management port serves it. */
   public static final String PATH = "/status/cluster.json";
 
-  /** The document of release 0.1.0 lacks both lists. */
-  public ClusterStatus {
-    lostNodes = requireNonNullElse(lostNodes, List.of());
-    pastHistories = requireNonNullElse(pastHistories, List.of());
-  }
-
   public enum State {
     CACHING,
     /** It should cache refs, and reads them from the database for now. */
@@ -106,12 +100,7 @@ public record ClusterStatus(
       long commits,
       List<Cache> caches,
       List<Sample> history,
-      List<String> problems) {
-    /** A node of release 0.1.0 does not say why. */
-    public Report {
-      databaseProblem = requireNonNullElse(databaseProblem, "");
-    }
-  }
+      List<String> problems) {}
 
   public record Cache(
       String name, long hits, long misses, long entries, long bytes, long capacityBytes) {}
