@@ -256,7 +256,7 @@ class RotationIT {
               catalog.post(
                   "/n/tables",
                   Map.of("name", name, "schema", Map.of("type", "struct", "fields", List.of())));
-      assertThat(create.apply("first").status()).isEqualTo(503);
+      assertThat(create.apply("first").status()).isEqualTo(424);
 
       secrets.put(Map.of("STORAGE_SECRET_0", Minio.SECRET + "\n"));
       await().until(() -> node.metric("refcache_reloads_total", "kind=storage_credentials") == 1);
