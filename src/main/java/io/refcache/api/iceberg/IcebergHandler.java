@@ -31,7 +31,7 @@ final class IcebergHandler {
   private final Callers callers;
   private final Warehouses warehouses;
   private final NamespaceReads namespaceReads;
-  private final TableReads tableReads;
+  private final TableReads tableReads; private final FileAccess files;
   private final IcebergWrites writes;
   private final String defaultBranch;
   private final PublicUrls publicUrls;
@@ -42,7 +42,7 @@ final class IcebergHandler {
       Callers callers,
       Warehouses warehouses,
       NamespaceReads namespaceReads,
-      TableReads tableReads,
+      TableReads tableReads, FileAccess files,
       IcebergWrites writes,
       RepositoryDescription description,
       Limits limits,
@@ -52,7 +52,7 @@ final class IcebergHandler {
     this.callers = callers;
     this.warehouses = warehouses;
     this.namespaceReads = namespaceReads;
-    this.tableReads = tableReads;
+    this.tableReads = tableReads; this.files = files;
     this.writes = writes;
     this.defaultBranch = description.defaultBranch();
     this.publicUrls = settings.publicUrls();
@@ -91,8 +91,8 @@ final class IcebergHandler {
     switch (path.route()) {
       case LOAD_TABLE, LOAD_VIEW -> tableReads.load(call);
       case TABLE_EXISTS, VIEW_EXISTS -> tableReads.exists(call);
-      case CREDENTIALS -> tableReads.credentials(call);
-      case SIGN -> RequestBody.collect(exchange, SIGN_BYTES, body -> tableReads.sign(call, body));
+      case CREDENTIALS -> files.credentials(call);
+      case SIGN -> RequestBody.collect(exchange, SIGN_BYTES, body -> files.sign(call, body));
       case LIST_NAMESPACES, LIST_TABLES, LIST_VIEWS -> namespaceReads.list(call);
       case LOAD_NAMESPACE -> namespaceReads.load(call);
       case NAMESPACE_EXISTS -> namespaceReads.exists(call);

@@ -59,39 +59,33 @@ import org.projectnessie.model.ContentKey;
 /** Turns write requests into calls of {@link Tables} and {@link Namespaces}. */
 @Singleton
 final class IcebergWrites {
-  private final WriteService writes;
-  private final Repository repository;
+  private final WriteRunner runner;
   private final Tables tables;
   private final Namespaces namespaces;
   private final Warehouses warehouses;
   private final BranchDirectories branchDirectories;
   private final WorkerPool parsers;
-  private final WorkerPool commits;
-  private final FinalRefusals refusals;
+  
   private final MeterRegistry meters;
   private final int maxTables;
 
   IcebergWrites(
-      WriteService writes,
-      Repository repository,
+      WriteRunner runner,
       Tables tables,
       Namespaces namespaces,
       Warehouses warehouses,
       BranchDirectories branchDirectories,
       WorkerPools workers,
-      StorageWorkers storageWorkers,
-      FinalRefusals refusals,
+      
       Limits limits,
       MeterRegistry meters) {
-    this.writes = writes;
-    this.repository = repository;
+    this.runner = runner;
     this.tables = tables;
     this.namespaces = namespaces;
     this.warehouses = warehouses;
     this.branchDirectories = branchDirectories;
     this.parsers = workers.reads();
-    this.commits = storageWorkers.commits;
-    this.refusals = refusals;
+    
     this.meters = meters;
     this.maxTables = limits.maxOperations();
   }
@@ -100,12 +94,12 @@ final class IcebergWrites {
     Hash noBody = Hash.digest(new byte[0]);
     if (call.route() == Route.DROP_NAMESPACE) {
       ContentKey key = call.namespace();
-      withoutFiles(
+      runner.withoutFiles(
           call, noBody, call.revision(), write -> noContent(() -> namespaces.drop(write, key)));
     } else {
       Target target = call.target();
       boolean purge = call.query().flag("purgeRequested");
-      withoutFiles(
+      runner.withoutFiles(
           call,
           noBody,
           target.revision(),
@@ -137,7 +131,7 @@ final class IcebergWrites {
           throw ApiException.badRequest("A namespace needs a name");
         }
         yield () ->
-            withoutFiles(
+            runner.withoutFiles(
                 call,
                 digest,
                 call.revision(),
@@ -162,7 +156,7 @@ final class IcebergWrites {
         var request = IcebergJson.read(json, UpdateNamespacePropertiesRequest.class);
         ContentKey key = call.namespace();
         yield () ->
-            withoutFiles(
+            runner.withoutFiles(
                 call,
                 digest,
                 call.revision(),
@@ -185,7 +179,7 @@ final class IcebergWrites {
                 request.properties(),
                 location -> ViewFormat.create(request, location));
         yield () ->
-            withFiles(
+            runner.withFiles(
                 call,
                 digest,
                 List.of(target),
@@ -207,7 +201,7 @@ final class IcebergWrites {
         DeletingClients.refuseExpiry(call, request);
         Target target = call.target();
         yield () ->
-            withFiles(
+            runner.withFiles(
                 call,
                 digest,
                 List.of(target),
@@ -229,9 +223,9 @@ final class IcebergWrites {
         Revision revision =
             to.revision().equals(call.revision())
                 ? from.revision()
-                : oneRevision(List.of(from, to));
+                : WriteRunner.oneRevision(List.of(from, to));
         yield () ->
-            withoutFiles(
+            runner.withoutFiles(
                 call,
                 digest,
                 revision,
@@ -269,7 +263,7 @@ final class IcebergWrites {
           default -> null;
         };
     if (name != null) {
-      String branch = branchOf(name.isEmpty() ? call.revision() : call.revisionOf(name));
+      String branch = WriteRunner.branchOf(name.isEmpty() ? call.revision() : call.revisionOf(name));
       call.exchange().caller().require(Permission.VIEW_REFERENCE, branch);
       call.exchange().caller().require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch);
     }
@@ -288,7 +282,7 @@ final class IcebergWrites {
     Function<Stored<TableMetadata>, Answer> answer =
         stored -> answer(call, stored, request.name(), true);
     return () ->
-        withFiles(
+        runner.withFiles(
             call,
             digest,
             List.of(target),
@@ -301,7 +295,7 @@ final class IcebergWrites {
   private Runnable register(Call call, Hash digest, String name, String file, boolean overwrite) {
     Target target = call.target(name);
     return () ->
-        withFiles(
+        runner.withFiles(
             call,
             digest,
             List.of(target),
@@ -330,60 +324,12 @@ final class IcebergWrites {
       }
     }
     return () ->
-        withFiles(
+        runner.withFiles(
             call, digest, targets, write -> noContent(() -> tables.updateAll(write, changes)));
   }
 
-  /**
-   * Writes to one table wait for each other here, so that each writes a file only if it is likely
-   * to land.
-   */
-  private void withFiles(
-      Call call, Hash bodyDigest, List<Target> targets, Function<BranchWrite, Answer> work) {
-    String branch = branchOf(oneRevision(targets));
-    Exchange exchange = call.exchange();
-    writes.submit(
-        exchange,
-        branch,
-        job -> commits.submitInGroup(call.warehouse().name(), Set.copyOf(targets), exchange, job),
-        request -> run(call, bodyDigest, branch, request, work));
-  }
 
-  private void withoutFiles(
-      Call call, Hash bodyDigest, Revision revision, Function<BranchWrite, Answer> work) {
-    String branch = branchOf(revision);
-    writes.submit(call.exchange(), branch, request -> run(call, bodyDigest, branch, request, work));
-  }
 
-  private Answer run(
-      Call call,
-      Hash bodyDigest,
-      String branch,
-      WriteRequest request,
-      Function<BranchWrite, Answer> work) {
-    request.require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE);
-    Caller caller = call.exchange().caller();
-    // Stored with receipts. The ref is the key's scope, however the path spells it.
-    Hash fingerprint =
-        Hash.digest(
-            IcebergJson.bytes(
-                List.of(
-                    caller.principal(),
-                    call.route().method(),
-                    call.path().rest(),
-                    bodyDigest.toString())));
-    MultiMap headers = call.exchange().request().headers();
-    Supplier<WriteContext> context =
-        () -> request.context(unused -> fingerprint, WriteContext.ReceiptCodec.TEXT);
-    var write =
-        new BranchWrite(
-            repository, branch, caller, context, meta -> CommitHeaders.apply(meta, headers));
-    Answer answer = refusals.run(branch, context.get().idempotency(), () -> work.apply(write));
-    if (write.hasCommitted()) {
-      request.markCommitted();
-    }
-    return answer;
-  }
 
   /**
    * @param vend false where the client has its credentials already, as after a commit
@@ -398,7 +344,7 @@ final class IcebergWrites {
             : Delegation.NONE;
     FileRights.Vending vending =
         delegation == Delegation.VENDED_CREDENTIALS && !stored.directories().isEmpty()
-            ? FileRights.ofWriter(exchange.caller(), branchOf(call.target(name).revision()))
+            ? FileRights.ofWriter(exchange.caller(), WriteRunner.branchOf(call.target(name).revision()))
                 .vending(requireNonNull(warehouse.s3()), branchDirectories, stored.id())
             : null;
     byte[] beginning =
@@ -425,18 +371,5 @@ final class IcebergWrites {
     return Answer.NO_CONTENT;
   }
 
-  private static Revision oneRevision(List<Target> targets) {
-    if (targets.stream().map(Target::revision).distinct().count() != 1) {
-      throw ApiException.badRequest("All tables of one request must be on the same branch");
-    }
-    return targets.get(0).revision();
-  }
 
-  private static String branchOf(Revision revision) {
-    if (!revision.isPlainName()) {
-      throw ApiException.badRequest(
-          "A commit that is named by its hash or time is read-only. Name a branch to write.");
-    }
-    return requireNonNull(revision.name());
-  }
 }

@@ -1,0 +1,149 @@
+package io.refcache.api.iceberg;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import com.google.common.primitives.Bytes;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.serving.AuthorizedCommit;
+import io.refcache.api.serving.Read;
+import io.refcache.api.serving.ReadContext;
+import io.refcache.api.serving.ReadService;
+import io.refcache.cache.results.Memoizer;
+import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.ResultKind;
+import io.refcache.model.Hash;
+import io.refcache.model.RefType;
+import io.refcache.model.StoredContent;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.Repository;
+import io.refcache.tables.BranchWrite;
+import io.refcache.tables.MetadataFormat;
+import io.refcache.tables.MetadataStore;
+import io.refcache.tables.Stored;
+import io.refcache.tables.TableFormat;
+import io.refcache.tables.TableIds;
+import io.refcache.tables.WritePaths;
+import io.refcache.warehouse.BranchDirectories;
+import io.refcache.warehouse.Directories;
+import io.refcache.warehouse.Grant;
+import io.refcache.warehouse.Location;
+import io.refcache.warehouse.Warehouse;
+import io.refcache.warehouse.Warehouses;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.requests.RemoteSignRequest;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
+import io.refcache.api.iceberg.TablePointers.Pointer;
+import io.refcache.api.iceberg.TablePointers.Purpose;
+import io.refcache.api.iceberg.TableAnswers.Form;
+import io.refcache.api.iceberg.TableAnswers.Loaded;
+
+/** Gives a client its way to a table's files: renewed credentials, or a signature. */
+@Singleton
+final class FileAccess {
+  private record Files(List<Location> owned, List<Location> writeBases) {}
+
+  private final TablePointers pointers;
+  private final TableAnswers answers;
+  private final Warehouses warehouses;
+  private final Directories directories;
+  private final WorkerPool workers;
+
+  FileAccess(TablePointers pointers, TableAnswers answers, Warehouses warehouses, Directories directories, StorageWorkers workers) {
+    this.pointers = pointers;
+    this.answers = answers;
+    this.warehouses = warehouses;
+    this.directories = directories;
+this.workers = workers.loads;
+  }
+
+  void credentials(Call call) {
+    withFiles(
+        call,
+        (pointer, files) -> {
+          Warehouse warehouse = warehouses.of(files.owned().get(0).text());
+          if (warehouse.s3() == null || !warehouse.s3().vends()) {
+            throw new ForbiddenException(
+                "The warehouse '%s' vends no credentials. On S3, set client-iam.enabled.",
+                warehouse.name());
+          }
+          Grant grant =
+              pointers.vending(call.exchange(), pointer, warehouse)
+                  .grant(call.exchange().caller().principal(), files.owned(), files.writeBases());
+          return MetadataBody.renewed(warehouse, grant, call.pathOf(call.path().name()));
+        });
+  }
+
+  void sign(Call call, RequestBody body) {
+    Caller caller = call.exchange().caller();
+    withFiles(
+        call,
+        (pointer, files) -> {
+          RemoteSignRequest request =
+              body.parse(json -> IcebergJson.read(json, RemoteSignRequest.class));
+          Warehouse warehouse = warehouses.of(files.owned().get(0).text());
+          if (warehouse.s3() == null || !warehouse.s3().signs(caller.isLimited())) {
+            throw new ForbiddenException(
+                "The warehouse '%s' signs no requests. On S3, see request-signing-enabled and client-iam.assume-role.",
+                warehouse.name());
+          }
+          Grant grant = pointer.rights().signed(caller.principal(), files.owned());
+          return IcebergJson.bytes(
+              Map.of(
+                  "uri",
+                  request.uri().toString(),
+                  "headers",
+                  warehouse.s3().sign(grant, request.method(), request.uri(), request.headers())));
+        });
+  }
+
+  private void withFiles(Call call, BiFunction<Pointer, Files, byte[]> answer) {
+    Exchange exchange = call.exchange();
+    Target target = call.target();
+    pointers.resolve(
+        call,
+        target,
+        Purpose.FILES,
+        pointer ->
+            workers.submitInGroup(
+                requireNonNullElse(pointer.warehouse(), call.warehouse()).name(),
+                exchange,
+                () ->
+                    exchange.send(
+                        Answer.ofSecret(answer.apply(pointer, filesOf(call, target, pointer))))));
+  }
+
+  private Files filesOf(Call call, Target target, Pointer pointer) {
+    Files files = new Files(List.of(), List.of());
+    String branch = pointer.rights().branch();
+    if (pointer.content() != null) {
+      Loaded loaded = answers.loaded(call, target, pointer, Form.PLAIN, null);
+      files = new Files(loaded.directories(), loaded.writeBases());
+    } else if (branch != null) {
+      List<Location> reserved =
+          directories.reservedBy(
+              BranchWrite.reservation(call.exchange().caller(), branch, target.key()));
+      files = new Files(reserved, reserved);
+    }
+    if (files.owned().isEmpty()) {
+      throw call.route().format().notFound(target.key());
+    }
+    return files;
+  }
+}

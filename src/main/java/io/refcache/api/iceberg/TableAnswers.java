@@ -1,0 +1,159 @@
+package io.refcache.api.iceberg;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import com.google.common.primitives.Bytes;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.serving.AuthorizedCommit;
+import io.refcache.api.serving.Read;
+import io.refcache.api.serving.ReadContext;
+import io.refcache.api.serving.ReadService;
+import io.refcache.cache.results.Memoizer;
+import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.ResultKind;
+import io.refcache.model.Hash;
+import io.refcache.model.RefType;
+import io.refcache.model.StoredContent;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.Repository;
+import io.refcache.tables.BranchWrite;
+import io.refcache.tables.MetadataFormat;
+import io.refcache.tables.MetadataStore;
+import io.refcache.tables.Stored;
+import io.refcache.tables.TableFormat;
+import io.refcache.tables.TableIds;
+import io.refcache.tables.WritePaths;
+import io.refcache.warehouse.BranchDirectories;
+import io.refcache.warehouse.Directories;
+import io.refcache.warehouse.Grant;
+import io.refcache.warehouse.Location;
+import io.refcache.warehouse.Warehouse;
+import io.refcache.warehouse.Warehouses;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.requests.RemoteSignRequest;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
+import io.refcache.api.iceberg.TablePointers.Pointer;
+import io.refcache.api.iceberg.TablePointers.Purpose;
+
+/** The second cached step of reading a table or view: the content gives the answer, which a commit to another table therefore leaves alone. */
+@Singleton
+final class TableAnswers {
+  /**
+   * One of the answers for a content.
+   *
+   * @param path the table's if the client is to have its requests signed, else empty
+   * @param subdirectory where the client is to put new files; null for where the table says
+   */
+  record Form(
+      boolean refsOnly, Delegation delegation, String path, @Nullable String subdirectory) {
+    static final Form PLAIN = new Form(false, Delegation.NONE, "", null);
+  }
+
+  /** A finished answer, whose ending starts at {@code endingAt}. */
+  record Loaded(
+      Answer answer,
+      int endingAt,
+      List<Location> directories,
+      List<Location> writeBases,
+      int lastColumn,
+      int lastPartitionField) {}
+
+  private final MetadataStore store;
+  private final TableIds ids;
+  private final Memoizer<Loaded> answers;
+
+  TableAnswers(MetadataStore store, TableIds ids, ResultCache<Result> results) {
+    this.store = store;
+    this.ids = ids;
+this.answers =
+        new Memoizer<>(
+            results,
+            "ICEBERG_METADATA",
+            loaded ->
+                loaded.answer().heapBytes()
+                    + 512 * (loaded.directories().size() + loaded.writeBases().size()));
+  }
+
+  /** With the ids that any branch has given out, so that a client's next column gets a free one. */
+  Loaded served(Call call, Target target, Pointer pointer, Form form) {
+    Loaded own = loaded(call, target, pointer, form, null);
+    if (pointer.idsName() == null || call.exchange().isStale()) {
+      return own;
+    }
+    TableIds.Highest highest = ids.highest(pointer.idsName());
+    return highest.exceeds(own.lastColumn(), own.lastPartitionField())
+        ? loaded(call, target, pointer, form, highest)
+        : own;
+  }
+
+  Loaded loaded(
+      Call call, Target target, Pointer pointer, Form form, TableIds.@Nullable Highest highest) {
+    boolean refsOnly = form.refsOnly();
+    return answers.get(
+        !form.equals(Form.PLAIN) || highest != null
+            ? pointer.identity()
+                + "\n"
+                + refsOnly
+                + "\n"
+                + form.delegation()
+                + form.path()
+                + "\n"
+                + form.subdirectory()
+                + (highest == null ? "" : "\n" + highest.column() + " " + highest.partitionField())
+            : pointer.identity(),
+        () -> {
+          Content content = requireNonNull(pointer.content());
+          Stored<?> stored =
+              content instanceof IcebergTable
+                  ? table(target.key(), content, refsOnly, highest)
+                  : store.load(call.route().format(), target.key(), content);
+          byte[] beginning = MetadataBody.beginning(stored, form.subdirectory());
+          byte[] ending =
+              MetadataBody.ending(
+                  requireNonNull(pointer.warehouse()), form.delegation(), form.path());
+          TableMetadata table =
+              stored.metadata() instanceof TableMetadata metadata ? metadata : null;
+          // A space keeps the two forms' ETags apart where they hold the same snapshots.
+          return new Loaded(
+              Answer.ofRead(
+                  Bytes.concat(beginning, refsOnly ? new byte[] {' '} : new byte[0], ending),
+                  List.of()),
+              beginning.length + (refsOnly ? 1 : 0),
+              stored.directories(),
+              WritePaths.bases(stored),
+              table == null ? 0 : table.lastColumnId(),
+              table == null ? 0 : TableIds.lastPartitionField(table));
+        });
+  }
+
+  private Stored<TableMetadata> table(
+      ContentKey key, Content content, boolean refsOnly, TableIds.@Nullable Highest highest) {
+    Stored<TableMetadata> stored = store.load(TableFormat.INSTANCE, key, content);
+    try {
+      ids.note(MetadataStore.idOf(content), stored.metadata());
+    } catch (UnavailableException e) {
+      // Reads go on while the database takes no writes. The table's next commit or merge notes
+      // them.
+    }
+    TableMetadata served =
+        highest == null ? stored.metadata() : TableIds.served(stored.metadata(), highest);
+    return stored.with(refsOnly ? TableFormat.withoutHistory(served) : served);
+  }
+}

@@ -1,0 +1,179 @@
+package io.refcache.api.iceberg;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import com.google.common.primitives.Bytes;
+import io.refcache.access.Action;
+import io.refcache.access.Caller;
+import io.refcache.access.Permission;
+import io.refcache.api.http.Answer;
+import io.refcache.api.http.Exchange;
+import io.refcache.api.http.RequestBody;
+import io.refcache.api.http.WorkerPool;
+import io.refcache.api.serving.AuthorizedCommit;
+import io.refcache.api.serving.Read;
+import io.refcache.api.serving.ReadContext;
+import io.refcache.api.serving.ReadService;
+import io.refcache.cache.results.Memoizer;
+import io.refcache.cache.results.Result;
+import io.refcache.cache.results.ResultCache;
+import io.refcache.cache.results.ResultKind;
+import io.refcache.model.Hash;
+import io.refcache.model.RefType;
+import io.refcache.model.StoredContent;
+import io.refcache.model.UnavailableException;
+import io.refcache.repository.Repository;
+import io.refcache.tables.BranchWrite;
+import io.refcache.tables.MetadataFormat;
+import io.refcache.tables.MetadataStore;
+import io.refcache.tables.Stored;
+import io.refcache.tables.TableFormat;
+import io.refcache.tables.TableIds;
+import io.refcache.tables.WritePaths;
+import io.refcache.warehouse.BranchDirectories;
+import io.refcache.warehouse.Directories;
+import io.refcache.warehouse.Grant;
+import io.refcache.warehouse.Location;
+import io.refcache.warehouse.Warehouse;
+import io.refcache.warehouse.Warehouses;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.requests.RemoteSignRequest;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
+
+/** The first cached step of reading a table or view: the commit gives the content, and that is where the caller is authorized. */
+@Singleton
+final class TablePointers {
+  private static final ResultKind POINTER =
+      new ResultKind("ICEBERG_POINTER", 1, ResultKind.Source.COMMITS, ResultKind.Cost.ONE_KEY);
+
+  /** What a request wants of the content. */
+  enum Purpose {
+    EXISTS,
+    LOAD,
+    /** Access to its files. A table that does not exist may have been staged. */
+    FILES
+  }
+
+  /**
+   * @param content null for a table that does not exist
+   * @param identity all that the answer depends on, as text
+   * @param idsName that of the table's ids; null where nobody can commit, and so count from them
+   */
+  record Pointer(
+      @Nullable Content content,
+      @Nullable Warehouse warehouse,
+      String identity,
+      FileRights rights,
+      @Nullable String idsName)
+      implements Result {
+    @Nullable UUID id() {
+      return content == null ? null : MetadataStore.idOf(content);
+    }
+
+    @Override
+    public int heapBytes() {
+      return 512 + 4 * identity.length();
+    }
+  }
+
+  private final ReadService reads;
+  private final Repository repository;
+  private final Warehouses warehouses;
+  private final BranchDirectories branchDirectories;
+  private final Memoizer<Warehouse> homes;
+
+  TablePointers(ReadService reads, Repository repository, Warehouses warehouses, BranchDirectories branchDirectories, ResultCache<Result> results) {
+    this.reads = reads;
+    this.repository = repository;
+    this.warehouses = warehouses;
+    this.branchDirectories = branchDirectories;
+this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
+  }
+
+  void resolve(Call call, Target target, Purpose purpose, Consumer<Pointer> next) {
+    MetadataFormat<?> format = call.route().format();
+    String arguments =
+        format.noun()
+            + purpose
+            + target.revision().isPlainName()
+            + "\n"
+            + String.join("\n", target.key().getElements());
+    reads.resolve(
+        call.exchange(),
+        Read.of(
+            POINTER,
+            target.revision(),
+            arguments,
+            read -> pointer(read, format, target.key(), purpose)),
+        Pointer.class,
+        next);
+  }
+
+  /** While the database is away, nobody knows which directory is still the branch's alone. */
+  FileRights.Vending vending(Exchange exchange, Pointer pointer, Warehouse warehouse) {
+    FileRights rights = pointer.rights();
+    return (exchange.isStale() && !rights.writesEverywhere() ? FileRights.NONE : rights)
+        .vending(requireNonNull(warehouse.s3()), branchDirectories, pointer.id());
+  }
+
+  private Pointer pointer(
+      ReadContext read, MetadataFormat<?> format, ContentKey key, Purpose purpose) {
+    AuthorizedCommit commit = read.authorize(read.revision(0), "Hash");
+    Caller caller = read.caller();
+    StoredContent stored = repository.content(commit.at().commit(), key);
+    Content content = stored == null ? null : stored.content();
+    boolean exists = content != null && content.getType().equals(format.type());
+    boolean onBranch =
+        read.revision(0).isPlainName()
+            && requireNonNull(commit.at().ref()).type() == RefType.BRANCH;
+    FileRights rights =
+        onBranch
+            ? FileRights.onBranch(
+                caller,
+                new Action(
+                    exists ? Permission.UPDATE_ENTITY : Permission.CREATE_ENTITY,
+                    commit.ref(),
+                    key,
+                    format.type()))
+            : FileRights.ofReader(caller, null);
+    if (stored == null || content == null || !exists) {
+      // A key that does not exist needs no permission: engines try many to find a table.
+      if (purpose != Purpose.FILES) {
+        throw format.notFound(key);
+      }
+      return new Pointer(null, null, "", rights, null);
+    }
+    if (purpose == Purpose.EXISTS) {
+      caller.require(new Action(Permission.READ_CONTENT_KEY, commit.ref(), key, format.type()));
+      return new Pointer(null, null, "", FileRights.NONE, null);
+    }
+    if (purpose == Purpose.LOAD) {
+      read.authorizeContent(commit, key, content);
+    } else {
+      // A job signs once for each file, which is no new use of the table.
+      caller.require(new Action(Permission.READ_ENTITY_VALUE, commit.ref(), key, format.type()));
+    }
+    String identity = stored.id().toString();
+    Warehouse home =
+        homes.compute(
+            identity, () -> warehouses.of(((IcebergContent) content).getMetadataLocation()));
+    return new Pointer(
+        content,
+        home,
+        identity,
+        rights,
+        onBranch && content instanceof IcebergTable
+            ? TableIds.nameOf(MetadataStore.idOf(content))
+            : null);
+  }
+}
