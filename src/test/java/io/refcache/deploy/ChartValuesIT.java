@@ -88,7 +88,7 @@ class ChartValuesIT {
       storage:
         s3:
           defaultOptions: {region: eu-west-1, pathStyleAccess: true, accessKeySecret: {name: lake, awsAccessKeyId: id, awsSecretAccessKey: key}}
-          buckets: [{name: my.bucket, pathStyleAccess: false, clientIam: {enabled: true, roleArn: "arn:role"}}]
+          buckets: [{name: my.bucket, pathStyleAccess: false, clientIam: {enabled: true, roleArn: "arn:aws:iam::123456789012:role/lake"}}]
         adls:
           filesystems: [{name: data, sasTokenSecret: {name: azure, sasToken: sas}}]
     """);
@@ -133,7 +133,7 @@ class ChartValuesIT {
                 "client-iam.enabled",
                 "true",
                 "client-iam.assume-role",
-                "arn:role"));
+                "arn:aws:iam::123456789012:role/lake"));
   }
 
   @Test
