@@ -27,7 +27,8 @@ final class CleanupCommand extends Task {
                 stores ->
                     Cleanup.run(
                         stores, grace, environment.settings().limits().changesRetention(), this));
-    out.json(report); out.line(
+    out.json(report);
+    out.line(
         "%s %s (%s), of which %s. Still in use or within the grace period: %s."
             .formatted(
                 dryRun ? "Would delete" : "Deleted",

@@ -6,8 +6,8 @@ final class CommandFailure extends RuntimeException {
   enum Reason {
     OTHER(1),
     /** The result, which is printed already, tells what is wrong. */
- IN_RESULT(1),
- CONFLICT(3),
+    IN_RESULT(1),
+    CONFLICT(3),
     NOT_FOUND(4),
     DENIED(5),
     UNAVAILABLE(6);
@@ -36,5 +36,7 @@ final class CommandFailure extends RuntimeException {
     this.reason = reason;
   }
 
-static CommandFailure inResult(String summary) { return new CommandFailure(Reason.IN_RESULT, summary); }
+  static CommandFailure inResult(String summary) {
+    return new CommandFailure(Reason.IN_RESULT, summary);
+  }
 }

@@ -29,7 +29,8 @@ final class ExpireCommand extends Task {
   @Option(
       names = "--retain-last",
       paramLabel = "COUNT",
-      description = "Keeps this many, however old. Without --older-than, keeps besides only recently staged snapshots and streams' last checkpoints.")
+      description =
+          "Keeps this many, however old. Without --older-than, keeps besides only recently staged snapshots and streams' last checkpoints.")
   @Nullable Integer retainLast;
 
   @Option(
@@ -71,7 +72,14 @@ final class ExpireCommand extends Task {
     out.table(
         Terminal.heading("BRANCH", "TABLE", "EXPIRED", "KEPT"),
         report.tables().stream()
-            .map(each -> List.<Object>of(each.branch(), each.table(), each.expired(), each.kept(), requireNonNullElse(each.problem(), "")))
+            .map(
+                each ->
+                    List.<Object>of(
+                        each.branch(),
+                        each.table(),
+                        each.expired(),
+                        each.kept(),
+                        requireNonNullElse(each.problem(), "")))
             .toList());
     out.line(
         "%s %s. Looked at %s."

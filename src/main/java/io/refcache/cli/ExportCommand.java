@@ -18,7 +18,8 @@ final class ExportCommand extends Task {
       throw new MaintenanceException("An export goes to a file, not to standard output.");
     }
     Export.Report report = environment.reading(stores -> Export.run(stores, file, this));
-    out.json(report); out.line(
+    out.json(report);
+    out.line(
         "Exported %s and %s to %s (%s)."
             .formatted(
                 Text.count(report.refs(), "ref"),

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import io.refcache.gc.Collector;
 import io.refcache.gc.Lake;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -70,7 +69,7 @@ final class GcCommand extends Task {
   void run(Environment environment, Terminal out) throws Exception {
     if (wait.compareTo(SHORT_WAIT) < 0) {
       hint(
-              "Warning: with a wait of under a day, a job that runs for longer than the wait can lose its files.");
+          "Warning: with a wait of under a day, a job that runs for longer than the wait can lose its files.");
     }
     var options =
         new Collector.Options(
@@ -90,7 +89,13 @@ final class GcCommand extends Task {
     out.table(
         Terminal.heading("TABLE", "UNNEEDED", "DELETED", "DIRECTORY"),
         report.tables().stream()
-            .map(each -> List.of(each.table(), describe(each.unneeded()), describe(each.deleted()), each.directory()))
+            .map(
+                each ->
+                    List.of(
+                        each.table(),
+                        describe(each.unneeded()),
+                        describe(each.deleted()),
+                        each.directory()))
             .toList());
     out.line(
         "Needed: %s, by %s. Behind the horizon: %s."
@@ -110,7 +115,8 @@ final class GcCommand extends Task {
         .forEach((explanation, directories) -> leftAlone(explanation, directories, out));
   }
 
-  private static void leftAlone(String explanation, List<Collector.LeftAlone> all, Terminal out) { out.line("Left alone: " + explanation);
+  private static void leftAlone(String explanation, List<Collector.LeftAlone> all, Terminal out) {
+    out.line("Left alone: " + explanation);
     for (Collector.LeftAlone each : all.subList(0, Math.min(all.size(), MOST_NAMED))) {
       Collector.Amount kept = each.dropped();
       out.line(
@@ -123,7 +129,6 @@ final class GcCommand extends Task {
     if (all.size() > MOST_NAMED) {
       out.line("  and %,d more, which --json lists".formatted(all.size() - MOST_NAMED));
     }
-    
   }
 
   private static String describe(Collector.Amount amount) {

@@ -28,7 +28,8 @@ final class GcLogCommand extends Task {
               !page.isEmpty();
               page = record.deletedSince(from, page.get(page.size() - 1).location())) {
             for (CondemnedFiles.Deletion file : page) {
-              out.json(file); out.line(
+              out.json(file);
+              out.line(
                   "%s  %s  %d  %s"
                       .formatted(
                           file.time().truncatedTo(ChronoUnit.SECONDS),

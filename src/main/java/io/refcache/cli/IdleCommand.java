@@ -6,7 +6,6 @@ import io.refcache.usage.report.UsageReports;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,13 @@ final class IdleCommand extends Task {
   }
 
   private static List<Object> row(RefUsage ref) {
-    return List.of(ref.name(), ref.type(), time(ref.lastActive()), time(ref.usage().lastRead()), ref.usage().reads(), ref.usage().commits());
+    return List.of(
+        ref.name(),
+        ref.type(),
+        time(ref.lastActive()),
+        time(ref.usage().lastRead()),
+        ref.usage().reads(),
+        ref.usage().commits());
   }
 
   private static String time(@Nullable Instant time) {

@@ -16,7 +16,6 @@ import io.refcache.store.postgres.ExpiredCommits;
 import io.refcache.store.postgres.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,11 @@ final class ImportCommand extends Task {
       String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
       var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT, ATTEMPTS));
       String branch = source.defaultBranch();
-      environment.onAnyRepository(branch, stores -> print(NessieImport.run(stores, source, this), branch, stores, List.of(), out)); return; }
+      environment.onAnyRepository(
+          branch,
+          stores -> print(NessieImport.run(stores, source, this), branch, stores, List.of(), out));
+      return;
+    }
     Path export = file;
     if (url != null || export == null || export.toString().matches("(?i)https?:.*")) {
       throw new MaintenanceException("Give either a FILE, or a server as --from URL.");
@@ -69,7 +72,8 @@ final class ImportCommand extends Task {
               report,
               branch,
               stores,
-              mayLackFiles ? findHorizon(stores, environment.settings()) : List.of(), out);
+              mayLackFiles ? findHorizon(stores, environment.settings()) : List.of(),
+              out);
         });
   }
 
@@ -87,13 +91,14 @@ final class ImportCommand extends Task {
                   .formatted(Text.count(expired, "commit")));
     } catch (MaintenanceException | UnavailableException e) {
       hint(
-              "Warning: it is not known which earlier commits still have their files. %s Once that is mended, import again."
-                  .formatted(e.getMessage()));
+          "Warning: it is not known which earlier commits still have their files. %s Once that is mended, import again."
+              .formatted(e.getMessage()));
       return List.of();
     }
   }
 
-  private static ImportReport print(ImportReport report, String defaultBranch, Stores stores, List<String> notes, Terminal out) {
+  private static ImportReport print(
+      ImportReport report, String defaultBranch, Stores stores, List<String> notes, Terminal out) {
     out.json(report);
     if (report.repairedCommits() > 0) {
       out.line(
@@ -128,14 +133,17 @@ final class ImportCommand extends Task {
     notes.forEach(out::line);
     List<Difference> failed =
         report.differences().stream().filter(each -> each.reason().isFailure()).toList();
-    if (failed.isEmpty()) { return report; }
- throw CommandFailure.inResult( "%s could not be imported, the first being '%s'.%s"
-                .formatted(
-                    Text.count(failed.size(), "ref"),
-                    failed.get(0).name(),
-                    failed.stream()
-                            .anyMatch(each -> each.reason() == ImportReport.Reason.CONTENTS_DIFFER)
-                        ? " Tables may be missing here. " + NessieImport.OWN_COMMITS
-                        : ""));
+    if (failed.isEmpty()) {
+      return report;
+    }
+    throw CommandFailure.inResult(
+        "%s could not be imported, the first being '%s'.%s"
+            .formatted(
+                Text.count(failed.size(), "ref"),
+                failed.get(0).name(),
+                failed.stream()
+                        .anyMatch(each -> each.reason() == ImportReport.Reason.CONTENTS_DIFFER)
+                    ? " Tables may be missing here. " + NessieImport.OWN_COMMITS
+                    : ""));
   }
 }

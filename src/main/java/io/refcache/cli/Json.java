@@ -1,19 +1,25 @@
 package io.refcache.cli;
 
-import io.vertx.core.json.DecodeException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-
+import io.refcache.model.Hash;
+import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.json.jackson.JacksonCodec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
-/** JSON. Commands that call a server do without data binding, which takes a third of a second to load. */
+/**
+ * JSON. Commands that call a server do without data binding, which takes a third of a second to
+ * load.
+ */
 final class Json {
   private static final JacksonCodec CODEC = new JacksonCodec();
 
@@ -48,7 +54,9 @@ final class Json {
   }
 
   static String write(Object value) {
-    return value instanceof JsonObject || value instanceof String ? CODEC.toString(value, false) : Binding.write(value);
+    return value instanceof JsonObject || value instanceof String
+        ? CODEC.toString(value, false)
+        : Binding.write(value);
   }
 
   /** Empty if the field is absent. */

@@ -18,7 +18,8 @@ final class RestoreCommand extends Task {
   void run(Environment environment, Terminal out) throws Exception {
     RestoredRef report =
         environment.onRepository(stores -> RefRestore.run(stores, name.strip(), force));
-    out.json(report); out.line(
+    out.json(report);
+    out.line(
         "'%s' is back at %s, as before %s.".formatted(report.name(), report.tip(), report.undone())
             + (report.replaced() == null || report.replaced().equals(report.tip())
                 ? ""

@@ -46,12 +46,14 @@ final class StatusCommand extends Task {
       printRefs("BUSIEST OF ALL TIME", refs.path("busiest"), refs.path("moreBusiest"), out);
       printRefs("IDLE", refs.path("idle"), refs.path("moreIdle"), out);
       if (refs.path("limitedByRules").asBoolean()) {
-        out.line(); out.line("Only refs that you may view are listed.");
+        out.line();
+        out.line("Only refs that you may view are listed.");
       }
     } catch (MaintenanceException e) {
       // They need the database and perhaps a token; the rest is of use without either.
       refs = JsonNodeFactory.instance.objectNode().put("error", e.getMessage());
-      out.line(); out.line("Refs are not shown. " + e.getMessage());
+      out.line();
+      out.line("Refs are not shown. " + e.getMessage());
     }
     out.json(Map.of("cluster", cluster, "refs", refs));
   }
@@ -94,7 +96,8 @@ final class StatusCommand extends Task {
               .formatted(lost.name(), silence, lost.lastSeen(), lost.reason()));
     }
     out.line();
-    out.table(Terminal.heading("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"), states);
+    out.table(
+        Terminal.heading("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"), states);
     problems.forEach(out::line);
     out.line();
     out.table(Terminal.heading("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"), caches);
@@ -114,7 +117,7 @@ final class StatusCommand extends Task {
 
   private static void printRefs(String title, JsonNode refs, JsonNode more, Terminal out) {
     var rows = new ArrayList<List<String>>();
-    
+
     for (JsonNode ref : refs) {
       rows.add(
           List.of(
@@ -123,12 +126,14 @@ final class StatusCommand extends Task {
               ref.path("commits").asText(),
               Text.duration(1000 * ref.path("idleSeconds").asLong())));
     }
-    if (!refs.isEmpty()) { out.line(); out.table(Terminal.heading(title, "READS", "COMMITS", "IDLE FOR"), rows); }
+    if (!refs.isEmpty()) {
+      out.line();
+      out.table(Terminal.heading(title, "READS", "COMMITS", "IDLE FOR"), rows);
+    }
     if (more.path("count").asInt() > 0) {
       String bound = more.path("atLeast").asBoolean() ? "at least " : "";
       out.line("and " + bound + more.path("count").asInt() + " more");
     }
-    
   }
 
   /** The sum over the time that the page's charts show. */

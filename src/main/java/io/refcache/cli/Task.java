@@ -2,15 +2,13 @@ package io.refcache.cli;
 
 import io.refcache.maintenance.Failures;
 import io.refcache.maintenance.Progress;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.util.List;
+import io.vertx.core.json.JsonObject;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;

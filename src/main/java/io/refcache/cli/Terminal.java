@@ -2,7 +2,6 @@ package io.refcache.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.vertx.core.json.JsonObject;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;

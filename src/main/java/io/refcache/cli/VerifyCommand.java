@@ -1,6 +1,5 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.Damage;
 import io.refcache.maintenance.Verification;
 import picocli.CommandLine.Command;
 
@@ -12,7 +11,8 @@ final class VerifyCommand extends Task {
     out.json(report);
     if (report.damaged() > 0) {
       report.damage().forEach(damage -> out.line(damage.describe()));
-      throw CommandFailure.inResult("Missing or damaged: " + Text.count(report.damaged(), "object") + ".");
+      throw CommandFailure.inResult(
+          "Missing or damaged: " + Text.count(report.damaged(), "object") + ".");
     }
     out.line(
         "Nothing is missing or damaged in %s, %s and %s."

@@ -12,7 +12,6 @@ import io.refcache.maintenance.disk.TempFiles;
 import io.refcache.model.Commit;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.Writers;
-import io.refcache.warehouse.MetadataFiles;
 import io.refcache.warehouse.StoredFile;
 import java.time.Duration;
 import java.time.Instant;

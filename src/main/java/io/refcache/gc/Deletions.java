@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
 
 /** Condemns files, deletes those that are due, and keeps the record of both. */
 final class Deletions {
@@ -80,8 +79,7 @@ final class Deletions {
   }
 
   /** Returns those that it has deleted. */
-  List<StoredFile> condemnOrDelete(
-      Directory directory, List<StoredFile> garbage) {
+  List<StoredFile> condemnOrDelete(Directory directory, List<StoredFile> garbage) {
     changed.add(directory);
     Set<String> due =
         record.condemn(

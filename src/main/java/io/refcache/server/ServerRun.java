@@ -35,7 +35,7 @@ final class ServerRun {
       System.err.println(e.getMessage());
       System.exit(1);
     }
-    
+
     Quarkus.run(null, ServerRun::exit);
   }
 

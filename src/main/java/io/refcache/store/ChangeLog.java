@@ -29,9 +29,11 @@ public interface ChangeLog {
       return new Range(after + 1, "", last, false, null, false);
     }
 
-    public Range ofAllChanges() { return new Range(version, name, limit, backwards, null, false); }
+    public Range ofAllChanges() {
+      return new Range(version, name, limit, backwards, null, false);
+    }
 
- public Range after(RefMove move) {
+    public Range after(RefMove move) {
       return new Range(move.version(), move.name(), limit, backwards, ref, onlyDeletions);
     }
   }

@@ -22,7 +22,8 @@ import org.projectnessie.model.IcebergTable;
 
 /**
  * Has {@link DeletedFiles} check the contents that clients of Nessie's API make themselves. A usual
- * one, which points to its table's next metadata file, costs no query and no read, unless gc has deleted files of snapshots there.
+ * one, which points to its table's next metadata file, costs no query and no read, unless gc has
+ * deleted files of snapshots there.
  */
 public final class ClientPointers {
   /**

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -61,8 +62,7 @@ class ChangesIT {
       early = inThread(() -> one.api().createBranch("early", JsonClient.EMPTY));
       awaitWaiters(1);
       two.api().createBranch("late", JsonClient.EMPTY).ok();
-      follower =
-          follow(start, "-n", "2");
+      follower = follow(start, "-n", "2");
       awaitWaiters(2);
     }
 
@@ -81,10 +81,17 @@ class ChangesIT {
       holder.setAutoCommit(false);
       statement.execute("select from refs where name = 'locked' for update");
       waiting = inThread(() -> one.api().delete("locked", JsonClient.EMPTY));
-      await().until(() -> !database.query("select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'").isEmpty());
+      await()
+          .until(
+              () ->
+                  !database
+                      .query(
+                          "select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                      .isEmpty());
       two.api().createBranch("free", JsonClient.EMPTY).ok();
 
-      assertThat(follow(start, "-n", "1").get(30, TimeUnit.SECONDS).succeeded().out()).contains("free");
+      assertThat(follow(start, "-n", "1").get(30, TimeUnit.SECONDS).succeeded().out())
+          .contains("free");
       assertThat(waiting).isNotDone();
     }
     waiting.join().ok();
@@ -103,17 +110,24 @@ class ChangesIT {
     one.api().createBranch("left", JsonClient.EMPTY).ok();
     one.api().createBranch("right", JsonClient.EMPTY).ok();
 
-    assertThat(left.get(30, TimeUnit.SECONDS).succeeded().out()).contains("\"left\"").hasLineCount(1);
-    assertThat(right.get(30, TimeUnit.SECONDS).succeeded().out()).contains("\"right\"").hasLineCount(1);
+    assertThat(left.get(30, TimeUnit.SECONDS).succeeded().out())
+        .contains("\"left\"")
+        .hasLineCount(1);
+    assertThat(right.get(30, TimeUnit.SECONDS).succeeded().out())
+        .contains("\"right\"")
+        .hasLineCount(1);
     assertThat(all.get(30, TimeUnit.SECONDS).succeeded().out().lines().distinct()).hasSize(302);
   }
 
   private static CompletableFuture<Run> follow(String cursor, String... options) {
-    Stream<String> command = Stream.of("changes", "--follow", "--cursor", cursor, "--json", "--url", two.url());
-    return inThread(() -> Run.of(Map.of(), Stream.concat(command, Stream.of(options)).toArray(String[]::new)));
+    Stream<String> command =
+        Stream.of("changes", "--follow", "--cursor", cursor, "--json", "--url", two.url());
+    return inThread(
+        () -> Run.of(Map.of(), Stream.concat(command, Stream.of(options)).toArray()));
   }
 
-  @Test void pagesFromAlternatingNodesHoldEveryCommitOnceAndInOrder() {
+  @Test
+  void pagesFromAlternatingNodesHoldEveryCommitOnceAndInOrder() {
     String cursor = now();
     Map<String, CompletableFuture<List<String>>> writers = new HashMap<>();
     for (int i = 0; i < 6; i++) {
@@ -202,7 +216,7 @@ class ChangesIT {
   @Test
   void aResetListsItsKeysAndACursorBeforeTheRetentionIsToldSo() {
     one.api().createBranch("reset", JsonClient.EMPTY).ok();
- String page = one.api().get("/trees?max-records=1").ok().text("/token");
+    String page = one.api().get("/trees?max-records=1").ok().text("/token");
     one.api()
         .assign(
             "reset",
@@ -220,7 +234,7 @@ class ChangesIT {
     Run.of(database.settings(), "cleanup").succeeded();
 
     assertThat(changes(one, "cursor=" + old).status()).isEqualTo(410);
- assertThat(one.api().get("/trees?page-token=" + page).status()).isEqualTo(410);
+    assertThat(one.api().get("/trees?page-token=" + page).status()).isEqualTo(410);
     assertThat(
             Run.of(Map.of(), "changes", "--follow", "--cursor", old, "--url", two.url())
                 .failedWith("older than the record")

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +34,7 @@ class CopiesOfTheReleaseIT {
   private final Path warehouse = Reaper.temporaryFolder("warehouse");
   private final Path backup = Reaper.temporaryFolder("backup").resolve("backup");
   private final TestDatabase production = TestDatabase.create();
-  private NodeProcess node;
+  @AutoClose private NodeProcess node;
   private Table table;
 
   @BeforeEach
@@ -43,11 +43,6 @@ class CopiesOfTheReleaseIT {
     Rest.client(node, "main").post("/namespaces", Rest.namespace("db")).ok();
     table = Rest.catalog(node.url() + "/iceberg/main").createTable(NAME, Engine.SCHEMA);
     append();
-  }
-
-  @AfterEach
-  void stop() {
-    node.close();
   }
 
   @Test

@@ -222,7 +222,8 @@ class DeletedFilesIT {
               .orElseThrow()
               .replaceFirst("].*", "]");
       assertThat(loaded)
-          .filteredOn(line -> line.matches(".*] (software.amazon|org.apache.iceberg.(?!exceptions)).*"))
+          .filteredOn(
+              line -> line.matches(".*] (software.amazon|org.apache.iceberg.(?!exceptions)).*"))
           .isNotEmpty()
           .noneMatch(line -> line.startsWith(starting));
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Sets;
 import io.refcache.access.Caller;
 import io.refcache.model.Hash;
 import io.refcache.repository.RepositoryException;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -169,7 +171,11 @@ class CommitsBesideGcTest extends GcCases {
     tableWithGarbage("t");
     Set<String> before = files();
     sweep(atOnce());
-    String deleted = Sets.difference(before, files()).stream().filter(file -> file.contains("/data/")).findFirst().orElseThrow();
+    String deleted =
+        Sets.difference(before, files()).stream()
+            .filter(file -> file.contains("/data/"))
+            .findFirst()
+            .orElseThrow();
 
     assertThatThrownBy(() -> add(house.load("main", "t"), deleted))
         .hasMessageContaining("'refcache gc' has deleted");

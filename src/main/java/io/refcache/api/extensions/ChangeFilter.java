@@ -55,7 +55,8 @@ record ChangeFilter(
 
   /** All but the key, which takes the caller's rights into account. */
   boolean passes(RefMove move, RefEvent event) {
-    return (ref == null || ref.equals(move.name())) && (caller == null || caller.equals(event.caller()))
+    return (ref == null || ref.equals(move.name()))
+        && (caller == null || caller.equals(event.caller()))
         && (refPart.isEmpty() || lowerCase(move.name()).contains(refPart))
         && (callerPart.isEmpty() || lowerCase(event.caller()).contains(callerPart))
         && (kinds.isEmpty() || kinds.contains(event.kind()))

@@ -5,6 +5,7 @@ import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.Revisions;
@@ -91,7 +92,7 @@ final class ChangeReads {
         rawQuery,
         read -> {
           var query = new Query(rawQuery);
-          
+
           String cursor = query.get("cursor");
           var view = new RecordView(log);
           return ApiVersion.V2.body(

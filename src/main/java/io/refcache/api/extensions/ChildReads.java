@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Streams;
 import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.Keys;
@@ -54,8 +55,7 @@ final class ChildReads {
           AuthorizedCommit commit = read.authorize(revision, "Hash");
           commit.require(Permission.READ_ENTRIES);
           String namespace = query.exact("namespace");
-          int size =
-              Paging.size(query, DEFAULT_PAGE, LARGEST_PAGE);
+          int size = Paging.size(query, DEFAULT_PAGE, LARGEST_PAGE);
           List<Entry> found =
               Streams.stream(
                       repository.children(

@@ -1,6 +1,5 @@
 package io.refcache.api.extensions;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -8,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.refcache.access.Caller;
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.EventPump;
 import io.refcache.api.http.EventStream;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Query;
@@ -32,10 +32,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,14 +44,14 @@ import org.jspecify.annotations.Nullable;
 final class Followers {
   private static final RateLimitedLog LOG = new RateLimitedLog(Followers.class);
   private static final Duration ROUND = Duration.ofMillis(200);
-  
+
   /** Lets the page before leave. */
- private static final Duration WHILE_BEHIND = Duration.ofMillis(5);
+  private static final Duration WHILE_BEHIND = Duration.ofMillis(5);
 
- private static final int EVENTS_PER_ROUND = 250;
+  private static final int EVENTS_PER_ROUND = 250;
 
- /** In versions. */
- private static final int FAR_BEHIND = 250;
+  /** In versions. */
+  private static final int FAR_BEHIND = 250;
 
   private static final class Follower implements EventPump.Feed {
     final Caller caller;
@@ -65,19 +62,28 @@ final class Followers {
     /** The state of all refs when it last had everything. */
     @Nullable Object caughtUpAt;
 
- volatile boolean catchingUp;
+    volatile boolean catchingUp;
 
     Follower(Caller caller, ChangeFilter filter, Subscriber client, Cursor cursor) {
       this.caller = caller;
       this.filter = filter;
       this.client = client;
-      this.cursor = cursor; }
+      this.cursor = cursor;
+    }
 
- @Override public Subscriber client() { return client; }
+    @Override
+    public Subscriber client() {
+      return client;
+    }
 
- @Override public boolean isLent() { return catchingUp; }
+    @Override
+    public boolean isLent() {
+      return catchingUp;
+    }
 
- void keepAlive() { client.keepAlive(position(cursor), System.nanoTime()); }
+    void keepAlive() {
+      client.keepAlive(position(cursor), System.nanoTime());
+    }
   }
 
   /**
@@ -98,7 +104,9 @@ final class Followers {
     }
 
     /** Of all refs, so that followers with different filters ask the same. */
- List<RefMove> read(ChangeLog.Range range) { return pages.get(range.ofAllChanges(), view()::read); }
+    List<RefMove> read(ChangeLog.Range range) {
+      return pages.get(range.ofAllChanges(), view()::read);
+    }
   }
 
   private final ChangeLog log;
@@ -108,8 +116,8 @@ final class Followers {
   private final MemoryBudget budget;
   private final EventPump<Follower> pump;
 
- /** Its queue holds each follower once at most. */
- private final Timers catchingUp = new Timers("refcache-followers-behind");
+  /** Its queue holds each follower once at most. */
+  private final Timers catchingUp = new Timers("refcache-followers-behind");
 
   Followers(
       ChangeLog log,
@@ -151,12 +159,15 @@ final class Followers {
                           ? view.extent().settled() + 1
                           : reads.firstVersion(filter, view.extent()));
           view.require(cursor, false);
-          pump.add(() -> {
-   var client = new Subscriber(EventStream.begin(exchange), "{}", keepAlive, System.nanoTime());
-   // A client that loses the connection before the first change resumes from here.
-   client.send(position(cursor), System.nanoTime());
-   return new Follower(exchange.caller(), filter, client, cursor);
- }); });
+          pump.add(
+              () -> {
+                var client =
+                    new Subscriber(EventStream.begin(exchange), "{}", keepAlive, System.nanoTime());
+                // A client that loses the connection before the first change resumes from here.
+                client.send(position(cursor), System.nanoTime());
+                return new Follower(exchange.caller(), filter, client, cursor);
+              });
+        });
   }
 
   private void round(List<Follower> ready) {
@@ -212,7 +223,13 @@ final class Followers {
       @Nullable Object state) {
     ChangeReads.Page read =
         reads.page(
-            view, source, follower.caller, follower.filter, follower.cursor, false, EVENTS_PER_ROUND);
+            view,
+            source,
+            follower.caller,
+            follower.filter,
+            follower.cursor,
+            false,
+            EVENTS_PER_ROUND);
     follower.cursor = Cursor.parse(read.cursor());
     follower.caughtUpAt = read.hasMore() ? null : state;
     if (read.changes().isEmpty()) {

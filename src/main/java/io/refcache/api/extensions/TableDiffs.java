@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterators;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.Keys;

@@ -2,6 +2,7 @@ package io.refcache.api.http;
 
 import io.refcache.access.DeniedException;
 import io.refcache.access.NotSignedInException;
+import io.refcache.model.GoneException;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.StorageRefusedException;
 import io.refcache.model.TooLargeException;
@@ -32,7 +33,9 @@ public final class Errors {
       return new ApiException(401, message, Map.of("WWW-Authenticate", refusal.challenge()), null);
     } else if (failure instanceof DeniedException) {
       return ApiException.of(403, message);
-    } else if (failure instanceof GoneException) { return ApiException.of(410, message); } else if (failure instanceof TooLargeException) {
+    } else if (failure instanceof GoneException) {
+      return ApiException.of(410, message);
+    } else if (failure instanceof TooLargeException) {
       return ApiException.of(413, message);
     } else if (failure instanceof OverloadedException || failure instanceof CancellationException) {
       return ApiException.of(429, message);

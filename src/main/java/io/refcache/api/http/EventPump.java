@@ -1,5 +1,18 @@
 package io.refcache.api.http;
 
+import io.refcache.model.OverloadedException;
+import io.refcache.support.Timers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 /**
  * Feeds the open streams of server-sent events of one kind. One thread goes through them in rounds,
  * so each client's events stay in order, and the streams of a round can share their reads.
@@ -54,12 +67,15 @@ public final class EventPump<S extends EventPump.Feed> implements AutoCloseable 
     if (!started) {
       started = true;
       thread.repeat(interval, this::runRound);
-    } wake(Duration.ZERO); }
+    }
+    wake(Duration.ZERO);
+  }
 
   /** Has a round begin after {@code pause}. Does no I/O. */
- public void wake(Duration pause) {
+  public void wake(Duration pause) {
     if (woken.compareAndSet(false, true)) {
-      thread.schedule(pause,
+      thread.schedule(
+          pause,
           () -> {
             woken.set(false);
             runRound();

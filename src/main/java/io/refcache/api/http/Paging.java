@@ -1,11 +1,18 @@
 package io.refcache.api.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The size of a listing's pages, and the tokens that lead from one to the next. */
 public final class Paging {
   /** The size of a page that holds everything. */
- public static final int ALL = Integer.MAX_VALUE;
+  public static final int ALL = Integer.MAX_VALUE;
 
- private Paging() {}
+  private Paging() {}
 
   /** From {@code max-records}, where 0 asks for the largest page. */
   public static int size(Query query, int absent, int largest) {
@@ -23,11 +30,13 @@ public final class Paging {
    *
    * @param parser throws any exception for a position that it has not written
    */
-  public static <T> @Nullable T position(Query query, String parameter, Function<String, T> parser) {
+  public static <T> @Nullable T position(
+      Query query, String parameter, Function<String, T> parser) {
     String token = query.get(parameter);
     return token == null
         ? null
-        : parse(parameter, () -> parser.apply(new String(Base64.getUrlDecoder().decode(token), UTF_8)));
+        : parse(
+            parameter, () -> parser.apply(new String(Base64.getUrlDecoder().decode(token), UTF_8)));
   }
 
   /** Reads a part of a token, and refuses the request if that fails. */
@@ -35,7 +44,8 @@ public final class Paging {
     try {
       return parser.get();
     } catch (RuntimeException e) {
-      throw ApiException.badRequest("The " + parameter + " is not one that this route has given out");
+      throw ApiException.badRequest(
+          "The " + parameter + " is not one that this route has given out");
     }
   }
 }

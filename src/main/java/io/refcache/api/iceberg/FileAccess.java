@@ -1,35 +1,17 @@
 package io.refcache.api.iceberg;
-import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElse;
-import com.google.common.primitives.Bytes;
-import io.refcache.access.Action;
+
 import io.refcache.access.Caller;
-import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.WorkerPool;
-import io.refcache.api.serving.AuthorizedCommit;
-import io.refcache.api.serving.Read;
-import io.refcache.api.serving.ReadContext;
-import io.refcache.api.serving.ReadService;
-import io.refcache.cache.results.Memoizer;
-import io.refcache.cache.results.Result;
-import io.refcache.cache.results.ResultCache;
-import io.refcache.cache.results.ResultKind;
-import io.refcache.model.Hash;
-import io.refcache.model.RefType;
-import io.refcache.model.StoredContent;
-import io.refcache.model.UnavailableException;
-import io.refcache.repository.Repository;
+import io.refcache.api.iceberg.TableAnswers.Form;
+import io.refcache.api.iceberg.TableAnswers.Loaded;
+import io.refcache.api.iceberg.TablePointers.Pointer;
+import io.refcache.api.iceberg.TablePointers.Purpose;
 import io.refcache.tables.BranchWrite;
-import io.refcache.tables.MetadataFormat;
-import io.refcache.tables.MetadataStore;
-import io.refcache.tables.Stored;
-import io.refcache.tables.TableFormat;
-import io.refcache.tables.TableIds;
-import io.refcache.tables.WritePaths;
-import io.refcache.warehouse.BranchDirectories;
 import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Location;
@@ -38,21 +20,9 @@ import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.requests.RemoteSignRequest;
-import org.jspecify.annotations.Nullable;
-import org.projectnessie.model.Content;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.IcebergContent;
-import org.projectnessie.model.IcebergTable;
-import io.refcache.api.iceberg.TablePointers.Pointer;
-import io.refcache.api.iceberg.TablePointers.Purpose;
-import io.refcache.api.iceberg.TableAnswers.Form;
-import io.refcache.api.iceberg.TableAnswers.Loaded;
 
 /** Gives a client its way to a table's files: renewed credentials, or a signature. */
 @Singleton
@@ -65,12 +35,17 @@ final class FileAccess {
   private final Directories directories;
   private final WorkerPool workers;
 
-  FileAccess(TablePointers pointers, TableAnswers answers, Warehouses warehouses, Directories directories, StorageWorkers workers) {
+  FileAccess(
+      TablePointers pointers,
+      TableAnswers answers,
+      Warehouses warehouses,
+      Directories directories,
+      StorageWorkers workers) {
     this.pointers = pointers;
     this.answers = answers;
     this.warehouses = warehouses;
     this.directories = directories;
-this.workers = workers.loads;
+    this.workers = workers.loads;
   }
 
   void credentials(Call call) {
@@ -84,7 +59,8 @@ this.workers = workers.loads;
                 warehouse.name());
           }
           Grant grant =
-              pointers.vending(call.exchange(), pointer, warehouse)
+              pointers
+                  .vending(call.exchange(), pointer, warehouse)
                   .grant(call.exchange().caller().principal(), files.owned(), files.writeBases());
           return MetadataBody.renewed(warehouse, grant, call.pathOf(call.path().name()));
         });

@@ -31,7 +31,8 @@ final class IcebergHandler {
   private final Callers callers;
   private final Warehouses warehouses;
   private final NamespaceReads namespaceReads;
-  private final TableReads tableReads; private final FileAccess files;
+  private final TableReads tableReads;
+  private final FileAccess files;
   private final IcebergWrites writes;
   private final String defaultBranch;
   private final PublicUrls publicUrls;
@@ -42,7 +43,8 @@ final class IcebergHandler {
       Callers callers,
       Warehouses warehouses,
       NamespaceReads namespaceReads,
-      TableReads tableReads, FileAccess files,
+      TableReads tableReads,
+      FileAccess files,
       IcebergWrites writes,
       RepositoryDescription description,
       Limits limits,
@@ -52,7 +54,8 @@ final class IcebergHandler {
     this.callers = callers;
     this.warehouses = warehouses;
     this.namespaceReads = namespaceReads;
-    this.tableReads = tableReads; this.files = files;
+    this.tableReads = tableReads;
+    this.files = files;
     this.writes = writes;
     this.defaultBranch = description.defaultBranch();
     this.publicUrls = settings.publicUrls();

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Bytes;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
@@ -14,16 +13,10 @@ import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.WorkerPool;
 import io.refcache.api.http.WorkerPools;
-import io.refcache.api.serving.CommitHeaders;
-import io.refcache.api.serving.WriteRequest;
-import io.refcache.api.serving.WriteService;
 import io.refcache.model.Hash;
-import io.refcache.repository.Repository;
 import io.refcache.repository.Revision;
-import io.refcache.repository.WriteContext;
 import io.refcache.settings.Limits;
 import io.refcache.tables.BadInput;
-import io.refcache.tables.BranchWrite;
 import io.refcache.tables.Namespaces;
 import io.refcache.tables.Stored;
 import io.refcache.tables.TableFormat;
@@ -34,16 +27,13 @@ import io.refcache.warehouse.BranchDirectories;
 import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Warehouse;
 import io.refcache.warehouse.Warehouses;
-import io.vertx.core.MultiMap;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
@@ -65,7 +55,7 @@ final class IcebergWrites {
   private final Warehouses warehouses;
   private final BranchDirectories branchDirectories;
   private final WorkerPool parsers;
-  
+
   private final MeterRegistry meters;
   private final int maxTables;
 
@@ -76,7 +66,6 @@ final class IcebergWrites {
       Warehouses warehouses,
       BranchDirectories branchDirectories,
       WorkerPools workers,
-      
       Limits limits,
       MeterRegistry meters) {
     this.runner = runner;
@@ -85,7 +74,7 @@ final class IcebergWrites {
     this.warehouses = warehouses;
     this.branchDirectories = branchDirectories;
     this.parsers = workers.reads();
-    
+
     this.meters = meters;
     this.maxTables = limits.maxOperations();
   }
@@ -263,7 +252,8 @@ final class IcebergWrites {
           default -> null;
         };
     if (name != null) {
-      String branch = WriteRunner.branchOf(name.isEmpty() ? call.revision() : call.revisionOf(name));
+      String branch =
+          WriteRunner.branchOf(name.isEmpty() ? call.revision() : call.revisionOf(name));
       call.exchange().caller().require(Permission.VIEW_REFERENCE, branch);
       call.exchange().caller().require(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch);
     }
@@ -328,9 +318,6 @@ final class IcebergWrites {
             call, digest, targets, write -> noContent(() -> tables.updateAll(write, changes)));
   }
 
-
-
-
   /**
    * @param vend false where the client has its credentials already, as after a commit
    */
@@ -344,7 +331,8 @@ final class IcebergWrites {
             : Delegation.NONE;
     FileRights.Vending vending =
         delegation == Delegation.VENDED_CREDENTIALS && !stored.directories().isEmpty()
-            ? FileRights.ofWriter(exchange.caller(), WriteRunner.branchOf(call.target(name).revision()))
+            ? FileRights.ofWriter(
+                    exchange.caller(), WriteRunner.branchOf(call.target(name).revision()))
                 .vending(requireNonNull(warehouse.s3()), branchDirectories, stored.id())
             : null;
     byte[] beginning =
@@ -370,6 +358,4 @@ final class IcebergWrites {
     write.run();
     return Answer.NO_CONTENT;
   }
-
-
 }

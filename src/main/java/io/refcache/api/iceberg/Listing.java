@@ -1,12 +1,12 @@
 package io.refcache.api.iceberg;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refcache.api.http.ApiException;
 import io.refcache.api.http.BodyWriter;
 import io.refcache.api.http.ChargedBuffer;
+import io.refcache.api.http.Paging;
 import io.refcache.model.Hash;
-import java.util.Base64;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

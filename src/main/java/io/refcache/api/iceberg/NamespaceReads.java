@@ -6,6 +6,7 @@ import com.google.common.collect.Iterators;
 import io.refcache.access.Action;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.serving.AuthorizedCommit;
 import io.refcache.api.serving.Read;

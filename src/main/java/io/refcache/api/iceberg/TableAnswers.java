@@ -1,58 +1,32 @@
 package io.refcache.api.iceberg;
+
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Bytes;
-import io.refcache.access.Action;
-import io.refcache.access.Caller;
-import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
-import io.refcache.api.http.Exchange;
-import io.refcache.api.http.RequestBody;
-import io.refcache.api.http.WorkerPool;
-import io.refcache.api.serving.AuthorizedCommit;
-import io.refcache.api.serving.Read;
-import io.refcache.api.serving.ReadContext;
-import io.refcache.api.serving.ReadService;
+import io.refcache.api.iceberg.TablePointers.Pointer;
 import io.refcache.cache.results.Memoizer;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
-import io.refcache.cache.results.ResultKind;
-import io.refcache.model.Hash;
-import io.refcache.model.RefType;
-import io.refcache.model.StoredContent;
 import io.refcache.model.UnavailableException;
-import io.refcache.repository.Repository;
-import io.refcache.tables.BranchWrite;
-import io.refcache.tables.MetadataFormat;
 import io.refcache.tables.MetadataStore;
 import io.refcache.tables.Stored;
 import io.refcache.tables.TableFormat;
 import io.refcache.tables.TableIds;
 import io.refcache.tables.WritePaths;
-import io.refcache.warehouse.BranchDirectories;
-import io.refcache.warehouse.Directories;
-import io.refcache.warehouse.Grant;
 import io.refcache.warehouse.Location;
-import io.refcache.warehouse.Warehouse;
-import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.rest.requests.RemoteSignRequest;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
-import io.refcache.api.iceberg.TablePointers.Pointer;
-import io.refcache.api.iceberg.TablePointers.Purpose;
 
-/** The second cached step of reading a table or view: the content gives the answer, which a commit to another table therefore leaves alone. */
+/**
+ * The second cached step of reading a table or view: the content gives the answer, which a commit
+ * to another table therefore leaves alone.
+ */
 @Singleton
 final class TableAnswers {
   /**
@@ -61,8 +35,7 @@ final class TableAnswers {
    * @param path the table's if the client is to have its requests signed, else empty
    * @param subdirectory where the client is to put new files; null for where the table says
    */
-  record Form(
-      boolean refsOnly, Delegation delegation, String path, @Nullable String subdirectory) {
+  record Form(boolean refsOnly, Delegation delegation, String path, @Nullable String subdirectory) {
     static final Form PLAIN = new Form(false, Delegation.NONE, "", null);
   }
 
@@ -82,7 +55,7 @@ final class TableAnswers {
   TableAnswers(MetadataStore store, TableIds ids, ResultCache<Result> results) {
     this.store = store;
     this.ids = ids;
-this.answers =
+    this.answers =
         new Memoizer<>(
             results,
             "ICEBERG_METADATA",

@@ -1,14 +1,11 @@
 package io.refcache.api.iceberg;
+
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.primitives.Bytes;
+
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
-import io.refcache.api.http.Answer;
 import io.refcache.api.http.Exchange;
-import io.refcache.api.http.RequestBody;
-import io.refcache.api.http.WorkerPool;
 import io.refcache.api.serving.AuthorizedCommit;
 import io.refcache.api.serving.Read;
 import io.refcache.api.serving.ReadContext;
@@ -17,40 +14,28 @@ import io.refcache.cache.results.Memoizer;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
 import io.refcache.cache.results.ResultKind;
-import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.model.StoredContent;
-import io.refcache.model.UnavailableException;
 import io.refcache.repository.Repository;
-import io.refcache.tables.BranchWrite;
 import io.refcache.tables.MetadataFormat;
 import io.refcache.tables.MetadataStore;
-import io.refcache.tables.Stored;
-import io.refcache.tables.TableFormat;
 import io.refcache.tables.TableIds;
-import io.refcache.tables.WritePaths;
 import io.refcache.warehouse.BranchDirectories;
-import io.refcache.warehouse.Directories;
-import io.refcache.warehouse.Grant;
-import io.refcache.warehouse.Location;
 import io.refcache.warehouse.Warehouse;
 import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Singleton;
-import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.rest.requests.RemoteSignRequest;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
 
-/** The first cached step of reading a table or view: the commit gives the content, and that is where the caller is authorized. */
+/**
+ * The first cached step of reading a table or view: the commit gives the content, and that is where
+ * the caller is authorized.
+ */
 @Singleton
 final class TablePointers {
   private static final ResultKind POINTER =
@@ -92,12 +77,17 @@ final class TablePointers {
   private final BranchDirectories branchDirectories;
   private final Memoizer<Warehouse> homes;
 
-  TablePointers(ReadService reads, Repository repository, Warehouses warehouses, BranchDirectories branchDirectories, ResultCache<Result> results) {
+  TablePointers(
+      ReadService reads,
+      Repository repository,
+      Warehouses warehouses,
+      BranchDirectories branchDirectories,
+      ResultCache<Result> results) {
     this.reads = reads;
     this.repository = repository;
     this.warehouses = warehouses;
     this.branchDirectories = branchDirectories;
-this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
+    this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
   }
 
   void resolve(Call call, Target target, Purpose purpose, Consumer<Pointer> next) {

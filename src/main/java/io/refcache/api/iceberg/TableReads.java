@@ -1,58 +1,20 @@
 package io.refcache.api.iceberg;
+
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.primitives.Bytes;
-import io.refcache.access.Action;
-import io.refcache.access.Caller;
-import io.refcache.access.Permission;
+
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.Exchange;
-import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.WorkerPool;
-import io.refcache.api.serving.AuthorizedCommit;
-import io.refcache.api.serving.Read;
-import io.refcache.api.serving.ReadContext;
-import io.refcache.api.serving.ReadService;
+import io.refcache.api.iceberg.TableAnswers.Form;
+import io.refcache.api.iceberg.TableAnswers.Loaded;
+import io.refcache.api.iceberg.TablePointers.Purpose;
 import io.refcache.cache.results.Memoizer;
 import io.refcache.cache.results.Result;
 import io.refcache.cache.results.ResultCache;
-import io.refcache.cache.results.ResultKind;
 import io.refcache.model.Hash;
-import io.refcache.model.RefType;
-import io.refcache.model.StoredContent;
-import io.refcache.model.UnavailableException;
-import io.refcache.repository.Repository;
-import io.refcache.tables.BranchWrite;
-import io.refcache.tables.MetadataFormat;
-import io.refcache.tables.MetadataStore;
-import io.refcache.tables.Stored;
-import io.refcache.tables.TableFormat;
-import io.refcache.tables.TableIds;
-import io.refcache.tables.WritePaths;
-import io.refcache.warehouse.BranchDirectories;
-import io.refcache.warehouse.Directories;
 import io.refcache.warehouse.Grant;
-import io.refcache.warehouse.Location;
 import io.refcache.warehouse.Warehouse;
-import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Singleton;
-import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.rest.requests.RemoteSignRequest;
-import org.jspecify.annotations.Nullable;
-import org.projectnessie.model.Content;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.IcebergContent;
-import org.projectnessie.model.IcebergTable;
-import io.refcache.api.iceberg.TablePointers.Pointer;
-import io.refcache.api.iceberg.TablePointers.Purpose;
-import io.refcache.api.iceberg.TableAnswers.Form;
-import io.refcache.api.iceberg.TableAnswers.Loaded;
 
 /** Loads one table or view, with what the caller needs to reach its files. */
 @Singleton
@@ -70,11 +32,15 @@ final class TableReads {
   private final WorkerPool workers;
   private final Memoizer<Secret> secrets;
 
-  TableReads(TablePointers pointers, TableAnswers answers, StorageWorkers workers, ResultCache<Result> results) {
+  TableReads(
+      TablePointers pointers,
+      TableAnswers answers,
+      StorageWorkers workers,
+      ResultCache<Result> results) {
     this.pointers = pointers;
     this.answers = answers;
-this.workers = workers.loads;
-this.secrets = new Memoizer<>(results, "ICEBERG_SECRET", secret -> 128 + secret.json().length);
+    this.workers = workers.loads;
+    this.secrets = new Memoizer<>(results, "ICEBERG_SECRET", secret -> 128 + secret.json().length);
   }
 
   void exists(Call call) {
@@ -107,7 +73,8 @@ this.secrets = new Memoizer<>(results, "ICEBERG_SECRET", secret -> 128 + secret.
                       delegation == Delegation.REMOTE_SIGNING
                           ? pointer.rights().subdirectory()
                           : null;
-                  return answers.served(
+                  return answers
+                      .served(
                           call, target, pointer, new Form(refsOnly, delegation, path, subdirectory))
                       .answer();
                 }

@@ -1,17 +1,13 @@
 package io.refcache.api.iceberg;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.primitives.Bytes;
-import io.micrometer.core.instrument.MeterRegistry;
+
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Exchange;
-import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.WorkerPool;
-import io.refcache.api.http.WorkerPools;
 import io.refcache.api.serving.CommitHeaders;
 import io.refcache.api.serving.WriteRequest;
 import io.refcache.api.serving.WriteService;
@@ -19,40 +15,13 @@ import io.refcache.model.Hash;
 import io.refcache.repository.Repository;
 import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
-import io.refcache.settings.Limits;
-import io.refcache.tables.BadInput;
 import io.refcache.tables.BranchWrite;
-import io.refcache.tables.Namespaces;
-import io.refcache.tables.Stored;
-import io.refcache.tables.TableFormat;
-import io.refcache.tables.Tables;
-import io.refcache.tables.ViewFormat;
-import io.refcache.tables.WritePaths;
-import io.refcache.warehouse.BranchDirectories;
-import io.refcache.warehouse.Grant;
-import io.refcache.warehouse.Warehouse;
-import io.refcache.warehouse.Warehouses;
 import io.vertx.core.MultiMap;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.rest.requests.CommitTransactionRequest;
-import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
-import org.apache.iceberg.rest.requests.CreateTableRequest;
-import org.apache.iceberg.rest.requests.CreateViewRequest;
-import org.apache.iceberg.rest.requests.RegisterTableRequest;
-import org.apache.iceberg.rest.requests.RegisterViewRequest;
-import org.apache.iceberg.rest.requests.RenameTableRequest;
-import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
-import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import org.projectnessie.model.ContentKey;
 
 /** Queues a parsed write, and runs it on its branch, once for each idempotency key. */
 @Singleton
@@ -63,11 +32,12 @@ final class WriteRunner {
   private final FinalRefusals refusals;
   private final WorkerPool commits;
 
-  WriteRunner(WriteService writes, Repository repository, FinalRefusals refusals, StorageWorkers workers) {
+  WriteRunner(
+      WriteService writes, Repository repository, FinalRefusals refusals, StorageWorkers workers) {
     this.writes = writes;
     this.repository = repository;
     this.refusals = refusals;
-this.commits = workers.commits;
+    this.commits = workers.commits;
   }
 
   /**

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.Keys;
 import io.refcache.model.Hash;
@@ -119,7 +120,8 @@ final class UsageAnswers {
     int limit = UsageQuery.limit(query, IDLE_BY_DEFAULT);
     IdlePosition after =
         requireNonNullElse(
-            Paging.position(query, "page-token", this::idlePosition), new IdlePosition(Instant.EPOCH, ""));
+            Paging.position(query, "page-token", this::idlePosition),
+            new IdlePosition(Instant.EPOCH, ""));
     List<RefUsage> idle =
         refReports.idleRefs(
             idleFor, after.lastActive(), after.name(), limit + 1, visibleRefs(caller));

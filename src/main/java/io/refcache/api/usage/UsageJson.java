@@ -3,6 +3,7 @@ package io.refcache.api.usage;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refcache.api.http.Paging;
 import io.refcache.model.usage.RefUsage;
 import io.refcache.model.usage.Usage;
 import io.refcache.usage.UsageAnswer;

@@ -1,15 +1,12 @@
 package io.refcache.api.usage;
 
 import static io.refcache.api.http.ApiException.badRequest;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.settings.Parsers;
 import io.refcache.support.MemoryAccount;
 import java.time.Duration;
-import java.util.Base64;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The parameters of rankings. */
 final class UsageQuery {

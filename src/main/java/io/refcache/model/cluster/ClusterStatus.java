@@ -1,7 +1,5 @@
 package io.refcache.model.cluster;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;

@@ -16,8 +16,7 @@ import java.util.Set;
 public record CondemnedFiles(Database database) implements DeletionRecord {
   private static final int ROWS_PER_STATEMENT = 10_000;
 
-  public record Candidate(
-      String location, long fingerprint, long bytes, long modifiedMillis) {}
+  public record Candidate(String location, long fingerprint, long bytes, long modifiedMillis) {}
 
   public record Deletion(String location, String table, long bytes, Instant time) {}
 
@@ -61,7 +60,6 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
             files.stream().mapToLong(Candidate::fingerprint).toArray(),
             files.stream().mapToLong(Candidate::bytes).toArray(),
             files.stream().mapToLong(Candidate::modifiedMillis).toArray(),
-            
             table,
             dueFrom));
   }

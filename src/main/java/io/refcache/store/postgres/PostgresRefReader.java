@@ -4,6 +4,7 @@ import static io.refcache.store.postgres.QueryKind.OTHER;
 import static io.refcache.store.postgres.QueryKind.REFS;
 import static java.util.stream.Collectors.toMap;
 
+import io.refcache.model.GoneException;
 import io.refcache.model.Hash;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.Receipt;
@@ -76,9 +77,13 @@ public final class PostgresRefReader implements RefReader {
     if (refs.size() > query.limit() && snapshot == null) {
       // A cut makes writers wait for an instant, so only a listing of several pages takes one.
       snapshot = cut();
-      refs = scan(query, snapshot); } else if (snapshot != null && isTrimmedPast(snapshot)) {
- // After the scan, since a cleanup may come at any time.
- throw new GoneException("The page-token is older than the record of changes. Start the listing again."); } return refs.size() > query.limit()
+      refs = scan(query, snapshot);
+    } else if (snapshot != null && isTrimmedPast(snapshot)) {
+      // After the scan, since a cleanup may come at any time.
+      throw new GoneException(
+          "The page-token is older than the record of changes. Start the listing again.");
+    }
+    return refs.size() > query.limit()
         ? new RefPage(refs.subList(0, query.limit()), snapshot)
         : new RefPage(refs, null);
   }
@@ -103,11 +108,11 @@ public final class PostgresRefReader implements RefReader {
   }
 
   private boolean isTrimmedPast(long version) {
-  String sql = "select log_trimmed > ? from ${schema}.repository where ${primary}";
-  return database.query(REFS, sql, row -> row.getBoolean(1), version).get(0);
- }
+    String sql = "select log_trimmed > ? from ${schema}.repository where ${primary}";
+    return database.query(REFS, sql, row -> row.getBoolean(1), version).get(0);
+  }
 
- /** One row more than the limit, to tell whether a page follows. */
+  /** One row more than the limit, to tell whether a page follows. */
   private List<Ref> scan(RefQuery query, @Nullable Long snapshot) {
     List<Object> range =
         new ArrayList<>(List.of(query.after(), query.prefix(), query.prefix() + PAST_ALL_NAMES));

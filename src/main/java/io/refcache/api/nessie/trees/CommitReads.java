@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterators;
 import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.nessie.ApiVersion;

@@ -1,15 +1,13 @@
 package io.refcache.api.nessie.trees;
 
-import static io.refcache.api.http.ApiException.badRequest;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import io.refcache.api.http.ApiException;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.Keys;
 import io.refcache.model.Hash;
 import io.refcache.repository.Revision;
-import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -22,7 +20,7 @@ import org.projectnessie.model.Validation;
 public record PageToken(List<String> parts) {
   private static final String PARAMETER = "page-token";
 
-/** Its name is released, as the beginning of tokens. */
+  /** Its name is released, as the beginning of tokens. */
   public enum Listing {
     REFERENCES,
     ENTRIES,
@@ -39,11 +37,14 @@ public record PageToken(List<String> parts) {
 
   /** The token of a request, if it has one, which must have {@code size} parts. */
   public static @Nullable PageToken of(Query query, Listing listing, int size) {
-    return Paging.position(query, PARAMETER, text -> {
-      List<String> parts = List.of(text.split("\n", -1));
-      checkArgument(parts.size() == size + 1 && parts.get(0).equals(listing.name()));
-      return new PageToken(parts.subList(1, parts.size()));
-    });
+    return Paging.position(
+        query,
+        PARAMETER,
+        text -> {
+          List<String> parts = List.of(text.split("\n", -1));
+          checkArgument(parts.size() == size + 1 && parts.get(0).equals(listing.name()));
+          return new PageToken(parts.subList(1, parts.size()));
+        });
   }
 
   public Hash hash(int index) {

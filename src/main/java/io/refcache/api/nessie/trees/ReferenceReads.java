@@ -8,6 +8,7 @@ import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.BodyWriter;
+import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.FilteredIterator;

@@ -1,6 +1,7 @@
 package io.refcache.api.nessie.watch;
 
 import io.refcache.api.http.EventConnection;
+import io.refcache.api.http.EventPump;
 import io.refcache.api.http.Subscriber;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.model.Hash;
@@ -19,7 +20,7 @@ final class Watcher implements EventPump.Feed {
   private final String name;
   private final Subscriber client;
   private @Nullable Hash told;
- private boolean isNew = true;
+  private boolean isNew = true;
 
   Watcher(String name, @Nullable Hash known, EventConnection connection, long now) {
     this.name = name;
@@ -53,7 +54,8 @@ final class Watcher implements EventPump.Feed {
     isNew = false;
     if (lookup instanceof RefLookup.Missing) {
       client.endWith("deleted", NessieJson.text(Map.of("name", name)));
-      } else if (lookup instanceof RefLookup.Found found && !Objects.equals(found.ref().tip(), told)) {
+    } else if (lookup instanceof RefLookup.Found found
+        && !Objects.equals(found.ref().tip(), told)) {
       Hash tip = found.ref().tip();
       told = tip;
       String data =
@@ -65,5 +67,5 @@ final class Watcher implements EventPump.Feed {
     } else {
       client.keepAlive(":\n\n", now);
     }
-    }
+  }
 }

@@ -1,5 +1,20 @@
 package io.refcache.api.nessie.watch;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import io.refcache.api.http.EventPump;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.telemetry.RateLimitedLog;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The watchers of this node. Hints make them prompt; rereading each ref makes them certain. */
 final class Watches implements AutoCloseable {
   private static final Duration REREAD_EVERY = Duration.ofMillis(500);
