@@ -122,8 +122,7 @@ class ChangesIT {
   private static CompletableFuture<Run> follow(String cursor, String... options) {
     Stream<String> command =
         Stream.of("changes", "--follow", "--cursor", cursor, "--json", "--url", two.url());
-    return inThread(
-        () -> Run.of(Map.of(), Stream.concat(command, Stream.of(options)).toArray()));
+    return inThread(() -> Run.of(Map.of(), Stream.concat(command, Stream.of(options)).toArray()));
   }
 
   @Test
