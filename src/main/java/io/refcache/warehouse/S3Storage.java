@@ -1,5 +1,10 @@
 package io.refcache.warehouse;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.io.CountingInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -25,10 +30,34 @@ record S3Storage(S3Client s3) implements Storage {
   @Override
   public InputStream open(Location file) throws IOException {
     try {
-      return s3.getObject(get -> get.bucket(file.bucket()).key(file.path()));
+      var object = s3.getObject(get -> get.bucket(file.bucket()).key(file.path()));
+      return whole(object, requireNonNullElse(object.response().contentLength(), 0L));
     } catch (NoSuchKeyException e) {
       throw new NoSuchFileException(file.text());
     }
+  }
+
+  /** The HTTP client takes a connection that breaks for the end of the file. */
+  private static InputStream whole(InputStream body, long length) {
+    var counted = new CountingInputStream(body);
+    return new FilterInputStream(counted) {
+      @Override
+      public int read() throws IOException {
+        return checked(counted.read());
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int most) throws IOException {
+        return checked(counted.read(into, offset, most));
+      }
+
+      private int checked(int result) throws IOException {
+        if (result < 0 && counted.getCount() < length) {
+          throw new EOFException("the connection broke before the end of the file");
+        }
+        return result;
+      }
+    };
   }
 
   @Override

@@ -6,8 +6,11 @@ import com.azure.core.exception.HttpResponseException;
 import com.google.cloud.BaseServiceException;
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
+import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.util.Set;
+import java.util.regex.Pattern;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
 /**
@@ -24,6 +27,10 @@ record StoreFailure(String cause, boolean lasts) {
   /** Amazon gives these a 400 too. */
   private static final Set<String> PASSING =
       Set.of("RequestTimeout", "ExpiredToken", "IncompleteBody", "IDPCommunicationError");
+
+  /** Java has no classes for these faults of a path in a folder. */
+  private static final Pattern WRONG_PATH =
+      Pattern.compile("((Is|Not) a directory|File name too long|Read-only file system)$");
 
   StoreFailure {
     // The query of a URL may hold a signature.
@@ -49,6 +56,11 @@ record StoreFailure(String cause, boolean lasts) {
             azure.getResponse().getStatusCode(), String.valueOf(azure.getMessage()), false);
       } else if (each instanceof AccessDeniedException local) {
         return new StoreFailure("Permission denied: " + local.getFile(), true);
+      } else if (each instanceof FileAlreadyExistsException local) {
+        return new StoreFailure(local.getFile() + ": Not a directory", true);
+      } else if (each instanceof IOException
+          && WRONG_PATH.matcher(String.valueOf(each.getMessage())).find()) {
+        return new StoreFailure(String.valueOf(each.getMessage()), true);
       }
     }
     Throwable root = Throwables.getRootCause(thrown);

@@ -37,6 +37,7 @@ class PickyStoreTest {
   private final Map<String, String> files = new ConcurrentHashMap<>();
   private final Set<String> askedToDelete = ConcurrentHashMap.newKeySet();
   private final AtomicInteger failingCalls = new AtomicInteger();
+  private volatile int missingBytes;
   private volatile int failureStatus;
   private volatile String failureCode;
   private final Warehouse warehouse =
@@ -70,6 +71,16 @@ class PickyStoreTest {
     warehouse.write(FILE, "text".getBytes(UTF_8));
 
     assertThat(files).containsExactly(Map.entry("t/a", "text"));
+  }
+
+  @Test
+  void aDownloadThatBreaksOffIsNotTakenForTheFile() {
+    warehouse.write(FILE, "text".getBytes(UTF_8));
+    assertThat(warehouse.read(FILE, false, 100)).asString(UTF_8).isEqualTo("text");
+    missingBytes = 1;
+
+    assertThatThrownBy(() -> warehouse.read(FILE, false, 100))
+        .isExactlyInstanceOf(UnavailableException.class);
   }
 
   @Test
@@ -125,6 +136,14 @@ class PickyStoreTest {
     } else if (exchange.getRequestMethod().equals("PUT")) {
       files.put(exchange.getRequestURI().getPath().substring("/lake/".length()), body);
       send(exchange, 200, "");
+    } else if (exchange.getRequestMethod().equals("GET")
+        && exchange.getRequestURI().getPath().equals("/lake/t/a")) {
+      byte[] file = files.get("t/a").getBytes(UTF_8);
+      exchange.sendResponseHeaders(200, file.length + missingBytes);
+      try (var out = exchange.getResponseBody()) {
+        out.write(file);
+        out.flush();
+      }
     } else if (!headers.containsKey("Content-MD5")) {
       send(exchange, 400, error("MissingContentMD5", ""));
     } else {
