@@ -275,10 +275,6 @@
           <groupId>com.azure</groupId>
           <artifactId>azure-core-http-netty</artifactId>
         </exclusion>
-        <exclusion>
-          <groupId>net.java.dev.jna</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
