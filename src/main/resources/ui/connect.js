@@ -32,9 +32,11 @@ export function Connect({ at, parameters }) {
       "connector.name=iceberg",
       "iceberg.catalog.type=rest",
       `iceberg.rest-catalog.uri=${url}`,
+      "iceberg.rest-catalog.vended-credentials-enabled=true",
+      "iceberg.sorted-writing.local-staging-path=/tmp/trino-sorting",
       signedIn && "iceberg.rest-catalog.security=OAUTH2",
       signedIn && "iceberg.rest-catalog.oauth2.token=YOUR_TOKEN",
-      "# Add the settings of your storage, such as fs.native-s3.enabled=true and s3.*"),
+      "# Add the settings of your storage, such as fs.s3.enabled=true and s3.*"),
     "Command line": lines(`export REFCACHE_URL=${serverUrl}`, signedIn && "export REFCACHE_TOKEN=YOUR_TOKEN", "refcache branch"),
   };
   return html`

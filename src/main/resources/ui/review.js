@@ -1,7 +1,7 @@
 // What a branch changed since it forked, what a merge would do, and the merge of just that state.
 
 import { html, useEffect } from "./preact.js";
-import { ApiError, change, keyElements, keyName, keyPath, orIf, pinned, query, resolve, tree } from "./api.js";
+import { ApiError, change, keyElements, keyName, keyPath, locate, orIf, pinned, query, resolve, tree } from "./api.js";
 import { DeleteRef } from "./branches.js";
 import { Diff } from "./diff.js";
 import { useLoad, useVersion } from "./live.js";
@@ -42,8 +42,15 @@ async function rehearse(source, target, asked, { seen, mode }) {
   };
 }
 
+/** A link outlives its branch, which may also have been reset or made anew. `lacks` is then the commit under review. */
+async function tipOf({ source, at }) {
+  const tip = await locate(source);
+  const reviewed = at && tip.name && tip.hash !== at ? await locate(pinned(tip, at)).catch(orIf([404], null)) : null;
+  return { ...tip, lacks: reviewed?.lost && at };
+}
+
 export function Review({ parameters, all }) {
-  const tips = useLoad(() => Promise.all([parameters.source, parameters.into].map(resolve)), [useVersion()], REHEARSAL_PAUSE_MILLIS);
+  const tips = useLoad(() => Promise.all([tipOf(parameters), resolve(parameters.into)]), [useVersion(), parameters.at], REHEARSAL_PAUSE_MILLIS);
   // The URL holds the commit under review, so that neither a new commit nor a shared link changes it.
   useEffect(() => {
     if (tips.data && !parameters.at) replace(here({ at: tips.data[0].hash }));
@@ -58,7 +65,7 @@ export function Review({ parameters, all }) {
       </select>
     </div>
     <${Loaded} state=${tips}>${([tip, target]) => parameters.at && html`
-    <${Comparison} key=${parameters.at} tip=${tip} source=${{ ...tip, hash: parameters.at }} target=${target} choices=${choices} parameters=${parameters} />`}<//>`;
+    <${Comparison} key=${parameters.at} tip=${tip} source=${tip.lacks === at ? { hash: at } : { ...tip, hash: at }} target=${target} choices=${choices} parameters=${parameters} />`}<//>`;
 }
 
 function Comparison({ tip, source, target, choices: asked, parameters }) {
@@ -77,8 +84,9 @@ function Comparison({ tip, source, target, choices: asked, parameters }) {
     </div>`;
   };
   return html`
+    <p class="notice" role="status" hidden=${!tip.lost}>${tip.lost && `${tip.lost.name} is gone.`}</p>
     ${tip.hash !== source.hash && html`<p class="notice" role="status">
-      ${name} has moved since this review began. A merge takes only what is shown here.${" "}
+      ${parameters.source} has moved since this review began. A merge takes only what is shown here.${" "}
       <a href=${link("review", { source: parameters.source, into: parameters.into, mode: parameters.mode, at: tip.hash })}>Review its latest state</a>
     </p>`}
     <section id="verdict"><${Loaded} state=${plan}>${(data) => html`
@@ -125,7 +133,7 @@ function Verdict({ plan, tip, settled }) {
       ${plan.possible ? "This can be merged." : plan.open ? `${plural(plan.open, "conflict")} to settle: choose a side for each table.` : "There is a conflict on a table that you may not see."}
     </p>
     <${Action} label="Merge" tone="primary" disabled=${!plan.possible || !settled} title="Merge into ${target.name}?" confirm="Merge" run=${run}>
-      <p>This merges ${source.name} at ${source.hash.slice(0, 10)}, as one commit.</p>
+      <p>This merges ${source.name ?? "the catalog"} at ${source.hash.slice(0, 10)}, as one commit.</p>
       ${named("theirs") && html`<p class="warning">The changes of ${target.name} to these are lost: ${named("theirs")}.</p>`}
       ${named("ours") && html`<p class="warning">The branch's changes to these are left out, also of later merges: ${named("ours")}.</p>`}
       <label>Message <input name="message" placeholder="By default, the source and the tables" autocomplete="off" /></label>

@@ -305,6 +305,11 @@ class BrowserIT {
     browser.expect("main", "moves is gone", "Rows 400", "Create table shop.returns");
     open("table?ref=moves&key=shop.customers");
     browser.expect("main", "moves was deleted just now", "Rows 400");
+    open("review?source=moves");
+    browser.expect("main", "moves is gone", "This can be merged.", "shop.returns table removed");
+    branch("moves");
+    open(browser.run("return location.hash.slice(2)").asText());
+    browser.expect("main", "moves has moved", "This can be merged.", "shop.returns table removed");
     browser.shoot("deleted-branch");
   }
 
