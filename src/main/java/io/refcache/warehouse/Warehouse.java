@@ -12,7 +12,9 @@ import io.refcache.model.UnavailableException;
 import io.refcache.settings.StorageKind;
 import io.refcache.settings.WarehouseSettings;
 import io.refcache.support.MemoryAccount;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -164,27 +166,48 @@ public final class Warehouse {
 
   /** Reads a file, inflated if it is gzip, and charges it to the current memory account. */
   public byte[] read(Location file, boolean gzip, int limit) {
-    var bytes = new ByteArrayOutputStream();
+    byte[] stored;
     try (var read = calls.begin(StorageCalls.Kind.READ)) {
-      InputStream raw = read.step(() -> storage().open(file));
+      InputStream in = read.step(() -> storage().open(file));
       try {
-        InputStream in = gzip ? read.step(() -> new GZIPInputStream(raw)) : raw;
-        for (int count = CHUNK_BYTES; count == CHUNK_BYTES; ) {
-          MemoryAccount.current().charge(3L * CHUNK_BYTES);
-          byte[] chunk = read.step(() -> in.readNBytes(CHUNK_BYTES));
-          count = chunk.length;
-          MemoryAccount.current().release(3L * (CHUNK_BYTES - count));
-          if (bytes.size() + count > limit) {
-            throw new UnreadableFileException(
-                file.text(), "is larger than refcache.limits.max-metadata-bytes");
-          }
-          bytes.writeBytes(chunk);
-        }
+        stored = collect(file, limit, () -> read.step(() -> in.readNBytes(CHUNK_BYTES)));
       } finally {
-        read.release(raw);
+        read.release(in);
       }
     }
-    return bytes.toByteArray();
+    if (!gzip) {
+      return stored;
+    }
+    // Apart from the call, so that a damaged file is not taken for a failing store.
+    try (var in = new GZIPInputStream(new ByteArrayInputStream(stored))) {
+      return collect(file, limit, () -> in.readNBytes(CHUNK_BYTES));
+    } catch (IOException e) {
+      throw new UnreadableFileException(file.text(), "is damaged, or not gzip as its name says");
+    }
+  }
+
+  private interface Chunks<E extends Exception> {
+    byte[] next() throws E;
+  }
+
+  private static <E extends Exception> byte[] collect(Location file, int limit, Chunks<E> chunks)
+      throws E {
+    var bytes = new ByteArrayOutputStream();
+    for (int count = CHUNK_BYTES; count == CHUNK_BYTES; ) {
+      MemoryAccount.current().charge(3L * CHUNK_BYTES);
+      byte[] chunk = chunks.next();
+      count = chunk.length;
+      MemoryAccount.current().release(3L * (CHUNK_BYTES - count));
+      if (bytes.size() + count > limit) {
+        throw new UnreadableFileException(
+            file.text(), "is larger than refcache.limits.max-metadata-bytes");
+      }
+      bytes.writeBytes(chunk);
+    }
+    byte[] whole = bytes.toByteArray();
+    // Only the copy stays.
+    MemoryAccount.current().release(2L * whole.length);
+    return whole;
   }
 
   public void write(Location file, byte[] bytes) {

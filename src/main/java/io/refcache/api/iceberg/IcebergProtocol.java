@@ -78,6 +78,8 @@ final class IcebergProtocol implements Protocol {
     Throwable cause = error.getCause();
     if (cause instanceof OutcomeUnknownException) {
       return "CommitStateUnknownException";
+    } else if (cause instanceof CommitFailedException) {
+      return "CommitFailedException";
     } else if (cause instanceof FinalRefusals.Repeated refusal) {
       return refusal.type;
     } else if (cause instanceof BadRequestException

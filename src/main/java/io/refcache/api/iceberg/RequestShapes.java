@@ -33,6 +33,7 @@ import io.refcache.tables.PartitionIds;
 import io.refcache.tables.json.Shape;
 import java.net.URI;
 import java.util.Map;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
@@ -44,6 +45,7 @@ import org.apache.iceberg.rest.requests.RemoteSignRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.view.ViewProperties;
 
 /** The bodies of requests, as the specification of the REST protocol has them. */
 final class RequestShapes {
@@ -54,6 +56,21 @@ final class RequestShapes {
   private static final Shape PROPERTIES =
       mapOf(that(value -> value.isValueNode() && !value.isNull(), "text in double quotes"))
           .then(all -> all.properties().forEach(RequestShapes::quote));
+
+  private static final Shape NUMBER = parsedBy(Integer::parseInt, "a whole number");
+  private static final Shape MILLIS = parsedBy(Long::parseLong, "a whole number of milliseconds");
+
+  /** The library reads these only later, and then does not say which one is wrong. */
+  private static final Shape TABLE_PROPERTIES =
+      PROPERTIES.then(
+          object(
+                  optional(TableProperties.FORMAT_VERSION, NUMBER),
+                  optional(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, NUMBER),
+                  optional(TableProperties.MIN_SNAPSHOTS_TO_KEEP, NUMBER),
+                  optional(TableProperties.MAX_SNAPSHOT_AGE_MS, MILLIS),
+                  optional(TableProperties.MAX_REF_AGE_MS, MILLIS),
+                  optional(ViewProperties.VERSION_HISTORY_SIZE, NUMBER))
+              ::check);
 
   private static final Shape SPEC =
       object(optional("spec-id", INT), required("fields", PARTITION_FIELDS))
@@ -101,7 +118,7 @@ final class RequestShapes {
               entry("set-snapshot-ref", with("ref-name", TEXT).then(SNAPSHOT_REF::check)),
               entry("remove-snapshot-ref", with("ref-name", TEXT)),
               entry("set-location", with("location", TEXT)),
-              entry("set-properties", formerly("updated", "updates", PROPERTIES)),
+              entry("set-properties", formerly("updated", "updates", TABLE_PROPERTIES)),
               entry("remove-properties", formerly("removed", "removals", listOf(TEXT))),
               entry("set-statistics", with("statistics", STATISTICS)),
               entry("remove-statistics", with("snapshot-id", LONG)),
@@ -136,14 +153,14 @@ final class RequestShapes {
               optional("partition-spec", SPEC),
               optional("write-order", SORT_ORDER),
               optional("stage-create", FLAG),
-              optional("properties", PROPERTIES)),
+              optional("properties", TABLE_PROPERTIES)),
           CreateViewRequest.class,
           object(
               required("name", TEXT),
               optional("location", TEXT),
               required("schema", SCHEMA),
               required("view-version", VIEW_VERSION),
-              optional("properties", PROPERTIES)),
+              optional("properties", TABLE_PROPERTIES)),
           RegisterTableRequest.class,
           REGISTER,
           RegisterViewRequest.class,

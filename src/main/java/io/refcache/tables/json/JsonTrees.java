@@ -5,9 +5,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NumericNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.iceberg.util.JsonUtil;
@@ -42,7 +46,41 @@ public final class JsonTrees {
   public static @Nullable JsonNode read(JsonParser parser, int length) throws IOException {
     var charging = new Charging(parser, length);
     charging.settle();
-    return JsonUtil.mapper().readTree(charging);
+    return JsonUtil.mapper().reader().with(new KeepingDigits(parser)).readTree(charging);
+  }
+
+  /** A number may stand for a property's text, and there 1.10 is not 1.1. */
+  private static final class KeepingDigits extends JsonNodeFactory {
+    private final transient JsonParser parser;
+
+    KeepingDigits(JsonParser parser) {
+      this.parser = parser;
+    }
+
+    @Override
+    public NumericNode numberNode(double value) {
+      try {
+        return parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)
+            ? new Digits(value, parser.getText())
+            : super.numberNode(value);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private static final class Digits extends DoubleNode {
+    private final String text;
+
+    Digits(double value, String text) {
+      super(value);
+      this.text = text;
+    }
+
+    @Override
+    public String asText() {
+      return text;
+    }
   }
 
   private static final class Charging extends JsonParserDelegate {
@@ -84,7 +122,8 @@ public final class JsonTrees {
         case START_ARRAY -> 112;
         case FIELD_NAME -> isShared(currentName()) ? 48 : 160 + 3L * currentName().length();
         case VALUE_STRING -> 64 + 2L * getTextLength();
-        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> 32 + getTextLength();
+        case VALUE_NUMBER_INT -> 32 + getTextLength();
+        case VALUE_NUMBER_FLOAT -> 80 + getTextLength();
         case END_OBJECT, END_ARRAY -> 0;
         default -> 8;
       };

@@ -119,7 +119,7 @@ public final class MetadataShapes {
           required("statistics-path", TEXT),
           required("file-size-in-bytes", LONG),
           required("file-footer-size-in-bytes", LONG),
-          optional(
+          required(
               "blob-metadata",
               listOf(
                   object(
@@ -176,6 +176,12 @@ public final class MetadataShapes {
               "version-log",
               listOf(object(required("version-id", INT), required("timestamp-ms", LONG)))));
 
+  private static final Shape SNAPSHOT_LOG =
+      log(object(required("snapshot-id", LONG), required("timestamp-ms", LONG)));
+
+  private static final Shape METADATA_LOG =
+      log(object(required("metadata-file", TEXT), required("timestamp-ms", LONG)));
+
   public static final Shape TABLE =
       object(
               required("format-version", INT),
@@ -203,16 +209,17 @@ public final class MetadataShapes {
               optional("snapshots", listOf(SNAPSHOT)),
               optional("statistics", listOf(STATISTICS)),
               optional("partition-statistics", listOf(PARTITION_STATISTICS)),
-              optional(
-                  "snapshot-log",
-                  listOf(object(required("snapshot-id", LONG), required("timestamp-ms", LONG)))),
-              optional(
-                  "metadata-log",
-                  listOf(object(required("metadata-file", TEXT), required("timestamp-ms", LONG)))))
+              optional("snapshot-log", SNAPSHOT_LOG),
+              optional("metadata-log", METADATA_LOG))
           .then(MetadataShapes::completeFormatOne)
           .then(MetadataShapes::addMain);
 
   private MetadataShapes() {}
+
+  /** Some languages write an empty list as { }, which Iceberg's library takes for a log. */
+  private static Shape log(Shape entry) {
+    return log -> (log.isObject() && log.isEmpty() ? Shape.OBJECT : listOf(entry)).check(log);
+  }
 
   private static void checkType(JsonNode type) {
     (type.isObject() ? NESTED : PRIMITIVE).check(type);

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -181,6 +182,61 @@ class OddClientsIT {
         403,
         "",
         "free of //");
+  }
+
+  @Test
+  void anEmptyLogMayBeAnObject() throws IOException {
+    register(
+            fileOf(rest.post(TABLES, table("t")).ok()),
+            json -> List.of("snapshot-log", "metadata-log").forEach(json::putObject))
+        .ok();
+
+    rest.post(TABLES + "/copy", setProperty("a", "1")).ok();
+  }
+
+  @Test
+  void aWrongPathOrADamagedGzipIsNoOutage() throws IOException {
+    Path folder = Files.createDirectories(Path.of(stage.warehouse + "/" + branch));
+    Path plain = Files.writeString(folder.resolve("v1.gz.metadata.json"), "{}");
+    Function<Path, Reply> register =
+        file ->
+            rest.post(
+                "/namespaces/db/register", Map.of("name", "t", "metadata-location", "" + file));
+
+    assertError(register.apply(plain), 400, "", "not gzip");
+    assertError(
+        register.apply(Files.createDirectory(folder.resolve("v2.metadata.json"))),
+        424,
+        "",
+        "Is a directory");
+    assertError(
+        rest.post(TABLES, table("t", "location", plain + "/t")), 424, "", "Not a directory");
+  }
+
+  @Test
+  void aPropertyKeepsItsDigitsAndOneThatMustBeANumberIsNamed() {
+    rest.post(TABLES, table("t")).ok();
+    String digits = "{\"updates\":[{\"action\":\"set-properties\",\"updates\":{\"v\":1.10}}]}";
+
+    assertThat(rest.post(TABLE, digits).ok().text("/metadata/properties/v")).isEqualTo("1.10");
+    for (String name : List.of("format-version", "write.metadata.previous-versions-max")) {
+      assertError(rest.post(TABLES, table("u", "properties", Map.of(name, "v2"))), 400, "", name);
+      assertError(rest.post(TABLE, setProperty(name, "v2")), 400, "", name);
+    }
+  }
+
+  @Test
+  void aColumnIdThatAnotherBranchTookIsRefusedWithTheProtocolsType() {
+    JsonNode schema = rest.post(TABLES, table("t")).ok().json().at("/metadata/schemas/0");
+    stage.node.api().createBranch(branch + "x", stage.node.api().head(branch)).ok();
+    ObjectNode column = ((ObjectNode) schema).withArrayProperty("fields").addObject();
+    column.put("id", 100).put("name", "a").put("type", "int").put("required", false);
+    var addition = updates(Map.of("action", "add-schema", "schema", schema));
+    Rest.client(stage.node, branch + "x").post(TABLE, addition).ok();
+
+    column.put("name", "b");
+
+    assertError(rest.post(TABLE, addition), 409, "CommitFailed", "Another branch");
   }
 
   @Test
