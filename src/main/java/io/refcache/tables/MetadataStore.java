@@ -266,7 +266,7 @@ public final class MetadataStore {
     try (var parsing = memory.scope()) {
       ObjectNode tree = JsonTrees.read(json);
       ParsedSize size = ParsedSize.of(tree);
-      memory.charge(size.bytes());
+      memory.charge(size.besideTree());
       parsed = new Parsed<>(format.parse(file, tree, pointer), size.withText(json.length));
     }
     memory.charge(parsed.heapBytes());

@@ -11,6 +11,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.RefEvent;
 import io.refcache.model.RefMove;
+import io.refcache.model.TooLargeException;
 import io.refcache.repository.Repository;
 import io.refcache.repository.RepositoryException;
 import io.refcache.store.ChangeLog;
@@ -129,7 +130,7 @@ final class HistoryScan {
         }
       }
       return true;
-    } catch (RepositoryException cleanedUp) {
+    } catch (RepositoryException | TooLargeException cleanedUpOrTooLargeToHoldWhole) {
       return false;
     }
   }

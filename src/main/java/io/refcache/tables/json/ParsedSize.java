@@ -17,7 +17,10 @@ public final class ParsedSize {
   private static final int INDEX_ENTRY_BYTES = 80;
   private static final int ELEMENT_NAME = ".element".length();
 
+  private static final int STRING_BYTES = 48;
+
   private long objects;
+  private long strings;
   private boolean isWide;
   private long columns;
   private long names;
@@ -39,6 +42,11 @@ public final class ParsedSize {
         + characterBytes() * (INDEXES_OF_EACH * names + MORE_INDEXES_OF_ONE * largestNames);
   }
 
+  /** While the tree is there too, whose strings the library keeps without a copy. */
+  public long besideTree() {
+    return bytes() - strings;
+  }
+
   /** With the copies that are made when those are written as JSON of that length. */
   public long withText(int length) {
     return bytes() + (isWide ? 7L : 4L) * length;
@@ -52,6 +60,7 @@ public final class ParsedSize {
   private void add(JsonNode value, long prefix, boolean inSchema) {
     if (value.isTextual()) {
       objects += 80;
+      strings += STRING_BYTES + value.textValue().length();
       add(value.textValue());
     } else if (value.isArray()) {
       objects += 32;

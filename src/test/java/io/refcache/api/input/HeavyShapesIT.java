@@ -151,6 +151,16 @@ class HeavyShapesIT {
     grow("many schemas", n -> register(each(10 * n, i -> schema(i, columns(50))), ""));
   }
 
+  /** Release 0.2.0 loaded such a file, of 3.4 MB, with this heap. */
+  @Test
+  void aFileOfManyWideSchemasStillLoads() {
+    newBranch();
+
+    register(each(61, i -> schema(i, columns(1000))), "").get(0).ok();
+
+    assertThat(rest.get("/namespaces/db/tables/t").ok().json().at("/metadata/schemas")).hasSize(61);
+  }
+
   @Test
   void otherPartsOfFiles() {
     String one = schema(0, columns(1));
@@ -228,6 +238,7 @@ class HeavyShapesIT {
 
   @Test
   void nessiesBodies() {
+    registerASmallFile();
     String nested = "{\"a\":".repeat(80) + "{}" + "}".repeat(80);
     String table =
         "\"type\":\"ICEBERG_TABLE\",\"metadataLocation\":\"x\",\"snapshotId\":1,\"schemaId\":0,\"specId\":0,\"sortOrderId\":0";
@@ -275,6 +286,7 @@ class HeavyShapesIT {
                                 + properties(50)
                                 + "}}",
                             ""))));
+    registerASmallFile();
   }
 
   /** The smallest must be taken, and a larger one refused. */
@@ -282,10 +294,7 @@ class HeavyShapesIT {
     List<Integer> statuses = List.of();
     int n = 1;
     for (; statuses.stream().allMatch(status -> status == 200); n = (int) Math.ceil(n * GROWTH)) {
-      branch = "b" + ++names;
-      node.api().createBranch(branch, EMPTY).ok();
-      rest = Rest.client(node, branch);
-      rest.post("/namespaces", Rest.namespace("db")).ok();
+      newBranch();
       List<Reply> replies;
       try {
         replies = requests.apply(n);
@@ -300,6 +309,19 @@ class HeavyShapesIT {
       }
     }
     System.out.println(shape + ": " + statuses + " before " + n);
+  }
+
+  private void newBranch() {
+    branch = "b" + ++names;
+    node.api().createBranch(branch, EMPTY).ok();
+    rest = Rest.client(node, branch);
+    rest.post("/namespaces", Rest.namespace("db")).ok();
+  }
+
+  /** This has the node go through the commits since the last time, to learn their directories. */
+  private void registerASmallFile() {
+    newBranch();
+    register(schema(0, columns(1)), "").forEach(Reply::ok);
   }
 
   private List<Reply> create(String kind, String fields) {
