@@ -5,7 +5,7 @@ that no value can bring one in by another way, and it never prints a value.
 {{- define "refcache.secretProblems" -}}
 {{- $settings := dict -}}
 {{- include "refcache.settings" (list . $settings) -}}
-{{- $secretName := "(^|_)(password|passwd|passphrase|pwd|secret|secret_value|key|apikey|token|tokens|credential|credentials|credentials_json|authorization|cookie|headers)$|(sas_token|connection_string)(_|$)|_header_" -}}
+{{- $secretName := "password$|(^|_)(passwd|passphrase|pwd|secret|secret_value|key|apikey|token|tokens|credential|credentials|credentials_json|authorization|cookie|headers)$|(sas_token|connection_string)(_|$)|_header_" -}}
 {{- $harmlessName := "^nessie_server_authorization_rules_|^quarkus_log_category_|(public_key|provider_key|remember_tokens|cors_(exposed_)?headers|allow_credentials)$|^quarkus_http_header_|_header_x_iceberg_" -}}
 {{- $inAValue := "(?i)://[^/@,]*:[^/@,]+@|[?&;](\\w*(password|secret|token)|sig|accountkey)=[^&;]|PRIVATE KEY" -}}
 {{- $ways := dict

@@ -369,6 +369,7 @@ class ChartValuesIT {
           quarkus.oidc.credentials.jwt.key: SECRET
           quarkus.datasource.jdbc.url: jdbc:postgresql:db?sslpassword=SECRET
           quarkus.datasource.password: SECRET
+          quarkus.datasource.jdbc.additional-jdbc-properties.sslpassword: SECRET
           quarkus.redis.hosts: ['redis://a', 'redis://:SECRET@b']
           nessie.version.store.persist.cache-invalidations.valid-tokens: SECRET
         """;
