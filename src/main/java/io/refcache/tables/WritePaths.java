@@ -29,7 +29,9 @@ public final class WritePaths {
   /** Only a path that is made from the table's location ends with a folder. */
   private static final Pattern SERVED =
       Pattern.compile(
-          "(.*?)/(?:branch-\\p{XDigit}{16}/\\d+|" + MISSING + "[A-Z_]+)(/data|/metadata)?/?");
+          "(.*?)/(?:branch-\\p{XDigit}{16}/\\d+(?:/n){0,99}|"
+              + MISSING
+              + "[A-Z_]+)(/data|/metadata)?/?");
 
   private WritePaths() {}
 

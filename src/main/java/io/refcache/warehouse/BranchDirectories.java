@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Detached;
 import org.projectnessie.model.DiffResponse.DiffEntry;
@@ -38,18 +37,21 @@ public final class BranchDirectories {
   /** With more tables ahead than this, all move on. */
   private static final int MOST_AHEAD = 500;
 
-  /** Java's client keeps its credentials when a refresh of the table names a later directory. */
-  private static final int SPARE = 2;
+  /**
+   * Clients keep their credentials when a commit or a refresh names a later directory. A policy has
+   * room for few paths, so this many directories lie each within the one before.
+   */
+  private static final int NESTED = 16;
 
   /** One of a branch's directories. Its paths are relative to one of the table's. */
   public record Current(String parent, long number) {
     public String path() {
-      return parent + "/" + number;
+      return parent + "/" + number / NESTED + "/n".repeat((int) (number % NESTED));
     }
 
-    /** This one, and the next few. */
+    /** They hold this one and some later ones, but no earlier one. */
     public List<String> writablePaths() {
-      return IntStream.rangeClosed(0, SPARE).mapToObj(i -> parent + "/" + (number + i)).toList();
+      return List.of(path(), parent + "/" + (number / NESTED + 1));
     }
   }
 

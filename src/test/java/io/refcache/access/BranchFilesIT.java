@@ -125,6 +125,20 @@ class BranchFilesIT {
   }
 
   @Test
+  void aClientThatKeepsItsCredentialsWritesOnAfterManyMerges() {
+    StorageClient first = writer();
+    for (int round = 0; round < 17; round++) {
+      String file = writer().newFile();
+      first.put(file, "audited").ok();
+      first.catalog.post(RuledLake.pathOf(table), setProperty("round", "" + round)).ok();
+      take("merge", round);
+
+      writer().put(file, "changed");
+      assertThat(lake.read(file)).hasValue("audited");
+    }
+  }
+
+  @Test
   void aJobKeepsItsDirectoryWhileOnlyOtherTablesAreTaken() {
     take("branch", 0);
     Reply before = writer().loaded;
