@@ -69,6 +69,13 @@ public interface Caller {
         && may(new Action(Permission.LIST_COMMIT_LOG, ref));
   }
 
+  /** Whether the caller may move the ref anywhere. */
+  default boolean owns(String ref) {
+    return may(new Action(Permission.ASSIGN_REFERENCE_TO_HASH, ref))
+        || (may(new Action(Permission.DELETE_REFERENCE, ref))
+            && may(new Action(Permission.CREATE_REFERENCE, ref)));
+  }
+
   default void require(Action action) {
     if (!may(action)) {
       throw new DeniedException(action);

@@ -11,8 +11,15 @@ import org.projectnessie.model.ContentKey;
  * What a write is about to do to one key. A rename is a deletion and a creation.
  *
  * @param type {@code UNKNOWN} for the deletion of a key that does not exist
+ * @param sourceKey the content's name where the write takes it from
  */
-public record KeyChange(Kind kind, ContentKey key, Content.Type type, Role role) {
+public record KeyChange(
+    Kind kind, ContentKey key, Content.Type type, Role role, ContentKey sourceKey) {
+
+  private KeyChange(Kind kind, ContentKey key, Content.Type type, Role role) {
+    this(kind, key, type, role, key);
+  }
+
   public KeyChange(Kind kind, ContentKey key, Content.Type type) {
     this(kind, key, type, Role.MADE);
   }
@@ -43,6 +50,10 @@ public record KeyChange(Kind kind, ContentKey key, Content.Type type, Role role)
             Stream.ofNullable(after)
                 .map(entry -> new KeyChange(Kind.CREATE, entry.contentKey(), entry.type(), role)))
         .toList();
+  }
+
+  KeyChange takenFrom(ContentKey name) {
+    return new KeyChange(kind, key, type, role, name);
   }
 
   public boolean changesKey() {

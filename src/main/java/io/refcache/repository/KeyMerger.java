@@ -1,6 +1,7 @@
 package io.refcache.repository;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
@@ -23,12 +24,15 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Conflict;
 import org.projectnessie.model.Conflict.ConflictType;
 import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.ImmutableContentKeyDetails;
 import org.projectnessie.model.MergeBehavior;
 import org.projectnessie.model.MergeResponse.ContentKeyDetails;
@@ -77,6 +81,7 @@ final class KeyMerger {
     return merge(
         step,
         base,
+        UnaryOperator.identity(),
         differences.stream()
             .map(
                 each ->
@@ -90,8 +95,14 @@ final class KeyMerger {
 
   /**
    * The same for given changes. A content that the target has moved is sought since {@code base}.
+   *
+   * @param sourceKeys gives the name that the source really has for a key of the changes
    */
-  List<IndexEntry> merge(MergeStep step, BaseIndex base, List<SourceChange> sourceChanges) {
+  List<IndexEntry> merge(
+      MergeStep step,
+      BaseIndex base,
+      UnaryOperator<ContentKey> sourceKeys,
+      List<SourceChange> sourceChanges) {
     Index target = new CommitGraph(workspace).index(step.target());
     ObjectSource passing = workspace.passing();
     var where =
@@ -112,7 +123,11 @@ final class KeyMerger {
     requireChoicesHold(sourceChanges, where, result);
     List<String> created =
         recordChanges(
-            result, step.purpose() == Purpose.MERGE ? inherited(sourceChanges, tables) : Set.of());
+            result,
+            step.purpose() == Purpose.MERGE ? inherited(sourceChanges, tables) : Set.of(),
+            edit ->
+                sourceKeys.apply(
+                    requireNonNullElse(where.inSource(edit.contentId()), edit).contentKey()));
     if (step.purpose() == Purpose.MERGE) {
       recordLeftOut(sourceChanges, result);
     }
@@ -304,7 +319,8 @@ final class KeyMerger {
   }
 
   /** Returns the keys that get a new content. */
-  private List<String> recordChanges(Result result, Set<String> inherited) {
+  private List<String> recordChanges(
+      Result result, Set<String> inherited, Function<IndexEntry, ContentKey> sourceKeyOf) {
     var created = new ArrayList<String>();
     result.edits.forEach(
         (key, after) -> {
@@ -313,7 +329,8 @@ final class KeyMerger {
                   result.before.get(key),
                   after.isRemoval() ? null : after,
                   inherited.contains(key) ? Role.INHERITED : Role.MADE)) {
-            changes.add(change);
+            changes.add(
+                change.kind() == Kind.DELETE ? change : change.takenFrom(sourceKeyOf.apply(after)));
             if (change.kind() == Kind.CREATE) {
               created.add(key);
             }

@@ -76,7 +76,10 @@ record MergeWrites(
               merger,
               edits,
               new Origin(RefEvent.Kind.REVERT, null, List.of(parent)),
-              noted(orElse(meta, message), CommitNotes.REVERTS, commit.id()));
+              noted(
+                  NamedKeys.noted(draft.graph(), commit, edits, orElse(meta, message)),
+                  CommitNotes.REVERTS,
+                  commit.id()));
         });
   }
 
@@ -90,13 +93,15 @@ record MergeWrites(
           Index then = draft.graph().index(earlier);
           Index expected = draft.graph().index(target.expected(draft));
           IndexEntry seen = expected.find(key);
-          IndexEntry wanted = then.find(key);
-          if (wanted == null && seen != null) {
-            wanted = formerState(seen, then, expected);
+          IndexEntry former = then.find(key);
+          if (former == null && seen != null) {
+            former = formerState(seen, then, expected);
           }
-          if (wanted == null) {
+          if (former == null) {
             throw RepositoryException.contentNotFound(contentKey, earlier.toString());
           }
+          ContentKey formerKey = former.contentKey();
+          var wanted = new IndexEntry(key, former.target(), former.type(), former.contentId());
           // Another table that has since got the name is a conflict.
           IndexEntry base =
               seen != null && seen.contentId().equals(wanted.contentId()) ? seen : null;
@@ -110,6 +115,7 @@ record MergeWrites(
               merger.merge(
                   new MergeStep(Purpose.RESTORE, List.of(draft.tip()), earlier, draft.tip()),
                   new BaseIndex(then),
+                  any -> formerKey,
                   wanted.equals(base) ? List.of() : List.of(change));
           CommitMeta described =
               orElse(meta, "Restore %s to commit %s".formatted(contentKey, earlier));
@@ -126,14 +132,11 @@ record MergeWrites(
         });
   }
 
-  /** What a renamed content was under its former name, as an entry of its present one. */
+  /** What a renamed content was under its former name. */
   private static @Nullable IndexEntry formerState(IndexEntry entry, Index then, Index now) {
     return Streams.stream(then.diff(now, "", null))
         .map(Difference::from)
         .filter(former -> former != null && former.contentId().equals(entry.contentId()))
-        .map(
-            former ->
-                new IndexEntry(entry.key(), former.target(), former.type(), former.contentId()))
         .findAny()
         .orElse(null);
   }
@@ -236,6 +239,7 @@ record MergeWrites(
         CommitMeta meta =
             CommitNotes.without(
                 message.isEmpty() ? commit.meta() : withMessage(commit.meta(), message));
+        meta = NamedKeys.noted(draft.graph(), commit, edits, meta);
         if (!commit.ancestry().mergeParents().isEmpty()) {
           meta = noted(meta, CommitNotes.COPIED_MERGE, commit.id());
         }

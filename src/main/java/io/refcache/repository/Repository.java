@@ -136,11 +136,10 @@ public final class Repository {
     return contents.changedKeys(from, to, range);
   }
 
-  /** The keys that a commit puts or removes. The type is null for a removal. */
-  public void forEachOperation(Hash commit, BiConsumer<ContentKey, Content.@Nullable Type> action) {
-    graph
-        .operations(graph.commit(commit))
-        .forEach(each -> action.accept(each.contentKey(), each.isRemoval() ? null : each.type()));
+  /** The keys that a commit's message may name. The type is null unless the commit puts the key. */
+  public void forEachNamedKey(Hash commit, BiConsumer<ContentKey, Content.@Nullable Type> action) {
+    var named = graph.commit(commit);
+    NamedKeys.forEach(graph, named, named.meta().getMessage(), action);
   }
 
   /** All keys that the first-parent history of {@code tip} shows, some more than once. */

@@ -16,7 +16,9 @@ import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,6 +54,7 @@ class MergeRightsIT {
           .set(
               RULE + "publish",
               "role == 'sales' && ref == 'release' && (op == 'MERGE_INTO_REFERENCE' || path.startsWith('sales.'))")
+          .set(RULE + "reader", "role == 'reader' && ref == 'open' && op.startsWith('READ_')")
           .set(RULE + "team", "role == 'team' && ref.startsWith('team-')")
           .set(
               RULE + "most",
@@ -105,6 +108,83 @@ class MergeRightsIT {
   }
 
   @Test
+  void aConfinedTeamRefreshesAfterOthersHaveChangedAHiddenTableOnItsBranch() {
+    admin.createBranch("trunk", admin.head("main")).ok();
+    sales.createBranch("sales-touched", admin.head("trunk")).ok();
+    append("admin", "sales-touched", PAY);
+    int before = rowsOf("trunk", PAY);
+    append("admin", "trunk", PAY);
+
+    Reply weaker =
+        sales.post(
+            "/trees/sales-touched@" + admin.head("sales-touched") + "/history/merge?mode=snapshot",
+            Map.of("fromRefName", "trunk", "fromHash", admin.head("trunk")));
+    assertThat(weaker.status()).as(weaker.body()).isEqualTo(409);
+    assertThat(merge(sales, "trunk", "sales-touched").ok().body())
+        .doesNotContain("people", "combinedTables");
+    assertThat(rowsOf("sales-touched", PAY)).isEqualTo(before + 2);
+  }
+
+  @Test
+  void aTablesOtherNameShowsNothingThatWasDoneUnderAHiddenOne() {
+    var shared = TableIdentifier.of("sales", "shared");
+    String fork = admin.head("main");
+    admin.createBranch("secrets", fork).ok();
+    append("admin", "secrets", PAY);
+    String secret = admin.head("secrets");
+    sales.createBranch("sales-shared", fork).ok();
+    catalog("admin", "sales-shared").renameTable(PAY, shared);
+    sales.createBranch("sales-published", secret).ok();
+    catalog("admin", "sales-published")
+        .loadTable(PAY)
+        .newDelete()
+        .deleteFromRowFilter(Expressions.alwaysTrue())
+        .commit();
+    catalog("admin", "sales-published").renameTable(PAY, shared);
+
+    for (Reply reply :
+        List.of(
+            merge(sales, "secrets", "sales-shared"),
+            transplant(sales, "secrets", "sales-shared"),
+            sales
+                .at(node.url())
+                .post(
+                    "/api/restore",
+                    Map.of(
+                        "branch",
+                        "sales-published",
+                        "hash",
+                        secret,
+                        "key",
+                        Map.of("elements", List.of("sales", "shared")))))) {
+      assertThat(reply.status()).as(reply.body()).isEqualTo(403);
+      assertThat(reply.text("/message")).contains("you could then read").doesNotContain("people");
+    }
+
+    // Nor does a refresh bring the branch's hidden rows under the source's new name.
+    sales.createBranch("sales-own", secret).ok();
+    append("admin", "sales-shared", shared);
+    assertThat(merge(sales, "sales-shared", "sales-own").status()).isEqualTo(403);
+  }
+
+  @Test
+  void aQuotedMessageDoesNotNameAHiddenTableThatTheCommitChangesUnderAnotherName() {
+    admin.createBranch("quoted", admin.head("main")).ok();
+    admin.createBranch("quoting", admin.head("main")).ok();
+    append("admin", "quoted", PAY);
+    catalog("admin", "quoting").renameTable(PAY, TableIdentifier.of("people", "wages"));
+    transplant(admin, "quoted", "quoting").ok();
+    admin
+        .at(node.url())
+        .post("/api/revert", Map.of("branch", "quoting", "hash", admin.head("quoting")))
+        .ok();
+
+    assertThat(admin.messages("quoting").subList(0, 2))
+        .allMatch(text -> text.contains("people.pay"));
+    assertThat(sales.get("/trees/quoting/history?fetch=ALL").ok().body()).doesNotContain("people");
+  }
+
+  @Test
   void aRightToMergeIntoAnothersBranchCoversOnlyOnesOwnKeys() {
     admin.createBranch("release", admin.head("main")).ok();
     append("admin", "main", PAY);
@@ -136,6 +216,40 @@ class MergeRightsIT {
           .contains("on reference 'main', for something that you could then read")
           .doesNotContain("people");
     }
+  }
+
+  @Test
+  void theOutcomeOfAMergeTellsNothingThatItsSourceHides() {
+    JsonClient team = as("team");
+    team.post("/trees?type=BRANCH&name=team-probe", Map.of("type", "DETACHED", "hash", EMPTY)).ok();
+    for (var option :
+        List.of(Map.entry("dryRun", "true"), Map.entry("defaultKeyMergeMode", "DROP"))) {
+      var body =
+          Map.of(
+              "fromRefName",
+              "main",
+              "fromHash",
+              admin.head("main"),
+              option.getKey(),
+              option.getValue());
+      JsonClient retrying = team.withHeader("Idempotency-Key", UUID.randomUUID().toString());
+      for (int attempt = 0; attempt < 2; attempt++) {
+        assertThat(retrying.post("/trees/team-probe@" + EMPTY + "/history/merge", body).ok().body())
+            .doesNotContain("people");
+      }
+    }
+
+    admin.createBranch("open", admin.head("main")).ok();
+    admin.createBranch("closed", admin.head("main")).ok();
+    append("admin", "open", ORDERS);
+    append("admin", "closed", ORDERS);
+    String path = "/trees/open@" + admin.head("open") + "/history/merge?explain=true";
+    var underAnotherName =
+        Map.of("fromRefName", "open", "fromHash", admin.head("closed"), "dryRun", true);
+    assertThat(admin.post(path, underAnotherName).ok().body()).contains("orders", "combinedTables");
+    assertThat(as("reader").post(path, underAnotherName).body())
+        .contains("CONFLICT")
+        .doesNotContain("orders", "combinedTables");
   }
 
   @Test
@@ -171,7 +285,19 @@ class MergeRightsIT {
   }
 
   private Reply merge(JsonClient caller, String source, String target) {
-    return caller.merge(target, admin.head(target), source, admin.head(source));
+    return caller.post(
+        "/trees/" + target + "@" + admin.head(target) + "/history/merge?explain=true",
+        Map.of("fromRefName", source, "fromHash", admin.head(source)));
+  }
+
+  private Reply transplant(JsonClient caller, String source, String target) {
+    return caller.post(
+        "/trees/" + target + "@" + admin.head(target) + "/history/transplant",
+        Map.of("fromRefName", source, "hashesToTransplant", List.of(admin.head(source))));
+  }
+
+  private int rowsOf(String branch, TableIdentifier table) {
+    return new Engine(catalog("admin", branch).loadTable(table)).rows().size();
   }
 
   private void append(String caller, String branch, TableIdentifier table) {

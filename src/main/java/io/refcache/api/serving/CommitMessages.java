@@ -1,16 +1,21 @@
 package io.refcache.api.serving;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.model.Hash;
+import io.refcache.repository.NamedKeys;
 import io.refcache.repository.Repository;
+import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.ContentKey;
 
 /**
  * Keeps the names of hidden keys out of commit messages. The server and most clients name the
@@ -18,6 +23,8 @@ import org.projectnessie.model.CommitMeta;
  */
 public final class CommitMessages {
   private static final String HIDDEN = "Changes what you may not see";
+  private static final Pattern START = Pattern.compile("(?<![\\w.])");
+  private static final Pattern GOES_ON = Pattern.compile("\\.?\\w");
 
   private CommitMessages() {}
 
@@ -27,33 +34,56 @@ public final class CommitMessages {
     if (!caller.isLimited() || meta.getHash() == null) {
       return meta;
     }
-    String message = meta.getMessage();
-    var hidden = new BitSet();
-    repository.forEachOperation(
-        Hash.parse(meta.getHash()),
-        (key, type) -> {
-          String name = String.join(".", key.getElements());
-          if (message.contains(name)
-              && !caller.may(new Action(Permission.READ_CONTENT_KEY, ref, key, type))) {
-            Pattern.compile("(?<![\\w.])" + Pattern.quote(name) + "(?!\\w|\\.\\w)")
-                .matcher(message)
-                .results()
-                .forEach(found -> hidden.set(found.start()));
-          }
-        });
-    if (hidden.isEmpty()) {
-      return meta;
+    MemoryAccount memory = MemoryAccount.current();
+    try (var searching = memory.scope()) {
+      NavigableSet<String> hidden = new TreeSet<>();
+      repository.forEachNamedKey(
+          Hash.parse(meta.getHash()),
+          (key, type) -> {
+            if (!caller.may(new Action(Permission.READ_CONTENT_KEY, ref, key, type))) {
+              String name = String.join(".", key.getElements());
+              memory.charge(96 + 2L * name.length());
+              hidden.add(name);
+            }
+          });
+      CommitMeta plain = NamedKeys.withoutNote(meta);
+      return hidden.isEmpty()
+          ? plain
+          : plain.toBuilder().message(without(hidden, meta.getMessage())).build();
     }
+  }
+
+  static String without(NavigableSet<String> hidden, String message) {
     List<String> lines = new ArrayList<>();
-    int start = 0;
+    boolean changed = false;
     for (String line : Splitter.on('\n').split(message)) {
-      if (hidden.get(start, start + line.length()).isEmpty()) {
+      if (START.matcher(line).results().noneMatch(at -> names(hidden, line, at.start()))) {
         lines.add(line);
-      } else if (lines.isEmpty()) {
-        lines.add(HIDDEN);
+      } else {
+        changed = true;
+        if (lines.isEmpty()) {
+          lines.add(HIDDEN);
+        }
       }
-      start += line.length() + 1;
     }
-    return meta.toBuilder().message(String.join("\n", lines).stripTrailing()).build();
+    return changed ? String.join("\n", lines).stripTrailing() : message;
+  }
+
+  /** Goes from the longest name that could stand there to shorter ones, and skips all others. */
+  private static boolean names(NavigableSet<String> hidden, String line, int start) {
+    String text =
+        line.substring(
+            start,
+            Math.min(line.length(), start + ContentKey.MAX_LENGTH + ContentKey.MAX_ELEMENTS));
+    for (String name = hidden.floor(text); name != null; ) {
+      if (!text.startsWith(name)) {
+        name = hidden.floor(Strings.commonPrefix(text, name));
+      } else if (GOES_ON.matcher(line).region(start + name.length(), line.length()).lookingAt()) {
+        name = hidden.lower(name);
+      } else {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -9,6 +9,7 @@ import io.refcache.api.http.RequestBody;
 import io.refcache.model.Hash;
 import io.refcache.repository.KeyChange;
 import io.refcache.repository.Repository;
+import io.refcache.repository.RepositoryException;
 import io.refcache.repository.Revision;
 import io.refcache.repository.WriteContext;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Detached;
 
 /** One write to one ref. It authorizes the write, and gives the repository its terms. */
 public final class WriteRequest {
@@ -39,6 +41,8 @@ public final class WriteRequest {
    * The name under which the rules see the source. The ref's own where that makes no difference.
    */
   private volatile String takenFrom;
+
+  private volatile boolean sourceChecked;
 
   /** Null if the write was answered from its receipt. Set on whichever thread applies it. */
   private volatile @Nullable List<KeyChange> changes;
@@ -122,9 +126,22 @@ public final class WriteRequest {
                     .toList());
   }
 
-  /** Null unless this is a dry run. */
-  public @Nullable String dryRunSource() {
-    return dryRun && source != null ? source.nameOrDetached() : null;
+  public boolean isDryRun() {
+    return dryRun;
+  }
+
+  /** The name under which the rules see the source, since any hash goes with any name. */
+  public String takenFrom() {
+    if (!sourceChecked) {
+      // The answer comes from a receipt.
+      try {
+        checkSource();
+      } catch (RepositoryException | DeniedException e) {
+        takenFrom = Detached.REF_NAME;
+        sourceChecked = true;
+      }
+    }
+    return takenFrom;
   }
 
   Optional<String> sourceName() {
@@ -140,10 +157,7 @@ public final class WriteRequest {
   private void authorizeKeys(List<KeyChange> planned) {
     Caller caller = exchange.caller();
     // Who may move the ref anywhere gains nothing by inheriting changes.
-    boolean ownsRef =
-        caller.may(new Action(Permission.ASSIGN_REFERENCE_TO_HASH, ref))
-            || (caller.may(new Action(Permission.DELETE_REFERENCE, ref))
-                && caller.may(new Action(Permission.CREATE_REFERENCE, ref)));
+    boolean ownsRef = caller.owns(ref);
     for (KeyChange change : dryRun ? List.<KeyChange>of() : planned) {
       Permission permission =
           switch (change.kind()) {
@@ -156,7 +170,7 @@ public final class WriteRequest {
         caller.require(new Action(permission, ref, change.key(), change.type()));
       }
       if (change.changesKey() && change.kind() != KeyChange.Kind.DELETE) {
-        requireNothingGained(change.key(), change.type());
+        requireNothingGained(change.sourceKey(), change.key(), change.type());
       }
     }
     changes = planned;
@@ -172,21 +186,32 @@ public final class WriteRequest {
 
   /** Runs only once the write has looked for its receipt: by a retry, the source may be gone. */
   private void authorizeSourceCommit() {
+    AuthorizedCommit commit = checkSource();
+    if (commit == null) {
+      return;
+    }
+    if (copiesMessages && !dryRun) {
+      requireNothingGained(Permission.LIST_COMMIT_LOG);
+    }
+    if (adopts && !takenFrom.equals(ref) && !commit.at().commit().isEmpty()) {
+      requireNothingGained(Permission.LIST_COMMIT_LOG);
+      requireNothingGained(Permission.READ_ENTRIES);
+      repository.forEachKeyOfHistory(
+          commit.at().commit(), (key, type) -> requireNothingGained(key, key, type));
+    }
+  }
+
+  /** Null where the source makes no difference to the rules. */
+  private @Nullable AuthorizedCommit checkSource() {
     Caller caller = exchange.caller();
     if (source == null || !caller.isLimitedByRef()) {
-      return;
+      return null;
     }
     AuthorizedCommit commit =
         AuthorizedCommit.of(repository, caller, repository.resolve(source, "Source hash"));
     takenFrom = commit.ref();
-    if (copiesMessages && !dryRun) {
-      requireNothingGained(Permission.LIST_COMMIT_LOG, null, null);
-    }
-    if (adopts && !takenFrom.equals(ref) && !commit.at().commit().isEmpty()) {
-      requireNothingGained(Permission.LIST_COMMIT_LOG, null, null);
-      requireNothingGained(Permission.READ_ENTRIES, null, null);
-      repository.forEachKeyOfHistory(commit.at().commit(), this::requireNothingGained);
-    }
+    sourceChecked = true;
+    return commit;
   }
 
   /** Says that the source's commits will be copied with their messages. */
@@ -194,20 +219,22 @@ public final class WriteRequest {
     copiesMessages = true;
   }
 
-  private void requireNothingGained(ContentKey key, Content.Type type) {
-    requireNothingGained(Permission.READ_CONTENT_KEY, key, type);
-    requireNothingGained(Permission.READ_ENTITY_VALUE, key, type);
+  private void requireNothingGained(ContentKey sourceKey, ContentKey key, Content.Type type) {
+    for (Permission each : List.of(Permission.READ_CONTENT_KEY, Permission.READ_ENTITY_VALUE)) {
+      requireNothingGained(
+          new Action(each, takenFrom, sourceKey, type), new Action(each, ref, key, type));
+    }
   }
 
-  /** What a write takes must not become readable for its caller by being on another ref. */
-  private void requireNothingGained(
-      Permission permission, @Nullable ContentKey key, Content.@Nullable Type type) {
-    if (!takenFrom.equals(ref)) {
-      var atSource = new Action(permission, takenFrom, key, type);
-      if (!exchange.caller().may(atSource)
-          && exchange.caller().may(new Action(permission, ref, key, type))) {
-        throw DeniedException.gaining(atSource, ref);
-      }
+  private void requireNothingGained(Permission permission) {
+    requireNothingGained(new Action(permission, takenFrom), new Action(permission, ref));
+  }
+
+  /** What a write takes must not become readable for its caller by a new ref or a new name. */
+  private void requireNothingGained(Action atSource, Action here) {
+    Caller caller = exchange.caller();
+    if (!atSource.equals(here) && !caller.may(atSource) && caller.may(here)) {
+      throw DeniedException.gaining(atSource, ref);
     }
   }
 }

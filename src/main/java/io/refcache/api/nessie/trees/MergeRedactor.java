@@ -14,6 +14,7 @@ import org.projectnessie.model.Conflict;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.ImmutableMergeResponse;
+import org.projectnessie.model.MergeBehavior;
 import org.projectnessie.model.MergeResponse;
 import org.projectnessie.model.types.ContentTypes;
 
@@ -21,10 +22,10 @@ import org.projectnessie.model.types.ContentTypes;
  * Keeps keys that a caller may not know of out of the outcome of a merge or transplant. Dropped and
  * conflicting keys are not changed, so no permission was asked for them.
  *
- * @param dryRunSource where a dry run takes keys from. Any reader may ask for one, so the keys must
- *     be visible there too.
+ * @param source where the keys come from. They must be known there too, or a merge into a branch of
+ *     one's own would list any ref.
  */
-record MergeRedactor(Caller caller, String branch, @Nullable String dryRunSource) {
+record MergeRedactor(Caller caller, String branch, Supplier<String> source, boolean dryRun) {
   private static final List<Permission> KNOWING =
       List.of(
           Permission.READ_CONTENT_KEY,
@@ -38,7 +39,7 @@ record MergeRedactor(Caller caller, String branch, @Nullable String dryRunSource
       return caller.isLimited()
           ? ImmutableMergeResponse.copyOf(response)
               .withDetails(
-                  response.getDetails().stream().filter(detail -> knows(detail.getKey())).toList())
+                  response.getDetails().stream().filter(detail -> shows(response, detail)).toList())
           : response;
     } catch (RepositoryException e) {
       if (caller.isLimited() && e.details() instanceof ReferenceConflicts refusal) {
@@ -49,6 +50,13 @@ record MergeRedactor(Caller caller, String branch, @Nullable String dryRunSource
       ContentKey key = e.action().key();
       throw key == null || knows(key, e.action().contentType()) ? e : e.withoutKey();
     }
+  }
+
+  /** What was taken needs no source, which may be gone by a retry. */
+  private boolean shows(MergeResponse response, MergeResponse.ContentKeyDetails detail) {
+    return (response.wasApplied() && detail.getMergeBehavior() != MergeBehavior.DROP)
+        ? Stream.of(ContentTypes.all()).allMatch(type -> knowsOn(branch, detail.getKey(), type))
+        : knows(detail.getKey());
   }
 
   private Conflict censor(Conflict conflict) {
@@ -67,10 +75,16 @@ record MergeRedactor(Caller caller, String branch, @Nullable String dryRunSource
   }
 
   private boolean knows(ContentKey key, Content.@Nullable Type type) {
+    return knowsOn(branch, key, type)
+        && (caller.may(new Action(Permission.READ_CONTENT_KEY, source.get(), key, type))
+            // Any reader may ask for a dry run.
+            || ((!dryRun
+                    || caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch)))
+                && knowsOn(source.get(), key, type)));
+  }
+
+  private boolean knowsOn(String ref, ContentKey key, Content.@Nullable Type type) {
     return KNOWING.stream()
-            .anyMatch(permission -> caller.may(new Action(permission, branch, key, type)))
-        && (dryRunSource == null
-            || caller.may(new Action(Permission.COMMIT_CHANGE_AGAINST_REFERENCE, branch))
-            || caller.may(new Action(Permission.READ_CONTENT_KEY, dryRunSource, key, type)));
+        .anyMatch(permission -> caller.may(new Action(permission, ref, key, type)));
   }
 }

@@ -1,5 +1,8 @@
 package io.refcache.api.nessie.trees;
 
+import static io.refcache.access.Permission.READ_ENTITY_VALUE;
+import static io.refcache.access.Permission.UPDATE_ENTITY;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -27,6 +30,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergTable;
 
 /**
@@ -63,11 +67,14 @@ final class TableMergers {
 
   /**
    * For one request. Reasons and summaries tell of the table, so two sides' changes are combined
-   * only for a caller who may read it on both.
+   * only for a caller who may read it on both, or else silently, in the refresh of their own
+   * branch.
    *
+   * @param source the name under which the rules see it, once the write has begun
    * @param mode null where each table's own decides
    */
-  ContentMerger of(Caller caller, String source, String branch, @Nullable TableMerges mode) {
+  ContentMerger of(
+      Caller caller, Supplier<String> source, String branch, @Nullable TableMerges mode) {
     if (settings.warehouses().isEmpty()) {
       return ContentMerger.NONE;
     }
@@ -76,18 +83,19 @@ final class TableMergers {
             () -> new TableMerger(store.get(), ids.get(), warehouses.get(), settings, mode));
     Predicate<ContentMerger.Sides> readable =
         sides ->
-            caller.may(
-                    new Action(
-                        Permission.READ_ENTITY_VALUE,
-                        source,
-                        sides.sourceKey(),
-                        Content.Type.ICEBERG_TABLE))
-                && caller.may(
-                    new Action(
-                        Permission.READ_ENTITY_VALUE,
-                        branch,
-                        sides.targetKey(),
-                        Content.Type.ICEBERG_TABLE));
+            may(caller, READ_ENTITY_VALUE, source.get(), sides.sourceKey())
+                && may(caller, READ_ENTITY_VALUE, branch, sides.targetKey());
+    // Others change a branch's tables too, as by an expiry, which must not end its refreshes.
+    Predicate<ContentMerger.Sides> refreshed =
+        sides ->
+            sides.purpose() == ContentMerger.Purpose.MERGE
+                && mode == null
+                && !may(caller, UPDATE_ENTITY, branch, sides.targetKey())
+                && caller.owns(branch)
+                // Else a new name would show what the branch has done under a hidden one.
+                && (may(caller, READ_ENTITY_VALUE, branch, sides.targetKey())
+                    || !may(caller, READ_ENTITY_VALUE, branch, sides.sourceKey()));
+    Predicate<ContentMerger.Job> inherited = job -> refreshed.test(job.sides()) || isUntouched(job);
     return new ContentMerger() {
       @Override
       public boolean takes(Content content) {
@@ -101,7 +109,9 @@ final class TableMergers {
         enter();
         try {
           List<Job> allowed =
-              jobs.stream().filter(job -> readable.test(job.sides()) || isUntouched(job)).toList();
+              jobs.stream()
+                  .filter(job -> readable.test(job.sides()) || inherited.test(job))
+                  .toList();
           Streams.forEachPair(
               allowed.stream(),
               tables.get().apply(allowed).stream(),
@@ -111,7 +121,7 @@ final class TableMergers {
                       outcome instanceof Applied applied
                               && caller.isLimited()
                               && applied.summary() != null
-                              && isUntouched(job)
+                              && inherited.test(job)
                           ? new Applied(applied.content(), null, applied.leftOutCompaction())
                           : outcome));
         } finally {
@@ -137,6 +147,10 @@ final class TableMergers {
         }
       }
     };
+  }
+
+  private static boolean may(Caller caller, Permission permission, String ref, ContentKey table) {
+    return caller.may(new Action(permission, ref, table, Content.Type.ICEBERG_TABLE));
   }
 
   /** Also where the target differs from the base only by what earlier merges wrote for it. */

@@ -193,7 +193,7 @@ public final class TreeWrite {
     }
     CommitMeta fullMeta = withHeaders(meta);
     Revision source = sealed(write.from(revisions.of(merge.getFromRefName(), merge.getFromHash())));
-    combinations = combinationsFrom(source);
+    combinations = newCombinations();
     return merged(
         () -> repository.merge(target, source, fullMeta, options(merge), combinations, context()));
   }
@@ -209,9 +209,9 @@ public final class TreeWrite {
             .map(hash -> revisions.of(transplant.getFromRefName(), hash))
             .toList();
     // The repository takes only an unbroken chain, so the last commit vouches for all.
-    Revision last = sealed(write.from(commits.get(commits.size() - 1)));
+    sealed(write.from(commits.get(commits.size() - 1)));
     write.copyingMessages();
-    combinations = combinationsFrom(last);
+    combinations = newCombinations();
     return merged(
         () ->
             repository.transplant(
@@ -236,7 +236,7 @@ public final class TreeWrite {
     var options =
         new MergeOptions(
             force ? MergeBehavior.FORCE : MergeBehavior.NORMAL, List.of(), dryRun, false);
-    combinations = combinationsFrom(commit);
+    combinations = newCombinations();
     return merged(
         () ->
             key == null
@@ -301,7 +301,7 @@ public final class TreeWrite {
 
   /** Keeps new credentials of the source's writers from the files that this write takes. */
   private Revision sealed(Revision source) {
-    if (write.dryRunSource() == null) {
+    if (!write.isDryRun()) {
       directories.seal(source, name());
     }
     return source;
@@ -319,15 +319,12 @@ public final class TreeWrite {
     }
   }
 
-  private Combinations combinationsFrom(Revision source) {
+  private Combinations newCombinations() {
     String mode = new Query(request.query()).get("mode");
     try {
       return new Combinations(
           mergers.of(
-              caller,
-              source.nameOrDetached(),
-              name(),
-              mode == null ? null : TableMerges.parse(mode)),
+              caller, write::takenFrom, name(), mode == null ? null : TableMerges.parse(mode)),
           mergers.horizon);
     } catch (IllegalArgumentException e) {
       throw badRequest("The parameter 'mode' is wrong: " + e.getMessage());
@@ -372,7 +369,8 @@ public final class TreeWrite {
   }
 
   private MergeResponse merged(Supplier<MergeResponse> merge) {
-    MergeResponse response = new MergeRedactor(caller, name(), write.dryRunSource()).apply(merge);
+    MergeResponse response =
+        new MergeRedactor(caller, name(), write::takenFrom, write.isDryRun()).apply(merge);
     if (response.wasApplied()) {
       write.markCommitted();
     }
