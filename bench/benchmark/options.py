@@ -57,7 +57,7 @@ def parse(descriptions: dict[str, str], default: list[str]) -> Options:
     add("--quick", action="store_true", help="small and unwarmed: tests the scenarios, no more")
     add("--profile", action="store_true", help="record Refcache with JFR after its warm-up")
     add("--no-build", dest="build", action="store_false", help="use target/quarkus-app as it is")
-    add("--publish", type=Path, metavar="RESULTS", help="measure nothing; put a run in the manual")
+    add("--publish", type=Path, metavar="RESULTS", help="measure nothing; put a run in results.md")
     add("--show", type=Path, metavar="RESULTS", help="measure nothing; print a run's figures")
     add("--rounds", type=positive, default=3, help="runs of each server (default: 3)")
     add("--seconds", type=positive, default=2, help="length of a run (default: 2)")

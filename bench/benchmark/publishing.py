@@ -1,4 +1,4 @@
-"""Writes results into the manual."""
+"""Writes results into bench/results.md and the manual's chart."""
 from . import chart, report, results
 from .errors import require
 from .programs import ROOT
@@ -6,8 +6,8 @@ from .results import Outcome
 
 TRIAL = "Trial, not for the manual. "
 PUBLISHED = ROOT / "bench" / "results.json"
-PAGE = ROOT / "docs" / "performance.md"
-CHART = ROOT / "docs" / "performance.svg"
+PAGE = ROOT / "bench" / "results.md"
+CHART = ROOT / "docs" / "images" / "performance.svg"
 
 
 def publish(new: list[Outcome], order: list[str]) -> None:

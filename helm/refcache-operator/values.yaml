@@ -6,7 +6,7 @@ watchNamespace: ""
 replicaCount: 2
 
 image:
-  # No image is published: build and push your own (docs/operator.md).
+  # No image is published: build and push your own (docs/operate/operator.md).
   repository: refcache-operator
   # Empty means the chart's appVersion.
   tag: ""

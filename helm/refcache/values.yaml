@@ -4,7 +4,7 @@
 replicaCount: 3
 
 image:
-  # No image is published: build and push your own (docs/deployment.md).
+  # No image is published: build and push your own (docs/operate/install.md).
   repository: refcache
   # Empty means the chart's appVersion.
   tag: ""
@@ -52,7 +52,7 @@ redis:
     name: ""
     password: password
 
-# The Iceberg REST catalog, under the names of Nessie's chart. See docs/warehouses.md.
+# The Iceberg REST catalog, under the names of Nessie's chart. See docs/operate/warehouses.md.
 catalog:
   iceberg:
     # Not needed with one warehouse.
@@ -79,7 +79,7 @@ authentication:
   enabled: null
   oidcAuthServerUrl: ""
   oidcClientId: ""
-  # Only for introspection, which is off unless advancedConfig turns it on (docs/access.md).
+  # Only for introspection, which is off unless advancedConfig turns it on (docs/operate/security.md).
   oidcClientSecret:
     name: ""
     key: client-secret

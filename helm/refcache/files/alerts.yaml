@@ -1,5 +1,5 @@
 # A plain Prometheus rule file for a scrape job called refcache. The chart's PrometheusRule narrows
-# it to one release. docs/alerts.md says what to do for each alert.
+# it to one release. docs/operate/alerts.md says what to do for each alert.
 groups:
   - name: refcache
     rules:

@@ -3,7 +3,7 @@ import os
 import re
 from pathlib import Path
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs" / "start"
 
 
 def blocks(heading, page="engines.md"):

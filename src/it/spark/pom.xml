@@ -9,7 +9,7 @@
     <version>0</version>
   </parent>
   <artifactId>spark</artifactId>
-  <description>Runs the walk-through in docs/spark.md on Spark.</description>
+  <description>Runs the walk-through in docs/start/spark.md on Spark.</description>
 
   <properties>
     <spark.version>4.1.4</spark.version>

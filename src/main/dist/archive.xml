@@ -34,6 +34,7 @@
       <includes>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
+        <include>bench/*.md</include>
         <include>docs/**</include>
         <include>helm/**</include>
       </includes>

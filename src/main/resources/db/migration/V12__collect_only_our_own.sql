@@ -1,4 +1,4 @@
--- What "refcache gc" needs to delete only this catalog's files. docs/storage.md explains it.
+-- What "refcache gc" needs to delete only this catalog's files. docs/internals/storage.md explains it.
 
 -- Names this database. Unlike a stored id, it is not part of a dump.
 create function ${schema}.home() returns text language plpgsql stable as $$

@@ -38,7 +38,7 @@ public record AccessSettings(
             SIGN_IN,
             "false",
             Parsers::flag,
-            "Requires an OIDC bearer token on the public port. See [access control](access.md)."
+            "Requires an OIDC bearer token on the public port. See [access control](../operate/security.md)."
                 + " Must be given if a port is open beyond loopback.");
     Set<String> anonymousPaths =
         reader.optional(

@@ -55,17 +55,17 @@ public record CatalogSettings(
             "refcache.limits.max-metadata-bytes",
             "67108864",
             Parsers.integer(1024, 1 << 29),
-            "The largest metadata file of an [Iceberg](iceberg.md) table, after inflating."),
+            "The largest metadata file of an [Iceberg](iceberg-api.md) table, after inflating."),
         reader.read(
             "refcache.storage.timeout",
             "PT10S",
             Parsers.durationFrom(Duration.ofMillis(100)),
-            "How long reading or writing one file in a [warehouse](warehouses.md) may take."),
+            "How long reading or writing one file in a [warehouse](../operate/warehouses.md) may take."),
         reader.read(
             TableMerges.NAME,
             "safe",
             TableMerges::parse,
-            "Which changes to one table [a merge combines](merging.md): `safe`, `snapshot` or `off`."));
+            "Which changes to one table [a merge combines](merge-rules.md): `safe`, `snapshot` or `off`."));
   }
 
   private static String location(String text) {

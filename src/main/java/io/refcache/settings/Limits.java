@@ -54,6 +54,6 @@ public record Limits(
             "refcache.changes.retention",
             "P90D",
             Parsers::duration,
-            "How long `cleanup` keeps the [record of changes](changes.md), if that is longer than its grace period."));
+            "How long `cleanup` keeps the [record of changes](../guides/follow-changes.md), if that is longer than its grace period."));
   }
 }

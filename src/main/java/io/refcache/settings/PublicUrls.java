@@ -16,7 +16,7 @@ public record PublicUrls(List<URI> all) {
         reader.optional(
             NAME,
             text -> Parsers.list(text).stream().map(PublicUrls::parse).toList(),
-            "Where clients reach the server [behind a proxy](access.md#tls-and-proxies), such as"
+            "Where clients reach the server [behind a proxy](../operate/security.md#proxies), such as"
                 + " `https://example.com/catalog`, separated by commas. Unset: as each request and"
                 + " its forwarded headers say.");
     return new PublicUrls(requireNonNullElse(urls, List.of()));

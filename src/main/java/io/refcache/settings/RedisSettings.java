@@ -22,7 +22,7 @@ public record RedisSettings(
         reader.optional(
             HOSTS,
             RedisSettings::hosts,
-            "[Redis](redis.md) servers, as `redis://host:port` or, with TLS, `rediss://host:port`."
+            "[Redis](../operate/redis.md) servers, as `redis://host:port` or, with TLS, `rediss://host:port`."
                 + " An ACL user goes before the host: `redis://user@host:port`. Unset: no Redis.");
     String type =
         reader.read(

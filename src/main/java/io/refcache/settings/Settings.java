@@ -47,7 +47,7 @@ public record Settings(
             "refcache.reload.interval",
             "PT5S",
             Parsers.durationFrom(Duration.ofMillis(100)),
-            "How often the files are checked for [renewed secrets, certificates and rules](rotation.md).");
+            "How often the files are checked for [renewed secrets, certificates and rules](../operate/rotation.md).");
     AccessChecks.check(reader, access);
     NessieSettings.check(reader);
     UnknownNames.check(reader);

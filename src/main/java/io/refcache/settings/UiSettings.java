@@ -34,7 +34,7 @@ public record UiSettings(
             "refcache.ui.enabled",
             "true",
             Parsers::flag,
-            "Serves the [catalog browser](browser.md) under `/ui/`.");
+            "Serves the [catalog browser](../guides/browser.md) under `/ui/`.");
     String clientId =
         reader.read(
             "refcache.ui.client-id",
@@ -62,7 +62,7 @@ public record UiSettings(
         reader.optional(
             "refcache.ui.token-origin",
             url,
-            "Where the issuer's token endpoint is, if on [another host](browser.md#signing-in) than the issuer.");
+            "Where the issuer's token endpoint is, if on [another host](../guides/browser.md#signing-in) than the issuer.");
     Map<String, String> parameters =
         reader.optional(
             "refcache.ui.sign-in-parameters",
@@ -76,7 +76,7 @@ public record UiSettings(
                     .map(Parsers.matching("[\\w.-]+", "host names without a scheme or a port"))
                     .map(host -> host.toLowerCase(Locale.ROOT))
                     .toList(),
-            "The names under which a browser may [use either port over plain HTTP](browser.md#other-sites), separated by commas.");
+            "The names under which a browser may [use either port over plain HTTP](../operate/security.md#other-sites), separated by commas.");
     boolean otherOrigins =
         Boolean.TRUE.equals(reader.parse("quarkus.http.cors.enabled", Parsers::flag));
     return new UiSettings(

@@ -10,7 +10,7 @@ public record UsageSettings(boolean enabled, long bufferBytes) {
             "refcache.usage.enabled",
             "true",
             Parsers::flag,
-            "Whether reads and commits are [counted](usage.md).");
+            "Whether reads and commits are [counted](../guides/usage.md).");
     Integer megabytes =
         reader.optional(
             "refcache.usage.buffer-mb",

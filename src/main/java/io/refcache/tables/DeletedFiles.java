@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a write that names a file which {@code gc} has deleted, and saves the condemned files
- * that a write names. docs/storage.md explains why that holds beside a running {@code gc}.
+ * that a write names. docs/internals/storage.md explains why that holds beside a running {@code
+ * gc}.
  */
 public final class DeletedFiles {
   private static final int FILES_PER_QUERY = 5000;

@@ -103,8 +103,9 @@ final class GuardedCatalog implements AutoCloseable {
   }
 
   private static Properties documentedRules() throws IOException {
-    String page = Files.readString(Path.of("docs/access.md"));
-    int start = page.indexOf(AccessSettings.RULES_ENABLED + "=true");
+    String page = Files.readString(Path.of("docs/operate/access-rules.md"));
+    int start =
+        page.indexOf(AccessSettings.RULES_ENABLED + "=true", page.indexOf("## Confine a team"));
     var rules = new Properties();
     rules.load(new StringReader(page.substring(start, page.indexOf("```", start))));
     return rules;

@@ -117,7 +117,7 @@ class KeycloakIT {
   private static String realm(String block, NodeProcess node) throws IOException {
     var json = new ObjectMapper();
     String client =
-        Files.readString(Path.of("docs/browser.md"))
+        Files.readString(Path.of("docs/guides/browser.md"))
             .split("```(json)?\n", -1)[1]
             .replace("https://catalog.example.com", node.url());
     ObjectNode realm =
@@ -144,7 +144,7 @@ class KeycloakIT {
 
   private static List<String> blocksOfTheManual(String issuer) throws IOException {
     String section =
-        Files.readString(Path.of("docs/access.md"))
+        Files.readString(Path.of("docs/operate/security.md"))
             .split("### Keycloak\n|### Other issuers\n", -1)[1];
     return Pattern.compile("(?ms)^```\\w+\n(.*?)^```")
         .matcher(section.replace("https://login.example.com/realms/data", issuer))

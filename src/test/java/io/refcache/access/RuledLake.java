@@ -25,7 +25,7 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
-/** A node on MinIO, with the sample rules of docs/access.md and the recipe "Protect main". */
+/** A node on MinIO, with both sets of sample rules of docs/operate/access-rules.md. */
 public final class RuledLake implements AutoCloseable {
   private static final Map<String, String> ROLES =
       Map.of(
@@ -57,8 +57,8 @@ public final class RuledLake implements AutoCloseable {
   /** As {@link #newNode}, with no warehouse yet. */
   NodeProcess ruled() {
     NodeProcess next = issuer.protect(new NodeProcess(database));
-    rules("access.md", "Rules").forEach((name, rule) -> next.set(name.toString(), rule));
-    rules("recipes.md", "Protect main").forEach((name, rule) -> next.set(name.toString(), rule));
+    rules("Confine a team to a namespace").forEach((name, rule) -> next.set(name.toString(), rule));
+    rules("Protect main").forEach((name, rule) -> next.set(name.toString(), rule));
     return next.set(
         "nessie.server.authorization.rules.register",
         "role == 'registrar' && op == 'REGISTER_TABLE'");
@@ -134,11 +134,11 @@ public final class RuledLake implements AutoCloseable {
     return file.substring(("s3://" + Minio.BUCKET + "/").length());
   }
 
-  private static Properties rules(String page, String heading) {
+  private static Properties rules(String heading) {
     try {
       var block =
           Pattern.compile("(?s)\n## " + heading + "\n.*?```properties\n(.*?)```")
-              .matcher(Files.readString(Path.of("docs", page)));
+              .matcher(Files.readString(Path.of("docs/operate/access-rules.md")));
       var rules = new Properties();
       rules.load(new StringReader(block.results().findFirst().orElseThrow().group(1)));
       return rules;

@@ -27,9 +27,10 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Runs the blocks of docs/recipes.md in a shell, with each command as a process of its own. */
+/** Runs the guides' blocks in a shell, with each command as a process of its own. */
 class RecipesIT {
   private static final TableIdentifier ORDERS = TableIdentifier.of("shop", "orders");
+  private static final String FOLLOW = "docs/guides/follow-changes.md";
 
   private final Path jq = Programs.require("jq");
   private final Path folder = Reaper.temporaryFolder("recipes");
@@ -46,7 +47,7 @@ class RecipesIT {
   @Test
   void eachRecipeDoesWhatItSays() throws Exception {
     var rules = new Properties();
-    rules.load(new StringReader(blocks("Protect main").get(0)));
+    rules.load(new StringReader(blocks("docs/operate/access-rules.md", "Protect main").get(0)));
     rules.forEach((name, rule) -> node.set(name.toString(), rule));
     node.set("nessie.catalog.warehouses.lake.location", Reaper.temporaryFolder("lake"))
         .start()
@@ -71,7 +72,7 @@ class RecipesIT {
                 "refcache revert HEAD || echo $?; refcache branch reset main HEAD~1 || echo $?"))
         .containsPattern("COMMIT_CHANGE_AGAINST_REFERENCE.*\n5\n.*ASSIGN_REFERENCE_TO_HASH.*\n5\n");
 
-    List<String> publish = blocks("Write, audit, publish");
+    List<String> publish = blocks("docs/guides/branch-and-merge.md", "Write, audit, publish");
     shell("etl", publish.get(0));
     append(table("load"));
     assertThat(shell("etl", publish.get(1)))
@@ -80,18 +81,21 @@ class RecipesIT {
     assertThat(shell("etl", publish.get(2))).contains("main is now at", "Deleted branch load");
     assertThat(new Engine(table("main")).rows()).hasSize(2);
 
-    assertThat(shell("etl", blocks("Find who changed a table").get(0)))
+    assertThat(shell("etl", blocks(FOLLOW, "Find who changed a table").get(0)))
         .containsPattern("etl +merge +main +\\w{10}\\.\\.\\w{10} +from load: shop.orders")
         .containsPattern("etl +commit +load")
         .containsPattern("etl +Merged load at");
 
     Process follower =
-        start("etl", blocks("Trigger a job on a commit").get(0), folder.resolve("follower.log"));
+        start(
+            "etl",
+            blocks(FOLLOW, "Trigger a job on a commit").get(0),
+            folder.resolve("follower.log"));
     try {
       await()
           .atMost(Duration.ofSeconds(30))
           .until(() -> folder.resolve("cursor").toFile().length() > 0);
-      List<String> undo = blocks("Undo a bad load");
+      List<String> undo = blocks("docs/guides/undo.md", "Undo a bad load");
       assertThat(shell("ada", undo.get(0) + undo.get(1)))
           .contains("rows     +1 -0", "revert  shop.orders", "Already up to date.");
       assertThat(new Engine(table("main")).rows()).hasSize(1);
@@ -116,11 +120,9 @@ class RecipesIT {
         .contains("The issuer gave no token: invalid_client\n5");
   }
 
-  private static List<String> blocks(String heading) throws IOException {
+  private static List<String> blocks(String page, String heading) throws IOException {
     String section =
-        Files.readString(Path.of("docs/recipes.md"))
-            .split("## " + heading + "\n", 2)[1]
-            .split("\n## ", 2)[0];
+        Files.readString(Path.of(page)).split("## " + heading + "\n", 2)[1].split("\n## ", 2)[0];
     return Pattern.compile("(?s)```\\w+\n(.*?)```")
         .matcher(section)
         .results()

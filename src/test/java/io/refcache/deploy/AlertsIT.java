@@ -26,7 +26,7 @@ class AlertsIT {
 
   @Test
   void everyAlertHasATestAndASectionInTheManual() {
-    String manual = Command.read(Path.of("docs/alerts.md"));
+    String manual = Command.read(Path.of("docs/operate/alerts.md"));
     List<String> tested = Release.parse(Command.read(CASES)).findValuesAsText("alertname");
 
     assertThat(RULES.findValuesAsText("alert"))

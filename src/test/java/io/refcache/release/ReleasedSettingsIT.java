@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 
 /** What an operator wrote for the release: settings, and values of the chart. */
 class ReleasedSettingsIT {
-  private static final String MANUAL = "docs/settings.md";
+  private static final String MANUAL = "docs/reference/settings.md";
+  private static final String RELEASED_MANUAL = "docs/settings.md";
   private static final String CHART = "helm/refcache";
   private static final Pattern ROW = Pattern.compile("(?m)^\\| `([^`]+)` \\| ([^|]*) \\| [^|]");
   private static final YAMLMapper YAML = new YAMLMapper();
@@ -25,13 +26,13 @@ class ReleasedSettingsIT {
   /** The table is generated from the code that reads the settings. */
   @Test
   void everySettingKeepsItsNameAndDefault() throws IOException {
-    Map<String, String> released = defaults(LatestRelease.file(MANUAL));
+    Map<String, String> released = defaults(LatestRelease.file(RELEASED_MANUAL));
     assertThat(defaults(Path.of(MANUAL))).containsAllEntriesOf(released);
   }
 
   @Test
   void aNodeTakesTheReleasedDefaultsWithoutAWord() throws IOException {
-    Map<String, String> defaults = defaults(LatestRelease.file(MANUAL));
+    Map<String, String> defaults = defaults(LatestRelease.file(RELEASED_MANUAL));
     defaults.values().removeIf(String::isEmpty);
     try (var node = new NodeProcess(TestDatabase.create())) {
       defaults.forEach(node::set);

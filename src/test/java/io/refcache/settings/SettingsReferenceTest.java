@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Keeps the manual's tables true. {@code -Ddocs.rewrite} writes them anew. */
 class SettingsReferenceTest {
-  private static final Path PAGE = Path.of("docs/settings.md");
+  private static final Path PAGE = Path.of("docs/reference/settings.md");
 
   @Test
   void theReferenceListsWhatIsRead() throws Exception {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** A Redis Cluster of primaries, which is resharded by the very commands of the manual. */
 public final class TestRedisCluster implements TestRedis {
-  private static final Path MANUAL = Path.of("docs/redis.md");
+  private static final Path MANUAL = Path.of("docs/operate/redis.md");
 
   private final List<RedisProcess> servers = new CopyOnWriteArrayList<>();
   private final List<RedisProcess> shards = new CopyOnWriteArrayList<>();

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/** What the writer and the reader of an export share. docs/export-format.md describes it. */
+/** What the writer and the reader of an export share. docs/internals/storage.md describes it. */
 final class ExportFormat {
   static final byte[] SIGNATURE = "Refcache export\n".getBytes(US_ASCII);
 

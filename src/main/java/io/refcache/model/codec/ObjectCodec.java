@@ -29,7 +29,7 @@ import org.projectnessie.model.Content;
 import org.projectnessie.model.ImmutableNamespace;
 import org.projectnessie.model.Namespace;
 
-/** The stored form of objects, as docs/storage.md describes it. */
+/** The stored form of objects, as docs/internals/storage.md describes it. */
 public final class ObjectCodec {
   /** A row may come as hexadecimal text, and is then copied. */
   public static final int ROW_COPIES = 3;

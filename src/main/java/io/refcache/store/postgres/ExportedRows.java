@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /**
  * The tables that an export carries row by row, each row as a JSON object. The names here, and the
- * columns, are part of docs/export-format.md.
+ * columns, are part of docs/internals/storage.md.
  */
 public enum ExportedRows {
   DIRECTORIES(

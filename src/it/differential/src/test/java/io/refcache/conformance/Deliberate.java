@@ -7,7 +7,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** The differences that docs/compatibility.md lists, each with a narrow test that recognises it. */
+/**
+ * The differences that docs/reference/compatibility.md lists, each with a narrow test that
+ * recognises it.
+ */
 enum Deliberate {
   UNKNOWN_ROUTE,
   UNREADABLE_PARAMETER,

@@ -71,7 +71,7 @@ class DifferentialTest {
 
   @Test
   void theManualListsEveryDeliberateDifference() throws IOException {
-    String manual = Files.readString(Path.of("../../../docs/compatibility.md"));
+    String manual = Files.readString(Path.of("../../../docs/reference/compatibility.md"));
 
     assertThat(Deliberate.values())
         .allSatisfy(

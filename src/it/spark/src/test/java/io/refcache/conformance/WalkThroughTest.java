@@ -11,18 +11,25 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the code blocks of docs/spark.md in order. A text block is the result of the last query. */
+/**
+ * Runs the code blocks of docs/start/spark.md in order. A text block is the result of the last
+ * query.
+ */
 class WalkThroughTest {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w+)\n(.*?)^```");
+  private static final String JAR = "../../../target/quarkus-app/quarkus-run.jar";
 
   @TempDir Path folder;
 
-  /** The variables and functions of the shell blocks so far. */
-  private final StringBuilder definitions = new StringBuilder();
+  private final List<String> nodes =
+      Stream.of(Objects.requireNonNull(System.getenv("CATALOG_URLS"), "Use src/it/run").split(","))
+          .map(url -> url.strip().replace("/api/v2", ""))
+          .toList();
 
   @Test
   void aMergedBranchShowsOnMainThroughAnotherNode() throws Exception {
@@ -55,12 +62,9 @@ class WalkThroughTest {
   }
 
   private String page() throws IOException {
-    List<String> urls =
-        List.of(Objects.requireNonNull(System.getenv("CATALOG_URLS"), "Use src/it/run").split(","));
-    return Files.readString(Path.of("../../../docs/spark.md"))
-        .replace("http://localhost:19120/api/v2", urls.get(0).strip())
-        .replace("http://localhost:19121/api/v2", urls.get(1 % urls.size()).strip())
-        .replace("/tmp/warehouse", folder.toString());
+    return Files.readString(Path.of("../../../docs/start/spark.md"))
+        .replace("http://localhost:19120", nodes.get(0))
+        .replace("http://localhost:19121", nodes.get(1 % nodes.size()));
   }
 
   private static SparkSession start(String settings) throws IOException {
@@ -80,14 +84,14 @@ class WalkThroughTest {
 
   private void shell(String code) throws IOException, InterruptedException {
     Path output = folder.resolve("shell.log");
+    String command =
+        "refcache() { '%s/bin/java' -jar %s \"$@\" --url %s; }\n"
+            .formatted(System.getProperty("java.home"), JAR, nodes.get(0));
     Process shell =
-        new ProcessBuilder("sh", "-ec", definitions + code)
+        new ProcessBuilder("sh", "-ec", command + code)
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
     assertThat(shell.waitFor()).as(Files.readString(output)).isZero();
-    code.lines()
-        .filter(line -> line.matches("\\w+(=|\\(\\)).*"))
-        .forEach(line -> definitions.append(line).append('\n'));
   }
 }
