@@ -47,6 +47,8 @@ public final class BadInput {
   public static String describe(RuntimeException refusal) {
     String message = requireNonNullElse(refusal.getMessage(), "The request is not valid");
     return Ascii.truncate(message, LONGEST_MESSAGE, "...")
+        .replaceFirst(
+            "^Unsupported type: .*", "$0. Each 'transform' must fit the type of its column.")
         .replaceAll(
             "\\b(java|org\\.apache|com)(\\.[a-z0-9]+)+\\.([A-Z][\\w$]*)(@\\p{XDigit}+)?", "$3");
   }

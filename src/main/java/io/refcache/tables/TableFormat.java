@@ -3,6 +3,7 @@ package io.refcache.tables;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.settings.TableMerges;
@@ -214,7 +215,14 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
     TableMetadata.Builder builder =
         base != null ? TableMetadata.buildFrom(base) : TableMetadata.buildFromEmpty(version);
     var partitionIds = new PartitionIds(base, version);
-    Commits.applyEach(request, update -> partitionIds.assign(update).applyTo(builder));
+    Set<Long> newSnapshots =
+        updates(request, MetadataUpdate.AddSnapshot.class)
+            .map(added -> added.snapshot().snapshotId())
+            .collect(toSet());
+    Commits.applyEach(
+        request,
+        update ->
+            partitionIds.assign(withKnownSnapshots(update, base, newSnapshots)).applyTo(builder));
     if (base == null
         || updates(request, MetadataUpdate.SetProperties.class).findAny().isPresent()
         || updates(request, MetadataUpdate.RemoveProperties.class).findAny().isPresent()) {
@@ -231,6 +239,18 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
     return base != null && built.lastSequenceNumber() < base.lastSequenceNumber()
         ? edit(built, json -> json.put("last-sequence-number", base.lastSequenceNumber()))
         : built;
+  }
+
+  /** Another expiry may have come first. The library fails on more ids than it has snapshots. */
+  private static MetadataUpdate withKnownSnapshots(
+      MetadataUpdate update, @Nullable TableMetadata base, Set<Long> added) {
+    if (!(update instanceof MetadataUpdate.RemoveSnapshots removal)) {
+      return update;
+    }
+    return new MetadataUpdate.RemoveSnapshots(
+        removal.snapshotIds().stream()
+            .filter(id -> (base != null && base.snapshot(id) != null) || added.contains(id))
+            .collect(toSet()));
   }
 
   /** Words those of the library's refusals that give no cause. */

@@ -45,6 +45,8 @@ import org.apache.iceberg.rest.requests.RemoteSignRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.view.ViewProperties;
 
 /** The bodies of requests, as the specification of the REST protocol has them. */
@@ -72,13 +74,33 @@ final class RequestShapes {
                   optional(ViewProperties.VERSION_HISTORY_SIZE, NUMBER))
               ::check);
 
+  /**
+   * A file may hold a transform of a later format. In a request, it would make a table that nobody
+   * can write.
+   */
+  private static final Shape KNOWN_TRANSFORMS =
+      object(
+          required(
+              "fields",
+              listOf(
+                  object(
+                      required(
+                          "transform",
+                          Shape.that(
+                              name ->
+                                  !(Transforms.fromString(name.asText())
+                                      instanceof UnknownTransform),
+                              "a transform, such as identity, day or bucket[16]"))))));
+
   private static final Shape SPEC =
       object(optional("spec-id", INT), required("fields", PARTITION_FIELDS))
+          .then(KNOWN_TRANSFORMS::check)
           .then(PartitionIds::markUnassigned);
 
   /** The server gives out the id, but the library wants one, and 0 only without fields. */
   private static final Shape SORT_ORDER =
       object(optional("order-id", INT), required("fields", SORT_FIELDS))
+          .then(KNOWN_TRANSFORMS::check)
           .then(order -> order.put("order-id", order.get("fields").isEmpty() ? 0 : 1));
 
   private static final Shape IDENTIFIER =

@@ -27,6 +27,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the specifications allow, and clients other than Java's send. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -237,6 +239,30 @@ class OddClientsIT {
     column.put("name", "b");
 
     assertError(rest.post(TABLE, addition), 409, "CommitFailed", "Another branch");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dayz", "day"})
+  void aTransformThatIsMisspeltOrFitsNoNumberIsNamed(String transform) {
+    rest.post(TABLES, table("t")).ok();
+    var spec =
+        Map.of("fields", List.of(Map.of("name", "p", "source-id", 1, "transform", transform)));
+
+    assertError(rest.post(TABLES, table("u", "partition-spec", spec)), 400, "", "transform'");
+    assertError(
+        rest.post(TABLE, Rest.updates(Map.of("action", "add-spec", "spec", spec))),
+        400,
+        "",
+        "transform'");
+  }
+
+  @Test
+  void removingASnapshotThatIsGoneChangesNothing() {
+    String file = rest.post(TABLES, table("t")).ok().text("/metadata-location");
+    var removal = Map.of("action", "remove-snapshots", "snapshot-ids", List.of(5, 6));
+
+    assertThat(rest.post(TABLE, Rest.updates(removal)).ok().text("/metadata-location"))
+        .isEqualTo(file);
   }
 
   @Test
