@@ -22,7 +22,7 @@ function merge(source, target, mode, options) {
 const modesOf = (choices) => [...choices].map(([path, choice]) => ({ key: { elements: keyElements(path) }, mergeBehavior: MODES[choice] }));
 
 /** The outcome with no choices explains each table, and that with them decides. They were made when the target was at `seen`. */
-async function rehearse(source, target, asked, { seen, mode }) {
+async function dryRun(source, target, asked, { seen, mode }) {
   const plain = await merge(source, target, mode, { dryRun: true });
   // Another merge may have brought a table since the choice was made.
   const changed = new Set((plain.details ?? []).map((detail) => keyPath(detail.key.elements)));
@@ -69,7 +69,7 @@ export function Review({ parameters, all }) {
 }
 
 function Comparison({ tip, source, target, choices: asked, parameters }) {
-  const plan = useLoad(() => rehearse(source, target, asked, parameters), [target.hash, [...asked], parameters.seen, parameters.mode]);
+  const plan = useLoad(() => dryRun(source, target, asked, parameters), [target.hash, [...asked], parameters.seen, parameters.mode]);
   const settled = Boolean(plan.data) && JSON.stringify([...plan.data.asked]) === JSON.stringify([...asked]) && plan.data.mode === parameters.mode && plan.data.seen === parameters.seen;
   const choices = plan.data?.voided && plan.data.seen === parameters.seen ? new Map() : asked;
   const name = source.name ?? "this commit";

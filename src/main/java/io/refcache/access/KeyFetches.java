@@ -30,7 +30,7 @@ public final class KeyFetches implements OidcRequestFilter, OidcResponseFilter {
   /** Fetches that hang would otherwise fill the pool of connections for good. */
   @Override
   public Uni<Void> filter(OidcRequestFilterContext fetch) {
-    fetch.request().timeout(TokenVerifier.PATIENCE.toMillis());
+    fetch.request().timeout(TokenVerifier.MAX_WAIT.toMillis());
     return Uni.createFrom().voidItem();
   }
 

@@ -2,8 +2,8 @@ package io.refcache.access;
 
 import com.google.api.expr.v1alpha1.Expr;
 import com.google.protobuf.Message;
-import io.refcache.cel.CelFailures;
-import io.refcache.cel.CelSyntax;
+import io.refcache.support.cel.CelFailures;
+import io.refcache.support.cel.CelSyntax;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

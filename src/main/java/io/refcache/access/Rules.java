@@ -2,10 +2,10 @@ package io.refcache.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refcache.cel.CelFailures;
 import io.refcache.model.Hash;
 import io.refcache.settings.SettingsException;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.cel.CelFailures;
+import io.refcache.support.telemetry.RateLimitedLog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

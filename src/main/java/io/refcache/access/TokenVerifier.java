@@ -10,7 +10,7 @@ import io.quarkus.security.identity.SecurityIdentity;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.AccessSettings;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.telemetry.RateLimitedLog;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.VertxException;
 import java.net.SocketException;
@@ -36,7 +36,7 @@ public final class TokenVerifier {
   private static final Logger LOG = Logger.getLogger(TokenVerifier.class);
   private static final RateLimitedLog WARNINGS = new RateLimitedLog(TokenVerifier.class);
   private static final int MAX_PENDING = 1024;
-  static final Duration PATIENCE = Duration.ofSeconds(10);
+  static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
   /**
    * An unknown key makes Quarkus fetch the issuer's keys, but at most once a second (see
@@ -101,8 +101,8 @@ public final class TokenVerifier {
       outcome =
           attempt(parts[1], NEW_KEY_RETRIES)
               .ifNoItem()
-              .after(PATIENCE)
-              .failWith(() -> new TimeoutException("No answer within " + PATIENCE))
+              .after(MAX_WAIT)
+              .failWith(() -> new TimeoutException("No answer within " + MAX_WAIT))
               .map(this::identityOf)
               .onFailure()
               .transform(TokenVerifier::explain)

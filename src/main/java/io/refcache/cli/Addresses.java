@@ -1,15 +1,15 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.MaintenanceException;
+import io.refcache.tools.MaintenanceException;
 import java.net.URI;
 import java.net.URISyntaxException;
 
 /** Reads the address of a server as people copy it. */
-final class Addresses {
+public final class Addresses {
   private Addresses() {}
 
   /** The URL without slashes, or a match of {@code ending}, at its end. */
-  static String root(String text, String ending) {
+  public static String root(String text, String ending) {
     String url = text.strip();
     try {
       var uri = new URI(url);

@@ -1,9 +1,9 @@
 package io.refcache.cli;
 
 /** A failure that scripts can tell from others by the exit status. */
-final class CommandFailure extends RuntimeException {
+public final class CommandFailure extends RuntimeException {
   /** 2 is that of wrong arguments. */
-  enum Reason {
+  public enum Reason {
     OTHER(1),
     /** The result, which is printed already, tells what is wrong. */
     IN_RESULT(1),
@@ -18,7 +18,7 @@ final class CommandFailure extends RuntimeException {
       this.exitStatus = exitStatus;
     }
 
-    static Reason of(int httpStatus) {
+    public static Reason of(int httpStatus) {
       return switch (httpStatus) {
         case 409 -> CONFLICT;
         case 404, 410 -> NOT_FOUND;
@@ -29,14 +29,14 @@ final class CommandFailure extends RuntimeException {
     }
   }
 
-  final Reason reason;
+  public final Reason reason;
 
-  CommandFailure(Reason reason, String message) {
+  public CommandFailure(Reason reason, String message) {
     super(message);
     this.reason = reason;
   }
 
-  static CommandFailure inResult(String summary) {
+  public static CommandFailure inResult(String summary) {
     return new CommandFailure(Reason.IN_RESULT, summary);
   }
 }

@@ -1,8 +1,27 @@
 package io.refcache.cli;
 
-import io.refcache.node.DataSourceConfig;
+import io.refcache.cli.database.CleanupCommand;
+import io.refcache.cli.database.ExpireCommand;
+import io.refcache.cli.database.ExportCommand;
+import io.refcache.cli.database.GcCommand;
+import io.refcache.cli.database.IdleCommand;
+import io.refcache.cli.database.ImportCommand;
+import io.refcache.cli.database.RestoreRefCommand;
+import io.refcache.cli.database.VerifyCommand;
+import io.refcache.cli.output.Text;
+import io.refcache.cli.remote.ChangesCommand;
+import io.refcache.cli.remote.DiffCommand;
+import io.refcache.cli.remote.LogCommand;
+import io.refcache.cli.remote.MergeCommand;
+import io.refcache.cli.remote.PruneCommand;
+import io.refcache.cli.remote.RefCommand;
+import io.refcache.cli.remote.ShowCommand;
+import io.refcache.cli.remote.StatusCommand;
+import io.refcache.cli.remote.TablesCommand;
+import io.refcache.cli.remote.UndoCommand;
+import io.refcache.cluster.node.DataSourceConfig;
 import io.refcache.settings.Parsers;
-import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.connection.ConnectionPool;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
@@ -53,10 +72,10 @@ public final class Commands {
           GcCommand.class,
           Refs.class);
 
-  final Environment environment;
+  final CommandContext context;
 
-  private Commands(Environment environment) {
-    this.environment = environment;
+  private Commands(CommandContext context) {
+    this.context = context;
   }
 
   /**
@@ -72,7 +91,7 @@ public final class Commands {
       Supplier<SmallRyeConfigBuilder> settings,
       Function<DataSourceConfig, ConnectionPool> pools,
       String... arguments) {
-    var root = new CommandLine(new Commands(new Environment(settings, pools)));
+    var root = new CommandLine(new Commands(new CommandContext(settings, pools)));
     List<Class<?>> all =
         Stream.of(FOR_A_SERVER, FOR_THE_DATABASE, List.<Class<?>>of(Completion.class))
             .flatMap(List::stream)
@@ -124,7 +143,7 @@ public final class Commands {
   }
 
   /** A setting's bare number is seconds. Here it is more likely meant as days, so it is refused. */
-  static Duration duration(String text) {
+  public static Duration duration(String text) {
     if (text.matches("\\s*0*[1-9]\\d*\\s*")) {
       throw new TypeConversionException("'" + text + "' needs a unit, as in 30d, 12h or 15m");
     }
@@ -150,7 +169,7 @@ public final class Commands {
   @Command(
       name = "refs",
       description = "Restores refs, and finds unused ones.",
-      subcommands = {RestoreCommand.class, IdleCommand.class})
+      subcommands = {RestoreRefCommand.class, IdleCommand.class})
   static final class Refs {}
 
   @Command(

@@ -1,7 +1,9 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.Failures;
-import io.refcache.maintenance.Progress;
+import io.refcache.cli.output.Terminal;
+import io.refcache.cli.output.Text;
+import io.refcache.tools.Failures;
+import io.refcache.tools.Progress;
 import io.vertx.core.json.JsonObject;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -15,22 +17,22 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What all commands share: the result on standard output, progress and failure on the other. */
-abstract class Task implements Callable<Integer>, Progress {
+public abstract class Task implements Callable<Integer>, Progress {
   private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(3);
 
   @Spec
   @SuppressWarnings("NullAway.Init")
-  CommandSpec spec;
+  protected CommandSpec spec;
 
   @Option(names = "--json", description = "Prints the result as JSON.")
-  boolean json;
+  protected boolean json;
 
   @Option(names = "--verbose", description = "Prints warnings, and the stack trace of a failure.")
   boolean verbose;
 
   private long lastProgress = System.nanoTime();
 
-  abstract void run(Environment environment, Terminal out) throws Exception;
+  protected abstract void run(CommandContext context, Terminal out) throws Exception;
 
   @Override
   public final Integer call() {
@@ -40,7 +42,7 @@ abstract class Task implements Callable<Integer>, Progress {
       Logger.getLogger("").setLevel(Level.INFO);
     }
     try {
-      run(((Commands) spec.root().userObject()).environment, out);
+      run(((Commands) spec.root().userObject()).context, out);
       return 0;
     } catch (ParameterException e) {
       throw e;
@@ -67,11 +69,11 @@ abstract class Task implements Callable<Integer>, Progress {
   }
 
   /** For people, beside the result. */
-  final void hint(String text) {
+  protected final void hint(String text) {
     spec.commandLine().getErr().println(Text.line(text));
   }
 
-  final ParameterException usage(String problem) {
+  protected final ParameterException usage(String problem) {
     return new ParameterException(spec.commandLine(), problem);
   }
 

@@ -1,6 +1,6 @@
 package io.refcache.cli;
 
-import io.refcache.maintenance.MaintenanceException;
+import io.refcache.tools.MaintenanceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A bearer token for another server. */
-final class TokenOptions {
+public final class TokenOptions {
   @Option(
       names = "--token",
       paramLabel = "TOKEN",
@@ -25,7 +25,7 @@ final class TokenOptions {
           "A file that holds the token. It is read for each request, so it can be renewed.")
   @Nullable Path file;
 
-  Optional<String> read() {
+  public Optional<String> read() {
     if (token != null && file != null) {
       throw new MaintenanceException("Give --token or --token-file, not both.");
     }
@@ -39,7 +39,7 @@ final class TokenOptions {
     }
   }
 
-  static String clean(String text) {
+  public static String clean(String text) {
     String token = text.replaceFirst("^\uFEFF?\\s*(?i:Bearer\\s+)?", "").strip();
     // Checked here, because the HTTP client would quote a bad one in its message.
     if (!token.matches("[!-~]+")) {

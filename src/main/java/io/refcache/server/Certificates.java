@@ -9,12 +9,12 @@ import io.quarkus.vertx.http.runtime.management.ManagementConfig;
 import io.quarkus.vertx.http.runtime.management.ManagementInterfaceBuildTimeConfig;
 import io.quarkus.vertx.http.runtime.options.HttpServerOptionsUtils;
 import io.refcache.api.http.ServerStarting;
-import io.refcache.node.NodeStarter;
+import io.refcache.cluster.node.NodeStarter;
 import io.refcache.settings.PeerSettings;
 import io.refcache.settings.Reloader;
 import io.refcache.settings.Reloader.Kind;
 import io.refcache.settings.Settings;
-import io.refcache.settings.files.Contents;
+import io.refcache.settings.files.FileDigests;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerOptions;
@@ -109,11 +109,11 @@ final class Certificates {
   }
 
   private void watch(Kind kind, List<Path> files, Renewal renewal) {
-    var inForce = new AtomicReference<>(Contents.of(files));
+    var inForce = new AtomicReference<>(FileDigests.of(files));
     reloader.register(
         kind,
         unused -> {
-          Contents now = Contents.of(files);
+          FileDigests now = FileDigests.of(files);
           if (now.equals(inForce.get())) {
             return false;
           }

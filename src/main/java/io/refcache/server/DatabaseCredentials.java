@@ -5,7 +5,7 @@ import io.quarkus.credentials.CredentialsProvider;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.DatabaseSettings;
 import io.refcache.settings.Reloader;
-import io.refcache.store.postgres.ConnectionPool;
+import io.refcache.store.postgres.connection.ConnectionPool;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;

@@ -15,10 +15,10 @@ import io.refcache.api.http.Protocol;
 import io.refcache.api.http.Refusals;
 import io.refcache.api.http.ServerStarting;
 import io.refcache.api.nessie.NessieProtocol;
+import io.refcache.cluster.node.DataSourceConfig;
+import io.refcache.cluster.node.Node;
+import io.refcache.cluster.node.NodeStarter;
 import io.refcache.model.UnavailableException;
-import io.refcache.node.DataSourceConfig;
-import io.refcache.node.Node;
-import io.refcache.node.NodeStarter;
 import io.refcache.support.MemoryBudget;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
@@ -43,7 +43,7 @@ final class Lifecycle {
   private static final Logger LOG = Logger.getLogger(Lifecycle.class);
 
   /** How long the ports stay closed for a database that is slow to answer. */
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
   private final NodeStarter starter;
   private final Event<NodeStarted> events;
@@ -70,7 +70,7 @@ final class Lifecycle {
     for (Router each : List.of(routers.router(), routers.management())) {
       each.route().order(Integer.MIN_VALUE).handler(PipelineLimit::install);
     }
-    CompletableFuture<Node> node = starter.start(PATIENCE);
+    CompletableFuture<Node> node = starter.start(MAX_WAIT);
     if (node.isDone()) {
       try {
         node.join();

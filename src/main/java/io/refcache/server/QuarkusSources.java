@@ -2,7 +2,7 @@ package io.refcache.server;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.refcache.node.DataSourceConfig;
+import io.refcache.cluster.node.DataSourceConfig;
 import io.refcache.settings.DataSourceSettings;
 import io.refcache.settings.SettingsSources;
 import io.smallrye.config.ConfigValue;

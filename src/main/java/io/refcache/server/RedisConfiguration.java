@@ -8,7 +8,7 @@ import io.quarkus.redis.client.RedisOptionsCustomizer;
 import io.quarkus.redis.runtime.client.VertxRedisClientFactory;
 import io.quarkus.redis.runtime.client.config.RedisConfig;
 import io.quarkus.tls.TlsConfigurationRegistry;
-import io.refcache.redis.RedisServers;
+import io.refcache.cluster.redis.RedisServers;
 import io.refcache.settings.RedisSettings;
 import io.vertx.core.Vertx;
 import io.vertx.redis.client.RedisOptions;

@@ -1,9 +1,9 @@
 package io.refcache.server;
 
 import io.refcache.api.http.NodeStarted;
-import io.refcache.node.Node;
-import io.refcache.node.NodeStarter;
-import io.refcache.peers.Cluster;
+import io.refcache.cluster.node.Node;
+import io.refcache.cluster.node.NodeStarter;
+import io.refcache.cluster.peers.Cluster;
 import io.refcache.settings.Reloader;
 import io.refcache.settings.Reloader.Kind;
 import io.refcache.settings.Settings;

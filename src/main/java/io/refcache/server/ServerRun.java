@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.quarkus.runtime.ApplicationLifecycleManager;
 import io.quarkus.runtime.Quarkus;
-import io.refcache.node.DataSourceConfig;
+import io.refcache.cluster.node.DataSourceConfig;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
 import io.refcache.settings.SettingsSources;

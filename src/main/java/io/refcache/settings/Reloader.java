@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.refcache.settings.files.Contents;
+import io.refcache.settings.files.FileDigests;
 import io.refcache.support.Timers;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.telemetry.RateLimitedLog;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +58,7 @@ public final class Reloader implements AutoCloseable {
 
   // Touched only by the timers' thread.
   private SettingsSources sources;
-  private Contents lastSeen;
+  private FileDigests lastSeen;
   private Grants grants;
   private boolean wrong;
 
@@ -98,7 +98,7 @@ public final class Reloader implements AutoCloseable {
   }
 
   private boolean readAgain() {
-    Contents before = lastSeen;
+    FileDigests before = lastSeen;
     lastSeen = sources.contentsNow();
     // A file that is still being written could end in the middle of a rule.
     if (!lastSeen.equals(before) || (!wrong && lastSeen.equals(sources.contents()))) {

@@ -1,7 +1,7 @@
 package io.refcache.settings;
 
 import io.quarkus.runtime.configuration.QuarkusConfigBuilderCustomizer;
-import io.refcache.settings.files.Contents;
+import io.refcache.settings.files.FileDigests;
 import io.refcache.settings.files.SettingsFiles;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.Expressions;
@@ -95,11 +95,11 @@ public final class SettingsSources {
     return files;
   }
 
-  Contents contents() {
+  FileDigests contents() {
     return found.contents();
   }
 
-  Contents contentsNow() {
+  FileDigests contentsNow() {
     return found.contentsNow();
   }
 

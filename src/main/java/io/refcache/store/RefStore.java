@@ -19,9 +19,9 @@ public interface RefStore extends RefReader {
   /**
    * Queues this node for a contended ref, blocks until it is first in line, and reads the ref.
    * Other nodes' changes of it are then {@code Overtaken} until this node applies one, calls {@link
-   * #endTurn}, or {@code patience} runs out. Turns give fairness only: no result depends on them.
+   * #endTurn}, or {@code maxWait} runs out. Turns give fairness only: no result depends on them.
    */
-  Optional<Ref> awaitTurn(String name, Duration patience);
+  Optional<Ref> awaitTurn(String name, Duration maxWait);
 
   /** Gives up a turn that led to no applied change. Never throws. */
   void endTurn(String name);

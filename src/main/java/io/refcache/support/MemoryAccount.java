@@ -31,7 +31,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   private final @Nullable MemoryBudget budget;
   private final BooleanSupplier abandoned;
-  private Duration patience = Duration.ZERO;
+  private Duration maxWait = Duration.ZERO;
   private long held;
 
   /** Once {@code abandoned} is true, the next charge stops the work. */
@@ -91,7 +91,7 @@ public final class MemoryAccount implements AutoCloseable {
       return;
     }
     requireWanted();
-    for (Duration left = patience;
+    for (Duration left = maxWait;
         left.toNanos() > 0 && !budget.hasRoom(bytes, priority);
         left = left.minus(WAIT_STEP)) {
       LockSupport.parkNanos(WAIT_STEP.toNanos());
@@ -131,7 +131,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** For a response that has begun, and can no longer be refused: later charges wait for room. */
   public void waitForRoom(Duration longest) {
-    patience = longest;
+    maxWait = longest;
   }
 
   /** Stops work whose client has left. */

@@ -3,7 +3,7 @@ package io.refcache.support;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.telemetry.RateLimitedLog;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;

@@ -9,7 +9,7 @@ import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
-import io.refcache.store.postgres.UsageStore;
+import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.support.Heap;
 import io.refcache.usage.redis.BatchBackups;
 import io.refcache.usage.redis.SharedTotals;

@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.telemetry.RateLimitedLog;
 import io.refcache.usage.redis.CallerBuffer;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package io.refcache.usage;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.redis.RedisLink;
 import io.refcache.settings.UsageSettings;
-import io.refcache.store.postgres.Database;
 import io.refcache.store.postgres.RepositoryRow;
-import io.refcache.store.postgres.UsageStore;
+import io.refcache.store.postgres.connection.Database;
+import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.support.Timers;
 import io.refcache.usage.redis.BatchBackups;
 import io.refcache.usage.redis.CallerBuffer;

@@ -6,7 +6,7 @@ import io.refcache.model.UnavailableException;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.store.postgres.UsageStore;
+import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.usage.redis.BatchBackups;
 import java.time.Duration;
 import java.util.HashMap;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.access.StorageClient.Way;
 import io.refcache.api.iceberg.Rest;
-import io.refcache.tables.Engine;
+import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;

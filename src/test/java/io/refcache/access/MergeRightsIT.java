@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import io.refcache.api.iceberg.Rest;
+import io.refcache.iceberg.tables.Engine;
 import io.refcache.settings.AccessSettings;
-import io.refcache.tables.Engine;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;

@@ -280,10 +280,10 @@ class RightsIT {
         .forEach(route -> routes.add(route.asText().replace(" ", " /iceberg")));
     for (List<String> kind :
         List.of(
-            List.of("nessie.v1", "allowHeader", "template"),
-            List.of("nessie.v2", "allowHeader", "template"),
-            List.of("extensions", "method", "path"))) {
-      Class<?> type = Class.forName("io.refcache.api." + kind.get(0) + ".Route");
+            List.of("nessie.v1.VersionOne", "allowHeader", "template"),
+            List.of("nessie.v2.VersionTwo", "allowHeader", "template"),
+            List.of("history.History", "method", "path"))) {
+      Class<?> type = Class.forName("io.refcache.api." + kind.get(0) + "Route");
       for (Object route : type.getEnumConstants()) {
         for (String method : field(route, kind.get(1)).split(", ", -1)) {
           if (!method.isEmpty() && !method.equals("HEAD")) {

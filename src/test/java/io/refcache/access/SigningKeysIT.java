@@ -1,6 +1,6 @@
 package io.refcache.access;
 
-import static io.refcache.redis.TestLinks.eventually;
+import static io.refcache.cluster.redis.TestLinks.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.NodeProcess;

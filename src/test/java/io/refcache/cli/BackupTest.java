@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refcache.maintenance.MaintenanceException;
-import io.refcache.maintenance.Site;
-import io.refcache.maintenance.archive.Export;
-import io.refcache.maintenance.archive.FileImport;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.testing.ConcurrentTest;
+import io.refcache.tools.MaintenanceException;
+import io.refcache.tools.Site;
+import io.refcache.tools.export.Export;
+import io.refcache.tools.export.FileImport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package io.refcache.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
+import io.refcache.iceberg.tables.Engine;
 import io.refcache.release.LatestRelease;
-import io.refcache.tables.Engine;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reaper;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.refcache.api.iceberg.Rest;
-import io.refcache.tables.Engine;
+import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reaper;

@@ -2,11 +2,11 @@ package io.refcache.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.maintenance.Site;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefType;
 import io.refcache.testing.ConcurrentTest;
+import io.refcache.tools.Site;
 import org.junit.jupiter.api.AfterEach;
 
 class RefsCommandsTest {

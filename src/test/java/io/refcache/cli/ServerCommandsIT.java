@@ -3,7 +3,7 @@ package io.refcache.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
-import io.refcache.tables.Engine;
+import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;

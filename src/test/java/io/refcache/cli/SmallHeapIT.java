@@ -4,7 +4,6 @@ import static io.refcache.testing.JsonClient.EMPTY;
 import static io.refcache.testing.JsonClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.maintenance.Site;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
@@ -14,6 +13,7 @@ import io.refcache.store.postgres.ObjectRows;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TestDatabase;
+import io.refcache.tools.Site;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import static io.refcache.testing.JsonClient.EMPTY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.peers.TestPeer;
+import io.refcache.cluster.peers.TestPeer;
 import io.refcache.testing.JsonClient;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reply;
@@ -71,7 +71,7 @@ class ManagementIT extends ThreeNodes {
                 .lines()
                 .filter(line -> line.matches(".*(Traces|opentelemetry).*")))
         .isNotEmpty()
-        .allMatch(line -> line.contains("io.refcache.telemetry.Traces"));
+        .allMatch(line -> line.contains("io.refcache.support.telemetry.Traces"));
   }
 
   @Test

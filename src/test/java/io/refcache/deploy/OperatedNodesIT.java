@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.peers.TestPeer;
+import io.refcache.cluster.peers.TestPeer;
 import io.refcache.release.LatestRelease;
 import io.refcache.testing.FreshnessLoad;
 import io.refcache.testing.JsonClient;

@@ -3,7 +3,7 @@ package io.refcache.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.node.TestNode;
+import io.refcache.cluster.node.TestNode;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;

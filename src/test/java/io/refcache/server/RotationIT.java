@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
-import io.refcache.peers.TestPeer;
+import io.refcache.cluster.peers.TestPeer;
 import io.refcache.settings.AccessSettings;
 import io.refcache.testing.FreshnessLoad;
 import io.refcache.testing.JsonClient;

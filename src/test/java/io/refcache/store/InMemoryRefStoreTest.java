@@ -1,7 +1,7 @@
 package io.refcache.store;
 
-import io.refcache.repository.InMemoryObjectStore;
-import io.refcache.repository.InMemoryRefStore;
+import io.refcache.catalog.InMemoryObjectStore;
+import io.refcache.catalog.InMemoryRefStore;
 
 /** The repository's tests run on this fake, so it must behave as the real store does. */
 class InMemoryRefStoreTest extends RefStoreContract {

@@ -1,10 +1,10 @@
 package io.refcache.store;
 
+import static io.refcache.cluster.node.TestNode.advance;
+import static io.refcache.cluster.node.TestNode.change;
+import static io.refcache.cluster.node.TestNode.newTip;
 import static io.refcache.model.RefType.BRANCH;
 import static io.refcache.model.RefType.TAG;
-import static io.refcache.node.TestNode.advance;
-import static io.refcache.node.TestNode.change;
-import static io.refcache.node.TestNode.newTip;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.model.Change;

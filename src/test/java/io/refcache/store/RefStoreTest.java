@@ -2,7 +2,7 @@ package io.refcache.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.node.TestNode;
+import io.refcache.cluster.node.TestNode;
 import io.refcache.testing.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;

@@ -27,7 +27,7 @@ public final class NodeProcess implements AutoCloseable {
   public static final String VALID_TOKENS =
       "nessie.version.store.persist.cache-invalidations.valid-tokens";
 
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(90);
 
   /** The tests start many JVMs. ArchiveIT runs one as users do, with its classes verified. */
   private static final List<String> QUICK_START =
@@ -153,7 +153,7 @@ public final class NodeProcess implements AutoCloseable {
   public int awaitExit() {
     if (process
         .onExit()
-        .completeOnTimeout(process, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .completeOnTimeout(process, MAX_WAIT.toSeconds(), TimeUnit.SECONDS)
         .join()
         .isAlive()) {
       throw new AssertionError(this + " did not end. Its log:\n" + log());
@@ -277,7 +277,7 @@ public final class NodeProcess implements AutoCloseable {
   private NodeProcess await(String state, BooleanSupplier reached) {
     long began = System.nanoTime();
     UncheckedIOException noAnswer = null;
-    while (isAlive() && System.nanoTime() - began < PATIENCE.toNanos()) {
+    while (isAlive() && System.nanoTime() - began < MAX_WAIT.toNanos()) {
       try {
         if (reached.getAsBoolean()) {
           return this;

@@ -1,6 +1,6 @@
 package io.refcache.testing;
 
-import io.refcache.node.TestNode;
+import io.refcache.cluster.node.TestNode;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;

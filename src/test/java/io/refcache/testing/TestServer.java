@@ -1,7 +1,7 @@
 package io.refcache.testing;
 
-import io.refcache.embedded.PostgresPrograms;
-import io.refcache.embedded.PostgresServer;
+import io.refcache.store.embedded.PostgresPrograms;
+import io.refcache.store.embedded.PostgresServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

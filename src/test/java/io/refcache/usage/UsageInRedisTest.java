@@ -1,14 +1,14 @@
 package io.refcache.usage;
 
-import static io.refcache.redis.TestLinks.eventually;
+import static io.refcache.cluster.redis.TestLinks.eventually;
 import static io.refcache.usage.Counting.table;
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refcache.cluster.redis.TestLinks;
 import io.refcache.model.UnavailableException;
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.redis.TestLinks;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TestRedis;
 import io.refcache.testing.TestRedisCluster;

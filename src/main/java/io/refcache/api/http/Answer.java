@@ -2,7 +2,7 @@ package io.refcache.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refcache.cache.results.Result;
+import io.refcache.cluster.cache.results.Result;
 import io.refcache.model.Hash;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;

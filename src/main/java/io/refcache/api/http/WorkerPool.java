@@ -1,11 +1,11 @@
 package io.refcache.api.http;
 
+import io.refcache.catalog.writes.WriteContext;
 import io.refcache.model.OverloadedException;
-import io.refcache.repository.WriteContext;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.NonBlocking;
 import io.refcache.support.Timers;
-import io.refcache.telemetry.Traces;
+import io.refcache.support.telemetry.Traces;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

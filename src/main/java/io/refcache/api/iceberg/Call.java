@@ -2,8 +2,8 @@ package io.refcache.api.iceberg;
 
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Query;
-import io.refcache.repository.Revision;
-import io.refcache.warehouse.Warehouse;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.iceberg.warehouse.Warehouse;
 import java.util.List;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.projectnessie.model.ContentKey;
@@ -11,7 +11,7 @@ import org.projectnessie.model.ContentKey;
 /** One request, with what its path names. */
 record Call(
     Exchange exchange, IcebergPath path, Prefix prefix, Warehouse warehouse, String defaultBranch) {
-  Route route() {
+  IcebergRoute route() {
     return path.route();
   }
 

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.PublicRoot;
 import io.refcache.api.http.Query;
+import io.refcache.iceberg.warehouse.Warehouse;
+import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.settings.PublicUrls;
-import io.refcache.warehouse.Warehouse;
-import io.refcache.warehouse.Warehouses;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Map;
@@ -68,8 +68,8 @@ final class ConfigAnswer {
     overrides.putAll(warehouse.settings().overrides());
 
     List<String> endpoints =
-        Route.ALL.stream()
-            .filter(route -> route != Route.CONFIG)
+        IcebergRoute.ALL.stream()
+            .filter(route -> route != IcebergRoute.CONFIG)
             .map(route -> route.method() + " " + route.path())
             .toList();
     return Answer.ofSecret(

@@ -1,8 +1,8 @@
 package io.refcache.api.iceberg;
 
 import io.refcache.api.http.Exchange;
-import io.refcache.warehouse.S3Access;
-import io.refcache.warehouse.Warehouse;
+import io.refcache.iceberg.warehouse.S3Access;
+import io.refcache.iceberg.warehouse.Warehouse;
 import java.util.Locale;
 
 /** How a client is to reach a table's files. */

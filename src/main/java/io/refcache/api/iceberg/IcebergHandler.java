@@ -8,13 +8,13 @@ import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Endpoint;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestBody;
+import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.settings.Limits;
 import io.refcache.settings.PublicUrls;
 import io.refcache.settings.Settings;
 import io.refcache.support.MemoryBudget;
-import io.refcache.telemetry.Traces;
-import io.refcache.warehouse.Warehouses;
+import io.refcache.support.telemetry.Traces;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
@@ -26,7 +26,7 @@ import java.util.Map;
 final class IcebergHandler {
   private static final int SIGN_BYTES = 1 << 20;
 
-  private final Map<Route, Endpoint> endpoints = new EnumMap<>(Route.class);
+  private final Map<IcebergRoute, Endpoint> endpoints = new EnumMap<>(IcebergRoute.class);
   private final Endpoint unknown;
   private final Callers callers;
   private final Warehouses warehouses;
@@ -61,7 +61,7 @@ final class IcebergHandler {
     this.publicUrls = settings.publicUrls();
     this.maxBodyBytes = limits.maxBodyBytes();
     this.unknown = new Endpoint(protocol, "iceberg_unknown", meters, budget);
-    Route.ALL.forEach(
+    IcebergRoute.ALL.forEach(
         route -> endpoints.put(route, new Endpoint(protocol, route.label(), meters, budget)));
   }
 
@@ -84,7 +84,7 @@ final class IcebergHandler {
 
   private void dispatch(Exchange exchange, IcebergPath path) {
     Prefix prefix = Prefix.parse(path.prefix());
-    if (path.route() == Route.CONFIG) {
+    if (path.route() == IcebergRoute.CONFIG) {
       exchange.sendNow(
           ConfigAnswer.of(exchange.request(), publicUrls, prefix, warehouses, defaultBranch));
       return;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param rest the segments of the route
  * @param plusIsSpace whether a plus sign in a name stands for a space
  */
-record IcebergPath(Route route, String prefix, List<String> rest, boolean plusIsSpace) {
+record IcebergPath(IcebergRoute route, String prefix, List<String> rest, boolean plusIsSpace) {
   static final String ROOT = "/iceberg";
 
   /** Bounds the search. A ref's name may come with its slashes unescaped. */
@@ -47,8 +47,8 @@ record IcebergPath(Route route, String prefix, List<String> rest, boolean plusIs
         }
         List<String> rest =
             segments.subList(Math.min(segments.size(), version + 1 + length), segments.size());
-        for (Route route : Route.ALL) {
-          if (route.matches(rest) && (route != Route.CONFIG || length == 0)) {
+        for (IcebergRoute route : IcebergRoute.ALL) {
+          if (route.matches(rest) && (route != IcebergRoute.CONFIG || length == 0)) {
             if (route.method().equals(method)) {
               String prefix = String.join("/", segments.subList(version + 1, version + 1 + length));
               return new IcebergPath(

@@ -13,20 +13,20 @@ import io.refcache.api.http.Exchange;
 import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.WorkerPool;
 import io.refcache.api.http.WorkerPools;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.iceberg.directories.BranchDirectories;
+import io.refcache.iceberg.format.BadInput;
+import io.refcache.iceberg.format.TableFormat;
+import io.refcache.iceberg.format.ViewFormat;
+import io.refcache.iceberg.tables.Namespaces;
+import io.refcache.iceberg.tables.Stored;
+import io.refcache.iceberg.tables.Tables;
+import io.refcache.iceberg.tables.WritePaths;
+import io.refcache.iceberg.warehouse.Grant;
+import io.refcache.iceberg.warehouse.Warehouse;
+import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.model.Hash;
-import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
-import io.refcache.tables.BadInput;
-import io.refcache.tables.Namespaces;
-import io.refcache.tables.Stored;
-import io.refcache.tables.TableFormat;
-import io.refcache.tables.Tables;
-import io.refcache.tables.ViewFormat;
-import io.refcache.tables.WritePaths;
-import io.refcache.warehouse.BranchDirectories;
-import io.refcache.warehouse.Grant;
-import io.refcache.warehouse.Warehouse;
-import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -81,7 +81,7 @@ final class IcebergWrites {
 
   void drop(Call call) {
     Hash noBody = Hash.digest(new byte[0]);
-    if (call.route() == Route.DROP_NAMESPACE) {
+    if (call.route() == IcebergRoute.DROP_NAMESPACE) {
       ContentKey key = call.namespace();
       runner.withoutFiles(
           call, noBody, call.revision(), write -> noContent(() -> namespaces.drop(write, key)));

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
-import io.refcache.tables.Stored;
-import io.refcache.tables.WritePaths;
-import io.refcache.warehouse.Grant;
-import io.refcache.warehouse.Warehouse;
+import io.refcache.iceberg.tables.Stored;
+import io.refcache.iceberg.tables.WritePaths;
+import io.refcache.iceberg.warehouse.Grant;
+import io.refcache.iceberg.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -11,11 +11,11 @@ import io.refcache.api.http.Query;
 import io.refcache.api.serving.AuthorizedCommit;
 import io.refcache.api.serving.Read;
 import io.refcache.api.serving.ReadService;
-import io.refcache.cache.results.ResultKind;
+import io.refcache.catalog.Repository;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.cluster.cache.results.ResultKind;
+import io.refcache.iceberg.tables.Namespaces;
 import io.refcache.model.Hash;
-import io.refcache.repository.Repository;
-import io.refcache.repository.Revision;
-import io.refcache.tables.Namespaces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +87,7 @@ final class NamespaceReads {
 
   void list(Call call) {
     Query query = call.query();
-    boolean ofNamespaces = call.route() == Route.LIST_NAMESPACES;
+    boolean ofNamespaces = call.route() == IcebergRoute.LIST_NAMESPACES;
     ContentKey parent =
         ofNamespaces
             ? Target.key(IcebergPath.levels(requireNonNullElse(query.exact("parent"), "")))

@@ -3,7 +3,7 @@ package io.refcache.api.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.api.http.Query;
-import io.refcache.repository.Revision;
+import io.refcache.catalog.reads.Revision;
 import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 

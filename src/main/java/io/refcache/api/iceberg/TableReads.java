@@ -8,12 +8,12 @@ import io.refcache.api.http.WorkerPool;
 import io.refcache.api.iceberg.TableAnswers.Form;
 import io.refcache.api.iceberg.TableAnswers.Loaded;
 import io.refcache.api.iceberg.TablePointers.Purpose;
-import io.refcache.cache.results.Memoizer;
-import io.refcache.cache.results.Result;
-import io.refcache.cache.results.ResultCache;
+import io.refcache.cluster.cache.results.Memoizer;
+import io.refcache.cluster.cache.results.Result;
+import io.refcache.cluster.cache.results.ResultCache;
+import io.refcache.iceberg.warehouse.Grant;
+import io.refcache.iceberg.warehouse.Warehouse;
 import io.refcache.model.Hash;
-import io.refcache.warehouse.Grant;
-import io.refcache.warehouse.Warehouse;
 import jakarta.inject.Singleton;
 
 /** Loads one table or view, with what the caller needs to reach its files. */
@@ -51,7 +51,7 @@ final class TableReads {
   void load(Call call) {
     Exchange exchange = call.exchange();
     Target target = call.target();
-    boolean isTable = call.route() == Route.LOAD_TABLE;
+    boolean isTable = call.route() == IcebergRoute.LOAD_TABLE;
     boolean refsOnly = isTable && call.query().isChoice("snapshots", "refs", "all");
     pointers.resolve(
         call,

@@ -1,7 +1,7 @@
 package io.refcache.api.iceberg;
 
-import io.refcache.repository.Revision;
-import io.refcache.tables.BadInput;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.iceberg.format.BadInput;
 import java.util.ArrayList;
 import java.util.List;
 import org.projectnessie.model.ContentKey;

@@ -4,7 +4,7 @@ import static io.refcache.api.http.ApiException.badRequest;
 
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.filter.KeyPrefix;
-import io.refcache.repository.KeyRange;
+import io.refcache.catalog.reads.KeyRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;

@@ -4,7 +4,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.refcache.access.Api;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Protocol;
-import io.refcache.repository.RepositoryException;
+import io.refcache.model.RepositoryException;
 import io.vertx.core.MultiMap;
 import jakarta.inject.Singleton;
 import org.projectnessie.error.ErrorCode;

@@ -2,7 +2,7 @@ package io.refcache.api.nessie;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.refcache.repository.WriteContext;
+import io.refcache.catalog.writes.WriteContext;
 import java.io.UncheckedIOException;
 
 /**

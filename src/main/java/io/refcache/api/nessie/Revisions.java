@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refcache.api.http.Query;
+import io.refcache.catalog.reads.Revision;
 import io.refcache.model.RepositoryDescription;
-import io.refcache.repository.Revision;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.refcache.api.serving;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.refcache.cache.RefCache;
+import io.refcache.cluster.cache.RefCache;
 import java.time.Duration;
 
 /**

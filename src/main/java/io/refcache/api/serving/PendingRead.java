@@ -1,16 +1,16 @@
 package io.refcache.api.serving;
 
 import io.refcache.api.http.Exchange;
-import io.refcache.cache.RefCache;
-import io.refcache.cache.results.RefState;
-import io.refcache.cache.results.Result;
-import io.refcache.cache.results.ResultKey;
-import io.refcache.cache.results.ResultKind;
-import io.refcache.cache.results.ResultKind.Cost;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.cluster.cache.RefCache;
+import io.refcache.cluster.cache.results.RefState;
+import io.refcache.cluster.cache.results.Result;
+import io.refcache.cluster.cache.results.ResultKey;
+import io.refcache.cluster.cache.results.ResultKind;
+import io.refcache.cluster.cache.results.ResultKind.Cost;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
-import io.refcache.repository.Revision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

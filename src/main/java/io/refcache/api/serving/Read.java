@@ -1,7 +1,7 @@
 package io.refcache.api.serving;
 
-import io.refcache.cache.results.ResultKind;
-import io.refcache.repository.Revision;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.cluster.cache.results.ResultKind;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,10 @@ package io.refcache.api.serving;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
+import io.refcache.catalog.Repository;
+import io.refcache.catalog.reads.Resolved;
+import io.refcache.catalog.reads.Revision;
 import io.refcache.model.Ref;
-import io.refcache.repository.Repository;
-import io.refcache.repository.Resolved;
-import io.refcache.repository.Revision;
 import io.refcache.store.Horizon;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +78,7 @@ public final class ReadContext {
    * Says that the answer tells of a failure that may pass without a commit. It must not be
    * streamed.
    */
-  public void markPassing() {
+  public void markUncacheable() {
     lasting = false;
   }
 

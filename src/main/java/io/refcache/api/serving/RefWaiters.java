@@ -1,8 +1,8 @@
 package io.refcache.api.serving;
 
 import io.refcache.api.http.WorkerPool;
-import io.refcache.cache.RefCache;
-import io.refcache.cache.SingleFlight;
+import io.refcache.cluster.cache.RefCache;
+import io.refcache.cluster.cache.SingleFlight;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.UnavailableException;
@@ -97,7 +97,7 @@ final class RefWaiters {
       // The query under way may be stuck.
       read.exchange
           .vertx()
-          .setTimer(SingleFlight.PATIENCE.toMillis(), id -> findWorker(name, joined));
+          .setTimer(SingleFlight.MAX_WAIT.toMillis(), id -> findWorker(name, joined));
     }
   }
 

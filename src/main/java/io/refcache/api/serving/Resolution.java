@@ -1,6 +1,6 @@
 package io.refcache.api.serving;
 
-import io.refcache.cache.results.Result;
+import io.refcache.cluster.cache.results.Result;
 import java.util.List;
 import org.projectnessie.model.ContentKey;
 

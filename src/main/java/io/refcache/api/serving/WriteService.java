@@ -6,7 +6,7 @@ import io.refcache.api.http.Answer;
 import io.refcache.api.http.Exchange;
 import io.refcache.api.http.WorkerPool;
 import io.refcache.api.http.WorkerPools;
-import io.refcache.repository.Repository;
+import io.refcache.catalog.Repository;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.Executor;

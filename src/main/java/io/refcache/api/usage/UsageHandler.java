@@ -8,7 +8,7 @@ import io.refcache.api.http.Exchange;
 import io.refcache.api.http.Query;
 import io.refcache.api.http.WorkerPool;
 import io.refcache.api.nessie.NessieJson;
-import io.refcache.telemetry.Traces;
+import io.refcache.support.telemetry.Traces;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;

@@ -123,16 +123,16 @@ public final class SettingsFiles {
   }
 
   /** The local files as they were read. */
-  public Contents contents() {
-    return new Contents(digests);
+  public FileDigests contents() {
+    return new FileDigests(digests);
   }
 
   /** The same files as they are now, with any new secret. */
-  public Contents contentsNow() {
+  public FileDigests contentsNow() {
     try {
-      return Contents.of(Sets.union(sought, Set.copyOf(SecretsFolder.files(folder))));
+      return FileDigests.of(Sets.union(sought, Set.copyOf(SecretsFolder.files(folder))));
     } catch (IOException e) {
-      return Contents.of(sought);
+      return FileDigests.of(sought);
     }
   }
 
@@ -156,7 +156,7 @@ public final class SettingsFiles {
   private byte[] readNoting(Path file) throws IOException {
     sought.add(file);
     byte[] content = Files.readAllBytes(file);
-    digests.put(file, Contents.digest(content));
+    digests.put(file, FileDigests.digest(content));
     return content;
   }
 

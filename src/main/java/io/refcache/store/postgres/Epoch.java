@@ -1,8 +1,9 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.OTHER;
+import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 
 import io.refcache.model.UnavailableException;
+import io.refcache.store.postgres.connection.Database;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -46,7 +47,7 @@ public record Epoch(long number, long lastVersion) {
     return database.query(OTHER, sql, row -> new Epoch(row.getLong(1), row.getLong(2))).get(0);
   }
 
-  static UnavailableException ended() {
+  public static UnavailableException ended() {
     return new UnavailableException("Another import, cleanup or gc has taken over.", null);
   }
 }

@@ -1,6 +1,8 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.OTHER;
+import static io.refcache.store.postgres.connection.QueryKind.OTHER;
+
+import io.refcache.store.postgres.connection.Database;
 
 /** Small periodic jobs on the database, which any number of nodes may run. */
 public final class Housekeeping {

@@ -1,10 +1,12 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.CHANGE;
-import static io.refcache.store.postgres.QueryKind.OBJECTS;
+import static io.refcache.store.postgres.connection.QueryKind.CHANGE;
+import static io.refcache.store.postgres.connection.QueryKind.OBJECTS;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
+import io.refcache.store.postgres.connection.Columns;
+import io.refcache.store.postgres.connection.Database;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

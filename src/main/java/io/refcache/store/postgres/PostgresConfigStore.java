@@ -1,9 +1,10 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.OTHER;
+import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import io.refcache.store.ConfigStore;
+import io.refcache.store.postgres.connection.Database;
 import java.util.Map;
 import java.util.Optional;
 

@@ -4,6 +4,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.StoredObject;
 import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.ObjectStore;
+import io.refcache.store.postgres.connection.Database;
 import io.refcache.support.MemoryAccount;
 import java.util.Collection;
 import java.util.HashMap;

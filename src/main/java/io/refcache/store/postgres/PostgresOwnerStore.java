@@ -1,6 +1,6 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.OTHER;
+import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 import static java.util.Objects.requireNonNull;
 
 import io.refcache.model.DirectoryOwner;
@@ -8,6 +8,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.StoredContent;
 import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.OwnerStore;
+import io.refcache.store.postgres.connection.Database;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,9 +1,10 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.OTHER;
+import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 
 import io.refcache.model.Hash;
 import io.refcache.model.RepositoryDescription;
+import io.refcache.store.postgres.connection.Database;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.UUID;

@@ -5,6 +5,7 @@ import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
 import io.refcache.store.SharedValues;
+import io.refcache.store.postgres.connection.Database;
 
 /**
  * One repository's stores, for work on all of it.

@@ -1,9 +1,10 @@
 package io.refcache.store.postgres;
 
-import static io.refcache.store.postgres.QueryKind.OTHER;
+import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
+import io.refcache.store.postgres.connection.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;

@@ -2,11 +2,11 @@ package io.refcache.usage.redis;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refcache.cluster.redis.RedisException;
+import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.redis.RedisException;
-import io.refcache.redis.RedisLink;
-import io.refcache.store.postgres.UsageStore;
+import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.usage.UsageBuffer;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;

@@ -1,7 +1,7 @@
 package io.refcache.usage.redis;
 
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.telemetry.RateLimitedLog;
 import io.refcache.usage.ByteBudget;
 import io.refcache.usage.Requester;
 import io.refcache.usage.StripedCounters;

@@ -3,9 +3,9 @@ package io.refcache.usage.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 
+import io.refcache.cluster.redis.RedisException;
+import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageSubject;
-import io.refcache.redis.RedisException;
-import io.refcache.redis.RedisLink;
 import io.refcache.usage.Requester;
 import io.refcache.usage.redis.CallerBuffer.Batch;
 import io.refcache.usage.report.CallerReport;

@@ -1,6 +1,6 @@
 package io.refcache.usage.redis;
 
-import io.refcache.redis.RedisLink;
+import io.refcache.cluster.redis.RedisLink;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package io.refcache.usage.redis;
 
+import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
-import io.refcache.redis.RedisLink;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import java.util.HashMap;

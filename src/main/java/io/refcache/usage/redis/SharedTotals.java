@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
+import io.refcache.cluster.redis.RedisException;
+import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
-import io.refcache.redis.RedisException;
-import io.refcache.redis.RedisLink;
 import io.refcache.support.Heap;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;

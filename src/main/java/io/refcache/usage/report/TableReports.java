@@ -2,15 +2,15 @@ package io.refcache.usage.report;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refcache.catalog.Repository;
+import io.refcache.catalog.reads.KeyRange;
 import io.refcache.model.Hash;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
-import io.refcache.repository.KeyRange;
-import io.refcache.repository.Repository;
-import io.refcache.store.postgres.Database;
-import io.refcache.store.postgres.UsageRankings;
-import io.refcache.store.postgres.UsageStore;
+import io.refcache.store.postgres.connection.Database;
+import io.refcache.store.postgres.usage.UsageRankings;
+import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.usage.Subjects;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.refcache.usage.report;
 
 import io.refcache.model.usage.RefUsage;
-import io.refcache.store.postgres.Database;
-import io.refcache.store.postgres.UsageRankings;
+import io.refcache.store.postgres.connection.Database;
+import io.refcache.store.postgres.usage.UsageRankings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

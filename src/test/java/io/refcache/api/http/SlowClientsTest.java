@@ -235,7 +235,7 @@ class SlowClientsTest {
     return Answer.ofRead(new byte[MEBIBYTE], List.of());
   }
 
-  private void serve(Duration patience, long memory, Consumer<Exchange> handler) {
+  private void serve(Duration maxWait, long memory, Consumer<Exchange> handler) {
     budget = new MemoryBudget(memory);
     var counts = new RequestCounts(new SimpleMeterRegistry(), "test");
     server =
@@ -244,7 +244,7 @@ class SlowClientsTest {
             .requestHandler(
                 request -> {
                   var exchange =
-                      new Endpoint(new NessieProtocol(), counts, budget, patience)
+                      new Endpoint(new NessieProtocol(), counts, budget, maxWait)
                           .begin(request, Caller.ANYONE);
                   handler.accept(exchange);
                   exchanges.add(exchange);

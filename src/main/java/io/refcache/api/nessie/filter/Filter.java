@@ -3,8 +3,8 @@ package io.refcache.api.nessie.filter;
 import static io.refcache.api.http.ApiException.badRequest;
 
 import io.refcache.api.http.ApiException;
-import io.refcache.cel.CelFailures;
 import io.refcache.support.MemoryAccount;
+import io.refcache.support.cel.CelFailures;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.refcache.api.http.BodyWriter;
 import io.refcache.api.nessie.ApiVersion;
 import io.refcache.api.nessie.NessieJson;
-import io.refcache.cache.results.Memoizer;
-import io.refcache.cache.results.Result;
-import io.refcache.cache.results.ResultCache;
+import io.refcache.catalog.reads.Resolved;
+import io.refcache.cluster.cache.results.Memoizer;
+import io.refcache.cluster.cache.results.Result;
+import io.refcache.cluster.cache.results.ResultCache;
 import io.refcache.model.Ref;
 import io.refcache.model.StoredContent;
-import io.refcache.repository.Resolved;
 import io.refcache.support.MemoryAccount;
 
 /**

@@ -4,7 +4,7 @@ import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.DeniedException;
 import io.refcache.access.Permission;
-import io.refcache.repository.RepositoryException;
+import io.refcache.model.RepositoryException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

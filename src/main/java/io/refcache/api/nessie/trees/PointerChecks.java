@@ -1,11 +1,11 @@
 package io.refcache.api.nessie.trees;
 
+import io.refcache.catalog.Repository;
+import io.refcache.iceberg.tables.ClientPointers;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
-import io.refcache.repository.Repository;
 import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
-import io.refcache.tables.ClientPointers;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.util.HashMap;

@@ -9,16 +9,16 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
+import io.refcache.catalog.merge.ContentMerger;
+import io.refcache.iceberg.merge.TableMerger;
+import io.refcache.iceberg.tables.MetadataStore;
+import io.refcache.iceberg.tables.TableIds;
+import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.model.OverloadedException;
-import io.refcache.repository.ContentMerger;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
 import io.refcache.settings.TableMerges;
 import io.refcache.store.Horizon;
-import io.refcache.tables.MetadataStore;
-import io.refcache.tables.TableIds;
-import io.refcache.tables.merge.TableMerger;
-import io.refcache.warehouse.Warehouses;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -40,7 +40,7 @@ import org.projectnessie.model.IcebergTable;
 @Singleton
 final class TableMergers {
   /** Lets a burst of quick merges through, but holds no thread for long behind slow ones. */
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
   private final CatalogSettings settings;
   private final Provider<MetadataStore> store;
@@ -162,7 +162,7 @@ final class TableMergers {
   }
 
   private void enter() {
-    if (!Uninterruptibles.tryAcquireUninterruptibly(places, PATIENCE)) {
+    if (!Uninterruptibles.tryAcquireUninterruptibly(places, MAX_WAIT)) {
       throw new OverloadedException(
           "Too many merges of tables are running on this node. Nothing was changed; try again.");
     }

@@ -21,11 +21,11 @@ import io.refcache.api.nessie.ServerConfiguration;
 import io.refcache.api.nessie.trees.TreeReads;
 import io.refcache.api.serving.Read;
 import io.refcache.api.serving.ReadService;
+import io.refcache.catalog.reads.Revision;
 import io.refcache.model.RepositoryDescription;
-import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
 import io.refcache.support.MemoryBudget;
-import io.refcache.telemetry.Traces;
+import io.refcache.support.telemetry.Traces;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -37,12 +37,12 @@ import org.jspecify.annotations.Nullable;
 /** Takes every request under {@code /api/v1} off the router, on the event loop. */
 @Singleton
 final class VersionOneHandler implements Handler<RoutingContext> {
-  private final Map<Route, Endpoint> endpoints;
+  private final Map<VersionOneRoute, Endpoint> endpoints;
   private final VersionOneProtocol protocol;
   private final RepositoryDescription description;
   private final Revisions revisions;
   private final TreeReads reads;
-  private final NamespaceReads namespaces;
+  private final VersionOneNamespaceReads namespaces;
   private final ReadService readService;
   private final VersionOneWrites writes;
   private final Callers callers;
@@ -53,7 +53,7 @@ final class VersionOneHandler implements Handler<RoutingContext> {
       RepositoryDescription description,
       Revisions revisions,
       TreeReads.Factory reads,
-      NamespaceReads namespaces,
+      VersionOneNamespaceReads namespaces,
       ReadService readService,
       VersionOneWrites writes,
       Callers callers,
@@ -69,7 +69,7 @@ final class VersionOneHandler implements Handler<RoutingContext> {
     this.writes = writes;
     this.callers = callers;
     this.maxBodyBytes = limits.maxBodyBytes();
-    this.endpoints = Endpoint.ofEach(Route.class, protocol, meters, budget);
+    this.endpoints = Endpoint.ofEach(VersionOneRoute.class, protocol, meters, budget);
   }
 
   void mount(@Observes NodeStarted started) {
@@ -83,7 +83,7 @@ final class VersionOneHandler implements Handler<RoutingContext> {
       routing.next();
       return;
     }
-    Route.Match path = Route.match(request.path());
+    VersionOneRoute.Match path = VersionOneRoute.match(request.path());
     Traces.nameRequest(path.route(), path.route().template());
     var exchange = requireNonNull(endpoints.get(path.route())).begin(request, callers.of(routing));
     try {
@@ -95,13 +95,13 @@ final class VersionOneHandler implements Handler<RoutingContext> {
     }
   }
 
-  private void dispatch(Exchange exchange, String method, Route.Match path) {
+  private void dispatch(Exchange exchange, String method, VersionOneRoute.Match path) {
     String query = exchange.request().query();
-    if (path.route() == Route.V1_CONFIG) {
+    if (path.route() == VersionOneRoute.V1_CONFIG) {
       exchange.sendNow(Answer.of(ServerConfiguration.json(ApiVersion.V1, description)));
     } else if (method.equals("GET") || method.equals("HEAD")) {
       readService.answer(exchange, describe(path, query));
-    } else if (path.route() == Route.V1_CONTENTS) {
+    } else if (path.route() == VersionOneRoute.V1_CONTENTS) {
       RequestBody.collect(
           exchange,
           maxBodyBytes,
@@ -111,7 +111,7 @@ final class VersionOneHandler implements Handler<RoutingContext> {
     }
   }
 
-  private Read<BodyWriter> describe(Route.Match path, @Nullable String query) {
+  private Read<BodyWriter> describe(VersionOneRoute.Match path, @Nullable String query) {
     return switch (path.route()) {
       case V1_REFERENCES -> reads.references(query);
       case V1_TREE -> reads.reference(revisions.fromParameters(null, null), null);
@@ -128,7 +128,8 @@ final class VersionOneHandler implements Handler<RoutingContext> {
     };
   }
 
-  private Revision inPath(Route.Match path, @Nullable String query, String hashParameter) {
+  private Revision inPath(
+      VersionOneRoute.Match path, @Nullable String query, String hashParameter) {
     return revisions.fromParameters(path.decoded(0), new Query(query).get(hashParameter));
   }
 

@@ -11,7 +11,7 @@ import io.vertx.core.MultiMap;
 record VersionOneProtocol(NessieProtocol errors) implements Protocol {
   @Override
   public boolean owns(String path) {
-    return path.startsWith(Route.BASE);
+    return path.startsWith(VersionOneRoute.BASE);
   }
 
   @Override

@@ -12,11 +12,11 @@ import io.refcache.api.nessie.Keys;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.api.nessie.Revisions;
 import io.refcache.api.nessie.trees.TreeWrite;
+import io.refcache.catalog.Repository;
+import io.refcache.catalog.reads.Revision;
+import io.refcache.iceberg.tables.Namespaces;
 import io.refcache.model.RefType;
-import io.refcache.repository.Repository;
-import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
-import io.refcache.tables.Namespaces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,28 +36,28 @@ final class VersionOneWrites {
 
   private final Revisions revisions;
   private final TreeWrite.Runner writes;
-  private final NamespaceWrites namespaces;
+  private final VersionOneNamespaceWrites namespaces;
   private final int maxBodyBytes;
 
   VersionOneWrites(
       Repository repository, Revisions revisions, TreeWrite.Runner writes, Limits limits) {
     this.revisions = revisions;
     this.writes = writes;
-    this.namespaces = new NamespaceWrites(new Namespaces(repository));
+    this.namespaces = new VersionOneNamespaceWrites(new Namespaces(repository));
     this.maxBodyBytes = limits.maxBodyBytes();
   }
 
   /** Call on the event loop. */
-  void submit(Exchange exchange, String method, Route.Match path) {
+  void submit(Exchange exchange, String method, VersionOneRoute.Match path) {
     var query = new Query(exchange.request().query());
-    if (path.route() == Route.V1_TREE) {
+    if (path.route() == VersionOneRoute.V1_TREE) {
       RequestBody.collect(
           exchange,
           Math.min(maxBodyBytes, MAX_NEW_REFERENCE_BYTES),
           body -> create(exchange, query, body));
       return;
     }
-    boolean typed = path.route() == Route.V1_TYPED_REFERENCE;
+    boolean typed = path.route() == VersionOneRoute.V1_TYPED_REFERENCE;
     RefType type = typed ? TreeWrite.parseType(path.decoded(0)) : null;
     Revision target = revisions.of(path.decoded(typed ? 1 : 0), query.get("expectedHash"));
     if (method.equals("DELETE")) {
@@ -102,11 +102,11 @@ final class VersionOneWrites {
   /** A write with a body, on its worker. */
   private final class Call {
     private final TreeWrite write;
-    private final Route.Match path;
+    private final VersionOneRoute.Match path;
     private final Query query;
     private final RequestBody body;
 
-    Call(TreeWrite write, Route.Match path, Query query, RequestBody body) {
+    Call(TreeWrite write, VersionOneRoute.Match path, Query query, RequestBody body) {
       this.write = write;
       this.path = path;
       this.query = query;

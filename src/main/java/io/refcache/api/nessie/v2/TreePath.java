@@ -8,21 +8,21 @@ import java.util.Map;
  *
  * @param argument the key of a content, or the second ref of a diff
  */
-record TreePath(Route route, String ref, String argument) {
+record TreePath(VersionTwoRoute route, String ref, String argument) {
   static final String BASE = "/api/v2/trees";
 
-  private static final TreePath LIST = new TreePath(Route.REFERENCES, "", "");
-  private static final TreePath UNKNOWN = new TreePath(Route.UNKNOWN, "", "");
-  private static final Map<String, Route> SUFFIXES =
+  private static final TreePath LIST = new TreePath(VersionTwoRoute.REFERENCES, "", "");
+  private static final TreePath UNKNOWN = new TreePath(VersionTwoRoute.UNKNOWN, "", "");
+  private static final Map<String, VersionTwoRoute> SUFFIXES =
       Map.of(
-          "recent-changes", Route.RECENT_CHANGES,
-          "entries", Route.ENTRIES,
-          "history", Route.HISTORY,
-          "contents", Route.CONTENTS,
-          "history/commit", Route.COMMIT,
-          "history/merge", Route.MERGE,
-          "history/transplant", Route.TRANSPLANT,
-          "watch", Route.WATCH);
+          "recent-changes", VersionTwoRoute.RECENT_CHANGES,
+          "entries", VersionTwoRoute.ENTRIES,
+          "history", VersionTwoRoute.HISTORY,
+          "contents", VersionTwoRoute.CONTENTS,
+          "history/commit", VersionTwoRoute.COMMIT,
+          "history/merge", VersionTwoRoute.MERGE,
+          "history/transplant", VersionTwoRoute.TRANSPLANT,
+          "watch", VersionTwoRoute.WATCH);
 
   static boolean covers(String path) {
     return path.startsWith(BASE)
@@ -43,27 +43,27 @@ record TreePath(Route route, String ref, String argument) {
     }
     String text = path.substring(start, end);
     if (refOnly && isOneRef(text)) {
-      return new TreePath(Route.REFERENCE, text, "");
+      return new TreePath(VersionTwoRoute.REFERENCE, text, "");
     }
     TreePath parsed = splitAt(text, segmentEnd(text, 0));
-    int at = parsed.route == Route.UNKNOWN ? indexOfAt(text) : -1;
+    int at = parsed.route == VersionTwoRoute.UNKNOWN ? indexOfAt(text) : -1;
     return at < 0 ? parsed : splitAt(text, segmentEnd(text, at));
   }
 
   private static TreePath splitAt(String text, int refEnd) {
     if (refEnd == text.length()) {
-      return new TreePath(Route.REFERENCE, text, "");
+      return new TreePath(VersionTwoRoute.REFERENCE, text, "");
     }
     String ref = text.substring(0, refEnd);
     if (text.startsWith("/contents/", refEnd)) {
       String key = text.substring(refEnd + "/contents/".length());
-      return key.indexOf('/') < 0 ? new TreePath(Route.CONTENT, ref, key) : UNKNOWN;
+      return key.indexOf('/') < 0 ? new TreePath(VersionTwoRoute.CONTENT, ref, key) : UNKNOWN;
     }
     if (text.startsWith("/diff/", refEnd)) {
       String to = text.substring(refEnd + "/diff/".length());
-      return isOneRef(to) ? new TreePath(Route.DIFF, ref, to) : UNKNOWN;
+      return isOneRef(to) ? new TreePath(VersionTwoRoute.DIFF, ref, to) : UNKNOWN;
     }
-    Route route = SUFFIXES.get(text.substring(refEnd + 1));
+    VersionTwoRoute route = SUFFIXES.get(text.substring(refEnd + 1));
     return route == null ? UNKNOWN : new TreePath(route, ref, "");
   }
 

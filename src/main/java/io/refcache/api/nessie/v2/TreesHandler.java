@@ -22,11 +22,11 @@ import io.refcache.api.nessie.trees.TreeWrite;
 import io.refcache.api.nessie.watch.WatchRoute;
 import io.refcache.api.serving.Read;
 import io.refcache.api.serving.ReadService;
+import io.refcache.catalog.reads.Revision;
 import io.refcache.model.RefType;
-import io.refcache.repository.Revision;
 import io.refcache.settings.Limits;
 import io.refcache.support.MemoryBudget;
-import io.refcache.telemetry.Traces;
+import io.refcache.support.telemetry.Traces;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -44,7 +44,7 @@ import org.projectnessie.model.SingleReferenceResponse;
 /** Takes every request under {@code /api/v2/trees} off the router, on the event loop. */
 @Singleton
 final class TreesHandler implements Handler<RoutingContext> {
-  private final Map<Route, Endpoint> endpoints;
+  private final Map<VersionTwoRoute, Endpoint> endpoints;
   private final TreeReads reads;
   private final ReadService readService;
   private final TreeWrite.Runner writes;
@@ -71,7 +71,7 @@ final class TreesHandler implements Handler<RoutingContext> {
     this.watches = watches;
     this.callers = callers;
     this.maxBodyBytes = limits.maxBodyBytes();
-    this.endpoints = Endpoint.ofEach(Route.class, protocol, meters, budget);
+    this.endpoints = Endpoint.ofEach(VersionTwoRoute.class, protocol, meters, budget);
   }
 
   void mount(@Observes NodeStarted started) {
@@ -98,11 +98,11 @@ final class TreesHandler implements Handler<RoutingContext> {
   }
 
   private void dispatch(Exchange exchange, String method, TreePath path) {
-    if (path.route() == Route.WATCH) {
+    if (path.route() == VersionTwoRoute.WATCH) {
       watches.submit(exchange, path.ref());
     } else if (method.equals("GET") || method.equals("HEAD")) {
       read(exchange, path, null);
-    } else if (path.route() == Route.CONTENTS) {
+    } else if (path.route() == VersionTwoRoute.CONTENTS) {
       RequestBody.collect(exchange, maxBodyBytes, body -> read(exchange, path, body));
     } else if (method.equals("DELETE")) {
       writes.submit(
@@ -120,7 +120,7 @@ final class TreesHandler implements Handler<RoutingContext> {
 
   private Read<BodyWriter> describe(
       TreePath path, @Nullable String query, @Nullable RequestBody body) {
-    if (path.route() == Route.REFERENCES) {
+    if (path.route() == VersionTwoRoute.REFERENCES) {
       return reads.references(query);
     }
     Revision ref = revisions.fromPath(path.ref());
@@ -137,7 +137,7 @@ final class TreesHandler implements Handler<RoutingContext> {
   }
 
   private void write(Exchange exchange, TreePath path, RequestBody body) {
-    if (path.route() == Route.REFERENCES) {
+    if (path.route() == VersionTwoRoute.REFERENCES) {
       create(exchange, body);
       return;
     }
@@ -183,8 +183,9 @@ final class TreesHandler implements Handler<RoutingContext> {
     return Answer.of(NessieJson.write(response));
   }
 
-  private static void requireRoute(HttpServerRequest request, String method, Route route) {
-    if (route == Route.UNKNOWN) {
+  private static void requireRoute(
+      HttpServerRequest request, String method, VersionTwoRoute route) {
+    if (route == VersionTwoRoute.UNKNOWN) {
       throw ApiException.of(
           404,
           "There is no route "

@@ -1,12 +1,12 @@
 package io.refcache.api.nessie.watch;
 
-import io.refcache.api.http.EventConnection;
-import io.refcache.api.http.EventPump;
-import io.refcache.api.http.Subscriber;
+import io.refcache.api.http.events.EventConnection;
+import io.refcache.api.http.events.EventPump;
+import io.refcache.api.http.events.Subscriber;
 import io.refcache.api.nessie.NessieJson;
+import io.refcache.catalog.reads.Resolved;
 import io.refcache.model.Hash;
 import io.refcache.model.RefLookup;
-import io.refcache.repository.Resolved;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

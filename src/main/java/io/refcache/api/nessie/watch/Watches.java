@@ -2,10 +2,10 @@ package io.refcache.api.nessie.watch;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import io.refcache.api.http.EventPump;
+import io.refcache.api.http.events.EventPump;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
-import io.refcache.telemetry.RateLimitedLog;
+import io.refcache.support.telemetry.RateLimitedLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -33,7 +33,7 @@ class ParsingTest {
     "/a/b, UNKNOWN, '', ''",
     "/main/contents/a/../b, UNKNOWN, '', ''",
   })
-  void splitsARawPath(String path, Route route, String ref, String argument) {
+  void splitsARawPath(String path, VersionTwoRoute route, String ref, String argument) {
     assertThat(TreePath.parse(TreePath.BASE + path, false))
         .isEqualTo(new TreePath(route, ref, argument));
   }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.api.http.EventConnection;
-import io.refcache.api.http.Subscriber;
+import io.refcache.api.http.events.EventConnection;
+import io.refcache.api.http.events.Subscriber;
 import io.refcache.model.Hash;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.Ref;
@@ -83,7 +83,7 @@ class WatchesTest {
     client.delivery = new CompletableFuture<>();
     watcher.update(new RefLookup.Found(tip(1)), 0);
 
-    long longest = Subscriber.PATIENCE.toNanos();
+    long longest = Subscriber.MAX_WAIT.toNanos();
     assertThat(watcher.client().check(longest)).isEqualTo(Subscriber.State.BUSY);
     assertThat(watcher.client().check(longest + 1)).isEqualTo(Subscriber.State.GONE);
     assertThat(client.open).isFalse();

@@ -1,2 +1,0 @@
-/** The management port: health, the status page, and the routes that peers call. */
-package io.refcache.admin;

@@ -1,2 +1,0 @@
-/** Sends spans of requests to an OpenTelemetry collector, when one is set. */
-package io.refcache.admin.tracing;

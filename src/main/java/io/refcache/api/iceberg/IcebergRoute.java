@@ -1,0 +1,90 @@
+package io.refcache.api.iceberg;
+
+import io.refcache.iceberg.format.MetadataFormat;
+import io.refcache.iceberg.format.TableFormat;
+import io.refcache.iceberg.format.ViewFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** The routes of the protocol, below {@code /v1/{prefix}}. */
+enum IcebergRoute {
+  CONFIG("GET", "config"),
+  LIST_NAMESPACES("GET", "namespaces"),
+  CREATE_NAMESPACE("POST", "namespaces"),
+  LOAD_NAMESPACE("GET", "N"),
+  NAMESPACE_EXISTS("HEAD", "N"),
+  DROP_NAMESPACE("DELETE", "N"),
+  UPDATE_NAMESPACE("POST", "N/properties"),
+  LIST_TABLES("GET", "N/tables"),
+  CREATE_TABLE("POST", "N/tables"),
+  REGISTER_TABLE("POST", "N/register"),
+  LOAD_TABLE("GET", "N/tables/{table}"),
+  TABLE_EXISTS("HEAD", "N/tables/{table}"),
+  UPDATE_TABLE("POST", "N/tables/{table}"),
+  DROP_TABLE("DELETE", "N/tables/{table}"),
+  REPORT_METRICS("POST", "N/tables/{table}/metrics"),
+  CREDENTIALS("GET", "N/tables/{table}/credentials"),
+  SIGN("POST", "N/tables/{table}/sign"),
+  RENAME_TABLE("POST", "tables/rename"),
+  COMMIT_TRANSACTION("POST", "transactions/commit"),
+  LIST_VIEWS("GET", "N/views"),
+  CREATE_VIEW("POST", "N/views"),
+  REGISTER_VIEW("POST", "N/register-view"),
+  LOAD_VIEW("GET", "N/views/{view}"),
+  VIEW_EXISTS("HEAD", "N/views/{view}"),
+  UPDATE_VIEW("POST", "N/views/{view}"),
+  DROP_VIEW("DELETE", "N/views/{view}"),
+  RENAME_VIEW("POST", "views/rename");
+
+  static final List<IcebergRoute> ALL = List.of(values());
+
+  private final String method;
+  private final String path;
+  private final String template;
+  private final String label = "iceberg_" + name().toLowerCase(Locale.ROOT);
+
+  @SuppressWarnings("ImmutableEnumChecker") // From List.of.
+  private final List<String> segments;
+
+  IcebergRoute(String method, String pattern) {
+    this.method = method;
+    String whole = pattern.replace("N", "namespaces/{namespace}");
+    this.path = (pattern.equals("config") ? "/v1/" : "/v1/{prefix}/") + whole;
+    this.template = IcebergPath.ROOT + path;
+    this.segments = List.of(whole.split("/", -1));
+  }
+
+  String method() {
+    return method;
+  }
+
+  /** As the protocol's specification writes it. */
+  String path() {
+    return path;
+  }
+
+  String template() {
+    return template;
+  }
+
+  /** For metrics and traces. */
+  String label() {
+    return label;
+  }
+
+  boolean matches(List<String> given) {
+    if (given.size() != segments.size()) {
+      return false;
+    }
+    for (int i = 0; i < given.size(); i++) {
+      if (!segments.get(i).startsWith("{") && !segments.get(i).equals(given.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  MetadataFormat<?> format() {
+    return name().contains("VIEW") ? ViewFormat.INSTANCE : TableFormat.INSTANCE;
+  }
+}

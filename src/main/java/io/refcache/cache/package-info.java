@@ -1,2 +1,0 @@
-/** Decorators of the store interfaces, and computed results. */
-package io.refcache.cache;

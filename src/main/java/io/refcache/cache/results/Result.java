@@ -1,7 +1,0 @@
-package io.refcache.cache.results;
-
-/** A finished, immutable result. */
-public interface Result {
-  /** An estimate, erring high, of the heap that this result keeps alive. */
-  int heapBytes();
-}

@@ -1,5 +1,0 @@
-/**
- * The cache of computed results: their kinds, what each depends on, and one read-through entry
- * point. Knows nothing of HTTP.
- */
-package io.refcache.cache.results;

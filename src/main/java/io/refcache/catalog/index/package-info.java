@@ -1,0 +1,2 @@
+/** The tree from content key to content. */
+package io.refcache.catalog.index;

@@ -1,0 +1,20 @@
+package io.refcache.catalog.merge;
+
+import java.util.List;
+import org.projectnessie.model.MergeBehavior;
+import org.projectnessie.model.MergeKeyBehavior;
+
+/**
+ * What merge and transplant share.
+ *
+ * @param conflictAsResult report conflicts in the response instead of throwing
+ */
+public record MergeOptions(
+    MergeBehavior defaultMode,
+    List<MergeKeyBehavior> keyModes,
+    boolean dryRun,
+    boolean conflictAsResult) {
+
+  public static final MergeOptions NORMAL =
+      new MergeOptions(MergeBehavior.NORMAL, List.of(), false, false);
+}

@@ -1,0 +1,90 @@
+package io.refcache.catalog.writes;
+
+import static io.refcache.model.RepositoryException.badRequest;
+
+import io.refcache.model.EncodedObject;
+import io.refcache.model.IndexEntry;
+import io.refcache.model.RepositoryException;
+import io.refcache.model.codec.ObjectCodec;
+import io.refcache.support.MemoryAccount;
+import java.util.UUID;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.Namespace;
+
+/** A client's content, made ready to store under a key. */
+public record PreparedContent(IndexEntry entry, EncodedObject object) {
+  /** The content must have its id. */
+  public static PreparedContent of(String key, Content content) {
+    if (!ObjectCodec.supports(content.getType())) {
+      throw badRequest("Content type '" + content.getType().name() + "' is not supported.");
+    }
+    UUID contentId = contentId(key, content);
+    if (content instanceof Namespace namespace) {
+      namespace
+          .getProperties()
+          .keySet()
+          .forEach(name -> requireUnicode(name, "The name of a property"));
+    }
+    EncodedObject object = ObjectCodec.encodeContent(content);
+    MemoryAccount.current().charge(object.bytes().length);
+    requireReadable(key, object);
+    return new PreparedContent(
+        new IndexEntry(key, object.object().id(), content.getType(), contentId), object);
+  }
+
+  /** The writer's own cache would hide an object that no other node can read. */
+  private static void requireReadable(String key, EncodedObject encoded) {
+    try {
+      if (ObjectCodec.decode(encoded.object().id(), encoded.bytes()).equals(encoded.object())) {
+        return;
+      }
+    } catch (IllegalStateException e) {
+      throw unreadable(key);
+    }
+    throw unreadable(key);
+  }
+
+  private static RepositoryException unreadable(String key) {
+    return badRequest(
+        "The content for key '"
+            + IndexEntry.contentKeyOf(key)
+            + "' would not read back as it was sent.");
+  }
+
+  /** The index key of a key that is to be written. */
+  public static String keyOf(ContentKey contentKey) {
+    if (contentKey.getElementCount() == 0) {
+      throw badRequest("A content key must have at least one element.");
+    }
+    return requireUnicode(IndexEntry.keyOf(contentKey), "A content key");
+  }
+
+  /** JSON can spell half of a surrogate pair, which would come back from storage as '?'. */
+  public static String requireUnicode(String text, String what) {
+    if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+      throw badRequest(what + " holds an unpaired surrogate, which is not Unicode text.");
+    }
+    return text;
+  }
+
+  private static UUID contentId(String key, Content content) {
+    String text = String.valueOf(content.getId());
+    try {
+      UUID id = UUID.fromString(text);
+      if (id.toString().equals(text)) {
+        return id;
+      }
+    } catch (IllegalArgumentException e) {
+      throw notAnId(key);
+    }
+    throw notAnId(key);
+  }
+
+  private static RepositoryException notAnId(String key) {
+    return badRequest(
+        "The content ID for key '"
+            + IndexEntry.contentKeyOf(key)
+            + "' is not a UUID that the server gave. A new key must not have a content ID.");
+  }
+}

@@ -1,2 +1,0 @@
-/** What filters and access rules share: parsing CEL, and saying what is wrong with it. */
-package io.refcache.cel;

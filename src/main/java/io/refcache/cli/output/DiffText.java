@@ -1,0 +1,79 @@
+package io.refcache.cli.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.refcache.cli.output.Terminal.Styled;
+import io.vertx.core.json.JsonObject;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Ansi.Style;
+
+/** How the items of {@code /api/diff} read. */
+public final class DiffText {
+  private DiffText() {}
+
+  public static String kind(String contentType) {
+    return contentType.replace("ICEBERG_", "").replace('_', ' ').toLowerCase(Locale.ROOT);
+  }
+
+  public static void print(Terminal out, JsonObject item) {
+    String change = item.getString("change");
+    Style style =
+        change.equals("ADDED")
+            ? Style.fg_green
+            : change.equals("REMOVED") ? Style.fg_red : Style.fg_cyan;
+    out.line(
+        new Styled(style, "%-8s ".formatted(change.toLowerCase(Locale.ROOT))),
+        kind(item.getString("type")),
+        " ",
+        new Styled(Style.bold, Json.nameOf(item.getJsonObject("key"))));
+    if (item.getString("problem") != null) {
+      out.line("    ", new Styled(Style.faint, item.getString("problem")));
+    }
+    JsonObject table = item.getJsonObject("table");
+    if (table == null) {
+      return;
+    }
+    printCount(out, "rows     ", table.getJsonObject("rows"));
+    printCount(out, "files    ", table.getJsonObject("files"));
+    long deletes = requireNonNullElse(table.getLong("equalityDeletes"), 0L);
+    if (deletes > 0) {
+      out.line("    deletes  ", number(deletes), " by key, whose rows are not counted");
+    }
+    for (JsonObject column : Json.objects(table, "columns")) {
+      String from = column.getString("from");
+      String to = column.getString("to");
+      out.line(
+          "    column   ",
+          from == null
+              ? new Styled(Style.fg_green, "+ " + to)
+              : to == null ? new Styled(Style.fg_red, "- " + from) : from + " -> " + to);
+    }
+    if (table.getBoolean("partitioningChanged", false)) {
+      out.line("    partitioning changed");
+    }
+    Json.strings(table, "properties").forEach(name -> out.line("    property ", name));
+  }
+
+  public static String number(@Nullable Long value) {
+    return value == null ? "?" : String.format(Locale.ROOT, "%,d", value);
+  }
+
+  private static void printCount(Terminal out, String label, JsonObject count) {
+    Long added = count.getLong("added");
+    Long removed = count.getLong("removed");
+    if (added == null || removed == null || added + removed > 0) {
+      out.line(
+          "    ",
+          label,
+          new Styled(Style.fg_green, "+" + number(added)),
+          " ",
+          new Styled(Style.fg_red, "-" + number(removed)),
+          "  (",
+          number(count.getLong("from")),
+          " -> ",
+          number(count.getLong("to")),
+          ")");
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.refcache.cli.remote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.refcache.cli.Addresses;
+import io.refcache.cli.CommandContext;
+import io.refcache.cli.Task;
+import io.refcache.cli.TokenOptions;
+import io.refcache.cli.output.Terminal;
+import io.refcache.cli.output.Text;
+import io.refcache.model.cluster.ClusterStatus;
+import io.refcache.tools.MaintenanceException;
+import io.refcache.tools.nessie.JsonApiClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Prints what the status page shows. It asks one node.")
+public final class StatusCommand extends Task {
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "A node's management port. Default: http://127.0.0.1:9000.")
+  String url = "http://127.0.0.1:9000";
+
+  @Mixin TokenOptions token = new TokenOptions();
+
+  @Override
+  protected void run(CommandContext context, Terminal out) {
+    var node =
+        new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20), 1);
+    ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
+    out.line("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));
+    if (!cluster.lostNodes().isEmpty()) {
+      int lost = cluster.lostNodes().size();
+      out.line(Text.count(lost, "node") + (lost == 1 ? " is LOST." : " are LOST."));
+    }
+    if (!cluster.lostNodesKnown()) {
+      out.line("This node cannot look up lost nodes.");
+    }
+    printNodes(cluster, out);
+    JsonNode refs;
+    try {
+      refs = node.get("/status/refs.json", JsonNode.class);
+      printRefs("BUSIEST OF ALL TIME", refs.path("busiest"), refs.path("moreBusiest"), out);
+      printRefs("IDLE", refs.path("idle"), refs.path("moreIdle"), out);
+      if (refs.path("limitedByRules").asBoolean()) {
+        out.line();
+        out.line("Only refs that you may view are listed.");
+      }
+    } catch (MaintenanceException e) {
+      // They need the database and perhaps a token; the rest is of use without either.
+      refs = JsonNodeFactory.instance.objectNode().put("error", e.getMessage());
+      out.line();
+      out.line("Refs are not shown. " + e.getMessage());
+    }
+    out.json(Map.of("cluster", cluster, "refs", refs));
+  }
+
+  private static void printNodes(ClusterStatus cluster, Terminal out) {
+    var states = new ArrayList<List<String>>();
+    var caches = new ArrayList<List<String>>();
+    var problems = new ArrayList<String>();
+    for (ClusterStatus.Node node : cluster.nodes()) {
+      String name = Objects.requireNonNullElse(node.address(), node.id().toString());
+      String state = node.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      if (!node.reason().isEmpty()) {
+        problems.add(name + ": " + node.reason());
+      }
+      ClusterStatus.Report report = node.report();
+      if (report == null) {
+        states.add(List.of(name, state, "-", "-", "-", "-"));
+        continue;
+      }
+      if (!report.databaseProblem().isEmpty()) {
+        problems.add(name + ": " + report.databaseProblem());
+      }
+      long millis = recently(report, ClusterStatus.Sample::millis);
+      states.add(
+          List.of(
+              name,
+              state,
+              Text.duration(report.leaseRemainingMillis()),
+              Text.duration(report.refTtlMillis()),
+              Text.duration(report.negativeTtlMillis()),
+              ratio(1000 * recently(report, ClusterStatus.Sample::commits), millis, "")));
+      report.caches().forEach(cache -> caches.add(describeCache(name, cache, report)));
+      report.problems().forEach(problem -> problems.add(name + ": " + problem));
+    }
+    for (ClusterStatus.LostNode lost : cluster.lostNodes()) {
+      states.add(List.of(lost.name(), "lost", "-", "-", "-", "-"));
+      String silence = Text.duration(lost.silentMillis() / 1000 * 1000);
+      problems.add(
+          "%s: last seen %s ago, at %s; %s"
+              .formatted(lost.name(), silence, lost.lastSeen(), lost.reason()));
+    }
+    out.line();
+    out.table(
+        Terminal.heading("NODE", "STATE", "LEASE", "TTL", "NEGATIVE TTL", "COMMITS/S"), states);
+    problems.forEach(out::line);
+    out.line();
+    out.table(Terminal.heading("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"), caches);
+  }
+
+  private static List<String> describeCache(
+      String node, ClusterStatus.Cache cache, ClusterStatus.Report report) {
+    long hits = recently(report, sample -> sample.hits().getOrDefault(cache.name(), 0L));
+    long misses = recently(report, sample -> sample.misses().getOrDefault(cache.name(), 0L));
+    return List.of(
+        node,
+        cache.name(),
+        ratio(100 * hits, hits + misses, " %"),
+        Long.toString(cache.entries()),
+        Text.size(cache.bytes()) + " of " + Text.size(cache.capacityBytes()));
+  }
+
+  private static void printRefs(String title, JsonNode refs, JsonNode more, Terminal out) {
+    var rows = new ArrayList<List<String>>();
+
+    for (JsonNode ref : refs) {
+      rows.add(
+          List.of(
+              ref.path("name").asText(),
+              ref.path("reads").asText(),
+              ref.path("commits").asText(),
+              Text.duration(1000 * ref.path("idleSeconds").asLong())));
+    }
+    if (!refs.isEmpty()) {
+      out.line();
+      out.table(Terminal.heading(title, "READS", "COMMITS", "IDLE FOR"), rows);
+    }
+    if (more.path("count").asInt() > 0) {
+      String bound = more.path("atLeast").asBoolean() ? "at least " : "";
+      out.line("and " + bound + more.path("count").asInt() + " more");
+    }
+  }
+
+  /** The sum over the time that the page's charts show. */
+  private static long recently(
+      ClusterStatus.Report report, ToLongFunction<ClusterStatus.Sample> amount) {
+    return report.history().stream().mapToLong(amount).sum();
+  }
+
+  private static String ratio(long amount, long whole, String unit) {
+    return whole == 0 ? "-" : String.format(Locale.ROOT, "%.1f%s", (double) amount / whole, unit);
+  }
+}

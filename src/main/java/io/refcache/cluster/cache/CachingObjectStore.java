@@ -1,0 +1,146 @@
+package io.refcache.cluster.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.model.EncodedObject;
+import io.refcache.model.Hash;
+import io.refcache.model.StoredContent;
+import io.refcache.model.StoredObject;
+import io.refcache.store.ObjectStore;
+import io.refcache.support.NonBlocking;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps immutable objects, decoded, in a bounded number of bytes. Absence is never cached: another
+ * node may write the object at any moment.
+ */
+public final class CachingObjectStore implements ObjectStore {
+  /** Writing out a larger content belongs on a worker. Other objects are only looked into. */
+  private static final int LARGE_CONTENT_BYTES = 64 * 1024;
+
+  /** The cache's own node and table slot. */
+  private static final int ENTRY_BYTES = 96;
+
+  /** Loads are shared within a generation only, so that none from before a flush is used after. */
+  private record Generation(
+      Cache<Hash, StoredObject> entries, SingleFlight<List<Hash>, Map<Hash, StoredObject>> loads) {}
+
+  private final ObjectStore store;
+  private final long capacityBytes;
+  private final CacheMetrics metrics;
+  private volatile Generation generation;
+
+  public CachingObjectStore(ObjectStore store, long capacityBytes, MeterRegistry meters) {
+    this.store = store;
+    this.capacityBytes = capacityBytes;
+    this.metrics = new CacheMetrics(meters, "objects");
+    this.generation = newGeneration(capacityBytes);
+    metrics.watch(
+        () -> generation.entries().estimatedSize(),
+        () -> CacheMetrics.weight(generation.entries()),
+        capacityBytes);
+  }
+
+  @Override
+  public Optional<StoredObject> find(Hash id) {
+    Generation current = generation;
+    StoredObject cached = cached(current, id);
+    return Optional.ofNullable(cached != null ? cached : load(current, List.of(id)).get(id));
+  }
+
+  @Override
+  public Map<Hash, StoredObject> findAll(Collection<Hash> ids) {
+    Generation current = generation;
+    Map<Hash, StoredObject> found = new HashMap<>();
+    List<Hash> missing = new ArrayList<>();
+    for (Hash id : ids) {
+      StoredObject cached = cached(current, id);
+      if (cached != null) {
+        found.put(id, cached);
+      } else {
+        missing.add(id);
+      }
+    }
+    if (!missing.isEmpty()) {
+      found.putAll(load(current, missing));
+    }
+    return found;
+  }
+
+  /** Empties the cache. A load under way ends up in the old one. */
+  public void flush() {
+    generation = newGeneration(capacityBytes);
+  }
+
+  /** Takes in objects that are known to be stored. */
+  public void remember(List<EncodedObject> objects) {
+    Generation current = generation;
+    objects.forEach(encoded -> put(current, encoded.object()));
+  }
+
+  private Map<Hash, StoredObject> load(Generation current, List<Hash> ids) {
+    boolean[] ownLoad = {false};
+    Map<Hash, StoredObject> loaded =
+        current
+            .loads()
+            .run(
+                ids,
+                () -> {
+                  ownLoad[0] = true;
+                  return query(current, ids);
+                });
+    // A shared load may have begun before the object was written.
+    return ownLoad[0] || loaded.keySet().containsAll(ids) ? loaded : query(current, ids);
+  }
+
+  private Map<Hash, StoredObject> query(Generation current, List<Hash> ids) {
+    Map<Hash, StoredObject> loaded = metrics.timeLoad(() -> store.findAll(ids));
+    loaded.values().forEach(object -> put(current, object));
+    return loaded;
+  }
+
+  private @Nullable StoredObject cached(Generation current, Hash id) {
+    StoredObject object = null;
+    try {
+      object = current.entries().getIfPresent(id);
+    } catch (RuntimeException e) {
+      metrics.failed(e);
+    }
+    if (object == null
+        || (object instanceof StoredContent && object.heapBytes() > LARGE_CONTENT_BYTES)) {
+      NonBlocking.beforeBlocking();
+    }
+    if (object != null) {
+      metrics.hit();
+    } else {
+      metrics.miss();
+    }
+    return object;
+  }
+
+  private void put(Generation current, StoredObject object) {
+    try {
+      current.entries().put(object.id(), object);
+    } catch (RuntimeException e) {
+      metrics.failed(e);
+    }
+  }
+
+  private static Generation newGeneration(long capacityBytes) {
+    // Eviction runs on the threads that insert, so inserts cannot outrun it.
+    return new Generation(
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(capacityBytes)
+            .<Hash, StoredObject>weigher((id, object) -> ENTRY_BYTES + object.heapBytes())
+            .build(),
+        new SingleFlight<>());
+  }
+}

@@ -1,0 +1,119 @@
+package io.refcache.cluster.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.refcache.cluster.coherence.RefEntries;
+import io.refcache.model.RefLookup;
+import io.refcache.settings.CacheSettings;
+import java.time.Duration;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The refs and shared values of one session. Missing names have a cache of their own, so that a
+ * flood of them pushes out no live ref. TTLs count from the load.
+ */
+final class CaffeineRefEntries implements RefEntries {
+  /** Only {@code written} may throw. */
+  interface Listener {
+    /** Told of each name that a hold removes, inside the hold, with its tip if one was cached. */
+    void dropped(String name, @Nullable RefLookup last);
+
+    void written(String name, RefLookup state);
+
+    void failed(RuntimeException cause);
+  }
+
+  /** A cache node, a name, a ref and a hash, without the characters of the name. */
+  private static final int ENTRY_BYTES = 280;
+
+  private final Cache<String, RefLookup> found;
+  private final Cache<String, RefLookup> missing;
+  private final Listener listener;
+
+  CaffeineRefEntries(CacheSettings settings, long foundBytes, Ticker ticker, Listener listener) {
+    this.found = newCache(foundBytes, settings.refTtl(), ticker);
+    this.missing = newCache(settings.missingRefBytes(), settings.negativeTtl(), ticker);
+    this.listener = listener;
+  }
+
+  static <V> Cache<String, V> newCache(long bytes, Duration ttl, Ticker ticker) {
+    // Eviction runs on the thread that inserts, so inserts cannot outrun it.
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .ticker(ticker)
+        .expireAfterWrite(ttl)
+        .maximumWeight(bytes)
+        .<String, V>weigher(
+            (name, value) ->
+                ENTRY_BYTES
+                    + 2 * name.length()
+                    + (value instanceof RefLookup.Value shared ? shared.text().length() : 0))
+        .build();
+  }
+
+  @Override
+  public @Nullable RefLookup get(String name) {
+    RefLookup lookup = found.getIfPresent(name);
+    return lookup != null ? lookup : missing.getIfPresent(name);
+  }
+
+  @Override
+  public void put(String name, RefLookup lookup) {
+    boolean exists = !(lookup instanceof RefLookup.Missing);
+    (exists ? missing : found).invalidate(name);
+    (exists ? found : missing).put(name, lookup);
+  }
+
+  @Override
+  public void offer(String name, RefLookup written) {
+    try {
+      listener.written(name, written);
+      put(name, written);
+    } catch (RuntimeException e) {
+      listener.failed(e);
+    }
+  }
+
+  @Override
+  public boolean contains(String name) {
+    try {
+      return found.asMap().containsKey(name) || missing.asMap().containsKey(name);
+    } catch (RuntimeException e) {
+      listener.failed(e);
+      return false;
+    }
+  }
+
+  @Override
+  public void remove(String name) {
+    RefLookup last = found.asMap().remove(name);
+    missing.invalidate(name);
+    listener.dropped(name, last);
+  }
+
+  @Override
+  public void clear() {
+    found.asMap().keySet().forEach(this::remove);
+    missing.invalidateAll();
+  }
+
+  /** All names, without counting as a use of them. Tolerates changes while it runs. */
+  Iterator<String> names(boolean existing) {
+    return (existing ? found : missing).asMap().keySet().iterator();
+  }
+
+  /** An existing ref, without counting as a use of it. */
+  @Nullable RefLookup peekQuietly(String name) {
+    return found.policy().getIfPresentQuietly(name);
+  }
+
+  long size() {
+    return found.estimatedSize() + missing.estimatedSize();
+  }
+
+  long bytes() {
+    return CacheMetrics.weight(found) + CacheMetrics.weight(missing);
+  }
+}

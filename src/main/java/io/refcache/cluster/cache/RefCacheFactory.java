@@ -1,0 +1,167 @@
+package io.refcache.cluster.cache;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.refcache.cluster.coherence.MemberSession;
+import io.refcache.cluster.coherence.RefEntries;
+import io.refcache.model.Ref;
+import io.refcache.model.RefLookup;
+import io.refcache.settings.CacheSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes each session's ref cache, and keeps what outlives a session: listeners and last known tips.
+ */
+public final class RefCacheFactory {
+  private static final int NAMES_PER_QUERY = 1000;
+
+  private final CacheSettings settings;
+  private final Ticker ticker;
+  private final CacheMetrics metrics;
+  private final List<Consumer<String>> dropListeners = new CopyOnWriteArrayList<>();
+
+  /** A tip is written whenever it is known to be current, so its expiry is the allowed age. */
+  private final @Nullable Cache<String, Ref> lastKnown;
+
+  public RefCacheFactory(CacheSettings settings, Ticker ticker, CacheMetrics metrics) {
+    this.settings = settings;
+    this.ticker = ticker;
+    this.metrics = metrics;
+    this.lastKnown =
+        settings.staleIfError().isZero()
+            ? null
+            : CaffeineRefEntries.newCache(settings.refBytes() / 3, settings.staleIfError(), ticker);
+  }
+
+  public RefEntries newEntries() {
+    long bytes = lastKnown == null ? settings.refBytes() : settings.refBytes() * 2 / 3;
+    return new CaffeineRefEntries(settings, bytes, ticker, new Changes());
+  }
+
+  CacheMetrics metrics() {
+    return metrics;
+  }
+
+  long capacityBytes() {
+    return settings.refBytes() + settings.missingRefBytes();
+  }
+
+  void onDrop(Consumer<String> listener) {
+    dropListeners.add(listener);
+  }
+
+  /** Notes a state that was current a moment ago. */
+  void saw(String name, Optional<Ref> state) {
+    if (lastKnown == null) {
+      return;
+    }
+    if (state.isEmpty()) {
+      lastKnown.invalidate(name);
+    } else {
+      lastKnown
+          .asMap()
+          .merge(name, state.get(), (old, fresh) -> fresh.version() >= old.version() ? fresh : old);
+    }
+  }
+
+  /** A cached tip was current until the lease ended, however long ago it was loaded. */
+  Optional<Ref> lastKnown(MemberSession session, String name) {
+    if (lastKnown == null) {
+      return Optional.empty();
+    }
+    RefLookup cached = session.entries().get(name);
+    if (cached != null) {
+      Duration age = session.leaseRemaining().negated();
+      return age.compareTo(settings.staleIfError()) <= 0 ? cached.toOptional() : Optional.empty();
+    }
+    return Optional.ofNullable(lastKnown.getIfPresent(name));
+  }
+
+  /** How often to call {@link #confirmLastKnown}: by so much may a tip seem older than it is. */
+  public Duration confirmationInterval() {
+    return Duration.ofMillis(Math.max(100, settings.staleIfError().toMillis() / 10));
+  }
+
+  /** Notes that the cached tips are still current, for when their TTL ends during an outage. */
+  public void confirmLastKnown(MemberSession session) {
+    var entries = (CaffeineRefEntries) session.entries();
+    entries.names(true).forEachRemaining(name -> confirm(session, entries, name));
+  }
+
+  /**
+   * Asks the database about the tips that are half through their age, since they are not cached:
+   * their TTL has ended, or a rejoin has emptied the cache.
+   */
+  public void reloadLastKnown(Function<List<String>, List<Ref>> database) {
+    if (lastKnown == null) {
+      return;
+    }
+    var expiry = lastKnown.policy().expireAfterWrite().orElseThrow();
+    Duration half = settings.staleIfError().dividedBy(2);
+    List<Ref> ageing =
+        lastKnown.asMap().values().stream()
+            .filter(ref -> expiry.ageOf(ref.name()).orElse(Duration.ZERO).compareTo(half) > 0)
+            .toList();
+    for (int from = 0; from < ageing.size(); from += NAMES_PER_QUERY) {
+      List<Ref> some = ageing.subList(from, Math.min(ageing.size(), from + NAMES_PER_QUERY));
+      Map<String, Ref> stored =
+          database.apply(some.stream().map(Ref::name).toList()).stream()
+              .collect(toMap(Ref::name, ref -> ref));
+      // Only if it is as it was, so that neither a flush nor a newer tip is undone.
+      some.forEach(
+          old ->
+              lastKnown
+                  .asMap()
+                  .computeIfPresent(
+                      old.name(), (name, now) -> now.equals(old) ? stored.get(name) : now));
+    }
+  }
+
+  /** Under the lock, so that it cannot bring back a tip that a flush has just forgotten. */
+  private synchronized void confirm(
+      MemberSession session, CaffeineRefEntries entries, String name) {
+    RefLookup cached = entries.peekQuietly(name);
+    if (cached != null && session.isCaching()) {
+      saw(name, cached.toOptional());
+    }
+  }
+
+  synchronized void forgetLastKnown() {
+    if (lastKnown != null) {
+      lastKnown.invalidateAll();
+    }
+  }
+
+  private final class Changes implements CaffeineRefEntries.Listener {
+    @Override
+    public void dropped(String name, @Nullable RefLookup last) {
+      try {
+        if (last != null) {
+          saw(name, last.toOptional());
+        }
+        dropListeners.forEach(listener -> listener.accept(name));
+      } catch (RuntimeException e) {
+        failed(e);
+      }
+    }
+
+    @Override
+    public void written(String name, RefLookup state) {
+      saw(name, state.toOptional());
+    }
+
+    @Override
+    public void failed(RuntimeException cause) {
+      metrics.failed(cause);
+    }
+  }
+}

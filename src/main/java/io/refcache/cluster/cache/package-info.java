@@ -1,0 +1,2 @@
+/** Decorators of the store interfaces, and computed results. */
+package io.refcache.cluster.cache;

@@ -1,0 +1,108 @@
+package io.refcache.iceberg.warehouse;
+
+import io.refcache.support.MemoryAccount;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.inmemory.InMemoryOutputFile;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/**
+ * Manifests and their lists for Iceberg's library. What it writes stays in memory until {@link
+ * #save}, and it deletes nothing. For one thread, whose memory account it charges.
+ */
+public final class ManifestIO implements FileIO {
+  private static final int MOST_INFLATION = 32;
+
+  private final transient Warehouses warehouses;
+  private final int limit;
+  private final transient Consumer<Location> check;
+  private final transient Map<String, InMemoryOutputFile> unsaved = new LinkedHashMap<>();
+  private boolean keepsChanges;
+
+  /** {@code check} refuses a file, by throwing, before it is read or written. */
+  public ManifestIO(Warehouses warehouses, int limit, Consumer<Location> check) {
+    this.warehouses = warehouses;
+    this.limit = limit;
+    this.check = check;
+  }
+
+  @Override
+  public InputFile newInputFile(String file) {
+    if (unsaved.containsKey(file)) {
+      return unsaved.get(file).toInputFile();
+    }
+    MemoryAccount memory = MemoryAccount.current();
+    byte[] content;
+    AvroSize size;
+    try (var reading = memory.scope()) {
+      content = warehouses.of(file).read(locate(file), false, limit);
+      size = measure(file, content);
+    }
+    if (keepsChanges) {
+      memory.charge(size.ofChanges());
+    }
+    return new ChargedFiles.Input(file, content, content.length + size.whileOpen());
+  }
+
+  /** For work of the library that keeps each entry which a manifest adds or deletes. */
+  public <T> T keepingChanges(Supplier<T> work) {
+    keepsChanges = true;
+    try {
+      return work.get();
+    } finally {
+      keepsChanges = false;
+    }
+  }
+
+  private AvroSize measure(String file, byte[] content) {
+    try {
+      return AvroSize.of(content, (long) MOST_INFLATION * limit);
+    } catch (IOException | RuntimeException e) {
+      if (e instanceof RuntimeException refusal && MemoryAccount.isRefusal(refusal)) {
+        throw refusal;
+      }
+      throw new UnreadableFileException(
+          file,
+          "is damaged, is not Avro, or inflates to more than "
+              + MOST_INFLATION
+              + " times refcache.limits.max-metadata-bytes");
+    }
+  }
+
+  @Override
+  public OutputFile newOutputFile(String file) {
+    locate(file);
+    return unsaved.computeIfAbsent(file, ChargedFiles.Output::new);
+  }
+
+  @Override
+  public void deleteFile(String file) {
+    unsaved.remove(file);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+
+  public long unsavedBytes() {
+    return unsaved.values().stream().mapToLong(file -> file.toInputFile().getLength()).sum();
+  }
+
+  public void save() {
+    unsaved.forEach(
+        (file, content) -> warehouses.of(file).write(locate(file), content.toByteArray()));
+    unsaved.clear();
+  }
+
+  private Location locate(String file) {
+    Location location = warehouses.require(file);
+    check.accept(location);
+    return location;
+  }
+}

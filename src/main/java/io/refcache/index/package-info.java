@@ -1,2 +1,0 @@
-/** The tree from content key to content. */
-package io.refcache.index;

@@ -1,8 +1,0 @@
-package io.refcache.maintenance;
-
-/** Hears how far long work has come. It may be called for every item. */
-@FunctionalInterface
-public interface Progress {
-  /** {@code what} says what was counted, such as "objects read". */
-  void report(long count, String what);
-}

@@ -1,2 +1,0 @@
-/** Writes a repository to an export file, and reads one back. */
-package io.refcache.maintenance.archive;

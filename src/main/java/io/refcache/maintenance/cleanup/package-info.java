@@ -1,2 +1,0 @@
-/** Deletes the objects that no ref reaches. */
-package io.refcache.maintenance.cleanup;

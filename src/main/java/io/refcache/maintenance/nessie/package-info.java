@@ -1,2 +1,0 @@
-/** Imports from a live Nessie, over its API v2. */
-package io.refcache.maintenance.nessie;

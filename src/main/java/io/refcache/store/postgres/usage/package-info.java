@@ -1,0 +1,2 @@
+/** The counts of reads and commits. */
+package io.refcache.store.postgres.usage;

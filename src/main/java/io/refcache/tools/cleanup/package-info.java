@@ -1,0 +1,2 @@
+/** Deletes the objects that no ref reaches. */
+package io.refcache.tools.cleanup;

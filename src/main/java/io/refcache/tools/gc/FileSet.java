@@ -1,0 +1,33 @@
+package io.refcache.tools.gc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refcache.iceberg.warehouse.FileKeys;
+import io.refcache.tools.disk.DiskSet;
+import io.refcache.tools.disk.TempFiles;
+import java.util.List;
+
+/** Files on disk, under any spelling of their locations. */
+final class FileSet {
+  private final DiskSet keys;
+
+  FileSet(TempFiles files) {
+    this.keys = new DiskSet(files);
+  }
+
+  /** False if the location is not absolute, and so was not added. */
+  boolean add(String file) {
+    List<String> spellings = FileKeys.of(file);
+    spellings.forEach(key -> keys.add(key.getBytes(UTF_8)));
+    return !spellings.isEmpty();
+  }
+
+  boolean contains(String file) {
+    return keys.size() > 0
+        && FileKeys.of(file).stream().anyMatch(key -> keys.contains(key.getBytes(UTF_8)));
+  }
+
+  long size() {
+    return keys.size();
+  }
+}

@@ -1,0 +1,195 @@
+package io.refcache.tools.gc;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.refcache.iceberg.warehouse.MetadataFiles;
+import io.refcache.store.postgres.maintenance.MetadataRows;
+import io.refcache.tools.Progress;
+import io.refcache.tools.disk.TempFiles;
+import io.refcache.tools.gc.Collector.Reason;
+import io.refcache.tools.gc.TableDirectories.Directory;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which directories are left alone, and lists the others. All are listed before any is
+ * swept, since a metadata file in one can speak for the files in another.
+ */
+final class Survey {
+  /** Far longer than a write may take from its metadata file to its commit. */
+  private static final Duration UNDER_WAY = Duration.ofMinutes(10);
+
+  record Verdict(Reason reason, String explanation) {
+    static Verdict of(Reason reason) {
+      return new Verdict(reason, reason.explanation);
+    }
+
+    static Verdict sharedWith(String evidence) {
+      return new Verdict(Reason.OTHER_CATALOG, evidence + " " + Reason.OTHER_CATALOG.explanation);
+    }
+  }
+
+  private final OfflineCatalog catalog;
+  private final TableDirectories directories;
+  private final @Nullable OtherCatalogs others;
+  private final TempFiles temporary;
+  private final Map<Directory, Verdict> verdicts = new HashMap<>();
+  private final Listing files;
+  private final Listing metadata;
+
+  /** With no {@code others}, their evidence is ignored. */
+  Survey(
+      OfflineCatalog catalog,
+      TableDirectories directories,
+      TableFates fates,
+      @Nullable OtherCatalogs others,
+      TempFiles temporary) {
+    this.catalog = catalog;
+    this.directories = directories;
+    this.others = others;
+    this.temporary = temporary;
+    this.files = new Listing(temporary);
+    this.metadata = new Listing(temporary);
+    for (Directory directory : directories.all()) {
+      directories
+          .protection(directory, fates)
+          .map(Verdict::of)
+          .or(
+              () ->
+                  Optional.ofNullable(others)
+                      .flatMap(evidence -> evidence.around(directory))
+                      .map(Verdict::sharedWith))
+          .ifPresent(verdict -> verdicts.put(directory, verdict));
+    }
+  }
+
+  /** Null for a directory that is swept. */
+  @Nullable Verdict verdictOn(Directory directory) {
+    return verdicts.get(directory);
+  }
+
+  boolean has(Directory directory, Reason reason) {
+    Verdict verdict = verdicts.get(directory);
+    return verdict != null && verdict.reason() == reason;
+  }
+
+  /** Those of dropped tables are listed too, for the report. */
+  Listing list(Progress progress) {
+    Set<UUID> swept =
+        directories.all().stream()
+            .filter(directory -> !verdicts.containsKey(directory))
+            .flatMap(Directory::tables)
+            .collect(toSet());
+    for (Directory directory : directories.all()) {
+      if (has(directory, Reason.DROPPED)
+          || (!has(directory, Reason.OUTSIDE) && directory.tables().anyMatch(swept::contains))) {
+        List<String> inner = directories.inside(directory);
+        catalog
+            .warehouses()
+            .of(directory.path)
+            .list(
+                directory.location(),
+                page -> {
+                  page.stream()
+                      .filter(file -> inner.stream().noneMatch(file.location()::startsWith))
+                      .forEach(
+                          file -> {
+                            files.add(directory, file);
+                            if (MetadataFiles.isMetadata(file.location())) {
+                              metadata.add(directory, file);
+                            }
+                          });
+                  progress.report(files.size(), "files listed");
+                });
+      }
+    }
+    return files;
+  }
+
+  /**
+   * Goes through the listed metadata files, and leaves alone the tables that have another
+   * catalog's.
+   *
+   * @param underWay gets those that a write may be about to commit
+   * @param committed gets those in swept directories that a commit names, or once named
+   */
+  void judgeMetadata(
+      OffsetDateTime began,
+      HiddenFiles hidden,
+      Consumer<String> underWay,
+      Consumer<String> committed) {
+    var rows = new MetadataRows(catalog.stores().database());
+    OffsetDateTime recently = began.minus(UNDER_WAY);
+    Map<String, Instant> announced = new HashMap<>(rows.announcedSince(recently));
+    var known = new FileSet(temporary);
+    if (metadata.size() > 0) {
+      rows.forEachFormer(known::add);
+      rows.forEachStored(
+          pointer -> {
+            known.add(pointer.file());
+            announced.computeIfPresent(
+                pointer.file(), (file, time) -> pointer.written().isAfter(time) ? null : time);
+          });
+    }
+    announced.keySet().forEach(underWay);
+
+    var ours = new Listing(temporary);
+    var unknown = new Listing(temporary);
+    metadata.forEach(
+        (directory, file) -> {
+          if (known.contains(file.location())) {
+            ours.add(directory, file);
+            Optional.ofNullable(others).ifPresent(all -> all.noteKnown(directory, file));
+          } else if (!hidden.isHidden(directory, file.location())) {
+            unknown.add(directory, file);
+            if (file.modifiedMillis() > recently.toInstant().toEpochMilli()) {
+              underWay.accept(file.location());
+            }
+          }
+        });
+    if (others != null) {
+      leaveSharedTables(others, unknown);
+    }
+    ours.forEach(
+        (directory, file) -> {
+          if (!verdicts.containsKey(directory)) {
+            committed.accept(file.location());
+          }
+        });
+  }
+
+  /** All of a table's directories, since its data may lie apart from its metadata. */
+  void leaveAlone(Map<UUID, Verdict> tables) {
+    for (Directory directory : directories.all()) {
+      directory
+          .tables()
+          .filter(tables::containsKey)
+          .forEach(table -> verdicts.putIfAbsent(directory, tables.get(table)));
+    }
+  }
+
+  private void leaveSharedTables(OtherCatalogs evidence, Listing unknown) {
+    evidence.readWriters();
+    Map<UUID, Verdict> shared = new HashMap<>();
+    unknown.forEach(
+        (directory, file) -> {
+          if (!directory.tables().allMatch(shared::containsKey)
+              && evidence.isForeign(directory, file)) {
+            var verdict =
+                Verdict.sharedWith(
+                    "Another catalog seems to have written %s.".formatted(file.location()));
+            directory.tables().forEach(table -> shared.putIfAbsent(table, verdict));
+          }
+        });
+    leaveAlone(shared);
+  }
+}

@@ -1,0 +1,2 @@
+/** Imports from a live Nessie, over its API v2. */
+package io.refcache.tools.nessie;

@@ -1,2 +1,0 @@
-/** What clients and operators see of the packaged service, run as real processes. */
-package io.refcache.cluster;
