@@ -17,13 +17,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotIdGeneratorUtil;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.SortOrderParser;
@@ -107,9 +108,10 @@ final class LayoutMerge {
   }
 
   /**
-   * The table's own branches and tags. {@code copier} gives the target a snapshot that it lacks.
+   * The table's own branches and tags. {@code copier} gives the target a snapshot that it lacks,
+   * under an id.
    */
-  void mergeRefs(UnaryOperator<Snapshot> copier) {
+  void mergeRefs(BiFunction<Snapshot, Long, Snapshot> copier) {
     for (String name :
         Sets.difference(
             Sets.union(base.refs().keySet(), source.refs().keySet()),
@@ -123,13 +125,24 @@ final class LayoutMerge {
       if (ref == null && !replaces) {
         merged = TableMetadata.buildFrom(merged).removeRef(name).build();
       } else if (ref != null && !ref.equals(target.ref(name))) {
-        Snapshot copy =
-            merged.snapshot(ref.snapshotId()) == null
-                ? copier.apply(source.snapshot(ref.snapshotId()))
-                : null;
-        merged = builder().addSnapshot(copy).setRef(name, ref).build();
+        long id = ref.snapshotId();
+        Snapshot copy = null;
+        if (merged.snapshot(id) == null) {
+          // If the target has expired it, a copy under its id would be its own descendant.
+          id = isAParent(id) ? SnapshotIdGeneratorUtil.generateSnapshotID() : id;
+          copy = copier.apply(source.snapshot(ref.snapshotId()), id);
+        }
+        merged =
+            builder()
+                .addSnapshot(copy)
+                .setRef(name, SnapshotRef.builderFrom(ref, id).build())
+                .build();
       }
     }
+  }
+
+  private boolean isAParent(long id) {
+    return merged.snapshots().stream().anyMatch(each -> Objects.equals(each.parentId(), id));
   }
 
   /**

@@ -101,7 +101,7 @@ record TableMerge(
     } else if (rows.leftOutCompaction()) {
       parts.add("the source's compaction is left out, which changes no row");
     }
-    layout.mergeRefs(snapshot -> copyOf(snapshot, layout));
+    layout.mergeRefs((snapshot, id) -> copyOf(snapshot, id, layout));
     TableMetadata merged = layout.finish();
     parts.addAll(TableChanges.ofLayout(target, merged));
     return new Result(
@@ -211,7 +211,7 @@ record TableMerge(
    * For a branch or tag of the table's own. Its manifests hold the source's numbers, so they are
    * written anew.
    */
-  private Snapshot copyOf(Snapshot snapshot, LayoutMerge layout) {
+  private Snapshot copyOf(Snapshot snapshot, long id, LayoutMerge layout) {
     TableMetadata then =
         TableFormat.edit(
             source,
@@ -220,11 +220,7 @@ record TableMerge(
               json.remove(List.of("refs", "snapshot-log"));
             });
     return new SnapshotWriter(
-            target,
-            FilePlan.copying(FileChanges.between(target, then, io, null)),
-            layout,
-            snapshot.snapshotId(),
-            io)
+            target, FilePlan.copying(FileChanges.between(target, then, io, null)), layout, id, io)
         .write(
             DataOperations.OVERWRITE, marksFor(snapshot), layout.schemaIdFor(snapshot.schemaId()));
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,9 +70,11 @@ record Past(TableMetadata table) {
   /** As Flink finds them. */
   Map<String, Long> checkpoints() {
     Map<String, Long> found = new HashMap<>();
+    Set<Long> seen = new HashSet<>();
     for (Snapshot each = table.currentSnapshot();
         each != null;
         each = each.parentId() == null ? null : table.snapshot(each.parentId())) {
+      assertThat(seen.add(each.snapshotId())).as("no snapshot is its own ancestor").isTrue();
       if (each.summary().containsKey("flink.job-id")) {
         found.putIfAbsent(
             each.summary().get("flink.job-id"),

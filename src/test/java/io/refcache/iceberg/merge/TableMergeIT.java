@@ -301,6 +301,32 @@ class TableMergeIT {
   }
 
   @Test
+  void aTagOnASnapshotThatTheTargetHasExpiredMakesNoCircleOfAncestors() {
+    List<Long> tagged = dev.rows().stream().map(Branch::uid).toList();
+    dev.change(
+        "tag",
+        table ->
+            table
+                .manageSnapshots()
+                .createTag("audit", table.currentSnapshot().snapshotId())
+                .commit());
+    main.append(0);
+    main.expire(1);
+
+    assertThat(history.merge(dev, main)).isEmpty();
+    Table merged = main.table();
+    assertThat(merged.snapshot(merged.currentSnapshot().parentId())).isNull();
+    assertThat(
+            Engine.read(
+                    IcebergGenerics.read(merged)
+                        .useSnapshot(merged.snapshot("audit").snapshotId())
+                        .build())
+                .stream()
+                .map(Branch::uid))
+        .containsExactlyInAnyOrderElementsOf(tagged);
+  }
+
+  @Test
   void aRegisteredEarlierFileKeepsTheIdsThatItsTableGaveOutLater() {
     String earlier = ((BaseTable) load(main)).operations().current().metadataFileLocation();
     load(main).updateSchema().addColumn("salary", Types.StringType.get()).commit();

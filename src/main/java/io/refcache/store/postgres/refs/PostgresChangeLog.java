@@ -5,6 +5,7 @@ import static io.refcache.store.postgres.connection.QueryKind.REFS;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Range;
 import io.refcache.model.Hash;
 import io.refcache.model.RefLogEntry;
 import io.refcache.model.RefMove;
