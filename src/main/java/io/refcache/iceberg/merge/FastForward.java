@@ -36,7 +36,19 @@ final class FastForward {
         && source.lastAssignedPartitionId() >= target.lastAssignedPartitionId()
         && Objects.equals(
             source.properties().get(TableMerges.NAME), target.properties().get(TableMerges.NAME))
+        && keepsSnapshots(source, target)
         && keepsCheckpoints(source, target);
+  }
+
+  /** The source may have expired one, and then got a copy under its id by the merge of a tag. */
+  private static boolean keepsSnapshots(TableMetadata source, TableMetadata target) {
+    return target.snapshots().stream()
+        .allMatch(
+            each -> {
+              Snapshot theirs = source.snapshot(each.snapshotId());
+              return theirs == null
+                  || Objects.equals(theirs.manifestListLocation(), each.manifestListLocation());
+            });
   }
 
   private static boolean keepsCheckpoints(TableMetadata source, TableMetadata target) {

@@ -8,9 +8,11 @@ import io.refcache.testing.NodeProcess;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Seeded histories of real tables, compared with a model that replays operations on rows. */
 class TableHistoriesIT {
@@ -21,6 +23,7 @@ class TableHistoriesIT {
    * for just that one.
    */
   @Test
+  @Timeout(value = 1, unit = TimeUnit.HOURS) // A thousand histories outlast the default.
   void everyMergeAndUndoGivesTheRowsOfSomeOrder() throws IOException {
     int first = Integer.getInteger("seed", 0);
     int count = Integer.getInteger("histories", 60);

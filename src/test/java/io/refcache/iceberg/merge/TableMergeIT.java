@@ -300,8 +300,9 @@ class TableMergeIT {
         .allMatch(row -> row.getField("age") == null);
   }
 
-  @Test
-  void aTagOnASnapshotThatTheTargetHasExpiredMakesNoCircleOfAncestors() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aTagOnASnapshotThatTheTargetHasExpiredChangesNoBranchsPast(int appends) {
     List<Long> tagged = dev.rows().stream().map(Branch::uid).toList();
     dev.change(
         "tag",
@@ -310,10 +311,11 @@ class TableMergeIT {
                 .manageSnapshots()
                 .createTag("audit", table.currentSnapshot().snapshotId())
                 .commit());
-    main.append(0);
+    IntStream.range(0, appends).forEach(main::append);
     main.expire(1);
 
     assertThat(history.merge(dev, main)).isEmpty();
+    assertThat(history.merge(main, history.c)).isEmpty();
     Table merged = main.table();
     assertThat(merged.snapshot(merged.currentSnapshot().parentId())).isNull();
     assertThat(
