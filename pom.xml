@@ -21,6 +21,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <excludedGroups>long</excludedGroups>
+    <it.forks>2</it.forks>
     <nessie.version>0.110.0</nessie.version>
     <cel.version>0.6.0</cel.version>
     <surefire.version>3.5.4</surefire.version>
@@ -504,6 +505,7 @@
         <configuration>
           <!-- Half of these tests compute, and half wait. -->
           <forkCount>2</forkCount>
+          <argLine>-Dtest.fork=${surefire.forkNumber}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -511,7 +513,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <forkCount>${it.forks}</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -Dtest.fork=${surefire.forkNumber}</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
@@ -589,6 +592,7 @@
       <properties>
         <groups>long</groups>
         <excludedGroups/>
+        <it.forks>1</it.forks>
       </properties>
     </profile>
     <profile>

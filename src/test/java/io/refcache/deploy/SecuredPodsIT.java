@@ -49,10 +49,10 @@ class SecuredPodsIT {
     dns = closedLater(new StubDns());
     createCertificate();
     release = renderOnNewDatabase(closedLater(new RedisProcess()));
-    old = closedLater(Container.ofPod(release, secrets("old-token,new-token"), dns, "127.0.0.2"));
+    old = closedLater(Container.ofPod(release, secrets("old-token,new-token"), dns, "127.0.0.102"));
     // A Secret made from a file ends in a line break.
     fresh =
-        closedLater(Container.ofPod(release, secrets("new-token,old-token\n"), dns, "127.0.0.3"));
+        closedLater(Container.ofPod(release, secrets("new-token,old-token\n"), dns, "127.0.0.103"));
 
     for (Container pod : List.of(old, fresh)) {
       pod.eventually(() -> assertThat(pod.command().output()).contains("started in"));

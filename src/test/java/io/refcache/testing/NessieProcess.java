@@ -83,7 +83,7 @@ public final class NessieProcess implements AutoCloseable {
             List.of(java.toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx768m"));
     all.forEach((name, value) -> command.add("-D" + name + "=" + value));
     try {
-      command.addAll(List.of("-jar", fetch().toString()));
+      command.addAll(List.of("-jar", Forks.inTurn(NessieProcess::fetch).toString()));
       Path log = Files.createTempFile(DIRECTORY, "nessie-", ".log");
       Process process =
           Reaper.start(
@@ -122,7 +122,7 @@ public final class NessieProcess implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  private static synchronized Path fetch() throws IOException {
+  private static Path fetch() throws IOException {
     Path jar = DIRECTORY.resolve("nessie-quarkus-" + VERSION + "-runner.jar");
     if (Files.exists(jar)) {
       return jar;

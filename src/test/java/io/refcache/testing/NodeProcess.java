@@ -66,7 +66,7 @@ public final class NodeProcess implements AutoCloseable {
   }
 
   /** Making it takes as long as it saves in ten starts, so only a whole run gains. */
-  private static synchronized Path classArchive() {
+  private static Path classArchive() {
     Path archive = packagedJar().resolveSibling("classes.jsa");
     if (!Files.exists(archive)) {
       var builder =
@@ -117,7 +117,10 @@ public final class NodeProcess implements AutoCloseable {
     var command = new ArrayList<>(List.of(Programs.java().toString()));
     command.addAll(jvmOptions);
     if (System.getenv("CI") != null && jar.equals(packagedJar())) {
-      command.addAll(List.of("-XX:SharedArchiveFile=" + classArchive(), "-Xlog:cds*=off"));
+      command.addAll(
+          List.of(
+              "-XX:SharedArchiveFile=" + Forks.inTurn(NodeProcess::classArchive),
+              "-Xlog:cds*=off"));
     }
     settings.forEach((name, value) -> command.add("-D" + name + "=" + value));
     command.addAll(List.of("-jar", jar.toString()));

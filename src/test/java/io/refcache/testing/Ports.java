@@ -8,8 +8,8 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Hands out free loopback ports. */
 public final class Ports {
   // Below the ports of outgoing connections, which could take one while its server restarts.
-  private static final int FIRST = 20_000;
-  private static final int COUNT = 12_000;
+  private static final int COUNT = 12_000 / Forks.COUNT;
+  private static final int FIRST = 20_000 + Forks.own() * COUNT;
 
   private static int next = ThreadLocalRandom.current().nextInt(COUNT);
 
