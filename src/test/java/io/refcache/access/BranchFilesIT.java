@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.access.StorageClient.Way;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Writers on branches, on MinIO. Refs change on one node, and credentials come from another. */
 class BranchFilesIT {
   @AutoClose private static RuledLake lake;
-  private static JsonClient admin;
+  private static TestClient admin;
   private static int count;
 
   private String branch;
@@ -171,7 +171,7 @@ class BranchFilesIT {
 
   @Test
   void aReadersUploadGoesToAPathThatNamesTheMissingPermission() {
-    JsonClient main = lake.rest("reader", "main");
+    TestClient main = lake.rest("reader", "main");
     var vended = new StorageClient(lake.minio, main, table, Way.CREDENTIALS);
     var signed = new StorageClient(lake.minio, main, table, Way.SIGNATURE);
 
@@ -267,7 +267,7 @@ class BranchFilesIT {
           .set(asked + "request-signing-enabled", true)
           .start();
       lake.create("engineer", branch, "people.pay").ok();
-      JsonClient rest = lake.rest(plain, "engineer", branch);
+      TestClient rest = lake.rest(plain, "engineer", branch);
       var unasked = new StorageClient(lake.minio, rest, table, Way.SIGNATURE);
       var unsafe = new StorageClient(lake.minio, rest, "people.pay", Way.SIGNATURE);
 

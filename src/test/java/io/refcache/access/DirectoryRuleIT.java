@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,8 +37,8 @@ class DirectoryRuleIT {
   private static final Path FOLDER = Reaper.temporaryFolder("warehouse");
 
   @AutoClose private static RuledLake lake;
-  private static JsonClient admin;
-  private static JsonClient writer;
+  private static TestClient admin;
+  private static TestClient writer;
   private static String pay;
   private static int count;
 
@@ -113,7 +113,7 @@ class DirectoryRuleIT {
     lake.create("writer", BRANCH, "sales.named", "location", ROOT + "sales/named").ok();
 
     lake.branch("engineer", "scratch", "main");
-    JsonClient scratch = lake.rest("engineer", "scratch");
+    TestClient scratch = lake.rest("engineer", "scratch");
     scratch.send("DELETE", "/namespaces/finance", null).ok();
     assertRefused(
         put(lake.api("engineer"), "scratch", "finance", pointer(fileIn(ROOT + "finance"), null)),
@@ -177,7 +177,7 @@ class DirectoryRuleIT {
     String tip = writer.head(BRANCH);
     var creation =
         List.of(operation(name, pointer(write(directory, Map.of("write.data.path", data)), null)));
-    JsonClient retrying = writer.withHeader("Idempotency-Key", "once");
+    TestClient retrying = writer.withHeader("Idempotency-Key", "once");
 
     String created = retrying.commit(BRANCH, tip, "create", creation).hash();
     assertThat(storage(name).get(data + "/rows.parquet").body()).isEqualTo("rows");
@@ -245,7 +245,7 @@ class DirectoryRuleIT {
     return lake.rest("writer", BRANCH).post(RuledLake.pathOf(newTable()), request);
   }
 
-  private static Reply put(JsonClient api, String branch, String name, Object content) {
+  private static Reply put(TestClient api, String branch, String name, Object content) {
     return api.commit(branch, api.head(branch), "put", List.of(operation(name, content)));
   }
 

@@ -3,7 +3,7 @@ package io.refcache.access;
 import static io.refcache.access.GuardedCatalog.assertDenied;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
+import io.refcache.testing.TestClient;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The rules on Refcache's own routes. An admin asks first, so that each answer is in the cache. */
 abstract class ExtensionCases {
   private final GuardedCatalog catalog;
-  private final JsonClient admin;
-  private final JsonClient reader;
+  private final TestClient admin;
+  private final TestClient reader;
 
   ExtensionCases(GuardedCatalog catalog) {
     this.catalog = catalog;
@@ -37,7 +37,7 @@ abstract class ExtensionCases {
     admin.get(path.replace("follow=true&", "")).ok();
 
     assertDenied(reader.get(path), "VIEW_REFERENCE on reference 'hidden'");
-    assertThat(new JsonClient(catalog.node.url() + "/api").get(path).status()).isEqualTo(401);
+    assertThat(new TestClient(catalog.node.url() + "/api").get(path).status()).isEqualTo(401);
   }
 
   @ParameterizedTest
@@ -84,7 +84,7 @@ abstract class ExtensionCases {
 
   @Test
   void onlyTheBrowsersOwnFilesNeedNoToken() {
-    var stranger = new JsonClient(catalog.node.url());
+    var stranger = new TestClient(catalog.node.url());
 
     assertThat(stranger.get("/ui/").ok().header("Content-Security-Policy").orElseThrow())
         .contains("default-src 'none'", "connect-src 'self' " + catalog.issuer.url() + ";");
@@ -93,8 +93,8 @@ abstract class ExtensionCases {
     assertThat(stranger.get("/ui/../api/v2/trees").status()).isEqualTo(401);
   }
 
-  private JsonClient client(String name, String role) {
-    return new JsonClient(catalog.node.url() + "/api")
+  private TestClient client(String name, String role) {
+    return new TestClient(catalog.node.url() + "/api")
         .withHeader("Authorization", "Bearer " + catalog.issuer.token(name, role));
   }
 }

@@ -1,15 +1,15 @@
 package io.refcache.access;
 
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.settings.AccessSettings;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.io.IOException;
@@ -58,7 +58,7 @@ final class GuardedCatalog implements AutoCloseable {
     beforeTheIssuerWasUp = admin().ref("main");
     issuer.setDown(false);
 
-    JsonClient admin = admin();
+    TestClient admin = admin();
     first =
         admin.commit("main", EMPTY, "1", List.of(namespace("people"), namespace("sales"))).hash();
     List<?> tables =
@@ -71,15 +71,15 @@ final class GuardedCatalog implements AutoCloseable {
     hidden = admin.commitTable("hidden", main, "sales.plans").hash();
   }
 
-  JsonClient with(String token) {
+  TestClient with(String token) {
     return node.api().withHeader("Authorization", "Bearer " + token);
   }
 
-  JsonClient as(String name, String... roles) {
+  TestClient as(String name, String... roles) {
     return with(issuer.token(name, roles));
   }
 
-  JsonClient admin() {
+  TestClient admin() {
     return as("ada", "admins");
   }
 

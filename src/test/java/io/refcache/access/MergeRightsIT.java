@@ -1,17 +1,17 @@
 package io.refcache.access;
 
 import static io.refcache.access.GuardedCatalog.assertDenied;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.settings.AccessSettings;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.util.List;
@@ -61,8 +61,8 @@ class MergeRightsIT {
               "role == 'most' && (ref.startsWith('most-') || (op.startsWith('READ_') && path != 'people.gone'))")
           .start();
 
-  private final JsonClient admin = as("admin");
-  private final JsonClient sales = as("sales");
+  private final TestClient admin = as("admin");
+  private final TestClient sales = as("sales");
   private long rows;
 
   @BeforeAll
@@ -193,7 +193,7 @@ class MergeRightsIT {
 
   @Test
   void takingCommitsShowsNothingThatTheSourceHides() {
-    JsonClient team = as("team");
+    TestClient team = as("team");
     String main = admin.head("main");
     team.post("/trees?type=BRANCH&name=team-empty", Map.of("type", "DETACHED", "hash", EMPTY)).ok();
     Map<String, Object> source = Map.of("type", "BRANCH", "name", "main", "hash", main);
@@ -220,7 +220,7 @@ class MergeRightsIT {
 
   @Test
   void theOutcomeOfAMergeTellsNothingThatItsSourceHides() {
-    JsonClient team = as("team");
+    TestClient team = as("team");
     team.post("/trees?type=BRANCH&name=team-probe", Map.of("type", "DETACHED", "hash", EMPTY)).ok();
     for (var option :
         List.of(Map.entry("dryRun", "true"), Map.entry("defaultKeyMergeMode", "DROP"))) {
@@ -232,7 +232,7 @@ class MergeRightsIT {
               admin.head("main"),
               option.getKey(),
               option.getValue());
-      JsonClient retrying = team.withHeader("Idempotency-Key", UUID.randomUUID().toString());
+      TestClient retrying = team.withHeader("Idempotency-Key", UUID.randomUUID().toString());
       for (int attempt = 0; attempt < 2; attempt++) {
         assertThat(retrying.post("/trees/team-probe@" + EMPTY + "/history/merge", body).ok().body())
             .doesNotContain("people");
@@ -284,13 +284,13 @@ class MergeRightsIT {
         .isEmpty();
   }
 
-  private Reply merge(JsonClient caller, String source, String target) {
+  private Reply merge(TestClient caller, String source, String target) {
     return caller.post(
         "/trees/" + target + "@" + admin.head(target) + "/history/merge?explain=true",
         Map.of("fromRefName", source, "fromHash", admin.head(source)));
   }
 
-  private Reply transplant(JsonClient caller, String source, String target) {
+  private Reply transplant(TestClient caller, String source, String target) {
     return caller.post(
         "/trees/" + target + "@" + admin.head(target) + "/history/transplant",
         Map.of("fromRefName", source, "hashesToTransplant", List.of(admin.head(source))));
@@ -309,7 +309,7 @@ class MergeRightsIT {
     return Rest.catalog(node.url() + "/iceberg/" + branch, "token", issuer.token(caller));
   }
 
-  private JsonClient as(String name) {
+  private TestClient as(String name) {
     return node.api().withHeader("Authorization", "Bearer " + issuer.token(name));
   }
 }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
@@ -22,8 +22,8 @@ abstract class ReadCases {
   private static final String NO_BARE_HASHES = "VIEW_REFERENCE on reference 'DETACHED'";
 
   private final GuardedCatalog catalog;
-  private final JsonClient admin;
-  private final JsonClient reader;
+  private final TestClient admin;
+  private final TestClient reader;
 
   ReadCases(GuardedCatalog catalog) {
     this.catalog = catalog;
@@ -77,7 +77,7 @@ abstract class ReadCases {
     assertThat(admin.withHeader("If-None-Match", tag).get(path).status()).isEqualTo(304);
     assertThat(admin.get(missing).status()).isEqualTo(404);
 
-    for (JsonClient client : List.of(reader, reader.withHeader("If-None-Match", tag))) {
+    for (TestClient client : List.of(reader, reader.withHeader("If-None-Match", tag))) {
       assertDenied(client.get(path), "VIEW_REFERENCE on reference 'hidden'");
       assertDenied(client.get(missing), "VIEW_REFERENCE on reference 'absent'");
     }
@@ -85,7 +85,7 @@ abstract class ReadCases {
 
   @Test
   void aCachedMissDoesNotTellThatAHiddenRefExists() {
-    JsonClient writer = catalog.as("will", "sales-writers");
+    TestClient writer = catalog.as("will", "sales-writers");
     assertThat(writer.ref("sales-absent").status()).isEqualTo(404);
 
     assertDenied(
@@ -124,7 +124,7 @@ abstract class ReadCases {
   void nothingIsMeasuredAgainstADefaultBranchThatIsHidden() {
     for (String path : List.of("/trees?fetch=ALL", "/trees/hidden?fetch=ALL")) {
       assertThat(catalog.as("hugo").get(path).ok().json().findValuesAsText("commonAncestorHash"))
-          .containsExactly(JsonClient.EMPTY);
+          .containsExactly(TestClient.EMPTY);
     }
   }
 
@@ -143,7 +143,7 @@ abstract class ReadCases {
     String missing = "READ_ENTITY_VALUE for key 'people.pay' on reference 'main'";
     admin.content("main", "people.pay").ok();
     admin.post("/trees/main/contents", keys).ok();
-    JsonClient namesOnly = catalog.as("nora");
+    TestClient namesOnly = catalog.as("nora");
 
     assertDenied(reader.content("main", "people.pay"), missing);
     assertDenied(reader.post("/trees/main/contents", keys), missing);
@@ -179,7 +179,7 @@ abstract class ReadCases {
 
   @Test
   void aCachedReadByHashEndsWhenTheCommitLeavesTheBranch() {
-    JsonClient writer = catalog.as("will", "sales-writers");
+    TestClient writer = catalog.as("will", "sales-writers");
     admin.createBranch("sales-reset", catalog.hidden).ok();
     String pinned = "sales-reset@" + catalog.hidden;
     writer.content(pinned, "sales.plans").ok();
@@ -202,8 +202,8 @@ abstract class ReadCases {
 
   @Test
   void usageShowsOnlyWhatMayBeSeen() {
-    JsonClient all = usage("ada", "admins");
-    JsonClient part = usage("uma", "auditors");
+    TestClient all = usage("ada", "admins");
+    TestClient part = usage("uma", "auditors");
     admin.content("hidden", "people.pay").ok();
     admin.content("main", "sales.orders").ok();
     await()
@@ -230,8 +230,8 @@ abstract class ReadCases {
     admin.get("/config/repository").ok();
   }
 
-  private JsonClient usage(String name, String role) {
-    return new JsonClient(catalog.node.url() + "/api/usage")
+  private TestClient usage(String name, String role) {
+    return new TestClient(catalog.node.url() + "/api/usage")
         .withHeader("Authorization", "Bearer " + catalog.issuer.token(name, role));
   }
 }

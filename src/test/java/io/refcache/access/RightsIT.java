@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.access.StorageClient.Way;
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -56,8 +56,8 @@ class RightsIT {
     readTables();
     lake = new RuledLake();
     lake.start(lake.trusting);
-    JsonClient admin = lake.api("admin");
-    JsonClient main = lake.rest("admin", "main");
+    TestClient admin = lake.api("admin");
+    TestClient main = lake.rest("admin", "main");
     main.post("/namespaces", Rest.namespace("sales", "empty")).ok();
     Reply orders = lake.create("admin", "main", "sales.orders").ok();
     variables.put("orders", orders.text("/metadata/location"));
@@ -242,7 +242,7 @@ class RightsIT {
   }
 
   private static void putBack(Map<String, String> now) {
-    JsonClient admin = lake.api("admin");
+    TestClient admin = lake.api("admin");
     now.forEach(
         (name, tip) -> {
           if (!refs.containsKey(name)) {
@@ -262,7 +262,7 @@ class RightsIT {
   /** From what the server publishes, and from the enums by which it routes. */
   private static Set<String> publicRoutes() throws Exception {
     Set<String> routes = new TreeSet<>();
-    JsonClient admin = lake.as("admin");
+    TestClient admin = lake.as("admin");
     admin
         .get("/nessie-openapi/openapi.json")
         .json()

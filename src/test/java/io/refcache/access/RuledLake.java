@@ -5,10 +5,10 @@ import static io.refcache.api.iceberg.Rest.table;
 
 import com.google.common.collect.ObjectArrays;
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.io.IOException;
@@ -79,22 +79,22 @@ public final class RuledLake implements AutoCloseable {
   }
 
   /** For paths from the root. The caller "nobody" has no token. */
-  JsonClient as(String caller) {
-    var client = new JsonClient(node.url());
+  TestClient as(String caller) {
+    var client = new TestClient(node.url());
     return caller.equals("nobody")
         ? client
         : client.withHeader("Authorization", "Bearer " + token(caller));
   }
 
-  JsonClient api(String caller) {
+  TestClient api(String caller) {
     return as(caller).at(node.apiUrl());
   }
 
-  JsonClient rest(String caller, String branch) {
+  TestClient rest(String caller, String branch) {
     return rest(node, caller, branch);
   }
 
-  JsonClient rest(NodeProcess on, String caller, String branch) {
+  TestClient rest(NodeProcess on, String caller, String branch) {
     return as(caller).at(on.url() + "/iceberg/v1/" + branch);
   }
 

@@ -3,9 +3,9 @@ package io.refcache.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,14 +38,14 @@ final class StorageClient {
 
   private static final Reply REFUSED = new Reply(403, null, "");
 
-  final JsonClient catalog;
+  final TestClient catalog;
   final Reply loaded;
   private final String store;
   private final String table;
   private final Way way;
 
   /** Loads the table. */
-  StorageClient(Minio minio, JsonClient rest, String name, Way way) {
+  StorageClient(Minio minio, TestClient rest, String name, Way way) {
     this.store = minio.url() + "/" + Minio.BUCKET;
     this.table = RuledLake.pathOf(name);
     this.way = way;
@@ -150,7 +150,7 @@ final class StorageClient {
       return REFUSED;
     }
     headers.remove("Host");
-    JsonClient client = new JsonClient(store);
+    TestClient client = new TestClient(store);
     for (var header : headers.entrySet()) {
       client = client.withHeader(header.getKey(), header.getValue());
     }

@@ -4,8 +4,8 @@ import static io.refcache.access.GuardedCatalog.assertDenied;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestIssuer;
 import io.refcache.testing.TestIssuer.SigningKey;
 import java.io.InputStream;
@@ -46,7 +46,7 @@ abstract class TokenCases {
   })
   void everyRouteNeedsAToken(String method, String path) {
     Reply reply =
-        new JsonClient(catalog.node.url()).send(method, path, method.equals("POST") ? "{}" : null);
+        new TestClient(catalog.node.url()).send(method, path, method.equals("POST") ? "{}" : null);
 
     assertRefused(reply, "Authorization: Bearer");
     assertThat(reply.header("WWW-Authenticate")).hasValue("Bearer");

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -64,8 +64,8 @@ abstract class TransportCases {
     proxy.start();
     try {
       String root = "http://127.0.0.1:" + proxy.getAddress().getPort() + PREFIX;
-      JsonClient client =
-          new JsonClient("")
+      TestClient client =
+          new TestClient("")
               .withHeader("Authorization", "Bearer " + catalog.issuer.token("ada", "admins"));
       String document = root + "/nessie-openapi/openapi.json";
 
@@ -82,7 +82,7 @@ abstract class TransportCases {
   private void forward(HttpExchange exchange) throws IOException {
     try (exchange) {
       Reply reply =
-          new JsonClient(catalog.node.url())
+          new TestClient(catalog.node.url())
               .withHeader("Authorization", exchange.getRequestHeaders().getFirst("Authorization"))
               .withHeader("X-Forwarded-Prefix", PREFIX)
               .get(exchange.getRequestURI().toString().substring(PREFIX.length()));

@@ -1,11 +1,11 @@
 package io.refcache.access;
 
 import static io.refcache.access.GuardedCatalog.assertDenied;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +15,8 @@ abstract class WriteCases {
   private static final String NO_BARE_HASHES = "VIEW_REFERENCE on reference 'DETACHED'";
 
   private final GuardedCatalog catalog;
-  private final JsonClient admin;
-  private final JsonClient writer;
+  private final TestClient admin;
+  private final TestClient writer;
   private final String main;
 
   WriteCases(GuardedCatalog catalog) {
@@ -102,7 +102,7 @@ abstract class WriteCases {
     String target = branch("sales-keyed-target");
     String source = branch("sales-keyed-source");
     String tip = writer.commitTable(source, main, "sales.new").hash();
-    JsonClient keyed = writer.withHeader("Idempotency-Key", "once");
+    TestClient keyed = writer.withHeader("Idempotency-Key", "once");
     Reply first = keyed.merge(target, main, source, tip).ok();
     admin.delete(source, tip).ok();
 
@@ -164,7 +164,7 @@ abstract class WriteCases {
         "VIEW_REFERENCE on reference 'sales-retried'");
   }
 
-  private static JsonClient once(JsonClient client) {
+  private static TestClient once(TestClient client) {
     return client.withHeader("Idempotency-Key", "once");
   }
 

@@ -1,12 +1,12 @@
 package io.refcache.api;
 
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -36,13 +36,13 @@ final class HeavyRequests {
   private static final int LARGE_CONTENTS = 8;
 
   private final NodeProcess node;
-  private final JsonClient api;
+  private final TestClient api;
   private final int keys;
   private final String tip;
   private final AtomicInteger names = new AtomicInteger();
 
   /** Fills the repository through {@code large}, a node with more memory. */
-  HeavyRequests(JsonClient large, NodeProcess node, int keys) {
+  HeavyRequests(TestClient large, NodeProcess node, int keys) {
     this.node = node;
     this.api = node.api().withTimeout(Duration.ofMinutes(3));
     this.keys = keys;

@@ -3,8 +3,8 @@ package io.refcache.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -71,7 +71,7 @@ class MemoryIT {
         // it.
         String message = "\u0001".repeat(900_000);
         var tables = HeavyRequests.tables(0, 1);
-        assertThat(node.api().commit("main", JsonClient.EMPTY, message, tables).status())
+        assertThat(node.api().commit("main", TestClient.EMPTY, message, tables).status())
             .isEqualTo(413);
       }
       // All that is left is the connections that the clients keep open.
@@ -79,7 +79,7 @@ class MemoryIT {
           .atMost(Duration.ofMinutes(1))
           .until(() -> node.metric("refcache_memory_used_bytes") < 3 * CLIENTS * 10 * 1024);
       node.api()
-          .commit("main", JsonClient.EMPTY, "afterwards", HeavyRequests.tables(0, 10_000))
+          .commit("main", TestClient.EMPTY, "afterwards", HeavyRequests.tables(0, 10_000))
           .ok();
     }
   }

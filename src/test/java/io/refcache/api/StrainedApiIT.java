@@ -11,10 +11,10 @@ import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.nullValue;
 
 import io.refcache.cluster.peers.TestPeer;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -160,7 +160,7 @@ class StrainedApiIT {
   @Test
   void aHoldOfTheNameAndHealthAreAnsweredWhileItsLoadIsHeld() throws SQLException {
     String token = database.query("select peer_secret from repository").get(0);
-    JsonClient management = api.node().management();
+    TestClient management = api.node().management();
     Map<String, Object> hold =
         Map.of(
             "writer",
@@ -187,7 +187,7 @@ class StrainedApiIT {
     }
   }
 
-  private JsonClient client() {
+  private TestClient client() {
     return api.node().api();
   }
 

@@ -1,11 +1,11 @@
 package io.refcache.blackbox;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -43,7 +43,7 @@ record Outages(RefcacheCluster cluster) {
 
   /** The commit's own connection stays silent to the end, while new ones work again. */
   void swallowLargeCommit(int victim) {
-    JsonClient api = cluster.process(victim).api().withTimeout(Duration.ofMinutes(1));
+    TestClient api = cluster.process(victim).api().withTimeout(Duration.ofMinutes(1));
     String branch = "large-" + UUID.randomUUID();
     api.createBranch(branch, EMPTY).ok();
     TcpProxy link = cluster.databaseLink(victim);
@@ -59,7 +59,7 @@ record Outages(RefcacheCluster cluster) {
 
     Reply reply =
         api.commit(
-            branch, EMPTY, "x".repeat(8_000_000), List.of(JsonClient.putTable("table", null, 1)));
+            branch, EMPTY, "x".repeat(8_000_000), List.of(TestClient.putTable("table", null, 1)));
 
     assertThat(reply.status()).as(reply.body()).isEqualTo(503);
     awaitDatabaseDown(victim);

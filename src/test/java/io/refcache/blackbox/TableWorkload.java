@@ -4,9 +4,9 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,7 @@ final class TableWorkload implements AutoCloseable {
   TableWorkload(RefcacheCluster cluster, Minio minio) {
     this.cluster = cluster;
     this.minio = minio;
-    cluster.process(0).api().createBranch("tables", JsonClient.EMPTY).ok();
+    cluster.process(0).api().createBranch("tables", TestClient.EMPTY).ok();
     rest(0).post("/namespaces", Rest.namespace("db")).ok();
     NAMES.forEach(name -> rest(0).post("/namespaces/db/tables", Rest.table(name)).ok());
     for (int i = 0; i < Cluster.SIZE; i++) {
@@ -152,7 +152,7 @@ final class TableWorkload implements AutoCloseable {
             work -> new Thread(work, "table client").start()));
   }
 
-  private JsonClient rest(int node) {
+  private TestClient rest(int node) {
     return Rest.client(cluster.process(node), "tables");
   }
 

@@ -3,9 +3,9 @@ package io.refcache.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class ArchiveIT {
         %%prod.refcache.embedded.directory=store
         """
             .formatted(port, managementPort));
-    var api = new JsonClient("http://127.0.0.1:" + port + "/api/v2");
+    var api = new TestClient("http://127.0.0.1:" + port + "/api/v2");
     Path log = folder.resolve("server.log");
     ProcessBuilder serving = launcher();
     serving.environment().put("nessie.server.authorization.enabled", "true");
@@ -49,10 +49,10 @@ class ArchiveIT {
           .ignoreExceptions()
           .until(() -> api.ref("main").ok() != null);
       assertThat(log).content().contains("Sign-in is off, and access rules are on (1)");
-      assertThat(api.createBranch("hidden", JsonClient.EMPTY).status()).isEqualTo(403);
-      String tip = api.commitTable("main", JsonClient.EMPTY, "orders").hash();
-      api.assign("main", tip, JsonClient.EMPTY).ok();
-      assertThat(api.head("main")).isEqualTo(JsonClient.EMPTY);
+      assertThat(api.createBranch("hidden", TestClient.EMPTY).status()).isEqualTo(403);
+      String tip = api.commitTable("main", TestClient.EMPTY, "orders").hash();
+      api.assign("main", tip, TestClient.EMPTY).ok();
+      assertThat(api.head("main")).isEqualTo(TestClient.EMPTY);
 
       assertThat(run("refs", "restore", "main").succeeded().err()).isEmpty();
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -59,9 +59,9 @@ class ChangesIT {
     try (Connection holder = database.connect();
         Statement statement = holder.createStatement()) {
       statement.execute("select pg_advisory_lock(4711)");
-      early = inThread(() -> one.api().createBranch("early", JsonClient.EMPTY));
+      early = inThread(() -> one.api().createBranch("early", TestClient.EMPTY));
       awaitWaiters(1);
-      two.api().createBranch("late", JsonClient.EMPTY).ok();
+      two.api().createBranch("late", TestClient.EMPTY).ok();
       follower = follow(start, "-n", "2");
       awaitWaiters(2);
     }
@@ -73,14 +73,14 @@ class ChangesIT {
 
   @Test
   void aCommitThatWaitsForARowHoldsUpNoFollowerOfOtherRefs() throws Exception {
-    one.api().createBranch("locked", JsonClient.EMPTY).ok();
+    one.api().createBranch("locked", TestClient.EMPTY).ok();
     String start = now();
     CompletableFuture<Reply> waiting;
     try (Connection holder = database.connect();
         Statement statement = holder.createStatement()) {
       holder.setAutoCommit(false);
       statement.execute("select from refs where name = 'locked' for update");
-      waiting = inThread(() -> one.api().delete("locked", JsonClient.EMPTY));
+      waiting = inThread(() -> one.api().delete("locked", TestClient.EMPTY));
       await()
           .until(
               () ->
@@ -88,7 +88,7 @@ class ChangesIT {
                       .query(
                           "select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
                       .isEmpty());
-      two.api().createBranch("free", JsonClient.EMPTY).ok();
+      two.api().createBranch("free", TestClient.EMPTY).ok();
 
       assertThat(follow(start, "-n", "1").get(30, TimeUnit.SECONDS).succeeded().out())
           .contains("free");
@@ -101,14 +101,14 @@ class ChangesIT {
   void followersWithDifferentFiltersGetTheirOwnChangesFromAnyDistance() throws Exception {
     String far = now();
     for (int i = 0; i < 300; i++) {
-      one.api().createBranch("far-" + i, JsonClient.EMPTY).ok();
+      one.api().createBranch("far-" + i, TestClient.EMPTY).ok();
     }
     String near = now();
     var all = follow(far, "-n", "302");
     var left = follow(near, "-n", "1", "--ref", "left");
     var right = follow(near, "-n", "1", "--ref", "right");
-    one.api().createBranch("left", JsonClient.EMPTY).ok();
-    one.api().createBranch("right", JsonClient.EMPTY).ok();
+    one.api().createBranch("left", TestClient.EMPTY).ok();
+    one.api().createBranch("right", TestClient.EMPTY).ok();
 
     assertThat(left.get(30, TimeUnit.SECONDS).succeeded().out())
         .contains("\"left\"")
@@ -132,9 +132,9 @@ class ChangesIT {
     for (int i = 0; i < 6; i++) {
       // Two writers on each branch, so that their commits share a transaction.
       String branch = "busy" + i / 2;
-      JsonClient api = (i < 3 ? one : two).api();
+      TestClient api = (i < 3 ? one : two).api();
       if (i % 2 == 0) {
-        api.createBranch(branch, JsonClient.EMPTY).ok();
+        api.createBranch(branch, TestClient.EMPTY).ok();
       }
       String prefix = "w" + i + "t";
       writers.put(
@@ -142,7 +142,7 @@ class ChangesIT {
           inThread(
               () ->
                   IntStream.range(0, 40)
-                      .mapToObj(n -> api.commitTable(branch, JsonClient.EMPTY, prefix + n).hash())
+                      .mapToObj(n -> api.commitTable(branch, TestClient.EMPTY, prefix + n).hash())
                       .toList()));
     }
 
@@ -173,7 +173,7 @@ class ChangesIT {
           .isEqualTo(
               requireNonNullElse(
                   tips.put(change.path("ref").asText(), change.path("newHash").asText()),
-                  JsonClient.EMPTY));
+                  TestClient.EMPTY));
     }
     assertThat(
             Run.of(
@@ -200,10 +200,10 @@ class ChangesIT {
     try (var follower =
         new NodeProcess(database)
             .launch("changes", "-f", "--cursor", start, "-n", "2", "--url", two.url())) {
-      one.api().createBranch("before", JsonClient.EMPTY).ok();
+      one.api().createBranch("before", TestClient.EMPTY).ok();
       await().until(() -> follower.log().contains("before"));
       two.kill();
-      one.api().createBranch("meanwhile", JsonClient.EMPTY).ok();
+      one.api().createBranch("meanwhile", TestClient.EMPTY).ok();
       two.start();
 
       assertThat(follower.awaitExit()).isZero();
@@ -214,13 +214,13 @@ class ChangesIT {
 
   @Test
   void aResetListsItsKeysAndACursorBeforeTheRetentionIsToldSo() {
-    one.api().createBranch("reset", JsonClient.EMPTY).ok();
+    one.api().createBranch("reset", TestClient.EMPTY).ok();
     String page = one.api().get("/trees?max-records=1").ok().text("/token");
     one.api()
         .assign(
             "reset",
-            one.api().commitTable("reset", JsonClient.EMPTY, "gone").hash(),
-            JsonClient.EMPTY)
+            one.api().commitTable("reset", TestClient.EMPTY, "gone").hash(),
+            TestClient.EMPTY)
         .ok();
     assertThat(changes(two, "key=gone&order=newest").ok().text("/changes/0/type"))
         .isEqualTo("ASSIGN");
@@ -244,12 +244,12 @@ class ChangesIT {
 
   @Test
   void aNodeWithoutTheBrowserStillRefusesOtherSites() {
-    assertThat(new JsonClient(one.url()).get("/ui/").status()).isEqualTo(200);
-    assertThat(new JsonClient(two.url()).get("/ui/").status()).isEqualTo(404);
+    assertThat(new TestClient(one.url()).get("/ui/").status()).isEqualTo(200);
+    assertThat(new TestClient(two.url()).get("/ui/").status()).isEqualTo(404);
     assertThat(
             two.api()
                 .withHeader("Origin", "http://other.example")
-                .createBranch("forged", JsonClient.EMPTY)
+                .createBranch("forged", TestClient.EMPTY)
                 .status())
         .isEqualTo(403);
   }
@@ -262,7 +262,7 @@ class ChangesIT {
   }
 
   private static Reply changes(NodeProcess node, String query) {
-    return new JsonClient(node.url() + "/api").get("/changes?" + query);
+    return new TestClient(node.url() + "/api").get("/changes?" + query);
   }
 
   private static void awaitWaiters(int count) {

@@ -1,6 +1,6 @@
 package io.refcache.cli;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,11 +9,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.refcache.cluster.node.Node;
 import io.refcache.cluster.node.TestNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.RewritingProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.tools.Progress;
 import io.refcache.tools.nessie.JsonApiClient;
@@ -46,7 +46,7 @@ class CompleteImportIT {
   /** Serves the same repository, as a token that may not see the table "secret" has it. */
   private NessieProcess limited;
 
-  private JsonClient theirs;
+  private TestClient theirs;
   private final List<String> commits = new ArrayList<>(List.of(EMPTY));
 
   @BeforeAll
@@ -60,7 +60,7 @@ class CompleteImportIT {
                 "true",
                 "nessie.server.authorization.rules.most",
                 "path != 'secret'"));
-    theirs = new JsonClient(nessie.root() + "api/v2");
+    theirs = new TestClient(nessie.root() + "api/v2");
     for (String key : List.of("old", "secret", "middle", "new")) {
       commits.add(theirs.commitTable("main", commits.get(commits.size() - 1), key).hash());
     }
@@ -115,7 +115,7 @@ class CompleteImportIT {
       assertThat(importFrom(cut.url(), database).succeeded().json().path("commits").asInt())
           .isEqualTo(2);
 
-      JsonClient ours = node.start().api();
+      TestClient ours = node.start().api();
       assertThat(ours.keys("main")).containsExactly("middle", "new", "old", "secret");
       assertThat(ours.messages("main")).hasSize(2);
       Run.of(database.settings(), "verify").succeeded();
@@ -127,7 +127,7 @@ class CompleteImportIT {
     var database = TestDatabase.create();
     importFrom(limited.root(), database).succeeded();
     try (var node = new NodeProcess(database).start().awaitCaching()) {
-      JsonClient ours = node.api();
+      TestClient ours = node.api();
       assertThat(ours.keys("main")).containsExactly("middle", "new", "old");
       assertThat(ours.keys("early")).containsExactly("middle", "old");
 
@@ -148,7 +148,7 @@ class CompleteImportIT {
     var database = TestDatabase.create();
     importFrom(limited.root(), database).succeeded();
     try (var node = new NodeProcess(database).start()) {
-      JsonClient ours = node.api();
+      TestClient ours = node.api();
       String own = ours.commitTable("early", commits.get(3), "own").hash();
 
       importFrom(nessie.root(), database).failedWith("2 refs", "new refcache.database.schema");
@@ -228,10 +228,10 @@ class CompleteImportIT {
       importFrom(source.url(), database).succeeded();
 
       assertThat(source.hasFailedAll()).isTrue();
-      JsonClient ours = node.start().api();
+      TestClient ours = node.start().api();
       assertThat(ours.content("main", "new").text("/content/id")).isEqualTo(otherId);
       String given = ours.content("main", "old").text("/content/id");
-      ours.commit("main", commits.get(4), "update", List.of(JsonClient.putTable("old", given, 7)))
+      ours.commit("main", commits.get(4), "update", List.of(TestClient.putTable("old", given, 7)))
           .ok();
     }
   }

@@ -9,12 +9,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.iceberg.tables.ScratchTable;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.net.URI;
@@ -48,7 +48,7 @@ class DeletedFilesIT {
   private static NodeProcess node;
   private static RESTCatalog catalog;
 
-  private final JsonClient api = node.api();
+  private final TestClient api = node.api();
 
   @BeforeAll
   static void start() {
@@ -165,8 +165,8 @@ class DeletedFilesIT {
             "requirements", List.of(),
             "updates",
                 List.of(Map.of("action", "remove-snapshots", "snapshot-ids", List.of(first))));
-    JsonClient rest = Rest.client(node, "main");
-    JsonClient go = rest.withHeader("User-Agent", "GoIceberg/v0.6.0");
+    TestClient rest = Rest.client(node, "main");
+    TestClient go = rest.withHeader("User-Agent", "GoIceberg/v0.6.0");
 
     for (Reply refused :
         List.of(

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -129,7 +129,7 @@ class EarlierReleasesIT {
   }
 
   private static Reply get(NodeProcess node, String path) {
-    return new JsonClient(node.url()).get(path);
+    return new TestClient(node.url()).get(path);
   }
 
   private static void assertGives(NodeProcess node, JsonNode answers) {

@@ -6,10 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.net.URI;
@@ -40,7 +40,7 @@ class MaintenanceOfTablesIT {
   private static NodeProcess node;
   private static long rows;
 
-  private final JsonClient api = node.api();
+  private final TestClient api = node.api();
 
   @BeforeAll
   static void start() {
@@ -88,7 +88,7 @@ class MaintenanceOfTablesIT {
     assertThat(new Engine(table("left")).rows()).hasSize(2);
 
     append("right");
-    new JsonClient(node.url() + "/api/v1")
+    new TestClient(node.url() + "/api/v1")
         .post(
             "/trees/branch/right/merge?expectedHash=" + api.head("right"),
             Map.of("fromRefName", "left", "fromHash", api.head("left")))
@@ -164,7 +164,7 @@ class MaintenanceOfTablesIT {
 
     assertThat(folder.resolve("data").toFile().list()).hasSize(1);
     Reply restored =
-        new JsonClient(node.url())
+        new TestClient(node.url())
             .post(
                 "/api/restore",
                 Map.of(
@@ -178,7 +178,7 @@ class MaintenanceOfTablesIT {
   }
 
   private Table createTable(String branch) {
-    api.createBranch(branch, JsonClient.EMPTY).ok();
+    api.createBranch(branch, TestClient.EMPTY).ok();
     Rest.client(node, branch).post("/namespaces", Rest.namespace("db")).ok();
     return Rest.catalog(node.url() + "/iceberg/" + branch).createTable(NAME, Engine.SCHEMA);
   }

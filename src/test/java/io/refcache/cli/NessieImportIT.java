@@ -1,17 +1,17 @@
 package io.refcache.cli;
 
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.cluster.node.Node;
 import io.refcache.cluster.node.TestNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NessieProcess;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.tools.Progress;
 import io.refcache.tools.nessie.JsonApiClient;
@@ -39,15 +39,15 @@ class NessieImportIT {
   private final TestDatabase database = TestDatabase.create();
   private final NodeProcess node = new NodeProcess(database);
   private NessieProcess nessie;
-  private JsonClient theirs;
-  private JsonClient ours;
+  private TestClient theirs;
+  private TestClient ours;
   private String mergedOnly;
 
   @BeforeAll
   void start() {
     nessie = NessieProcess.launch("127.0.0.1", Ports.free(), Ports.free(), Map.of());
     ours = node.start().awaitCaching().api();
-    theirs = new JsonClient(nessie.awaitReady().root() + "api/v2");
+    theirs = new TestClient(nessie.awaitReady().root() + "api/v2");
   }
 
   @AfterAll
@@ -227,7 +227,7 @@ class NessieImportIT {
   }
 
   /** The metadata of each commit. The order of a commit's operations is not part of the API. */
-  private static Map<JsonNode, Object> history(JsonClient server, String ref) {
+  private static Map<JsonNode, Object> history(TestClient server, String ref) {
     var commits = new HashMap<JsonNode, Object>();
     String path = "/trees/" + ref + "/history?fetch=ALL&max-records=250";
     JsonNode page = server.get(path).ok().json();
@@ -242,7 +242,7 @@ class NessieImportIT {
     }
   }
 
-  private static Map<JsonNode, JsonNode> entries(JsonClient server, String ref) {
+  private static Map<JsonNode, JsonNode> entries(TestClient server, String ref) {
     String path = "/trees/" + ref + "/entries?content=true";
     return byKey(server.get(path).ok().json().path("entries"), "name");
   }

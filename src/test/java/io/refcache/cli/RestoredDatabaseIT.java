@@ -1,13 +1,13 @@
 package io.refcache.cli;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestServer;
 import java.time.Duration;
@@ -128,7 +128,7 @@ class RestoredDatabaseIT {
   }
 
   private Reply changes(String query) {
-    return new JsonClient(node.url()).get("/api/changes?" + query);
+    return new TestClient(node.url()).get("/api/changes?" + query);
   }
 
   private void commit(String... tables) {
@@ -157,7 +157,7 @@ class RestoredDatabaseIT {
     other.execute("drop database " + database.name() + " with (force)");
     other.execute("alter database " + backup + " rename to " + database.name());
     String token = database.query("select peer_secret from repository").get(0);
-    JsonClient management = node.management().withHeader("Authorization", "Bearer " + token);
+    TestClient management = node.management().withHeader("Authorization", "Bearer " + token);
     await()
         .atMost(Duration.ofMinutes(1))
         .until(() -> management.post("/refcache/flush", null).status() < 300);

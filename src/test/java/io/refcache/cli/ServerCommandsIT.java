@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
@@ -150,7 +150,7 @@ class ServerCommandsIT {
     new Engine(table("undo", "a")).compact();
     fails(3, "db.a", "revert", load, "--ref", "undo");
     assertThat(
-            new JsonClient(node.url() + "/api")
+            new TestClient(node.url() + "/api")
                 .post(
                     "/revert",
                     Map.of("branch", "undo", "hash", bad, "force", true, "expectedHash", bad))
@@ -191,7 +191,7 @@ class ServerCommandsIT {
             "text",
             node.api().head("text"),
             message + "\nsecond",
-            List.of(JsonClient.putTable("it's \"é\" & more", null, 1)))
+            List.of(TestClient.putTable("it's \"é\" & more", null, 1)))
         .ok();
 
     assertThat(ok("log", "text", "--table", "it's \"é\" & more"))

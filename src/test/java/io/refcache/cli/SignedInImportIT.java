@@ -2,8 +2,8 @@ package io.refcache.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.io.IOException;
@@ -22,7 +22,7 @@ class SignedInImportIT {
       source
           .api()
           .withHeader("Authorization", bearer)
-          .commitTable("trunk", JsonClient.EMPTY, "t")
+          .commitTable("trunk", TestClient.EMPTY, "t")
           .ok();
       Path file = Files.writeString(folder.resolve("token"), "\uFEFF" + bearer + "\r\n");
       var target = TestDatabase.create();

@@ -1,7 +1,7 @@
 package io.refcache.cli;
 
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.model.EncodedObject;
@@ -10,8 +10,8 @@ import io.refcache.model.IndexEntry;
 import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.tools.Site;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class SmallHeapIT {
     var restored = TestDatabase.create();
     String message = "x".repeat(1_000_000);
     try (var node = new NodeProcess(source).start()) {
-      JsonClient api = node.api();
+      TestClient api = node.api();
       String tip = api.commitTable("main", EMPTY, "first").hash();
       api.createBranch("side", tip).ok();
       String side = api.commitTable("side", tip, "merged").hash();

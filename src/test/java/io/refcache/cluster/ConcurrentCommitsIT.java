@@ -1,8 +1,8 @@
 package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.Reply;

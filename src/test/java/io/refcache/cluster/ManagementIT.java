@@ -1,14 +1,14 @@
 package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.cluster.peers.TestPeer;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,8 +26,8 @@ class ManagementIT extends ThreeNodes {
         "/refcache/peer/v1/report"
       })
   void aManagementRouteNeedsTheTokenAndIsNotOnThePublicPort(String path) {
-    JsonClient management = A.process().management();
-    JsonClient publicPort = new JsonClient(A.process().url());
+    TestClient management = A.process().management();
+    TestClient publicPort = new TestClient(A.process().url());
 
     assertThat(management.post(path, "{}").status()).isEqualTo(401);
     assertThat(bearing("not-the-right-one", management).post(path, "{}").status()).isEqualTo(401);
@@ -55,7 +55,7 @@ class ManagementIT extends ThreeNodes {
       })
   void healthMetricsAndStatusAreOnlyOnTheManagementPort(String path) {
     assertThat(A.process().management().get(path).ok().body()).doesNotContain(TOKEN);
-    assertThat(new JsonClient(A.process().url()).get(path).status()).isEqualTo(404);
+    assertThat(new TestClient(A.process().url()).get(path).status()).isEqualTo(404);
   }
 
   @Test
@@ -98,7 +98,7 @@ class ManagementIT extends ThreeNodes {
     assertThat(B.api().head(branch)).isEqualTo(EMPTY);
   }
 
-  private static JsonClient bearing(String token, JsonClient client) {
+  private static TestClient bearing(String token, TestClient client) {
     return client.withHeader("Authorization", "Bearer " + token);
   }
 }

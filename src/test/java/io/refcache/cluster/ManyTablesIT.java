@@ -3,10 +3,10 @@ package io.refcache.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.time.Duration;
 import java.util.HashMap;
@@ -130,7 +130,7 @@ class ManyTablesIT {
         List.of(Map.of("action", "set-properties", "updates", Map.of(property, "" + value))));
   }
 
-  private static JsonClient rest(NodeProcess node, String branch) {
-    return new JsonClient(node.url() + "/iceberg/v1/" + branch);
+  private static TestClient rest(NodeProcess node, String branch) {
+    return new TestClient(node.url() + "/iceberg/v1/" + branch);
   }
 }

@@ -1,7 +1,7 @@
 package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonFactory;

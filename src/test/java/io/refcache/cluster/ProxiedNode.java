@@ -1,8 +1,8 @@
 package io.refcache.cluster;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -17,7 +17,7 @@ record ProxiedNode(NodeProcess process, TcpProxy databaseLink, TcpProxy peerLink
     return new ProxiedNode(process, databaseLink, new TcpProxy(process.managementPort()));
   }
 
-  JsonClient api() {
+  TestClient api() {
     return process.api();
   }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.testing.Browser;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.PrefixProxy;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ class StatusPageIT extends ThreeNodes {
         insert into refs (name, type, tip, created_at)
         values ('%s', 'TAG', decode('%s', 'hex'), now() - interval '40 days 1 minute')
         """
-            .formatted(markup, JsonClient.EMPTY));
+            .formatted(markup, TestClient.EMPTY));
     try (var ingress =
         new PrefixProxy("/catalog", "http://127.0.0.1:" + A.process().managementPort())) {
       commit(B, "table");
@@ -88,11 +88,11 @@ class StatusPageIT extends ThreeNodes {
   void theApiAndTheUrlThatItAdvertisesKeepAPathPrefix() throws IOException {
     try (var ingress = new PrefixProxy("/catalog", A.process().url())) {
       String document = ingress.url() + "/nessie-openapi/openapi.json";
-      String server = new JsonClient(document).get("").ok().text("/servers/0/url");
+      String server = new TestClient(document).get("").ok().text("/servers/0/url");
       String api = URI.create(document).resolve(server) + "/v2";
 
       assertThat(api).startsWith(ingress.url());
-      assertThat(new JsonClient(api).head(branch)).isEqualTo(JsonClient.EMPTY);
+      assertThat(new TestClient(api).head(branch)).isEqualTo(TestClient.EMPTY);
     }
   }
 
@@ -179,7 +179,7 @@ class StatusPageIT extends ThreeNodes {
         select 'idle-' || repeat('long', 30) || n, 'TAG', decode('%s', 'hex'), '2020-01-01'
         from generate_series(1, 150) n
         """
-            .formatted(JsonClient.EMPTY));
+            .formatted(TestClient.EMPTY));
     String tooWide =
         "return [...document.querySelectorAll('html, section')].filter(e => e.scrollWidth > Math.min(360, e.clientWidth)).length";
     try {

@@ -1,14 +1,14 @@
 package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** Usage counts on real nodes without Redis. */
 class UsageIT extends ThreeNodes {
-  private final JsonClient api = A.api();
-  private final JsonClient usage = UsageLoad.usage(A.process());
+  private final TestClient api = A.api();
+  private final TestClient usage = UsageLoad.usage(A.process());
   private final String table = branch + "-table";
   private final String onBranch = "?ref=" + branch;
 
@@ -85,7 +85,7 @@ class UsageIT extends ThreeNodes {
     api.commit(branch, EMPTY, "", tables.stream().map(key -> putTable(key, null, 1)).toList()).ok();
     api.createBranch(branch + "-unread", EMPTY).ok();
     api.content(branch, tables.get(2)).ok();
-    JsonClient other = UsageLoad.usage(B.process());
+    TestClient other = UsageLoad.usage(B.process());
 
     eventually()
         .untilAsserted(
@@ -111,7 +111,7 @@ class UsageIT extends ThreeNodes {
   void theOpenApiDocumentNamesEachRouteAndTheFieldsOfItsAnswer() {
     commit(A, table);
     JsonNode document =
-        new JsonClient(A.process().url()).get("/nessie-openapi/openapi.json").ok().json();
+        new TestClient(A.process().url()).get("/nessie-openapi/openapi.json").ok().json();
     List<String> routes =
         document
             .path("paths")

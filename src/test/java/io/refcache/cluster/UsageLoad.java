@@ -1,13 +1,13 @@
 package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,12 +30,12 @@ final class UsageLoad {
   /** Fills {@code branch}, which must be empty and unused. */
   UsageLoad(NodeProcess node, String branch) {
     this.branch = branch;
-    var puts = IntStream.range(0, TABLES).mapToObj(i -> JsonClient.putTable(table(i), null, 1));
+    var puts = IntStream.range(0, TABLES).mapToObj(i -> TestClient.putTable(table(i), null, 1));
     this.base = node.api().commit(branch, EMPTY, "tables", puts.toList()).hash();
   }
 
-  static JsonClient usage(NodeProcess node) {
-    return new JsonClient(node.url() + "/api/usage");
+  static TestClient usage(NodeProcess node) {
+    return new TestClient(node.url() + "/api/usage");
   }
 
   /** Reads the next table on the next of {@code nodes}. */

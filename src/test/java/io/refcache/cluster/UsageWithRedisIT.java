@@ -1,14 +1,14 @@
 package io.refcache.cluster;
 
 import static io.refcache.cluster.Waits.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestRedisCluster;
 import java.time.Duration;
@@ -57,13 +57,13 @@ class UsageWithRedisIT {
   @Test
   @Order(0)
   void anonymousCallersBehindAProxyAreToldApart() {
-    JsonClient api = nodes.get(0).api();
-    api.createBranch("proxied", JsonClient.EMPTY).ok();
+    TestClient api = nodes.get(0).api();
+    api.createBranch("proxied", TestClient.EMPTY).ok();
     for (String chain : List.of("192.0.2.1", "192.0.2.2, 192.0.2.8", "192.0.2.2, 192.0.2.9")) {
       api.withHeader("X-Forwarded-For", chain).ref("proxied").ok();
     }
 
-    var usage = new JsonClient(nodes.get(0).url() + "/api/usage");
+    var usage = new TestClient(nodes.get(0).url() + "/api/usage");
     eventually()
         .untilAsserted(
             () ->

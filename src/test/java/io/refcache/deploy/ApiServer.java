@@ -3,11 +3,11 @@ package io.refcache.deploy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.TestCertificate;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -32,7 +32,7 @@ final class ApiServer implements AutoCloseable {
   private final Command etcd;
   private final Command server;
   private Command controllers;
-  private JsonClient client;
+  private TestClient client;
 
   ApiServer() throws GeneralSecurityException {
     Stream.of("etcd", "kube-apiserver", "helm", "curl").forEach(Programs::require);
@@ -72,7 +72,7 @@ final class ApiServer implements AutoCloseable {
         .failFast(() -> !server.process().isAlive() && !server.succeeds().isEmpty())
         .until(() -> request("/readyz").awaitExit() == 0);
     client =
-        new JsonClient(url())
+        new TestClient(url())
             .withTls(TestCertificate.trusting(new TestCertificate(authority(), "")))
             .withHeader("Authorization", "Bearer " + token);
   }
@@ -101,7 +101,7 @@ final class ApiServer implements AutoCloseable {
   }
 
   /** As the administrator. */
-  JsonClient client() {
+  TestClient client() {
     return client;
   }
 

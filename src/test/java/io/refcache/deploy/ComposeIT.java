@@ -3,9 +3,9 @@ package io.refcache.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +42,7 @@ class ComposeIT {
     JsonNode service = services(database.password()).get("node");
     int port = Ports.free();
     int managementPort = Ports.free();
-    var api = new JsonClient("http://127.0.0.1:" + port + "/api/v2");
+    var api = new TestClient("http://127.0.0.1:" + port + "/api/v2");
 
     try (var dns = new StubDns()) {
       List<String> addresses = List.of("127.0.0.2", "127.0.0.3");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
+import io.refcache.testing.TestClient;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -48,12 +48,12 @@ record Container(Command command, String address, int port, int managementPort)
         .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));
   }
 
-  JsonClient api() {
-    return new JsonClient("http://%s:%d/api/v2".formatted(address, port));
+  TestClient api() {
+    return new TestClient("http://%s:%d/api/v2".formatted(address, port));
   }
 
-  JsonClient management() {
-    return new JsonClient("http://%s:%d".formatted(address, managementPort));
+  TestClient management() {
+    return new TestClient("http://%s:%d".formatted(address, managementPort));
   }
 
   List<String> metrics() {

@@ -10,8 +10,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Sets;
 import io.refcache.release.LatestRelease;
 import io.refcache.support.Timers;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
@@ -36,21 +36,21 @@ final class Kubelet implements AutoCloseable {
   private static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount/";
 
   private final ApiServer server;
-  private final JsonClient api;
+  private final TestClient api;
   private final StubDns dns = new StubDns();
   private final Map<String, RunningPod> pods = new ConcurrentHashMap<>();
   private final Map<String, ObjectNode> reported = new HashMap<>();
   private final Map<String, Map<String, String>> readThisRound = new HashMap<>();
   private final Queue<Throwable> faults = new ConcurrentLinkedQueue<>();
   private final Timers timers = new Timers("kubelet");
-  private final JsonClient tls;
+  private final TestClient tls;
   private int addresses = 1;
 
   /** Probes over TLS use {@code trust}. */
   Kubelet(ApiServer server, SSLContext trust) {
     this.server = server;
     this.api = server.client();
-    this.tls = new JsonClient("").withTls(trust);
+    this.tls = new TestClient("").withTls(trust);
     timers.repeat(
         Duration.ofMillis(250),
         () -> {
@@ -145,7 +145,7 @@ final class Kubelet implements AutoCloseable {
         .variable("KUBERNETES_SERVICE_PORT", "" + server.port());
   }
 
-  private JsonClient prober(JsonNode pod, String address) {
+  private TestClient prober(JsonNode pod, String address) {
     JsonNode probe = pod.at("/spec/containers/0/readinessProbe/httpGet");
     int port =
         pod.at("/spec/containers/0/ports")

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.cluster.peers.TestPeer;
 import io.refcache.release.LatestRelease;
 import io.refcache.testing.FreshnessLoad;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Ports;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -288,7 +288,7 @@ class OperatedNodesIT {
   @Test
   @Order(9)
   void deletingTheResourceKeepsTheDataForANewOneWithTls() {
-    String tip = serving().get(0).commitTable("main", JsonClient.EMPTY, "kept").hash();
+    String tip = serving().get(0).commitTable("main", TestClient.EMPTY, "kept").hash();
     cluster.kubectl("delete", "refcache", CAT);
     cluster.eventually(() -> assertThat(nodes()).isEmpty());
     String pem = Command.file(cluster.certificate.certificate()).toString();
@@ -343,10 +343,10 @@ class OperatedNodesIT {
         .toList();
   }
 
-  private List<JsonClient> serving() {
+  private List<TestClient> serving() {
     return nodes().stream()
         .filter(RunningPod::isReady)
-        .map(node -> new JsonClient("http://%s:%d/api/v2".formatted(node.address, port)))
+        .map(node -> new TestClient("http://%s:%d/api/v2".formatted(node.address, port)))
         .toList();
   }
 

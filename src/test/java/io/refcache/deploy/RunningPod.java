@@ -2,7 +2,7 @@ package io.refcache.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refcache.testing.JsonClient;
+import io.refcache.testing.TestClient;
 import java.io.UncheckedIOException;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
@@ -19,7 +19,7 @@ final class RunningPod {
   final String address;
   private final PodSetup setup;
   private final Supplier<Sandbox> image;
-  private final Function<JsonNode, JsonClient> prober;
+  private final Function<JsonNode, TestClient> prober;
   private volatile JsonNode pod;
   private volatile Command command;
   private volatile boolean ready;
@@ -34,7 +34,7 @@ final class RunningPod {
       JsonNode pod,
       PodSetup setup,
       Supplier<Sandbox> image,
-      Function<JsonNode, JsonClient> prober) {
+      Function<JsonNode, TestClient> prober) {
     this.pod = pod;
     this.name = pod.at("/metadata/name").asText();
     this.address = pod.at("/status/podIP").asText();
@@ -65,7 +65,7 @@ final class RunningPod {
   }
 
   /** For the port of its probes. */
-  JsonClient management() {
+  TestClient management() {
     return prober.apply(pod);
   }
 

@@ -1,13 +1,13 @@
 package io.refcache.release;
 
 import static io.refcache.release.Pair.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TestClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +29,7 @@ class MixedChangesIT {
   @BeforeAll
   void start() {
     pair = Pair.create();
-    JsonClient api = pair.current().start().api();
+    TestClient api = pair.current().start().api();
     // Commits that share a transaction put cursors into the middle of a change.
     eventually()
         .until(
@@ -93,6 +93,6 @@ class MixedChangesIT {
   }
 
   private static JsonNode changes(NodeProcess node, String query) {
-    return new JsonClient(node.url()).get("/api/changes?" + query).ok().json();
+    return new TestClient(node.url()).get("/api/changes?" + query).ok().json();
   }
 }

@@ -2,16 +2,16 @@ package io.refcache.release;
 
 import static io.refcache.release.Documents.assertKeepsFields;
 import static io.refcache.release.Pair.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -159,7 +159,7 @@ class MixedClusterIT {
       eventually()
           .untilAsserted(
               () -> {
-                Reply usage = new JsonClient(node.url()).get("/api/usage/refs/" + branch).ok();
+                Reply usage = new TestClient(node.url()).get("/api/usage/refs/" + branch).ok();
                 assertThat(usage.text("/reads")).isEqualTo("2");
                 assertThat(usage.text("/callers/0/requests")).isEqualTo("2");
                 assertThat(usage.text("/distinctCallers/0/callers")).isEqualTo("1");

@@ -1,10 +1,10 @@
 package io.refcache.release;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,23 +13,23 @@ import java.util.function.Function;
 
 /** Makes every kind of write on one node, each with an idempotency key, and again on another. */
 final class Receipts {
-  private record Write(String key, Function<JsonClient, Reply> request, Reply answer) {}
+  private record Write(String key, Function<TestClient, Reply> request, Reply answer) {}
 
   private final List<Write> writes = new ArrayList<>();
-  private final JsonClient first;
+  private final TestClient first;
 
-  private Receipts(JsonClient first) {
+  private Receipts(TestClient first) {
     this.first = first.withHeader("Nessie-Commit-Property-job", "nightly");
   }
 
-  static void assertReplayed(JsonClient first, JsonClient second) {
+  static void assertReplayed(TestClient first, TestClient second) {
     var receipts = new Receipts(first);
     String name = "receipts-" + UUID.randomUUID();
     receipts.writeAll(name, name + "-source");
     String refs = first.get("/trees").ok().body();
 
     for (Write write : receipts.writes) {
-      JsonClient again =
+      TestClient again =
           second
               .withHeader("Nessie-Commit-Property-job", "nightly")
               .withHeader("Idempotency-Key", write.key());
@@ -61,7 +61,7 @@ final class Receipts {
     write("tag", api -> api.post("/trees?type=TAG&name=" + name + "-tag", target));
   }
 
-  private Reply write(String key, Function<JsonClient, Reply> request) {
+  private Reply write(String key, Function<TestClient, Reply> request) {
     Reply answer = request.apply(first.withHeader("Idempotency-Key", key)).ok();
     writes.add(new Write(key, request, answer));
     return answer;

@@ -3,17 +3,17 @@ package io.refcache.release;
 import static io.refcache.release.Documents.assertKeepsFields;
 import static io.refcache.release.Documents.assertKeepsValues;
 import static io.refcache.release.Pair.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestIssuer;
 import io.refcache.testing.TraceCollector;
 import java.io.IOException;
@@ -70,7 +70,7 @@ class ReleasedApiIT {
     }
     pair.start();
 
-    JsonClient api = api(pair.released());
+    TestClient api = api(pair.released());
     List<?> first =
         List.of(
             putNamespace("db"),
@@ -118,7 +118,7 @@ class ReleasedApiIT {
   void aRequestGetsTheSameAnswer(String line) {
     String[] words =
         line.replace("BASE", base).replace("TIP", tip).replace("SIDE", side).split(" ", 4);
-    Function<JsonClient, Reply> request =
+    Function<TestClient, Reply> request =
         root -> root.send(words[1], words[2], words.length > 3 ? words[3] : null);
 
     Reply answer = assertSame(line, Integer.parseInt(words[0]), request);
@@ -269,7 +269,7 @@ class ReleasedApiIT {
   }
 
   /** A success must be equal where clients reject new fields. Returns the current one. */
-  private Reply assertSame(String what, int status, Function<JsonClient, Reply> request) {
+  private Reply assertSame(String what, int status, Function<TestClient, Reply> request) {
     Reply released = request.apply(root(pair.released()));
     Reply current = request.apply(root(pair.current()));
     assertThat(released.status()).as("the release, to %s: %s", what, released).isEqualTo(status);
@@ -323,11 +323,11 @@ class ReleasedApiIT {
         Map.of("type", "NAMESPACE", "elements", elements));
   }
 
-  private JsonClient root(NodeProcess node) {
-    return new JsonClient(node.url()).withHeader("Authorization", admin);
+  private TestClient root(NodeProcess node) {
+    return new TestClient(node.url()).withHeader("Authorization", admin);
   }
 
-  private JsonClient api(NodeProcess node) {
+  private TestClient api(NodeProcess node) {
     return node.api().withHeader("Authorization", admin);
   }
 }

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.TestClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ class ReleasedCommandsIT {
   void start() {
     pair = Pair.create();
     pair.start();
-    JsonClient api = pair.released().api();
+    TestClient api = pair.released().api();
     var name = TableIdentifier.of("db", "t");
     var catalog = Rest.catalog(pair.released().url() + "/iceberg/main");
     catalog.createNamespace(name.namespace());
@@ -120,7 +120,7 @@ class ReleasedCommandsIT {
 
   @Test
   void theExportOfTheReleaseIsImportedAsItWouldBeThere() {
-    JsonClient api = pair.released().api();
+    TestClient api = pair.released().api();
     api.createBranch("moved", api.head("main")).ok();
     Path folder = Reaper.temporaryFolder("exports");
     try (var released = released("export --json", folder.resolve("released.gz"));

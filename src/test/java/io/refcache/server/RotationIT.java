@@ -9,13 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import io.refcache.cluster.peers.TestPeer;
 import io.refcache.settings.AccessSettings;
 import io.refcache.testing.FreshnessLoad;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.MountedFolder;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TestCertificate;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.InputStream;
 import java.net.Socket;
@@ -112,7 +112,7 @@ class RotationIT {
       assertThat(new String(channel.getInputStream().readAllBytes(), UTF_8))
           .startsWith("HTTP/1.1 101");
     }
-    JsonClient management = nodes.get(0).process.management();
+    TestClient management = nodes.get(0).process.management();
     assertThat(
             management
                 .withHeader("Authorization", "Bearer one")
@@ -191,7 +191,7 @@ class RotationIT {
   @Test
   void newRulesHoldForCachedAnswersAndEndStreams() throws Exception {
     NodeProcess one = nodes.get(0).process;
-    one.api().createBranch("private", JsonClient.EMPTY).ok();
+    one.api().createBranch("private", TestClient.EMPTY).ok();
     one.api().ref("private").ok();
     try (InputStream stream =
         URI.create(one.url() + "/api/changes?follow=true&ref=private").toURL().openStream()) {
@@ -224,7 +224,7 @@ class RotationIT {
   void aRemovedRuleEndsWhateverElseIsWrong(String typo) {
     NodeProcess one = nodes.get(0).process;
     String branch = "private-" + Integer.toUnsignedString(typo.hashCode());
-    one.api().createBranch(branch, JsonClient.EMPTY).ok();
+    one.api().createBranch(branch, TestClient.EMPTY).ok();
     String viewing = ALLOW + "op == 'VIEW_REFERENCE'\n";
     renew("rules", settings(RULES_ON + FOR_THE_LOAD + viewing));
     one.api().ref(branch).ok();
@@ -249,7 +249,7 @@ class RotationIT {
       node.set("lake-key.secret", "${STORAGE_SECRET_0}")
           .set("refcache.reload.interval", "100ms")
           .start();
-      var catalog = new JsonClient(node.url() + "/iceberg/v1/main/namespaces");
+      var catalog = new TestClient(node.url() + "/iceberg/v1/main/namespaces");
       catalog.post("", Map.of("namespace", List.of("n"))).ok();
       Function<String, Reply> create =
           name ->
@@ -349,8 +349,8 @@ class RotationIT {
     return socket;
   }
 
-  private static JsonClient overTls(Mounted node, TestCertificate trusted) throws Exception {
-    return new JsonClient("https://127.0.0.1:" + node.tlsPort + "/api/v2")
+  private static TestClient overTls(Mounted node, TestCertificate trusted) throws Exception {
+    return new TestClient("https://127.0.0.1:" + node.tlsPort + "/api/v2")
         .withTls(TestCertificate.trusting(trusted));
   }
 

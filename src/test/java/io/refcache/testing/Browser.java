@@ -26,7 +26,7 @@ public final class Browser implements AutoCloseable {
   public static final char TAB = 0xE004;
 
   private final Process driver;
-  private final JsonClient session;
+  private final TestClient session;
 
   public Browser() {
     Path chromium = Programs.require("chromium");
@@ -38,7 +38,7 @@ public final class Browser implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("driver.log").toFile()));
     String url = "http://127.0.0.1:" + port;
-    var client = new JsonClient(url);
+    var client = new TestClient(url);
     await()
         .ignoreException(UncheckedIOException.class)
         .untilAsserted(() -> client.get("/status").ok());
@@ -48,7 +48,7 @@ public final class Browser implements AutoCloseable {
             "goog:loggingPrefs", Map.of("browser", "ALL"));
     Reply created =
         client.post("/session", Map.of("capabilities", Map.of("alwaysMatch", capabilities)));
-    session = new JsonClient(url + "/session/" + created.ok().text("/value/sessionId"));
+    session = new TestClient(url + "/session/" + created.ok().text("/value/sessionId"));
   }
 
   private static List<String> arguments(Path folder) {

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 
 /** Commits through one node after another, and reads each commit back from all of them. */
 public final class FreshnessLoad implements AutoCloseable {
-  private final Supplier<List<JsonClient>> nodes;
+  private final Supplier<List<TestClient>> nodes;
   private final String branch = "load-" + UUID.randomUUID();
   private final Queue<String> stale = new ConcurrentLinkedQueue<>();
   private final Queue<String> failed = new ConcurrentLinkedQueue<>();
@@ -24,9 +24,9 @@ public final class FreshnessLoad implements AutoCloseable {
   private volatile boolean stopped;
 
   /** {@code nodes} gives those that a load balancer would use at the moment. */
-  public FreshnessLoad(Supplier<List<JsonClient>> nodes) {
+  public FreshnessLoad(Supplier<List<TestClient>> nodes) {
     this.nodes = nodes;
-    nodes.get().get(0).createBranch(branch, JsonClient.EMPTY).ok();
+    nodes.get().get(0).createBranch(branch, TestClient.EMPTY).ok();
     thread.setDaemon(true);
     thread.start();
   }
@@ -56,11 +56,11 @@ public final class FreshnessLoad implements AutoCloseable {
   private void run() {
     for (int round = 0; !stopped; round++) {
       try {
-        List<JsonClient> serving = nodes.get();
-        JsonClient writer = serving.get(round % serving.size());
+        List<TestClient> serving = nodes.get();
+        TestClient writer = serving.get(round % serving.size());
         String tip = writer.commitTable(branch, writer.head(branch), "t" + round).hash();
         commits.incrementAndGet();
-        for (JsonClient reader : nodes.get()) {
+        for (TestClient reader : nodes.get()) {
           String read = reader.head(branch);
           if (!read.equals(tip)) {
             stale.add(read + " after " + tip);

@@ -47,7 +47,7 @@ public final class NodeProcess implements AutoCloseable {
   private final List<String> jvmOptions = new ArrayList<>(QUICK_START);
   private Path jar = packagedJar();
   private volatile Process process;
-  private JsonClient management = new JsonClient("http://127.0.0.1:" + managementPort);
+  private TestClient management = new TestClient("http://127.0.0.1:" + managementPort);
 
   /** A node, not yet started, that is given no database. */
   public NodeProcess() {
@@ -222,17 +222,17 @@ public final class NodeProcess implements AutoCloseable {
     return url() + "/api/v2";
   }
 
-  public JsonClient api() {
-    return new JsonClient(apiUrl());
+  public TestClient api() {
+    return new TestClient(apiUrl());
   }
 
-  public JsonClient management() {
+  public TestClient management() {
     return management;
   }
 
   /** For a node whose management port has a certificate. */
   public NodeProcess managedOver(SSLContext tls) {
-    management = new JsonClient("https://127.0.0.1:" + managementPort).withTls(tls);
+    management = new TestClient("https://127.0.0.1:" + managementPort).withTls(tls);
     return this;
   }
 

@@ -17,7 +17,7 @@ public record Reply(int status, HttpHeaders headers, String body) {
 
   public JsonNode json() {
     try {
-      return JsonClient.JSON.readTree(body);
+      return TestClient.JSON.readTree(body);
     } catch (JsonProcessingException e) {
       throw new AssertionError("Expected JSON, but got " + this, e);
     }

@@ -17,7 +17,7 @@ public final class RewritingProxy implements AutoCloseable {
   private final Queue<Integer> failures = new ConcurrentLinkedQueue<>();
 
   public RewritingProxy(String root, UnaryOperator<String> rewrite) throws IOException {
-    var upstream = new JsonClient(root.replaceFirst("/$", ""));
+    var upstream = new TestClient(root.replaceFirst("/$", ""));
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",

@@ -242,7 +242,7 @@ public final class TestIssuer implements AutoCloseable {
   }
 
   private static byte[] bytes(Map<String, ?> json) {
-    return JsonClient.JSON.<JsonNode>valueToTree(json).toString().getBytes(UTF_8);
+    return TestClient.JSON.<JsonNode>valueToTree(json).toString().getBytes(UTF_8);
   }
 
   private static byte[] unsigned(BigInteger number) {

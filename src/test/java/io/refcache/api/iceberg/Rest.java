@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +27,8 @@ public final class Rest {
 
   private Rest() {}
 
-  public static JsonClient client(NodeProcess node, String prefix) {
-    return new JsonClient(node.url() + "/iceberg/v1/" + prefix);
+  public static TestClient client(NodeProcess node, String prefix) {
+    return new TestClient(node.url() + "/iceberg/v1/" + prefix);
   }
 
   public static RESTCatalog catalog(String uri, String... more) {
@@ -149,7 +149,7 @@ public final class Rest {
   }
 
   /** Commits through API v2 a table that points at any file. */
-  public static void point(JsonClient api, String branch, String name, String file) {
+  public static void point(TestClient api, String branch, String name, String file) {
     var content =
         new HashMap<String, Object>(
             Map.of(

@@ -18,10 +18,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.net.URI;
@@ -64,8 +64,8 @@ class RestCatalogIT {
   private static NodeProcess b;
 
   private final String branch = "b" + UUID.randomUUID();
-  private JsonClient onA;
-  private JsonClient onB;
+  private TestClient onA;
+  private TestClient onB;
 
   @BeforeAll
   static void start() {
@@ -85,7 +85,7 @@ class RestCatalogIT {
 
   @BeforeEach
   void branch() {
-    a.api().createBranch(branch, JsonClient.EMPTY).ok();
+    a.api().createBranch(branch, TestClient.EMPTY).ok();
     onA = Rest.client(a, branch);
     onB = Rest.client(b, branch);
     onA.post("/namespaces", namespace("db")).ok();
@@ -156,7 +156,7 @@ class RestCatalogIT {
           .then()
           .statusCode(200);
     }
-    JsonClient onMain = Rest.client(b, "-");
+    TestClient onMain = Rest.client(b, "-");
     onMain.get(TABLE + "@" + branch).ok();
     onMain.get(TABLE + "@" + branch + "%23" + tip).ok();
     onB.get(TABLE + "%23" + Instant.now().plusSeconds(60)).ok();
@@ -175,7 +175,7 @@ class RestCatalogIT {
   @Test
   void anEarlierCommitAndTheTipHaveAnswersOfTheirOwn() {
     onA.post(TABLES, table("t")).ok();
-    JsonClient earlier = Rest.client(a, branch + "~1");
+    TestClient earlier = Rest.client(a, branch + "~1");
 
     assertThat(earlier.get(TABLES).ok().json().get("identifiers")).isEmpty();
     assertThat(onA.get(TABLES).ok().json().get("identifiers")).hasSize(1);
@@ -335,7 +335,7 @@ class RestCatalogIT {
             i ->
                 CompletableFuture.runAsync(
                     () -> {
-                      JsonClient node = i % 2 == 0 ? onA : onB;
+                      TestClient node = i % 2 == 0 ? onA : onB;
                       Reply own = node.post(TABLES, table("own" + i)).ok();
                       for (int id = 1; id <= 3; id++) {
                         own = node.post(TABLES + "/own" + i, append(own.json(), id, "main")).ok();
@@ -390,7 +390,7 @@ class RestCatalogIT {
   @Test
   void aResentWriteGetsItsFirstAnswerOnAnyNode() {
     for (var write :
-        List.<Function<JsonClient, Reply>>of(
+        List.<Function<TestClient, Reply>>of(
             node -> node.post(TABLES, table("t")),
             node ->
                 node.post(
@@ -439,7 +439,7 @@ class RestCatalogIT {
                             Map.of("id", 1, "name", "key", "type", "long", "required", false)))),
                 Map.of("action", "set-current-schema", "schema-id", -1)));
 
-    for (JsonClient node : List.of(onA, onB)) {
+    for (TestClient node : List.of(onA, onB)) {
       assertThat(
               node.post("/transactions/commit", Map.of("table-changes", List.of(first, second)))
                   .status())
@@ -656,9 +656,9 @@ class RestCatalogIT {
     String tip = a.api().head(branch);
 
     assertError(onA.get("/nothing"), 404, "NotFound", "no route");
-    assertError(new JsonClient(a.url()).get("/iceberg"), 404, "NotFound", "no route");
+    assertError(new TestClient(a.url()).get("/iceberg"), 404, "NotFound", "no route");
     assertError(
-        new JsonClient(a.url()).get("/iceberg/v1/config?warehouse=none"),
+        new TestClient(a.url()).get("/iceberg/v1/config?warehouse=none"),
         404,
         "NoSuchWarehouse",
         "lake, second");
@@ -729,7 +729,7 @@ class RestCatalogIT {
     onA.get(TABLES + "/" + name).ok();
 
     JsonNode usage =
-        new JsonClient(a.url()).get("/api/usage/tables/db." + name + "?ref=" + branch).ok().json();
+        new TestClient(a.url()).get("/api/usage/tables/db." + name + "?ref=" + branch).ok().json();
     assertThat(usage.findValue("reads").asInt()).isEqualTo(2);
     assertThat(usage.findValue("commits").asInt()).isEqualTo(1);
     assertThat(

@@ -11,12 +11,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.time.Duration;
@@ -85,7 +85,7 @@ class RestFaultsIT {
   })
   void aTableIsWrittenAndReadWithTheServersOwnCredentialsWhichNoClientGets(
       String warehouse, String root, String authorization) {
-    JsonClient rest =
+    TestClient rest =
         Rest.client(node, "main%7C" + warehouse)
             .withHeader("X-Iceberg-Access-Delegation", "vended-credentials");
     Reply created = rest.post(TABLES, table(warehouse));
@@ -106,12 +106,12 @@ class RestFaultsIT {
 
   @Test
   void credentialsAreRenewedBeforeTheyExpire() {
-    JsonClient rest =
+    TestClient rest =
         Rest.client(node, "main%7Cs3")
             .withHeader("X-Iceberg-Access-Delegation", "vended-credentials");
     Reply staged = rest.post(TABLES, table("job", "stage-create", true));
     assertThat(staged.status()).as(node::log).isEqualTo(200);
-    var client = new JsonClient(node.url() + "/iceberg/");
+    var client = new TestClient(node.url() + "/iceberg/");
 
     await()
         .atMost(Duration.ofSeconds(30))
@@ -131,9 +131,9 @@ class RestFaultsIT {
 
   @Test
   void aCommitWhoseReplyIsLostIsNeverARefusalAndItsResendSucceeds() {
-    JsonClient rest = Rest.client(node, "main").withTimeout(Duration.ofMinutes(1));
+    TestClient rest = Rest.client(node, "main").withTimeout(Duration.ofMinutes(1));
     var append = append(rest.post(TABLES, table("t")).ok().json(), 1, "main");
-    JsonClient keyed = rest.withHeader("Idempotency-Key", "once");
+    TestClient keyed = rest.withHeader("Idempotency-Key", "once");
     // The database stays away, so the node cannot look up what became of the commit.
     var cut =
         databaseLink

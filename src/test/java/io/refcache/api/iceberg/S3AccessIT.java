@@ -17,12 +17,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TcpProxy;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import java.io.IOException;
@@ -216,7 +216,7 @@ class S3AccessIT {
 
   @Test
   void pointingAtAnotherTablesFilesGivesNeitherMetadataNorCredentials() {
-    JsonClient mallory = vending("mallory", "scratch");
+    TestClient mallory = vending("mallory", "scratch");
     point(api("admin"), "scratch", "mirror", file);
 
     assertError(mallory.get(TABLES + "/mirror"), 403, "Forbidden", "another table");
@@ -281,7 +281,7 @@ class S3AccessIT {
   void aTableFromApiV2LoadsAndCannotBeTakenByWhoeverAsksFirst() {
     String quiet = legacyTable("quiet");
     String wanted = legacyTable("wanted");
-    JsonClient mallory = vending("mallory", "scratch");
+    TestClient mallory = vending("mallory", "scratch");
 
     assertError(
         mallory.post(
@@ -447,7 +447,7 @@ class S3AccessIT {
   @Test
   @Tag("long")
   void deadStorageCostsOnlyTheRequestsThatNeedIt() {
-    JsonClient alice = rest("alice", "main").withTimeout(Duration.ofMinutes(1));
+    TestClient alice = rest("alice", "main").withTimeout(Duration.ofMinutes(1));
     alice.get(TABLE).ok();
     String tip = api("admin").head("main");
     var calls = new Semaphore(0);
@@ -492,15 +492,15 @@ class S3AccessIT {
     return metadata;
   }
 
-  private static JsonClient api(String user) {
+  private static TestClient api(String user) {
     return node.api().withHeader("Authorization", "Bearer " + issuer.token(user));
   }
 
-  private static JsonClient rest(String user, String prefix) {
+  private static TestClient rest(String user, String prefix) {
     return Rest.client(node, prefix).withHeader("Authorization", "Bearer " + issuer.token(user));
   }
 
-  private static JsonClient vending(String user, String prefix) {
+  private static TestClient vending(String user, String prefix) {
     return rest(user, prefix).withHeader(DELEGATION, "vended-credentials");
   }
 

@@ -7,10 +7,10 @@ import static io.refcache.api.iceberg.Rest.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.RedisProcess;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,7 @@ class SharedMetadataIT {
       await()
           .until(
               () -> writer.metric("refcache_redis_up") + reader.metric("refcache_redis_up") == 2);
-      JsonClient rest = Rest.client(writer, "main");
+      TestClient rest = Rest.client(writer, "main");
       rest.post("/namespaces", namespace("db")).ok();
       var shared = rest.post(TABLES, table("t")).ok().json().get("metadata");
       var lost = rest.post(TABLES, table("lost")).ok().json().get("metadata");
@@ -39,7 +39,7 @@ class SharedMetadataIT {
                   writer.metric("refcache_shared_writes_total", "cache=metadata", "outcome=written")
                       == 2);
 
-      JsonClient other = Rest.client(reader, "main");
+      TestClient other = Rest.client(reader, "main");
       assertThat(other.get(TABLE).ok().json().get("metadata")).isEqualTo(shared);
       assertThat(storageReads(reader)).isZero();
 

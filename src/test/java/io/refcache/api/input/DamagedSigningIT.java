@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
 import io.refcache.testing.Fuzzer;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.net.URI;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ class DamagedSigningIT {
   void noneIsAFaultOfTheServerAndNoneIsSignedForAnotherPlace() {
     try (var minio = new Minio();
         var node = minio.serve(new NodeProcess(TestDatabase.create())).start()) {
-      JsonClient rest = Rest.client(node, "main");
+      TestClient rest = Rest.client(node, "main");
       rest.post("/namespaces", Rest.namespace("db")).ok();
       String location =
           rest.post("/namespaces/db/tables", Rest.table("t")).ok().text("/metadata/location");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
 import io.refcache.testing.Fuzzer;
-import io.refcache.testing.JsonClient;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -36,7 +36,7 @@ class DamagedUrlsIT {
 
   @BeforeAll
   void fill() {
-    JsonClient main = Rest.client(stage.node, "main");
+    TestClient main = Rest.client(stage.node, "main");
     for (String name : List.of("a", "b", "t")) {
       main.post("/namespaces/db/tables", Rest.table(name)).ok();
     }

@@ -1,14 +1,14 @@
 package io.refcache.api.input;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -70,7 +70,7 @@ class HeavyShapesIT {
           .set("refcache.lease.term", "PT8S")
           .set("nessie.catalog.warehouses.lake.location", warehouse);
 
-  private JsonClient rest;
+  private TestClient rest;
   private String branch;
   private int names;
 
@@ -101,7 +101,7 @@ class HeavyShapesIT {
     node.api().createBranch("open", EMPTY).ok();
 
     for (String ref : List.of("main", "open")) {
-      JsonClient client = Rest.client(node, "open");
+      TestClient client = Rest.client(node, "open");
       assertThat(
               List.of(
                   client.post(
@@ -119,7 +119,7 @@ class HeavyShapesIT {
 
   @Test
   void aManifestListThatInflatesFailsOnlyItsMerge() throws IOException {
-    JsonClient api = node.api();
+    TestClient api = node.api();
     api.createBranch("target", EMPTY).ok();
     Rest.client(node, "target").post("/namespaces", Rest.namespace("db")).ok();
     Reply table = Rest.client(node, "target").post("/namespaces/db/tables", Rest.table("t")).ok();
@@ -360,7 +360,7 @@ class HeavyShapesIT {
     if (stored.status() == 200) {
       replies.add(rest.get("/namespaces/db/" + kind + "/t?snapshots=refs"));
       replies.add(rest.post("/namespaces/db/" + kind + "/t", Rest.setProperty("a", "b")));
-      replies.add(new JsonClient(node.url()).get("/api/diff?from=main&to=" + branch));
+      replies.add(new TestClient(node.url()).get("/api/diff?from=main&to=" + branch));
     }
     return replies;
   }

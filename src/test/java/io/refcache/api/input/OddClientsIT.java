@@ -11,8 +11,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ class OddClientsIT {
 
   @AutoClose private final Stage stage = new Stage();
   private String branch;
-  private JsonClient rest;
+  private TestClient rest;
 
   @BeforeEach
   void branch() {
@@ -120,7 +120,7 @@ class OddClientsIT {
               {"id":3,"name":"odd","type":"int","required":false,"doc":"\\uFDD0{}"}]}""");
     assertError(rest.post(TABLES, table("t", "schema", schema)), 400, "", "v3");
     rest.post(TABLES, table("t", "schema", schema, "properties", Map.of("format-version", 3))).ok();
-    JsonClient api = stage.node.api();
+    TestClient api = stage.node.api();
     api.createBranch(branch + "x", api.head(branch)).ok();
     rest.post(TABLE, setProperty("a", "1")).ok();
     Rest.client(stage.node, branch + "x").post(TABLE, setProperty("b", "2")).ok();
@@ -280,8 +280,8 @@ class OddClientsIT {
 
   @Test
   void aPlusIsASpaceOnlyForJavasClient() {
-    JsonClient java = rest.withHeader("X-Client-Version", "Apache Iceberg 1.10.0 (commit 2114bf6)");
-    JsonClient rust = rest.withHeader("X-Client-Version", "0.14.1");
+    TestClient java = rest.withHeader("X-Client-Version", "Apache Iceberg 1.10.0 (commit 2114bf6)");
+    TestClient rust = rest.withHeader("X-Client-Version", "0.14.1");
     for (String name : List.of("a b", "a+b")) {
       rest.post(TABLES, table(name, "properties", Map.of("name", name))).ok();
     }
@@ -295,7 +295,7 @@ class OddClientsIT {
 
   @Test
   void aRetryGetsTheFirstRefusalThoughItsCauseIsGone() {
-    JsonClient keyed = rest.withHeader("Idempotency-Key", UUID.randomUUID().toString());
+    TestClient keyed = rest.withHeader("Idempotency-Key", UUID.randomUUID().toString());
     rest.post(TABLES, table("t")).ok();
     Reply first = keyed.post(TABLES, table("t"));
     rest.send("DELETE", TABLE, null).ok();
@@ -312,7 +312,7 @@ class OddClientsIT {
   void attemptsOfOneRequestAgreeWhileTheCauseOfARefusalComesAndGoes() {
     for (int round = 0; round < 30; round++) {
       String name = "n" + round;
-      JsonClient keyed = rest.withHeader("Idempotency-Key", name);
+      TestClient keyed = rest.withHeader("Idempotency-Key", name);
       var child = Rest.namespace(name, "child");
       var one =
           CompletableFuture.supplyAsync(

@@ -1,12 +1,12 @@
 package io.refcache.api.input;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,15 +24,15 @@ final class Stage implements AutoCloseable {
           .set("nessie.catalog.warehouses.lake.location", warehouse)
           .start()
           .awaitCaching();
-  final JsonClient root = node.api().at(node.url());
-  private final JsonClient api = node.api();
+  final TestClient root = node.api().at(node.url());
+  private final TestClient api = node.api();
   private final Map<String, String> values = new HashMap<>();
   private final String base;
   private int branches;
   private int files;
 
   Stage() {
-    JsonClient main = Rest.client(node, "main");
+    TestClient main = Rest.client(node, "main");
     main.post("/namespaces", Rest.namespace("db")).ok();
     main.post("/namespaces/db/views", Rest.view("v")).ok();
     base = api.head("main");
@@ -60,7 +60,7 @@ final class Stage implements AutoCloseable {
     String text = sample.path() + sample.body();
     if (text.contains("TABLE_") || text.contains("METADATA_")) {
       // A table of its own, since all branches share what one gives out.
-      JsonClient rest = Rest.client(node, branch);
+      TestClient rest = Rest.client(node, branch);
       Reply created = rest.post("/namespaces/db/tables", Rest.table("t")).ok();
       Reply table =
           rest.post("/namespaces/db/tables/t", Rest.append(created.json(), 1, "main")).ok();
@@ -98,7 +98,7 @@ final class Stage implements AutoCloseable {
           root.get("/api/changes?order=newest&max-records=1"),
           api.get("/config/repository?type=GARBAGE_COLLECTOR"));
     }
-    JsonClient rest = Rest.client(node, branch());
+    TestClient rest = Rest.client(node, branch());
     String path =
         "/namespaces/db/"
             + (sample.path().contains("view") ? "views/" : "tables/")

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.Browser;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.PrefixProxy;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.util.List;
@@ -167,7 +167,7 @@ class BrowserIT {
 
   @Test
   void aPageOfChangesThatARestoreHasUndoneLeadsToTheFirst() {
-    String cursor = new JsonClient(node.url()).get("/api/changes?max-records=1").text("/cursor");
+    String cursor = new TestClient(node.url()).get("/api/changes?max-records=1").text("/cursor");
     open("changes?page=999999" + cursor.substring(cursor.indexOf('-')));
     browser.expect(".problem", "the database was restored");
     browser.click("First page");
@@ -217,17 +217,17 @@ class BrowserIT {
   @Test
   void aPageFollowsCommitsAndKeepsItsPlaceAndUsersTextStaysText() {
     String markup = "<img src=x onerror=alert(1)> a+b&c%#?";
-    node.api().createBranch("live", JsonClient.EMPTY).ok();
+    node.api().createBranch("live", TestClient.EMPTY).ok();
     open("tables?ref=live");
     browser.expect("#first-table", "/catalog/iceberg/live");
     browser.shoot("empty");
     node.api()
         .commit(
             "live",
-            JsonClient.EMPTY,
+            TestClient.EMPTY,
             markup,
             IntStream.range(0, 150)
-                .mapToObj(i -> JsonClient.putTable(i == 0 ? markup : "t" + (100 + i), null, 1))
+                .mapToObj(i -> TestClient.putTable(i == 0 ? markup : "t" + (100 + i), null, 1))
                 .toList())
         .ok();
     browser.expect("#entries", markup);
@@ -316,7 +316,7 @@ class BrowserIT {
   @Test
   void oddNamesAndPlacesAreShownAndFoundByAnyPart() {
     branch("odd-names");
-    JsonClient rest = Rest.client(node, "odd-names");
+    TestClient rest = Rest.client(node, "odd-names");
     rest.post("/namespaces", Rest.namespace("odd")).ok();
     rest.post("/namespaces/odd/tables", Rest.table("v1.2")).ok();
     rest.post("/namespaces/odd/tables", Rest.table("..")).ok();
@@ -362,9 +362,9 @@ class BrowserIT {
 
   @Test
   void goingBackReturnsToTheRowThatWasLeft() {
-    node.api().createBranch("long", JsonClient.EMPTY).ok();
-    var tables = IntStream.range(100, 200).mapToObj(i -> JsonClient.putTable("t" + i, null, 1));
-    node.api().commit("long", JsonClient.EMPTY, "Many", tables.toList()).ok();
+    node.api().createBranch("long", TestClient.EMPTY).ok();
+    var tables = IntStream.range(100, 200).mapToObj(i -> TestClient.putTable("t" + i, null, 1));
+    node.api().commit("long", TestClient.EMPTY, "Many", tables.toList()).ok();
     open("tables?ref=long");
     browser.expect("#entries", "t190");
     String top = "return document.querySelectorAll('#entries a')[90].getBoundingClientRect().top";
@@ -407,9 +407,9 @@ class BrowserIT {
     String port = ":" + node.port();
     // A page with no policy of its own.
     browser.open("http://other.example" + port + "/api/v2/config");
-    browser.run(create, node.url(), "forged", JsonClient.EMPTY);
-    browser.run(create, "http://catalog.example" + port, "forged", JsonClient.EMPTY);
-    assertThat(browser.run(create, "", "forged", JsonClient.EMPTY).asText())
+    browser.run(create, node.url(), "forged", TestClient.EMPTY);
+    browser.run(create, "http://catalog.example" + port, "forged", TestClient.EMPTY);
+    assertThat(browser.run(create, "", "forged", TestClient.EMPTY).asText())
         .contains("Add other.example to refcache.ui.hosts");
     assertThat(
             browser
@@ -419,7 +419,7 @@ class BrowserIT {
                         "mode: 'same-origin', referrerPolicy: 'no-referrer', headers: {'X-Forwarded-Host': 'null'}"),
                     "",
                     "forged",
-                    JsonClient.EMPTY)
+                    TestClient.EMPTY)
                 .asText())
         .contains("FORBIDDEN");
     assertThat(node.api().ref("forged").status()).isEqualTo(404);
@@ -427,7 +427,7 @@ class BrowserIT {
         .isGreaterThanOrEqualTo(4);
 
     browser.open("http://catalog.example" + port + "/api/v2/config");
-    browser.run(create, "", "allowed", JsonClient.EMPTY);
+    browser.run(create, "", "allowed", TestClient.EMPTY);
     node.api().ref("allowed").ok();
   }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.api.iceberg.Rest;
 import io.refcache.testing.Browser;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import org.junit.jupiter.api.AutoClose;
@@ -29,7 +29,7 @@ class BrowserOutagesIT {
             .set("nessie.catalog.warehouses.lake.location", Reaper.temporaryFolder("lake"))
             .set("refcache.lease.term", "1s")
             .start()) {
-      JsonClient rest = Rest.client(node, "main");
+      TestClient rest = Rest.client(node, "main");
       rest.post("/namespaces", Rest.namespace("db")).ok();
       rest.post("/namespaces/db/tables", Rest.table("orders")).ok();
       String tip = node.api().head("main");

@@ -3,8 +3,8 @@ package io.refcache.api.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.Browser;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +29,10 @@ class LargeCatalogIT {
                 .jvmOptions("-Xmx1g", "-XX:TieredStopAtLevel=4")
                 .start();
         var browser = new Browser()) {
-      JsonClient api = node.api();
+      TestClient api = node.api();
       api.commit(
               "main",
-              JsonClient.EMPTY,
+              TestClient.EMPTY,
               "namespaces",
               IntStream.range(0, 100)
                   .mapToObj(

@@ -8,8 +8,8 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.refcache.cluster.coherence.Hold;
 import io.refcache.cluster.node.TestNode;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Ports;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.vertx.core.buffer.Buffer;
 import java.io.DataInputStream;
@@ -42,7 +42,7 @@ class ProofsTest {
           PERSIST + "cache-invalidations.valid-tokens",
           TOKEN);
 
-  private final JsonClient management = new JsonClient("http://127.0.0.1:" + port);
+  private final TestClient management = new TestClient("http://127.0.0.1:" + port);
   private final TestPeer peer = new TestPeer(management, database, TOKEN);
 
   /** The other program answers as the member with this id would. */
@@ -61,7 +61,7 @@ class ProofsTest {
   void aProofServesOneRequestOnce() {
     String body = Messages.encode(HOLD).toString();
     Proofs.Call call = peer.prove(Messages.HOLD, body);
-    JsonClient proving = management.withHeader("Authorization", call.authorization());
+    TestClient proving = management.withHeader("Authorization", call.authorization());
 
     assertThat(proving.post(Messages.RELEASE, body).status()).isEqualTo(401);
     assertThat(proving.post(Messages.HOLD, body.replace("\"a\"", "\"b\"")).status()).isEqualTo(401);
@@ -129,7 +129,7 @@ class ProofsTest {
 
   @Test
   void theTokenItselfIsTakenOnlyWhileThereIsAMemberOfTheRelease() throws IOException {
-    JsonClient bearing = management.withHeader("Authorization", "Bearer " + TOKEN);
+    TestClient bearing = management.withHeader("Authorization", "Bearer " + TOKEN);
     assertThat(bearing.post(Messages.IDENTIFY, "").status()).isEqualTo(401);
 
     database.execute(

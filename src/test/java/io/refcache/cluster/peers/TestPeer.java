@@ -1,14 +1,14 @@
 package io.refcache.cluster.peers;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.UUID;
 
 /** Calls a node's management port as a peer that has this token. */
-public record TestPeer(JsonClient management, TestDatabase database, String token) {
+public record TestPeer(TestClient management, TestDatabase database, String token) {
   public Reply post(String path, String body) {
     return management
         .withHeader("Authorization", prove(path, body).authorization())

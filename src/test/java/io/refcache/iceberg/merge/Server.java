@@ -1,11 +1,11 @@
 package io.refcache.iceberg.merge;
 
 import io.refcache.api.iceberg.Rest;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ final class Server implements AutoCloseable {
   final TestDatabase database = TestDatabase.create();
   final Map<String, String> settings = new HashMap<>(database.settings());
   final NodeProcess node = new NodeProcess(database);
-  final JsonClient api;
+  final TestClient api;
   final RESTCatalog catalog;
   private final AtomicInteger names = new AtomicInteger();
 
@@ -88,7 +88,7 @@ final class Server implements AutoCloseable {
   }
 
   Reply undo(String verb, Map<String, ?> request) {
-    return new JsonClient(node.url()).post("/api/" + verb, request);
+    return new TestClient(node.url()).post("/api/" + verb, request);
   }
 
   static Map<String, Object> key(String table) {

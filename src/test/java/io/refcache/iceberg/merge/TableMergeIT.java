@@ -10,9 +10,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.refcache.api.iceberg.LocalFileIO;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -245,7 +245,7 @@ class TableMergeIT {
     assertThat(history.merge(dev, main)).isEmpty();
     assertThat(main.table().schema().columns()).hasSize(7);
 
-    var rest = new JsonClient(server.node.awaitCaching().url());
+    var rest = new TestClient(server.node.awaitCaching().url());
     String path = "/iceberg/v1/" + history.c.name + "/namespaces/db/tables/t";
     String tag = rest.get(path).ok().header("ETag").orElseThrow();
     dev.addColumn();

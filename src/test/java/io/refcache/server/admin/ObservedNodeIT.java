@@ -1,6 +1,6 @@
 package io.refcache.server.admin;
 
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.testing.Browser;
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
 import io.refcache.testing.TraceCollector;
@@ -38,7 +38,7 @@ class ObservedNodeIT {
   private final TestDatabase database = TestDatabase.create();
   private final NodeProcess node = issuer.protect(new NodeProcess(database));
   private final String adminToken = issuer.token("ada", "admins");
-  private final JsonClient admin = node.api().withHeader("Authorization", "Bearer " + adminToken);
+  private final TestClient admin = node.api().withHeader("Authorization", "Bearer " + adminToken);
 
   @BeforeAll
   void start() {
@@ -191,7 +191,7 @@ class ObservedNodeIT {
   void aSpanHasTheRouteThatMatched(String path, String name, String route) {
     String trace = newTrace();
 
-    traced(new JsonClient(node.url()).withHeader("Authorization", "Bearer " + adminToken), trace)
+    traced(new TestClient(node.url()).withHeader("Authorization", "Bearer " + adminToken), trace)
         .get(path);
 
     assertThat(awaitSpan(trace, name).attributes().get("http.route")).isEqualTo(route);
@@ -201,7 +201,7 @@ class ObservedNodeIT {
   void anIcebergCommitIsTracedDownToTheStorage() {
     String trace = newTrace();
     admin.createBranch("lake", EMPTY).ok();
-    JsonClient rest = Rest.client(node, "lake").withHeader("Authorization", "Bearer " + adminToken);
+    TestClient rest = Rest.client(node, "lake").withHeader("Authorization", "Bearer " + adminToken);
     rest.post("/namespaces", Rest.namespace("db")).ok();
     traced(rest, trace).post("/namespaces/db/tables", Rest.table("t")).ok();
 
@@ -260,7 +260,7 @@ class ObservedNodeIT {
     return UUID.randomUUID().toString().replace("-", "");
   }
 
-  private static JsonClient traced(JsonClient client, String trace) {
+  private static TestClient traced(TestClient client, String trace) {
     return client.withHeader("traceparent", "00-" + trace + "-" + CLIENT_SPAN + "-01");
   }
 

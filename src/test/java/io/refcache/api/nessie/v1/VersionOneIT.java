@@ -1,12 +1,12 @@
 package io.refcache.api.nessie.v1;
 
-import static io.refcache.testing.JsonClient.EMPTY;
-import static io.refcache.testing.JsonClient.putTable;
+import static io.refcache.testing.TestClient.EMPTY;
+import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +30,14 @@ class VersionOneIT {
           .set(
               RULES + "read",
               "api.apiVersion == 1 && ref != 'hidden' && !path.startsWith('secret') && op in ['VIEW_REFERENCE', 'READ_ENTRIES', 'READ_CONTENT_KEY', 'READ_ENTITY_VALUE']");
-  private JsonClient v1;
-  private JsonClient reader;
+  private TestClient v1;
+  private TestClient reader;
 
   @BeforeAll
   void start() {
     NodeProcess.startAll(writer, ruled);
-    v1 = new JsonClient(writer.awaitCaching().url() + "/api/v1");
-    reader = new JsonClient(ruled.awaitCaching().url() + "/api/v1");
+    v1 = new TestClient(writer.awaitCaching().url() + "/api/v1");
+    reader = new TestClient(ruled.awaitCaching().url() + "/api/v1");
   }
 
   @AfterAll
@@ -112,7 +112,7 @@ class VersionOneIT {
 
   @Test
   void aRetryWithItsKeyGetsTheFirstAnswer() {
-    JsonClient keyed = v1.withHeader("Idempotency-Key", "one");
+    TestClient keyed = v1.withHeader("Idempotency-Key", "one");
     var tag = Map.of("type", "TAG", "name", "once", "hash", EMPTY);
     String path = "/namespaces/namespace/" + branch("retried") + "/db";
 

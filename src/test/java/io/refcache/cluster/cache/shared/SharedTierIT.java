@@ -1,16 +1,16 @@
 package io.refcache.cluster.cache.shared;
 
 import static io.refcache.cluster.redis.TestLinks.eventually;
-import static io.refcache.testing.JsonClient.EMPTY;
+import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refcache.testing.JsonClient;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.RedisProcess;
 import io.refcache.testing.Reply;
+import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,7 @@ class SharedTierIT {
       redis.kill();
       NodeProcess.startAll(first, second);
       assertThat(first.metric("refcache_redis_up")).isZero();
-      JsonClient api = first.api();
+      TestClient api = first.api();
       String early = api.commitTable("main", EMPTY, "early").hash();
       assertThat(first.metric("refcache_shared_writes_total", "outcome=dropped")).isPositive();
 

@@ -20,7 +20,7 @@ import javax.net.ssl.SSLContext;
  * A small, immutable client for the Nessie API. Any status is a {@link Reply}; no answer is an
  * {@link UncheckedIOException}. Names and keys go into paths as they are given.
  */
-public final class JsonClient {
+public final class TestClient {
   /** The tip of a branch without commits. */
   public static final String EMPTY = Hash.EMPTY.toString();
 
@@ -38,7 +38,7 @@ public final class JsonClient {
   private final Map<String, String> headers;
 
   /** A client for paths under {@code base}, such as {@code http://127.0.0.1:19120/api/v2}. */
-  public JsonClient(String base) {
+  public TestClient(String base) {
     this(
         HTTP,
         base,
@@ -46,24 +46,24 @@ public final class JsonClient {
         Map.of("Content-Type", "application/json", "Nessie-Client-Spec", "2"));
   }
 
-  private JsonClient(HttpClient http, String base, Duration timeout, Map<String, String> headers) {
+  private TestClient(HttpClient http, String base, Duration timeout, Map<String, String> headers) {
     this.http = http;
     this.base = base;
     this.timeout = timeout;
     this.headers = headers;
   }
 
-  public JsonClient withTimeout(Duration otherTimeout) {
-    return new JsonClient(http, base, otherTimeout, headers);
+  public TestClient withTimeout(Duration otherTimeout) {
+    return new TestClient(http, base, otherTimeout, headers);
   }
 
-  public JsonClient at(String otherBase) {
-    return new JsonClient(http, otherBase, timeout, headers);
+  public TestClient at(String otherBase) {
+    return new TestClient(http, otherBase, timeout, headers);
   }
 
   /** With connections of its own, so its first request makes a handshake. */
-  public JsonClient withTls(SSLContext tls) {
-    return new JsonClient(
+  public TestClient withTls(SSLContext tls) {
+    return new TestClient(
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
@@ -74,10 +74,10 @@ public final class JsonClient {
         headers);
   }
 
-  public JsonClient withHeader(String name, String value) {
+  public TestClient withHeader(String name, String value) {
     var more = new HashMap<>(headers);
     more.put(name, value);
-    return new JsonClient(http, base, timeout, more);
+    return new TestClient(http, base, timeout, more);
   }
 
   /** Sends a body that is null, a string to send as it is, or a value to write as JSON. */
