@@ -22,6 +22,9 @@
     <quarkus.version>3.33.2</quarkus.version>
     <excludedGroups>long</excludedGroups>
     <it.forks>2</it.forks>
+    <!-- The integration tests of a plain "verify". The profile "slow" runs all others. -->
+    <it.core>CachedApiIT, FreshnessIT, RestCatalogIT, ServerCommandsIT</it.core>
+    <it.included>${it.core}</it.included>
     <nessie.version>0.110.0</nessie.version>
     <cel.version>0.6.0</cel.version>
     <surefire.version>3.5.4</surefire.version>
@@ -513,6 +516,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <includes>
+            <include>${it.included}</include>
+          </includes>
           <forkCount>${it.forks}</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -Dtest.fork=${surefire.forkNumber}</argLine>
           <environmentVariables>
@@ -587,12 +593,38 @@
 
   <profiles>
     <profile>
+      <!-- The tests that a plain "verify" leaves out, but for the long ones. -->
+      <id>slow</id>
+      <properties>
+        <it.included>*IT</it.included>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>${it.core}</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- The tests that take a minute or more each, and only those. -->
       <id>long</id>
       <properties>
         <groups>long</groups>
         <excludedGroups/>
         <it.forks>1</it.forks>
+        <it.included>*IT</it.included>
       </properties>
     </profile>
     <profile>

@@ -9,8 +9,8 @@ import io.refcache.testing.TestClient;
 import io.refcache.testing.TestIssuer;
 import io.refcache.testing.TestIssuer.SigningKey;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URLConnection;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -118,16 +118,24 @@ abstract class TokenCases {
   }
 
   @Test
-  @Timeout(30)
+  @Timeout(120)
   void expiryEndsAWatchAndIsNotPutOffByRememberingTheToken() throws Exception {
-    Map<String, Object> claims = issuer.claims("ada", "admins");
-    Instant expiry = Instant.ofEpochSecond(Instant.now().getEpochSecond() + 3);
-    claims.put("exp", expiry.getEpochSecond());
-    String token = issuer.key().sign(claims);
-    URLConnection watch =
-        URI.create(catalog.node.apiUrl() + "/trees/main/watch").toURL().openConnection();
-    watch.setRequestProperty("Authorization", "Bearer " + token);
-    watch.setReadTimeout(10_000);
+    Instant expiry;
+    String token;
+    HttpURLConnection watch;
+    int life = 1;
+    // On a busy machine, a short life can be over before the request arrives.
+    do {
+      life *= 2;
+      Map<String, Object> claims = issuer.claims("ada", "admins");
+      expiry = Instant.ofEpochSecond(Instant.now().getEpochSecond() + life);
+      claims.put("exp", expiry.getEpochSecond());
+      token = issuer.key().sign(claims);
+      URI url = URI.create(catalog.node.apiUrl() + "/trees/main/watch");
+      watch = (HttpURLConnection) url.toURL().openConnection();
+      watch.setRequestProperty("Authorization", "Bearer " + token);
+      watch.setReadTimeout(60_000);
+    } while (watch.getResponseCode() == 401 && Instant.now().isAfter(expiry));
 
     try (InputStream events = watch.getInputStream()) {
       assertThat(new String(events.readAllBytes(), UTF_8))

@@ -5,10 +5,8 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
 import io.refcache.api.nessie.NessieJson;
-import io.refcache.model.Hash;
 import io.refcache.testing.NodeProcess;
-import io.restassured.RestAssured;
-import io.restassured.config.EncoderConfig;
+import io.refcache.testing.TestClient;
 import io.restassured.path.json.JsonPath;
 import io.restassured.response.ValidatableResponse;
 import io.restassured.specification.RequestSpecification;
@@ -22,20 +20,12 @@ import org.projectnessie.model.Namespace;
 import org.projectnessie.model.Operation;
 import org.projectnessie.model.Operations;
 
-/** Requests to one node. Paths and queries go out exactly as they are written. */
+/** Requests to one node in Nessie's own types, for tests that match on the answers. */
 record Api(NodeProcess node) {
-  static final String EMPTY = Hash.EMPTY.toString();
+  static final String EMPTY = TestClient.EMPTY;
 
   RequestSpecification request() {
-    return RestAssured.given()
-        .config(
-            RestAssured.config()
-                .encoderConfig(EncoderConfig.encoderConfig().defaultContentCharset(UTF_8)))
-        .baseUri(node.url())
-        .basePath("/api/v2")
-        .urlEncodingEnabled(false)
-        .contentType("application/json")
-        .header("Nessie-Client-Spec", "2");
+    return node.api().request();
   }
 
   ValidatableResponse get(String path) {
@@ -52,7 +42,7 @@ record Api(NodeProcess node) {
   }
 
   String tip(String name) {
-    return read("/trees/" + escape(name)).getString("reference.hash");
+    return node.api().head(escape(name));
   }
 
   void create(String type, String name, String hash) {
@@ -63,7 +53,7 @@ record Api(NodeProcess node) {
 
   /** Creates an empty branch. */
   String branch(String name) {
-    create("BRANCH", name, EMPTY);
+    node.api().createBranch(escape(name), EMPTY).ok();
     return name;
   }
 

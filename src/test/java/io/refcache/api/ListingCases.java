@@ -10,7 +10,6 @@ import static org.hamcrest.Matchers.nullValue;
 
 import io.refcache.api.nessie.NessieJson;
 import io.restassured.RestAssured;
-import io.restassured.config.DecoderConfig;
 import io.restassured.response.ValidatableResponse;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -177,15 +176,11 @@ abstract class ListingCases {
 
     String path = "/trees/large/entries?content=true";
     ValidatableResponse compressed =
-        api.get(path).header("Content-Encoding", "gzip").header("Transfer-Encoding", "chunked");
-    ValidatableResponse plain =
-        api.request()
-            .config(
-                RestAssured.config()
-                    .decoderConfig(DecoderConfig.decoderConfig().noContentDecoders()))
-            .get(path)
+        RestAssured.get(api.node().apiUrl() + path)
             .then()
-            .header("Content-Encoding", nullValue());
+            .header("Content-Encoding", "gzip")
+            .header("Transfer-Encoding", "chunked");
+    ValidatableResponse plain = api.get(path).header("Content-Encoding", nullValue());
 
     EntriesResponse entries = body(compressed, EntriesResponse.class);
     assertThat(entries.getEntries().stream().map(EntriesResponse.Entry::getName).toList())

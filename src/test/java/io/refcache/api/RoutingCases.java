@@ -157,7 +157,7 @@ abstract class RoutingCases {
     api.get("/config").body("specVersion", equalTo("2.2.0"), "actualApiVersion", equalTo(2));
     Map<String, Object> paths =
         api.request()
-            .basePath("")
+            .baseUri(api.node().url())
             .get("/nessie-openapi/openapi.json")
             .then()
             .statusCode(200)
@@ -167,10 +167,11 @@ abstract class RoutingCases {
     assertThat(paths.keySet())
         .contains("/v2/trees", "/v2/trees/{ref}/watch", "/changes", "/revert")
         .allMatch(path -> !path.startsWith("/v1/") && !path.startsWith("/trees"));
-    assertThat(api.request().basePath("").get("/nessie-openapi/openapi.yaml").asString())
+    assertThat(
+            api.request().baseUri(api.node().url()).get("/nessie-openapi/openapi.yaml").asString())
         .contains("Idempotency-Key")
         .doesNotContain("_V1");
-    var document = api.request().basePath("").get("/nessie-openapi/openapi.json");
+    var document = api.request().baseUri(api.node().url()).get("/nessie-openapi/openapi.json");
     assertThat(
             Pattern.compile("#/components/schemas/(\\w+)")
                 .matcher(document.asString())
@@ -200,6 +201,9 @@ abstract class RoutingCases {
     assertError(api.request().delete("/config").then(), 405, "UNKNOWN", "does not take DELETE");
     assertError(api.request().accept("text/xml").get("/config").then(), 406, "UNKNOWN", "Accept");
     assertError(
-        api.request().basePath("").get("/api/v1/trees/tree/a/b").then(), 404, "UNKNOWN", "%2F");
+        api.request().baseUri(api.node().url()).get("/api/v1/trees/tree/a/b").then(),
+        404,
+        "UNKNOWN",
+        "%2F");
   }
 }

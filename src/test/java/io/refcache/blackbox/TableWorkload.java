@@ -121,6 +121,7 @@ final class TableWorkload implements AutoCloseable {
     long least = acknowledgedSequence.getOrDefault(name, 0L);
     Reply reply =
         rest(node)
+            .forLoad()
             .withTimeout(Duration.ofMillis(500))
             .get("/namespaces/db/tables/" + name + "?snapshots=refs");
     if (reply.status() == 200) {

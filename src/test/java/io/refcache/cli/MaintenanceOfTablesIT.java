@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.projectnessie.client.NessieClientBuilder;
 import org.projectnessie.client.api.NessieApiV2;
@@ -34,24 +33,18 @@ import org.projectnessie.client.api.NessieApiV2;
 /** Merges through both of Nessie's APIs, and the commands as processes, beside a running node. */
 class MaintenanceOfTablesIT {
   private static final TableIdentifier NAME = TableIdentifier.of("db", "t");
-  private static final Path WAREHOUSE = Reaper.temporaryFolder("warehouse");
   private static final String LOCATION = "nessie.catalog.warehouses.lake.location";
-  private static TestDatabase database;
-  private static NodeProcess node;
-  private static long rows;
+
+  // Of each test's own, since gc reports on all tables and expires history on all branches.
+  private final Path warehouse = Reaper.temporaryFolder("warehouse");
+  private final TestDatabase database = TestDatabase.create();
+
+  @AutoClose
+  private final NodeProcess node =
+      new NodeProcess(database).set(LOCATION, warehouse).start().awaitCaching();
 
   private final TestClient api = node.api();
-
-  @BeforeAll
-  static void start() {
-    database = TestDatabase.create();
-    node = new NodeProcess(database).set(LOCATION, WAREHOUSE).start().awaitCaching();
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-  }
+  private long rows;
 
   @Test
   void bothApisCombineATableAndADryRunWritesNothing() throws IOException {
@@ -148,7 +141,7 @@ class MaintenanceOfTablesIT {
 
     try (var killed =
         new NodeProcess(database)
-            .set(LOCATION, WAREHOUSE)
+            .set(LOCATION, warehouse)
             .launch("gc", "--keep", "0s", "--wait", "0s", "--delete")) {
       await()
           .atMost(Duration.ofMinutes(1))
@@ -183,24 +176,24 @@ class MaintenanceOfTablesIT {
     return Rest.catalog(node.url() + "/iceberg/" + branch).createTable(NAME, Engine.SCHEMA);
   }
 
-  private static Table table(String branch) {
+  private Table table(String branch) {
     return Rest.catalog(node.url() + "/iceberg/" + branch).loadTable(NAME);
   }
 
-  private static void append(String branch) {
+  private void append(String branch) {
     var engine = new Engine(table(branch));
     engine.append(List.of(engine.row(++rows, rows)));
   }
 
-  private static Set<Path> files() throws IOException {
-    try (Stream<Path> all = Files.walk(WAREHOUSE)) {
+  private Set<Path> files() throws IOException {
+    try (Stream<Path> all = Files.walk(warehouse)) {
       return all.filter(file -> !file.toString().contains("_refcache.signs")).collect(toSet());
     }
   }
 
-  private static Run run(Object... arguments) {
+  private Run run(Object... arguments) {
     var settings = new HashMap<>(database.settings());
-    settings.put(LOCATION, WAREHOUSE.toString());
+    settings.put(LOCATION, warehouse.toString());
     return Run.of(settings, arguments);
   }
 }

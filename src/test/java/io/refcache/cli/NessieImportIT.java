@@ -24,17 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** One move from the real Nessie, step by step, beside a node that serves. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class NessieImportIT {
   private final TestDatabase database = TestDatabase.create();
   private final NodeProcess node = new NodeProcess(database);
@@ -43,14 +37,14 @@ class NessieImportIT {
   private TestClient ours;
   private String mergedOnly;
 
-  @BeforeAll
+  @BeforeEach
   void start() {
     nessie = NessieProcess.launch("127.0.0.1", Ports.free(), Ports.free(), Map.of());
     ours = node.start().awaitCaching().api();
     theirs = new TestClient(nessie.awaitReady().root() + "api/v2");
   }
 
-  @AfterAll
+  @AfterEach
   void stop() {
     node.close();
     if (nessie != null) {
@@ -59,8 +53,15 @@ class NessieImportIT {
   }
 
   @Test
-  @Order(1)
-  void resumesAfterAnInterruptionAndKeepsEveryHash() {
+  void aMoveFromNessie() {
+    resumesAfterAnInterruptionAndKeepsEveryHash();
+    catchesUpWithCommitsResetsAndDeletions();
+    neverOverwritesWhatChangedHere();
+    whatWasUndoneHereAfterAKilledImportStaysUndone();
+    theComparisonNoticesACommitThatDiffersAndVerifyItsDamage();
+  }
+
+  private void resumesAfterAnInterruptionAndKeepsEveryHash() {
     fillNessie();
     assertThat(ours.ref("v1").status()).isEqualTo(404);
     assertThatThrownBy(
@@ -85,9 +86,7 @@ class NessieImportIT {
     Run.of(database.settings(), "verify").succeeded();
   }
 
-  @Test
-  @Order(2)
-  void catchesUpWithCommitsResetsAndDeletions() {
+  private void catchesUpWithCommitsResetsAndDeletions() {
     theirs.commitTable("main", theirs.head("main"), "late").ok();
     theirs.assign("v1", theirs.head("v1"), mergedOnly).ok();
     theirs.delete("blank", EMPTY).ok();
@@ -101,9 +100,7 @@ class NessieImportIT {
     assertThat(runImport().succeeded().json().path("changedRefs").asInt()).isZero();
   }
 
-  @Test
-  @Order(3)
-  void neverOverwritesWhatChangedHere() {
+  private void neverOverwritesWhatChangedHere() {
     String here = ours.commitTable("main", ours.head("main"), "ours").hash();
     ours.delete("new", mergedOnly).ok();
     ours.createBranch("own", here).ok();
@@ -120,9 +117,7 @@ class NessieImportIT {
     assertThat(ours.keys("main")).contains("ours", "theirs");
   }
 
-  @Test
-  @Order(4)
-  void whatWasUndoneHereAfterAKilledImportStaysUndone() {
+  private void whatWasUndoneHereAfterAKilledImportStaysUndone() {
     theirs.createBranch("brief", mergedOnly).ok();
     assertThatThrownBy(
             () -> importWith((count, what) -> assertThat(what).isNotEqualTo("refs changed")))
@@ -136,9 +131,7 @@ class NessieImportIT {
     assertThat(ours.get("/config/repository").body()).doesNotContain("P30D");
   }
 
-  @Test
-  @Order(5)
-  void theComparisonNoticesACommitThatDiffersAndVerifyItsDamage() {
+  private void theComparisonNoticesACommitThatDiffersAndVerifyItsDamage() {
     String tip = theirs.commitTable("team%2Fwork", theirs.head("team%2Fwork"), "extra").hash();
     database.execute(
         "insert into objs select '\\x%s', epoch, written_at, data from objs where id = '\\x%s'"

@@ -4,17 +4,24 @@ import static io.refcache.cluster.Waits.eventually;
 import static io.refcache.testing.TestClient.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Suppliers;
 import io.refcache.testing.Reply;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class DatabaseFaultsIT extends ThreeNodes {
   private static final String STALE = "Refcache-Stale";
+
+  /** A table's name, by which a proxy knows the statement that stores its commit. */
+  private static final String UNANSWERED = "unanswered";
 
   @Test
   void whileTheDatabaseIsDownNodesAnswerWhatTheyCanAndAfterwardsRecover() {
@@ -82,40 +89,41 @@ class DatabaseFaultsIT extends ThreeNodes {
   @Test
   @Tag("multi-node")
   void aCommitWhoseReplyIsLostSucceedsOnce() {
-    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("apply_change"));
+    var cut = B.databaseLink().cutAfterRequest(request -> request.contains(UNANSWERED));
 
-    String tip = commit(B, "table");
+    String tip = commit(B, UNANSWERED);
 
-    assertThat(cut).isCompleted();
+    assertThat(cut).succeedsWithin(Duration.ofSeconds(30));
     assertThat(A.api().head(branch)).isEqualTo(tip);
-    assertThat(A.api().messages(branch)).containsExactly("table");
+    assertThat(A.api().messages(branch)).containsExactly(UNANSWERED);
   }
 
   @Test
   @Tag("multi-node")
   void aCommitWhoseReplyIsLostSucceedsOnceThoughAnotherLandsOnTopBeforeItIsSettled() {
-    var overtaken = new AtomicBoolean();
+    String tipOfBranch = "select encode(tip, 'hex') from refs where name = '" + branch + "'";
+    var lastCut = new AtomicReference<CompletableFuture<Void>>();
+    Supplier<String> onTop = Suppliers.memoize(() -> commit(A, "on-top"));
     B.databaseLink()
         .observeRequests(
             request -> {
-              if (!request.contains("settle_change")) {
+              if (!request.contains(branch)) {
                 return;
               }
-              if (A.api().head(branch).equals(EMPTY)) {
-                // The lost reply was a refusal, as for an outdated list of members. Lose the next.
-                var unused =
-                    B.databaseLink().cutAfterRequest(again -> again.contains("apply_change"));
-              } else if (!overtaken.getAndSet(true)) {
-                commit(A, "on-top");
+              if (!DATABASE.query(tipOfBranch).contains(EMPTY)) {
+                // The commit has landed, and B asks what became of it.
+                var unused = onTop.get();
+              } else if (request.contains(UNANSWERED)) {
+                // Of each attempt, since one can be refused, as for an outdated list of members.
+                lastCut.set(B.databaseLink().cutAfterRequest(same -> same.contains(UNANSWERED)));
               }
             });
-    var cut = B.databaseLink().cutAfterRequest(request -> request.contains("apply_change"));
 
-    String tip = commit(B, "table");
+    String tip = commit(B, UNANSWERED);
 
-    assertThat(cut).isDone();
-    assertThat(A.api().messages("@" + tip)).containsExactly("table");
-    assertThat(B.api().messages(branch)).containsExactly("on-top", "table");
+    assertThat(lastCut.get()).isCompleted();
+    assertThat(A.api().messages("@" + tip)).containsExactly(UNANSWERED);
+    assertThat(B.api().messages(branch)).containsExactly("on-top", UNANSWERED);
   }
 
   @Test
@@ -231,7 +239,10 @@ class DatabaseFaultsIT extends ThreeNodes {
     B.databaseLink()
         .observeRequests(
             request -> {
-              if (request.contains("apply_change") && !delayed.getAndSet(true)) {
+              // Only the statement that creates it has both its name and its type.
+              if (request.contains(name)
+                  && request.contains("BRANCH")
+                  && !delayed.getAndSet(true)) {
                 A.api().withHeader("Idempotency-Key", "once").createBranch(name, EMPTY).ok();
                 A.api().delete(name, EMPTY).ok();
               }

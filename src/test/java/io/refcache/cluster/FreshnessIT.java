@@ -6,6 +6,7 @@ import static io.refcache.testing.TestClient.putTable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.testing.TcpProxy.Direction;
+import io.refcache.testing.TestClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,16 +14,19 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class FreshnessIT extends ThreeNodes {
+  private final TestClient writer = A.api().forLoad();
+  private final TestClient reader = B.api().forLoad();
+
   @Test
   void noneOfTwoThousandReadsJustAfterACommitOnAnotherNodeIsStale() {
     int rounds = 2_000;
     int stale = 0;
     double hitsBefore = refHits(B);
 
-    try (var ignored = new Clients().repeat(2, () -> B.api().head(branch))) {
+    try (var ignored = new Clients().repeat(2, () -> reader.head(branch))) {
       for (int round = 0; round < rounds; round++) {
-        String tip = commit(A, "table" + round);
-        if (!B.api().head(branch).equals(tip)) {
+        String tip = writer.commitTable(branch, EMPTY, "table" + round).hash();
+        if (!reader.head(branch).equals(tip)) {
           stale++;
         }
       }
@@ -34,15 +38,14 @@ class FreshnessIT extends ThreeNodes {
 
   @Test
   void noReaderSeesATableGoBackWhileHoldsAreDelayedAndSentAgain() {
-    var created = A.api().commitTable(branch, EMPTY, "counter");
+    var created = writer.commitTable(branch, EMPTY, "counter");
     String id = created.ok().text("/addedContents/0/contentId");
     String tip = created.hash();
     var highestSeen = new AtomicLong(1);
     Runnable read =
         () -> {
           long floor = highestSeen.get();
-          long seen =
-              Long.parseLong(B.api().content(branch, "counter").text("/content/snapshotId"));
+          long seen = Long.parseLong(reader.content(branch, "counter").text("/content/snapshotId"));
           assertThat(seen).isGreaterThanOrEqualTo(floor);
           highestSeen.accumulateAndGet(seen, Math::max);
         };
@@ -56,7 +59,7 @@ class FreshnessIT extends ThreeNodes {
           var unused = B.peerLink().cutAfterRequest(request -> request.contains(branch));
         }
         tip =
-            A.api().commit(branch, tip, "count", List.of(putTable("counter", id, snapshot))).hash();
+            writer.commit(branch, tip, "count", List.of(putTable("counter", id, snapshot))).hash();
         highestSeen.accumulateAndGet(snapshot, Math::max);
       }
     }

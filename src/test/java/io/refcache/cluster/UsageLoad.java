@@ -42,7 +42,7 @@ final class UsageLoad {
   Reply read(List<NodeProcess> nodes) {
     int turn = turns.incrementAndGet();
     int table = turn / nodes.size() % TABLES;
-    Reply reply = nodes.get(turn % nodes.size()).api().content(branch, table(table));
+    Reply reply = nodes.get(turn % nodes.size()).api().forLoad().content(branch, table(table));
     if (reply.status() == 200) {
       reads.incrementAndGet();
       tableReads.incrementAndGet(table);

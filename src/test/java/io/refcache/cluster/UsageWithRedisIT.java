@@ -12,51 +12,33 @@ import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestRedisCluster;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
-/** Three nodes on a Redis Cluster. The tests are ordered, because the later ones end processes. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+/** Nodes on a Redis Cluster. Each test has its own, because some end processes. */
 class UsageWithRedisIT {
   private static final String WRITERS_OF_OUTAGE =
       "select writer from usage_counts where name = 'outage'";
 
-  private static TestRedisCluster redis;
-  private static TestDatabase database;
-  private static TcpProxy databaseLink;
-  private static List<NodeProcess> nodes;
+  private final TestDatabase database = TestDatabase.create();
+  private final List<NodeProcess> nodes = new ArrayList<>();
+  @AutoClose private final TcpProxy databaseLink = new TcpProxy(database.port());
+  @AutoClose private TestRedisCluster redis;
 
-  @BeforeAll
-  static void start() {
-    redis = new TestRedisCluster(4);
-    database = TestDatabase.create();
-    databaseLink = new TcpProxy(database.port());
-    nodes = Stream.generate(UsageWithRedisIT::node).limit(3).toList();
-    NodeProcess.startAll(nodes.toArray(NodeProcess[]::new));
-    nodes.forEach(NodeProcess::awaitCaching);
-    awaitRedis();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (nodes != null) {
-      nodes.forEach(NodeProcess::close);
-      databaseLink.close();
-      redis.close();
-    }
+  @AfterEach
+  void stop() {
+    nodes.forEach(NodeProcess::close);
   }
 
   @Test
-  @Order(0)
   void anonymousCallersBehindAProxyAreToldApart() {
+    start(1);
     TestClient api = nodes.get(0).api();
     api.createBranch("proxied", TestClient.EMPTY).ok();
     for (String chain : List.of("192.0.2.1", "192.0.2.2, 192.0.2.8", "192.0.2.2, 192.0.2.9")) {
@@ -72,9 +54,9 @@ class UsageWithRedisIT {
   }
 
   @Test
-  @Order(1)
   @Tag("long")
   void aLiveClusterGrowsToSixShardsAndShrinksWithNoFailedRequestAndExactCounts() {
+    start(3);
     UsageLoad load = load("resharding");
     try (Clients clients = busyClients(load)) {
       clients.repeat(1, pausing(200, () -> load.ofBranch(nodes.get(0))));
@@ -104,8 +86,8 @@ class UsageWithRedisIT {
   }
 
   @Test
-  @Order(2)
   void aPrimaryFailsOverWithNoFailedRequestAndExactCounts() {
+    start(3);
     RedisProcess primary = redis.shards().get(0);
     RedisProcess replica = redis.addReplica(primary);
     UsageLoad load = load("failover");
@@ -124,8 +106,8 @@ class UsageWithRedisIT {
   }
 
   @Test
-  @Order(3)
   void countsOutliveADatabaseOutageAndTheNodesThatEndDuringIt() {
+    start(3);
     NodeProcess survivor = nodes.get(0);
     UsageLoad load = load("outage");
     try (var clients = new Clients()) {
@@ -154,23 +136,31 @@ class UsageWithRedisIT {
     load.awaitStoredIn(database);
   }
 
-  private static NodeProcess node() {
+  private void start(int count) {
+    redis = new TestRedisCluster(4);
+    Stream.generate(this::node).limit(count).forEach(nodes::add);
+    NodeProcess.startAll(nodes.toArray(NodeProcess[]::new));
+    nodes.forEach(NodeProcess::awaitCaching);
+    awaitRedis();
+  }
+
+  private NodeProcess node() {
     var node = new NodeProcess(database.through(databaseLink.port()));
     redis.settings().forEach(node::set);
     return node.set("refcache.refs.stale-if-error", "PT10M");
   }
 
-  private static void awaitRedis() {
+  private void awaitRedis() {
     eventually().until(() -> nodes.stream().allMatch(n -> n.metric("refcache_redis_up") == 1));
   }
 
-  private static UsageLoad load(String branch) {
+  private UsageLoad load(String branch) {
     nodes.get(0).api().createBranch(branch, EMPTY).ok();
     return new UsageLoad(nodes.get(0), branch);
   }
 
   /** Any request that fails, fails the test. The commits keep the shared tier in use. */
-  private static Clients busyClients(UsageLoad load) {
+  private Clients busyClients(UsageLoad load) {
     return new Clients()
         .repeat(2, pausing(10, () -> load.read(nodes).ok()))
         .repeat(1, pausing(200, () -> load.commit(nodes).ok()));

@@ -20,24 +20,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.function.Executable;
 
 /**
  * The life of a cluster of real nodes under the operator, in order, under load. The operator is
  * killed in each act.
  */
 @Tag("long")
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OperatedNodesIT {
   private static final String CAT = "cat";
   private static final String ROTATED = "PeerTokensRotated";
@@ -49,7 +45,7 @@ class OperatedNodesIT {
   private String values;
   private FreshnessLoad load;
 
-  @BeforeAll
+  @BeforeEach
   void install() throws Exception {
     cluster = new OperatedCluster();
     cluster.install("{}");
@@ -74,16 +70,6 @@ class OperatedNodesIT {
   }
 
   @AfterEach
-  void nothingWasStale() {
-    if (load != null) {
-      load.close();
-      assertThat(load.staleReads()).isEmpty();
-    }
-    cluster.pods(OPERATOR).forEach(RunningPod::letUp);
-    cluster.eventually(() -> assertThat(cluster.pods(OPERATOR)).allMatch(RunningPod::isReady));
-  }
-
-  @AfterAll
   void stop() {
     if (cluster != null) {
       cluster.close();
@@ -92,8 +78,20 @@ class OperatedNodesIT {
   }
 
   @Test
-  @Order(1)
-  void aReleaseOfTheReleasedChartIsAdoptedWhileItServes() {
+  @Timeout(value = 1, unit = TimeUnit.HOURS)
+  void theLifeOfACluster() throws Throwable {
+    act(this::aReleaseOfTheReleasedChartIsAdoptedWhileItServes);
+    act(this::anUpgradeWaitsForEachNewPodToCache);
+    act(this::tokensRotateWithoutAStallWhileTheLeaderIsKilled);
+    act(this::anUpgradeHaltsIfANewPodDoesNotCacheAndALostNodeIsStillReplaced);
+    act(this::oldPodsRestartWithTheirOwnSettingsWhileWrongOnesHaltAnUpgrade);
+    act(this::aNodeThatIsLostWithTheOperatorComesBackWithIt);
+    act(this::conditionsNameTheDatabaseAndARefusedPassword);
+    act(this::schedulesReportTheirLastResults);
+    act(this::deletingTheResourceKeepsTheDataForANewOneWithTls);
+  }
+
+  private void aReleaseOfTheReleasedChartIsAdoptedWhileItServes() {
     String released = values + "image: {tag: released}\n";
     cluster.helm(
         "install",
@@ -118,9 +116,7 @@ class OperatedNodesIT {
             node -> assertThat(node.pod().at("/metadata/annotations").has("only")).isFalse());
   }
 
-  @Test
-  @Order(2)
-  void anUpgradeWaitsForEachNewPodToCache() {
+  private void anUpgradeWaitsForEachNewPodToCache() {
     startLoad();
     cluster.patch(CAT, "{image: {tag: next}}");
     cluster.eventually(() -> assertThat(withTag("next")).anyMatch(RunningPod::isReady));
@@ -140,9 +136,7 @@ class OperatedNodesIT {
     assertThat(cluster.kubectl("get", "refcache")).containsPattern("cat +3 +3 +3 +next ");
   }
 
-  @Test
-  @Order(3)
-  void tokensRotateWithoutAStallWhileTheLeaderIsKilled() {
+  private void tokensRotateWithoutAStallWhileTheLeaderIsKilled() {
     List<RunningPod> before = nodes();
     String databaseSecret = database.query("select peer_secret from repository").get(0);
     assertThat(identify(databaseSecret)).containsOnly(200);
@@ -172,9 +166,7 @@ class OperatedNodesIT {
     assertThat(nodes()).isEqualTo(before);
   }
 
-  @Test
-  @Order(4)
-  void anUpgradeHaltsIfANewPodDoesNotCacheAndALostNodeIsStillReplaced() {
+  private void anUpgradeHaltsIfANewPodDoesNotCacheAndALostNodeIsStillReplaced() {
     List<RunningPod> before = nodes();
     startLoad();
     cluster.kubectl("create", "secret", "generic", "strange", "--from-literal=tokens=unknown");
@@ -200,9 +192,7 @@ class OperatedNodesIT {
     awaitSettled("next");
   }
 
-  @Test
-  @Order(5)
-  void oldPodsRestartWithTheirOwnSettingsWhileWrongOnesHaltAnUpgrade() {
+  private void oldPodsRestartWithTheirOwnSettingsWhileWrongOnesHaltAnUpgrade() {
     List<RunningPod> before = nodes();
     cluster.patch(
         CAT, "{advancedConfig: {refcache.lease.term: soon}, progressDeadlineSeconds: 10}");
@@ -222,9 +212,7 @@ class OperatedNodesIT {
     awaitSettled("next");
   }
 
-  @Test
-  @Order(6)
-  void aNodeThatIsLostWithTheOperatorComesBackWithIt() {
+  private void aNodeThatIsLostWithTheOperatorComesBackWithIt() {
     startLoad();
     cluster.pods(OPERATOR).forEach(RunningPod::kill);
     lose(nodes().get(0));
@@ -239,9 +227,7 @@ class OperatedNodesIT {
     assertThat(load.failures()).as("only a request under way").hasSizeLessThan(2);
   }
 
-  @Test
-  @Order(7)
-  void conditionsNameTheDatabaseAndARefusedPassword() {
+  private void conditionsNameTheDatabaseAndARefusedPassword() {
     link.refuse();
     link.cutConnections();
     assertThat(cluster.awaitCondition(CAT, "Caching", "NoDatabase")).contains("cat-refcache-");
@@ -263,9 +249,7 @@ class OperatedNodesIT {
     load.assertFlawless();
   }
 
-  @Test
-  @Order(8)
-  void schedulesReportTheirLastResults() throws IOException {
+  private void schedulesReportTheirLastResults() throws IOException {
     cluster.patch(
         CAT,
         "{backup: {enabled: true, claimName: backups, schedule: '* * * * *'}, cleanup: {enabled: true}, fileGc: {enabled: true, extraArgs: [--nonsense]}}");
@@ -285,9 +269,7 @@ class OperatedNodesIT {
     }
   }
 
-  @Test
-  @Order(9)
-  void deletingTheResourceKeepsTheDataForANewOneWithTls() {
+  private void deletingTheResourceKeepsTheDataForANewOneWithTls() {
     String tip = serving().get(0).commitTable("main", TestClient.EMPTY, "kept").hash();
     cluster.kubectl("delete", "refcache", CAT);
     cluster.eventually(() -> assertThat(nodes()).isEmpty());
@@ -310,6 +292,17 @@ class OperatedNodesIT {
     cluster.patch(CAT, "{cache: {enabled: false}}");
     cluster.awaitCondition(CAT, "UpToDate", "RolledOut");
     cluster.awaitCondition(CAT, "Caching", "CacheOff");
+  }
+
+  /** Checks that nothing was stale, and lets the operator come back. */
+  private void act(Executable act) throws Throwable {
+    act.execute();
+    if (load != null) {
+      load.close();
+      assertThat(load.staleReads()).isEmpty();
+    }
+    cluster.pods(OPERATOR).forEach(RunningPod::letUp);
+    cluster.eventually(() -> assertThat(cluster.pods(OPERATOR)).allMatch(RunningPod::isReady));
   }
 
   private void awaitSettled(String version) {

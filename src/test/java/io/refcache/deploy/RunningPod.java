@@ -3,8 +3,8 @@ package io.refcache.deploy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.testing.TestClient;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -186,7 +186,7 @@ final class RunningPod {
               .status()
           == 200;
     } catch (UncheckedIOException e) {
-      return e.getCause() instanceof HttpTimeoutException
+      return e.getCause() instanceof InterruptedIOException
           && pod.at("/status/containerStatuses/0/ready").asBoolean();
     }
   }

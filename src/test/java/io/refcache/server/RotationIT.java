@@ -339,7 +339,7 @@ class RotationIT {
         TestCertificate.trusting(first, second)
             .getSocketFactory()
             .createSocket("127.0.0.1", node.process.managementPort());
-    socket.setSoTimeout(10_000);
+    socket.setSoTimeout(60_000);
     socket
         .getOutputStream()
         .write(

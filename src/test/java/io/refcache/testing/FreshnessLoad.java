@@ -61,7 +61,7 @@ public final class FreshnessLoad implements AutoCloseable {
         String tip = writer.commitTable(branch, writer.head(branch), "t" + round).hash();
         commits.incrementAndGet();
         for (TestClient reader : nodes.get()) {
-          String read = reader.head(branch);
+          String read = reader.forLoad().head(branch);
           if (!read.equals(tip)) {
             stale.add(read + " after " + tip);
           }

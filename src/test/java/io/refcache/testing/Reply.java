@@ -2,11 +2,11 @@ package io.refcache.testing;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.http.HttpHeaders;
+import io.restassured.http.Headers;
 import java.util.Optional;
 
 /** An HTTP answer of any status. */
-public record Reply(int status, HttpHeaders headers, String body) {
+public record Reply(int status, Headers headers, String body) {
   /** Returns this reply, or fails the test unless its status is 2xx. */
   public Reply ok() {
     if (status / 100 != 2) {
@@ -38,7 +38,7 @@ public record Reply(int status, HttpHeaders headers, String body) {
   }
 
   public Optional<String> header(String name) {
-    return headers.firstValue(name);
+    return headers.getValues(name).stream().findFirst();
   }
 
   @Override

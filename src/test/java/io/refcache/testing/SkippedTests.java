@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.support.descriptor.ClassSource;
@@ -74,12 +73,10 @@ public final class SkippedTests implements TestExecutionListener {
     append("skips", reason.replaceAll("\\s+", " ") + "\t" + name);
   }
 
-  /** As {@code -Dtest} takes it. Ordered tests build on each other, so they are run together. */
+  /** As {@code -Dtest} takes it. */
   private static String selector(TestSource source) {
     if (source instanceof MethodSource method) {
-      Class<?> type = method.getJavaClass();
-      boolean ordered = type.isAnnotationPresent(TestMethodOrder.class);
-      return type.getSimpleName() + (ordered ? "" : "#" + method.getMethodName());
+      return method.getJavaClass().getSimpleName() + "#" + method.getMethodName();
     }
     return ((ClassSource) source).getJavaClass().getSimpleName();
   }

@@ -1,14 +1,13 @@
 package io.refcache.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refcache.model.Hash;
+import io.restassured.specification.RequestSpecification;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,8 +16,9 @@ import java.util.Map;
 import javax.net.ssl.SSLContext;
 
 /**
- * A small, immutable client for the Nessie API. Any status is a {@link Reply}; no answer is an
- * {@link UncheckedIOException}. Names and keys go into paths as they are given.
+ * Nessie's steps, on REST Assured. Any status is a {@link Reply}; no answer is an {@link
+ * UncheckedIOException}. Names and keys go into paths as they are given. Unlike a specification, it
+ * is immutable, so threads can share it.
  */
 public final class TestClient {
   /** The tip of a branch without commits. */
@@ -26,13 +26,10 @@ public final class TestClient {
 
   static final ObjectMapper JSON = new ObjectMapper();
 
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .proxy(HttpClient.Builder.NO_PROXY)
-          .build();
+  private static final Http PLAIN = new Http();
+  private static final Http LOAD = new LoadHttp();
 
-  private final HttpClient http;
+  private final Http http;
   private final String base;
   private final Duration timeout;
   private final Map<String, String> headers;
@@ -40,13 +37,13 @@ public final class TestClient {
   /** A client for paths under {@code base}, such as {@code http://127.0.0.1:19120/api/v2}. */
   public TestClient(String base) {
     this(
-        HTTP,
+        PLAIN,
         base,
         Duration.ofSeconds(30),
         Map.of("Content-Type", "application/json", "Nessie-Client-Spec", "2"));
   }
 
-  private TestClient(HttpClient http, String base, Duration timeout, Map<String, String> headers) {
+  private TestClient(Http http, String base, Duration timeout, Map<String, String> headers) {
     this.http = http;
     this.base = base;
     this.timeout = timeout;
@@ -63,15 +60,12 @@ public final class TestClient {
 
   /** With connections of its own, so its first request makes a handshake. */
   public TestClient withTls(SSLContext tls) {
-    return new TestClient(
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .sslContext(tls)
-            .build(),
-        base,
-        timeout,
-        headers);
+    return new TestClient(new Http(tls), base, timeout, headers);
+  }
+
+  /** For thousands of requests without TLS, and for a read that must follow a write closely. */
+  public TestClient forLoad() {
+    return new TestClient(LOAD, base, timeout, headers);
   }
 
   public TestClient withHeader(String name, String value) {
@@ -80,26 +74,22 @@ public final class TestClient {
     return new TestClient(http, base, timeout, more);
   }
 
+  /** For a test of a route, which goes on in REST Assured's own words. */
+  public RequestSpecification request() {
+    return http.given(timeout).baseUri(base).headers(headers);
+  }
+
   /** Sends a body that is null, a string to send as it is, or a value to write as JSON. */
   public Reply send(String method, String path, Object body) {
     try {
-      var publisher =
+      byte[] bytes =
           body == null
-              ? BodyPublishers.noBody()
-              : BodyPublishers.ofString(
-                  body instanceof String text ? text : JSON.writeValueAsString(body));
-      var request =
-          HttpRequest.newBuilder(URI.create(base + path))
-              .timeout(timeout)
-              .method(method, publisher);
-      headers.forEach(request::header);
-      var response = http.send(request.build(), BodyHandlers.ofString());
-      return new Reply(response.statusCode(), response.headers(), response.body());
+              ? null
+              : (body instanceof String text ? text : JSON.writeValueAsString(body))
+                  .getBytes(UTF_8);
+      return http.send(method, URI.create(base + path), headers, bytes, timeout);
     } catch (IOException e) {
       throw new UncheckedIOException(method + " " + base + path, e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
     }
   }
 

@@ -97,7 +97,8 @@ class UsageCountsTest {
   @Test
   void aWriteWhoseConnectionBreaksAfterItArrivedCountsOnce() {
     var node = COUNTING.node().read("main", 7);
-    var cut = node.link().cutAfterRequest(request -> request.contains("add_usage"));
+    // The first statement that names a kind of subject is the one that carries the counts.
+    var cut = node.link().cutAfterRequest(request -> request.contains("REF"));
 
     assertThat(node.write()).isTrue();
 

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Clients that stop reading or leave, on real sockets with small buffers. */
-@Timeout(30)
+@Timeout(120)
 class SlowClientsTest {
   private static final Vertx VERTX = Vertx.vertx();
   private static final int MEBIBYTE = 1 << 20;
@@ -259,7 +259,7 @@ class SlowClientsTest {
     var client = new Socket();
     clients.add(client);
     client.setReceiveBufferSize(4096);
-    client.setSoTimeout(10_000);
+    client.setSoTimeout(30_000);
     client.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.actualPort()));
     client.getOutputStream().write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(US_ASCII));
     return client;

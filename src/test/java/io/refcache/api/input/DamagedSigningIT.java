@@ -27,7 +27,7 @@ class DamagedSigningIT {
   void noneIsAFaultOfTheServerAndNoneIsSignedForAnotherPlace() {
     try (var minio = new Minio();
         var node = minio.serve(new NodeProcess(TestDatabase.create())).start()) {
-      TestClient rest = Rest.client(node, "main");
+      TestClient rest = Rest.client(node, "main").forLoad();
       rest.post("/namespaces", Rest.namespace("db")).ok();
       String location =
           rest.post("/namespaces/db/tables", Rest.table("t")).ok().text("/metadata/location");

@@ -24,8 +24,8 @@ final class Stage implements AutoCloseable {
           .set("nessie.catalog.warehouses.lake.location", warehouse)
           .start()
           .awaitCaching();
-  final TestClient root = node.api().at(node.url());
-  private final TestClient api = node.api();
+  final TestClient root = node.api().forLoad().at(node.url());
+  private final TestClient api = node.api().forLoad();
   private final Map<String, String> values = new HashMap<>();
   private final String base;
   private int branches;
@@ -60,7 +60,7 @@ final class Stage implements AutoCloseable {
     String text = sample.path() + sample.body();
     if (text.contains("TABLE_") || text.contains("METADATA_")) {
       // A table of its own, since all branches share what one gives out.
-      TestClient rest = Rest.client(node, branch);
+      TestClient rest = Rest.client(node, branch).forLoad();
       Reply created = rest.post("/namespaces/db/tables", Rest.table("t")).ok();
       Reply table =
           rest.post("/namespaces/db/tables/t", Rest.append(created.json(), 1, "main")).ok();
@@ -98,7 +98,7 @@ final class Stage implements AutoCloseable {
           root.get("/api/changes?order=newest&max-records=1"),
           api.get("/config/repository?type=GARBAGE_COLLECTOR"));
     }
-    TestClient rest = Rest.client(node, branch());
+    TestClient rest = Rest.client(node, branch()).forLoad();
     String path =
         "/namespaces/db/"
             + (sample.path().contains("view") ? "views/" : "tables/")

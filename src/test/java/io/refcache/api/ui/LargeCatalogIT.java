@@ -47,7 +47,8 @@ class LargeCatalogIT {
                   .toList())
           .ok();
       String first = api.head("main");
-      inParallel(100_000, i -> api.commitTable("main", first, "n" + i % 100 + ".t" + i).ok());
+      inParallel(
+          100_000, i -> api.forLoad().commitTable("main", first, "n" + i % 100 + ".t" + i).ok());
       String tip = api.head("main");
       inParallel(10_000, i -> api.createBranch("b" + i, i % 2 == 0 ? tip : first).ok());
       api.commitTable("b1", first, "n1.own").ok();

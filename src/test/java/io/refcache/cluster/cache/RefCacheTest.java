@@ -35,6 +35,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,6 +58,10 @@ class RefCacheTest {
     database = TestDatabase.create();
     a = new TestNode(database, "refcache.lease.term", "2s");
     b = new TestNode(database, "refcache.lease.term", "2s", PERSIST + "cache-capacity-mb", "1");
+  }
+
+  @BeforeEach
+  void awaitCaching() {
     a.awaitCaching();
     b.awaitCaching();
   }

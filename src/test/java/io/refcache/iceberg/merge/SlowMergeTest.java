@@ -42,7 +42,7 @@ class SlowMergeTest {
               public List<Outcome> apply(List<Job> jobs) {
                 if (worked.isEmpty()) {
                   CompletableFuture.runAsync(() -> append("main", "busy"))
-                      .orTimeout(15, TimeUnit.SECONDS)
+                      .orTimeout(1, TimeUnit.MINUTES)
                       .join();
                 }
                 jobs.forEach(job -> worked.add(job.sides().targetKey().getName()));

@@ -181,7 +181,7 @@ class CleanupTest {
         () -> {
           assertThatThrownBy(() -> Cleanup.run(site.server.node().stores(), ZERO, QUIET))
               .hasMessageContaining("is running");
-          site.database.query("select * from begin_epoch()");
+          site.database.execute("update repository set epoch = epoch + 1");
         };
 
     assertThatThrownBy(() -> cleanUpWith("commits condemned", rivals))

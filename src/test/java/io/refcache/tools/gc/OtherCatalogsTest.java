@@ -104,7 +104,7 @@ class OtherCatalogsTest extends GcCases {
         .database
         .execute(
             """
-            update repository set home = home();
+            update repository set home = default;
             update writers set server_start = server_start - interval '1 day';
             insert into node_heartbeats (node) select id from writers
             """);

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,7 @@ import org.junit.jupiter.api.Test;
 /** What the database itself enforces of the protocol. */
 class ClaimTest {
   private static final Duration TERM = Duration.ofSeconds(2);
+  private static final Executor OWN_THREAD = task -> new Thread(task).start();
 
   private final TestDatabase server = TestDatabase.create();
   private final Change create = change(RefUpdate.create("new", RefType.BRANCH, newTip()));
@@ -75,16 +77,19 @@ class ClaimTest {
 
   @Test
   void aWriteThatWaitedForAJoinSeesIt() throws Exception {
-    try (var joining = server.connect();
-        var statement = joining.createStatement()) {
-      joining.setAutoCommit(false);
-      statement.execute(
-          "select join_members(gen_random_uuid(), gen_random_uuid(), 1, 'CACHING', null, 2000)");
-      var write = CompletableFuture.supplyAsync(() -> writer.write(create, claim()));
-      await().until(() -> !server.query("select 1 from pg_locks where not granted").isEmpty());
-      joining.commit();
+    try (var blocker = server.connect();
+        var statement = blocker.createStatement()) {
+      // Stops the join before it adds its row.
+      blocker.setAutoCommit(false);
+      statement.execute("lock table members in share mode");
+      var joining = CompletableFuture.supplyAsync(() -> join(CACHING), OWN_THREAD);
+      awaitWaitingFor("relation");
+      var write = CompletableFuture.supplyAsync(() -> writer.write(create, claim()), OWN_THREAD);
+      awaitWaitingFor("advisory");
+      blocker.commit();
 
       assertThat(write.get()).isEqualTo(UNACKNOWLEDGED);
+      joining.join();
     }
   }
 
@@ -147,6 +152,13 @@ class ClaimTest {
         .isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> new PostgresObjectStore(database).findAll(List.of(newTip())))
         .isInstanceOf(UnavailableException.class);
+  }
+
+  private void awaitWaitingFor(String lock) {
+    String sql =
+        "select 1 from pg_stat_activity where datname = current_database() and wait_event = '%s'"
+            .formatted(lock);
+    await().pollInterval(Duration.ofMillis(10)).until(() -> !server.query(sql).isEmpty());
   }
 
   private Database connect() {

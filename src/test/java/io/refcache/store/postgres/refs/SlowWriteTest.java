@@ -22,6 +22,10 @@ import org.junit.jupiter.api.Test;
 class SlowWriteTest {
   private static final int CONNECTIONS = 4;
 
+  // The kinds of lock that a session waits for, as PostgreSQL calls them.
+  private static final String FOR_A_ROW = "transactionid";
+  private static final String FOR_THE_WRITES = "advisory";
+
   private final TestDatabase database = TestDatabase.create();
   private final TestNode node =
       new TestNode(database, "quarkus.datasource.jdbc.max-size", Integer.toString(CONNECTIONS))
@@ -38,16 +42,16 @@ class SlowWriteTest {
     node.advance("slow");
     try (Connection blocker = lockSlowRefs()) {
       var slow = inBackground(() -> node.advance("slow"));
-      awaitWaiting("apply_change", 1);
+      awaitWaiting(FOR_A_ROW, 1);
       var listing = inBackground(() -> node.refs().list(firstPage));
-      awaitWaiting("cut_versions", 1);
+      awaitWaiting(FOR_THE_WRITES, 1);
 
       node.advance("other");
 
       assertThat(slow).isNotDone();
       assertThatThrownBy(listing::join).hasCauseInstanceOf(OverloadedException.class);
       var second = inBackground(() -> node.refs().list(firstPage));
-      awaitWaiting("cut_versions", 1);
+      awaitWaiting(FOR_THE_WRITES, 1);
       blocker.rollback();
       assertThat(second.join().snapshot()).isGreaterThanOrEqualTo(slow.join().version());
     }
@@ -60,7 +64,7 @@ class SlowWriteTest {
     try (Connection blocker = lockSlowRefs()) {
       var writes = names.stream().map(name -> inBackground(() -> node.advance(name))).toList();
       await().until(() -> node.metric("refcache.holds.active") == names.size());
-      awaitWaiting("apply_change", CONNECTIONS - 1);
+      awaitWaiting(FOR_A_ROW, CONNECTIONS - 1);
 
       assertThat(node.refs().find("absent")).isEmpty();
 
@@ -78,16 +82,11 @@ class SlowWriteTest {
     return blocker;
   }
 
-  private void awaitWaiting(String function, int sessions) {
+  private void awaitWaiting(String lock, int sessions) {
     String sql =
-        "select query from pg_stat_activity"
-            + " where datname = current_database() and wait_event_type = 'Lock'";
-    await()
-        .pollInterval(Duration.ofMillis(10))
-        .until(
-            () ->
-                database.query(sql).stream().filter(query -> query.contains(function)).count()
-                    >= sessions);
+        "select 1 from pg_stat_activity where datname = current_database() and wait_event = '%s'"
+            .formatted(lock);
+    await().pollInterval(Duration.ofMillis(10)).until(() -> database.query(sql).size() >= sessions);
   }
 
   private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
