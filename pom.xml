@@ -134,7 +134,7 @@
       <version>${nessie.version}</version>
     </dependency>
     <dependency>
-      <!-- The compiler warns without the annotations that nessie-model's classes carry. -->
+      <!-- For the OpenAPI document, which the build generates. -->
       <groupId>org.eclipse.microprofile.openapi</groupId>
       <artifactId>microprofile-openapi-api</artifactId>
       <scope>provided</scope>
@@ -420,7 +420,43 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- A route's description lies beside its code. -->
+        <directory>src/main/java</directory>
+        <includes>
+          <include>**/openapi.yaml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <!-- Describes the REST resources. Quarkus's extension would do so at each start. -->
+        <groupId>io.smallrye</groupId>
+        <artifactId>smallrye-open-api-maven-plugin</artifactId>
+        <version>4.2.4</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>generate-schema</goal>
+            </goals>
+            <configuration>
+              <!-- nessie-model's document describes these. -->
+              <scanExcludePackages>io.refcache.api.nessie</scanExcludePackages>
+              <openApiVersion>3.1.0</openApiVersion>
+              <scanDependenciesDisable>true</scanDependenciesDisable>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <schemaFilename>openapi-resources</schemaFilename>
+              <outputFileTypeFilter>JSON</outputFileTypeFilter>
+              <attachArtifacts>false</attachArtifacts>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>

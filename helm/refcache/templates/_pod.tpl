@@ -62,10 +62,6 @@ terminationMessagePolicy: FallbackToLogsOnError
 securityContext:
   {{- toYaml .Values.securityContext | nindent 2 }}
 env:
-  {{- /* The files in secrets.d win over these, but release 0.1.0 reads only variables. */}}
-  {{- range include "refcache.renewableSecrets" . | fromYaml }}
-  {{- if not .optional }}{{ include "refcache.secretVariable" (list .variable .name .key) }}{{ end }}
-  {{- end }}
   {{- with .Values.redis.secret }}
   {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
   {{- end }}

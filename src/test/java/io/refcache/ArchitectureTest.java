@@ -27,15 +27,15 @@ class ArchitectureTest {
   void eachPackageUsesOnlyWhatItMay() {
     Map<String, String> uses = new LinkedHashMap<>();
     // Starts a node or a command, and so sees all.
-    uses.put("server", "cli api tools usage cluster access store settings support model");
-    uses.put("cli", "api tools usage cluster catalog store settings model");
+    uses.put("server", "cli api tools usage cluster catalog access store settings support model");
+    uses.put("cli", "api tools iceberg usage cluster catalog store settings model");
     // Serves what is below. Work on a whole repository never runs in a request.
     uses.put("api", "iceberg usage cluster catalog access store settings support model");
     uses.put("tools", "iceberg cluster catalog access store settings support model");
     uses.put("iceberg", "cluster catalog access store settings support model");
     uses.put("usage", "cluster catalog store settings support model");
-    // The cache decorates the stores, and knows nothing of commits' rules or of tables.
-    uses.put("cluster", "store settings support model");
+    // The cache decorates the stores, and knows nothing of tables.
+    uses.put("cluster", "catalog store settings support model");
     // Written as if no cache existed, and no caller had fewer rights than another.
     uses.put("catalog", "store support model");
     uses.put("access", "settings support model");
@@ -107,6 +107,14 @@ class ArchitectureTest {
     assertUnaware(
         List.of("iceberg.tables", "iceberg.merge", "catalog"),
         List.of("cluster", "store.postgres"));
+  }
+
+  /** Only the node, which puts all together, knows the repository. */
+  @Test
+  void theCacheKnowsNoRepository() {
+    assertUnaware(
+        List.of("cluster.cache", "cluster.coherence", "cluster.peers", "cluster.redis"),
+        List.of("catalog"));
   }
 
   @Test

@@ -3,22 +3,21 @@ package io.refcache.api;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.api.serving.AnswerCodec;
-import io.refcache.catalog.Repository;
 import io.refcache.cluster.cache.RefCache;
 import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
 import io.refcache.cluster.cache.results.SharedResults;
 import io.refcache.cluster.cache.shared.SharedTier;
-import io.refcache.model.RepositoryDescription;
+import io.refcache.cluster.node.Stores;
+import io.refcache.cluster.peers.Cluster;
+import io.refcache.iceberg.IcebergCatalog;
+import io.refcache.iceberg.directories.BranchDirectories;
 import io.refcache.settings.Limits;
 import io.refcache.settings.Settings;
-import io.refcache.store.ObjectStore;
-import io.refcache.store.RefStore;
 import io.refcache.support.MemoryBudget;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.time.Clock;
 import java.util.Optional;
 
 /** Builds what the routes share. */
@@ -27,15 +26,27 @@ final class ApiWiring {
 
   @Produces
   @Singleton
-  Repository repository(
-      RefStore refs, ObjectStore objects, RepositoryDescription description, Settings settings) {
-    return new Repository(
-        refs,
-        objects,
-        description.defaultBranch(),
-        Clock.systemUTC(),
-        settings.limits().maxQueuedRequests(),
-        settings.limits().maxOperations());
+  IcebergCatalog catalog(
+      Stores stores,
+      Settings settings,
+      Cluster cluster,
+      ResultCache<Result> results,
+      Optional<SharedTier> tier,
+      MeterRegistry meters) {
+    return IcebergCatalog.of(
+        stores, settings, cluster.membership().node(), results, tier.orElse(null), meters);
+  }
+
+  @Produces
+  @Singleton
+  BranchDirectories branchDirectories(Stores stores, Settings settings) {
+    return new BranchDirectories(
+        stores.values(),
+        stores.repository(),
+        stores.description().defaultBranch(),
+        settings.access().rulesEnabled()
+            && settings.catalog().warehouses().stream()
+                .anyMatch(each -> each.flag("client-iam.enabled", false)));
   }
 
   @Produces

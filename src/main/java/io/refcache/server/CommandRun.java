@@ -59,7 +59,7 @@ final class CommandRun {
       Quarkus.manualInitialize();
       Quarkus.manualStart();
     } catch (RuntimeException e) {
-      throw new MaintenanceException(StartFailure.explain(e));
+      throw new MaintenanceException(ServerRun.explain(e));
     }
     return Wiring.pool(dataSource);
   }

@@ -76,7 +76,7 @@ final class Lifecycle {
         node.join();
       } catch (CompletionException e) {
         // Quarkus prints this kind without a stack trace.
-        throw new ConfigurationException(StartFailure.ofTheNode(e));
+        throw new ConfigurationException(ServerRun.explain(e));
       }
       events.fire(routers);
       return;
@@ -102,7 +102,7 @@ final class Lifecycle {
         .exceptionally(
             failure -> {
               if (!node.isCancelled()) {
-                LOG.error(StartFailure.ofTheNode(failure));
+                LOG.error(ServerRun.explain(failure));
                 Quarkus.asyncExit(1);
               }
               return null;

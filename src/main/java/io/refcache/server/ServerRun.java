@@ -2,12 +2,17 @@ package io.refcache.server;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import io.quarkus.runtime.ApplicationLifecycleManager;
 import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusBindException;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import io.refcache.cluster.node.DataSourceConfig;
 import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsException;
 import io.refcache.settings.SettingsSources;
+import io.refcache.tools.Failures;
+import io.smallrye.config.ConfigValidationException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
 import org.jboss.logging.Logger;
@@ -77,8 +82,21 @@ final class ServerRun {
   private static void exit(Integer status, @Nullable Throwable failure) {
     if (failure != null) {
       Logger.getLogger(ServerRun.class).debug("The start failed", failure);
-      System.err.println(StartFailure.explain(failure));
+      System.err.println(explain(failure));
     }
     ApplicationLifecycleManager.getDefaultExitCodeHandler().accept(status, failure);
+  }
+
+  /** Says why Quarkus or the node did not start. */
+  static String explain(Throwable failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof ConfigurationException || cause instanceof ConfigValidationException) {
+        return String.valueOf(cause.getMessage());
+      } else if (cause instanceof QuarkusBindException taken) {
+        return "Cannot listen on %s, port %d: %s"
+            .formatted(taken.getHost(), taken.getPort(), taken.getMessage());
+      }
+    }
+    return Failures.explain(failure);
   }
 }

@@ -54,9 +54,7 @@ final class AccessChecks {
     if (access.rulesEnabled()) {
       checks.refuseChangedRules();
     }
-    if (access.signIn()) {
-      OidcSettings.check(reader);
-    }
+    OidcSettings.check(reader, access.signIn());
   }
 
   private void refuseWhatIsNotApplied() {

@@ -47,7 +47,7 @@ public record CatalogSettings(
               .formatted(names, CatalogValues.ROOT, chosen));
     }
     WarehouseSettings.knowDefaults(values);
-    values.refuseUnknownNames();
+    values.claimKnownNames();
     return new CatalogSettings(
         List.copyOf(warehouses),
         chosen == null && warehouses.size() == 1 ? warehouses.get(0).name() : chosen,

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -16,13 +15,11 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The settings under {@code nessie.catalog.}, whose names hold the operator's own words. */
 final class CatalogValues {
   static final String ROOT = "nessie.catalog.";
-  private static final Logger LOG = Logger.getLogger(CatalogValues.class);
 
   private final SettingsReader reader;
 
@@ -109,29 +106,27 @@ final class CatalogValues {
   }
 
   /** To be called after all were read. */
-  void refuseUnknownNames() {
-    assignments.forEach(
-        (flat, one) -> {
-          if (known.containsKey(flat)) {
-            return;
-          } else if (NessieSettings.isIgnoredInCatalog(flat)) {
-            LOG.warnf("Ignoring %s, which means nothing to Refcache", one.label());
-            return;
-          }
-          List<String> near = new ArrayList<>(known.values());
-          boolean ofAWarehouse = flat.startsWith("warehouse");
-          if (ofAWarehouse) {
-            String rest = nameOf(one).replaceFirst("^[a-z]+.", "");
-            near.add(ROOT + "warehouses." + rest.replaceFirst("[._][^._]*$", "") + ".location");
-          }
-          String suggestion = UnknownNames.suggestion(one, near);
-          boolean placed = ofAWarehouse || flat.matches("service_\\w+?_(buckets|file_systems)_.*");
-          reader.problem(
-              one,
-              suggestion.isEmpty() && placed
-                  ? "is no setting of a warehouse that has a location, nor of its bucket; correct the name, or remove it"
-                  : "is not a setting of Refcache" + suggestion);
-        });
+  void claimKnownNames() {
+    reader.otherNames().addAll(known.values());
+    for (Assignment one : reader.assignments()) {
+      if (!one.isUnder(ROOT)) {
+        continue;
+      }
+      String name = nameOf(one);
+      if (!reader.isActive(one) || known.containsKey(flatten(name))) {
+        reader.claim(one);
+      } else if (name.startsWith("warehouse")) {
+        String warehouse = name.replaceFirst("^[a-z]+.", "").replaceFirst("[._][^._]*$", "");
+        reader.otherNames().add(ROOT + "warehouses." + warehouse + ".location");
+      }
+    }
+  }
+
+  /** The end of the message about an unknown name, which may be empty. */
+  static String hint(String flat) {
+    return flat.matches("nessie_catalog_(warehouse|service_\\w+?_(buckets|file_systems)_).*")
+        ? ", or not of a warehouse that has a location, nor of its bucket; correct the name, or remove it"
+        : "";
   }
 
   private static String nameOf(Assignment one) {

@@ -89,15 +89,20 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
           one.isFor(ROOT + "db-kind")
               || one.isFor(prefix + "db-kind")
               || values.keySet().stream().anyMatch(known -> one.isFor(prefix + known));
-      if (one.isUnder(ROOT) && reader.isActive(one) && !declared && !one.isBuiltIn()) {
-        readOther(reader, one, prefix, values);
+      if (one.isUnder(ROOT)
+          && (!reader.isActive(one)
+              || declared
+              || one.isBuiltIn()
+              || readOther(reader, one, prefix, values))) {
+        reader.claim(one);
       }
     }
     values.values().removeIf(Objects::isNull);
     return new DataSourceSettings(name, Map.copyOf(values));
   }
 
-  private static void readOther(
+  /** False for a name that means nothing. */
+  private static boolean readOther(
       SettingsReader reader, Assignment one, String prefix, Map<String, String> values) {
     List<String> known = namesOfQuarkusAndTheDriver().map(suffix -> prefix + suffix).toList();
     Optional<String> name = known.stream().filter(one::isFor).findFirst();
@@ -110,8 +115,10 @@ public record DataSourceSettings(@Nullable String name, Map<String, String> valu
           one,
           "belongs to a datasource that is not in use; " + CHOICE + " selects " + prefix + "*");
     } else {
-      reader.problem(one, "is not a setting of Refcache" + UnknownNames.suggestion(one, known));
+      reader.otherNames().addAll(known);
+      return false;
     }
+    return true;
   }
 
   private static Stream<String> namesOfQuarkusAndTheDriver() {

@@ -13,6 +13,7 @@ public record Grants(AccessSettings access, boolean accessIsSound, List<String> 
     var reader = new SettingsReader(sources.builder().build());
     AccessSettings access = AccessSettings.read(reader);
     AccessChecks.check(reader, access);
+    UnknownNames.checkAccess(reader);
     boolean sound = sources.areWhole() && !reader.hasProblems();
     return new Grants(access, sound, PeerSettings.readTokens(reader));
   }

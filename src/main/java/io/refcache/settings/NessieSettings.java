@@ -70,13 +70,15 @@ public final class NessieSettings {
 
   private NessieSettings() {}
 
-  static boolean isIgnoredInCatalog(String flatName) {
-    return IGNORED_IN_CATALOG.matcher(flatName).matches();
-  }
-
   static boolean isIgnored(Assignment one) {
     return IGNORED.stream().anyMatch(one::isFor)
-        || IGNORED_PREFIXES.stream().anyMatch(one::isUnder);
+        || IGNORED_PREFIXES.stream().anyMatch(one::isUnder)
+        || (one.isUnder(CatalogValues.ROOT)
+            && IGNORED_IN_CATALOG
+                .matcher(
+                    Assignment.flatten(
+                        one.name().substring(CatalogValues.ROOT.length()).replace("\"", "")))
+                .matches());
   }
 
   static void check(SettingsReader reader) {

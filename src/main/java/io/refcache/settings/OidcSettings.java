@@ -21,7 +21,13 @@ final class OidcSettings {
 
   private OidcSettings() {}
 
-  static void check(SettingsReader reader) {
+  static void check(SettingsReader reader, boolean signIn) {
+    List<Assignment> given =
+        reader.assignments().stream().filter(one -> one.isUnder(OIDC)).toList();
+    if (!signIn) {
+      given.forEach(reader::claim);
+      return;
+    }
     Map<String, String> defaults = new TreeMap<>();
     ConfigClass.configClass(OidcConfig.class)
         .getProperties()
@@ -31,14 +37,16 @@ final class OidcSettings {
                 defaults.put(name.replace("[*]", ""), String.valueOf(value));
               }
             });
-    List<String> known = List.copyOf(defaults.keySet());
-    for (Assignment one : reader.assignments()) {
-      if (!one.isUnder(OIDC) || !reader.isActive(one) || flatten(one.name()).matches(FIXED)) {
-        continue;
+    reader.otherNames().addAll(defaults.keySet());
+    for (Assignment one : given) {
+      String name =
+          defaults.keySet().stream().filter(it -> matches(one, it)).findFirst().orElse(null);
+      boolean unread = !reader.isActive(one) || flatten(one.name()).matches(FIXED);
+      if (unread || name != null) {
+        reader.claim(one);
       }
-      String name = known.stream().filter(it -> matches(one, it)).findFirst().orElse(null);
-      if (name == null) {
-        reader.problem(one, "is not a setting of Refcache" + UnknownNames.suggestion(one, known));
+      if (unread || name == null) {
+        continue;
       } else if (String.valueOf(defaults.get(name)).matches("true|false")) {
         reader.parse(
             name, Parsers.matching("(?i)true|false|yes|no|y|n|on|off|1|0", "true or false"));

@@ -2,6 +2,7 @@ package io.refcache.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Sets;
 import io.refcache.settings.files.HiddenCharacters;
 import io.smallrye.config.ConfigValue;
 import io.smallrye.config.Expressions;
@@ -34,6 +35,8 @@ final class SettingsReader {
   private final Set<String> problems = new LinkedHashSet<>();
   private final List<Assignment> assignments;
   private final List<String> profiles;
+  private final Set<Assignment> claimed = Sets.newIdentityHashSet();
+  private final Set<String> otherNames = new LinkedHashSet<>();
 
   SettingsReader(Config config) {
     this.config = config;
@@ -149,6 +152,20 @@ final class SettingsReader {
         .toList();
   }
 
+  /** For settings that are not declared one by one: says that an assignment has a meaning. */
+  void claim(Assignment assignment) {
+    claimed.add(assignment);
+  }
+
+  boolean isClaimed(Assignment assignment) {
+    return claimed.contains(assignment);
+  }
+
+  /** The names of such settings, from which a misspelt one may have been meant. */
+  Set<String> otherNames() {
+    return otherNames;
+  }
+
   List<Assignment> assignments() {
     return assignments;
   }
@@ -167,6 +184,11 @@ final class SettingsReader {
 
   void problem(Assignment assignment, String message) {
     problems.add(assignment.label() + ": " + message);
+  }
+
+  /** Without the name, which may be a piece of a password. */
+  void problemOfTheLine(Assignment assignment, String message) {
+    problems.add(assignment.place() + ": " + message);
   }
 
   /** The setting as its author wrote it, after its file and line if it has them. */

@@ -11,7 +11,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** Finds settings that nothing reads, which would otherwise leave a default in force unnoticed. */
@@ -20,7 +22,12 @@ final class UnknownNames {
 
   /** Every name under these is one of ours, or a mistake. */
   private static final Pattern OWNED =
-      Pattern.compile("(refcache|nessie_version_store_persist|nessie_server_authorization)_.*");
+      Pattern.compile(
+          "(refcache|nessie_(version_store_persist|server_authorization|catalog)|quarkus_(datasource|oidc))_.*");
+
+  /** Any other name in a properties file is the operator's own, or the rest of a broken line. */
+  private static final Pattern OF_A_LIBRARY =
+      Pattern.compile("(nessie|refcache|quarkus|smallrye|mp)\\..+|config_ordinal");
 
   /** Variables that Kubernetes makes for each service of the namespace. */
   private static final Pattern SERVICE_LINK =
@@ -59,36 +66,71 @@ final class UnknownNames {
 
   /** To be called after every setting was read. */
   static void check(SettingsReader reader) {
+    check(reader, one -> true);
+  }
+
+  /** Checks just what may have cut a rule short, or weakened sign-in. */
+  static void checkAccess(SettingsReader reader) {
+    check(reader, one -> isStray(one, reader) || one.isUnder(OIDC));
+  }
+
+  private static void check(SettingsReader reader, Predicate<Assignment> scope) {
     List<String> known = new ArrayList<>(GUARDED);
     reader.declarations().forEach(declaration -> known.add(declaration.name()));
+    List<String> near = Stream.concat(known.stream(), reader.otherNames().stream()).toList();
     for (Assignment one : reader.assignments()) {
       String flat = flatten(one.name());
-      if (known.stream().anyMatch(one::isFor)
+      if (!scope.test(one)
+          || reader.isClaimed(one)
+          || one.isBuiltIn()
+          || known.stream().anyMatch(one::isFor)
           || NessieSettings.REPLACED.keySet().stream().anyMatch(one::isFor)
           || FOR_COMMANDS.contains(one.name())
           || one.isUnder(RULES)
-          || one.isUnder(OIDC)
-          || one.isUnder(CatalogValues.ROOT)
-          || one.isUnder(DataSourceSettings.ROOT)
-          || (one.isVariable() && SERVICE_LINK.matcher(flat).matches())) {
+          || (one.isVariable()
+              && SERVICE_LINK.matcher(flat).matches()
+              && !one.isUnder(CatalogValues.ROOT))) {
         continue;
       }
-      String suggestion = suggestion(one, known);
+      String suggestion = suggestion(one, near);
       boolean mistaken =
           !suggestion.isEmpty()
               || OWNED.matcher(flat).matches()
               || ABOUT_ACCESS.matcher(flat).matches()
               || AFTER_JUNK.matcher(one.name()).matches();
       if (mistaken && !NessieSettings.isIgnored(one)) {
-        reader.problem(one, "is not a setting of Refcache" + suggestion);
+        reader.problem(
+            one,
+            "is not a setting of Refcache"
+                + (suggestion.isEmpty() ? CatalogValues.hint(flat) : suggestion));
+      } else if (isStray(one, reader)) {
+        reader.problemOfTheLine(
+            one,
+            "is neither a setting nor referred to by one; start a comment with #, and end a line that goes on with \\");
       } else if (flat.startsWith("nessie_")) {
         LOG.warnf("Ignoring %s, which means nothing to Refcache", one.label());
       }
     }
   }
 
+  private static boolean isStray(Assignment one, SettingsReader reader) {
+    if (one.isVariable() || one.place().isEmpty() || OF_A_LIBRARY.matcher(one.name()).matches()) {
+      return false;
+    }
+    // A reference to one of Nessie's secrets stands for the names below it too.
+    String secret = "urn:nessie-secret:quarkus:" + one.name().replaceFirst("\\.[^.]*$", "");
+    return reader.assignments().stream()
+        .map(Assignment::value)
+        .noneMatch(
+            value ->
+                value.contains("${" + one.name() + "}")
+                    || value.contains("${" + one.name() + ":")
+                    || value.strip().equals(secret)
+                    || value.strip().equals("urn:nessie-secret:quarkus:" + one.name()));
+  }
+
   /** The end of a message, with the name that was probably meant; empty if none is near. */
-  static String suggestion(Assignment one, List<String> known) {
+  private static String suggestion(Assignment one, List<String> known) {
     String flat = flatten(one.name());
     return known.stream()
         .filter(name -> typingErrors(name, flat) <= MOST_TYPING_ERRORS)

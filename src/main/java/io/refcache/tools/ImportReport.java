@@ -25,6 +25,7 @@ public record ImportReport(
     CHANGED_HERE("has changed here since it was imported"),
     CHANGED_AT_SOURCE("has changed at the source during the import; run it again"),
     CONFLICT("is not as an import left it, and was not overwritten"),
+    HIDDEN("may still exist at the source, hidden from this token, and was kept"),
     CONTENTS_DIFFER("was not moved: the contents of its commit here are not the source's");
 
     private final String explanation;
@@ -39,7 +40,7 @@ public record ImportReport(
 
     /** Whether something of the source's is lacking here, and another run will not bring it. */
     public boolean isFailure() {
-      return this == CONFLICT || this == CONTENTS_DIFFER;
+      return this == CONFLICT || this == HIDDEN || this == CONTENTS_DIFFER;
     }
   }
 

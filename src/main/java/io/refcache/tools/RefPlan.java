@@ -3,13 +3,13 @@ package io.refcache.tools;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.toMap;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
-import io.refcache.store.postgres.Stores;
 import io.refcache.tools.ImportReport.Difference;
 import io.refcache.tools.ImportReport.Reason;
 import java.util.ArrayList;
@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the refs here follow those of a source, but for those that someone has changed here. */
@@ -28,6 +29,7 @@ public final class RefPlan {
   private final Map<String, Ref> here;
   private final Map<String, NamedTip> imported;
   private final Set<Hash> incomplete;
+  private final Predicate<String> deletedAtSource;
   private final List<RefUpdate> updates = new ArrayList<>();
   private final Map<String, Difference> differences = new TreeMap<>();
   private int changed;
@@ -35,9 +37,15 @@ public final class RefPlan {
   /**
    * @param imported what earlier imports from this source did
    * @param incomplete tips whose contents here are not the source's. No ref is moved to one.
+   * @param deletedAtSource is asked of a ref that the source no longer lists, as it may be hidden
    */
   public RefPlan(
-      Stores stores, List<NamedTip> source, List<NamedTip> imported, Set<Hash> incomplete) {
+      Stores stores,
+      List<NamedTip> source,
+      List<NamedTip> imported,
+      Set<Hash> incomplete,
+      Predicate<String> deletedAtSource) {
+    this.deletedAtSource = deletedAtSource;
     this.incomplete = incomplete;
     this.stores = stores;
     this.source = source.stream().collect(toMap(NamedTip::name, identity()));
@@ -116,6 +124,8 @@ public final class RefPlan {
     if (losesDefaultBranch || !isAsImported(name, ours)) {
       boolean sourceRests = theirs != null && wasImported(theirs);
       note(name, sourceRests ? Reason.CHANGED_HERE : Reason.CONFLICT, theirs);
+    } else if (theirs == null && !deletedAtSource.test(name)) {
+      note(name, Reason.HIDDEN, null);
     } else if (theirs == null) {
       updates.add(RefUpdate.delete(Objects.requireNonNull(ours)));
     } else {

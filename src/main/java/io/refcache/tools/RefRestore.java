@@ -1,11 +1,9 @@
 package io.refcache.tools;
 
-import io.refcache.catalog.Repository;
 import io.refcache.catalog.writes.RestoredRef;
 import io.refcache.catalog.writes.WriteContext;
-import io.refcache.store.postgres.Stores;
+import io.refcache.cluster.node.Stores;
 import io.refcache.store.postgres.refs.PostgresChangeLog;
-import java.time.Clock;
 
 /** Undoes the latest deletion or assignment of a ref, with no server. */
 public final class RefRestore {
@@ -13,12 +11,8 @@ public final class RefRestore {
 
   /** Unless {@code force} is given, refuses a ref that has changed since. */
   public static RestoredRef run(Stores stores, String name, boolean force) {
-    return new Repository(
-            stores.refs(),
-            stores.objects(),
-            stores.description().defaultBranch(),
-            Clock.systemUTC(),
-            1)
+    return stores
+        .repository()
         .restoreRef(
             name,
             new PostgresChangeLog(stores.database()),

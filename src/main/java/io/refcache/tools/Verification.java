@@ -1,11 +1,11 @@
 package io.refcache.tools;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.Stores;
 import io.refcache.tools.disk.TempFiles;
 import java.util.ArrayList;
 import java.util.HashSet;

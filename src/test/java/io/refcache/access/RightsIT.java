@@ -32,7 +32,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
  * Runs src/test/resources/access/rights.txt: each kind of caller against each route and storage.
@@ -259,7 +258,7 @@ class RightsIT {
         });
   }
 
-  /** From what the server publishes, and from the enums by which it routes. */
+  /** From what the server publishes, and from the source of its route tables. */
   private static Set<String> publicRoutes() throws Exception {
     Set<String> routes = new TreeSet<>();
     TestClient admin = lake.as("admin");
@@ -278,26 +277,22 @@ class RightsIT {
         .json()
         .get("endpoints")
         .forEach(route -> routes.add(route.asText().replace(" ", " /iceberg")));
-    for (List<String> kind :
-        List.of(
-            List.of("nessie.v1.VersionOne", "allowHeader", "template"),
-            List.of("nessie.v2.VersionTwo", "allowHeader", "template"),
-            List.of("history.History", "method", "path"))) {
-      Class<?> type = Class.forName("io.refcache.api." + kind.get(0) + "Route");
-      for (Object route : type.getEnumConstants()) {
-        for (String method : field(route, kind.get(1)).split(", ", -1)) {
-          if (!method.isEmpty() && !method.equals("HEAD")) {
-            routes.add(method + " " + field(route, kind.get(2)));
-          }
-        }
+    try (var sources = Files.walk(Path.of("src/main/java/io/refcache/api"))) {
+      for (Path source : sources.filter(file -> file.toString().endsWith("Routes.java")).toList()) {
+        String text = Files.readString(source);
+        Matcher root = Pattern.compile("\"(/api[^\"]*)\"[,;]").matcher(text);
+        String base = root.find() ? root.group(1) : null;
+        Pattern.compile("\"(GET|PUT|POST|DELETE) (/[^\"]*)\"")
+            .matcher(text)
+            .results()
+            .forEach(
+                route ->
+                    routes.add(
+                        (route.group(1) + " " + base + route.group(2)).replaceFirst("/$", "")));
       }
     }
+    assertThat(routes).contains("GET /api/v1/config");
     return routes;
-  }
-
-  private static String field(Object route, String name) throws Exception {
-    return (String)
-        ReflectionSupport.tryToReadFieldValue(route.getClass().getDeclaredField(name), route).get();
   }
 
   private static String patternOf(String route) {

@@ -42,7 +42,7 @@ abstract class BadInputCases {
 
   @Test
   void aBodyThatIsNotACommit() {
-    refused(GOOD.substring(0, GOOD.length() / 2), "cut off");
+    refused(GOOD.substring(0, GOOD.length() / 2), "end-of-input");
     refused("", "needs a JSON body");
     refused("null", "needs a JSON body");
     refused(GOOD + "}", "not valid");
@@ -51,7 +51,7 @@ abstract class BadInputCases {
     refused(GOOD.replace("ICEBERG_TABLE", "ICEBERG_TABEL"), "ICEBERG_TABEL");
     refused("{\"commitMeta\":{\"message\":\"m\"},\"operations\":[]}", "operations");
     refused("{\"commitMeta\":{\"message\":\"m\"},\"operations\":[null]}", "null");
-    refused("{\"commitMeta\":{\"message\":" + "[".repeat(5000), "nested");
+    refused("{\"commitMeta\":{\"message\":" + "[".repeat(5000), "nesting depth");
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.refcache.cli.database.NessieServer;
 import io.refcache.cluster.node.Node;
 import io.refcache.cluster.node.TestNode;
 import io.refcache.testing.NessieProcess;
@@ -16,12 +17,10 @@ import io.refcache.testing.RewritingProxy;
 import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.tools.Progress;
-import io.refcache.tools.nessie.JsonApiClient;
 import io.refcache.tools.nessie.NessieImport;
 import io.refcache.tools.nessie.NessieSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -144,6 +143,32 @@ class CompleteImportIT {
   }
 
   @Test
+  void aRefThatTheTokenMayNotViewIsNotTakenForDeleted() {
+    var database = TestDatabase.create();
+    NessieProcess source =
+        launch(
+            nessiesDatabase,
+            Map.of(
+                "nessie.server.authorization.enabled",
+                "true",
+                "nessie.server.authorization.rules.most",
+                "ref != 'private'"));
+    theirs.createBranch("private", commits.get(1)).ok();
+    try (source) {
+      importFrom(nessie.root(), database).succeeded();
+
+      Run hidden = importFrom(source.root(), database).failedWith("'private'");
+
+      assertThat(hidden.json().at("/differences/0/reason").asText()).isEqualTo("HIDDEN");
+      assertThat(database.query("select name from refs")).contains("private");
+    } finally {
+      theirs.delete("private", commits.get(1)).ok();
+    }
+    importFrom(nessie.root(), database).succeeded();
+    assertThat(database.query("select name from refs")).doesNotContain("private");
+  }
+
+  @Test
   void whereOthersHaveBuiltOnAPartialViewTheImportFailsAndSaysHow() {
     var database = TestDatabase.create();
     importFrom(limited.root(), database).succeeded();
@@ -183,9 +208,7 @@ class CompleteImportIT {
   void aCommitDuringARepairFailsThatRunAndEveryLaterOne() {
     var database = TestDatabase.create();
     importFrom(limited.root(), database).succeeded();
-    var source =
-        new NessieSource(
-            new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1), 1));
+    var source = new NessieSource(new NessieServer(nessie.root() + "api/v2", Optional::empty));
     try (var node = new NodeProcess(database).start();
         Node tool = TestNode.tool(database.settings())) {
       Progress commitOnce =

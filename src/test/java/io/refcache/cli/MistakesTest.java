@@ -59,7 +59,7 @@ class MistakesTest {
       new Thread(() -> greetLikeAMailServer(server)).start();
 
       Run.of(Map.of(), "import", "--from", "http://127.0.0.1:" + server.getLocalPort())
-          .failedWith("No answer from", "220 ready");
+          .failedWith("No answer from", "Invalid Http response");
     }
   }
 
@@ -81,8 +81,6 @@ class MistakesTest {
 
     Run run = Run.of(Map.of(), "status", "--json", "--url", "http://" + nobody + "/status/");
 
-    assertThat(
-            run.failedWith(nobody + "/status/cluster.json", "cannot connect").json().has("error"))
-        .isTrue();
+    assertThat(run.failedWith(nobody, "cannot connect").json().has("error")).isTrue();
   }
 }

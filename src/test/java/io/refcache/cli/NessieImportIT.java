@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refcache.cli.database.NessieServer;
 import io.refcache.cluster.node.Node;
 import io.refcache.cluster.node.TestNode;
 import io.refcache.testing.NessieProcess;
@@ -14,10 +15,8 @@ import io.refcache.testing.Ports;
 import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.tools.Progress;
-import io.refcache.tools.nessie.JsonApiClient;
 import io.refcache.tools.nessie.NessieImport;
 import io.refcache.tools.nessie.NessieSource;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -206,8 +205,7 @@ class NessieImportIT {
   }
 
   private void importWith(Progress progress) {
-    var server =
-        new JsonApiClient(nessie.root() + "api/v2", Optional::empty, Duration.ofMinutes(1), 1);
+    var server = new NessieServer(nessie.root() + "api/v2", Optional::empty);
     try (Node tool = TestNode.tool(database.settings())) {
       NessieImport.run(tool.stores(), new NessieSource(server), progress);
     }

@@ -121,6 +121,7 @@ class UsageIT extends ThreeNodes {
             .toList();
 
     assertThat(routes).hasSize(6);
+    assertThat(document.at("/paths/~1usage~1idle~1tables/get/parameters")).hasSize(4);
     for (String route : routes) {
       String path =
           route.substring("/usage".length()).replace("{name}", branch).replace("{key}", table);
@@ -148,7 +149,7 @@ class UsageIT extends ThreeNodes {
     assertRefused("/idle/refs?for=1d&page-token=eA", 400, "page-token");
     assertRefused("/idle/tables?for=401d", 400, "400d at most");
     assertRefused("/busiest/refs?max-records=-1", 400, "0 or more");
-    assertRefused("/busiest", 404, "busiest/refs");
+    assertRefused("/busiest", 404, "no route GET /api/usage/busiest");
     assertThat(usage.post("/refs/main", null).status()).isEqualTo(405);
   }
 

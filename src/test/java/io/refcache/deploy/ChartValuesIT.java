@@ -291,11 +291,20 @@ class ChartValuesIT {
         .filteredOn(variable -> variable.path("valueFrom").has("secretKeyRef"))
         .map(ChartValuesIT::source)
         .containsExactlyInAnyOrder(
-            "QUARKUS_DATASOURCE_USERNAME database/user",
-            "QUARKUS_DATASOURCE_PASSWORD database/pass",
-            "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens",
             "QUARKUS_REDIS_PASSWORD redis/password",
             "QUARKUS_OIDC_CREDENTIALS_SECRET login/client-secret");
+    assertThat(release.serverPod().at("/spec/volumes").findValue("sources").findValues("secret"))
+        .map(
+            secret ->
+                "%s %s/%s"
+                    .formatted(
+                        secret.at("/items/0/path").asText(),
+                        secret.path("name").asText(),
+                        secret.at("/items/0/key").asText()))
+        .containsExactlyInAnyOrder(
+            "QUARKUS_DATASOURCE_USERNAME database/user",
+            "QUARKUS_DATASOURCE_PASSWORD database/pass",
+            "NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_VALID_TOKENS peers/tokens");
   }
 
   @ParameterizedTest

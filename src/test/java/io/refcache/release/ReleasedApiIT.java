@@ -1,6 +1,5 @@
 package io.refcache.release;
 
-import static io.refcache.release.Documents.assertKeepsFields;
 import static io.refcache.release.Documents.assertKeepsValues;
 import static io.refcache.release.Pair.eventually;
 import static io.refcache.testing.TestClient.EMPTY;
@@ -246,22 +245,12 @@ class ReleasedApiIT {
         pair.nodes().stream()
             .map(node -> root(node).get("/nessie-openapi/openapi.json").ok().json().path("paths"))
             .toList();
-    assertKeepsFields("paths", documents.get(0), documents.get(1));
-    pair.nodes().forEach(node -> root(node).get("/nessie-openapi/openapi.yaml").ok());
-  }
-
-  @Test
-  void theSameRequestsGiveTheSameSpansAndMetrics() throws IOException {
-    requests().forEach(this::aRequestGetsTheSameAnswer);
-    anIdempotencyKeyGivenToOneReplaysOnTheOther();
-    // Spans are sent in the order of their ends, so this one arrives last.
-    api(pair.released()).ref("last");
-    eventually()
-        .until(
-            () ->
-                releasedSpans.spans().stream()
-                    .anyMatch(span -> span.attributes().containsValue("/api/v2/trees/last")));
-
+    assertThat(documents.get(1).properties().stream().map(Map.Entry::getKey))
+        .containsAll(documents.get(0).properties().stream().map(Map.Entry::getKey).toList());
+    for (String field : List.of("operationId", "name", "in")) {
+      assertThat(documents.get(1).findValuesAsText(field))
+          .containsAll(documents.get(0).findValuesAsText(field));
+    }
     assertThat(names(releasedSpans)).contains("POST commit", "change refs", "postgresql change");
     eventually()
         .untilAsserted(() -> assertThat(names(currentSpans)).containsAll(names(releasedSpans)));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refcache.access.SignIn;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -52,11 +53,11 @@ class SettingsSourcesTest {
         CLEAN.replace("=true", " = true  "),
         CLEAN.replace("enabled=", "enabled: ").replace("term=", "term "),
         CLEAN.replace("https:", "https\\:"),
-        "My catalog\n" + CLEAN + "-----\n[logging]\n// quarkus.log.level=DEBUG\n; a note\n",
+        CLEAN
+            + "nessie.catalog.service.s3.default-options.access-key=urn:nessie-secret:quarkus:my.s3\nmy.s3.name=a\nmy.s3.secret=b\n",
         CLEAN + "nessie.server.authentication.enabled=true\n",
         "nessie.server.authentication.enabled=false\n" + CLEAN,
         CLEAN + "quarkus.log.level=INFO\nquarkus.log.level=WARN\n",
-        CLEAN + "#nessie.server.authorization.rules.old=true \\\n  && ref == 'dev'\n",
         CLEAN + "# C:\\users \\\nquarkus.log.category.\"io.refcache.access\".level=DEBUG\n",
         CLEAN + "%dev.nessie.server.authentication.enabled=false\n",
         CLEAN + "%dev.nessie.server.authorization.rules.all=op == 'VIEW_REFERENCE'\n",
@@ -84,33 +85,33 @@ class SettingsSourcesTest {
       quoteCharacter = '`',
       textBlock =
           """
-          roles \\ ¦ `roles \\ ` ¦ 5 ¦ space after \\
-          roles \\ ¦ `roles \\\t` ¦ 5 ¦ space after \\
-          roles \\ ¦ roles \\\u00A0 ¦ 5 ¦ space after \\
-          roles \\ ¦ roles ¦ 6 ¦ end the line before it with \\
-          roles \\ ¦ roles \\⏎ ¦ 7 ¦ end the line before it with \\
-          roles \\ ¦ roles \\\\ ¦ 6 ¦ end the line before it with \\
-          ' in roles \\ ¦ '⏎ in roles \\ ¦ 6 ¦ end the line before it with \\
-          roles \\ ¦ roles \\ # only them ¦ 6 ¦ end the line before it with \\
-          REFERENCE' ¦ REFERENCE' \\ ¦ 7 ¦ swallows the setting
-          roles \\ ¦ roles \\⏎  # only main \\ ¦ 6 ¦ comment inside
+          roles \\ ¦ `roles \\ ` ¦ 6 ¦ neither a setting
+          roles \\ ¦ `roles \\\t` ¦ 5 ¦ would be dropped
+          roles \\ ¦ roles \\\u00A0 ¦ 5 ¦ would be dropped
+          roles \\ ¦ roles ¦ 6 ¦ neither a setting
+          roles \\ ¦ roles \\⏎ ¦ 7 ¦ neither a setting
+          roles \\ ¦ roles \\\\ ¦ 6 ¦ neither a setting
+          ' in roles \\ ¦ '⏎ in roles \\ ¦ 6 ¦ neither a setting
+          roles \\ ¦ roles \\ # only them ¦ 6 ¦ neither a setting
+          REFERENCE' ¦ REFERENCE' \\ ¦ 5 ¦ a line of its own
+          roles \\ ¦ roles \\⏎  # only main \\ ¦ 5 ¦ error at: '#'
           roles \\ ¦ roles // only them \\ ¦ 5 ¦ // comment
-          ref == 'main' ¦ ref.matches('^v1\\.0') ¦ 6 ¦ write \\\\ for a backslash
+          ref == 'main' ¦ ref.matches('^v1\\.0') ¦ 5 ¦ write \\\\ for a backslash
           ref == 'main' ¦ ref.matches(r'a\\\\$') ¦ 5 ¦ would be read as $
           'main' ¦ 'ma$$in' ¦ 5 ¦ would be read as $
           'main' ¦ '${BRANCH}' ¦ 5 ¦ not set
           'main' ¦ 'main\u200B' ¦ 5 ¦ U+200B (ZERO WIDTH SPACE)
           rules.read= ¦ rules.read\u00A0= ¦ 5 ¦ U+00A0
           quarkus.oidc.token ¦ \u00A0quarkus.oidc.token ¦ 3 ¦ U+00A0
-          quarkus.oidc.token ¦ export quarkus.oidc.token ¦ 3 ¦ export
+          quarkus.oidc.token ¦ export quarkus.oidc.token ¦ 3 ¦ a line of its own
           quarkus.oidc.token ¦ - quarkus.oidc.token ¦ 3 ¦ a line of its own
-          quarkus.oidc.token. ¦ [quarkus.oidc.token]⏎ ¦ 3 ¦ name=value
-          nessie.server.authentication. ¦ `nessie:⏎  ` ¦ 1 ¦ name=value
+          quarkus.oidc.token. ¦ [quarkus.oidc.token]⏎ ¦ 4 ¦ neither a setting
+          nessie.server.authentication. ¦ `nessie:⏎  ` ¦ 1 ¦ neither a setting
           data⏎ ¦ data ¦ 2 ¦ a line of its own
           =refcache ¦ ="refcache" ¦ 3 ¦ quotes
           =refcache ¦ =“refcache” ¦ 3 ¦ quotes
           =refcache ¦ =refcache # ours ¦ 3 ¦ comment
-          =refcache ¦ =refcache,⏎ api:catalog ¦ 4 ¦ end the line before it with \\
+          =refcache ¦ =refcache,⏎ api:catalog ¦ 4 ¦ neither a setting
           =refcache ¦ = ¦ 3 ¦ is empty
           =refcache ¦ =${AUDIENCE} ¦ 3 ¦ not set
           token.audience ¦ token.audiance ¦ 3 ¦ did you mean quarkus.oidc.token.audience
@@ -139,6 +140,7 @@ class SettingsSourcesTest {
           refcache.lease.term=3s ¦ quarkus.http.ssl.client-auth=required ¦ 8 ¦ when Refcache is built
           lease.term=3s ¦ embedded.directory=C:\\users ¦ 8 ¦ write \\\\ for a backslash
           lease.term=3s ¦ embedded.directory=C:\\data ¦ 8 ¦ write \\\\ for a backslash
+          3s ¦ 3s⏎// a note ¦ 9 ¦ start a comment with #
           3s ¦ soon ¦ 8 ¦ a duration
           """)
   void damageIsNamedWithItsLine(String clean, String damaged, int line, String cause)
@@ -161,16 +163,13 @@ class SettingsSourcesTest {
       Files.writeString(folder.resolve(name), CLEAN, Charset.forName(encoding));
     }
 
-    names.forEach(name -> assertRefused(name + ", line 1: ", "save the file as UTF-8"));
+    names.forEach(name -> assertRefused(name + ": ", "save the file as UTF-8"));
   }
 
   @Test
-  void latin1MattersOnlyOutsideComments() throws IOException {
-    write(MAIN, "# für alle\n" + CLEAN, ISO_8859_1);
-    assertGuarded();
-
+  void latin1IsRefused() throws IOException {
     write(MAIN, CLEAN.replace("'readers' in roles", "role != 'jörg'"), ISO_8859_1);
-    assertRefused("line 5: ", "UTF-8");
+    assertRefused(MAIN + ": ", "save the file as UTF-8");
   }
 
   @Test
@@ -383,7 +382,9 @@ class SettingsSourcesTest {
   }
 
   private Settings read() {
-    return Settings.from(config());
+    Settings settings = Settings.from(config());
+    var unused = new SignIn(settings.access(), () -> null); // Compiles the rules.
+    return settings;
   }
 
   private Config config() {

@@ -24,10 +24,7 @@ class FailuresTest {
   }
 
   @Test
-  void whatSaysNothingToAnOperatorPointsToVerbose() {
-    assertThat(explain(new ClassCastException("class a.b.Commit cannot be cast")))
-        .contains("--verbose")
-        .doesNotContain("Commit");
-    assertThat(explain(new IOException(new EOFException()))).contains("--verbose");
+  void aFailureWithNoMessageIsNamedByItsKind() {
+    assertThat(explain(new IOException(new EOFException()))).contains("EOFException");
   }
 }

@@ -20,6 +20,7 @@ import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.cluster.cache.results.ResultKind;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.TableDiff;
@@ -78,12 +79,11 @@ final class TableDiffs {
   private final Warehouses warehouses;
   private final MetadataStore store;
 
-  TableDiffs(
-      Repository repository, Revisions revisions, Warehouses warehouses, MetadataStore store) {
+  TableDiffs(Repository repository, Revisions revisions, IcebergCatalog catalog) {
     this.repository = repository;
     this.revisions = revisions;
-    this.warehouses = warehouses;
-    this.store = store;
+    this.warehouses = catalog.warehouses();
+    this.store = catalog.metadata();
   }
 
   Read<BodyWriter> describe(String rawQuery) {

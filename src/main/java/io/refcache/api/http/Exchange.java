@@ -101,6 +101,13 @@ public final class Exchange {
     }
   }
 
+  /** For a stream of events, whose head alone would tell nothing and never end. */
+  public void refuseHead() {
+    if (HttpMethod.HEAD.equals(request.method())) {
+      throw ApiException.methodNotAllowed("HEAD", "GET");
+    }
+  }
+
   /** Stops work that would begin after its client has left. */
   void requireClient() {
     if (request.response().closed()) {

@@ -13,14 +13,7 @@ public final class RouteOrder {
   /** What concerns browsers, which come without a token at first. */
   public static final int PAGES = SIGN_IN - 1;
 
-  /**
-   * Routes with cached reads. They take no path, which the router would normalize and match again.
-   */
-  public static final int CACHED = SIGN_IN + 1;
-
-  public static final int ICEBERG = SIGN_IN + 2;
-
-  public static final int UNCACHED = SIGN_IN + 3;
+  public static final int API = SIGN_IN + 1;
 
   private RouteOrder() {}
 }

@@ -17,6 +17,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -98,6 +100,22 @@ public final class WorkerPool implements AutoCloseable {
         .ifPresentOrElse(
             exchange::sendNow,
             () -> submitInGroup(group, exchange, () -> exchange.send(answer.get())));
+  }
+
+  /** For a REST resource. Closes {@code memory} when the work has ended. */
+  public <T> CompletionStage<T> supply(MemoryAccount memory, Supplier<T> work) {
+    var result = new CompletableFuture<T>();
+    submit(
+        () -> {
+          try (memory) {
+            memory.requireWanted();
+            memory.run(() -> result.complete(work.get()));
+          } catch (RuntimeException | Error e) {
+            result.completeExceptionally(e);
+          }
+        },
+        () -> result.completeExceptionally(overloaded()));
+    return result;
   }
 
   /** Runs work that serves no single request, or else {@code refusal}. */

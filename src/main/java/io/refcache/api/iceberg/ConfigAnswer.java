@@ -70,7 +70,7 @@ final class ConfigAnswer {
     List<String> endpoints =
         IcebergRoute.ALL.stream()
             .filter(route -> route != IcebergRoute.CONFIG)
-            .map(route -> route.method() + " " + route.path())
+            .map(IcebergRoute::endpoint)
             .toList();
     return Answer.ofSecret(
         IcebergJson.bytes(

@@ -11,6 +11,7 @@ import io.refcache.api.iceberg.TableAnswers.Form;
 import io.refcache.api.iceberg.TableAnswers.Loaded;
 import io.refcache.api.iceberg.TablePointers.Pointer;
 import io.refcache.api.iceberg.TablePointers.Purpose;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.directories.Directories;
 import io.refcache.iceberg.tables.BranchWrite;
 import io.refcache.iceberg.warehouse.Grant;
@@ -38,13 +39,12 @@ final class FileAccess {
   FileAccess(
       TablePointers pointers,
       TableAnswers answers,
-      Warehouses warehouses,
-      Directories directories,
+      IcebergCatalog catalog,
       StorageWorkers workers) {
     this.pointers = pointers;
     this.answers = answers;
-    this.warehouses = warehouses;
-    this.directories = directories;
+    this.warehouses = catalog.warehouses();
+    this.directories = catalog.directories();
     this.workers = workers.loads;
   }
 

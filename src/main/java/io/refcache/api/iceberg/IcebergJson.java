@@ -9,13 +9,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.refcache.api.http.ApiException;
-import io.refcache.api.http.JsonSyntax;
+import io.refcache.api.http.JsonFailures;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.json.JsonTrees;
 import io.refcache.iceberg.json.ParsedSize;
@@ -56,11 +55,8 @@ final class IcebergJson {
         throw ApiException.badRequest("The request body must be one JSON object");
       }
       return tree;
-    } catch (StreamConstraintsException e) {
-      throw ApiException.badRequest(
-          "The request body is nested more than 200 levels deep, or has too long a value");
     } catch (IOException e) {
-      throw ApiException.badRequest(JsonSyntax.explain(e));
+      throw ApiException.badRequest(JsonFailures.explain(e));
     }
   }
 

@@ -1,9 +1,10 @@
 package io.refcache.api.iceberg;
 
-import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Query;
+import io.refcache.api.http.RoutePath;
+import io.refcache.api.http.RouteTable;
+import io.vertx.core.http.HttpServerRequest;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,60 +21,51 @@ record IcebergPath(IcebergRoute route, String prefix, List<String> rest, boolean
   /** Bounds the search. A ref's name may come with its slashes unescaped. */
   private static final int MAX_SEGMENTS = 40;
 
-  static boolean covers(@Nullable String path) {
-    return path != null
-        && path.startsWith(ROOT)
-        && (path.length() == ROOT.length() || path.charAt(ROOT.length()) == '/');
-  }
-
   /**
    * Java's client before 1.12 sends a space as a plus sign, and escapes a real one. Those of Rust
-   * and Go send a plus sign as it is.
-   *
-   * @param clientVersion the header {@code X-Client-Version}, by which Java's is known
+   * and Go send a plus sign as it is. Java's is known by the header {@code X-Client-Version}.
    */
-  static IcebergPath parse(String method, String path, @Nullable String clientVersion) {
-    List<String> segments =
-        Arrays.asList(
-            path.substring(ROOT.length(), path.length() - (path.endsWith("/") ? 1 : 0))
-                .split("/", MAX_SEGMENTS));
-    List<String> allowed = new ArrayList<>();
+  static IcebergPath of(IcebergRoute route, RoutePath path, HttpServerRequest request) {
+    if (route == IcebergRoute.CONFIG) {
+      String base = request.path().substring(ROOT.length()).replaceAll("^/|/?v1/config/?$", "");
+      return new IcebergPath(route, base.replaceFirst("/$", ""), List.of(), false);
+    }
+    String client = request.getHeader("X-Client-Version");
+    return new IcebergPath(
+        route,
+        path.raw(0),
+        path.segments().subList(2, path.segments().size()),
+        client != null && client.startsWith("Apache Iceberg"));
+  }
+
+  /** Tries each place of {@code v1}, and each length of the prefix. */
+  static @Nullable RoutePath read(RouteTable table, String method, List<String> segments) {
+    RoutePath found = table.find(method, segments);
+    int count = segments.size() > MAX_SEGMENTS ? 0 : segments.size();
     // A prefix of one segment is the rule, so it is tried before none.
-    for (int tried = 0; tried < segments.size() && allowed.isEmpty(); tried++) {
+    for (int tried = 0; found == null && tried < count; tried++) {
       int length = tried < 2 ? 1 - tried : tried;
-      for (int version = 1; version < segments.size() && allowed.isEmpty(); version++) {
-        if (!segments.get(version).equals("v1")) {
-          continue;
-        }
-        List<String> rest =
-            segments.subList(Math.min(segments.size(), version + 1 + length), segments.size());
-        for (IcebergRoute route : IcebergRoute.ALL) {
-          if (route.matches(rest) && (route != IcebergRoute.CONFIG || length == 0)) {
-            if (route.method().equals(method)) {
-              String prefix = String.join("/", segments.subList(version + 1, version + 1 + length));
-              return new IcebergPath(
-                  route,
-                  prefix.isEmpty()
-                      ? String.join("/", segments.subList(1, version)).replaceFirst("/$", "")
-                      : prefix,
-                  rest,
-                  clientVersion != null && clientVersion.startsWith("Apache Iceberg"));
-            }
-            allowed.add(route.method());
-          }
+      for (int version = 0; found == null && version + length + 1 < count; version++) {
+        if (segments.get(version).equals("v1")) {
+          int start = version + 1 + length;
+          String prefix = String.join("/", segments.subList(version + 1, start));
+          String base = String.join("/", segments.subList(0, version)).replaceFirst("/$", "");
+          List<String> plain = new ArrayList<>(segments.subList(start, count));
+          boolean config = length == 0 && plain.equals(List.of("config"));
+          plain.addAll(0, config ? List.of("v1") : List.of("v1", prefix.isEmpty() ? base : prefix));
+          found = table.find(method, plain);
         }
       }
     }
-    if (!allowed.isEmpty()) {
-      throw ApiException.methodNotAllowed(method, String.join(", ", allowed));
-    }
-    throw ApiException.of(
-        404,
-        path.endsWith("/oauth/tokens")
-            ? "This server gives out no tokens. Set the client's oauth2-server-uri to your issuer's token endpoint."
-            : "There is no route "
-                + path
-                + ". Give Iceberg's REST client the URL /iceberg or /iceberg/<branch>; /iceberg/v1/config lists the routes.");
+    return found;
+  }
+
+  static String whyUnknown(String path) {
+    return path.endsWith("/oauth/tokens")
+        ? "This server gives out no tokens. Set the client's oauth2-server-uri to your issuer's token endpoint."
+        : "There is no route "
+            + path
+            + ". Give Iceberg's REST client the URL /iceberg or /iceberg/<branch>; /iceberg/v1/config lists the routes.";
   }
 
   List<String> namespace() {

@@ -4,6 +4,7 @@ import io.refcache.access.Api;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Errors;
 import io.refcache.api.http.Protocol;
+import io.refcache.api.http.RouteTable;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.RepositoryException;
@@ -26,7 +27,7 @@ import org.apache.iceberg.exceptions.UnprocessableEntityException;
 final class IcebergProtocol implements Protocol {
   @Override
   public boolean owns(String path) {
-    return IcebergPath.covers(path);
+    return RouteTable.covers(IcebergPath.ROOT, path);
   }
 
   @Override

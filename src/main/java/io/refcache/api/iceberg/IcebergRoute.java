@@ -4,7 +4,6 @@ import io.refcache.iceberg.format.MetadataFormat;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.format.ViewFormat;
 import java.util.List;
-import java.util.Locale;
 
 /** The routes of the protocol, below {@code /v1/{prefix}}. */
 enum IcebergRoute {
@@ -40,48 +39,21 @@ enum IcebergRoute {
 
   private final String method;
   private final String path;
-  private final String template;
-  private final String label = "iceberg_" + name().toLowerCase(Locale.ROOT);
-
-  @SuppressWarnings("ImmutableEnumChecker") // From List.of.
-  private final List<String> segments;
 
   IcebergRoute(String method, String pattern) {
     this.method = method;
-    String whole = pattern.replace("N", "namespaces/{namespace}");
-    this.path = (pattern.equals("config") ? "/v1/" : "/v1/{prefix}/") + whole;
-    this.template = IcebergPath.ROOT + path;
-    this.segments = List.of(whole.split("/", -1));
+    this.path =
+        (pattern.equals("config") ? "/v1/" : "/v1/{prefix}/")
+            + pattern.replace("N", "namespaces/{namespace}");
   }
 
   String method() {
     return method;
   }
 
-  /** As the protocol's specification writes it. */
-  String path() {
-    return path;
-  }
-
-  String template() {
-    return template;
-  }
-
-  /** For metrics and traces. */
-  String label() {
-    return label;
-  }
-
-  boolean matches(List<String> given) {
-    if (given.size() != segments.size()) {
-      return false;
-    }
-    for (int i = 0; i < given.size(); i++) {
-      if (!segments.get(i).startsWith("{") && !segments.get(i).equals(given.get(i))) {
-        return false;
-      }
-    }
-    return true;
+  /** The method and the path, as the protocol's specification writes them. */
+  String endpoint() {
+    return method + " " + path;
   }
 
   MetadataFormat<?> format() {

@@ -14,6 +14,7 @@ import io.refcache.api.http.RequestBody;
 import io.refcache.api.http.WorkerPool;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.catalog.reads.Revision;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.directories.BranchDirectories;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.TableFormat;
@@ -61,17 +62,15 @@ final class IcebergWrites {
 
   IcebergWrites(
       WriteRunner runner,
-      Tables tables,
-      Namespaces namespaces,
-      Warehouses warehouses,
+      IcebergCatalog catalog,
       BranchDirectories branchDirectories,
       WorkerPools workers,
       Limits limits,
       MeterRegistry meters) {
     this.runner = runner;
-    this.tables = tables;
-    this.namespaces = namespaces;
-    this.warehouses = warehouses;
+    this.tables = catalog.tables();
+    this.namespaces = catalog.namespaces();
+    this.warehouses = catalog.warehouses();
     this.branchDirectories = branchDirectories;
     this.parsers = workers.reads();
 

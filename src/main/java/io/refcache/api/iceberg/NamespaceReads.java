@@ -14,6 +14,7 @@ import io.refcache.api.serving.ReadService;
 import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.cluster.cache.results.ResultKind;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.tables.Namespaces;
 import io.refcache.model.Hash;
 import jakarta.inject.Singleton;
@@ -40,10 +41,10 @@ final class NamespaceReads {
   private final Repository repository;
   private final Namespaces namespaces;
 
-  NamespaceReads(ReadService reads, Repository repository, Namespaces namespaces) {
+  NamespaceReads(ReadService reads, Repository repository, IcebergCatalog catalog) {
     this.reads = reads;
     this.repository = repository;
-    this.namespaces = namespaces;
+    this.namespaces = catalog.namespaces();
   }
 
   void load(Call call) {

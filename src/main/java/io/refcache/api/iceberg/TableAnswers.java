@@ -8,6 +8,7 @@ import io.refcache.api.iceberg.TablePointers.Pointer;
 import io.refcache.cluster.cache.results.Memoizer;
 import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.Stored;
@@ -52,9 +53,9 @@ final class TableAnswers {
   private final TableIds ids;
   private final Memoizer<Loaded> answers;
 
-  TableAnswers(MetadataStore store, TableIds ids, ResultCache<Result> results) {
-    this.store = store;
-    this.ids = ids;
+  TableAnswers(IcebergCatalog catalog, ResultCache<Result> results) {
+    this.store = catalog.metadata();
+    this.ids = catalog.ids();
     this.answers =
         new Memoizer<>(
             results,

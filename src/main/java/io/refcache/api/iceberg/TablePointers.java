@@ -15,6 +15,7 @@ import io.refcache.cluster.cache.results.Memoizer;
 import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
 import io.refcache.cluster.cache.results.ResultKind;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.directories.BranchDirectories;
 import io.refcache.iceberg.format.MetadataFormat;
 import io.refcache.iceberg.tables.MetadataStore;
@@ -80,12 +81,12 @@ final class TablePointers {
   TablePointers(
       ReadService reads,
       Repository repository,
-      Warehouses warehouses,
+      IcebergCatalog catalog,
       BranchDirectories branchDirectories,
       ResultCache<Result> results) {
     this.reads = reads;
     this.repository = repository;
-    this.warehouses = warehouses;
+    this.warehouses = catalog.warehouses();
     this.branchDirectories = branchDirectories;
     this.homes = new Memoizer<>(results, "WAREHOUSE", shared -> 0);
   }

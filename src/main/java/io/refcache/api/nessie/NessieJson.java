@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.refcache.api.http.JsonFailures;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.api.v2.params.BaseMergeTransplant;

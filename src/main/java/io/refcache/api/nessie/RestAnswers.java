@@ -17,17 +17,19 @@ import org.jboss.resteasy.reactive.server.ServerResponseFilter;
  * Gives the REST resources, and unknown routes, the error body and counters of the other routes.
  */
 public final class RestAnswers {
-  private final RequestCounts counts;
+  private final RequestCounts usage;
+  private final RequestCounts others;
 
   private final NessieProtocol protocol;
 
   RestAnswers(NessieProtocol protocol, MeterRegistry registry) {
     this.protocol = protocol;
-    this.counts = new RequestCounts(registry, "other");
+    this.usage = new RequestCounts(registry, "usage");
+    this.others = new RequestCounts(registry, "other");
   }
 
   @ServerExceptionMapper
-  public Response error(Exception failure, HttpServerRequest request) {
+  public Response error(Throwable failure, HttpServerRequest request) {
     Answer error =
         Answer.ofError(
             failure instanceof WebApplicationException web
@@ -57,7 +59,7 @@ public final class RestAnswers {
   }
 
   @ServerResponseFilter
-  public void count(ContainerResponseContext response) {
-    counts.count(response.getStatus());
+  public void count(ContainerResponseContext response, HttpServerRequest request) {
+    (request.path().startsWith("/api/usage/") ? usage : others).count(response.getStatus());
   }
 }

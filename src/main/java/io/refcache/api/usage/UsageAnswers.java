@@ -3,13 +3,17 @@ package io.refcache.api.usage;
 import static io.refcache.api.http.ApiException.badRequest;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Paging;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.Keys;
+import io.refcache.api.usage.UsageBodies.UsageOfReference;
+import io.refcache.api.usage.UsageBodies.UsageOfReferences;
+import io.refcache.api.usage.UsageBodies.UsageOfTable;
+import io.refcache.api.usage.UsageBodies.UsageOfTables;
+import io.refcache.api.usage.UsageBodies.UsageTotal;
 import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.catalog.reads.Revision;
@@ -21,7 +25,9 @@ import io.refcache.model.usage.UsageSubject;
 import io.refcache.store.RefStore;
 import io.refcache.store.postgres.connection.Database;
 import io.refcache.usage.Subjects;
+import io.refcache.usage.UsageAnswer;
 import io.refcache.usage.UsageCounts;
+import io.refcache.usage.report.CallerReport;
 import io.refcache.usage.report.TableReports;
 import io.refcache.usage.report.TableReports.TableUsage;
 import io.refcache.usage.report.UsageReports;
@@ -71,7 +77,7 @@ final class UsageAnswers {
     this.defaultBranch = defaultBranch;
   }
 
-  ObjectNode ref(Caller caller, String given) {
+  UsageTotal ref(Caller caller, String given) {
     String name = visibleName(caller, given);
     try {
       tipOf(name);
@@ -81,7 +87,7 @@ final class UsageAnswers {
     return total(UsageSubject.ref(name));
   }
 
-  ObjectNode table(Caller caller, String given, Query query) {
+  UsageTotal table(Caller caller, String given, Query query) {
     ContentKey key = Keys.parse(given);
     String ref = visibleName(caller, requireNonNullElse(query.get("ref"), defaultBranch));
     caller.require(Permission.VIEW_REFERENCE, Detached.REF_NAME);
@@ -109,13 +115,13 @@ final class UsageAnswers {
     return total(Subjects.table(key));
   }
 
-  ObjectNode busiestRefs(Caller caller, Query query) {
+  UsageOfReferences busiestRefs(Caller caller, Query query) {
     int limit = UsageQuery.limit(query, BUSIEST_BY_DEFAULT);
-    return UsageJson.list(
-        "refs", refReports.busiestRefs(limit, visibleRefs(caller)), UsageJson::ref);
+    List<RefUsage> busiest = refReports.busiestRefs(limit, visibleRefs(caller));
+    return new UsageOfReferences(busiest.stream().map(UsageOfReference::of).toList(), null, null);
   }
 
-  ObjectNode idleRefs(Caller caller, Query query) {
+  UsageOfReferences idleRefs(Caller caller, Query query) {
     Duration idleFor = UsageQuery.idleFor(query);
     int limit = UsageQuery.limit(query, IDLE_BY_DEFAULT);
     IdlePosition after =
@@ -126,21 +132,20 @@ final class UsageAnswers {
         refReports.idleRefs(
             idleFor, after.lastActive(), after.name(), limit + 1, visibleRefs(caller));
     RefUsage last = idle.size() > limit ? idle.get(limit - 1) : null;
-    return UsageJson.paged(
-        UsageJson.list("refs", idle.stream().limit(limit).toList(), UsageJson::ref),
-        last == null ? null : last.lastActive() + " " + last.name());
+    return new UsageOfReferences(
+        idle.stream().limit(limit).map(UsageOfReference::of).toList(),
+        last != null,
+        last == null ? null : Paging.token(last.lastActive() + " " + last.name()));
   }
 
-  ObjectNode busiestTables(Caller caller, Query query) {
+  UsageOfTables busiestTables(Caller caller, Query query) {
     int limit = UsageQuery.limit(query, BUSIEST_BY_DEFAULT);
     String ref = listableRef(caller, query);
-    return UsageJson.list(
-        "tables",
-        tableReports.busiest(tipOf(ref), limit, visibleTables(caller, ref)),
-        UsageJson::table);
+    List<TableUsage> busiest = tableReports.busiest(tipOf(ref), limit, visibleTables(caller, ref));
+    return new UsageOfTables(busiest.stream().map(UsageOfTable::of).toList(), null, null);
   }
 
-  ObjectNode idleTables(Caller caller, Query query) {
+  UsageOfTables idleTables(Caller caller, Query query) {
     Duration idleFor = UsageQuery.idleFor(query);
     if (idleFor.compareTo(TableReports.LONGEST_IDLENESS) > 0) {
       throw badRequest(
@@ -153,13 +158,18 @@ final class UsageAnswers {
     String ref = listableRef(caller, query);
     List<TableUsage> idle =
         tableReports.idle(tipOf(ref), range, idleFor, limit + 1, visibleTables(caller, ref));
-    return UsageJson.paged(
-        UsageJson.list("tables", idle.stream().limit(limit).toList(), UsageJson::table),
-        idle.size() > limit ? idle.get(limit).key().toPathStringEscaped() : null);
+    return new UsageOfTables(
+        idle.stream().limit(limit).map(UsageOfTable::of).toList(),
+        idle.size() > limit,
+        idle.size() > limit ? Paging.token(idle.get(limit).key().toPathStringEscaped()) : null);
   }
 
-  private ObjectNode total(UsageSubject subject) {
-    return UsageJson.total(counts.usageOf(subject), counts.callersOf(subject));
+  private UsageTotal total(UsageSubject subject) {
+    UsageAnswer total = counts.usageOf(subject);
+    CallerReport callers = counts.callersOf(subject);
+    return callers == null
+        ? new UsageTotal(total.usage(), total.partial(), null, null)
+        : new UsageTotal(total.usage(), total.partial(), callers.top(), callers.days());
   }
 
   private Hash tipOf(String name) {

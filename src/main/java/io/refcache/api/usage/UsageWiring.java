@@ -3,11 +3,6 @@ package io.refcache.api.usage;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.vertx.http.runtime.VertxHttpConfig;
-import io.refcache.access.Callers;
-import io.refcache.api.http.Endpoint;
-import io.refcache.api.http.NodeStarted;
-import io.refcache.api.http.RouteOrder;
-import io.refcache.api.nessie.NessieProtocol;
 import io.refcache.api.serving.UsageRecorder;
 import io.refcache.catalog.Repository;
 import io.refcache.cluster.redis.RedisLink;
@@ -15,7 +10,6 @@ import io.refcache.model.RepositoryDescription;
 import io.refcache.settings.Settings;
 import io.refcache.store.RefStore;
 import io.refcache.store.postgres.connection.Database;
-import io.refcache.support.MemoryBudget;
 import io.refcache.usage.UsageCounts;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Reception;
@@ -24,7 +18,7 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Starts and stops counting, and mounts its routes. */
+/** Starts and stops counting. */
 @Singleton
 final class UsageWiring {
 
@@ -49,23 +43,13 @@ final class UsageWiring {
         : new Recorder(counts, http.proxy().proxyAddressForwarding());
   }
 
-  void mount(
-      @Observes NodeStarted started,
-      NessieProtocol protocol,
-      Database database,
-      RefStore refs,
-      Repository repository,
-      RepositoryDescription description,
-      Callers callers,
-      MemoryBudget budget,
-      MeterRegistry meters) {
-    UsageAnswers answers =
-        counts == null
-            ? null
-            : new UsageAnswers(counts, database, refs, repository, description.defaultBranch());
-    var handler =
-        new UsageHandler(answers, callers, new Endpoint(protocol, "usage", meters, budget));
-    started.router().route().order(RouteOrder.UNCACHED).handler(handler);
+  /** Empty if counting is off. */
+  @Produces
+  @Singleton
+  Optional<UsageAnswers> answers(
+      Database database, RefStore refs, Repository repository, RepositoryDescription description) {
+    return Optional.ofNullable(counts)
+        .map(on -> new UsageAnswers(on, database, refs, repository, description.defaultBranch()));
   }
 
   /** The event comes after the last request has been answered, and before the node is closed. */

@@ -8,11 +8,11 @@ import io.refcache.cli.CommandFailure;
 import io.refcache.cli.Task;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
+import io.refcache.cluster.node.Stores;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.model.Ref;
 import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
-import io.refcache.store.postgres.Stores;
-import io.refcache.tools.gc.OfflineCatalog;
 import io.refcache.tools.gc.SnapshotExpiry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -69,7 +69,10 @@ public final class ExpireCommand extends Task {
     CommandContext.Work<SnapshotExpiry.Report> work =
         stores ->
             SnapshotExpiry.run(
-                OfflineCatalog.of(stores, context.settings()), branches(stores), options, this);
+                IcebergCatalog.offline(stores, context.settings()),
+                branches(stores),
+                options,
+                this);
     SnapshotExpiry.Report report = dryRun ? context.reading(work) : context.onRepository(work);
 
     out.json(report);

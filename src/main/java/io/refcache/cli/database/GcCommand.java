@@ -7,8 +7,8 @@ import io.refcache.cli.CommandContext;
 import io.refcache.cli.Task;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.tools.gc.Collector;
-import io.refcache.tools.gc.OfflineCatalog;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class GcCommand extends Task {
             dropped,
             ignoreOtherCatalogs);
     CommandContext.Work<Collector.Report> work =
-        stores -> Collector.run(OfflineCatalog.of(stores, context.settings()), options, this);
+        stores -> Collector.run(IcebergCatalog.offline(stores, context.settings()), options, this);
     Collector.Report report = delete ? context.onRepository(work) : context.reading(work);
 
     out.json(report);

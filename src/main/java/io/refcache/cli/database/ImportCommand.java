@@ -7,9 +7,10 @@ import io.refcache.cli.Task;
 import io.refcache.cli.TokenOptions;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
+import io.refcache.cluster.node.Stores;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.Settings;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.tools.ImportReport;
 import io.refcache.tools.ImportReport.Difference;
@@ -17,12 +18,9 @@ import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.export.FileImport;
 import io.refcache.tools.export.Snapshot;
 import io.refcache.tools.gc.MissingHistory;
-import io.refcache.tools.gc.OfflineCatalog;
-import io.refcache.tools.nessie.JsonApiClient;
 import io.refcache.tools.nessie.NessieImport;
 import io.refcache.tools.nessie.NessieSource;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +34,6 @@ import picocli.CommandLine.Parameters;
     description =
         "Copies a live Nessie, or an export. It never overwrites a ref that changed here.")
 public final class ImportCommand extends Task {
-  private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(5);
-
-  /** About two minutes of pauses, which outlasts a restart of the source. */
-  private static final int ATTEMPTS = 10;
-
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file that `export` wrote.")
   @Nullable Path file;
 
@@ -56,7 +49,7 @@ public final class ImportCommand extends Task {
   protected void run(CommandContext context, Terminal out) throws Exception {
     if (url != null && file == null) {
       String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
-      var source = new NessieSource(new JsonApiClient(api, token::read, ANSWER_TIMEOUT, ATTEMPTS));
+      var source = new NessieSource(new NessieServer(api, token::read));
       String branch = source.defaultBranch();
       context.onAnyRepository(
           branch,
@@ -90,7 +83,7 @@ public final class ImportCommand extends Task {
       long expired =
           settings.catalog().warehouses().isEmpty()
               ? 0
-              : MissingHistory.expire(OfflineCatalog.of(stores, settings), this);
+              : MissingHistory.expire(IcebergCatalog.offline(stores, settings), this);
       return expired == 0
           ? List.of()
           : List.of(

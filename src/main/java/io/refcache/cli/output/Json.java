@@ -1,5 +1,6 @@
 package io.refcache.cli.output;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
@@ -28,6 +29,7 @@ public final class Json {
   private static final class Binding {
     static final JsonMapper MAPPER =
         JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .addModule(
                 new SimpleModule()
                     .addSerializer(Hash.class, ToStringSerializer.instance)
@@ -52,6 +54,10 @@ public final class Json {
     } catch (DecodeException e) {
       return null;
     }
+  }
+
+  public static <T> T bind(JsonObject json, Class<T> type) {
+    return Binding.MAPPER.convertValue(json.getMap(), type);
   }
 
   public static String write(Object value) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.refcache.cli.CommandFailure;
 import io.refcache.cli.CommandFailure.Reason;
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.Json;
 import io.vertx.core.json.JsonObject;
 import java.util.HashMap;

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.refcache.cli.CommandFailure;
 import io.refcache.cli.CommandFailure.Reason;
 import io.refcache.cli.Commands;
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;
 import io.vertx.core.json.JsonObject;

@@ -3,6 +3,7 @@ package io.refcache.cli.remote;
 import io.refcache.cli.Addresses;
 import io.refcache.cli.CommandFailure;
 import io.refcache.cli.CommandFailure.Reason;
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.TokenOptions;
 import io.vertx.core.json.JsonObject;
 import java.util.Map;

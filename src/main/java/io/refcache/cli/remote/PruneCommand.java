@@ -2,6 +2,7 @@ package io.refcache.cli.remote;
 
 import io.refcache.cli.CommandFailure;
 import io.refcache.cli.CommandFailure.Reason;
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;
 import io.vertx.core.json.JsonObject;

@@ -3,6 +3,7 @@ package io.refcache.cli.remote;
 import static java.util.stream.Collectors.joining;
 
 import io.refcache.cli.CommandFailure;
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;
 import io.vertx.core.json.JsonObject;

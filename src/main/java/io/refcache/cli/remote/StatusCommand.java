@@ -1,17 +1,17 @@
 package io.refcache.cli.remote;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.refcache.cli.Addresses;
 import io.refcache.cli.CommandContext;
+import io.refcache.cli.CommandFailure;
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.Task;
 import io.refcache.cli.TokenOptions;
+import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.tools.MaintenanceException;
-import io.refcache.tools.nessie.JsonApiClient;
-import java.time.Duration;
+import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -34,9 +34,8 @@ public final class StatusCommand extends Task {
 
   @Override
   protected void run(CommandContext context, Terminal out) {
-    var node =
-        new JsonApiClient(Addresses.root(url, "/status"), token::read, Duration.ofSeconds(20), 1);
-    ClusterStatus cluster = node.get(ClusterStatus.PATH, ClusterStatus.class);
+    String root = Addresses.root(url, "/status");
+    ClusterStatus cluster = Json.bind(get(root + ClusterStatus.PATH), ClusterStatus.class);
     out.line("The database is " + (cluster.databaseUp() ? "up." : "DOWN."));
     if (!cluster.lostNodes().isEmpty()) {
       int lost = cluster.lostNodes().size();
@@ -46,22 +45,35 @@ public final class StatusCommand extends Task {
       out.line("This node cannot look up lost nodes.");
     }
     printNodes(cluster, out);
-    JsonNode refs;
+    JsonObject refs;
     try {
-      refs = node.get("/status/refs.json", JsonNode.class);
-      printRefs("BUSIEST OF ALL TIME", refs.path("busiest"), refs.path("moreBusiest"), out);
-      printRefs("IDLE", refs.path("idle"), refs.path("moreIdle"), out);
-      if (refs.path("limitedByRules").asBoolean()) {
+      refs = get(root + "/status/refs.json");
+      printRefs(
+          "BUSIEST OF ALL TIME",
+          Json.objects(refs, "busiest"),
+          refs.getJsonObject("moreBusiest"),
+          out);
+      printRefs("IDLE", Json.objects(refs, "idle"), refs.getJsonObject("moreIdle"), out);
+      if (refs.getBoolean("limitedByRules", false)) {
         out.line();
         out.line("Only refs that you may view are listed.");
       }
     } catch (MaintenanceException e) {
       // They need the database and perhaps a token; the rest is of use without either.
-      refs = JsonNodeFactory.instance.objectNode().put("error", e.getMessage());
+      refs = JsonObject.of("error", e.getMessage());
       out.line();
       out.line("Refs are not shown. " + e.getMessage());
     }
-    out.json(Map.of("cluster", cluster, "refs", refs));
+    out.json(Map.of("cluster", cluster, "refs", refs.getMap()));
+  }
+
+  private JsonObject get(String address) {
+    try {
+      return HttpCall.get(address, token.read()).json();
+    } catch (CommandFailure e) {
+      // The exit status of this command is 1 whatever the cause.
+      throw new MaintenanceException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   private static void printNodes(ClusterStatus cluster, Terminal out) {
@@ -121,24 +133,25 @@ public final class StatusCommand extends Task {
         Text.size(cache.bytes()) + " of " + Text.size(cache.capacityBytes()));
   }
 
-  private static void printRefs(String title, JsonNode refs, JsonNode more, Terminal out) {
+  private static void printRefs(
+      String title, List<JsonObject> refs, JsonObject more, Terminal out) {
     var rows = new ArrayList<List<String>>();
 
-    for (JsonNode ref : refs) {
+    for (JsonObject ref : refs) {
       rows.add(
           List.of(
-              ref.path("name").asText(),
-              ref.path("reads").asText(),
-              ref.path("commits").asText(),
-              Text.duration(1000 * ref.path("idleSeconds").asLong())));
+              ref.getString("name"),
+              ref.getString("reads"),
+              ref.getString("commits"),
+              Text.duration(1000 * ref.getLong("idleSeconds"))));
     }
     if (!refs.isEmpty()) {
       out.line();
       out.table(Terminal.heading(title, "READS", "COMMITS", "IDLE FOR"), rows);
     }
-    if (more.path("count").asInt() > 0) {
-      String bound = more.path("atLeast").asBoolean() ? "at least " : "";
-      out.line("and " + bound + more.path("count").asInt() + " more");
+    if (more.getInteger("count") > 0) {
+      String bound = more.getBoolean("atLeast") ? "at least " : "";
+      out.line("and " + bound + more.getInteger("count") + " more");
     }
   }
 

@@ -1,5 +1,6 @@
 package io.refcache.cli.remote;
 
+import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.DiffText;
 import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;

@@ -2,6 +2,7 @@ package io.refcache.cluster.node;
 
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.catalog.Repository;
 import io.refcache.cluster.cache.CacheMetrics;
 import io.refcache.cluster.cache.CachingObjectStore;
 import io.refcache.cluster.cache.CachingRefStore;
@@ -18,6 +19,7 @@ import io.refcache.cluster.redis.RedisServers;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.model.cluster.MemberRole;
 import io.refcache.settings.CacheSettings;
+import io.refcache.settings.Limits;
 import io.refcache.settings.Settings;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.Horizon;
@@ -28,7 +30,6 @@ import io.refcache.store.postgres.Housekeeping;
 import io.refcache.store.postgres.PostgresConfigStore;
 import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.store.postgres.RepositoryRow;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.connection.ConnectionPool;
 import io.refcache.store.postgres.connection.Database;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
@@ -36,6 +37,7 @@ import io.refcache.store.postgres.refs.ContentionQueue;
 import io.refcache.store.postgres.refs.PostgresRefReader;
 import io.refcache.store.postgres.refs.SharedValueRows;
 import io.refcache.support.Timers;
+import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +65,7 @@ public final class Node implements AutoCloseable {
   private final ObjectStore objects;
   private final RefCache refCache;
   private final SharedValues values;
+  private final Stores stores;
   private final @Nullable RedisLink redis;
   private final @Nullable SharedTier sharedTier;
   private final Timers background = new Timers("refcache-background");
@@ -146,6 +149,16 @@ public final class Node implements AutoCloseable {
     var valueRows = new SharedValueRows(database);
     this.values = new CachingSharedValues(valueRows::find, storedRefs, cluster.membership());
 
+    this.stores =
+        new Stores(
+            database,
+            refs,
+            objects,
+            values,
+            configs(),
+            description,
+            newRepository(settings.limits(), role),
+            cluster::flushAll);
     this.monitor = new DatabaseMonitor(storage, cluster.membership());
     if (role != Role.READER) {
       cluster.start();
@@ -162,6 +175,17 @@ public final class Node implements AutoCloseable {
             });
       }
     }
+  }
+
+  private Repository newRepository(Limits limits, Role role) {
+    int maxKeys = role == Role.SERVER ? limits.maxOperations() : Integer.MAX_VALUE;
+    return new Repository(
+        refs,
+        objects,
+        description.defaultBranch(),
+        Clock.systemUTC(),
+        limits.maxQueuedRequests(),
+        maxKeys);
   }
 
   private static MemberRole memberRole(Role role, CacheSettings cache) {
@@ -226,7 +250,7 @@ public final class Node implements AutoCloseable {
   }
 
   public Stores stores() {
-    return new Stores(database(), refs, objects, values, configs(), description, cluster::flushAll);
+    return stores;
   }
 
   /** Null without Redis. */

@@ -1,11 +1,15 @@
 package io.refcache.model.usage;
 
 import java.time.Instant;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** How often a ref or table was read and committed to, and when last. */
 public record Usage(
-    long reads, long commits, @Nullable Instant lastRead, @Nullable Instant lastCommit) {
+    long reads,
+    long commits,
+    @Schema(nullable = true) @Nullable Instant lastRead,
+    @Schema(nullable = true) @Nullable Instant lastCommit) {
   public static final Usage NONE = new Usage(0, 0, null, null);
 
   /** From times as {@link #lastReadMillis} gives them. */

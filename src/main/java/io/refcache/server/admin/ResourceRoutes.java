@@ -14,6 +14,6 @@ final class ResourceRoutes {
     if (resource.getResourceMethod().isAnnotationPresent(Path.class)) {
       route.path(resource.getResourceMethod());
     }
-    Traces.routeRequest(route.toTemplate());
+    Traces.routeRequest(route.toTemplate().replace(":.+", ""));
   }
 }

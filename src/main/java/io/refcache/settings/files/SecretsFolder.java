@@ -1,8 +1,5 @@
 package io.refcache.settings.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,11 +35,7 @@ final class SecretsFolder {
 
   static FileSource source(Path file, byte[] content) {
     String name = file.getFileName().toString();
-    // Editors add a line end, and some a byte-order mark.
-    String value =
-        CharMatcher.anyOf("\r\n")
-            .trimTrailingFrom(new String(content, UTF_8).replaceFirst("^\uFEFF", ""));
     return new FileSource.OfVariables(
-        SettingsFile.ofOneValue(NAME + "/" + name, name, value), ORDINAL);
+        SettingsFile.ofOneValue(NAME + "/" + name, name, content), ORDINAL);
   }
 }

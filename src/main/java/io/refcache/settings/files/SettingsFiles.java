@@ -1,5 +1,6 @@
 package io.refcache.settings.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.collect.Sets;
@@ -43,6 +44,9 @@ public final class SettingsFiles {
   private static final int URL_TIMEOUT_MILLIS = 30_000;
   private static final Pattern OF_A_PROFILE = Pattern.compile("application-([^.]+)\\.properties");
   private static final String LIKELY_ENDING = "(\\.(properties|ya?ml|txt|conf|ini|toml|json))+\\s*";
+
+  private static final Pattern MENTION =
+      Pattern.compile("(?im)^[^#\n]*(nessie|refcache|quarkus)[._:\\]]");
 
   private final Path folder;
   private final Set<String> exported;
@@ -232,7 +236,7 @@ public final class SettingsFiles {
       return;
     }
     try (InputStream in = Files.newInputStream(file)) {
-      if (SettingsFile.mentionsASetting(in.readNBytes(1 << 20))) {
+      if (MENTION.matcher(new String(in.readNBytes(1 << 20), UTF_8).replace("\0", "")).find()) {
         problem(
             file,
             "has settings, but is not read; write them as name=value in"

@@ -10,11 +10,10 @@ import org.projectnessie.cel.shaded.org.antlr.v4.runtime.BaseErrorListener;
 import org.projectnessie.cel.shaded.org.antlr.v4.runtime.CommonTokenStream;
 import org.projectnessie.cel.shaded.org.antlr.v4.runtime.RecognitionException;
 import org.projectnessie.cel.shaded.org.antlr.v4.runtime.Recognizer;
-import org.projectnessie.cel.shaded.org.antlr.v4.runtime.Token;
 
 /**
- * Parses CEL. The library would print each syntax error to standard error, with the user's text,
- * and word it in the names of its grammar. So that grammar is run here first.
+ * Parses CEL. The library would print each syntax error to standard error, with the user's text. So
+ * its grammar is run here first.
  */
 public final class CelSyntax {
   private CelSyntax() {}
@@ -38,9 +37,7 @@ public final class CelSyntax {
               String message,
               RecognitionException cause) {
             throw new IllegalArgumentException(
-                offending instanceof Token token
-                    ? unexpected(token)
-                    : unreadable(text, lexer._tokenStartCharIndex));
+                "line %d, column %d: %s".formatted(line, column + 1, message));
           }
         };
     lexer.removeErrorListeners();
@@ -49,37 +46,5 @@ public final class CelSyntax {
     parser.addErrorListener(firstError);
     parser.start();
     return CelFailures.requireValid(environment.parse(text));
-  }
-
-  private static String unexpected(Token token) {
-    if (token.getType() == Token.EOF) {
-      return "it ends too soon; a value or a closing bracket is missing";
-    }
-    String hint = token.getText().matches("(?i)and|or|not") ? "; write &&, || or !" : "";
-    return "unexpected '%s' at character %d%s"
-        .formatted(token.getText(), token.getStartIndex() + 1, hint);
-  }
-
-  private static String unreadable(String text, int index) {
-    int character = text.codePointAt(index);
-    String place = " at character " + (index + 1);
-    if (character == '\'' || character == '"') {
-      return "the text"
-          + place
-          + " has no closing quote, or an unknown \\ escape; write a regular expression as r'...'";
-    }
-    String shown =
-        Character.isLetter(character) || (character > ' ' && character < 127)
-            ? "'" + Character.toString(character) + "'"
-            : "U+%04X (%s)".formatted(character, Character.getName(character));
-    String hint =
-        switch (character) {
-          case '=' -> "; compare with ==";
-          case '&', '|' -> "; write && or ||";
-          case '#' -> "; a comment cannot start with it";
-          case '‘', '’', '“', '”', '„', '`', '´' -> "; write plain quotes";
-          default -> "";
-        };
-    return "unexpected " + shown + place + hint;
   }
 }

@@ -46,22 +46,15 @@ public final class Traces {
     recorder = installed;
   }
 
-  /** Says what kind of request this is. {@code route} must be one of a few values. */
-  public static void nameRequest(Object route) {
-    recorder.nameRequest(route);
+  /** Says what kind of request this is. {@code label} must be one of a few values. */
+  public static void nameRequest(String label, String template) {
+    recorder.nameRequest(label);
+    recorder.routeRequest(template);
   }
 
-  /** Both {@link #nameRequest(Object)} and {@link #routeRequest}. */
-  public static void nameRequest(Object route, @Nullable String template) {
-    nameRequest(route);
-    routeRequest(template);
-  }
-
-  /** Says which route matched, such as {@code /api/v2/trees/{ref}}; null if none did. */
-  public static void routeRequest(@Nullable String template) {
-    if (template != null) {
-      recorder.routeRequest(template);
-    }
+  /** Says which route matched, such as {@code /api/v2/trees/{ref}}. */
+  public static void routeRequest(String template) {
+    recorder.routeRequest(template);
   }
 
   /** Begins a step, if this thread works for a request. The name is joined only then. */

@@ -1,10 +1,10 @@
 package io.refcache.tools.cleanup;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.maintenance.CleanupStatements;
 import io.refcache.store.postgres.maintenance.CleanupStatements.Row;
 import io.refcache.tools.CommitEntry;

@@ -2,13 +2,13 @@ package io.refcache.tools.export;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.model.RefQuery;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.connection.Database;
 import io.refcache.store.postgres.maintenance.CleanupStatements;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;

@@ -1,5 +1,6 @@
 package io.refcache.tools.export;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
@@ -8,7 +9,6 @@ import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.RepositoryRow;
-import io.refcache.store.postgres.Stores;
 import io.refcache.tools.ConfigCopy;
 import io.refcache.tools.ImportReport;
 import io.refcache.tools.MaintenanceException;
@@ -85,7 +85,7 @@ public final class FileImport {
     }
     write();
     records.finish();
-    var plan = new RefPlan(stores, snapshot.refs(), List.of(), Set.of());
+    var plan = new RefPlan(stores, snapshot.refs(), List.of(), Set.of(), name -> true);
     plan.apply(progress);
     List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
     new RepositoryRow(stores.database()).backdate(snapshot.createdAt());

@@ -1,5 +1,6 @@
 package io.refcache.tools.export;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
@@ -8,7 +9,6 @@ import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.PostgresOwnerStore;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.Writers;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.store.postgres.maintenance.ExportedRows;

@@ -2,6 +2,7 @@ package io.refcache.tools.gc;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.StoredFile;
 import io.refcache.model.Commit;
 import io.refcache.store.postgres.Epoch;
@@ -112,7 +113,7 @@ public final class Collector {
       List<TableReport> tables,
       List<LeftAlone> leftAlone) {}
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final Options options;
   private final @Nullable Epoch epoch;
   private final TempFiles files;
@@ -132,7 +133,7 @@ public final class Collector {
   private Amount needed = Amount.NONE;
 
   private Collector(
-      OfflineCatalog catalog,
+      IcebergCatalog catalog,
       Options options,
       @Nullable Epoch epoch,
       TempFiles files,
@@ -157,7 +158,7 @@ public final class Collector {
             : new Deletions(catalog, epoch, retention.began().minus(options.delay()));
   }
 
-  public static Report run(OfflineCatalog catalog, Options options, Progress progress) {
+  public static Report run(IcebergCatalog catalog, Options options, Progress progress) {
     try (var files = new TempFiles()) {
       return options.delete()
           ? Epoch.tryRun(

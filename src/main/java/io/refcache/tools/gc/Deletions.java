@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Iterables;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.tables.DeletedFiles.Watch;
 import io.refcache.iceberg.warehouse.FileKeys;
 import io.refcache.iceberg.warehouse.StoredFile;
@@ -26,14 +27,14 @@ import java.util.UUID;
 final class Deletions {
   private static final Duration RECORD_KEPT = Duration.ofDays(90);
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final Epoch epoch;
   private final OffsetDateTime dueFrom;
   private final CondemnedFiles record;
   private final Set<Directory> changed = new HashSet<>();
   private boolean deleting;
 
-  Deletions(OfflineCatalog catalog, Epoch epoch, OffsetDateTime dueFrom) {
+  Deletions(IcebergCatalog catalog, Epoch epoch, OffsetDateTime dueFrom) {
     this.catalog = catalog;
     this.epoch = epoch;
     this.dueFrom = dueFrom;

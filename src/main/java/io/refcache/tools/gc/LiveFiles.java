@@ -2,6 +2,7 @@ package io.refcache.tools.gc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.ManifestPaths;
 import io.refcache.iceberg.tables.MetadataStore;
@@ -41,7 +42,7 @@ import org.projectnessie.model.IcebergTable;
  * names others is read once.
  */
 final class LiveFiles {
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final boolean ignoreOutside;
   private final Consumer<TableMetadata> tables;
   private final TempFiles files;
@@ -56,7 +57,7 @@ final class LiveFiles {
 
   /** Stops at a file that it cannot read. {@code tables} is shown all metadata. */
   LiveFiles(
-      OfflineCatalog catalog,
+      IcebergCatalog catalog,
       boolean ignoreOutside,
       Consumer<TableMetadata> tables,
       TempFiles files,
@@ -65,7 +66,7 @@ final class LiveFiles {
   }
 
   private LiveFiles(
-      OfflineCatalog catalog,
+      IcebergCatalog catalog,
       boolean ignoreOutside,
       Consumer<TableMetadata> tables,
       TempFiles files,

@@ -3,6 +3,7 @@ package io.refcache.tools.gc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.catalog.index.ObjectSource;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
@@ -37,14 +38,14 @@ import org.projectnessie.model.IcebergContent;
 public final class MissingHistory {
   private static final int COMMITS_PER_STATEMENT = 10_000;
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final ObjectSource objects;
   private final DiskSet listedFolders;
   private final FileSet present;
   private final DiskSet whole;
   private final DiskSet broken;
 
-  MissingHistory(OfflineCatalog catalog, TempFiles files) {
+  MissingHistory(IcebergCatalog catalog, TempFiles files) {
     this.catalog = catalog;
     this.objects = catalog.stores().objects()::findAll;
     this.listedFolders = new DiskSet(files);
@@ -54,7 +55,7 @@ public final class MissingHistory {
   }
 
   /** Puts them behind the horizon, and returns how many were not there yet. */
-  public static long expire(OfflineCatalog catalog, Progress progress) {
+  public static long expire(IcebergCatalog catalog, Progress progress) {
     try (var files = new TempFiles()) {
       return Epoch.tryRun(
               catalog.stores().database(),

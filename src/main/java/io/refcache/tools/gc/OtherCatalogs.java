@@ -3,6 +3,7 @@ package io.refcache.tools.gc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.iceberg.warehouse.SignsOfLife;
 import io.refcache.iceberg.warehouse.SignsOfLife.Sign;
@@ -37,7 +38,7 @@ final class OtherCatalogs {
   /** Between the clocks of the store and the database, or the two writers of a race. */
   private static final Duration SLACK = Duration.ofMinutes(1);
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final Instant now;
   private final Writers rows;
   private final Optional<Instant> copiedAt;
@@ -48,7 +49,7 @@ final class OtherCatalogs {
   private final DiskSet knownSlots;
   private final Optional<String> ofAllWarehouses;
 
-  OtherCatalogs(OfflineCatalog catalog, Instant now, TempFiles files) {
+  OtherCatalogs(IcebergCatalog catalog, Instant now, TempFiles files) {
     this.catalog = catalog;
     this.now = now;
     this.rows = new Writers(catalog.stores().database());

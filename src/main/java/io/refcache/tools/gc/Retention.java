@@ -3,6 +3,7 @@ package io.refcache.tools.gc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
@@ -12,7 +13,6 @@ import io.refcache.model.RefType;
 import io.refcache.store.ChangeLog;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.maintenance.CleanupStatements;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.store.postgres.refs.PostgresChangeLog;

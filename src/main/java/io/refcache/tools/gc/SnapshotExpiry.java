@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import io.refcache.access.Caller;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.catalog.writes.WriteContext;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.BranchWrite;
@@ -67,16 +68,16 @@ public final class SnapshotExpiry {
   /** {@code tables} leaves out those with nothing to expire. */
   public record Report(boolean dryRun, long tablesSeen, List<TableReport> tables) {}
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final Options options;
 
-  private SnapshotExpiry(OfflineCatalog catalog, Options options) {
+  private SnapshotExpiry(IcebergCatalog catalog, Options options) {
     this.catalog = catalog;
     this.options = options;
   }
 
   public static Report run(
-      OfflineCatalog catalog, List<String> branches, Options options, Progress progress) {
+      IcebergCatalog catalog, List<String> branches, Options options, Progress progress) {
     var expiry = new SnapshotExpiry(catalog, options);
     List<TableReport> reports = new ArrayList<>();
     long seen = 0;

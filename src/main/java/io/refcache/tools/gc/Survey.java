@@ -2,6 +2,7 @@ package io.refcache.tools.gc;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.store.postgres.maintenance.MetadataRows;
 import io.refcache.tools.Progress;
@@ -38,7 +39,7 @@ final class Survey {
     }
   }
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final TableDirectories directories;
   private final @Nullable OtherCatalogs others;
   private final TempFiles temporary;
@@ -48,7 +49,7 @@ final class Survey {
 
   /** With no {@code others}, their evidence is ignored. */
   Survey(
-      OfflineCatalog catalog,
+      IcebergCatalog catalog,
       TableDirectories directories,
       TableFates fates,
       @Nullable OtherCatalogs others,

@@ -1,5 +1,6 @@
 package io.refcache.tools.gc;
 
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.directories.DirectoryScan;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.store.postgres.PostgresOwnerStore;
@@ -52,13 +53,13 @@ final class TableDirectories {
     }
   }
 
-  private final OfflineCatalog catalog;
+  private final IcebergCatalog catalog;
   private final Collector.Options options;
   private final PostgresOwnerStore owners;
   private final NavigableMap<String, Directory> all = new TreeMap<>();
 
   /** Tables that came through API v2 or an import have none on record until someone looks. */
-  TableDirectories(OfflineCatalog catalog, Collector.Options options) {
+  TableDirectories(IcebergCatalog catalog, Collector.Options options) {
     this.catalog = catalog;
     this.options = options;
     this.owners = new PostgresOwnerStore(catalog.stores().database());

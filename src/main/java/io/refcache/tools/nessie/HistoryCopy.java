@@ -71,7 +71,7 @@ final class HistoryCopy {
             Codec.writeBytes(out, stretch.newest().toBytes());
             out.writeInt(stretch.count());
           } else {
-            Codec.writeBytes(out, JsonApiClient.write(((Fetched) pending).entry()));
+            Codec.writeBytes(out, SourceJson.write(((Fetched) pending).entry()));
           }
         }
 
@@ -79,7 +79,7 @@ final class HistoryCopy {
         public Pending read(DataInput in) throws IOException {
           return in.readBoolean()
               ? new Stretch(Hash.of(Codec.readBytes(in)), in.readInt())
-              : new Fetched(JsonApiClient.read(Codec.readBytes(in), LogEntry.class));
+              : new Fetched(SourceJson.read(Codec.readBytes(in), LogEntry.class));
         }
       };
 

@@ -1,6 +1,7 @@
 package io.refcache.tools.nessie;
 
 import io.refcache.catalog.Repository;
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
 import io.refcache.store.ObjectStore;
@@ -8,7 +9,6 @@ import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.PostgresObjectStore;
 import io.refcache.store.postgres.RepositoryRow;
-import io.refcache.store.postgres.Stores;
 import io.refcache.store.postgres.maintenance.ImportedRefs;
 import io.refcache.store.postgres.maintenance.RepairStatements;
 import io.refcache.tools.CommitEntry;
@@ -74,7 +74,7 @@ public final class NessieImport {
 
     var imported = new ImportedRefs(stores.database(), source.identity());
     imported.settle();
-    var plan = new RefPlan(stores, refs, imported.all(), incomplete);
+    var plan = new RefPlan(stores, refs, imported.all(), incomplete, source::lacks);
     StatementBatcher.of(plan.arriving()).forEach(imported::intend);
     StatementBatcher.of(plan.gone()).forEach(imported::intendToDelete);
     plan.apply(progress);
@@ -90,8 +90,7 @@ public final class NessieImport {
    * had a token that saw less.
    */
   private Set<Hash> compareAndRepair(List<Hash> tips) {
-    var comparison =
-        new ContentComparison(repositoryOn(stores.objects()), stores.objects(), source);
+    var comparison = new ContentComparison(stores.repository(), stores.objects(), source);
     if (!repairs.isUnfinished() && comparison.findDiffering(tips, 1, progress).isEmpty()) {
       return Set.of();
     }
@@ -130,6 +129,7 @@ public final class NessieImport {
     }
   }
 
+  /** A repair changes stored objects, which a cache takes for immutable. */
   private Repository repositoryOn(ObjectStore objects) {
     return new Repository(
         stores.refs(), objects, stores.description().defaultBranch(), Clock.systemUTC(), 1);

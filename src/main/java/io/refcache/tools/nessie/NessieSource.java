@@ -33,19 +33,30 @@ import org.projectnessie.model.RepositoryConfigResponse;
 
 /** Reads a server of Nessie's API v2. Commits are named by hash alone, since refs may move. */
 public final class NessieSource {
+  /** Paths are relative to {@code /api/v2}. */
+  public interface Server {
+    String url();
+
+    /** The body of an answer with status 200. It may be cut off anywhere past {@code mostBytes}. */
+    byte[] get(String path, int mostBytes);
+
+    /** Whether the answer is 404. */
+    boolean lacks(String path);
+  }
+
   private static final int ITEMS_PER_PAGE = 1000;
 
-  private final JsonApiClient server;
+  private final Server server;
   private final NessieConfiguration configuration;
   private final Pager shortHistory;
   private final Pager fullHistory;
 
   /** Asks the server for its configuration. */
-  public NessieSource(JsonApiClient server) {
+  public NessieSource(Server server) {
     this.server = server;
     this.shortHistory = new Pager(server);
     this.fullHistory = new Pager(server);
-    this.configuration = server.get("/config", NessieConfiguration.class);
+    this.configuration = new Pager(server).whole("/config", NessieConfiguration.class);
   }
 
   public String defaultBranch() {
@@ -55,7 +66,7 @@ public final class NessieSource {
   /** Tells this repository from others, whatever URL it is reached by. */
   String identity() {
     Instant created = configuration.getRepositoryCreationTimestamp();
-    return created != null ? created.toString() : server.base();
+    return created != null ? created.toString() : server.url();
   }
 
   Instant createdAt() {
@@ -66,8 +77,9 @@ public final class NessieSource {
   Map<String, String> configs() {
     String path = "/config/repository?type=" + RepositoryConfig.Type.GARBAGE_COLLECTOR.name();
     var documents = new HashMap<String, String>();
-    for (RepositoryConfig config : server.get(path, RepositoryConfigResponse.class).getConfigs()) {
-      documents.put(config.getType().name(), new String(JsonApiClient.write(config), UTF_8));
+    for (RepositoryConfig config :
+        new Pager(server).whole(path, RepositoryConfigResponse.class).getConfigs()) {
+      documents.put(config.getType().name(), new String(SourceJson.write(config), UTF_8));
     }
     return documents;
   }
@@ -79,6 +91,11 @@ public final class NessieSource {
         ReferencesResponse.class,
         page -> page.getReferences().forEach(ref -> refs.put(ref.getName(), convert(ref))));
     return List.copyOf(refs.values());
+  }
+
+  /** A listing leaves out a ref that the token may not view, but asking for it gives 403. */
+  boolean lacks(String ref) {
+    return server.lacks("/trees/" + URLEncoder.encode(ref, UTF_8));
   }
 
   /** The first-parent history from {@code newest}: at least that commit, at most {@code count}. */

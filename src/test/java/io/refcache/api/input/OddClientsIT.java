@@ -335,9 +335,9 @@ class OddClientsIT {
                 .text("/properties/size"))
         .isEqualTo("3");
     assertError(rest.post("/namespaces", body.replace("3}", "3},")), 400, "", "line 4");
-    assertError(rest.post("/namespaces", "// Mine\n" + body), 400, "", "no comments");
+    assertError(rest.post("/namespaces", "// Mine\n" + body), 400, "", "comment");
     rest.post(TABLES, "{\"name\":\"t\",\"schema\":{\"type\":\"STRUCT\",\"fields\":[]}}").ok();
-    assertError(rest.post("/namespaces", body.substring(0, 20)), 400, "", "cut off");
+    assertError(rest.post("/namespaces", body.substring(0, 20)), 400, "", "end-of-input");
   }
 
   private Reply register(Path original, Consumer<ObjectNode> change) throws IOException {

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.cluster.node.Node;
 import io.refcache.cluster.node.TestNode;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reaper;
 import io.refcache.tools.Site;
 import io.refcache.tools.gc.Collector;
-import io.refcache.tools.gc.OfflineCatalog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,8 @@ class HistoriesBesideGcIT {
     try (var server = new Server(NodeProcess.packagedJar(), root + "/first", minio);
         var second = new Server(NodeProcess.packagedJar(), root, minio);
         Node tool = TestNode.tool(server.settings)) {
-      OfflineCatalog lake = OfflineCatalog.of(tool.stores(), TestNode.settings(server.settings));
+      IcebergCatalog lake =
+          IcebergCatalog.offline(tool.stores(), TestNode.settings(server.settings));
       int first = Integer.getInteger("seed", 0);
       long deleted = 0;
       for (int seed = first; seed < first + count; seed++) {
@@ -60,7 +61,7 @@ class HistoriesBesideGcIT {
     }
   }
 
-  private static long runBesideGc(OfflineCatalog lake, RandomSteps steps, Server second)
+  private static long runBesideGc(IcebergCatalog lake, RandomSteps steps, Server second)
       throws Exception {
     History history = steps.history;
     var name = TableIdentifier.of("db", history.a.name);
@@ -127,7 +128,7 @@ class HistoriesBesideGcIT {
     return deleted;
   }
 
-  private static long collect(OfflineCatalog lake, Duration wait) {
+  private static long collect(IcebergCatalog lake, Duration wait) {
     return Collector.run(
             lake,
             new Collector.Options(

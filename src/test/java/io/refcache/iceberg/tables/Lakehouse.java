@@ -8,6 +8,7 @@ import io.refcache.catalog.merge.MergeOptions;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.catalog.writes.WriteContext;
 import io.refcache.cluster.node.TestNode;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.merge.TableMerger;
 import io.refcache.iceberg.warehouse.Warehouse;
@@ -15,7 +16,6 @@ import io.refcache.model.Hash;
 import io.refcache.testing.Minio;
 import io.refcache.testing.Reaper;
 import io.refcache.tools.Site;
-import io.refcache.tools.gc.OfflineCatalog;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ import org.projectnessie.model.MergeResponse;
 public final class Lakehouse implements AutoCloseable {
   public final Site site = new Site();
   public final Map<String, String> settings = site.settings();
-  public final OfflineCatalog lake;
+  public final IcebergCatalog lake;
   public final FileIO io;
   public final String root;
 
@@ -67,7 +67,7 @@ public final class Lakehouse implements AutoCloseable {
     io.initialize(Map.of());
     settings.putAll(options);
     settings.put("nessie.catalog.warehouses.lake.location", root);
-    lake = OfflineCatalog.of(site.server.node().stores(), TestNode.settings(settings));
+    lake = IcebergCatalog.offline(site.server.node().stores(), TestNode.settings(settings));
   }
 
   public Table create(

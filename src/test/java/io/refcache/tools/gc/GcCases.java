@@ -3,6 +3,7 @@ package io.refcache.tools.gc;
 import io.refcache.access.Caller;
 import io.refcache.catalog.writes.WriteContext;
 import io.refcache.cluster.node.TestNode;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.BranchWrite;
 import io.refcache.iceberg.tables.Engine;
@@ -42,7 +43,7 @@ abstract class GcCases {
   }
 
   /** Another catalog on the same warehouse. */
-  record Other(Site site, OfflineCatalog lake) {
+  record Other(Site site, IcebergCatalog lake) {
     void aWeekPasses() {
       site.database.execute("update repository set copied_at = copied_at - interval '8 days'");
     }
@@ -75,7 +76,7 @@ abstract class GcCases {
     return options(Duration.ZERO, Duration.ZERO, Duration.ZERO, flags);
   }
 
-  static Collector.Report sweep(OfflineCatalog lake, Collector.Options options) {
+  static Collector.Report sweep(IcebergCatalog lake, Collector.Options options) {
     Collector.run(lake, options, Site.QUIET);
     return Collector.run(lake, options, Site.QUIET);
   }
@@ -154,10 +155,10 @@ abstract class GcCases {
 
   Other beside(Site site) {
     others.add(site);
-    return new Other(site, OfflineCatalog.of(site.tool, TestNode.settings(house.settings)));
+    return new Other(site, IcebergCatalog.offline(site.tool, TestNode.settings(house.settings)));
   }
 
-  static BranchWrite write(OfflineCatalog lake) {
+  static BranchWrite write(IcebergCatalog lake) {
     return new BranchWrite(
         lake.repository(), "main", Caller.ANYONE, () -> WriteContext.ANONYMOUS, meta -> meta);
   }

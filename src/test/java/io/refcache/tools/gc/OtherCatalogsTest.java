@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refcache.catalog.reads.Revision;
 import io.refcache.catalog.writes.WriteContext;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.iceberg.tables.ScratchTable;
@@ -127,7 +128,7 @@ class OtherCatalogsTest extends GcCases {
     append(house.load("main", "t"));
     Set<String> before = files();
 
-    for (OfflineCatalog lake : List.of(house.lake, target.lake())) {
+    for (IcebergCatalog lake : List.of(house.lake, target.lake())) {
       assertThat(sweep(lake, atOnce()).leftAlone())
           .extracting(Collector.LeftAlone::table)
           .containsExactly("t", "t");
@@ -286,7 +287,7 @@ class OtherCatalogsTest extends GcCases {
     }
   }
 
-  private void appendIn(OfflineCatalog lake) {
+  private void appendIn(IcebergCatalog lake) {
     lake.tables().rewrite(write(lake), T, "Append", this::appended);
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refcache.api.iceberg.FakeClouds;
 import io.refcache.cluster.node.TestNode;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.iceberg.tables.Tables;
@@ -73,7 +74,7 @@ class RefusedDeletionsTest extends GcCases {
     }
   }
 
-  private void onFake(FakeClouds clouds, OfflineCatalog lake) {
+  private void onFake(FakeClouds clouds, IcebergCatalog lake) {
     clouds.undeletable = "/locked";
     check(
         lake,
@@ -83,7 +84,7 @@ class RefusedDeletionsTest extends GcCases {
         });
   }
 
-  private void check(OfflineCatalog lake, Supplier<OfflineCatalog> allowed) {
+  private void check(IcebergCatalog lake, Supplier<IcebergCatalog> allowed) {
     Warehouse warehouse = lake.warehouses().select(null);
     var request = CreateTableRequest.builder().withName("t").withSchema(Engine.SCHEMA).build();
     var creation =
@@ -119,10 +120,10 @@ class RefusedDeletionsTest extends GcCases {
         "select location from condemned_files where deleted_at is not null");
   }
 
-  private OfflineCatalog lake(String root, Map<String, String> options) {
+  private IcebergCatalog lake(String root, Map<String, String> options) {
     Map<String, String> settings = house.site.settings();
     settings.putAll(options);
     settings.put("nessie.catalog.warehouses.lake.location", root);
-    return OfflineCatalog.of(house.site.tool, TestNode.settings(settings));
+    return IcebergCatalog.offline(house.site.tool, TestNode.settings(settings));
   }
 }

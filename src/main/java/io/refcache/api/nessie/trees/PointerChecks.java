@@ -1,7 +1,7 @@
 package io.refcache.api.nessie.trees;
 
 import io.refcache.catalog.Repository;
-import io.refcache.iceberg.tables.ClientPointers;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.settings.Settings;
@@ -18,23 +18,11 @@ import org.projectnessie.model.Operation;
 
 /** Refuses contents that name deleted files. Without a warehouse, it builds and does nothing. */
 @Singleton
-final class PointerChecks {
-  private final boolean hasWarehouses;
-  private final RefStore refs;
-  private final Repository repository;
-  private final Provider<ClientPointers> pointers;
-
-  PointerChecks(
-      Settings settings, RefStore refs, Repository repository, Provider<ClientPointers> pointers) {
-    this.hasWarehouses = !settings.catalog().warehouses().isEmpty();
-    this.refs = refs;
-    this.repository = repository;
-    this.pointers = pointers;
-  }
-
+record PointerChecks(
+    Settings settings, RefStore refs, Repository repository, Provider<IcebergCatalog> catalog) {
   void ofCommit(String branch, List<Operation> operations) {
     Map<ContentKey, IcebergContent> puts = new HashMap<>();
-    for (Operation operation : hasWarehouses ? operations : List.<Operation>of()) {
+    for (Operation operation : operations) {
       if (operation instanceof Operation.Put put
           && put.getContent() instanceof IcebergContent content) {
         puts.put(put.getKey(), content);
@@ -45,7 +33,7 @@ final class PointerChecks {
 
   void ofMerge(String branch, List<MergeKeyBehavior> modes) {
     Map<ContentKey, IcebergContent> puts = new HashMap<>();
-    for (MergeKeyBehavior mode : hasWarehouses ? modes : List.<MergeKeyBehavior>of()) {
+    for (MergeKeyBehavior mode : modes) {
       if (mode.getResolvedContent() instanceof IcebergContent content) {
         puts.put(mode.getKey(), content);
       }
@@ -54,9 +42,10 @@ final class PointerChecks {
   }
 
   private void check(String branch, Map<ContentKey, IcebergContent> puts) {
-    if (!puts.isEmpty()) {
-      pointers
+    if (!puts.isEmpty() && !settings.catalog().warehouses().isEmpty()) {
+      catalog
           .get()
+          .clientPointers()
           .check(
               puts,
               keys ->

@@ -8,7 +8,7 @@ import io.refcache.access.Permission;
 import io.refcache.api.http.ApiException;
 import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.Revision;
-import io.refcache.iceberg.tables.GuardedPointers;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.settings.Settings;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -28,22 +28,10 @@ import org.projectnessie.model.Operation;
  * neither freely. Without a warehouse, it builds and does nothing.
  */
 @Singleton
-final class PointerRights {
-  private final boolean hasWarehouses;
-  private final Repository repository;
-  private final Provider<GuardedPointers> pointers;
-
-  PointerRights(Settings settings, Repository repository, Provider<GuardedPointers> pointers) {
-    this.hasWarehouses = !settings.catalog().warehouses().isEmpty();
-    this.repository = repository;
-    this.pointers = pointers;
-  }
-
+record PointerRights(Settings settings, Repository repository, Provider<IcebergCatalog> catalog) {
   /** Judges against the expected commit, since the write lands only if its keys are still so. */
   void ofCommit(Caller caller, Revision branch, List<Operation> operations) {
-    if (!hasWarehouses
-        || !caller.isLimited()
-        || operations.stream().noneMatch(each -> tableOf(each) != null)) {
+    if (!appliesTo(caller) || operations.stream().noneMatch(each -> tableOf(each) != null)) {
       return;
     }
     Map<String, Map.Entry<ContentKey, Content>> byId = new HashMap<>();
@@ -80,8 +68,7 @@ final class PointerRights {
 
   /** Judges against the target's content, which must be the expected one for the merge to land. */
   void ofMerge(Caller caller, String branch, List<MergeKeyBehavior> modes) {
-    for (MergeKeyBehavior mode :
-        hasWarehouses && caller.isLimited() ? modes : List.<MergeKeyBehavior>of()) {
+    for (MergeKeyBehavior mode : appliesTo(caller) ? modes : List.<MergeKeyBehavior>of()) {
       Content resolved = mode.getResolvedContent();
       Content expected = mode.getExpectedTargetContent();
       if (resolved == null || expected == null) {
@@ -106,10 +93,14 @@ final class PointerRights {
     }
   }
 
+  private boolean appliesTo(Caller caller) {
+    return caller.isLimited() && !settings.catalog().warehouses().isEmpty();
+  }
+
   private void check(
       Caller caller, ContentKey key, IcebergContent table, @Nullable Content before) {
     try {
-      pointers.get().check(caller, key, table, before);
+      catalog.get().guardedPointers().check(caller, key, table, before);
     } catch (ForbiddenException e) {
       throw ApiException.of(403, "Key '%s' cannot point there. %s".formatted(key, e.getMessage()));
     }

@@ -10,10 +10,8 @@ import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.Permission;
 import io.refcache.catalog.merge.ContentMerger;
+import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.merge.TableMerger;
-import io.refcache.iceberg.tables.MetadataStore;
-import io.refcache.iceberg.tables.TableIds;
-import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.model.OverloadedException;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
@@ -43,25 +41,17 @@ final class TableMergers {
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
   private final CatalogSettings settings;
-  private final Provider<MetadataStore> store;
-  private final Provider<TableIds> ids;
-  private final Provider<Warehouses> warehouses;
+  private final Provider<IcebergCatalog> catalog;
   final Horizon horizon;
 
   /** File work runs on the threads for writes, and slow storage must not take them all. */
   private final Semaphore places;
 
-  TableMergers(
-      Settings settings,
-      Provider<MetadataStore> store,
-      Provider<TableIds> ids,
-      Provider<Warehouses> warehouses,
-      Horizon horizon) {
+  TableMergers(Settings settings, Provider<IcebergCatalog> catalog, Horizon horizon) {
     this.horizon = horizon;
-    this.ids = ids;
+    this.catalog = catalog;
     this.settings = settings.catalog();
-    this.store = store;
-    this.warehouses = warehouses;
+
     this.places = new Semaphore(Math.max(1, settings.limits().workerThreads() / 4));
   }
 
@@ -80,7 +70,11 @@ final class TableMergers {
     }
     Supplier<ContentMerger> tables =
         Suppliers.memoize(
-            () -> new TableMerger(store.get(), ids.get(), warehouses.get(), settings, mode));
+            () -> {
+              IcebergCatalog parts = catalog.get();
+              return new TableMerger(
+                  parts.metadata(), parts.ids(), parts.warehouses(), settings, mode);
+            });
     Predicate<ContentMerger.Sides> readable =
         sides ->
             may(caller, READ_ENTITY_VALUE, source.get(), sides.sourceKey())
@@ -100,7 +94,7 @@ final class TableMergers {
       @Override
       public boolean takes(Content content) {
         return content instanceof IcebergTable table
-            && warehouses.get().holds(table.getMetadataLocation());
+            && catalog.get().warehouses().holds(table.getMetadataLocation());
       }
 
       @Override

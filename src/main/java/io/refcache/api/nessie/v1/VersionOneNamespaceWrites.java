@@ -58,7 +58,7 @@ record VersionOneNamespaceWrites(Namespaces namespaces) {
     return Answer.NO_CONTENT;
   }
 
-  void delete(TreeWrite write, ContentKey key) {
+  Answer delete(TreeWrite write, ContentKey key) {
     run(
         write,
         missing -> VersionOneNamespaceReads.notFound(key),
@@ -66,6 +66,7 @@ record VersionOneNamespaceWrites(Namespaces namespaces) {
           namespaces.drop(branch, key);
           return "";
         });
+    return Answer.NO_CONTENT;
   }
 
   private static String run(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import io.refcache.access.Api;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Protocol;
+import io.refcache.api.http.RouteTable;
 import io.refcache.api.nessie.NessieProtocol;
 import io.vertx.core.MultiMap;
 
@@ -11,7 +12,7 @@ import io.vertx.core.MultiMap;
 record VersionOneProtocol(NessieProtocol errors) implements Protocol {
   @Override
   public boolean owns(String path) {
-    return path.startsWith(VersionOneRoute.BASE);
+    return RouteTable.covers(VersionOneRoutes.ROOT, path);
   }
 
   @Override

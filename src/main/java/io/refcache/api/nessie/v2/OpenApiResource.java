@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** API v2 of nessie-model's OpenAPI document, with our extensions. Built on first use. */
+/**
+ * API v2 of nessie-model's OpenAPI document, with our routes: those that the build has generated
+ * from the REST resources, and those that each folder's {@code openapi.yaml} describes.
+ */
 @Path("/nessie-openapi")
 public final class OpenApiResource {
   private @Nullable JsonNode document;
@@ -45,7 +48,7 @@ public final class OpenApiResource {
 
   private static JsonNode build() throws IOException {
     ObjectNode document = load(new JsonMapper(), "/META-INF/openapi/openapi.json");
-    ObjectNode extensions = load(new YAMLMapper(), "openapi-extensions.yaml");
+    ObjectNode extensions = load(new YAMLMapper(), "openapi.yaml");
     ObjectNode paths = document.withObjectProperty("paths");
     paths.properties().removeIf(path -> !path.getKey().startsWith("/v2/"));
     for (var path : paths.properties()) {
@@ -62,9 +65,17 @@ public final class OpenApiResource {
         }
       }
     }
-    for (String routes : List.of("openapi-routes.yaml", "openapi-changes.yaml")) {
+    for (String folder : List.of("nessie/watch", "history", "usage")) {
+      String routes = "/io/refcache/api/" + folder + "/openapi.yaml";
       new JsonMapper().updateValue(document, load(new YAMLMapper(), routes));
     }
+    ObjectNode generated = load(new JsonMapper(), "/openapi-resources.json");
+    generated
+        .path("paths")
+        .forEachEntry((path, item) -> paths.set(path.substring("/api".length()), item));
+    generated
+        .at("/components/schemas")
+        .forEachEntry(document.withObject("/components/schemas")::putIfAbsent);
     document.remove("tags");
     document.set("servers", extensions.path("servers"));
     document

@@ -47,6 +47,7 @@ public final class WatchRoute {
 
   /** {@code ref} is as the path has it. Call on the event loop. */
   public void submit(Exchange exchange, String ref) {
+    exchange.refuseHead();
     Revision revision = revisions.fromPath(ref);
     workers.submit(exchange, () -> open(exchange, revision));
   }

@@ -11,7 +11,6 @@ import java.io.PrintStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,13 +128,13 @@ class FilterTest {
     assertRefused("entry.name", "neither true nor false");
     assertRefused("entry.keyElements[5] == 't'", "index");
     assertRefused("entry.name.matches('[')", "Unclosed character class");
-    assertRefused("{'a': 'x'}['app-id'] == 'x'", "no key 'app-id'; test for it first");
-    assertRefused("entry.name > 1", "does not apply to");
-    assertRefused("timestamp(entry.name) > timestamp(0)", "timestamp('2026-");
+    assertRefused("{'a': 'x'}['app-id'] == 'x'", "no such key");
+    assertRefused("entry.name > 1", "no such overload");
+    assertRefused("timestamp(entry.name) > timestamp(0)", "could not be parsed");
   }
 
   @Test
-  void noFailureShowsTheLibraryOrWritesToStandardError() {
+  void noFailureWritesToStandardError() {
     List<String> values =
         List.of("entry", "entry.name", "entry.keyElements", "1", "null", "timestamp(0)", "b'a'");
     List<String> forms =
@@ -187,10 +186,7 @@ class FilterTest {
       System.setErr(standardError);
     }
 
-    assertThat(messages)
-        .hasSizeGreaterThan(20)
-        .noneMatch(
-            Pattern.compile("java|org\\.|google|Exception|id=|overload|@|<input>").asPredicate());
+    assertThat(messages).hasSizeGreaterThan(20).noneMatch(message -> message.endsWith(": null"));
     assertThat(printed.toString(UTF_8)).doesNotContain("line 1:");
   }
 

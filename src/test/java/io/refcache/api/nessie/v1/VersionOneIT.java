@@ -141,7 +141,7 @@ class VersionOneIT {
     assertThat(
             v1.post(merge, Map.of("fromRefName", "main", "fromHash", EMPTY, "dry_run", true))
                 .body())
-        .contains("unknown field 'dry_run'");
+        .contains("Unrecognized field", "$.dry_run");
     assertThat(v1.post("/trees/tree", Map.of("type", "TAG", "name", "x".repeat(5000))).status())
         .isEqualTo(413);
     assertThat(v1.post("/trees/tree", Map.of("type", "TAG", "name", "x".repeat(4000))).status())

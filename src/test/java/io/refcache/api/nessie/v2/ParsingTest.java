@@ -5,9 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Query;
+import io.refcache.api.http.RoutePath;
+import io.refcache.api.http.RouteTable;
 import io.refcache.api.nessie.Keys;
+import io.refcache.api.nessie.NessieProtocol;
+import io.refcache.support.MemoryBudget;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,31 +22,41 @@ import org.projectnessie.model.ContentKey;
 class ParsingTest {
   @ParameterizedTest
   @CsvSource({
-    "'', REFERENCES, '', ''",
-    "/, REFERENCES, '', ''",
-    "/main/, REFERENCE, main, ''",
-    "/team/history, HISTORY, team, ''",
-    "/team/history@, REFERENCE, team/history@, ''",
-    "/team/history%40/history, HISTORY, team/history%40, ''",
-    "/team%2Fhistory/history/commit, COMMIT, team%2Fhistory, ''",
-    "/a/b@cafebabe~1^2/entries, ENTRIES, a/b@cafebabe~1^2, ''",
-    "/main/contents/who@where, CONTENT, main, who@where",
-    "/a/contents/b@/contents/k, CONTENT, a/contents/b@, k",
-    "/main/diff/a/b@, DIFF, main, a/b@",
-    "/a/b@/diff/c/d%40cafebabe, DIFF, a/b@, c/d%40cafebabe",
-    "/a/diff/b@/entries, ENTRIES, a/diff/b@, ''",
-    "/a/b, UNKNOWN, '', ''",
-    "/main/contents/a/../b, UNKNOWN, '', ''",
+    "GET, '', list, []",
+    "HEAD, /, list, []",
+    "GET, /main/, ref, [main]",
+    "GET, /team/history, history, [team | history]",
+    "GET, /team/history@, ref, [team/history@]",
+    "GET, /team/history%40/history, history, [team/history%40 | history]",
+    "GET, /a/b@cafebabe~1^2/history, history, [a/b@cafebabe~1^2 | history]",
+    "GET, /main/contents/who@where, content, [main | contents | who@where]",
+    "GET, /a/contents/b@/contents/k, content, [a/contents/b@ | contents | k]",
+    "GET, /main/diff/a/b@, diff, [main | diff | a/b@]",
+    "GET, /a/b@/diff/c/d%40cafebabe, diff, [a/b@ | diff | c/d%40cafebabe]",
+    "GET, /a/diff/b@/history, history, [a/diff/b@ | history]",
+    "DELETE, /a/diff/b@cafebabe, ref, [a/diff/b@cafebabe]",
+    "GET, /a/b, unknown, []",
+    "GET, /main/contents/a/../b, unknown, []",
   })
-  void splitsARawPath(String path, VersionTwoRoute route, String ref, String argument) {
-    assertThat(TreePath.parse(TreePath.BASE + path, false))
-        .isEqualTo(new TreePath(route, ref, argument));
-  }
+  void splitsARawPath(String method, String path, String label, String segments) {
+    RoutePath found =
+        new RouteTable(
+                "/trees",
+                new NessieProtocol(),
+                new SimpleMeterRegistry(),
+                new MemoryBudget(1 << 20))
+            .readingWith(TreePath::read)
+            .add("GET /", "list", null)
+            .add("GET /{ref}", "ref", null)
+            .add("DELETE /{ref}", "ref", null)
+            .add("GET /{ref}/history", "history", null)
+            .add("GET /{ref}/contents/{key}", "content", null)
+            .add("GET /{from}/diff/{to}", "diff", null)
+            .otherwise("unknown", null)
+            .match(method, "/trees" + path);
 
-  @Test
-  void aDeleteTakesWhatLooksLikeADiffForAName() {
-    assertThat(TreePath.parse(TreePath.BASE + "/a/diff/b@cafebabe", true).ref())
-        .isEqualTo("a/diff/b@cafebabe");
+    assertThat(found.label()).isEqualTo(label);
+    assertThat("[" + String.join(" | ", found.segments()) + "]").isEqualTo(segments);
   }
 
   @Test

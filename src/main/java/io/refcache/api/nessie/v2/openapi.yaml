@@ -1,4 +1,4 @@
-# What Refcache changes in nessie-model's OpenAPI document. Its own routes are in the files beside this one.
+# What Refcache changes in nessie-model's OpenAPI document.
 info:
   title: Refcache
   version: 2.2.0

@@ -1,4 +1,4 @@
-# The routes of api.extensions, which OpenApiResource adds to the document.
+# The routes of this folder, which OpenApiResource adds to the document.
 paths:
   /changes:
     get:

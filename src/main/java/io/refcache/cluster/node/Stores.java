@@ -1,5 +1,6 @@
-package io.refcache.store.postgres;
+package io.refcache.cluster.node;
 
+import io.refcache.catalog.Repository;
 import io.refcache.model.RepositoryDescription;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
@@ -8,7 +9,7 @@ import io.refcache.store.SharedValues;
 import io.refcache.store.postgres.connection.Database;
 
 /**
- * One repository's stores, for work on all of it.
+ * One repository and its stores, as a node or a command has them.
  *
  * @param flushCaches empties the caches of every node
  */
@@ -19,4 +20,5 @@ public record Stores(
     SharedValues values,
     ConfigStore configs,
     RepositoryDescription description,
+    Repository repository,
     Runnable flushCaches) {}
