@@ -16,7 +16,6 @@ import io.refcache.api.http.events.EventStream;
 import io.refcache.api.http.events.Subscriber;
 import io.refcache.api.nessie.NessieJson;
 import io.refcache.cluster.cache.RefCache;
-import io.refcache.model.OverloadedException;
 import io.refcache.model.RefMove;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.Limits;
@@ -77,8 +76,8 @@ final class Followers {
     }
 
     @Override
-    public boolean isLent() {
-      return catchingUp;
+    public Subscriber.State check(long now) {
+      return catchingUp ? Subscriber.State.BUSY : client.check(now);
     }
 
     void keepAlive() {
@@ -87,8 +86,8 @@ final class Followers {
   }
 
   /**
-   * What the followers of one round share: those that keep up ask the same. After one failure, the
-   * others do not wait for theirs.
+   * What the followers of one round share: those that keep up ask the same. Once the database has
+   * failed one, the others do not wait for it.
    */
   private final class Round {
     private final Cache<ChangeLog.Range, List<RefMove>> pages =
@@ -170,10 +169,10 @@ final class Followers {
         });
   }
 
-  private void round(List<Follower> ready) {
+  private void round(List<Follower> open) {
     Object state = refCache.refSetToken();
     var shared = new Round();
-    for (Follower follower : ready) {
+    for (Follower follower : open.stream().filter(Follower::isReady).toList()) {
       if (shared.failed || (state != null && state.equals(follower.caughtUpAt))) {
         follower.keepAlive();
       } else {
@@ -208,7 +207,8 @@ final class Followers {
       follower.client.endWith(
           "lost", NessieJson.text(Map.of("message", String.valueOf(gone.getMessage()))));
     } catch (RuntimeException e) {
-      round.failed = e instanceof UnavailableException || e instanceof OverloadedException;
+      // A page that finds no memory is one follower's trouble.
+      round.failed = e instanceof UnavailableException;
       LOG.warn(
           "read",
           "The record of changes could not be read, and will be tried again: " + e.getMessage());

@@ -23,9 +23,13 @@ public final class EventPump<S extends EventPump.Feed> implements AutoCloseable 
   public interface Feed {
     Subscriber client();
 
-    /** Whether another thread is using it, so that rounds must leave it alone. */
-    default boolean isLent() {
-      return false;
+    /** A feed that another thread is using must say that it is busy. */
+    default Subscriber.State check(long now) {
+      return client().check(now);
+    }
+
+    default boolean isReady() {
+      return check(System.nanoTime()) == Subscriber.State.READY;
     }
   }
 
@@ -47,7 +51,7 @@ public final class EventPump<S extends EventPump.Feed> implements AutoCloseable 
    *
    * @param noun the clients, in the plural
    * @param interval the longest pause between two rounds
-   * @param round gets the feeds whose clients are ready for more
+   * @param round gets all open feeds, and may send to those that are ready
    */
   public EventPump(String noun, int limit, Duration interval, Consumer<List<S>> round) {
     this.noun = noun;
@@ -84,20 +88,24 @@ public final class EventPump<S extends EventPump.Feed> implements AutoCloseable 
     }
   }
 
+  /** Runs {@code task} between two rounds. The caller bounds how many wait. */
+  public void execute(Runnable task) {
+    thread.schedule(Duration.ZERO, task);
+  }
+
   private void runRound() {
     long now = System.nanoTime();
-    List<S> ready = new ArrayList<>();
+    List<S> open = new ArrayList<>();
     for (Iterator<S> all = feeds.iterator(); all.hasNext(); ) {
       S feed = all.next();
-      Subscriber.State state = feed.isLent() ? Subscriber.State.BUSY : feed.client().check(now);
-      if (state == Subscriber.State.READY) {
-        ready.add(feed);
-      } else if (state == Subscriber.State.GONE) {
+      if (feed.check(now) == Subscriber.State.GONE) {
         all.remove();
         places.release();
+      } else {
+        open.add(feed);
       }
     }
-    round.accept(ready);
+    round.accept(open);
   }
 
   /** Ends every stream, so that clients reconnect to another node. */

@@ -7,13 +7,14 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.support.telemetry.RateLimitedLog;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The watchers of this node. Hints make them prompt; rereading each ref makes them certain. */
 final class Watches implements AutoCloseable {
@@ -23,8 +24,14 @@ final class Watches implements AutoCloseable {
   private final Function<String, Optional<Ref>> reader;
   private final EventPump<Watcher> pump;
 
-  /** The watched refs that were read lately, and have had no hint since. */
-  private final Set<String> unchanged = ConcurrentHashMap.newKeySet();
+  /** By ref, as of the last round. */
+  private volatile Map<String, List<Watcher>> watchers = Map.of();
+
+  /** The watched refs whose hint waits for the pump's thread. */
+  private final Set<String> hinted = ConcurrentHashMap.newKeySet();
+
+  /** The last read of each ref, for clients that were busy then. Empty if it failed. */
+  private final Map<String, Optional<RefLookup>> latest = new HashMap<>();
 
   private long rereadAt = System.nanoTime();
 
@@ -40,8 +47,14 @@ final class Watches implements AutoCloseable {
 
   /** Says that a ref has probably changed. Does no I/O. */
   void hint(String name) {
-    if (unchanged.remove(name)) {
-      pump.wake(Duration.ZERO);
+    if (watchers.containsKey(name) && hinted.add(name)) {
+      pump.execute(
+          () -> {
+            // Before the read, so that a hint during it is not lost.
+            hinted.remove(name);
+            latest.remove(name);
+            update(name, watchers.getOrDefault(name, List.of()));
+          });
     }
   }
 
@@ -50,30 +63,30 @@ final class Watches implements AutoCloseable {
     pump.close();
   }
 
-  private void round(List<Watcher> ready) {
+  private void round(List<Watcher> open) {
     if (System.nanoTime() - rereadAt >= REREAD_EVERY.toNanos()) {
       rereadAt = System.nanoTime();
-      unchanged.clear();
+      latest.clear();
     }
-    ready.stream()
-        .collect(groupingBy(Watcher::name))
-        .forEach(
-            (name, watchers) -> {
-              // Marked before the read, so that a hint during it is not lost.
-              if (unchanged.add(name) || watchers.stream().anyMatch(Watcher::isNew)) {
-                RefLookup lookup = read(name);
-                watchers.forEach(watcher -> watcher.update(lookup, System.nanoTime()));
-              }
-            });
+    open.stream().filter(Watcher::isNew).map(Watcher::name).forEach(latest::remove);
+    watchers = open.stream().collect(groupingBy(Watcher::name));
+    watchers.forEach(this::update);
   }
 
-  private @Nullable RefLookup read(String name) {
+  private void update(String name, List<Watcher> ofRef) {
+    RefLookup lookup = latest.computeIfAbsent(name, this::read).orElse(null);
+    ofRef.stream()
+        .filter(Watcher::isReady)
+        .forEach(watcher -> watcher.update(lookup, System.nanoTime()));
+  }
+
+  private Optional<RefLookup> read(String name) {
     try {
-      return RefLookup.of(reader.apply(name));
+      return Optional.of(RefLookup.of(reader.apply(name)));
     } catch (RuntimeException e) {
       LOG.warn(
           "read", "A watched ref could not be read, and will be tried again: " + e.getMessage());
-      return null;
+      return Optional.empty();
     }
   }
 }

@@ -12,6 +12,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.RefType;
 import io.refcache.model.UnavailableException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,7 @@ class WatchesTest {
     final List<String> received = new CopyOnWriteArrayList<>();
     volatile CompletableFuture<?> delivery = CompletableFuture.completedFuture(null);
     volatile boolean open = true;
+    final AtomicInteger looks = new AtomicInteger();
 
     @Override
     public CompletableFuture<?> send(String text) {
@@ -35,6 +37,7 @@ class WatchesTest {
 
     @Override
     public boolean isOpen() {
+      looks.incrementAndGet();
       return open;
     }
 
@@ -76,6 +79,30 @@ class WatchesTest {
 
     assertThat(client.received).hasSize(2);
     assertThat(client.received.get(1)).contains("id: " + tip(3).tip());
+  }
+
+  @Test
+  void aHintLooksAtNoWatcherOfAnotherRef() {
+    var tip = new AtomicInteger();
+    var bystander = new Client();
+    try (var watches =
+        new Watches(name -> Optional.of(tip(name.equals("main") ? tip.get() : 0)), 2)) {
+      watches.add(() -> new Watcher("other", null, bystander, System.nanoTime()));
+      watches.add(() -> new Watcher("main", null, client, System.nanoTime()));
+      await().until(() -> !client.received.isEmpty());
+      long began = System.nanoTime();
+      int before = bystander.looks.get();
+      for (int told = 1; told <= 100; told++) {
+        tip.set(told);
+        watches.hint("main");
+        await().pollInterval(Duration.ofMillis(1)).until(() -> client.received.size() > tip.get());
+      }
+
+      // Each round looks twice.
+      int looks = bystander.looks.get() - before;
+      long rounds = Duration.ofNanos(System.nanoTime() - began).toMillis() / 100 + 3;
+      assertThat(looks).isLessThanOrEqualTo((int) (2 * rounds));
+    }
   }
 
   @Test
