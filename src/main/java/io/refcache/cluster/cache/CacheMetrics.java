@@ -1,5 +1,7 @@
 package io.refcache.cluster.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -37,12 +39,7 @@ public final class CacheMetrics {
   }
 
   public <T> T timeLoad(Supplier<T> load) {
-    Timer.Sample start = Timer.start(meters);
-    try {
-      return load.get();
-    } finally {
-      start.stop(loads);
-    }
+    return requireNonNull(loads.record(load));
   }
 
   /** Reports a fault of the cache itself, which the caller then bypasses. */
@@ -52,11 +49,7 @@ public final class CacheMetrics {
   }
 
   /** Publishes the size of a cache that weighs its entries in bytes. */
-  public void watch(Cache<?, ?> entries, long capacityBytes) {
-    watch(entries::estimatedSize, () -> weight(entries), capacityBytes);
-  }
-
-  void watch(Supplier<Number> entries, Supplier<Number> bytes, long capacityBytes) {
+  public void watch(Supplier<Number> entries, Supplier<Number> bytes, long capacityBytes) {
     gauge("refcache.cache.entries", entries);
     gauge("refcache.cache.size.bytes", bytes);
     gauge("refcache.cache.capacity.bytes", () -> capacityBytes);

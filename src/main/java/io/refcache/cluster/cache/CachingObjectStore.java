@@ -41,7 +41,7 @@ public final class CachingObjectStore implements ObjectStore {
     this.store = store;
     this.capacityBytes = capacityBytes;
     this.metrics = new CacheMetrics(meters, "objects");
-    this.generation = newGeneration(capacityBytes);
+    this.generation = newGeneration();
     metrics.watch(
         () -> generation.entries().estimatedSize(),
         () -> CacheMetrics.weight(generation.entries()),
@@ -76,7 +76,7 @@ public final class CachingObjectStore implements ObjectStore {
 
   /** Empties the cache. A load under way ends up in the old one. */
   public void flush() {
-    generation = newGeneration(capacityBytes);
+    generation = newGeneration();
   }
 
   /** Takes in objects that are known to be stored. */
@@ -86,18 +86,10 @@ public final class CachingObjectStore implements ObjectStore {
   }
 
   private Map<Hash, StoredObject> load(Generation current, List<Hash> ids) {
-    boolean[] ownLoad = {false};
-    Map<Hash, StoredObject> loaded =
-        current
-            .loads()
-            .run(
-                ids,
-                () -> {
-                  ownLoad[0] = true;
-                  return query(current, ids);
-                });
     // A shared load may have begun before the object was written.
-    return ownLoad[0] || loaded.keySet().containsAll(ids) ? loaded : query(current, ids);
+    return current
+        .loads()
+        .run(ids, () -> query(current, ids), loaded -> loaded.keySet().containsAll(ids));
   }
 
   private Map<Hash, StoredObject> query(Generation current, List<Hash> ids) {
@@ -133,7 +125,7 @@ public final class CachingObjectStore implements ObjectStore {
     }
   }
 
-  private static Generation newGeneration(long capacityBytes) {
+  private Generation newGeneration() {
     // Eviction runs on the threads that insert, so inserts cannot outrun it.
     return new Generation(
         Caffeine.newBuilder()

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers look-ups of refs from the present session's cache, and fills it under its guard. */
 public final class CachingRefStore implements RefStore, RefCache {
   /** Longer than most commits take, and short enough that a stalled one hardly delays a read. */
-  private static final long RELEASE_PATIENCE_MILLIS = 20;
+  private static final long RELEASE_TIMEOUT_MILLIS = 20;
 
   private final RefStore store;
   private final Membership membership;
@@ -101,7 +101,7 @@ public final class CachingRefStore implements RefStore, RefCache {
     }
     // The first reader's deadline ends the wait of all.
     if (timed.getAndSet(coming) != coming) {
-      coming.completeOnTimeout(null, RELEASE_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+      coming.completeOnTimeout(null, RELEASE_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
     }
     return coming.thenApply(
         tip -> {

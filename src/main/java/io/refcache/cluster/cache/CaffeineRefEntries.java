@@ -15,27 +15,18 @@ import org.jspecify.annotations.Nullable;
  * flood of them pushes out no live ref. TTLs count from the load.
  */
 final class CaffeineRefEntries implements RefEntries {
-  /** Only {@code written} may throw. */
-  interface Listener {
-    /** Told of each name that a hold removes, inside the hold, with its tip if one was cached. */
-    void dropped(String name, @Nullable RefLookup last);
-
-    void written(String name, RefLookup state);
-
-    void failed(RuntimeException cause);
-  }
-
   /** A cache node, a name, a ref and a hash, without the characters of the name. */
   private static final int ENTRY_BYTES = 280;
 
   private final Cache<String, RefLookup> found;
   private final Cache<String, RefLookup> missing;
-  private final Listener listener;
+  private final RefCacheFactory factory;
 
-  CaffeineRefEntries(CacheSettings settings, long foundBytes, Ticker ticker, Listener listener) {
+  CaffeineRefEntries(
+      CacheSettings settings, long foundBytes, Ticker ticker, RefCacheFactory factory) {
     this.found = newCache(foundBytes, settings.refTtl(), ticker);
     this.missing = newCache(settings.missingRefBytes(), settings.negativeTtl(), ticker);
-    this.listener = listener;
+    this.factory = factory;
   }
 
   static <V> Cache<String, V> newCache(long bytes, Duration ttl, Ticker ticker) {
@@ -69,10 +60,10 @@ final class CaffeineRefEntries implements RefEntries {
   @Override
   public void offer(String name, RefLookup written) {
     try {
-      listener.written(name, written);
+      factory.saw(name, written.toOptional());
       put(name, written);
     } catch (RuntimeException e) {
-      listener.failed(e);
+      factory.metrics().failed(e);
     }
   }
 
@@ -81,7 +72,7 @@ final class CaffeineRefEntries implements RefEntries {
     try {
       return found.asMap().containsKey(name) || missing.asMap().containsKey(name);
     } catch (RuntimeException e) {
-      listener.failed(e);
+      factory.metrics().failed(e);
       return false;
     }
   }
@@ -90,7 +81,7 @@ final class CaffeineRefEntries implements RefEntries {
   public void remove(String name) {
     RefLookup last = found.asMap().remove(name);
     missing.invalidate(name);
-    listener.dropped(name, last);
+    factory.dropped(name, last);
   }
 
   @Override

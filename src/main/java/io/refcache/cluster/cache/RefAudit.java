@@ -1,8 +1,6 @@
 package io.refcache.cluster.cache;
 
-import static java.util.function.Function.identity;
-import static java.util.stream.Collectors.toMap;
-
+import com.google.common.collect.Maps;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cluster.coherence.MemberSession;
@@ -59,12 +57,9 @@ public final class RefAudit {
     if (sample.isEmpty()) {
       return;
     }
-    Map<String, Ref> stored =
-        database.sample(sample.keySet()).stream().collect(toMap(Ref::name, identity()));
+    Map<String, Ref> stored = Maps.uniqueIndex(database.sample(sample.keySet()), Ref::name);
     List<String> valueNames =
-        sample.keySet().stream()
-            .filter(name -> sample.get(name) instanceof RefLookup.Value)
-            .toList();
+        List.copyOf(Maps.filterValues(sample, RefLookup.Value.class::isInstance).keySet());
     Map<String, String> texts = valueNames.isEmpty() ? Map.of() : values.findAll(valueNames);
     sample.forEach(
         (name, cached) -> {

@@ -1,9 +1,9 @@
 package io.refcache.cluster.cache;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Ticker;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.refcache.cluster.coherence.MemberSession;
 import io.refcache.cluster.coherence.RefEntries;
 import io.refcache.model.Ref;
@@ -44,7 +44,7 @@ public final class RefCacheFactory {
 
   public RefEntries newEntries() {
     long bytes = lastKnown == null ? settings.refBytes() : settings.refBytes() * 2 / 3;
-    return new CaffeineRefEntries(settings, bytes, ticker, new Changes());
+    return new CaffeineRefEntries(settings, bytes, ticker, this);
   }
 
   CacheMetrics metrics() {
@@ -111,11 +111,9 @@ public final class RefCacheFactory {
         lastKnown.asMap().values().stream()
             .filter(ref -> expiry.ageOf(ref.name()).orElse(Duration.ZERO).compareTo(half) > 0)
             .toList();
-    for (int from = 0; from < ageing.size(); from += NAMES_PER_QUERY) {
-      List<Ref> some = ageing.subList(from, Math.min(ageing.size(), from + NAMES_PER_QUERY));
+    for (List<Ref> some : Lists.partition(ageing, NAMES_PER_QUERY)) {
       Map<String, Ref> stored =
-          database.apply(some.stream().map(Ref::name).toList()).stream()
-              .collect(toMap(Ref::name, ref -> ref));
+          Maps.uniqueIndex(database.apply(some.stream().map(Ref::name).toList()), Ref::name);
       // Only if it is as it was, so that neither a flush nor a newer tip is undone.
       some.forEach(
           old ->
@@ -141,27 +139,15 @@ public final class RefCacheFactory {
     }
   }
 
-  private final class Changes implements CaffeineRefEntries.Listener {
-    @Override
-    public void dropped(String name, @Nullable RefLookup last) {
-      try {
-        if (last != null) {
-          saw(name, last.toOptional());
-        }
-        dropListeners.forEach(listener -> listener.accept(name));
-      } catch (RuntimeException e) {
-        failed(e);
+  /** For each name that a hold removes, inside the hold, with its tip if one was cached. */
+  void dropped(String name, @Nullable RefLookup last) {
+    try {
+      if (last != null) {
+        saw(name, last.toOptional());
       }
-    }
-
-    @Override
-    public void written(String name, RefLookup state) {
-      saw(name, state.toOptional());
-    }
-
-    @Override
-    public void failed(RuntimeException cause) {
-      metrics.failed(cause);
+      dropListeners.forEach(listener -> listener.accept(name));
+    } catch (RuntimeException e) {
+      metrics.failed(e);
     }
   }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,12 @@ public final class SingleFlight<K, V> {
 
   /** Shares a load under way. Only for values that cannot change under their key. */
   public V run(K key, Supplier<V> load) {
-    return run(key, load, null);
+    return run(key, load, value -> true);
+  }
+
+  /** The same, but a caller to whom another's value is not {@code usable} loads its own. */
+  public V run(K key, Supplier<V> load, Predicate<V> usable) {
+    return run(key, load, usable, null);
   }
 
   /**
@@ -49,10 +55,10 @@ public final class SingleFlight<K, V> {
           .completeOnTimeout(false, earlier.nanosLeft(), TimeUnit.NANOSECONDS)
           .join();
     }
-    return run(key, load, earlier);
+    return run(key, load, value -> true, earlier);
   }
 
-  private V run(K key, Supplier<V> load, @Nullable Flight<V> tooOld) {
+  private V run(K key, Supplier<V> load, Predicate<V> usable, @Nullable Flight<V> tooOld) {
     NonBlocking.beforeBlocking();
     var mine = new Flight<V>();
     Flight<V> shared =
@@ -60,7 +66,10 @@ public final class SingleFlight<K, V> {
             key, mine, (other, own) -> other == tooOld || other.nanosLeft() <= 0 ? own : other);
     if (shared != mine) {
       try {
-        return shared.result.join();
+        V value = shared.result.join();
+        if (usable.test(value)) {
+          return value;
+        }
       } catch (CompletionException | CancellationException e) {
         RuntimeException failure =
             e instanceof CompletionException && e.getCause() instanceof RuntimeException cause
@@ -69,8 +78,8 @@ public final class SingleFlight<K, V> {
         if (!MemoryAccount.isRefusal(failure)) {
           throw failure;
         }
-        return load.get();
       }
+      return load.get();
     }
     try {
       V value = load.get();

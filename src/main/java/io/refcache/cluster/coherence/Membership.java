@@ -16,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,12 @@ public final class Membership {
   /** The members as last seen. */
   public List<Member> members() {
     return detector.members();
+  }
+
+  /** The other serving nodes as last seen. */
+  public Stream<Member> peers() {
+    return members().stream()
+        .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node));
   }
 
   /** Whether the present session's row is known to have been written. */
@@ -252,10 +259,7 @@ public final class Membership {
 
   /** The serving nodes that have not shown that they reach this one. */
   private List<Member> doubters() {
-    return detector.members().stream()
-        .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node))
-        .filter(member -> !member.reaches().contains(session.id()))
-        .toList();
+    return peers().filter(member -> !member.reaches().contains(session.id())).toList();
   }
 
   private boolean isBackingOff() {

@@ -65,7 +65,7 @@ final class Admission {
     var peer =
         new Peer(
             new Session(token, Seal.none()), () -> earlier.exist() && tokens.all().contains(token));
-    // A command of that release writes at once, before a heartbeat has shown its row here.
+    // A command of 0.2.0 writes at once, before a heartbeat has shown its row here.
     Future<?> known =
         earlier.exist()
             ? Future.succeededFuture()

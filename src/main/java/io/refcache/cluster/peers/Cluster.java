@@ -1,5 +1,6 @@
 package io.refcache.cluster.peers;
 
+import com.google.common.collect.Comparators;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cluster.coherence.Environment;
@@ -49,7 +50,7 @@ public final class Cluster implements AutoCloseable {
   private final Discovery discovery;
   private final PeerSettings settings;
   private final MemberRole role;
-  private volatile boolean started;
+  private volatile boolean leavesAtClose;
 
   /**
    * @param control connections that only the protocol uses
@@ -103,7 +104,7 @@ public final class Cluster implements AutoCloseable {
   /** Joins, and waits a moment for that, so that a node can write as soon as it is ready. */
   public void start() {
     membership.start();
-    started = true;
+    leavesAtClose = true;
     protocolTimers.repeat(timing.term(), routes::closeChannelsNoLongerAdmitted);
     if (!settings.serviceNames().isEmpty() && role != MemberRole.TOOL) {
       slowTimers.repeat(Duration.ZERO, settings.lookupInterval(), discovery::lookUp);
@@ -171,9 +172,7 @@ public final class Cluster implements AutoCloseable {
   public void flushAll() {
     repository.startCacheGeneration();
     Duration longestTerm =
-        membership.members().stream()
-            .map(Member::term)
-            .reduce(timing.term(), (one, other) -> one.compareTo(other) > 0 ? one : other);
+        membership.members().stream().map(Member::term).reduce(timing.term(), Comparators::max);
     try {
       Thread.sleep(longestTerm.toMillis());
     } catch (InterruptedException e) {
@@ -186,6 +185,11 @@ public final class Cluster implements AutoCloseable {
   public void stopCaching() {
     membership.stopCaching();
     awaitJoin();
+  }
+
+  /** Keeps this node's row at its end, so that it counts as lost, as if it had been killed. */
+  public void endAsLost() {
+    leavesAtClose = false;
   }
 
   private void awaitJoin() {
@@ -211,10 +215,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   private long countPeers(boolean reachable) {
-    return membership.members().stream()
-        .filter(member -> member.role() != MemberRole.TOOL && !member.node().equals(node))
-        .filter(member -> transport.isReachable(member) == reachable)
-        .count();
+    return membership.peers().filter(member -> transport.isReachable(member) == reachable).count();
   }
 
   private static void gauge(
@@ -225,7 +226,7 @@ public final class Cluster implements AutoCloseable {
   /** Leaves the members table. If that fails, the others remove the row after its term. */
   @Override
   public void close() {
-    if (started) {
+    if (leavesAtClose) {
       membership
           .leave()
           .handle((table, failure) -> true)

@@ -29,9 +29,6 @@ final class Discovery {
     InetAddress[] resolve(String host) throws UnknownHostException;
   }
 
-  static final String NO_ADDRESS =
-      "it has no address, for cache-invalidations.service-names does not lead to it";
-
   private static final Duration FIRST_RETRY = Duration.ofMillis(100);
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(2);
 

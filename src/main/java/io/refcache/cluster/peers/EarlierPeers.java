@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The members that run release 0.2.0, which sends a token itself and knows no proofs. */
+/** The members that run version 0.2.0, which sends a token itself and knows no proofs. */
 final class EarlierPeers {
   private record Seen(List<MemberTable.Earlier> members, long askedAt) {}
 

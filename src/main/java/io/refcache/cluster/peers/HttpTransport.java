@@ -87,12 +87,7 @@ final class HttpTransport implements Transport {
   }
 
   private CompletableFuture<UUID> call(Member member, String path, Buffer body) {
-    String address = discovery.addressOf(member);
-    CompletableFuture<Messages.Identity> reply =
-        address != null
-            ? client.post(address, path, body)
-            : CompletableFuture.failedFuture(new IllegalStateException(Discovery.NO_ADDRESS));
-    return reply
+    return client.post(discovery.addressOf(member), path, body)
         .whenComplete(
             (identity, failure) ->
                 record(member, identity == null ? null : identity.node(), failure))

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Version 1 of what peers say. Unknown fields are ignored, so that adjacent releases understand
- * each other; a change of meaning takes a new path.
+ * Format 1 of what peers say. Unknown fields are ignored, so that adjacent versions understand each
+ * other; a change of meaning takes a new path.
  */
 final class Messages {
   static final String ROOT = "/refcache/peer/v1/";

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PeerChannel {
   /** How long a release that nobody waits for may wait for a hold to ride on. */
-  private static final long LINGER_MILLIS = 5;
+  private static final Duration LINGER = Duration.ofMillis(5);
 
   private static final int MOST_WAITING = 500;
   private static final int MOST_UNREAD_BYTES = 1 << 20;
@@ -87,12 +87,7 @@ final class PeerChannel {
   void retire() {
     flush();
     onContext(
-        () ->
-            context
-                .owner()
-                .setTimer(
-                    TimeUnit.NANOSECONDS.toMillis(2 * timeoutNanos),
-                    timer -> close(new IOException("its token was replaced"))));
+        () -> after(2 * timeoutNanos, () -> close(new IOException("its token was replaced"))));
   }
 
   /** Ends within the timeout. */
@@ -120,30 +115,27 @@ final class PeerChannel {
   /** While holds follow each other, they take the releases along and this sends nothing. */
   private void flushLater() {
     long sentBefore = lastSentAt;
-    context
-        .owner()
-        .setTimer(
-            LINGER_MILLIS,
-            timer -> {
-              if (lastSentAt != sentBefore) {
-                flushLater();
-                return;
-              }
-              flushIsDue.set(false);
-              if (!lingering.isEmpty()) {
-                send(null, null);
-              }
-            });
+    after(
+        LINGER.toNanos(),
+        () -> {
+          if (lastSentAt != sentBefore) {
+            flushLater();
+          } else {
+            flushIsDue.set(false);
+            sendLingering();
+          }
+        });
   }
 
   /** For a node that stops. */
   void flush() {
-    onContext(
-        () -> {
-          if (!lingering.isEmpty()) {
-            send(null, null);
-          }
-        });
+    onContext(this::sendLingering);
+  }
+
+  private void sendLingering() {
+    if (!lingering.isEmpty()) {
+      send(null, null);
+    }
   }
 
   private void send(@Nullable Release release, @Nullable Hold hold) {
@@ -183,14 +175,17 @@ final class PeerChannel {
       return;
     }
     deadlineIsWatched = true;
-    context
-        .owner()
-        .setTimer(
-            TimeUnit.NANOSECONDS.toMillis(left) + 1,
-            timer -> {
-              deadlineIsWatched = false;
-              watchDeadline();
-            });
+    after(
+        left,
+        () -> {
+          deadlineIsWatched = false;
+          watchDeadline();
+        });
+  }
+
+  /** Rounds up, because Vert.x counts milliseconds. */
+  private void after(long nanos, Runnable task) {
+    context.owner().setTimer(TimeUnit.NANOSECONDS.toMillis(nanos - 1) + 1, timer -> task.run());
   }
 
   private void close(Throwable cause) {

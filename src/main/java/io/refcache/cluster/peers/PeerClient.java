@@ -1,11 +1,13 @@
 package io.refcache.cluster.peers;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.net.HostAndPort;
 import io.refcache.cluster.peers.Messages.Identity;
 import io.refcache.settings.PeerSettings;
 import io.vertx.core.Context;
@@ -51,7 +53,8 @@ final class PeerClient implements AutoCloseable {
     }
   }
 
-  private static final int CONNECTIONS_PER_PEER = 8;
+  private static final String NO_ADDRESS = "it has no address, for cache-invalidations.service-names does not lead to it";
+private static final int CONNECTIONS_PER_PEER = 8;
   private static final int WAITING_PER_PEER = 2_000;
   private static final long RECONNECT_MILLIS = 1_000;
 
@@ -126,7 +129,7 @@ final class PeerClient implements AutoCloseable {
 
   /**
    * The channel to a peer if it is open. Otherwise it is opened for later calls, unless that has
-   * just failed, as it does with a release that has no channels.
+   * just failed.
    */
   Optional<PeerChannel> channel(String address, UUID node) {
     var peer = new Peer(address, node);
@@ -198,7 +201,7 @@ final class PeerClient implements AutoCloseable {
     throw new StatusException(response.statusCode());
   }
 
-  /** A node of that release has no challenges, and is called only where its row says that it is. */
+  /** A node of 0.2.0 has no challenges, and is called only where its row says that it is. */
   boolean mayBeEarlier(Throwable failure) {
     return failure instanceof StatusException refusal && refusal.status == 404 && earlier.exist();
   }
@@ -209,21 +212,20 @@ final class PeerClient implements AutoCloseable {
   }
 
   /** Posts to {@code host:port}, where an IPv6 host is in brackets. Ends within the timeout. */
-  CompletableFuture<Identity> post(String address, String path, Buffer body) {
+  CompletableFuture<Identity> post(@Nullable String address, String path, Buffer body) {
     return post(address, path, body, timeoutMillis, Messages::identity);
   }
 
   /** The same with another timeout and another kind of answer. */
   <T> CompletableFuture<T> post(
-      String address, String path, Buffer body, long patienceMillis, Function<Buffer, T> parser) {
+      @Nullable String address, String path, Buffer body, long limitMillis, Function<Buffer, T> parser) { if (address == null) { return CompletableFuture.failedFuture(new IllegalStateException(NO_ADDRESS)); }
     var reply = new CompletableFuture<T>();
     try {
       context.runOnContext(
           unused ->
-              call(address, path, body, deadlineIn(patienceMillis))
+              call(address, path, body, deadlineIn(limitMillis))
                   .map(parser)
-                  .onSuccess(reply::complete)
-                  .onFailure(reply::completeExceptionally));
+                  .onComplete(reply::complete, reply::completeExceptionally));
     } catch (RejectedExecutionException closed) {
       reply.completeExceptionally(closed);
     }
@@ -300,13 +302,11 @@ final class PeerClient implements AutoCloseable {
   }
 
   private RequestOptions aimed(RequestOptions options, String address, String path) {
-    int colon = address.lastIndexOf(':');
-    String host = address.substring(0, colon).replace("[", "").replace("]", "");
-    int port = Integer.parseInt(address.substring(colon + 1));
+    var target = HostAndPort.fromString(address);
     return options
-        .setServer(SocketAddress.inetSocketAddress(port, host))
-        .setHost(serverName != null ? serverName : host)
-        .setPort(port)
+        .setServer(SocketAddress.inetSocketAddress(target.getPort(), target.getHost()))
+        .setHost(requireNonNullElse(serverName, target.getHost()))
+        .setPort(target.getPort())
         .setURI(path)
         .setConnectTimeout(timeoutMillis)
         .putHeader(HttpHeaders.HOST, address);

@@ -6,7 +6,6 @@ import io.refcache.cluster.coherence.Membership;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.model.cluster.ClusterStatus.State;
 import io.refcache.model.cluster.Member;
-import io.refcache.model.cluster.MemberRole;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.DecodeException;
 import java.util.List;
@@ -44,12 +43,7 @@ public final class PeerReports {
    * timed out. {@code parser} runs on the calling thread, where it delays no hold.
    */
   public List<ClusterStatus.Node> collect(Function<Buffer, ClusterStatus.Node> parser) {
-    List<Question> questions =
-        membership.members().stream()
-            .filter(member -> member.role() != MemberRole.TOOL)
-            .filter(member -> !member.node().equals(membership.node()))
-            .map(this::ask)
-            .toList();
+    List<Question> questions = membership.peers().map(this::ask).toList();
     return questions.stream().map(question -> await(question, parser)).toList();
   }
 
@@ -84,9 +78,7 @@ public final class PeerReports {
     return new Question(
         member,
         address,
-        address == null
-            ? CompletableFuture.failedFuture(new IllegalStateException(Discovery.NO_ADDRESS))
-            : client.post(address, Messages.REPORT, Buffer.buffer(), TIMEOUT_MILLIS, body -> body));
+         client.post(address, Messages.REPORT, Buffer.buffer(), TIMEOUT_MILLIS, body -> body));
   }
 
   private ClusterStatus.Node await(Question question, Function<Buffer, ClusterStatus.Node> parser) {

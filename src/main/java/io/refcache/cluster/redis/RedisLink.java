@@ -149,7 +149,6 @@ public final class RedisLink implements AutoCloseable {
     context.runOnContext(unused -> router.stop());
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on to the result.
   private CompletableFuture<@Nullable Response> send(
       @Nullable CircuitBreaker primary, Request request) {
     if (primary == null || !primary.isUp()) {
@@ -159,25 +158,22 @@ public final class RedisLink implements AutoCloseable {
       return skip("Too many commands in flight");
     }
     var reply = new CompletableFuture<@Nullable Response>();
-    var result = new CompletableFuture<@Nullable Response>();
-    reply
-        .orTimeout(maxWait.toMillis(), MILLISECONDS)
-        .whenComplete(
-            (answer, failure) -> {
-              room.release();
-              if (failure == null) {
-                answered.increment();
-                result.complete(answer);
-              } else {
-                result.completeExceptionally(report(failure));
-              }
-            });
     context.runOnContext(
         unused ->
             router
                 .send(primary, request)
                 .onComplete(reply::complete, reply::completeExceptionally));
-    return result;
+    return reply
+        .orTimeout(maxWait.toMillis(), MILLISECONDS)
+        .handle(
+            (answer, failure) -> {
+              room.release();
+              if (failure != null) {
+                throw report(failure);
+              }
+              answered.increment();
+              return answer;
+            });
   }
 
   private CompletableFuture<@Nullable Response> skip(String reason) {

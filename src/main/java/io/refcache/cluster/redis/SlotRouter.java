@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Used on the event loop of its options, except where a method says otherwise.
  */
-public final class SlotRouter {
+final class SlotRouter {
   /** A range of slots goes by its first, and runs up to the next range. */
   private record Slots(
       NavigableMap<Integer, CircuitBreaker> ranges, Set<CircuitBreaker> primaries) {

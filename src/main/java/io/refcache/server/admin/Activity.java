@@ -1,18 +1,18 @@
 package io.refcache.server.admin;
 
-import static java.util.stream.Collectors.toUnmodifiableMap;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.EvictingQueue;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.cluster.ClusterStatus.Cache;
 import io.refcache.model.cluster.ClusterStatus.Sample;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.Queue;
 import java.util.stream.Stream;
 
 /** This node's counts, and their last two minutes, so that a chart is full when a page opens. */
@@ -21,9 +21,11 @@ final class Activity {
   private static final int SAMPLES = 60;
   static final Duration SPAN = SAMPLE_INTERVAL.multipliedBy(SAMPLES);
 
+  private static final Cache UNUSED = new Cache("", 0, 0, 0, 0, 0);
+
   private final MeterRegistry meters;
-  private final Deque<Sample> samples = new ArrayDeque<>();
-  private List<Cache> lastCaches = List.of();
+  private final Queue<Sample> samples = EvictingQueue.create(SAMPLES);
+  private final Map<String, Cache> lastCaches = new HashMap<>();
   private long lastCommits;
   private long busySamples;
   private long lastSampled = System.nanoTime();
@@ -62,39 +64,20 @@ final class Activity {
   synchronized void sample() {
     long now = System.nanoTime();
     long commits = commits();
-    List<Cache> caches = caches();
-    if (samples.size() == SAMPLES) {
-      samples.removeFirst();
+    Map<String, Long> hits = new HashMap<>();
+    Map<String, Long> misses = new HashMap<>();
+    boolean busy = commits != lastCommits;
+    for (Cache cache : caches()) {
+      Cache last = requireNonNullElse(lastCaches.put(cache.name(), cache), UNUSED);
+      hits.put(cache.name(), cache.hits() - last.hits());
+      misses.put(cache.name(), cache.misses() - last.misses());
+      busy |= cache.hits() != last.hits() || cache.misses() != last.misses();
     }
-    samples.addLast(
-        new Sample(
-            Duration.ofNanos(now - lastSampled).toMillis(),
-            commits - lastCommits,
-            increase(caches, Cache::hits),
-            increase(caches, Cache::misses)));
-    if (commits != lastCommits || lookUps(caches) != lookUps(lastCaches)) {
-      busySamples++;
-    }
+    long millis = Duration.ofNanos(now - lastSampled).toMillis();
+    samples.add(new Sample(millis, commits - lastCommits, hits, misses));
+    busySamples += busy ? 1 : 0;
     lastSampled = now;
     lastCommits = commits;
-    lastCaches = caches;
-  }
-
-  private static long lookUps(List<Cache> caches) {
-    return caches.stream().mapToLong(cache -> cache.hits() + cache.misses()).sum();
-  }
-
-  private Map<String, Long> increase(List<Cache> caches, ToLongFunction<Cache> total) {
-    return caches.stream()
-        .collect(
-            toUnmodifiableMap(
-                Cache::name,
-                cache ->
-                    total.applyAsLong(cache)
-                        - lastCaches.stream()
-                            .filter(last -> last.name().equals(cache.name()))
-                            .mapToLong(total)
-                            .sum()));
   }
 
   private long count(String name, String... tags) {

@@ -11,19 +11,13 @@ import jakarta.inject.Singleton;
 /** Puts the routes that need a token on the management port. */
 @Singleton
 final class ManagementRoutes {
-  private final Cluster cluster;
-
-  ManagementRoutes(Cluster cluster) {
-    this.cluster = cluster;
-  }
-
-  void register(@Observes NodeStarted started) {
+  void register(@Observes NodeStarted started, Cluster cluster) {
     PeerRoutes peers = cluster.routes();
     peers.addTo(started.management());
-    peers.guardedPost(started.management(), "/refcache/flush").blockingHandler(this::flush, false);
+    peers.guardedPost(started.management(), "/refcache/flush").blockingHandler(context -> flush(context, cluster), false);
   }
 
-  private void flush(RoutingContext context) {
+  private static void flush(RoutingContext context, Cluster cluster) {
     try {
       cluster.flushAll();
       context.end("All nodes have emptied their caches.\n");

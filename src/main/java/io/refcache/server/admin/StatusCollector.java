@@ -94,7 +94,7 @@ final class StatusCollector {
         membership.node(), cluster.reports().ownAddress(), true, state, reason, report);
   }
 
-  /** Quarkus's mapper ignores the fields that a newer release has added. */
+  /** Quarkus's mapper ignores the fields that a newer version has added. */
   private static ClusterStatus.Node parse(Buffer report) {
     return Json.decodeValue(report, ClusterStatus.Node.class);
   }

@@ -2,6 +2,7 @@ package io.refcache.usage.redis;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.refcache.cluster.redis.RedisException;
 import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageShare;
@@ -153,10 +154,9 @@ public final class BatchBackups {
   private boolean copy(UsageBuffer.Batch batch, Collection<UsageSubject> subjects) {
     mayExist = true;
     var pipeline = new CommandPipeline(redis);
-    List<UsageSubject> all = List.copyOf(subjects);
-    for (int from = 0; from < all.size(); from += FIELDS_PER_COMMAND) {
+    for (List<UsageSubject> some : Iterables.partition(subjects, FIELDS_PER_COMMAND)) {
       Request request = RedisText.script(SET, key(batch.writer())).arg(LIFE.toSeconds());
-      for (var subject : all.subList(from, Math.min(all.size(), from + FIELDS_PER_COMMAND))) {
+      for (UsageSubject subject : some) {
         request.arg(RedisText.of(subject));
         request.arg(RedisText.of(batch.number(), requireNonNull(batch.amounts().get(subject))));
       }

@@ -3,31 +3,30 @@ package io.refcache.usage.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
 import io.refcache.cluster.redis.RedisException;
 import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.usage.Requester;
 import io.refcache.usage.redis.CallerBuffer.Batch;
 import io.refcache.usage.report.CallerReport;
+import io.refcache.usage.report.CallerReport.Top;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,18 +81,13 @@ public final class CallerSets {
       "return redis.call('ZRANGEBYSCORE', KEYS[1], 0, '+inf', 'WITHSCORES')";
 
   private final RedisLink redis;
-  private final Mac mac;
+  private final HashFunction mac;
   private final String receipt = "node:" + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
   /** {@code secret} is the same on all nodes, and keeps addresses from being guessed. */
   public CallerSets(RedisLink redis, String secret) {
     this.redis = redis;
-    try {
-      this.mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(("callers " + secret).getBytes(UTF_8), mac.getAlgorithm()));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    this.mac = Hashing.hmacSha256(("callers " + secret).getBytes(UTF_8));
   }
 
   /**
@@ -161,29 +155,25 @@ public final class CallerSets {
     return new CallerReport(top(sums), days);
   }
 
-  private static List<CallerReport.Top> top(Map<String, Long> sums) {
+  private static List<Top> top(Map<String, Long> sums) {
     return sums.entrySet().stream()
-        .map(
-            sum ->
-                new CallerReport.Top(
-                    sum.getKey().substring(sum.getKey().indexOf(':') + 1),
-                    sum.getKey().startsWith(SIGNED_IN),
-                    sum.getValue()))
-        .sorted(
-            comparingLong(CallerReport.Top::requests)
-                .reversed()
-                .thenComparing(CallerReport.Top::name))
+        .map(sum -> caller(sum.getKey(), sum.getValue()))
+        .sorted(comparingLong(Top::requests).reversed().thenComparing(Top::name))
         .limit(SHOWN)
         .toList();
   }
 
-  private synchronized String member(Requester requester) {
+  private static Top caller(String member, long requests) {
+    return new Top(
+        member.substring(member.indexOf(':') + 1), member.startsWith(SIGNED_IN), requests);
+  }
+
+  private String member(Requester requester) {
     if (!requester.principal().isEmpty()) {
       return SIGNED_IN + requester.principal();
     }
-    byte[] digest =
-        mac.doFinal((requester.address() + " " + requester.userAgent()).getBytes(UTF_8));
-    return ANONYMOUS + HexFormat.of().formatHex(digest, 0, 8);
+    var digest = mac.hashString(requester.address() + " " + requester.userAgent(), UTF_8);
+    return ANONYMOUS + digest.toString().substring(0, 16);
   }
 
   private String key(String board, LocalDate day, UsageSubject subject) {

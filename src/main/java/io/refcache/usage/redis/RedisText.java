@@ -1,21 +1,30 @@
 package io.refcache.usage.redis;
 
+import static java.lang.Long.parseLong;
+
+import com.google.common.base.Joiner;
 import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
+import io.refcache.model.usage.UsageTotal.Receipt;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The keys and values of usage in Redis. A value that does not parse is read as null. */
 final class RedisText {
-  /** A change to any format here takes a new number, so that two releases keep apart. */
+  /** A change to any format here takes a new number, so that two versions keep apart. */
   private static final String PREFIX = "usage1:";
+
+  private static final Joiner WORDS = Joiner.on(' ');
 
   private RedisText() {}
 
@@ -42,75 +51,59 @@ final class RedisText {
   }
 
   static String of(long number, Usage usage) {
-    return number
-        + " "
-        + usage.reads()
-        + " "
-        + usage.commits()
-        + " "
-        + usage.lastReadMillis()
-        + " "
-        + usage.lastCommitMillis();
+    return WORDS.join(
+        number, usage.reads(), usage.commits(), usage.lastReadMillis(), usage.lastCommitMillis());
   }
 
   static @Nullable UsageShare share(UUID writer, String text) {
     String[] words = text.split(" ", -1);
-    try {
-      return words.length == 5
-          ? new UsageShare(writer, Long.parseLong(words[0]), usage(words))
-          : null;
-    } catch (NumberFormatException e) {
-      return null;
-    }
+    return words.length == 5
+        ? orNull(() -> new UsageShare(writer, parseLong(words[0]), usage(words)))
+        : null;
   }
 
   /** Begins with its time, by which a script keeps the newer of two. */
   static String of(UsageTotal total) {
-    var text = new StringBuilder(of(total.asOfMicros(), total.stored()));
+    List<Object> words = new ArrayList<>(List.of(of(total.asOfMicros(), total.stored())));
     total
         .receipts()
         .forEach(
-            (writer, receipt) -> {
-              text.append(' ').append(writer).append(' ').append(receipt.batch());
-              text.append(' ').append(receipt.reads()).append(' ').append(receipt.commits());
-            });
-    return text.toString();
+            (writer, held) ->
+                words.add(WORDS.join(writer, held.batch(), held.reads(), held.commits())));
+    return WORDS.join(words);
   }
 
   static @Nullable UsageTotal total(String text) {
     String[] words = text.split(" ", -1);
-    if (words.length < 5 || (words.length - 5) % 4 != 0) {
-      return null;
-    }
+    return words.length >= 5 && (words.length - 5) % 4 == 0
+        ? orNull(() -> new UsageTotal(usage(words), parseLong(words[0]), receipts(words)))
+        : null;
+  }
+
+  static @Nullable UUID writer(String text) {
+    return orNull(() -> UUID.fromString(text));
+  }
+
+  private static <T> @Nullable T orNull(Supplier<T> parser) {
     try {
-      Map<UUID, UsageTotal.Receipt> receipts = new HashMap<>();
-      for (int i = 5; i < words.length; i += 4) {
-        receipts.put(
-            UUID.fromString(words[i]),
-            new UsageTotal.Receipt(
-                Long.parseLong(words[i + 1]),
-                Long.parseLong(words[i + 2]),
-                Long.parseLong(words[i + 3])));
-      }
-      return new UsageTotal(usage(words), Long.parseLong(words[0]), receipts);
+      return parser.get();
     } catch (IllegalArgumentException e) {
       return null;
     }
   }
 
-  static @Nullable UUID writer(String text) {
-    try {
-      return UUID.fromString(text);
-    } catch (IllegalArgumentException e) {
-      return null;
+  private static Map<UUID, Receipt> receipts(String[] words) {
+    Map<UUID, Receipt> receipts = new HashMap<>();
+    for (int i = 5; i < words.length; i += 4) {
+      receipts.put(
+          UUID.fromString(words[i]),
+          new Receipt(parseLong(words[i + 1]), parseLong(words[i + 2]), parseLong(words[i + 3])));
     }
+    return receipts;
   }
 
   private static Usage usage(String[] words) {
     return Usage.ofMillis(
-        Long.parseLong(words[1]),
-        Long.parseLong(words[2]),
-        Long.parseLong(words[3]),
-        Long.parseLong(words[4]));
+        parseLong(words[1]), parseLong(words[2]), parseLong(words[3]), parseLong(words[4]));
   }
 }

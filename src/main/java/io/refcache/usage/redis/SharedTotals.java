@@ -1,9 +1,11 @@
 package io.refcache.usage.redis;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.refcache.cluster.redis.RedisException;
 import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageSubject;
@@ -110,12 +112,7 @@ public final class SharedTotals {
   public boolean catchUp() {
     Map<UsageSubject, UsageTotal> taken = new HashMap<>(unsent);
     Map<UsageSubject, UsageTotal> failed = send(taken);
-    taken.forEach(
-        (subject, total) -> {
-          if (!failed.containsKey(subject)) {
-            unsent.remove(subject, total);
-          }
-        });
+    Maps.filterKeys(taken, subject -> !failed.containsKey(subject)).forEach(unsent::remove);
     return failed.isEmpty();
   }
 
@@ -124,29 +121,24 @@ public final class SharedTotals {
     if (redis.isDown()) {
       return totals;
     }
-    Map<String, List<Map.Entry<UsageSubject, UsageTotal>>> hashes =
-        totals.entrySet().stream()
-            .collect(
-                groupingBy(
-                    each ->
-                        key(each.getValue().asOfMicros() / 1000 / DAY.toMillis(), each.getKey())));
+    ListMultimap<String, UsageSubject> hashes = ArrayListMultimap.create();
+    totals.forEach(
+        (subject, total) ->
+            hashes.put(key(total.asOfMicros() / 1000 / DAY.toMillis(), subject), subject));
     var pipeline = new CommandPipeline(redis);
     Map<UsageSubject, CompletableFuture<Boolean>> outcomes = new HashMap<>();
-    hashes.forEach(
-        (key, all) -> {
-          for (int from = 0; from < all.size(); from += TOTALS_PER_COMMAND) {
-            var some = all.subList(from, Math.min(all.size(), from + TOTALS_PER_COMMAND));
-            Request request = RedisText.script(KEEP_NEWER, key).arg(LIFE.toSeconds());
-            some.forEach(
-                each ->
-                    request.arg(RedisText.of(each.getKey())).arg(RedisText.of(each.getValue())));
-            CompletableFuture<Boolean> outcome = pipeline.sendRegardless(request);
-            some.forEach(each -> outcomes.put(each.getKey(), outcome));
-          }
-        });
-    return totals.entrySet().stream()
-        .filter(each -> !requireNonNull(outcomes.get(each.getKey())).join())
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    for (String key : hashes.keySet()) {
+      for (List<UsageSubject> some : Lists.partition(hashes.get(key), TOTALS_PER_COMMAND)) {
+        Request request = RedisText.script(KEEP_NEWER, key).arg(LIFE.toSeconds());
+        for (UsageSubject subject : some) {
+          request.arg(RedisText.of(subject)).arg(RedisText.of(requireNonNull(totals.get(subject))));
+        }
+        CompletableFuture<Boolean> outcome = pipeline.sendRegardless(request);
+        some.forEach(subject -> outcomes.put(subject, outcome));
+      }
+    }
+    return Map.copyOf(
+        Maps.filterKeys(totals, subject -> !requireNonNull(outcomes.get(subject)).join()));
   }
 
   private String key(long day, UsageSubject subject) {

@@ -2,6 +2,7 @@ package io.refcache.usage.report;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.model.Hash;
@@ -57,13 +58,11 @@ public final class TableReports {
   /** In key order. A table with no counts at all is idle for any duration. */
   public List<TableUsage> idle(
       Hash commit, KeyRange range, Duration idleFor, int limit, Predicate<Entry> visible) {
-    Iterator<Entry> entries = tables(commit, range, visible);
+    Iterator<List<Entry>> pages =
+        Iterators.partition(tables(commit, range, visible), KEYS_PER_LOOK_UP);
     List<TableUsage> idle = new ArrayList<>();
-    while (idle.size() < limit && entries.hasNext()) {
-      List<ContentKey> keys = new ArrayList<>();
-      while (keys.size() < KEYS_PER_LOOK_UP && entries.hasNext()) {
-        keys.add(entries.next().getName());
-      }
+    while (idle.size() < limit && pages.hasNext()) {
+      List<ContentKey> keys = pages.next().stream().map(Entry::getName).toList();
       Map<UsageSubject, UsageTotal> totals =
           store.totals(keys.stream().map(Subjects::table).distinct().toList());
       for (ContentKey key : keys) {

@@ -1,13 +1,12 @@
 package io.refcache.cluster.cache.results;
 
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.cluster.cache.CacheMetrics;
 import io.refcache.cluster.cache.SingleFlight;
 import io.refcache.support.NonBlocking;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +34,8 @@ public final class ResultCache<R extends Result> {
     this.capacity = capacity;
     this.metrics = new CacheMetrics(registry, "results");
     this.generation = new Generation();
-    gauge(registry, "refcache.cache.entries", () -> generation.entries());
-    gauge(registry, "refcache.cache.size.bytes", () -> generation.bytes());
-    gauge(registry, "refcache.cache.capacity.bytes", () -> capacity);
+    metrics.watch(
+        () -> generation.sum(Region::entries), () -> generation.sum(Region::bytes), capacity);
   }
 
   /** The result if it is here. Never blocks. Counts a hit, never a miss. */
@@ -63,16 +61,13 @@ public final class ResultCache<R extends Result> {
       return loader.get();
     }
     Generation current = generation;
-    var loadedHere = new AtomicBoolean();
-    Computed<R> shared =
-        current.loads.run(
-            key,
-            () -> {
-              loadedHere.set(true);
-              R cached = peek(key);
-              return cached == null ? load(current, key, loader) : new Computed.Complete<>(cached);
-            });
-    return shared instanceof Computed.Complete || loadedHere.get() ? shared : loader.get();
+    return current.loads.run(
+        key,
+        () -> {
+          R cached = peek(key);
+          return cached == null ? load(current, key, loader) : new Computed.Complete<>(cached);
+        },
+        shared -> shared instanceof Computed.Complete);
   }
 
   /**
@@ -133,10 +128,6 @@ public final class ResultCache<R extends Result> {
     }
   }
 
-  private static void gauge(MeterRegistry registry, String name, Supplier<Number> value) {
-    Gauge.builder(name, value).tag("cache", "results").register(registry);
-  }
-
   /** All state, so that one write replaces it. */
   private final class Generation {
     final Region<R> missing = new Region<>(capacity / MISSING_SHARE);
@@ -147,12 +138,8 @@ public final class ResultCache<R extends Result> {
       return key.kind().equals(ResultKind.MISSING_REF) ? missing : main;
     }
 
-    long entries() {
-      return missing.entries() + main.entries();
-    }
-
-    long bytes() {
-      return missing.bytes() + main.bytes();
+    long sum(ToLongFunction<Region<R>> measure) {
+      return measure.applyAsLong(missing) + measure.applyAsLong(main);
     }
   }
 }

@@ -2,7 +2,7 @@ package io.refcache.cluster.cache.results;
 
 /** The form in which results travel between nodes. */
 public interface ResultCodec<R extends Result> {
-  /** Changes whenever the form does, so that releases do not read each other's. */
+  /** Changes whenever the form does, so that versions do not read each other's. */
   int format();
 
   byte[] encode(R result);

@@ -1,5 +1,6 @@
 package io.refcache.cluster.cache.shared;
 
+import com.google.common.collect.Lists;
 import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.Hash;
 import io.refcache.support.MemoryAccount;
@@ -44,8 +45,7 @@ final class ValueReader {
   }
 
   void read(List<Hash> names) {
-    for (int from = 0; from < names.size(); from += READS_AT_ONCE) {
-      List<Hash> some = names.subList(from, Math.min(names.size(), from + READS_AT_ONCE));
+    for (List<Hash> some : Lists.partition(names, READS_AT_ONCE)) {
       int bytes = Math.max(FIRST_BYTES_PER_VALUE, FIRST_BYTES / some.size());
       List<Hash> cut = new ArrayList<>();
       fetch(

@@ -2,7 +2,9 @@ package io.refcache.store.postgres.usage;
 
 import static io.refcache.store.postgres.connection.QueryKind.USAGE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.model.usage.UsageTotal;
@@ -12,7 +14,6 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -37,9 +38,8 @@ public final class UsageStore {
   private static final int SUBJECTS_PER_STATEMENT = 5000;
   private static final UUID NOBODY = new UUID(0, 0);
 
-  private record Shard(UsageSubject subject, UUID writer, Usage sums, UsageTotal.Receipt receipt) {}
-
-  private record Row(long asOfMicros, @Nullable Shard shard) {}
+  /** One writer's part of a total. The subject is null if no subject has a row. */
+  private record Row(@Nullable UsageSubject subject, UsageTotal part) {}
 
   private final Database database;
 
@@ -52,7 +52,9 @@ public final class UsageStore {
    * Any call with a later batch, even an empty one, declares this one complete.
    */
   public void add(UUID writer, long batch, Map<UsageSubject, Usage> amounts) {
-    for (List<UsageSubject> subjects : slices(amounts.keySet())) {
+    List<List<UsageSubject>> slices =
+        amounts.isEmpty() ? List.of(List.of()) : slices(amounts.keySet());
+    for (List<UsageSubject> subjects : slices) {
       List<Usage> values = subjects.stream().map(amounts::get).toList();
       database.execute(
           USAGE,
@@ -71,9 +73,7 @@ public final class UsageStore {
   /** A total for each of {@code subjects}; that of one without rows is zero. */
   public Map<UsageSubject, UsageTotal> totals(Collection<UsageSubject> subjects) {
     Map<UsageSubject, UsageTotal> totals = new HashMap<>();
-    if (!subjects.isEmpty()) {
-      slices(subjects).forEach(slice -> load(slice, totals));
-    }
+    slices(subjects).forEach(slice -> load(slice, totals));
     return totals;
   }
 
@@ -108,57 +108,42 @@ public final class UsageStore {
         select (extract(epoch from now()) * 1000000)::bigint as as_of, shard.*
         from ${schema}.require_primary() left join ${schema}.usage_rows(?, ?) as shard on true
         """;
-    List<Row> rows =
-        database.query(
-            USAGE,
-            sql,
-            row -> new Row(row.getLong("as_of"), shard(row)),
-            kinds(subjects),
-            names(subjects));
-    Map<UsageSubject, List<Shard>> shards = new HashMap<>();
+    List<Row> rows = database.query(USAGE, sql, UsageStore::row, kinds(subjects), names(subjects));
+    var none = new UsageTotal(Usage.NONE, rows.get(0).part().asOfMicros(), Map.of());
+    subjects.forEach(subject -> totals.put(subject, none));
     for (Row row : rows) {
-      Shard shard = row.shard();
-      if (shard != null) {
-        shards.computeIfAbsent(shard.subject(), subject -> new ArrayList<>()).add(shard);
+      if (row.subject() != null) {
+        totals.merge(row.subject(), row.part(), UsageStore::sum);
       }
     }
-    for (UsageSubject subject : subjects) {
-      totals.put(subject, sum(shards.getOrDefault(subject, List.of()), rows.get(0).asOfMicros()));
-    }
   }
 
-  private static UsageTotal sum(List<Shard> shards, long asOfMicros) {
-    Usage sum = Usage.NONE;
-    Map<UUID, UsageTotal.Receipt> receipts = new HashMap<>();
-    for (Shard shard : shards) {
-      sum = sum.plus(shard.sums());
-      receipts.put(shard.writer(), shard.receipt());
-    }
-    receipts.remove(NOBODY);
-    return new UsageTotal(sum, asOfMicros, Map.copyOf(receipts));
+  private static UsageTotal sum(UsageTotal total, UsageTotal part) {
+    var receipts = new HashMap<>(total.receipts());
+    receipts.putAll(part.receipts());
+    return new UsageTotal(
+        total.stored().plus(part.stored()), total.asOfMicros(), Map.copyOf(receipts));
   }
 
-  private static @Nullable Shard shard(ResultSet row) throws SQLException {
+  private static Row row(ResultSet row) throws SQLException {
     String kind = row.getString("kind");
-    if (kind == null) {
-      return null;
-    }
-    return new Shard(
-        new UsageSubject(UsageSubject.Kind.valueOf(kind), new String(row.getBytes("name"), UTF_8)),
-        row.getObject("writer", UUID.class),
-        usage(row),
+    UUID writer = requireNonNullElse(row.getObject("writer", UUID.class), NOBODY);
+    var receipt =
         new UsageTotal.Receipt(
-            row.getLong("batch"), row.getLong("batch_reads"), row.getLong("batch_commits")));
+            row.getLong("batch"), row.getLong("batch_reads"), row.getLong("batch_commits"));
+    return new Row(
+        kind == null
+            ? null
+            : new UsageSubject(
+                UsageSubject.Kind.valueOf(kind), new String(row.getBytes("name"), UTF_8)),
+        new UsageTotal(
+            usage(row),
+            row.getLong("as_of"),
+            writer.equals(NOBODY) ? Map.of() : Map.of(writer, receipt)));
   }
 
-  /** At least one slice, which may be empty. */
   private static List<List<UsageSubject>> slices(Collection<UsageSubject> subjects) {
-    List<UsageSubject> all = List.copyOf(subjects);
-    List<List<UsageSubject>> slices = new ArrayList<>();
-    for (int from = 0; from == 0 || from < all.size(); from += SUBJECTS_PER_STATEMENT) {
-      slices.add(all.subList(from, Math.min(all.size(), from + SUBJECTS_PER_STATEMENT)));
-    }
-    return slices;
+    return Lists.partition(List.copyOf(subjects), SUBJECTS_PER_STATEMENT);
   }
 
   private static String[] kinds(List<UsageSubject> subjects) {
