@@ -113,9 +113,12 @@ public final class StripedCounters {
     return sum;
   }
 
-  /** Hands over each use once, and forgets it. A subject may come several times. */
-  public void drain(BiConsumer<UsageSubject, Tally> receiver) {
-    refRoom.clear();
+  /**
+   * Hands over each use once, and forgets it. A subject may come several times. Tells whether a ref
+   * has found no room since the last time.
+   */
+  public boolean drain(BiConsumer<UsageSubject, Tally> receiver) {
+    boolean refsDropped = refRoom.clear();
     tableRoom.clear();
     if (callerRoom.clear()) {
       CallerBuffer.warnOfFullBuffer();
@@ -134,6 +137,7 @@ public final class StripedCounters {
       refs.forEach((name, tally) -> receiver.accept(UsageSubject.ref(name), tally));
       tables.forEach((key, tally) -> receiver.accept(Subjects.table(key), tally));
     }
+    return refsDropped;
   }
 
   /**

@@ -40,6 +40,7 @@ public final class UsageBuffer {
   private final Counter dropped;
 
   private long number = 1;
+  private boolean refsDropped;
   private Map<UsageSubject, Usage> amounts = new HashMap<>();
 
   UsageBuffer(long bufferBytes, CallerBuffer callers, MeterRegistry meters) {
@@ -65,17 +66,25 @@ public final class UsageBuffer {
   /** Moves the tallies into the batch. Only one thread may call this and {@link #acknowledged}. */
   synchronized Batch collect() {
     Set<UsageSubject> changed = new HashSet<>();
-    tallies.drain(
-        (subject, tally) -> {
-          add(subject, tally.usage(), changed);
-          callers.add(subject, tally);
-        });
+    boolean noRoom =
+        tallies.drain(
+            (subject, tally) -> {
+              add(subject, tally.usage(), changed);
+              callers.add(subject, tally);
+            });
+    refsDropped |= noRoom;
     return new Batch(writer, number, Collections.unmodifiableMap(amounts), changed);
+  }
+
+  /** Whether the batch lacks uses of refs that found no room. */
+  synchronized boolean lacksRefs() {
+    return refsDropped;
   }
 
   /** Begins the next batch. */
   synchronized void acknowledged() {
     number++;
+    refsDropped = false;
     amounts = new HashMap<>();
     refRoom.clear();
     tableRoom.clear();
@@ -97,6 +106,7 @@ public final class UsageBuffer {
       amounts.merge(subject, usage, Usage::plus);
       changed.add(subject);
     } else {
+      refsDropped |= subject.kind() == UsageSubject.Kind.REF;
       drop(usage.uses());
     }
   }

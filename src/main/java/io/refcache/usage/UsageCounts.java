@@ -5,7 +5,9 @@ import io.refcache.cluster.redis.RedisLink;
 import io.refcache.model.usage.UsageSubject;
 import io.refcache.settings.UsageSettings;
 import io.refcache.store.postgres.RepositoryRow;
+import io.refcache.store.postgres.Writers;
 import io.refcache.store.postgres.connection.Database;
+import io.refcache.store.postgres.usage.UsageGaps;
 import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.support.Timers;
 import io.refcache.usage.redis.BatchBackups;
@@ -20,16 +22,18 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.ContentKey;
 
-/** One node's counting, put together. Close it before the database and Redis. */
-public final class UsageCounts implements AutoCloseable {
+/** One node's counting, put together. Finish it before the database and Redis close. */
+public final class UsageCounts {
   private static final Logger LOG = Logger.getLogger(UsageCounts.class);
   private static final Duration LAST_CALLERS = Duration.ofSeconds(2);
   private static final Duration WRITE_INTERVAL = Duration.ofSeconds(1);
-  private static final Duration REDIS_CHORE_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration CHORE_INTERVAL = Duration.ofSeconds(5);
   private static final Duration FIRST_TIDYING = Duration.ofMinutes(1);
   private static final Duration TIDY_INTERVAL = Duration.ofMinutes(10);
 
   private final UsageStore store;
+  private final UsageGaps gaps;
+  private final Writers writers;
   private final UsageBuffer buffer;
   private final Totals totals;
   private final UsageWriter writer;
@@ -53,18 +57,18 @@ public final class UsageCounts implements AutoCloseable {
         redis == null ? null : new CallerSets(redis, new RepositoryRow(database).peerSecret());
     this.unsentCallers = new CallerBuffer(bufferBytes);
     this.store = new UsageStore(database);
+    this.gaps = new UsageGaps(database);
+    this.writers = new Writers(database);
     this.buffer = new UsageBuffer(bufferBytes, unsentCallers, meters);
     this.totals = new Totals(store, buffer, shared, copies);
-    this.writer = new UsageWriter(buffer, store, totals, copies, meters);
+    this.writer = new UsageWriter(buffer, store, gaps, totals, copies, meters);
   }
 
   public void start() {
     writing.repeat(WRITE_INTERVAL, this::write);
-    chores.schedule(FIRST_TIDYING, store::tidy);
-    chores.repeat(TIDY_INTERVAL, store::tidy);
-    if (callers != null) {
-      chores.repeat(REDIS_CHORE_INTERVAL, this::doRedisChores);
-    }
+    chores.schedule(FIRST_TIDYING, this::tidy);
+    chores.repeat(TIDY_INTERVAL, this::tidy);
+    chores.repeat(CHORE_INTERVAL, this::doChores);
   }
 
   /**
@@ -103,25 +107,34 @@ public final class UsageCounts implements AutoCloseable {
     return writer.write();
   }
 
-  void doRedisChores() {
+  void doChores() {
+    if (writer.isBehind()) {
+      gaps.note(UsageGaps.Cause.WAITING, CHORE_INTERVAL.multipliedBy(3));
+    }
     writer.deliverCopies();
     writeCallers();
   }
 
-  /** Writes what is left. Uses that are counted after this are lost. */
-  @Override
-  public void close() {
+  /** Writes what is left, and tells whether the database has it. Later uses are lost. */
+  public boolean finish() {
     chores.close();
     writing.close();
-    writer.finish();
+    boolean written = writer.finish();
     var attempts = new ShutdownRetries(LAST_CALLERS);
     outOfTime = attempts::outOfTime;
     while (!writeCallers()) {
       if (!attempts.awaitNext()) {
         LOG.warn("The latest callers are not recorded: Redis did not take them in time.");
-        return;
+        break;
       }
     }
+    return written;
+  }
+
+  private void tidy() {
+    // The gap of a restored dump lasts until this has dated it.
+    writers.noticeCopy();
+    store.tidy();
   }
 
   private boolean writeCallers() {

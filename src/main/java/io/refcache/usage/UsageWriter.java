@@ -6,6 +6,7 @@ import io.refcache.model.UnavailableException;
 import io.refcache.model.usage.Usage;
 import io.refcache.model.usage.UsageShare;
 import io.refcache.model.usage.UsageSubject;
+import io.refcache.store.postgres.usage.UsageGaps;
 import io.refcache.store.postgres.usage.UsageStore;
 import io.refcache.usage.redis.BatchBackups;
 import java.time.Duration;
@@ -23,6 +24,7 @@ final class UsageWriter {
 
   private final UsageBuffer buffer;
   private final UsageStore store;
+  private final UsageGaps gaps;
   private final Totals totals;
   private final @Nullable BatchBackups copies;
   private final AtomicLong waiting = new AtomicLong();
@@ -30,11 +32,13 @@ final class UsageWriter {
   UsageWriter(
       UsageBuffer buffer,
       UsageStore store,
+      UsageGaps gaps,
       Totals totals,
       @Nullable BatchBackups copies,
       MeterRegistry meters) {
     this.buffer = buffer;
     this.store = store;
+    this.gaps = gaps;
     this.totals = totals;
     this.copies = copies;
     Gauge.builder("refcache.usage.waiting", waiting, AtomicLong::get)
@@ -45,10 +49,9 @@ final class UsageWriter {
   /** Writes all that has been counted. False if it has to wait. */
   synchronized boolean write() {
     UsageBuffer.Batch batch = buffer.collect();
-    if (!batch.amounts().isEmpty()) {
-      try {
-        deliver(batch.writer(), batch.number(), batch.amounts());
-      } catch (UnavailableException e) {
+    if (!batch.amounts().isEmpty() || buffer.lacksRefs()) {
+      if ((buffer.lacksRefs() && !gaps.note(UsageGaps.Cause.BUFFER_FULL, Duration.ZERO))
+          || !deliver(batch.writer(), batch.number(), batch.amounts())) {
         if (copies != null) {
           copies.keep(batch);
         }
@@ -66,24 +69,29 @@ final class UsageWriter {
     return true;
   }
 
+  /** Whether the last write failed. */
+  boolean isBehind() {
+    return waiting.get() > 0;
+  }
+
   /** Delivers what other nodes could not. Whether they are still alive makes no difference. */
   void deliverCopies() {
-    if (copies != null && waiting.get() == 0) {
+    if (copies != null && !isBehind()) {
       copies.handOver(buffer.writer(), this::deliverShares);
     }
   }
 
-  /** The last write. What fails here is left to the other nodes if there is Redis. */
-  synchronized void finish() {
+  /** The last write. If it fails, this is false, and other nodes may get the rest from Redis. */
+  synchronized boolean finish() {
     var attempts = new ShutdownRetries(LAST_ATTEMPTS);
     while (!write()) {
       if (copies != null && copies.keepAll(buffer.collect())) {
         LOG.infof("%d usage counts are left in Redis for another node to write.", waiting.get());
-        return;
+        return false;
       }
       if (!attempts.awaitNext()) {
         LOG.warnf("Up to %d usage counts are lost: the database is not available.", waiting.get());
-        return;
+        return false;
       }
     }
     UsageBuffer.Batch next = buffer.collect();
@@ -95,6 +103,7 @@ final class UsageWriter {
         LOG.debug("The rows of the last batch stay until its receipts run out", e);
       }
     }
+    return true;
   }
 
   private boolean deliverShares(UUID writer, Map<UsageSubject, UsageShare> shares) {
@@ -105,17 +114,19 @@ final class UsageWriter {
             batches
                 .computeIfAbsent(share.batch(), number -> new HashMap<>())
                 .put(subject, share.amounts()));
-    try {
-      batches.forEach((number, amounts) -> deliver(writer, number, amounts));
-    } catch (UnavailableException e) {
-      return false;
-    }
-    return totals.share();
+    return batches.entrySet().stream()
+            .allMatch(each -> deliver(writer, each.getKey(), each.getValue()))
+        && totals.share();
   }
 
   /** A write counts as failed until the totals are read back, or the cached ones would lack it. */
-  private void deliver(UUID writer, long number, Map<UsageSubject, Usage> amounts) {
-    store.add(writer, number, amounts);
-    totals.refresh(amounts.keySet());
+  private boolean deliver(UUID writer, long number, Map<UsageSubject, Usage> amounts) {
+    try {
+      store.add(writer, number, amounts);
+      totals.refresh(amounts.keySet());
+      return true;
+    } catch (UnavailableException e) {
+      return false;
+    }
   }
 }

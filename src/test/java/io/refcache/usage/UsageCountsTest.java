@@ -52,7 +52,7 @@ class UsageCountsTest {
       assertThat(now).isBetween(seen, 200_000L);
       seen = now;
     }
-    node.counts().close();
+    node.counts().finish();
 
     assertThat(COUNTING.storedReads("main")).isEqualTo(200_000);
     assertThat(COUNTING.stored(table("t")).reads()).isEqualTo(200_000);
@@ -228,7 +228,7 @@ class UsageCountsTest {
   @Test
   void rowsDoNotPileUpAsNodesComeAndGo() {
     for (int i = 0; i < 5; i++) {
-      COUNTING.node().read("main", 1, "t").counts().close();
+      COUNTING.node().read("main", 1, "t").counts().finish();
     }
     var killed = COUNTING.node();
     killed.read("main", 1, "t").write();

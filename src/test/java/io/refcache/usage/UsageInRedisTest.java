@@ -87,17 +87,17 @@ class UsageInRedisTest {
     Counter heir = node(redis);
     dead.loseDatabase();
     dead.read("main", 5, IntStream.range(0, 1500).mapToObj(i -> "t" + i).toArray(String[]::new));
-    dead.counts().close();
+    dead.counts().finish();
     String copy = keys("*:waiting:*").get(0);
     redis.cli("copy", copy, "revived");
     redis.cli("hset", copy, "REF:damaged", "1 2 x");
 
-    heir.counts().doRedisChores();
+    heir.counts().doChores();
     assertThat(keys("*:waiting*")).isEmpty();
     redis.cli("rename", "revived", copy);
     int cut = copy.lastIndexOf(':');
     redis.cli("hset", copy.substring(0, cut), copy.substring(cut + 1), "1");
-    node(redis).counts().doRedisChores();
+    node(redis).counts().doChores();
 
     assertThat(keys("*:waiting*")).isEmpty();
     assertThat(counting.storedReads("main")).isEqualTo(5);
@@ -113,7 +113,7 @@ class UsageInRedisTest {
     cutOff.read("main", 5).write();
     assertThat(other.ref("main").usage().reads()).isEqualTo(5);
 
-    other.counts().doRedisChores();
+    other.counts().doChores();
     assertThat(counting.storedReads("main")).isEqualTo(5);
     cutOff.read("main", 2).write();
     assertThat(cutOff.ref("main")).isEqualTo(other.ref("main"));
@@ -148,7 +148,7 @@ class UsageInRedisTest {
               });
       survivor.regainDatabase();
       assertThat(survivor.write()).isTrue();
-      survivor.counts().doRedisChores();
+      survivor.counts().doChores();
       assertThat(counting.storedReads("main")).isEqualTo(222);
     }
   }
@@ -167,7 +167,7 @@ class UsageInRedisTest {
       assertThat(node.ref("main").partial()).isTrue();
       assertThat(node.counts().callersOf(UsageSubject.ref("main"))).isNull();
       node.regainDatabase();
-      node.counts().close();
+      node.counts().finish();
       assertThat(counting.storedReads("main")).isEqualTo(7);
     }
   }
@@ -184,7 +184,7 @@ class UsageInRedisTest {
             .count(false, "main", List.of(), Requester.anonymous("10.1.1.1", "trino" + i % 2));
       }
       node.write();
-      node.counts().doRedisChores();
+      node.counts().doChores();
     }
 
     CallerReport report = node(redis).counts().callersOf(UsageSubject.ref("main"));
@@ -245,7 +245,7 @@ class UsageInRedisTest {
     redis.cli("set", keys("*:top:*").get(0), "no sorted set", "px", "500");
     node.counts().count(false, "main", List.of(), Requester.signedIn("grace"));
 
-    node.counts().close();
+    node.counts().finish();
 
     assertThat(node(redis).counts().callersOf(UsageSubject.ref("main")).top())
         .containsExactly(new CallerReport.Top("grace", true, 1));
@@ -318,7 +318,7 @@ class UsageInRedisTest {
     }
     for (int round = 0; round < 10; round++) {
       node.write();
-      node.counts().doRedisChores();
+      node.counts().doChores();
       node.counts().count(false, "main", List.of(), Requester.signedIn("steady"));
     }
 
@@ -332,7 +332,7 @@ class UsageInRedisTest {
     for (int i = 0; i < 5000; i++) {
       node.counts().count(false, "main", List.of(), Requester.anonymous("10.0.0.1", "agent" + i));
     }
-    node.counts().close();
+    node.counts().finish();
 
     assertThat(counting.storedReads("main")).isEqualTo(5000);
     assertThat(callersIn(keys("*:top:*").get(0))).isBetween(5L, 30L);
@@ -346,7 +346,7 @@ class UsageInRedisTest {
   private static void adaReads(Counter node, String ref, List<ContentKey> tables) {
     node.counts().count(false, ref, tables, Requester.signedIn("ada"));
     node.write();
-    node.counts().doRedisChores();
+    node.counts().doChores();
   }
 
   private static long callersIn(String board) {

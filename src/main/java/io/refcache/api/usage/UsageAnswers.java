@@ -118,7 +118,8 @@ final class UsageAnswers {
   UsageOfReferences busiestRefs(Caller caller, Query query) {
     int limit = UsageQuery.limit(query, BUSIEST_BY_DEFAULT);
     List<RefUsage> busiest = refReports.busiestRefs(limit, visibleRefs(caller));
-    return new UsageOfReferences(busiest.stream().map(UsageOfReference::of).toList(), null, null);
+    return new UsageOfReferences(
+        busiest.stream().map(UsageOfReference::of).toList(), null, null, null);
   }
 
   UsageOfReferences idleRefs(Caller caller, Query query) {
@@ -135,7 +136,8 @@ final class UsageAnswers {
     return new UsageOfReferences(
         idle.stream().limit(limit).map(UsageOfReference::of).toList(),
         last != null,
-        last == null ? null : Paging.token(last.lastActive() + " " + last.name()));
+        last == null ? null : Paging.token(last.lastActive() + " " + last.name()),
+        refReports.gapWithin(idleFor));
   }
 
   UsageOfTables busiestTables(Caller caller, Query query) {

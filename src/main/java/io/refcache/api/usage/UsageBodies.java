@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.refcache.model.RefType;
 import io.refcache.model.usage.RefUsage;
 import io.refcache.model.usage.Usage;
+import io.refcache.model.usage.UsageGap;
 import io.refcache.usage.report.CallerReport;
 import io.refcache.usage.report.TableReports.TableUsage;
 import java.time.Instant;
@@ -35,7 +36,11 @@ public final class UsageBodies {
   /** A ranking of refs. Only a list of idle ones has pages. */
   @JsonInclude(NON_NULL)
   public record UsageOfReferences(
-      List<UsageOfReference> refs, @Nullable Boolean hasMore, @Nullable String token) {}
+      List<UsageOfReference> refs,
+      @Nullable Boolean hasMore,
+      @Nullable String token,
+      @Schema(description = "Given if reads may have gone uncounted in the time of 'for'.")
+          @Nullable UsageGap gap) {}
 
   /** A ref in a ranking. */
   public record UsageOfReference(

@@ -4,19 +4,21 @@ import io.refcache.cli.CommandContext;
 import io.refcache.cli.Task;
 import io.refcache.cli.output.Terminal;
 import io.refcache.model.usage.RefUsage;
+import io.refcache.model.usage.UsageGap;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.usage.report.UsageReports;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "idle", description = "Lists the refs that nobody has read or changed for a while.")
 public final class IdleCommand extends Task {
+  record Listing(List<RefUsage> refs, @Nullable UsageGap gap) {}
+
   @Option(names = "--for", paramLabel = "DURATION", description = "Default: 30d.")
   Duration idleFor = Duration.ofDays(30);
 
@@ -26,12 +28,20 @@ public final class IdleCommand extends Task {
       throw new MaintenanceException(
           "Reads are not counted (refcache.usage.enabled), so every ref would look idle.");
     }
-    List<RefUsage> idle =
+    Listing listing =
         context.reading(
-            stores ->
-                new UsageReports(stores.database())
-                    .idleRefs(idleFor, Integer.MAX_VALUE, name -> true));
-    out.json(Map.of("refs", idle));
+            stores -> {
+              var reports = new UsageReports(stores.database());
+              return new Listing(
+                  reports.idleRefs(idleFor, Integer.MAX_VALUE, name -> true),
+                  reports.gapWithin(idleFor));
+            });
+    List<RefUsage> idle = listing.refs();
+    UsageGap gap = listing.gap();
+    out.json(listing);
+    if (gap != null && !idle.isEmpty()) {
+      hint(gap.warning());
+    }
     if (idle.isEmpty()) {
       out.line("No ref is idle.");
     }

@@ -1,16 +1,20 @@
 package io.refcache.cli.remote;
 
+import static java.util.Comparator.comparing;
+
 import io.refcache.cli.CommandFailure;
 import io.refcache.cli.CommandFailure.Reason;
 import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;
+import io.refcache.model.usage.UsageGap;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,6 +52,14 @@ public final class PruneCommand extends ServerTask {
       description = "Deletes them. 'branch restore' brings one back.")
   boolean yes;
 
+  @Option(
+      names = "--ignore-gap",
+      description = "Deletes them even if reads may have gone uncounted in the time of --idle.")
+  boolean ignoreGap;
+
+  /** The names of the idle refs, and why they may only seem so. */
+  private record Idle(Set<String> names, Optional<UsageGap> gap) {}
+
   @Override
   void run(ApiClient api, Terminal out) {
     if (!merged && idle == null) {
@@ -72,12 +84,23 @@ public final class PruneCommand extends ServerTask {
           }
           return true;
         });
+    Optional<UsageGap> gap = Optional.empty();
     if (idle != null) {
       // After the tips, so that a branch that is written meanwhile is either not idle or has moved.
-      Set<String> names = idleNames(api, idle);
-      found.removeIf(ref -> !names.contains(ref.getString("name")));
+      Idle listed = idleRefs(api, idle);
+      found.removeIf(ref -> !listed.names().contains(ref.getString("name")));
+      gap = listed.gap();
     }
     RefListing.print(out, found, !found.isEmpty());
+    if (gap.isPresent() && !found.isEmpty()) {
+      if (yes && !ignoreGap) {
+        throw new CommandFailure(
+            Reason.CONFLICT,
+            gap.get().warning()
+                + " Nothing was changed. To delete all the same, add --ignore-gap.");
+      }
+      hint(gap.get().warning());
+    }
     if (found.isEmpty() || !yes) {
       out.line(
           found.isEmpty()
@@ -112,15 +135,20 @@ public final class PruneCommand extends ServerTask {
   }
 
   /** The server's clock decides, and a server that counts no use says so. */
-  private static Set<String> idleNames(ApiClient api, Duration idle) {
+  private static Idle idleRefs(ApiClient api, Duration idle) {
     Set<String> names = new HashSet<>();
+    List<UsageGap> gaps = new ArrayList<>();
     api.forEachPage(
         "/usage/idle/refs",
         HttpCall.form("for", idle.toSeconds() + "s", "max-records", 10_000),
         page -> {
           Json.objects(page, "refs").forEach(ref -> names.add(ref.getString("name")));
+          JsonObject gap = page.getJsonObject("gap");
+          if (gap != null) {
+            gaps.add(new UsageGap(gap.getInstant("until"), gap.getString("cause")));
+          }
           return true;
         });
-    return names;
+    return new Idle(names, gaps.stream().max(comparing(UsageGap::until)));
   }
 }

@@ -87,7 +87,8 @@ final class HttpTransport implements Transport {
   }
 
   private CompletableFuture<UUID> call(Member member, String path, Buffer body) {
-    return client.post(discovery.addressOf(member), path, body)
+    return client
+        .post(discovery.addressOf(member), path, body)
         .whenComplete(
             (identity, failure) ->
                 record(member, identity == null ? null : identity.node(), failure))

@@ -53,8 +53,9 @@ final class PeerClient implements AutoCloseable {
     }
   }
 
-  private static final String NO_ADDRESS = "it has no address, for cache-invalidations.service-names does not lead to it";
-private static final int CONNECTIONS_PER_PEER = 8;
+  private static final String NO_ADDRESS =
+      "it has no address, for cache-invalidations.service-names does not lead to it";
+  private static final int CONNECTIONS_PER_PEER = 8;
   private static final int WAITING_PER_PEER = 2_000;
   private static final long RECONNECT_MILLIS = 1_000;
 
@@ -218,7 +219,14 @@ private static final int CONNECTIONS_PER_PEER = 8;
 
   /** The same with another timeout and another kind of answer. */
   <T> CompletableFuture<T> post(
-      @Nullable String address, String path, Buffer body, long limitMillis, Function<Buffer, T> parser) { if (address == null) { return CompletableFuture.failedFuture(new IllegalStateException(NO_ADDRESS)); }
+      @Nullable String address,
+      String path,
+      Buffer body,
+      long limitMillis,
+      Function<Buffer, T> parser) {
+    if (address == null) {
+      return CompletableFuture.failedFuture(new IllegalStateException(NO_ADDRESS));
+    }
     var reply = new CompletableFuture<T>();
     try {
       context.runOnContext(

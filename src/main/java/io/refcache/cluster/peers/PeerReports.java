@@ -78,7 +78,7 @@ public final class PeerReports {
     return new Question(
         member,
         address,
-         client.post(address, Messages.REPORT, Buffer.buffer(), TIMEOUT_MILLIS, body -> body));
+        client.post(address, Messages.REPORT, Buffer.buffer(), TIMEOUT_MILLIS, body -> body));
   }
 
   private ClusterStatus.Node await(Question question, Function<Buffer, ClusterStatus.Node> parser) {

@@ -14,7 +14,9 @@ final class ManagementRoutes {
   void register(@Observes NodeStarted started, Cluster cluster) {
     PeerRoutes peers = cluster.routes();
     peers.addTo(started.management());
-    peers.guardedPost(started.management(), "/refcache/flush").blockingHandler(context -> flush(context, cluster), false);
+    peers
+        .guardedPost(started.management(), "/refcache/flush")
+        .blockingHandler(context -> flush(context, cluster), false);
   }
 
   private static void flush(RoutingContext context, Cluster cluster) {

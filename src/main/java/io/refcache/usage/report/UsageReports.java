@@ -1,12 +1,15 @@
 package io.refcache.usage.report;
 
 import io.refcache.model.usage.RefUsage;
+import io.refcache.model.usage.UsageGap;
 import io.refcache.store.postgres.connection.Database;
+import io.refcache.store.postgres.usage.UsageGaps;
 import io.refcache.store.postgres.usage.UsageRankings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rankings of the refs that exist, by what has been written to the database. Every call blocks,
@@ -14,9 +17,11 @@ import java.util.function.Predicate;
  */
 public final class UsageReports {
   private final UsageRankings rankings;
+  private final UsageGaps gaps;
 
   public UsageReports(Database database) {
     this.rankings = new UsageRankings(database);
+    this.gaps = new UsageGaps(database);
   }
 
   /** Most reads and commits first. Refs without any are left out. */
@@ -39,6 +44,11 @@ public final class UsageReports {
                 : rankings.idleRefs(idleFor, after.lastActive(), after.name(), size),
         limit,
         visible);
+  }
+
+  /** Why refs may only seem to have been idle for so long. Ask after listing them. */
+  public @Nullable UsageGap gapWithin(Duration idleFor) {
+    return gaps.within(idleFor).orElse(null);
   }
 
   private static List<RefUsage> first(

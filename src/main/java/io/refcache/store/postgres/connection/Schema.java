@@ -43,7 +43,8 @@ public record Schema(String name) {
           "V13__prove_tokens.sql",
           "V14__place_the_cache.sql",
           "V15__scan_for_directories.sql",
-          "V16__lock_before_numbering.sql");
+          "V16__lock_before_numbering.sql",
+          "V17__remember_usage_gaps.sql");
 
   public static final int LAST_MIGRATION = MIGRATIONS.size();
 
