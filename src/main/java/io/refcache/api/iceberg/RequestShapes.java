@@ -1,12 +1,11 @@
 package io.refcache.api.iceberg;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static io.refcache.iceberg.json.MetadataShapes.ENCRYPTION_KEY;
-import static io.refcache.iceberg.json.MetadataShapes.PARTITION_FIELDS;
 import static io.refcache.iceberg.json.MetadataShapes.PARTITION_STATISTICS;
 import static io.refcache.iceberg.json.MetadataShapes.SCHEMA;
 import static io.refcache.iceberg.json.MetadataShapes.SNAPSHOT;
 import static io.refcache.iceberg.json.MetadataShapes.SNAPSHOT_REF;
-import static io.refcache.iceberg.json.MetadataShapes.SORT_FIELDS;
 import static io.refcache.iceberg.json.MetadataShapes.STATISTICS;
 import static io.refcache.iceberg.json.MetadataShapes.TEXTS;
 import static io.refcache.iceberg.json.MetadataShapes.VIEW_VERSION;
@@ -30,6 +29,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.refcache.iceberg.format.PartitionIds;
+import io.refcache.iceberg.json.MetadataShapes;
 import io.refcache.iceberg.json.Shape;
 import java.net.URI;
 import java.util.Map;
@@ -74,33 +74,17 @@ final class RequestShapes {
                   optional(ViewProperties.VERSION_HISTORY_SIZE, NUMBER))
               ::check);
 
-  /**
-   * A file may hold a transform of a later format. In a request, it would make a table that nobody
-   * can write.
-   */
-  private static final Shape KNOWN_TRANSFORMS =
-      object(
-          required(
-              "fields",
-              listOf(
-                  object(
-                      required(
-                          "transform",
-                          Shape.that(
-                              name ->
-                                  !(Transforms.fromString(name.asText())
-                                      instanceof UnknownTransform),
-                              "a transform, such as identity, day or bucket[16]"))))));
-
   private static final Shape SPEC =
-      object(optional("spec-id", INT), required("fields", PARTITION_FIELDS))
-          .then(KNOWN_TRANSFORMS::check)
+      object(
+              optional("spec-id", INT),
+              required("fields", MetadataShapes.partitionFields(RequestShapes::requireKnown)))
           .then(PartitionIds::markUnassigned);
 
   /** The server gives out the id, but the library wants one, and 0 only without fields. */
   private static final Shape SORT_ORDER =
-      object(optional("order-id", INT), required("fields", SORT_FIELDS))
-          .then(KNOWN_TRANSFORMS::check)
+      object(
+              optional("order-id", INT),
+              required("fields", MetadataShapes.sortFields(RequestShapes::requireKnown)))
           .then(order -> order.put("order-id", order.get("fields").isEmpty() ? 0 : 1));
 
   private static final Shape IDENTIFIER =
@@ -207,6 +191,14 @@ final class RequestShapes {
 
   static Shape of(Class<? extends RESTRequest> type) {
     return requireNonNull(BY_TYPE.get(type));
+  }
+
+  /**
+   * A file may hold a transform of a later format. In a request, it would make a table that nobody
+   * can write.
+   */
+  private static void requireKnown(String transform) {
+    checkArgument(!(Transforms.fromString(transform) instanceof UnknownTransform));
   }
 
   private static Shape with(String field, Shape shape) {

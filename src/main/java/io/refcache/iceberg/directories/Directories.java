@@ -34,7 +34,12 @@ public final class Directories {
    * @param reservation names the request that creates the table; null if it exists
    */
   public record Claimant(
-      UUID contentId, ContentKey key, OwnerStore.Sharing sharing, @Nullable Hash reservation) {}
+      UUID contentId, ContentKey key, OwnerStore.Sharing sharing, @Nullable Hash reservation) {
+    /** A table that exists, and shares no directory. */
+    public Claimant(UUID contentId, ContentKey key) {
+      this(contentId, key, OwnerStore.Sharing.NONE, null);
+    }
+  }
 
   /** Where the name of a directory comes from. */
   public enum Origin {
@@ -82,7 +87,7 @@ public final class Directories {
           List<Location> owned = ownedBy(contentId);
           // A table that has an owner's credentials could plant a file that names any directory.
           if (rule == null || owned.isEmpty()) {
-            var claimant = new Claimant(contentId, key, OwnerStore.Sharing.NONE, null);
+            var claimant = new Claimant(contentId, key);
             for (Location directory :
                 wanted.stream().sorted(comparing(each -> !each.contains(file))).toList()) {
               boolean mayAsk = rule == null || directory.contains(file) || file.isInAny(owned);
@@ -142,14 +147,14 @@ public final class Directories {
   }
 
   /** Judges as {@link #claim} does, for a table that has no id yet. Its first load claims. */
-  public void requireFree(ContentKey key, List<Location> wanted, boolean written) {
+  public void requireFree(ContentKey key, List<Location> wanted, Origin origin) {
     if (rule != null) {
       rule.learnOwners();
       for (Location directory : wanted) {
         if (!owners.isFree(directory.asDirectory())) {
           throw taken(directory);
         }
-        rule.require(key, directory, written);
+        rule.require(key, directory, origin == Origin.WRITTEN);
       }
     }
   }

@@ -27,7 +27,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import org.projectnessie.model.DiffResponse.DiffEntry;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.Content;
+import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
 
 /**
@@ -70,11 +72,7 @@ public final class DirectoryScan {
 
   /** Returns when every table that a ref held at the call has been noted. */
   public void catchUp() {
-    NonBlocking.beforeBlocking();
-    if (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofSeconds(10))) {
-      throw new OverloadedException(
-          "This node is still looking for the directories of existing tables. Try again.");
-    }
+    awaitTurn(lock);
     try {
       Hash tip = refs.find(defaultBranch).map(Ref::tip).orElse(Hash.EMPTY);
       // A cleanup may delete the baseline after a reset. Then the next scan starts afresh.
@@ -102,6 +100,14 @@ public final class DirectoryScan {
     }
   }
 
+  static void awaitTurn(ReentrantLock lock) {
+    NonBlocking.beforeBlocking();
+    if (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofSeconds(10))) {
+      throw new OverloadedException(
+          "This node is still looking for the directories of existing tables. Try again.");
+    }
+  }
+
   private void scan(Hash from, Hash tip) {
     if (scanned.contains(tip)) {
       return;
@@ -111,7 +117,9 @@ public final class DirectoryScan {
           .forEachRemaining(
               changes -> {
                 List<DirectoryOwner> users =
-                    changes.stream().flatMap(change -> userOf(change).stream()).toList();
+                    changes.stream()
+                        .flatMap(change -> userOf(change.getKey(), change.getTo()).stream())
+                        .toList();
                 if (!users.isEmpty()) {
                   found.accept(users);
                 }
@@ -120,12 +128,10 @@ public final class DirectoryScan {
     scanned.add(tip);
   }
 
-  private Optional<DirectoryOwner> userOf(DiffEntry change) {
-    return change.getTo() instanceof IcebergContent table
+  Optional<DirectoryOwner> userOf(ContentKey key, @Nullable Content content) {
+    return content instanceof IcebergContent table
         ? userOf(
-            requireNonNull(table.getId()),
-            change.getKey().toPathStringEscaped(),
-            table.getMetadataLocation())
+            requireNonNull(table.getId()), key.toPathStringEscaped(), table.getMetadataLocation())
         : Optional.empty();
   }
 

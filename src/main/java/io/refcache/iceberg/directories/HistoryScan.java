@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.refcache.catalog.Repository;
 import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.model.DirectoryOwner;
 import io.refcache.model.Hash;
-import io.refcache.model.OverloadedException;
 import io.refcache.model.RefEvent;
 import io.refcache.model.RefMove;
 import io.refcache.model.RepositoryException;
@@ -18,14 +16,11 @@ import io.refcache.model.TooLargeException;
 import io.refcache.store.ChangeLog;
 import io.refcache.store.OwnerStore;
 import io.refcache.support.MemoryAccount;
-import io.refcache.support.NonBlocking;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.LogResponse.LogEntry;
 import org.projectnessie.model.Operation;
 
@@ -60,11 +55,7 @@ final class HistoryScan {
 
   /** Returns when every table that was committed before the call has been noted. */
   void catchUp() {
-    NonBlocking.beforeBlocking();
-    if (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofSeconds(10))) {
-      throw new OverloadedException(
-          "This node is still looking for the directories of existing tables. Try again.");
-    }
+    DirectoryScan.awaitTurn(lock);
     try {
       long scanned = owners.scannedVersion(scope);
       ChangeLog.Extent extent = log.extent();
@@ -120,13 +111,8 @@ final class HistoryScan {
           break;
         }
         for (Operation operation : requireNonNull(commit.getOperations())) {
-          if (operation instanceof Operation.Put put
-              && put.getContent() instanceof IcebergContent table) {
-            tips.userOf(
-                    requireNonNull(table.getId()),
-                    put.getKey().toPathStringEscaped(),
-                    table.getMetadataLocation())
-                .ifPresent(found::add);
+          if (operation instanceof Operation.Put put) {
+            tips.userOf(put.getKey(), put.getContent()).ifPresent(found::add);
           }
         }
       }

@@ -1,6 +1,7 @@
 package io.refcache.iceberg.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
 
 /**
  * What differs between a table and a view. A method throws what Iceberg's library does.
@@ -15,10 +17,19 @@ import org.projectnessie.model.IcebergContent;
  * @param <M> the library's class for the metadata
  */
 public interface MetadataFormat<M> {
+  static MetadataFormat<?> of(IcebergContent content) {
+    return content instanceof IcebergTable ? TableFormat.INSTANCE : ViewFormat.INSTANCE;
+  }
+
   Content.Type type();
 
   /** "Table" or "View", as messages begin. */
   String noun();
+
+  /** Such as "table sales.orders". */
+  default String describe(ContentKey key) {
+    return noun().toLowerCase(Locale.ROOT) + " " + Names.of(key);
+  }
 
   RuntimeException notFound(ContentKey key);
 

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -193,17 +195,16 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
 
   @Override
   public TableMetadata apply(@Nullable TableMetadata base, UpdateTableRequest request) {
-    if (base == null
-        && !request.requirements().stream()
-            .allMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance)) {
-      throw new IllegalArgumentException(
-          "A commit that creates a table can have no other requirement");
-    }
+    checkArgument(
+        base != null
+            || request.requirements().stream()
+                .allMatch(UpdateRequirement.AssertTableDoesNotExist.class::isInstance),
+        "A commit that creates a table can have no other requirement");
     request.requirements().forEach(requirement -> requirement.validate(base));
-    if (updates(request, MetadataUpdate.AddSnapshot.class)
-        .anyMatch(added -> added.snapshot().manifestListLocation() == null)) {
-      throw new IllegalArgumentException("A snapshot needs a manifest list");
-    }
+    List<Snapshot> snapshots = snapshots(request);
+    checkArgument(
+        snapshots.stream().allMatch(each -> each.manifestListLocation() != null),
+        "A snapshot needs a manifest list");
     // An empty table would begin at the default version, from which 1 is a downgrade.
     int version =
         base != null
@@ -215,10 +216,7 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
     TableMetadata.Builder builder =
         base != null ? TableMetadata.buildFrom(base) : TableMetadata.buildFromEmpty(version);
     var partitionIds = new PartitionIds(base, version);
-    Set<Long> newSnapshots =
-        updates(request, MetadataUpdate.AddSnapshot.class)
-            .map(added -> added.snapshot().snapshotId())
-            .collect(toSet());
+    Set<Long> newSnapshots = snapshots.stream().map(Snapshot::snapshotId).collect(toSet());
     UpdateRequests.applyEach(
         request,
         update ->
@@ -288,10 +286,7 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
       return updates(request, MetadataUpdate.AssignUUID.class)
           .anyMatch(assigned -> assigned.uuid().equals(metadata.uuid()));
     }
-    var added =
-        updates(request, MetadataUpdate.AddSnapshot.class)
-            .map(MetadataUpdate.AddSnapshot::snapshot)
-            .toList();
+    List<Snapshot> added = snapshots(request);
     return !added.isEmpty()
         && added.stream()
             .allMatch(
@@ -312,6 +307,12 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
       json.set(current, id == (int) id ? json.numberNode((int) id) : json.numberNode(id));
     }
     return changes;
+  }
+
+  private static List<Snapshot> snapshots(UpdateTableRequest request) {
+    return updates(request, MetadataUpdate.AddSnapshot.class)
+        .map(MetadataUpdate.AddSnapshot::snapshot)
+        .toList();
   }
 
   private static <U> Stream<U> updates(UpdateTableRequest request, Class<U> kind) {

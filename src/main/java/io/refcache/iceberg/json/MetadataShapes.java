@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types;
 
@@ -68,24 +69,8 @@ public final class MetadataShapes {
               object(optional("schema-id", INT), optional("identifier-field-ids", listOf(INT)))
                   ::check);
 
-  private static final Shape TRANSFORM =
-      parsedBy(Transforms::fromString, "a transform, such as identity, day or bucket[16]");
-
-  public static final Shape PARTITION_FIELDS =
-      listOf(
-          object(
-              required("name", TEXT),
-              required("transform", TRANSFORM),
-              required("source-id", INT),
-              optional("field-id", INT)));
-
-  public static final Shape SORT_FIELDS =
-      listOf(
-          object(
-              required("transform", TRANSFORM),
-              required("source-id", INT),
-              required("direction", oneOf("asc", "desc")),
-              required("null-order", oneOf("nulls-first", "nulls-last"))));
+  private static final Shape PARTITION_FIELDS = partitionFields(Transforms::fromString);
+  private static final Shape SORT_FIELDS = sortFields(Transforms::fromString);
 
   /** Format 1 may list the manifests in place of a manifest list. */
   public static final Shape SNAPSHOT =
@@ -215,6 +200,30 @@ public final class MetadataShapes {
           .then(MetadataShapes::addMain);
 
   private MetadataShapes() {}
+
+  /** {@code parser} throws at the transforms that are not allowed. */
+  public static Shape partitionFields(Consumer<String> parser) {
+    return listOf(
+        object(
+            required("name", TEXT),
+            transform(parser),
+            required("source-id", INT),
+            optional("field-id", INT)));
+  }
+
+  public static Shape sortFields(Consumer<String> parser) {
+    return listOf(
+        object(
+            transform(parser),
+            required("source-id", INT),
+            required("direction", oneOf("asc", "desc")),
+            required("null-order", oneOf("nulls-first", "nulls-last"))));
+  }
+
+  private static Shape.Field transform(Consumer<String> parser) {
+    return required(
+        "transform", parsedBy(parser, "a transform, such as identity, day or bucket[16]"));
+  }
 
   /** Some languages write an empty list as { }, which Iceberg's library takes for a log. */
   private static Shape log(Shape entry) {

@@ -68,7 +68,7 @@ final class Activity {
           && commit.before() instanceof IcebergTable before
           && commit.after() instanceof IcebergTable after) {
         // One metadata file has the snapshots of all commits back to the last expiry.
-        if (between(known, before, after) == null) {
+        if (between(known, before.getSnapshotId(), after.getSnapshotId()) == null) {
           known = load.apply(after).orElse(known);
         }
         note(known, before, after, commit);
@@ -142,7 +142,7 @@ final class Activity {
   private void note(
       TableMetadata table, IcebergTable before, IcebergTable after, Step.Commit commit) {
     boolean backwards = commit.backwards();
-    List<Snapshot> made = between(table, before, after);
+    List<Snapshot> made = between(table, before.getSnapshotId(), after.getSnapshotId());
     if (made == null) {
       rewritesAll = true;
       replaces |= !backwards && isReplacement(table, before, after);
@@ -198,11 +198,6 @@ final class Activity {
         .flatMap(Streams::stream)
         .map(file -> Partition.of(file, made.table()))
         .collect(toSet());
-  }
-
-  private static @Nullable List<Snapshot> between(
-      TableMetadata table, IcebergTable before, IcebergTable after) {
-    return between(table, before.getSnapshotId(), after.getSnapshotId());
   }
 
   /** The snapshots that lead from one to another; null if the table knows no such way. */

@@ -61,18 +61,11 @@ final class ColumnClashes {
     SetMultimap<Integer, String> meanings = HashMultimap.create();
     for (Schema schema : table.schemas()) {
       Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-      TypeUtil.indexById(schema.asStruct())
-          .forEach(
-              (id, column) ->
-                  meanings.put(
-                      id,
-                      parents.get(id)
-                          + " "
-                          + column.name()
-                          + " "
-                          + (column.type().isNestedType()
-                              ? column.type().typeId()
-                              : column.type())));
+      for (Types.NestedField column : TypeUtil.indexById(schema.asStruct()).values()) {
+        int id = column.fieldId();
+        Object type = column.type().isNestedType() ? column.type().typeId() : column.type();
+        meanings.put(id, parents.get(id) + " " + column.name() + " " + type);
+      }
     }
     return meanings;
   }

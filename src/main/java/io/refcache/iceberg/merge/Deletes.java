@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
-import io.refcache.iceberg.tables.AddedFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,7 +14,6 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.ContentFileUtil;
@@ -42,19 +40,16 @@ final class Deletes {
   static Deletes live(
       TableMetadata table, long lowest, Predicate<ContentFile<?>> wanted, FileIO io) {
     List<ContentFile<?>> files = new ArrayList<>();
-    for (ManifestFile manifest : FileChanges.manifests(table, io)) {
-      if (manifest.content() == ManifestContent.DELETES && manifest.sequenceNumber() >= lowest) {
-        AddedFiles.forEachFile(
-            manifest,
-            table,
-            io,
-            file -> {
-              if (wanted.test(file)) {
-                files.add(FileChanges.kept(file, null));
-              }
-            });
-      }
-    }
+    FileChanges.forEachLive(
+        table,
+        ManifestContent.DELETES,
+        lowest,
+        io,
+        file -> {
+          if (wanted.test(file)) {
+            files.add(FileChanges.kept(file, null));
+          }
+        });
     return new Deletes(files, table);
   }
 

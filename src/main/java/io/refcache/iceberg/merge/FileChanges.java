@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -69,27 +71,22 @@ record FileChanges(
           manifest, base, io, file -> changes.removed.put(idOf(file), kept(file, Set.of())));
     }
     for (ManifestFile manifest : manifests.entriesOnlyOnRight().values()) {
-      AddedFiles.forEachFile(
-          manifest,
-          side,
-          io,
-          file -> {
-            ContentFile<?> earlier = changes.removed.remove(idOf(file));
-            if (earlier == null) {
-              changes.added.put(idOf(file), kept(file, columns));
-              return;
-            }
-            boolean otherRowIds = !Objects.equals(earlier.firstRowId(), file.firstRowId());
-            if (otherRowIds) {
-              changes.otherRowIds.add(idOf(file));
-            }
-            if (otherRowIds
-                || !Objects.equals(earlier.dataSequenceNumber(), file.dataSequenceNumber())) {
-              changes.renumbered.put(idOf(file), kept(file, Set.of()));
-            }
-          });
+      AddedFiles.forEachFile(manifest, side, io, file -> changes.add(file, columns));
     }
     return changes;
+  }
+
+  private void add(ContentFile<?> file, @Nullable Set<Integer> columns) {
+    String id = idOf(file);
+    ContentFile<?> earlier = removed.remove(id);
+    if (earlier == null) {
+      added.put(id, kept(file, columns));
+    } else if (!Objects.equals(earlier.firstRowId(), file.firstRowId())) {
+      otherRowIds.add(id);
+      renumbered.put(id, kept(file, Set.of()));
+    } else if (!Objects.equals(earlier.dataSequenceNumber(), file.dataSequenceNumber())) {
+      renumbered.put(id, kept(file, Set.of()));
+    }
   }
 
   boolean isEmpty() {
@@ -192,6 +189,20 @@ record FileChanges(
     return value == null
         ? 0
         : BYTES_PER_VALUE + (value instanceof CharSequence text ? 2L * text.length() : 0);
+  }
+
+  /** The live files of the manifests of a kind whose sequence number is {@code lowest} or more. */
+  static void forEachLive(
+      TableMetadata table,
+      ManifestContent kind,
+      long lowest,
+      FileIO io,
+      Consumer<ContentFile<?>> action) {
+    for (ManifestFile manifest : manifests(table, io)) {
+      if (manifest.content() == kind && manifest.sequenceNumber() >= lowest) {
+        AddedFiles.forEachFile(manifest, table, io, action);
+      }
+    }
   }
 
   static List<ManifestFile> manifests(TableMetadata table, FileIO io) {

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import io.refcache.iceberg.tables.AddedFiles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,7 +19,6 @@ import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
@@ -135,25 +133,26 @@ record FilePlan(
                     "the source added equality deletes, which may also hit the rows that the target wrote");
               }
             });
-    long oldest =
-        equality.stream().mapToLong(ContentFile::dataSequenceNumber).min().orElse(Long.MAX_VALUE);
-    for (ManifestFile manifest :
-        equality.isEmpty() ? List.<ManifestFile>of() : FileChanges.manifests(theirs.side(), io)) {
-      if (manifest.content() == ManifestContent.DATA && manifest.sequenceNumber() >= oldest) {
-        AddedFiles.forEachFile(
-            manifest,
-            theirs.side(),
-            io,
-            data -> {
-              if (!theirs.added().containsKey(data.location())
-                  && added.applyingTo(data, theirs.side()).size()
-                      < added.around(data, theirs.side()).size()) {
-                throw new MergeConflict(
-                    "the source has equality deletes that are older than rows of both sides, and would now hit them");
-              }
-            });
-      }
+    if (equality.isEmpty()) {
+      return;
     }
+    FileChanges.forEachLive(
+        theirs.side(),
+        ManifestContent.DATA,
+        oldest(equality),
+        io,
+        data -> {
+          if (!theirs.added().containsKey(data.location())
+              && added.applyingTo(data, theirs.side()).size()
+                  < added.around(data, theirs.side()).size()) {
+            throw new MergeConflict(
+                "the source has equality deletes that are older than rows of both sides, and would now hit them");
+          }
+        });
+  }
+
+  private static long oldest(List<ContentFile<?>> files) {
+    return files.stream().mapToLong(ContentFile::dataSequenceNumber).min().orElseThrow();
   }
 
   /**
@@ -166,12 +165,7 @@ record FilePlan(
     if (data.isEmpty()) {
       return Map.of();
     }
-    var ofSource =
-        Deletes.live(
-            theirs.side(),
-            data.stream().mapToLong(ContentFile::dataSequenceNumber).min().orElseThrow(),
-            any -> true,
-            io);
+    var ofSource = Deletes.live(theirs.side(), oldest(data), any -> true, io);
     var added = new Deletes(theirs.added().values(), theirs.side());
     Supplier<Deletes> ofTarget =
         Suppliers.memoize(

@@ -249,19 +249,17 @@ final class LayoutMerge {
     int last = Math.max(into.lastAssignedPartitionId(), source.lastAssignedPartitionId());
     for (int i = 0; i < spec.fields().size(); i++) {
       PartitionField field = spec.fields().get(i);
-      Optional<PartitionField> same =
-          known.stream()
-              .filter(other -> Partition.meaning(other).equals(Partition.meaning(field)))
-              .findFirst();
-      int id;
-      if (into.formatVersion() > 1 && same.isPresent()) {
-        id = same.get().fieldId();
-      } else {
-        id =
-            into.formatVersion() > 1
-                    && known.stream().anyMatch(other -> other.fieldId() == field.fieldId())
-                ? ++last
-                : field.fieldId();
+      int id = field.fieldId();
+      if (into.formatVersion() > 1) {
+        Optional<PartitionField> same =
+            known.stream()
+                .filter(other -> Partition.meaning(other).equals(Partition.meaning(field)))
+                .findFirst();
+        if (same.isPresent()) {
+          id = same.get().fieldId();
+        } else if (known.stream().anyMatch(other -> other.fieldId() == field.fieldId())) {
+          id = ++last;
+        }
       }
       for (PartitionField other : known) {
         boolean alike =
@@ -271,11 +269,8 @@ final class LayoutMerge {
                     || Partition.meaning(other).equals(Partition.meaning(field)));
         if (!alike && (other.fieldId() == id || other.name().equals(field.name()))) {
           throw new MergeConflict(
-              "the partition field '"
-                  + field.name()
-                  + "' of one side clashes with '"
-                  + other.name()
-                  + "' of the other");
+              "the partition field '%s' of one side clashes with '%s' of the other"
+                  .formatted(field.name(), other.name()));
         }
       }
       ((ObjectNode) json.withArrayProperty("fields").get(i)).put("field-id", id);
@@ -289,7 +284,7 @@ final class LayoutMerge {
         TableProperties.DEFAULT_NAME_MAPPING,
         NameMappings.merge(base, source, target, columns.schema()));
     derived.put(RetiredColumns.NAME, RetiredColumns.merge(source, target, columns.retired()));
-    derived.forEach((name, value) -> set(next, target, name, value));
+    derived.forEach((name, value) -> set(next, name, value));
     for (String name : Sets.union(base.properties().keySet(), source.properties().keySet())) {
       // Nessie's clients keep notes of their own under the prefix.
       if (!derived.containsKey(name)
@@ -297,7 +292,6 @@ final class LayoutMerge {
           && (undoes || !name.equals(TableMerges.NAME))) {
         set(
             next,
-            target,
             name,
             threeWay(
                     Optional.ofNullable(base.properties().get(name)),
@@ -309,11 +303,10 @@ final class LayoutMerge {
     }
   }
 
-  private static void set(
-      TableMetadata.Builder next, TableMetadata present, String name, @Nullable String value) {
-    if (value == null && present.properties().containsKey(name)) {
+  private void set(TableMetadata.Builder next, String name, @Nullable String value) {
+    if (value == null && target.properties().containsKey(name)) {
       next.removeProperties(Set.of(name));
-    } else if (value != null && !value.equals(present.properties().get(name))) {
+    } else if (value != null && !value.equals(target.properties().get(name))) {
       next.setProperties(Map.of(name, value));
     }
   }

@@ -6,15 +6,13 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
-import com.google.common.primitives.Longs;
 import io.refcache.iceberg.tables.AddedFiles;
+import io.refcache.iceberg.tables.ManifestPaths;
 import io.refcache.iceberg.tables.ScratchTable;
 import io.refcache.iceberg.tables.SnapshotMarks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -29,37 +27,23 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.InternalData;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestWriter;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a plan one new snapshot on top of the target's current one. */
 final class SnapshotWriter {
   private static final int FILES_PER_MANIFEST = 20_000;
-
-  /** Of a manifest's entries. The library reads a file's snapshot, but does not show it. */
-  private static final Schema ENTRY =
-      new Schema(
-          Types.NestedField.required(0, "status", Types.IntegerType.get()),
-          Types.NestedField.optional(1, "snapshot_id", Types.LongType.get()));
-
-  private static final int DELETED = 2;
 
   /** Each total of a summary, with what raises and what lowers it. */
   private static final List<List<String>> TOTALS =
@@ -97,22 +81,20 @@ final class SnapshotWriter {
   /** Incremental readers and running writers trust the {@code operation} that a snapshot names. */
   Snapshot write(String operation, Map<String, String> marks, int schemaId) {
     FileChanges files = plan.files();
-    files
-        .added()
-        .forEach(
-            (name, file) ->
-                add(
-                    layout.copy(file, files.side(), plan.keepsRowIds() ? file.firstRowId() : null),
-                    requireNonNull(plan.numbers().get(name))));
+    for (Map.Entry<String, ContentFile<?>> each : files.added().entrySet()) {
+      ContentFile<?> file = each.getValue();
+      Long rowId = plan.keepsRowIds() ? file.firstRowId() : null;
+      add(
+          layout.copy(file, files.side(), rowId),
+          requireNonNull(plan.numbers().get(each.getKey())));
+    }
     List<ManifestFile> kept = keptManifests(unnoticedChanges(operation));
     List<ManifestFile> manifests = new ArrayList<>();
-    added.forEach(
-        (group, all) ->
-            Lists.partition(all, FILES_PER_MANIFEST)
-                .forEach(
-                    some ->
-                        manifests.add(
-                            manifest(group, out -> some.forEach(each -> add(out, each))))));
+    for (Map.Entry<Group, List<Numbered>> group : added.entrySet()) {
+      for (List<Numbered> some : Lists.partition(group.getValue(), FILES_PER_MANIFEST)) {
+        manifests.add(manifest(group.getKey(), out -> some.forEach(each -> add(out, each))));
+      }
+    }
     manifests.addAll(kept);
 
     Snapshot parent = target.currentSnapshot();
@@ -121,16 +103,11 @@ final class SnapshotWriter {
     long firstRowId = layout.nextRowId();
     String list = newFile("snap-" + id + "-");
     Map<String, String> header =
-        new HashMap<>(
-            Map.of(
-                "snapshot-id",
-                Long.toString(id),
-                "parent-snapshot-id",
-                parent == null ? "null" : Long.toString(parent.snapshotId()),
-                "sequence-number",
-                Long.toString(number),
-                "format-version",
-                Integer.toString(format)));
+        Map.of(
+            "snapshot-id", Long.toString(id),
+            "parent-snapshot-id", parent == null ? "null" : Long.toString(parent.snapshotId()),
+            "sequence-number", Long.toString(number),
+            "format-version", Integer.toString(format));
     long rowIds =
         ManifestList.write(io.newOutputFile(list), format, manifests, header, number, firstRowId);
 
@@ -249,7 +226,7 @@ final class SnapshotWriter {
                     || unnoticed.test(file))) {
       return manifest;
     }
-    Iterator<Long> snapshots = snapshotsOfLiveFiles(manifest).iterator();
+    Iterator<Long> snapshots = ManifestPaths.snapshots(manifest, io).iterator();
     PartitionSpec spec = layout.metadata().spec(manifest.partitionSpecId());
     return manifest(
         new Group(spec.specId(), manifest.content() == ManifestContent.DATA),
@@ -279,20 +256,6 @@ final class SnapshotWriter {
             }
           }
         });
-  }
-
-  private List<Long> snapshotsOfLiveFiles(ManifestFile manifest) {
-    try (CloseableIterable<StructLike> entries =
-        InternalData.read(FileFormat.AVRO, io.newInputFile(manifest.path()))
-            .project(ENTRY)
-            .build()) {
-      return Streams.stream(entries)
-          .filter(entry -> entry.get(0, Integer.class) != DELETED)
-          .map(entry -> requireNonNullElse(entry.get(1, Long.class), manifest.snapshotId()))
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private void add(ContentFile<?> file, long number) {
@@ -355,10 +318,7 @@ final class SnapshotWriter {
       Map<String, String> counts, @Nullable Snapshot parent) {
     Map<String, String> summary = new LinkedHashMap<>(counts);
     for (List<String> names : TOTALS) {
-      Long before =
-          parent == null
-              ? Long.valueOf(0)
-              : Longs.tryParse(SnapshotMarks.summary(parent).getOrDefault(names.get(0), ""));
+      Long before = parent == null ? Long.valueOf(0) : SnapshotMarks.number(parent, names.get(0));
       if (before != null) {
         long change =
             Long.parseLong(counts.getOrDefault(names.get(1), "0"))

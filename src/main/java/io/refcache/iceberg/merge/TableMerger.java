@@ -19,7 +19,6 @@ import io.refcache.model.RepositoryException;
 import io.refcache.model.UnavailableException;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.TableMerges;
-import io.refcache.store.OwnerStore;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.Parallel;
 import java.util.LinkedHashMap;
@@ -38,6 +37,7 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
 
 /**
@@ -171,15 +171,10 @@ public final class TableMerger implements ContentMerger {
       }
       var next =
           store.prepare(
-              TableFormat.INSTANCE,
-              new Stored<>(
-                  target.format(), target.file(), target.metadata(), List.copyOf(directories), id),
-              result.metadata(),
-              new Claimant(id, sides.targetKey(), OwnerStore.Sharing.NONE, null),
-              true);
-      unsaved.put(next.pointer().getMetadataLocation(), next);
-
-      return new Applied(next.pointer().withId(id.toString()), summary, result.leftOutCompaction());
+              target.owning(directories), result.metadata(), new Claimant(id, sides.targetKey()));
+      IcebergContent pointer = next.stored().pointer();
+      unsaved.put(pointer.getMetadataLocation(), next);
+      return new Applied(pointer.withId(id.toString()), summary, result.leftOutCompaction());
     }
 
     long unsavedBytes() {
@@ -225,9 +220,7 @@ public final class TableMerger implements ContentMerger {
 
     private void check(Location file) {
       requireTime();
-      if (!file.isInAny(directories)) {
-        throw new ForbiddenException("The manifest %s is not in the table's directories.", file);
-      }
+      ManifestIO.requireIn(directories, file);
     }
   }
 

@@ -11,12 +11,15 @@ import io.refcache.catalog.reads.Resolved;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.catalog.writes.KeyChange;
 import io.refcache.catalog.writes.WriteContext;
+import io.refcache.iceberg.directories.Directories.Claimant;
+import io.refcache.iceberg.format.MetadataFormat;
 import io.refcache.model.Hash;
 import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.RefType;
 import io.refcache.model.RepositoryException;
 import io.refcache.model.UnavailableException;
+import io.refcache.store.OwnerStore.Sharing;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.Parallel;
 import java.time.Duration;
@@ -29,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -68,6 +72,14 @@ public final class BranchWrite {
 
     @Nullable Content find(ContentKey key) {
       return repository.contents(tip, List.of(key)).get(key);
+    }
+
+    Content existing(MetadataFormat<?> format, ContentKey key) {
+      Content content = find(key);
+      if (content == null || !content.getType().equals(format.type())) {
+        throw format.notFound(key);
+      }
+      return content;
     }
 
     Map<ContentKey, Content> findAll(Collection<ContentKey> keys) {
@@ -187,8 +199,23 @@ public final class BranchWrite {
     return caller;
   }
 
-  String branch() {
-    return branch;
+  Claimant newTable(ContentKey key) {
+    return new Claimant(UUID.randomUUID(), key, sharing(), reservation(caller, branch, key));
+  }
+
+  /** Dropping a table and making it anew in the same place gives the new one the old files. */
+  Sharing sharing() {
+    return caller.may(new Action(Permission.REGISTER_TABLE, "")) ? Sharing.SAME_NAME : Sharing.NONE;
+  }
+
+  /** For a write that has no answer. */
+  void run(Consumer<Plan> planner) {
+    run(
+        plan -> {
+          planner.accept(plan);
+          return "";
+        },
+        receipt -> receipt);
   }
 
   /**

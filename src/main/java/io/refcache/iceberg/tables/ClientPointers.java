@@ -2,7 +2,6 @@ package io.refcache.iceberg.tables;
 
 import io.refcache.iceberg.format.MetadataFormat;
 import io.refcache.iceberg.format.TableFormat;
-import io.refcache.iceberg.format.ViewFormat;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
@@ -75,14 +74,10 @@ public final class ClientPointers {
 
   private void classify(IcebergContent content, @Nullable Content present, List<Unusual> unusual) {
     String file = content.getMetadataLocation();
-    Location location = Location.parse(file).orElseThrow();
-    Location folder = location.parent();
-    String directory = location.tableDirectory().asDirectory();
+    String directory = Location.parse(file).orElseThrow().tableDirectory().asDirectory();
     if (!(present instanceof IcebergContent before)
         || !String.valueOf(before.getId()).equals(content.getId())
-        || Location.parse(before.getMetadataLocation())
-            .filter(earlier -> earlier.parent().equals(folder))
-            .isEmpty()) {
+        || !Location.areInOneFolder(before.getMetadataLocation(), file)) {
       unusual.add(new Unusual(content, null, directory, false));
     } else if (!before.getMetadataLocation().equals(file)) {
       DeletedFiles.Watch watch = deleted.watchOf(MetadataStore.idOf(before));
@@ -97,8 +92,7 @@ public final class ClientPointers {
   private void check(Unusual put) {
     String file = put.content().getMetadataLocation();
     try {
-      MetadataFormat<?> format =
-          put.content() instanceof IcebergTable ? TableFormat.INSTANCE : ViewFormat.INSTANCE;
+      MetadataFormat<?> format = MetadataFormat.of(put.content());
       deleted.checkAnnounced(file, tableOf(put.before()), store.read(format, file, put.content()));
     } catch (UnreadableFileException | ForbiddenException e) {
       throw RepositoryException.badRequest(

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
@@ -132,20 +133,16 @@ public final class DeletedFiles {
           manifestsOf(snapshot, io).stream().filter(each -> seen.add(each.path())).toList();
       List<String> files =
           manifests.stream().map(ManifestFile::path).collect(toCollection(ArrayList::new));
+      Consumer<String> collect =
+          file -> {
+            files.add(file);
+            if (files.size() >= FILES_PER_QUERY) {
+              save(files);
+              files.clear();
+            }
+          };
       for (ManifestFile manifest : manifests) {
-        ifPresent(
-            manifest.path(),
-            () ->
-                ManifestPaths.forEach(
-                    manifest,
-                    io,
-                    file -> {
-                      files.add(file);
-                      if (files.size() >= FILES_PER_QUERY) {
-                        save(files);
-                        files.clear();
-                      }
-                    }));
+        ifPresent(manifest.path(), () -> ManifestPaths.forEach(manifest, io, collect));
       }
       save(files);
     }

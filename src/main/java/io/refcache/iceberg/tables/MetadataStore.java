@@ -3,7 +3,6 @@ package io.refcache.iceberg.tables;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.refcache.iceberg.directories.Directories;
 import io.refcache.iceberg.directories.Directories.Claimant;
@@ -48,14 +47,8 @@ public final class MetadataStore {
   /** Metadata, and what it is charged for as long as it is held. */
   private record Parsed<M>(M metadata, long heapBytes) {}
 
-  /** A new state, and the content that points to it, which has no id. */
-  record Written<M>(Stored<M> stored, IcebergContent pointer, UUID contentId) {}
-
-  /**
-   * A new state that has passed all checks. {@code save} writes it, and returns the content's id.
-   */
-  public record Unsaved<M>(
-      Stored<M> stored, IcebergContent pointer, long heapBytes, Supplier<UUID> save) {}
+  /** A new state that has passed all checks. {@code save} writes it. */
+  public record Unsaved<M>(Stored<M> stored, long heapBytes, Supplier<Stored<M>> save) {}
 
   private final Warehouses warehouses;
   private final MetadataFiles files;
@@ -99,38 +92,30 @@ public final class MetadataStore {
   }
 
   /** Checks a table that is about to exist, and reserves its directories. */
-  <M> Stored<M> stage(MetadataFormat<M> format, M sent, Claimant claimant, boolean chosenByClient) {
+  <M> Stored<M> stage(MetadataFormat<M> format, M sent, Claimant claimant, Origin origin) {
     M metadata = WritePaths.stored(sent);
     requireNoClientSettings(format.properties(metadata), Map.of());
-    List<Location> wanted =
-        outermost(
-            namedDirectories(format, metadata).stream().map(warehouses::require).toList(), null);
-    directories.claim(claimant, wanted, List.of(), origin(chosenByClient));
+    List<Location> wanted = required(namedDirectories(format, metadata));
+    directories.claim(claimant, wanted, List.of(), origin);
     return new Stored<>(format, null, metadata, wanted, null);
   }
 
-  /**
-   * Checks every location of the resulting metadata, and writes its file.
-   *
-   * @param base null for a new table
-   */
-  <M> Written<M> write(
-      MetadataFormat<M> format,
-      @Nullable Stored<M> base,
-      M metadata,
-      Claimant claimant,
-      boolean chosenByClient) {
-    Unsaved<M> next = prepare(format, base, metadata, claimant, chosenByClient);
-    return new Written<>(next.stored(), next.pointer(), next.save().get());
+  /** Checks every location of a new table's metadata, and writes its file. */
+  <M> Stored<M> create(MetadataFormat<M> format, M metadata, Claimant claimant, Origin origin) {
+    return prepare(format, null, metadata, claimant, origin).save().get();
   }
 
-  /** As {@link #write}, but changes nothing yet. */
-  public <M> Unsaved<M> prepare(
+  /** Checks a table's next state in the same way, but changes nothing yet. */
+  public <M> Unsaved<M> prepare(Stored<M> base, M next, Claimant claimant) {
+    return prepare(base.format(), base, next, claimant, Origin.CHOSEN);
+  }
+
+  private <M> Unsaved<M> prepare(
       MetadataFormat<M> format,
       @Nullable Stored<M> base,
       M sent,
       Claimant claimant,
-      boolean chosenByClient) {
+      Origin origin) {
     M metadata = WritePaths.stored(sent);
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
@@ -150,7 +135,7 @@ public final class MetadataStore {
     List<String> added = new ArrayList<>(namedDirectories(format, readBack));
     added.removeAll(base == null ? List.of() : namedDirectories(format, base.metadata()));
     List<Location> before = base == null ? List.of() : base.directories();
-    List<Location> wanted = outermost(added.stream().map(warehouses::require).toList(), null);
+    List<Location> wanted = required(added);
     List<Location> owned =
         Stream.concat(wanted.stream().filter(each -> !each.isInAny(before)), before.stream())
             .toList();
@@ -161,15 +146,15 @@ public final class MetadataStore {
     }
     Location location = requireIn(owned, file);
     var stored = new Stored<>(format, file, readBack, owned, claimant.contentId());
+    BadInput.refusing(stored::pointer);
     return new Unsaved<>(
         stored,
-        BadInput.refusing(() -> format.pointer(readBack, file)),
         parsed.heapBytes() + json.length,
         () -> {
-          UUID contentId = directories.claim(claimant, wanted, before, origin(chosenByClient));
+          UUID contentId = directories.claim(claimant, wanted, before, origin);
           files.write(file, location, json);
           deleted.checkWritten(contentId, base, stored);
-          return contentId;
+          return new Stored<>(format, file, readBack, owned, contentId);
         });
   }
 
@@ -190,7 +175,7 @@ public final class MetadataStore {
    * @param again the table points to it already. It may have been rewritten, which only a new name
    *     tells every node.
    */
-  <M> Written<M> register(MetadataFormat<M> format, String file, boolean again, Claimant claimant) {
+  <M> Stored<M> register(MetadataFormat<M> format, String file, boolean again, Claimant claimant) {
     Location location = warehouses.require(file);
     M metadata;
     try {
@@ -203,23 +188,10 @@ public final class MetadataStore {
           e.getCause() instanceof RuntimeException cause ? " " + BadInput.describe(cause) : "");
     }
     BadInput.refusing(() -> format.pointer(metadata, file));
-    List<Location> named = new ArrayList<>();
-    for (String each :
-        Iterables.concat(namedDirectories(format, metadata), format.files(metadata))) {
-      named.add(
-          warehouses
-              .find(each)
-              .orElseThrow(
-                  () ->
-                      new ForbiddenException(
-                          "The metadata file %s names a location that %s.",
-                          file,
-                          Location.parse(each).isPresent()
-                              ? "is not below a warehouse of this server"
-                              : "is not below a warehouse as it is spelt: it must be absolute, and free of //, . and .. segments, ?, # and backslashes")));
-    }
-    List<Location> wanted =
-        outermost(named.subList(0, namedDirectories(format, metadata).size()), location);
+    List<Location> named =
+        namedDirectories(format, metadata).stream().map(each -> namedIn(file, each)).toList();
+    format.files(metadata).forEach(each -> namedIn(file, each));
+    List<Location> wanted = outermost(named, location);
     deleted.checkRegistered(file, metadata, wanted);
     UUID contentId = directories.claim(claimant, wanted, List.of(), Origin.CHOSEN);
     String name = file;
@@ -228,14 +200,21 @@ public final class MetadataStore {
       name = files.name(file.substring(0, file.lastIndexOf('/')), file, json, false);
       files.write(name, requireIn(wanted, name), json);
     }
-    return new Written<>(
-        new Stored<>(format, name, metadata, wanted, contentId),
-        format.pointer(metadata, name),
-        contentId);
+    return new Stored<>(format, name, metadata, wanted, contentId);
   }
 
-  private static Origin origin(boolean chosenByClient) {
-    return chosenByClient ? Origin.CHOSEN : Origin.SERVER;
+  /** The refusal does not quote the file. */
+  private Location namedIn(String file, String location) {
+    return warehouses
+        .find(location)
+        .orElseThrow(
+            () ->
+                new ForbiddenException(
+                    "The metadata file %s names a location that %s.",
+                    file,
+                    Location.parse(location).isPresent()
+                        ? "is not below a warehouse of this server"
+                        : "is not below a warehouse as it is spelt: it must be absolute, and free of //, . and .. segments, ?, # and backslashes"));
   }
 
   public static UUID idOf(Content content) {
@@ -282,6 +261,10 @@ public final class MetadataStore {
             PATHS.stream().map(format.properties(metadata)::get))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  private List<Location> required(List<String> directories) {
+    return outermost(directories.stream().map(warehouses::require).toList(), null);
   }
 
   /** The directories that no other of them holds, and that of {@code file} if none holds it. */

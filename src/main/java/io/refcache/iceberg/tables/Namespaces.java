@@ -158,9 +158,7 @@ public final class Namespaces {
           }
           plan.add(Operation.Delete.of(key));
           plan.describe("Drop namespace " + Names.of(key));
-          return "";
-        },
-        receipt -> receipt);
+        });
   }
 
   public static NoSuchNamespaceException notFound(ContentKey key) {

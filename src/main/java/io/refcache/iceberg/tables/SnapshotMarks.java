@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.primitives.Longs;
 import java.util.Map;
 import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** What the summary of a snapshot that the server wrote says, beyond Iceberg's counts. */
 public final class SnapshotMarks {
@@ -27,8 +28,11 @@ public final class SnapshotMarks {
 
   /** The same number for all snapshots that are known to have the same files. */
   public static long filesOf(Snapshot snapshot) {
-    return requireNonNullElse(
-        Longs.tryParse(summary(snapshot).getOrDefault(SAME_FILES, "")), snapshot.snapshotId());
+    return requireNonNullElse(number(snapshot, SAME_FILES), snapshot.snapshotId());
+  }
+
+  public static @Nullable Long number(Snapshot snapshot, String field) {
+    return Longs.tryParse(summary(snapshot).getOrDefault(field, ""));
   }
 
   public static Map<String, String> summary(Snapshot snapshot) {

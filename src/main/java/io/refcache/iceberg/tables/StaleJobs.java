@@ -11,7 +11,6 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -98,19 +97,18 @@ final class StaleJobs {
     try (AvroIterable<Object> file =
         Avro.read(io.newInputFile(manifest.path())).project(new Schema()).build()) {
       String written = file.getMetadata().get("partition-spec");
-      if (spec == null
-          || (written != null
-              && !meanings(written)
-                  .equals(
-                      meanings(
-                          JsonUtil.parse(
-                              PartitionSpecParser.toJson(spec),
-                              json -> json.get("fields").toString()))))) {
+      if (spec == null || (written != null && !meanings(written).equals(meanings(spec)))) {
         throw stale("the table no longer has the partitioning that its files were written for");
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static List<String> meanings(PartitionSpec spec) {
+    return spec.fields().stream()
+        .map(field -> field.transform().toString() + field.sourceId())
+        .toList();
   }
 
   private static List<String> meanings(String fields) {

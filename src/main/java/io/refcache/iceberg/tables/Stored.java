@@ -1,18 +1,21 @@
 package io.refcache.iceberg.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refcache.iceberg.format.MetadataFormat;
 import io.refcache.iceberg.json.JsonTrees;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.support.MemoryAccount;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.IcebergContent;
 
 /**
  * One state of a table or view.
@@ -37,6 +40,15 @@ public record Stored<M>(
 
   static boolean isClientSetting(String property) {
     return CLIENT_SETTING.matcher(property).matches();
+  }
+
+  /** The content that points to it, without an id. */
+  public IcebergContent pointer() {
+    return format.pointer(metadata, requireNonNull(file));
+  }
+
+  public Stored<M> owning(Collection<Location> others) {
+    return new Stored<>(format, file, metadata, List.copyOf(others), id);
   }
 
   public Stored<M> with(M other) {

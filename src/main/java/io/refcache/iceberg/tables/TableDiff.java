@@ -3,7 +3,6 @@ package io.refcache.iceberg.tables;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
-import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +37,11 @@ public record TableDiff(
    * expired.
    */
   public record Count(
-      @Nullable Long from, @Nullable Long to, @Nullable Long added, @Nullable Long removed) {}
+      @Nullable Long from, @Nullable Long to, @Nullable Long added, @Nullable Long removed) {
+    private Count with(@Nullable Long added, @Nullable Long removed) {
+      return new Count(from, to, added, removed);
+    }
+  }
 
   /** Either is null if the table does not exist there. */
   public static TableDiff between(@Nullable TableMetadata from, @Nullable TableMetadata to) {
@@ -46,8 +49,8 @@ public record TableDiff(
     Count files = new Count(total(from, "data-files"), total(to, "data-files"), null, null);
     if (from == null || to == null) {
       return new TableDiff(
-          new Count(rows.from(), rows.to(), rows.to(), rows.from()),
-          new Count(files.from(), files.to(), files.to(), files.from()),
+          rows.with(rows.to(), rows.from()),
+          files.with(files.to(), files.from()),
           total(to, "equality-deletes"),
           TableChanges.ofColumns(
               from == null ? new Schema() : from.schema(), to == null ? new Schema() : to.schema()),
@@ -67,15 +70,9 @@ public record TableDiff(
       done = done.subList(0, shared);
       undone = undone.subList(0, undoneIds.indexOf(doneIds.get(shared)));
       rows =
-          new Count(
-              rows.from(),
-              rows.to(),
-              rowsAdded(done) + rowsRemoved(undone),
-              rowsRemoved(done) + rowsAdded(undone));
+          rows.with(rowsAdded(done) + rowsRemoved(undone), rowsRemoved(done) + rowsAdded(undone));
       files =
-          new Count(
-              files.from(),
-              files.to(),
+          files.with(
               sum(done, "added-data-files") + sum(undone, "deleted-data-files"),
               sum(done, "deleted-data-files") + sum(undone, "added-data-files"));
       equalityDeletes = sum(done, "added-equality-deletes");
@@ -133,7 +130,9 @@ public record TableDiff(
   }
 
   private static long sum(List<Snapshot> snapshots, String field) {
-    return snapshots.stream().mapToLong(each -> requireNonNullElse(number(each, field), 0L)).sum();
+    return snapshots.stream()
+        .mapToLong(each -> requireNonNullElse(SnapshotMarks.number(each, field), 0L))
+        .sum();
   }
 
   private static @Nullable Long rows(@Nullable TableMetadata table) {
@@ -146,12 +145,6 @@ public record TableDiff(
   private static @Nullable Long total(@Nullable TableMetadata table, String what) {
     return table == null || table.currentSnapshot() == null
         ? Long.valueOf(0)
-        : number(table.currentSnapshot(), "total-" + what);
-  }
-
-  private static @Nullable Long number(Snapshot snapshot, String field) {
-    return snapshot.summary() == null
-        ? null
-        : Longs.tryParse(snapshot.summary().getOrDefault(field, ""));
+        : SnapshotMarks.number(table.currentSnapshot(), "total-" + what);
   }
 }

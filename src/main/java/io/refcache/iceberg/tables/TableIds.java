@@ -3,9 +3,11 @@ package io.refcache.iceberg.tables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.refcache.iceberg.format.TableFormat;
@@ -21,6 +23,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
@@ -121,15 +124,7 @@ public final class TableIds {
     }
 
     private String text() {
-      return column
-          + " "
-          + partitionField
-          + " "
-          + spec
-          + " "
-          + specReused
-          + " "
-          + claim
+      return Joiner.on(' ').join(column, partitionField, spec, specReused, claim)
           + widened.stream().sorted().map(id -> " w" + id).collect(joining())
           + relaxed.stream().sorted().map(id -> " r" + id).collect(joining());
     }
@@ -206,20 +201,22 @@ public final class TableIds {
     return UpdateTableRequest.create(
         request.identifier(),
         request.requirements().stream()
-            .filter(
-                each ->
-                    !(each instanceof UpdateRequirement.AssertLastAssignedFieldId column
-                            && column.lastAssignedFieldId() <= served.lastColumnId()
-                            && served.schemas().stream()
-                                .allMatch(
-                                    schema ->
-                                        schema.highestFieldId() <= column.lastAssignedFieldId()))
-                        && !(each instanceof UpdateRequirement.AssertLastAssignedPartitionId field
-                            && field.lastAssignedPartitionId() <= served.lastAssignedPartitionId()
-                            && partitionFields(served).keySet().stream()
-                                .allMatch(id -> id <= field.lastAssignedPartitionId())))
+            .filter(each -> !isOnlyRaisedElsewhere(each, served))
             .toList(),
         request.updates());
+  }
+
+  private static boolean isOnlyRaisedElsewhere(
+      UpdateRequirement requirement, TableMetadata served) {
+    if (requirement instanceof UpdateRequirement.AssertLastAssignedFieldId column) {
+      int last = column.lastAssignedFieldId();
+      return last <= served.lastColumnId()
+          && served.schemas().stream().allMatch(schema -> schema.highestFieldId() <= last);
+    }
+    return requirement instanceof UpdateRequirement.AssertLastAssignedPartitionId field
+        && field.lastAssignedPartitionId() <= served.lastAssignedPartitionId()
+        && partitionFields(served).keySet().stream()
+            .allMatch(id -> id <= field.lastAssignedPartitionId());
   }
 
   /**
@@ -317,14 +314,9 @@ public final class TableIds {
   }
 
   private static Map<Integer, String> partitionFields(TableMetadata table) {
-    Map<Integer, String> fields = new HashMap<>();
-    table
-        .specs()
-        .forEach(
-            spec ->
-                spec.fields()
-                    .forEach(field -> fields.putIfAbsent(field.fieldId(), field.toString())));
-    return fields;
+    return table.specs().stream()
+        .flatMap(spec -> spec.fields().stream())
+        .collect(toMap(PartitionField::fieldId, PartitionField::toString, (first, later) -> first));
   }
 
   static boolean isNarrow(@Nullable Type type) {

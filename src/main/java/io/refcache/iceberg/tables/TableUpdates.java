@@ -1,5 +1,7 @@
 package io.refcache.iceberg.tables;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refcache.iceberg.directories.Directories;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.iceberg.warehouse.ManifestIO;
@@ -11,7 +13,6 @@ import java.util.UUID;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
 /** What a client's commit to an existing table goes through, beyond Iceberg's own rules. */
@@ -28,10 +29,11 @@ public final class TableUpdates {
 
   /** The state as clients count from it. A view has no such counters. */
   @SuppressWarnings("unchecked") // M is the metadata of a table there.
-  <M> Stored<M> served(UUID id, Stored<M> stored) {
+  <M> Stored<M> served(Stored<M> stored) {
     if (!(stored.metadata() instanceof TableMetadata table)) {
       return stored;
     }
+    UUID id = requireNonNull(stored.id());
     ids.note(id, table);
     return stored.with((M) TableIds.served(table, ids.highest(TableIds.nameOf(id))));
   }
@@ -66,23 +68,17 @@ public final class TableUpdates {
 
   /** Returns what is to be stored. Call once the request is known to change something. */
   @SuppressWarnings("unchecked") // M is the metadata of a table there.
-  <M> M admit(UUID id, Stored<M> before, M after) {
+  <M> M admit(Stored<M> before, M after) {
     return after instanceof TableMetadata table
-        ? (M) admitTable(id, (Stored<TableMetadata>) before, table)
+        ? (M) admitTable((Stored<TableMetadata>) before, table)
         : after;
   }
 
-  private TableMetadata admitTable(UUID table, Stored<TableMetadata> before, TableMetadata after) {
+  private TableMetadata admitTable(Stored<TableMetadata> before, TableMetadata after) {
+    UUID table = requireNonNull(before.id());
     var io =
         new ManifestIO(
-            warehouses,
-            fileLimit,
-            file -> {
-              if (!file.isInAny(before.directories())) {
-                throw new ForbiddenException(
-                    "The manifest %s is not in the table's directories.", file);
-              }
-            });
+            warehouses, fileLimit, file -> ManifestIO.requireIn(before.directories(), file));
     try {
       StaleJobs.check(before.metadata(), after, ids.highest(TableIds.nameOf(table)), io);
     } catch (UnreadableFileException | UncheckedIOException e) {

@@ -17,6 +17,11 @@ public record Location(String text) {
     return LocationSyntax.canonical(given).map(Location::new);
   }
 
+  public static boolean areInOneFolder(String file, String other) {
+    Optional<Location> folder = parse(file).map(Location::parent);
+    return folder.isPresent() && folder.equals(parse(other).map(Location::parent));
+  }
+
   public static String withoutLastSlash(String text) {
     return text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
   }

@@ -2,10 +2,12 @@ package io.refcache.iceberg.warehouse;
 
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -29,6 +31,13 @@ public final class ManifestIO implements FileIO {
     this.warehouses = warehouses;
     this.limit = limit;
     this.check = check;
+  }
+
+  /** The usual check. */
+  public static void requireIn(Collection<Location> directories, Location file) {
+    if (!file.isInAny(directories)) {
+      throw new ForbiddenException("The manifest %s is not in the table's directories.", file);
+    }
   }
 
   @Override

@@ -166,32 +166,22 @@ public final class S3Access {
 
   private Session session(Grant grant) {
     Session recent = sessions.getIfPresent(grant);
-    return recent != null
-        ? recent
-        : calling.run(
-            grant,
-            () -> {
-              String policy =
-                  SessionPolicy.of(
-                      grant, root, settings.options().getOrDefault("client-iam.assume-role", ""));
-              var issued =
-                  calls.call(
-                      StorageCalls.Kind.CREDENTIALS,
-                      () ->
-                          clients
-                              .get()
-                              .sts
-                              .assumeRole(
-                                  S3Clients.role(settings, "client-iam.").policy(policy).build())
-                              .credentials());
-              var session =
-                  new Session(
-                      AwsSessionCredentials.create(
-                          issued.accessKeyId(), issued.secretAccessKey(), issued.sessionToken()),
-                      issued.expiration(),
-                      UUID.randomUUID().toString());
-              sessions.put(grant, session);
-              return session;
-            });
+    return recent != null ? recent : calling.run(grant, () -> assumeRole(grant));
+  }
+
+  private Session assumeRole(Grant grant) {
+    String role = settings.options().getOrDefault("client-iam.assume-role", "");
+    String policy = SessionPolicy.of(grant, root, role);
+    var request = S3Clients.role(settings, "client-iam.").policy(policy).build();
+    var issued =
+        calls.call(
+            StorageCalls.Kind.CREDENTIALS,
+            () -> clients.get().sts.assumeRole(request).credentials());
+    var keys =
+        AwsSessionCredentials.create(
+            issued.accessKeyId(), issued.secretAccessKey(), issued.sessionToken());
+    var session = new Session(keys, issued.expiration(), UUID.randomUUID().toString());
+    sessions.put(grant, session);
+    return session;
   }
 }

@@ -53,7 +53,9 @@ public final class SignsOfLife {
     for (Warehouse warehouse : warehouses.all()) {
       try {
         warehouse.write(
-            StorageCalls.Kind.SIGN_OF_LIFE, new Location(folderOf(warehouse) + "/" + id), time);
+            StorageCalls.Kind.SIGN_OF_LIFE,
+            new Location(folderOf(warehouse.root()) + "/" + id),
+            time);
       } catch (RuntimeException e) {
         failed.add(warehouse.name());
       }
@@ -64,7 +66,7 @@ public final class SignsOfLife {
   /** Those of all catalogs. */
   public static List<Sign> in(Warehouse warehouse) {
     List<Sign> signs = new ArrayList<>();
-    Location folder = folderOf(warehouse);
+    Location folder = folderOf(warehouse.root());
     warehouse.list(
         folder,
         page -> {
@@ -77,10 +79,6 @@ public final class SignsOfLife {
           }
         });
     return signs;
-  }
-
-  static Location folderOf(Warehouse warehouse) {
-    return folderOf(warehouse.root());
   }
 
   static Location folderOf(Location root) {

@@ -16,6 +16,7 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpFullRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
@@ -44,8 +45,7 @@ final class StoreChecks {
   }
 
   Optional<String> ofSignatures(boolean byOwnKeys) throws IOException {
-    aws.s3.putObject(
-        put -> put.bucket(file.bucket()).key(file.path()), RequestBody.fromString("x"));
+    new S3Storage(aws.s3).write(file, new byte[] {'x'});
     if (!refusesWhole() || !refusesParts()) {
       return Optional.of(
           "The store ignores If-None-Match, so a signed upload could replace a file of another branch. Use vended credentials");
@@ -71,8 +71,7 @@ final class StoreChecks {
       tar.closeArchiveEntry();
     }
     // An earlier check may have left it, before the store was mended.
-    aws.s3.putObject(
-        put -> put.bucket(outside.bucket()).key(outside.path()), RequestBody.fromString("x"));
+    new S3Storage(aws.s3).write(outside, new byte[] {'x'});
     return succeeds(
                 upload(
                     session,
@@ -106,19 +105,10 @@ final class StoreChecks {
                 part -> part.bucket(bucket).key(key).uploadId(id).partNumber(1),
                 RequestBody.fromString("y"))
             .eTag();
-    boolean refused =
-        isRefused(
-            () ->
-                aws.s3.completeMultipartUpload(
-                    end ->
-                        end.bucket(bucket)
-                            .key(key)
-                            .uploadId(id)
-                            .ifNoneMatch("*")
-                            .multipartUpload(
-                                all ->
-                                    all.parts(
-                                        CompletedPart.builder().partNumber(1).eTag(tag).build()))));
+    CompletedPart only = CompletedPart.builder().partNumber(1).eTag(tag).build();
+    var end = CompleteMultipartUploadRequest.builder().bucket(bucket).key(key).uploadId(id);
+    end.ifNoneMatch("*").multipartUpload(all -> all.parts(only));
+    boolean refused = isRefused(() -> aws.s3.completeMultipartUpload(end.build()));
     if (refused) {
       aws.s3.abortMultipartUpload(abort -> abort.bucket(bucket).key(key).uploadId(id));
     }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
@@ -166,15 +167,10 @@ public final class Warehouse {
 
   /** Reads a file, inflated if it is gzip, and charges it to the current memory account. */
   public byte[] read(Location file, boolean gzip, int limit) {
-    byte[] stored;
-    try (var read = calls.begin(StorageCalls.Kind.READ)) {
-      InputStream in = read.step(() -> storage().open(file));
-      try {
-        stored = collect(file, limit, () -> read.step(() -> in.readNBytes(CHUNK_BYTES)));
-      } finally {
-        read.release(in);
-      }
-    }
+    byte[] stored =
+        open(
+            file,
+            (read, in) -> collect(file, limit, () -> read.step(() -> in.readNBytes(CHUNK_BYTES))));
     if (!gzip) {
       return stored;
     }
@@ -183,6 +179,17 @@ public final class Warehouse {
       return collect(file, limit, () -> in.readNBytes(CHUNK_BYTES));
     } catch (IOException e) {
       throw new UnreadableFileException(file.text(), "is damaged, or not gzip as its name says");
+    }
+  }
+
+  private <T> T open(Location file, BiFunction<StorageCalls.Operation, InputStream, T> reader) {
+    try (var read = calls.begin(StorageCalls.Kind.READ)) {
+      InputStream in = read.step(() -> storage().open(file));
+      try {
+        return reader.apply(read, in);
+      } finally {
+        read.release(in);
+      }
     }
   }
 
@@ -224,14 +231,9 @@ public final class Warehouse {
   }
 
   boolean exists(Location file) {
-    try (var read = calls.begin(StorageCalls.Kind.READ)) {
-      InputStream in = read.step(() -> storage().open(file));
-      try {
-        read.step(in::read);
-        return true;
-      } finally {
-        read.release(in);
-      }
+    try {
+      open(file, (read, in) -> read.step(in::read));
+      return true;
     } catch (UnreadableFileException missing) {
       return false;
     }

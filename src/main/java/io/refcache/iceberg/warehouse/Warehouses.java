@@ -118,7 +118,7 @@ public final class Warehouses {
             .noneMatch(
                 each ->
                     location.contains(each.root())
-                        || SignsOfLife.folderOf(each).contains(location));
+                        || SignsOfLife.folderOf(each.root()).contains(location));
   }
 
   private Optional<Warehouse> holding(Location location) {
