@@ -17,6 +17,10 @@ import io.refcache.testing.TestIssuer;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.rest.RESTCatalog;
@@ -133,7 +137,19 @@ class MergeRightsIT {
     append("admin", "secrets", PAY);
     String secret = admin.head("secrets");
     sales.createBranch("sales-shared", fork).ok();
-    catalog("admin", "sales-shared").renameTable(PAY, shared);
+    // Through Nessie's API, which leaves the content as it is.
+    Object content = admin.content("sales-shared", "people.pay").ok().json().get("content");
+    List<Map<String, Object>> rename =
+        List.of(
+            Map.of("type", "DELETE", "key", Map.of("elements", List.of("people", "pay"))),
+            Map.of(
+                "type",
+                "PUT",
+                "key",
+                Map.of("elements", List.of("sales", "shared")),
+                "content",
+                content));
+    admin.commit("sales-shared", fork, "Rename", rename).ok();
     sales.createBranch("sales-published", secret).ok();
     catalog("admin", "sales-published")
         .loadTable(PAY)
@@ -161,10 +177,48 @@ class MergeRightsIT {
       assertThat(reply.text("/message")).contains("you could then read").doesNotContain("people");
     }
 
+    // A rename through Iceberg REST changes the table, and to combine takes the right to read.
+    sales.createBranch("sales-moved", fork).ok();
+    catalog("admin", "sales-moved").renameTable(PAY, shared);
+    Reply combined = merge(sales, "secrets", "sales-moved");
+    assertThat(combined.status()).as(combined.body()).isEqualTo(409);
+    assertThat(combined.body()).doesNotContain("people");
+
     // Nor does a refresh bring the branch's hidden rows under the source's new name.
     sales.createBranch("sales-own", secret).ok();
     append("admin", "sales-shared", shared);
     assertThat(merge(sales, "sales-shared", "sales-own").status()).isEqualTo(403);
+  }
+
+  @Test
+  void aRenamedTableLeadsToNoMetadataOfItsHiddenName() {
+    var open = TableIdentifier.of("sales", "open");
+    admin.createBranch("scrubbed", admin.head("main")).ok();
+    Table pay = catalog("admin", "scrubbed").loadTable(PAY);
+    pay.updateProperties().set("note", "secret").commit();
+    pay.updateProperties().remove("note").commit();
+    for (String branch : List.of("renaming", "idle", "busy")) {
+      admin.createBranch(branch, admin.head("scrubbed")).ok();
+    }
+    append("admin", "busy", PAY);
+    int before = rowsOf("busy", PAY);
+    assertThat(logOf("busy", PAY)).isNotEmpty();
+
+    catalog("admin", "renaming").renameTable(PAY, open);
+    merge(admin, "renaming", "idle").ok();
+    merge(admin, "renaming", "busy").ok();
+
+    for (String branch : List.of("renaming", "idle", "busy")) {
+      assertThat(logOf(branch, open)).as(branch).isEmpty();
+    }
+    assertThat(rowsOf("busy", open)).isEqualTo(before);
+  }
+
+  /** As the stored file has it, which a reader can fetch. */
+  private List<TableMetadata.MetadataLogEntry> logOf(String branch, TableIdentifier name) {
+    var table = (BaseTable) catalog("admin", branch).loadTable(name);
+    String file = table.operations().current().metadataFileLocation();
+    return TableMetadataParser.read(table.io(), file).previousFiles();
   }
 
   @Test

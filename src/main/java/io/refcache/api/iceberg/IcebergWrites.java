@@ -213,10 +213,10 @@ final class IcebergWrites {
                 ? from.revision()
                 : WriteRunner.oneRevision(List.of(from, to));
         yield () ->
-            runner.withoutFiles(
+            runner.withFiles(
                 call,
                 digest,
-                revision,
+                List.of(new Target(revision, from.key())),
                 write ->
                     noContent(
                         () -> tables.rename(write, call.route().format(), from.key(), to.key())));

@@ -33,7 +33,6 @@ import io.refcache.iceberg.json.MetadataShapes;
 import io.refcache.iceberg.json.Shape;
 import java.net.URI;
 import java.util.Map;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
@@ -47,7 +46,6 @@ import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.transforms.UnknownTransform;
-import org.apache.iceberg.view.ViewProperties;
 
 /** The bodies of requests, as the specification of the REST protocol has them. */
 final class RequestShapes {
@@ -59,20 +57,8 @@ final class RequestShapes {
       mapOf(that(value -> value.isValueNode() && !value.isNull(), "text in double quotes"))
           .then(all -> all.properties().forEach(RequestShapes::quote));
 
-  private static final Shape NUMBER = parsedBy(Integer::parseInt, "a whole number");
-  private static final Shape MILLIS = parsedBy(Long::parseLong, "a whole number of milliseconds");
-
-  /** The library reads these only later, and then does not say which one is wrong. */
   private static final Shape TABLE_PROPERTIES =
-      PROPERTIES.then(
-          object(
-                  optional(TableProperties.FORMAT_VERSION, NUMBER),
-                  optional(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, NUMBER),
-                  optional(TableProperties.MIN_SNAPSHOTS_TO_KEEP, NUMBER),
-                  optional(TableProperties.MAX_SNAPSHOT_AGE_MS, MILLIS),
-                  optional(TableProperties.MAX_REF_AGE_MS, MILLIS),
-                  optional(ViewProperties.VERSION_HISTORY_SIZE, NUMBER))
-              ::check);
+      PROPERTIES.then(MetadataShapes.NUMERIC_PROPERTIES::check);
 
   private static final Shape SPEC =
       object(

@@ -159,6 +159,10 @@ public final class Directories {
     }
   }
 
+  public boolean rulesAreOn() {
+    return rule != null;
+  }
+
   public List<Location> ownedBy(UUID contentId) {
     return locations(owners.directoriesOf(contentId));
   }

@@ -3,6 +3,7 @@ package io.refcache.iceberg.directories;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.refcache.catalog.Repository;
@@ -86,14 +87,8 @@ public final class DirectoryScan {
         if (page.snapshot() == null) {
           return;
         }
-        page =
-            refs.list(
-                new RefQuery(
-                    null,
-                    "",
-                    page.refs().get(page.refs().size() - 1).name(),
-                    page.snapshot(),
-                    BATCH));
+        String last = Iterables.getLast(page.refs()).name();
+        page = refs.list(new RefQuery(null, "", last, page.snapshot(), BATCH));
       }
     } finally {
       lock.unlock();

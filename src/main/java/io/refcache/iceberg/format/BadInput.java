@@ -3,12 +3,17 @@ package io.refcache.iceberg.format;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
+import io.refcache.iceberg.json.MetadataShapes;
+import io.refcache.iceberg.json.Mismatch;
 import io.refcache.support.MemoryAccount;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.iceberg.RetryableValidationException;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.JsonUtil;
 
 /** Turns what Iceberg's library throws for a bad request into an answer to it. */
 public final class BadInput {
@@ -40,6 +45,26 @@ public final class BadInput {
       }
       throw new BadRequestException(
           "The request refers to a schema, column, snapshot or other part that does not exist.");
+    }
+  }
+
+  /**
+   * Names a stored property that the library fails at. A file is not refused for one, so that a
+   * commit can mend it.
+   */
+  public static <T> T namingProperty(Map<String, String> stored, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      try {
+        if (Throwables.getRootCause(e) instanceof NumberFormatException) {
+          MetadataShapes.NUMERIC_PROPERTIES.check(JsonUtil.mapper().valueToTree(stored));
+        }
+      } catch (Mismatch wrong) {
+        throw new BadRequestException(
+            "Set or remove a stored property first. %s", wrong.getMessage());
+      }
+      throw e;
     }
   }
 

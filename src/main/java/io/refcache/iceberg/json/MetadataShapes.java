@@ -19,12 +19,27 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.view.ViewProperties;
 
 /** Metadata files and their parts, as Iceberg's specifications of tables and views have them. */
 public final class MetadataShapes {
   public static final Shape TEXTS = mapOf(TEXT);
+
+  private static final Shape NUMBER = parsedBy(Integer::parseInt, "a whole number");
+  private static final Shape MILLIS = parsedBy(Long::parseLong, "a whole number of milliseconds");
+
+  /** The library reads these only later, and then does not say which one is wrong. */
+  public static final Shape NUMERIC_PROPERTIES =
+      object(
+          optional(TableProperties.FORMAT_VERSION, NUMBER),
+          optional(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, NUMBER),
+          optional(TableProperties.MIN_SNAPSHOTS_TO_KEEP, NUMBER),
+          optional(TableProperties.MAX_SNAPSHOT_AGE_MS, MILLIS),
+          optional(TableProperties.MAX_REF_AGE_MS, MILLIS),
+          optional(ViewProperties.VERSION_HISTORY_SIZE, NUMBER));
 
   private static final Shape TYPE = MetadataShapes::checkType;
 

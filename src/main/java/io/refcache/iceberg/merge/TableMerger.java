@@ -150,10 +150,11 @@ public final class TableMerger implements ContentMerger {
 
       TableMerge.Result result;
       try {
-        result =
+        var merge =
             new TableMerge(
-                    sides.purpose(), base, source, target.metadata(), history, this::find, io)
-                .run(unchanged ? TableMerges.SAFE : modeOf(target.metadata()));
+                sides.purpose(), base, source, target.metadata(), history, this::find, io);
+        TableMerges mode = unchanged ? TableMerges.SAFE : modeOf(target.metadata());
+        result = BadInput.namingProperty(target.metadata().properties(), () -> merge.run(mode));
       } catch (UnreadableFileException e) {
         if (unchanged && (sides.purpose().undoes() || sides.purpose() == Purpose.TAKE)) {
           // If this passes, it is the target that has lost a manifest.
@@ -162,16 +163,22 @@ public final class TableMerger implements ContentMerger {
         }
         throw e;
       }
+      TableMetadata merged = result.metadata();
+      // All but the source's own state has the log of the target's name.
+      if (!sides.sourceKey().equals(sides.targetKey())
+          && !merged.equals(source)
+          && !merged.previousFiles().isEmpty()) {
+        merged = store.withoutLog(merged);
+      }
       String summary = unchanged ? null : result.summary();
-      if (result.metadata().equals(source) || result.metadata().equals(target.metadata())) {
+      if (merged.equals(source) || merged.equals(target.metadata())) {
         return new Applied(
-            result.metadata().equals(source) ? sides.source() : sides.target(),
+            merged.equals(source) ? sides.source() : sides.target(),
             summary,
             result.leftOutCompaction());
       }
       var next =
-          store.prepare(
-              target.owning(directories), result.metadata(), new Claimant(id, sides.targetKey()));
+          store.prepare(target.owning(directories), merged, new Claimant(id, sides.targetKey()));
       IcebergContent pointer = next.stored().pointer();
       unsaved.put(pointer.getMetadataLocation(), next);
       return new Applied(pointer.withId(id.toString()), summary, result.leftOutCompaction());

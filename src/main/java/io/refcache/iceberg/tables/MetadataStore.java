@@ -9,6 +9,7 @@ import io.refcache.iceberg.directories.Directories.Claimant;
 import io.refcache.iceberg.directories.Directories.Origin;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.MetadataFormat;
+import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.json.JsonTrees;
 import io.refcache.iceberg.json.ParsedSize;
 import io.refcache.iceberg.warehouse.Location;
@@ -25,12 +26,14 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
+import org.projectnessie.model.IcebergTable;
 
 /** Loads and writes the metadata of tables and views, each only in its own directories. */
 public final class MetadataStore {
@@ -156,6 +159,34 @@ public final class MetadataStore {
           deleted.checkWritten(contentId, base, stored);
           return new Stored<>(format, file, readBack, owned, contentId);
         });
+  }
+
+  /** The content for a new name. With access rules, a table gets a file {@link #withoutLog}. */
+  Content renamed(ContentKey key, Content content) {
+    if (!directories.rulesAreOn() || !(content instanceof IcebergTable)) {
+      return content;
+    }
+    Stored<TableMetadata> base;
+    try {
+      base = load(TableFormat.INSTANCE, key, content);
+    } catch (UnreadableFileException | ForbiddenException e) {
+      // Nobody can load it, and so nobody gets access to its files.
+      return content;
+    }
+    // Also if its log is empty, so that a merge of the two names leaves out the target's.
+    var next = prepare(base, withoutLog(base.metadata()), new Claimant(idOf(content), key));
+    return next.save().get().pointer().withId(content.getId());
+  }
+
+  /**
+   * For a table under another name. A reader can fetch each file that the log names, but the rules
+   * may hide the table's earlier states, with their expired snapshots and removed properties.
+   */
+  public TableMetadata withoutLog(TableMetadata table) {
+    long time = Math.max(System.currentTimeMillis(), table.lastUpdatedMillis() + 1);
+    return directories.rulesAreOn()
+        ? TableFormat.edit(table, json -> json.put("last-updated-ms", time).remove("metadata-log"))
+        : table;
   }
 
   /** Where a table's metadata files and manifests go. */

@@ -3,6 +3,8 @@ package io.refcache.iceberg.tables;
 import static java.util.Objects.requireNonNull;
 
 import io.refcache.iceberg.directories.Directories;
+import io.refcache.iceberg.format.BadInput;
+import io.refcache.iceberg.format.MetadataFormat;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.iceberg.warehouse.ManifestIO;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
@@ -42,7 +44,18 @@ public final class TableUpdates {
     from.forEach(other -> ids.inherit(id, other));
   }
 
-  static UpdateTableRequest judged(UpdateTableRequest request, Stored<?> served) {
+  /** Returns the same metadata if the request changes nothing, or has landed before. */
+  static <M> M apply(Stored<M> served, UpdateTableRequest request) {
+    MetadataFormat<M> format = served.format();
+    M base = served.metadata();
+    return format.hasApplied(base, request)
+        ? base
+        : BadInput.namingProperty(
+            format.properties(base),
+            () -> BadInput.refusing(() -> format.apply(base, judged(request, served))));
+  }
+
+  private static UpdateTableRequest judged(UpdateTableRequest request, Stored<?> served) {
     return served.metadata() instanceof TableMetadata table
         ? TableIds.judged(request, table)
         : withoutMoves(request, served.directories());

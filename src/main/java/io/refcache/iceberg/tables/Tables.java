@@ -207,7 +207,8 @@ public final class Tables {
         plan -> {
           if (plan.find(key) instanceof IcebergTable content) {
             Stored<TableMetadata> base = store.load(TableFormat.INSTANCE, key, content);
-            TableMetadata changed = change.apply(base);
+            TableMetadata changed =
+                BadInput.namingProperty(base.metadata().properties(), () -> change.apply(base));
             if (!changed.equals(base.metadata())) {
               var claimant = new Claimant(MetadataStore.idOf(content), key);
               var written = store.prepare(base, changed, claimant).save().get();
@@ -246,7 +247,7 @@ public final class Tables {
                 Names.of(from), Names.of(to), NewTables.nounOf(taken));
           }
           plan.add(Operation.Delete.of(from));
-          plan.add(Operation.Put.of(to, content));
+          plan.add(Operation.Put.of(to, store.renamed(to, content)));
           plan.describe("Rename " + format.describe(from) + " to " + Names.of(to));
         });
   }
@@ -273,11 +274,7 @@ public final class Tables {
     plan.require(KeyChange.Kind.READ, key, format.type());
     UUID id = MetadataStore.idOf(content);
     Stored<M> base = updates.served(store.load(format, key, content));
-    M updated =
-        format.hasApplied(base.metadata(), request)
-            ? base.metadata()
-            : BadInput.refusing(
-                () -> format.apply(base.metadata(), TableUpdates.judged(request, base)));
+    M updated = TableUpdates.apply(base, request);
     if (!format.uuid(updated).equals(format.uuid(base.metadata()))
         && !format.uuid(base.metadata()).equals("null")) {
       throw new BadRequestException("The UUID of %s cannot be changed.", format.describe(key));

@@ -228,6 +228,18 @@ class OddClientsIT {
   }
 
   @Test
+  void aRegisteredPropertyThatMustBeANumberIsNamedAndCanBeMended() throws IOException {
+    String name = "write.metadata.previous-versions-max";
+    register(
+            fileOf(rest.post(TABLES, table("t")).ok()),
+            json -> json.withObjectProperty("properties").put(name, "many"))
+        .ok();
+
+    assertError(rest.post(TABLES + "/copy", setProperty("a", "1")), 400, "", name);
+    rest.post(TABLES + "/copy", setProperty(name, "5")).ok();
+  }
+
+  @Test
   void aColumnIdThatAnotherBranchTookIsRefusedWithTheProtocolsType() {
     JsonNode schema = rest.post(TABLES, table("t")).ok().json().at("/metadata/schemas/0");
     stage.node.api().createBranch(branch + "x", stage.node.api().head(branch)).ok();
