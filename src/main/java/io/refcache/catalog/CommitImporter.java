@@ -1,5 +1,6 @@
 package io.refcache.catalog;
 
+import com.google.common.collect.Lists;
 import io.refcache.catalog.index.Index;
 import io.refcache.catalog.index.ObjectSource;
 import io.refcache.catalog.merge.MergeBase;
@@ -120,8 +121,7 @@ public final class CommitImporter {
   /** The few nodes that a later pass replaces are stored too, and left to a cleanup. */
   private Hash edit(Hash root, List<IndexEntry> edits) {
     Hash edited = root;
-    for (int start = 0; start < edits.size(); start += EDITS_PER_PASS) {
-      List<IndexEntry> pass = edits.subList(start, Math.min(edits.size(), start + EDITS_PER_PASS));
+    for (List<IndexEntry> pass : Lists.partition(edits, EDITS_PER_PASS)) {
       var index = new Index(workspace, edited);
       // Loads the nodes to be edited level by level, rather than one by one.
       index.find(pass.stream().map(IndexEntry::key).toList());

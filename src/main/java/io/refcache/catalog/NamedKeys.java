@@ -1,20 +1,20 @@
 package io.refcache.catalog;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.refcache.catalog.reads.CommitGraph;
 import io.refcache.model.Commit;
 import io.refcache.model.IndexEntry;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.types.ContentTypes;
 
 /**
  * The keys that a commit's message may name: those that it changes, and those in its note. A
@@ -52,26 +52,24 @@ public final class NamedKeys {
         // A client can send any property.
         continue;
       }
-      ifNamed.accept(key, null);
+      // The note does not say what the key held.
+      Stream.of(ContentTypes.all()).forEach(type -> ifNamed.accept(key, type));
     }
   }
 
-  /** For a commit of {@code edits}, whose message is made from that of {@code quoted}. */
-  public static CommitMeta noted(
-      CommitGraph graph, Commit quoted, List<IndexEntry> edits, CommitMeta meta) {
-    Set<ContentKey> changed = edits.stream().map(IndexEntry::contentKey).collect(toSet());
-    List<String> others = new ArrayList<>();
-    forEach(
-        graph,
-        quoted,
-        meta.getMessage(),
-        (key, type) -> {
-          if (!changed.contains(key)) {
-            others.add(key.toPathStringEscaped());
-          }
-        });
+  /** The keys that a message made from that of {@code quoted} may name, and {@code edits} lack. */
+  public static Set<ContentKey> beyond(
+      List<IndexEntry> edits, CommitGraph graph, Commit quoted, String message) {
+    Set<ContentKey> others = new LinkedHashSet<>();
+    forEach(graph, quoted, message, (key, type) -> others.add(key));
+    edits.forEach(edit -> others.remove(edit.contentKey()));
+    return others;
+  }
+
+  public static CommitMeta withNote(CommitMeta meta, Set<ContentKey> keys) {
     CommitMeta plain = withoutNote(meta);
-    return others.isEmpty() ? plain : plain.toBuilder().putAllProperties(NOTE, others).build();
+    List<String> paths = keys.stream().map(ContentKey::toPathStringEscaped).toList();
+    return paths.isEmpty() ? plain : plain.toBuilder().putAllProperties(NOTE, paths).build();
   }
 
   public static CommitMeta withoutNote(CommitMeta meta) {

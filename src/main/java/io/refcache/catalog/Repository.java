@@ -3,7 +3,6 @@ package io.refcache.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.refcache.catalog.merge.Combinations;
-import io.refcache.catalog.merge.ContentMerger;
 import io.refcache.catalog.merge.MergeBase;
 import io.refcache.catalog.merge.MergeOptions;
 import io.refcache.catalog.merge.MergeWrites;
@@ -262,8 +261,7 @@ public final class Repository {
   public CommitResponse commit(
       Revision branch, CommitMeta meta, List<Operation> operations, WriteContext context) {
     var target = new TargetBranch(branch, "commit");
-    var commit =
-        new CommitWrite(target, meta, operations, Map.of(), signer(context), context.check());
+    var commit = new CommitWrite(target, meta, operations, Map.of(), clock, context);
     return queues.submit(target.name(), commit.toWrite(), context);
   }
 
@@ -309,12 +307,7 @@ public final class Repository {
     var target = new TargetBranch(new Revision(branch, planned.basis(), List.of()), "commit");
     var write =
         new CommitWrite(
-                target,
-                planned.meta(),
-                planned.operations(),
-                planned.newIds(),
-                signer(context),
-                context.check())
+                target, planned.meta(), planned.operations(), planned.newIds(), clock, context)
             .toWrite();
     return new RefWrite<>(
         String.class, write.weight(), write.plan().andThen(response -> planned.receipt()));
@@ -336,16 +329,6 @@ public final class Repository {
       Revision source,
       @Nullable CommitMeta meta,
       MergeOptions options,
-      WriteContext context) {
-    return merge(branch, source, meta, options, new Combinations(ContentMerger.NONE), context);
-  }
-
-  /** As the other, and tables in a warehouse go to {@code combinations}. */
-  public MergeResponse merge(
-      Revision branch,
-      Revision source,
-      @Nullable CommitMeta meta,
-      MergeOptions options,
       Combinations combinations,
       WriteContext context) {
     MergeWrites writes = writes(branch, "merge", options, combinations, context);
@@ -357,17 +340,6 @@ public final class Repository {
    *
    * @param message replaces the message if there is just one commit
    */
-  public MergeResponse transplant(
-      Revision branch,
-      List<Revision> commits,
-      @Nullable String message,
-      MergeOptions options,
-      WriteContext context) {
-    return transplant(
-        branch, commits, message, options, new Combinations(ContentMerger.NONE), context);
-  }
-
-  /** As the other, and tables in a warehouse go to {@code combinations}. */
   public MergeResponse transplant(
       Revision branch,
       List<Revision> commits,
@@ -433,7 +405,7 @@ public final class Repository {
         options,
         maxMergeKeys,
         combinations,
-        signer(context),
+        new CommitMetadata(clock, context.committer()),
         context.check());
   }
 
@@ -451,7 +423,7 @@ public final class Repository {
                 ? new RefWrite<>(write.answerType(), RefWrite.WHOLE_BATCH, write.plan())
                 : write,
             left);
-      } catch (Combinations.RehearsalNeeded e) {
+      } catch (Combinations.TrialNeeded e) {
         left = left.after(Duration.ofNanos(System.nanoTime() - began));
         writes.combinations().runTrial(() -> wouldChange(name, write));
       }
@@ -469,10 +441,6 @@ public final class Repository {
       }
     }
     return draft.changes() > 0;
-  }
-
-  private CommitMetadata signer(WriteContext context) {
-    return new CommitMetadata(clock, context.committer());
   }
 
   private static String nameOf(Revision ref, String refusal) {

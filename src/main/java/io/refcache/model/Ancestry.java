@@ -2,6 +2,7 @@ package io.refcache.model;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A commit's place in history. Its <em>span</em> is the commit and its first-parent ancestors down
@@ -33,6 +34,13 @@ public record Ancestry(
       rest -= digit;
     }
     return digit;
+  }
+
+  /** The first and the merged ones, without the empty hash. */
+  public List<Hash> parents() {
+    return Stream.concat(Stream.of(parent), mergeParents.stream())
+        .filter(id -> !id.isEmpty())
+        .toList();
   }
 
   public long jumpDepth() {

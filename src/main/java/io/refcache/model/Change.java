@@ -30,15 +30,6 @@ public record Change(
     this(updates, objects, adoptedCommits, receipts, events, null);
   }
 
-  /** One of which the record tells only the tips. */
-  public Change(
-      List<RefUpdate> updates,
-      List<EncodedObject> objects,
-      Set<Hash> adoptedCommits,
-      List<Receipt> receipts) {
-    this(updates, objects, adoptedCommits, receipts, List.of());
-  }
-
   public static Change of(ValueUpdate value) {
     return new Change(List.of(), List.of(), Set.of(), List.of(), List.of(), value);
   }

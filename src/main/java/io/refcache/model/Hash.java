@@ -31,8 +31,13 @@ public final class Hash implements Comparable<Hash> {
 
   /** The SHA-256 of {@code content}. */
   public static Hash digest(byte[] content) {
+    return new Hash(newDigest().digest(content));
+  }
+
+  /** For a SHA-256 of what comes in parts. */
+  public static MessageDigest newDigest() {
     try {
-      return new Hash(MessageDigest.getInstance("SHA-256").digest(content));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256", e);
     }

@@ -36,6 +36,10 @@ public final class RepositoryException extends RuntimeException {
     return notFound("Commit '" + commit + "' not found");
   }
 
+  public static RepositoryException commitNotIn(String reference, Hash commit) {
+    return notFound("Could not find commit '" + commit + "' in reference '" + reference + "'.");
+  }
+
   public static RepositoryException contentNotFound(ContentKey key, String reference) {
     return new RepositoryException(
         ErrorCode.CONTENT_NOT_FOUND,

@@ -64,6 +64,11 @@ public interface ChangeLog {
   /** The first changes of a range, about a megabyte at most; none only if it has none. */
   List<RefMove> read(Range range);
 
+  /** All changes of a range, a page at a time. */
+  default Iterable<List<RefMove>> pages(Range range) {
+    return Pages.of(1, range, this::read, range::after);
+  }
+
   /**
    * A version in the extent near which the changes of that time lie. Their times are only nearly in
    * order.

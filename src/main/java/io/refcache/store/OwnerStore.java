@@ -58,7 +58,4 @@ public interface OwnerStore {
   long scannedVersion(String scope);
 
   void setScannedVersion(String scope, long version);
-
-  /** Adds owners as they are, for an import. */
-  void addOwners(List<DirectoryOwner> owners);
 }

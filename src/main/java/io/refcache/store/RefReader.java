@@ -19,6 +19,11 @@ public interface RefReader {
 
   RefPage list(RefQuery query);
 
+  /** Of one moment. */
+  default List<Ref> all() {
+    return list(RefQuery.ALL).refs();
+  }
+
   /** The latest changes of a name, newest first, across deletion and re-creation. */
   List<RefLogEntry> log(String name, int limit);
 

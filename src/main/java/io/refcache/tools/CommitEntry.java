@@ -3,9 +3,6 @@ package io.refcache.tools;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.tools.disk.Codec;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.Comparator;
 
 /**
@@ -18,19 +15,13 @@ public record CommitEntry(Hash id, long generation, int bytes) {
       Comparator.comparingLong(CommitEntry::generation);
 
   public static final Codec<CommitEntry> CODEC =
-      new Codec<>() {
-        @Override
-        public void write(DataOutput out, CommitEntry commit) throws IOException {
-          Codec.writeBytes(out, commit.id().toBytes());
-          out.writeLong(commit.generation());
-          out.writeInt(commit.bytes());
-        }
-
-        @Override
-        public CommitEntry read(DataInput in) throws IOException {
-          return new CommitEntry(Hash.of(Codec.readBytes(in)), in.readLong(), in.readInt());
-        }
-      };
+      new Codec<>(
+          (out, commit) -> {
+            Codec.writeBytes(out, commit.id().toBytes());
+            out.writeLong(commit.generation());
+            out.writeInt(commit.bytes());
+          },
+          in -> new CommitEntry(Codec.readHash(in), in.readLong(), in.readInt()));
 
   public static CommitEntry of(Commit commit, int bytes) {
     return new CommitEntry(commit.id(), commit.ancestry().generation(), bytes);

@@ -2,9 +2,6 @@ package io.refcache.tools;
 
 import io.refcache.model.Hash;
 import io.refcache.tools.disk.Codec;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,21 +11,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObjectLink(Hash id, @Nullable Hash namedBy) {
   public static final Codec<ObjectLink> CODEC =
-      new Codec<>() {
-        @Override
-        public void write(DataOutput out, ObjectLink link) throws IOException {
-          Hash namedBy = link.namedBy();
-          Codec.writeBytes(out, link.id().toBytes());
-          out.writeBoolean(namedBy != null);
-          if (namedBy != null) {
-            Codec.writeBytes(out, namedBy.toBytes());
-          }
-        }
-
-        @Override
-        public ObjectLink read(DataInput in) throws IOException {
-          Hash id = Hash.of(Codec.readBytes(in));
-          return new ObjectLink(id, in.readBoolean() ? Hash.of(Codec.readBytes(in)) : null);
-        }
-      };
+      new Codec<>(
+          (out, link) -> {
+            Hash namedBy = link.namedBy();
+            Codec.writeBytes(out, link.id().toBytes());
+            out.writeBoolean(namedBy != null);
+            if (namedBy != null) {
+              Codec.writeBytes(out, namedBy.toBytes());
+            }
+          },
+          in -> {
+            Hash id = Codec.readHash(in);
+            return new ObjectLink(id, in.readBoolean() ? Codec.readHash(in) : null);
+          });
 }

@@ -1,5 +1,6 @@
 package io.refcache.tools;
 
+import io.refcache.cluster.node.Stores;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.StoredObject;
@@ -16,9 +17,9 @@ import java.util.function.Consumer;
 public record ObjectLoader(ObjectRows rows, Consumer<Damage> onDamage) {
   private static final int BYTES_PER_LOAD = 4 << 20;
 
-  public static ObjectLoader refusingDamage(ObjectRows rows) {
+  public static ObjectLoader refusingDamage(Stores stores) {
     return new ObjectLoader(
-        rows,
+        new ObjectRows(stores.database()),
         damage -> {
           throw damage.refusal();
         });

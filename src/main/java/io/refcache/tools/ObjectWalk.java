@@ -41,6 +41,16 @@ public final class ObjectWalk {
     return object.references();
   }
 
+  /** The commits among those links. */
+  public static List<Hash> ancestors(StoredObject object) {
+    var ancestors = new ArrayList<Hash>();
+    if (object instanceof Commit commit) {
+      ancestors.addAll(commit.ancestry().parents());
+      ancestors.add(commit.ancestry().jump());
+    }
+    return ancestors;
+  }
+
   /** Adds to what the next {@link #visit} starts from. */
   public void add(Collection<Hash> ids, @Nullable Hash namedBy) {
     for (Hash id : ids) {

@@ -1,7 +1,7 @@
 package io.refcache.tools;
 
+import com.google.common.collect.Lists;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Splits work into statements of a bounded size. */
 public final class StatementBatcher {
@@ -10,8 +10,6 @@ public final class StatementBatcher {
   private StatementBatcher() {}
 
   public static <T> List<List<T>> of(List<T> items) {
-    return IntStream.iterate(0, start -> start < items.size(), start -> start + SIZE)
-        .mapToObj(start -> items.subList(start, Math.min(items.size(), start + SIZE)))
-        .toList();
+    return Lists.partition(items, SIZE);
   }
 }

@@ -4,7 +4,6 @@ import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
-import io.refcache.model.RefQuery;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.tools.disk.TempFiles;
 import java.util.ArrayList;
@@ -37,7 +36,7 @@ public final class Verification {
   }
 
   private Report walk(Stores stores, TempFiles files, Progress progress) {
-    List<Ref> refs = stores.refs().list(RefQuery.ALL).refs();
+    List<Ref> refs = stores.refs().all();
     Set<Hash> tips = new HashSet<>(refs.stream().map(Ref::tip).toList());
     var loader = new ObjectLoader(new ObjectRows(stores.database()), this::note);
     var walk = new ObjectWalk(files, loader, ObjectWalk::allLinks);

@@ -14,6 +14,7 @@ import io.refcache.testing.Reply;
 import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -48,7 +49,12 @@ class MergeRightsIT {
           .set("nessie.catalog.warehouses.lake.location", Reaper.temporaryFolder("lake"))
           .set(AccessSettings.RULES_ENABLED, true)
           .set(RULE + "admin", "role == 'admin'")
-          .set(RULE + "browse", "op in ['VIEW_REFERENCE', 'READ_ENTRIES', 'LIST_COMMIT_LOG']")
+          .set(
+              RULE + "browse",
+              "op in ['VIEW_REFERENCE', 'READ_ENTRIES', 'LIST_COMMIT_LOG'] && ref != 'takeover'")
+          .set(
+              RULE + "picker",
+              "role == 'picker' && (ref == 'picked' || (op.startsWith('READ_') && path != 'people.pay'))")
           .set(
               RULE + "read",
               "role == 'sales' && op.startsWith('READ_') && (path == 'sales' || path.startsWith('sales.'))")
@@ -336,6 +342,63 @@ class MergeRightsIT {
                 .json()
                 .path("logEntries"))
         .isEmpty();
+  }
+
+  @Test
+  void aTransplantCopiesNoMessageThatNamesAKeyWhichItsSourceHides() {
+    admin.createBranch("picked", admin.head("main")).ok();
+    admin.createBranch("pickable", admin.head("main")).ok();
+    admin
+        .post(
+            "/trees/pickable@" + admin.head("pickable") + "/history/commit",
+            Map.of(
+                "commitMeta",
+                Map.of("message", "Drop people.pay and sales.orders"),
+                "operations",
+                List.of(
+                    Map.of("type", "DELETE", "key", key(PAY)),
+                    Map.of("type", "DELETE", "key", key(ORDERS)))))
+        .ok();
+    var body =
+        new HashMap<String, Object>(
+            Map.of(
+                "fromRefName",
+                "pickable",
+                "hashesToTransplant",
+                List.of(admin.head("pickable")),
+                "defaultKeyMergeMode",
+                "DROP",
+                "keyMergeModes",
+                List.of(Map.of("key", key(ORDERS), "mergeBehavior", "NORMAL"))));
+    String path = "/trees/picked@" + admin.head("picked") + "/history/transplant";
+
+    Reply refused = as("picker").post(path, body);
+    assertThat(refused.status()).as(refused.body()).isEqualTo(403);
+    assertThat(refused.text("/message")).contains("you could then read").doesNotContain("people");
+    body.put("message", "Drop the orders");
+    assertThat(as("picker").post(path, body).ok().body()).doesNotContain("people");
+  }
+
+  @Test
+  void aMergesMessageNamesNoHiddenRef() {
+    admin.createBranch("takeover", admin.head("main")).ok();
+    admin.createBranch("announced", admin.head("main")).ok();
+    append("admin", "takeover", ORDERS);
+    merge(admin, "takeover", "announced").ok();
+    admin
+        .at(node.url())
+        .post("/api/revert", Map.of("branch", "announced", "hash", admin.head("announced")))
+        .ok();
+
+    assertThat(admin.messages("announced").subList(0, 2))
+        .allMatch(text -> text.contains("Merged takeover at"));
+    assertThat(sales.messages("announced").subList(0, 2))
+        .allMatch(
+            text -> text.contains("Merged (hidden) at") && text.contains("into announced at"));
+  }
+
+  private static Map<String, Object> key(TableIdentifier table) {
+    return Map.of("elements", List.of(table.namespace().toString(), table.name()));
   }
 
   private Reply merge(TestClient caller, String source, String target) {

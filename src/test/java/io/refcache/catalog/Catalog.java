@@ -3,6 +3,8 @@ package io.refcache.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.refcache.catalog.merge.Combinations;
+import io.refcache.catalog.merge.ContentMerger;
 import io.refcache.catalog.merge.MergeOptions;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.catalog.reads.Revision;
@@ -75,6 +77,10 @@ final class Catalog {
 
   static Revision at(String name, Hash hash) {
     return new Revision(name, hash, List.of());
+  }
+
+  static Combinations noTables() {
+    return new Combinations(ContentMerger.NONE);
   }
 
   static ContentKey key(String dotted) {
@@ -157,7 +163,8 @@ final class Catalog {
   }
 
   MergeResponse merge(String source, String target, MergeOptions options) {
-    return repository.merge(head(target), head(source), null, options, WriteContext.ANONYMOUS);
+    return repository.merge(
+        head(target), head(source), null, options, noTables(), WriteContext.ANONYMOUS);
   }
 
   Content content(String revision, String key) {

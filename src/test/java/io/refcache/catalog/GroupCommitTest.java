@@ -144,7 +144,9 @@ class GroupCommitTest {
     assertRefused(
         REFERENCE_NOT_FOUND,
         gone.toString(),
-        () -> node.repository.merge(start, at(null, gone), null, MergeOptions.NORMAL, context));
+        () ->
+            node.repository.merge(
+                start, at(null, gone), null, MergeOptions.NORMAL, Catalog.noTables(), context));
     assertThat(node.resolve("main")).isEqualTo(start.start());
   }
 
@@ -187,9 +189,13 @@ class GroupCommitTest {
     retried("commit", c -> it -> c.commit(side, it, newTable("x")));
     Revision source = node.head("side");
     var options = MergeOptions.NORMAL;
-    retried("merge", c -> it -> c.repository.merge(start, source, null, options, it));
+    retried(
+        "merge",
+        c -> it -> c.repository.merge(start, source, null, options, Catalog.noTables(), it));
     List<Revision> next = List.of(at("side", node.commit("side", newTable("y"))));
-    retried("transplant", c -> it -> c.repository.transplant(start, next, null, options, it));
+    retried(
+        "transplant",
+        c -> it -> c.repository.transplant(start, next, null, options, Catalog.noTables(), it));
     retried("assign", c -> it -> c.repository.assign(next.get(0), null, start, it));
     retried("delete", c -> it -> c.repository.delete(side, null, it));
 

@@ -113,11 +113,17 @@ class MergeLimitsTest {
   }
 
   private void merge(Repository repository, String target, Revision source) {
-    asRequest(() -> repository.merge(catalog.head(target), source, null, NORMAL, ANONYMOUS));
+    asRequest(
+        () ->
+            repository.merge(
+                catalog.head(target), source, null, NORMAL, Catalog.noTables(), ANONYMOUS));
   }
 
   private void transplant(Repository repository, List<Revision> commits) {
-    asRequest(() -> repository.transplant(catalog.head("main"), commits, null, NORMAL, ANONYMOUS));
+    asRequest(
+        () ->
+            repository.transplant(
+                catalog.head("main"), commits, null, NORMAL, Catalog.noTables(), ANONYMOUS));
   }
 
   private void asRequest(Runnable work) {

@@ -182,7 +182,12 @@ class MergePropertyTest {
 
       MergeResponse response =
           catalog.repository.merge(
-              catalog.head(target), at(null, source.hash()), null, options(mode, modes), ANONYMOUS);
+              catalog.head(target),
+              at(null, source.hash()),
+              null,
+              options(mode, modes),
+              Catalog.noTables(),
+              ANONYMOUS);
 
       assertVerdict(response, outcome);
       boolean commits =
@@ -236,7 +241,12 @@ class MergePropertyTest {
       var hashes = picked.stream().map(tip -> at(null, tip.hash())).toList();
       MergeResponse response =
           catalog.repository.transplant(
-              catalog.head(target), hashes, null, options(mode, Map.of()), ANONYMOUS);
+              catalog.head(target),
+              hashes,
+              null,
+              options(mode, Map.of()),
+              Catalog.noTables(),
+              ANONYMOUS);
 
       assertVerdict(response, outcome);
       for (int i = 0; outcome.succeeds() && i < states.size(); i++) {

@@ -102,6 +102,7 @@ class MergeTest {
         catalog.head("side"),
         null,
         options,
+        Catalog.noTables(),
         new WriteContext("", null, changes::addAll));
 
     assertThat(changes.stream().map(change -> change.kind() + " " + change.type().name()))
@@ -313,7 +314,12 @@ class MergeTest {
   private void transplant(MergeOptions options, Hash... commits) {
     List<Revision> revisions = Stream.of(commits).map(hash -> at("side", hash)).toList();
     catalog.repository.transplant(
-        catalog.head("main"), revisions, "picked", options, WriteContext.ANONYMOUS);
+        catalog.head("main"),
+        revisions,
+        "picked",
+        options,
+        Catalog.noTables(),
+        WriteContext.ANONYMOUS);
   }
 
   private String messageOfMain() {

@@ -163,7 +163,8 @@ class RecursiveMergeTest {
   private void mergeAtOnce(MergeOptions options) {
     Revision main = catalog.head("main");
     catalog.merge("side", "main", options);
-    catalog.repository.merge(catalog.head("side"), main, null, options, ANONYMOUS);
+    catalog.repository.merge(
+        catalog.head("side"), main, null, options, Catalog.noTables(), ANONYMOUS);
   }
 
   private static MergeOptions all(MergeBehavior mode) {

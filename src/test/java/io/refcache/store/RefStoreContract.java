@@ -88,7 +88,11 @@ abstract class RefStoreContract {
     Hash gone = newTip();
     var adoption =
         new Change(
-            List.of(RefUpdate.create("adopt", TAG, gone)), List.of(), Set.of(gone), List.of());
+            List.of(RefUpdate.create("adopt", TAG, gone)),
+            List.of(),
+            Set.of(gone),
+            List.of(),
+            List.of());
 
     assertThat(a().apply(adoption)).isEqualTo(new ChangeResult.CommitMissing(gone));
   }
@@ -144,6 +148,7 @@ abstract class RefStoreContract {
   }
 
   private static Change with(EncodedObject object, Receipt receipt, RefUpdate... updates) {
-    return new Change(List.of(updates), List.of(object, object), Set.of(), List.of(receipt));
+    return new Change(
+        List.of(updates), List.of(object, object), Set.of(), List.of(receipt), List.of());
   }
 }

@@ -4,6 +4,8 @@ import static io.refcache.catalog.writes.WriteContext.ANONYMOUS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.catalog.Repository;
+import io.refcache.catalog.merge.Combinations;
+import io.refcache.catalog.merge.ContentMerger;
 import io.refcache.catalog.merge.MergeOptions;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.cluster.node.Node;
@@ -106,7 +108,13 @@ public final class Site implements AutoCloseable {
   /** Merges a commit by its hash; the source wins conflicts. */
   public void merge(Hash source, String target) {
     var options = new MergeOptions(MergeBehavior.FORCE, List.of(), false, false);
-    repository.merge(at(target, tip(target)), at(null, source), null, options, ANONYMOUS);
+    repository.merge(
+        at(target, tip(target)),
+        at(null, source),
+        null,
+        options,
+        new Combinations(ContentMerger.NONE),
+        ANONYMOUS);
   }
 
   public List<Hash> storedIds() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Detached;
+import org.projectnessie.model.types.ContentTypes;
 
 /** One write to one ref. It authorizes the write, and gives the repository its terms. */
 public final class WriteRequest {
@@ -159,6 +160,12 @@ public final class WriteRequest {
     // Who may move the ref anywhere gains nothing by inheriting changes.
     boolean ownsRef = caller.owns(ref);
     for (KeyChange change : dryRun ? List.<KeyChange>of() : planned) {
+      if (change.role() == KeyChange.Role.QUOTED) {
+        for (Content.Type type : ContentTypes.all()) {
+          requireNothingGained(Permission.READ_CONTENT_KEY, change.key(), change.key(), type);
+        }
+        continue;
+      }
       Permission permission =
           switch (change.kind()) {
             case CREATE -> Permission.CREATE_ENTITY;
@@ -220,10 +227,14 @@ public final class WriteRequest {
   }
 
   private void requireNothingGained(ContentKey sourceKey, ContentKey key, Content.Type type) {
-    for (Permission each : List.of(Permission.READ_CONTENT_KEY, Permission.READ_ENTITY_VALUE)) {
-      requireNothingGained(
-          new Action(each, takenFrom, sourceKey, type), new Action(each, ref, key, type));
-    }
+    requireNothingGained(Permission.READ_CONTENT_KEY, sourceKey, key, type);
+    requireNothingGained(Permission.READ_ENTITY_VALUE, sourceKey, key, type);
+  }
+
+  private void requireNothingGained(
+      Permission permission, ContentKey sourceKey, ContentKey key, Content.Type type) {
+    requireNothingGained(
+        new Action(permission, takenFrom, sourceKey, type), new Action(permission, ref, key, type));
   }
 
   private void requireNothingGained(Permission permission) {

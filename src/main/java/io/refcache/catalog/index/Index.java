@@ -1,10 +1,11 @@
 package io.refcache.catalog.index;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.IndexNode;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,10 +49,7 @@ public record Index(ObjectSource objects, Hash root) {
   public Map<String, IndexEntry> find(Collection<String> keys) {
     var found = new HashMap<String, IndexEntry>();
     if (!root.isEmpty()) {
-      List<String> all = new ArrayList<>(keys);
-      for (int start = 0; start < all.size(); start += KEYS_PER_DESCENT) {
-        descend(all.subList(start, Math.min(all.size(), start + KEYS_PER_DESCENT)), found);
-      }
+      Lists.partition(List.copyOf(keys), KEYS_PER_DESCENT).forEach(some -> descend(some, found));
     }
     return found;
   }
@@ -87,18 +85,9 @@ public record Index(ObjectSource objects, Hash root) {
 
   /** The entries of a range, lazily and in key order. */
   public Iterator<IndexEntry> scan(String from, @Nullable String until) {
-    var added = new TreeDiff(objects, Hash.EMPTY, root, from, until);
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return added.hasNext();
-      }
-
-      @Override
-      public IndexEntry next() {
-        return Objects.requireNonNull(added.next().to());
-      }
-    };
+    return Iterators.transform(
+        new TreeDiff(objects, Hash.EMPTY, root, from, until),
+        added -> Objects.requireNonNull(added.to()));
   }
 
   /** What leads from this tree to {@code other}, lazily and in key order. */

@@ -1,5 +1,6 @@
 package io.refcache.catalog.merge;
 
+import com.google.common.collect.Streams;
 import io.refcache.catalog.index.Index;
 import io.refcache.catalog.index.ObjectSource;
 import io.refcache.catalog.merge.BaseEntry.Known;
@@ -12,10 +13,8 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Spliterators;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /** The keys of a merge base: a stored index and, if the base is virtual, entries laid over it. */
 final class BaseIndex {
@@ -64,12 +63,11 @@ final class BaseIndex {
     overlaid.addAll(other.overlay.keySet());
     Function<String, BaseEntry> from = find(overlaid);
     Function<String, BaseEntry> to = other.find(overlaid);
-    var differences = Spliterators.spliteratorUnknownSize(stored.diff(other.stored, "", null), 0);
     return Stream.concat(
         overlaid.stream()
             .map(key -> new Change(key, from.apply(key), to.apply(key)))
             .filter(change -> !change.from().matches(change.to())),
-        StreamSupport.stream(differences, false)
+        Streams.stream(stored.diff(other.stored, "", null))
             .filter(diff -> !overlaid.contains(diff.key()))
             .map(diff -> new Change(diff.key(), new Known(diff.from()), new Known(diff.to()))));
   }

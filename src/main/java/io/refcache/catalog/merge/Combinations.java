@@ -23,8 +23,8 @@ import org.projectnessie.model.ContentKey;
  */
 public final class Combinations {
   /** Ends an attempt in the queue. */
-  public static final class RehearsalNeeded extends RuntimeException {
-    RehearsalNeeded() {
+  public static final class TrialNeeded extends RuntimeException {
+    TrialNeeded() {
       super(null, null, false, false);
     }
   }
@@ -69,7 +69,7 @@ public final class Combinations {
         jobs.stream().filter(job -> !known.containsKey(job.sides())).toList();
     if (!missing.isEmpty()) {
       if (!inTrial && !(worksInQueue() && missing.size() <= Parallel.MOST_PER_CALL)) {
-        throw new RehearsalNeeded();
+        throw new TrialNeeded();
       }
       unsaved = true;
       Streams.forEachPair(
@@ -118,7 +118,7 @@ public final class Combinations {
   void requireSaved() {
     if (!inTrial && unsaved) {
       if (!worksInQueue()) {
-        throw new RehearsalNeeded();
+        throw new TrialNeeded();
       }
       merger.save();
       unsaved = false;

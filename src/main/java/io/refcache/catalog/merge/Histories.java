@@ -1,5 +1,6 @@
 package io.refcache.catalog.merge;
 
+import static io.refcache.catalog.merge.MergeBase.isAncestor;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
@@ -121,7 +122,7 @@ final class Histories {
                 contents.apply(found),
                 contents.apply(entry.put()),
                 backwards,
-                () -> bases.stream().allMatch(base -> reaches(entry.commit(), base))));
+                () -> bases.stream().allMatch(base -> isAncestor(graph, base, entry.commit()))));
       }
     }
     return steps;
@@ -138,7 +139,7 @@ final class Histories {
     for (TableLog.Entry entry : log.of(table)) {
       boolean ofSource =
           (entry.chosen() || undone.contains(entry.commit().toString()))
-              && entry.merged().stream().anyMatch(merged -> reaches(sourceTip, merged));
+              && entry.merged().stream().anyMatch(merged -> isAncestor(graph, merged, sourceTip));
       if (ofSource) {
         // A later choice of sides has settled it.
         return undone.contains(entry.commit().toString());
@@ -184,10 +185,6 @@ final class Histories {
     List<IndexEntry> states = new ArrayList<>(before.values());
     log.of(table).stream().map(TableLog.Entry::put).filter(Objects::nonNull).forEach(states::add);
     return LoadedContents.load(graph.objects(), states)::of;
-  }
-
-  private boolean reaches(Hash tip, Hash commit) {
-    return MergeBase.find(graph, tip, commit).newest().equals(commit);
   }
 
   private static Set<Object> origins(List<TableLog.Entry> entries) {

@@ -408,6 +408,11 @@ final class KeyMerger {
         .build();
   }
 
+  /** Notes a key that only a copied message brings along. */
+  void quote(ContentKey key) {
+    changes.add(new KeyChange(Kind.READ, key, Content.Type.UNKNOWN, Role.QUOTED, key));
+  }
+
   void requireAllModesUsed() {
     choices.requireAllAmong(details.keySet());
   }

@@ -82,6 +82,10 @@ public final class MergeBase {
     return new MergeBase(graph, false).walk(targets, sources);
   }
 
+  static boolean isAncestor(CommitGraph graph, Hash commit, Hash tip) {
+    return find(graph, tip, commit).newest().equals(commit);
+  }
+
   /** Whether every commit that only the source reaches is a merge. */
   static boolean bringsOnlyMerges(CommitGraph graph, Hash targetTip, Hash sourceTip) {
     return !anyOnlyIn(

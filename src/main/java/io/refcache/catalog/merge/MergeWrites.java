@@ -2,6 +2,7 @@ package io.refcache.catalog.merge;
 
 import static io.refcache.model.RepositoryException.badRequest;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.refcache.catalog.NamedKeys;
 import io.refcache.catalog.index.Difference;
@@ -10,7 +11,7 @@ import io.refcache.catalog.merge.ContentMerger.Purpose;
 import io.refcache.catalog.reads.CommitGraph;
 import io.refcache.catalog.reads.LoadedContents;
 import io.refcache.catalog.reads.Revision;
-import io.refcache.catalog.writes.CommitFactory;
+import io.refcache.catalog.writes.CommitFactory.Parents;
 import io.refcache.catalog.writes.CommitMetadata;
 import io.refcache.catalog.writes.KeyChange;
 import io.refcache.catalog.writes.PendingRef;
@@ -24,13 +25,12 @@ import io.refcache.model.RefEvent;
 import io.refcache.model.RepositoryException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.Detached;
 import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.ImmutableMergeResponse;
 import org.projectnessie.model.MergeResponse;
@@ -83,15 +83,15 @@ public record MergeWrites(
           List<IndexEntry> edits =
               merger.merge(
                   new MergeStep(Purpose.REVERT, List.of(commit.id()), parent, draft.tip()));
+          CommitMeta described = orElse(meta, message);
+          Set<ContentKey> named =
+              NamedKeys.beyond(edits, draft.graph(), commit, described.getMessage());
           return commitUndo(
               draft,
               merger,
               edits,
               new Origin(RefEvent.Kind.REVERT, null, List.of(parent)),
-              noted(
-                  NamedKeys.noted(draft.graph(), commit, edits, orElse(meta, message)),
-                  CommitNotes.REVERTS,
-                  commit.id()));
+              noted(NamedKeys.withNote(described, named), CommitNotes.REVERTS, commit.id()));
         });
   }
 
@@ -156,10 +156,8 @@ public record MergeWrites(
 
   private Hash ancestor(PendingRef draft, Revision revision) {
     Hash commit = draft.resolver().resolve(draft.stored(), revision, "Hash").commit();
-    if (commit.isEmpty()
-        || !MergeBase.find(draft.graph(), draft.tip(), commit).newest().equals(commit)) {
-      throw RepositoryException.notFound(
-          "Could not find commit '" + commit + "' in reference '" + target.name() + "'.");
+    if (commit.isEmpty() || !MergeBase.isAncestor(draft.graph(), commit, draft.tip())) {
+      throw RepositoryException.commitNotIn(target.name(), commit);
     }
     return commit;
   }
@@ -168,9 +166,7 @@ public record MergeWrites(
       PendingRef draft, KeyMerger merger, List<IndexEntry> edits, Origin origin, CommitMeta meta) {
     Hash tip = draft.tip();
     if (merger.conflicts().isEmpty() && !edits.isEmpty()) {
-      tip =
-          CommitFactory.create(
-              draft.workspace(), null, CommitFactory.Parents.of(tip), edits, signer.sign(meta));
+      tip = draft.newCommit(Parents.of(tip), edits, signer.sign(meta));
     }
     return finish(draft, merger, origin, tip, begin(draft));
   }
@@ -215,15 +211,14 @@ public record MergeWrites(
     // out is only one that would record nothing but other merges, or a sync would never end.
     if (merger.conflicts().isEmpty()
         && (merger.sourceChangedKeys() || !MergeBase.bringsOnlyMerges(graph, tip, from))) {
-      String sourceName = Objects.requireNonNullElse(source.name(), Detached.REF_NAME);
+      // The API finds the names of the refs by this form, to hide them.
       String message =
-          "Merged %s at %s into %s at %s".formatted(sourceName, from, target.name(), tip)
+          "Merged %s at %s into %s at %s"
+                  .formatted(source.nameOrDetached(), from, target.name(), tip)
               + describe(edits);
       tip =
-          CommitFactory.create(
-              draft.workspace(),
-              null,
-              new CommitFactory.Parents(tip, List.of(from), base.lowestMerged()),
+          draft.newCommit(
+              new Parents(tip, List.of(from), base.lowestMerged()),
               edits,
               signer.sign(merger.withNotes(orElse(meta, message))));
     }
@@ -252,13 +247,15 @@ public record MergeWrites(
         CommitMeta meta =
             CommitNotes.without(
                 message.isEmpty() ? commit.meta() : withMessage(commit.meta(), message));
-        meta = NamedKeys.noted(draft.graph(), commit, edits, meta);
+        Set<ContentKey> named = NamedKeys.beyond(edits, draft.graph(), commit, meta.getMessage());
+        meta = NamedKeys.withNote(meta, named);
+        if (message.isEmpty()) {
+          named.forEach(merger::quote);
+        }
         if (!commit.ancestry().mergeParents().isEmpty()) {
           meta = noted(meta, CommitNotes.COPIED_MERGE, commit.id());
         }
-        tip =
-            CommitFactory.create(
-                draft.workspace(), null, CommitFactory.Parents.of(tip), edits, signer.sign(meta));
+        tip = draft.newCommit(Parents.of(tip), edits, signer.sign(meta));
       }
     }
     return finish(
@@ -275,10 +272,7 @@ public record MergeWrites(
   private static List<Commit> sequence(PendingRef draft, List<Revision> revisions) {
     String role = "Hash to transplant";
     List<Hash> starts = revisions.stream().map(revision -> revision.requireStart(role)).toList();
-    for (int from = 0; from < starts.size(); from += COMMITS_PER_LOAD) {
-      int until = Math.min(starts.size(), from + COMMITS_PER_LOAD);
-      draft.workspace().findAll(starts.subList(from, until));
-    }
+    Lists.partition(starts, COMMITS_PER_LOAD).forEach(draft.workspace()::findAll);
     // All of them name the same ref, so once is enough to see that it exists.
     draft.resolver().resolveSource(revisions.get(0), role);
     var commits = new ArrayList<Commit>();

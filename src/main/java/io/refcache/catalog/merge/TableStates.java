@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
@@ -66,6 +67,9 @@ final class TableStates {
       IndexEntry present = requireNonNull(where.inTarget(id));
       Content source = contents.of(table);
       Content target = contents.of(present);
+      BiFunction<Purpose, Content, Sides> since =
+          (purpose, from) ->
+              new Sides(table.contentKey(), present.contentKey(), purpose, from, source, target);
       if (!combinations.takes(source) || !combinations.takes(target)) {
         continue;
       }
@@ -75,29 +79,14 @@ final class TableStates {
           if (choices.modeOf(table.key()) != MergeBehavior.DROP
               && choices.resolved(table.key()) == null) {
             work.put(
-                id,
-                new Sides(
-                    table.contentKey(),
-                    present.contentKey(),
-                    step.purpose().undoes() ? Purpose.RESTORE : Purpose.TAKE,
-                    target,
-                    source,
-                    target));
+                id, since.apply(step.purpose().undoes() ? Purpose.RESTORE : Purpose.TAKE, target));
           }
         }
       } else if (base != null && isTable(base)) {
         if (source.equals(target) || source.equals(contents.of(base))) {
           outcomes.put(id, new ContentMerger.Applied(target, null, false));
         } else if (step.purpose() != Purpose.RESTORE || target.equals(contents.of(base))) {
-          work.put(
-              id,
-              new Sides(
-                  table.contentKey(),
-                  present.contentKey(),
-                  step.purpose(),
-                  contents.of(base),
-                  source,
-                  target));
+          work.put(id, since.apply(step.purpose(), contents.of(base)));
         }
       }
     }

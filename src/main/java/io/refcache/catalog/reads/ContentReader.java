@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,17 +74,10 @@ public record ContentReader(CommitGraph graph) {
       Hash commit, KeyRange range, Predicate<Entry> filter, boolean withContent) {
     Iterator<IndexEntry> entries = scan(graph.index(commit), range);
     if (!withContent) {
+      Function<List<IndexEntry>, List<Entry>> shown =
+          chunk -> chunk.stream().map(ContentReader::withoutContent).filter(filter).toList();
       return ChunkedIterator.convert(
-          entries,
-          entry -> true,
-          chunk ->
-              new Chunk<>(
-                  chunk.stream()
-                      .map(ContentReader::withoutContent)
-                      .filter(filter)
-                      .toList()
-                      .iterator(),
-                  0));
+          entries, entry -> true, chunk -> new Chunk<>(shown.apply(chunk).iterator(), 0));
     }
     return ChunkedIterator.convert(
         entries, entry -> filter.test(withoutContent(entry)), this::withContents);

@@ -34,22 +34,12 @@ public final class CommitFactory {
   private CommitFactory() {}
 
   /**
-   * Adds a commit and its index nodes to the workspace.
+   * Adds a commit to the workspace.
    *
    * @param givenId null to derive a new id
    * @param operations of distinct keys, in key order; their contents are the caller's to store
+   * @param index that of the first parent, with the operations applied
    */
-  public static Hash create(
-      Workspace workspace,
-      @Nullable Hash givenId,
-      Parents parents,
-      List<IndexEntry> operations,
-      CommitMeta meta) {
-    Hash index = new CommitGraph(workspace).index(parents.first()).edit(operations, workspace::add);
-    return create(workspace, givenId, parents, operations, index, meta);
-  }
-
-  /** As the other, given the first parent's {@code index} with the operations applied. */
   public static Hash create(
       Workspace workspace,
       @Nullable Hash givenId,

@@ -4,12 +4,14 @@ import static io.refcache.model.RepositoryException.badRequest;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.refcache.catalog.index.Index;
+import io.refcache.catalog.writes.CommitFactory.Parents;
 import io.refcache.catalog.writes.KeyChange.Kind;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.RefEvent;
 import io.refcache.model.RepositoryException;
 import io.refcache.support.MemoryAccount;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -66,12 +68,12 @@ public final class CommitWrite {
       CommitMeta meta,
       List<Operation> operations,
       Map<ContentKey, UUID> newIds,
-      CommitMetadata signer,
-      Consumer<List<KeyChange>> check) {
+      Clock clock,
+      WriteContext context) {
     this.target = target;
     this.meta = CommitMetadata.check(meta);
-    this.signer = signer;
-    this.check = check;
+    this.signer = new CommitMetadata(clock, context.committer());
+    this.check = context.check();
     if (operations.isEmpty()) {
       throw badRequest("A commit needs at least one operation.");
     }
@@ -144,12 +146,7 @@ public final class CommitWrite {
       }
     }
     Hash commit =
-        CommitFactory.create(
-            draft.workspace(),
-            null,
-            CommitFactory.Parents.of(draft.tip()),
-            List.copyOf(edits.values()),
-            signer.sign(meta));
+        draft.newCommit(Parents.of(draft.tip()), List.copyOf(edits.values()), signer.sign(meta));
     var response =
         CommitResponse.builder().targetBranch(Branch.of(target.name(), commit.toString()));
     if (!added.isEmpty()) {

@@ -30,7 +30,9 @@ public record KeyChange(
     /** A merge takes it from the source, and the target has done nothing to the key. */
     INHERITED,
     /** A merge leaves it out. Merging back will then undo it. */
-    LEFT_OUT
+    LEFT_OUT,
+    /** A transplant leaves the key alone, but copies a message that names it. */
+    QUOTED
   }
 
   /** Null stands for absent. */

@@ -10,6 +10,7 @@ import io.refcache.catalog.reads.Resolver;
 import io.refcache.catalog.reads.Workspace;
 import io.refcache.model.Change;
 import io.refcache.model.Hash;
+import io.refcache.model.IndexEntry;
 import io.refcache.model.Receipt;
 import io.refcache.model.Ref;
 import io.refcache.model.RefEvent;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.CommitMeta;
 
 /** A ref as the writes of a batch have left it so far, and the objects that they made. */
 public final class PendingRef {
@@ -92,6 +94,12 @@ public final class PendingRef {
     if (!commit.isEmpty()) {
       adopted.add(commit);
     }
+  }
+
+  /** Makes a commit and its index nodes, but does not move the ref. */
+  public Hash newCommit(CommitFactory.Parents parents, List<IndexEntry> edits, CommitMeta meta) {
+    Hash index = graph().index(parents.first()).edit(edits, workspace::add);
+    return CommitFactory.create(workspace, null, parents, edits, index, meta);
   }
 
   /** Who makes the changes from now on. */

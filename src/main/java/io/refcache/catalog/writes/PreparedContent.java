@@ -4,16 +4,18 @@ import static io.refcache.model.RepositoryException.badRequest;
 
 import io.refcache.model.EncodedObject;
 import io.refcache.model.IndexEntry;
-import io.refcache.model.RepositoryException;
 import io.refcache.model.codec.ObjectCodec;
 import io.refcache.support.MemoryAccount;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Namespace;
 
 /** A client's content, made ready to store under a key. */
 public record PreparedContent(IndexEntry entry, EncodedObject object) {
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
   /** The content must have its id. */
   public static PreparedContent of(String key, Content content) {
     if (!ObjectCodec.supports(content.getType())) {
@@ -28,28 +30,22 @@ public record PreparedContent(IndexEntry entry, EncodedObject object) {
     }
     EncodedObject object = ObjectCodec.encodeContent(content);
     MemoryAccount.current().charge(object.bytes().length);
-    requireReadable(key, object);
+    if (!readsBack(object)) {
+      throw badRequest(
+          "The content for key '%s' would not read back as it was sent."
+              .formatted(IndexEntry.contentKeyOf(key)));
+    }
     return new PreparedContent(
         new IndexEntry(key, object.object().id(), content.getType(), contentId), object);
   }
 
   /** The writer's own cache would hide an object that no other node can read. */
-  private static void requireReadable(String key, EncodedObject encoded) {
+  private static boolean readsBack(EncodedObject encoded) {
     try {
-      if (ObjectCodec.decode(encoded.object().id(), encoded.bytes()).equals(encoded.object())) {
-        return;
-      }
+      return ObjectCodec.decode(encoded.object().id(), encoded.bytes()).equals(encoded.object());
     } catch (IllegalStateException e) {
-      throw unreadable(key);
+      return false;
     }
-    throw unreadable(key);
-  }
-
-  private static RepositoryException unreadable(String key) {
-    return badRequest(
-        "The content for key '"
-            + IndexEntry.contentKeyOf(key)
-            + "' would not read back as it was sent.");
   }
 
   /** The index key of a key that is to be written. */
@@ -70,21 +66,11 @@ public record PreparedContent(IndexEntry entry, EncodedObject object) {
 
   private static UUID contentId(String key, Content content) {
     String text = String.valueOf(content.getId());
-    try {
-      UUID id = UUID.fromString(text);
-      if (id.toString().equals(text)) {
-        return id;
-      }
-    } catch (IllegalArgumentException e) {
-      throw notAnId(key);
+    if (!ID.matcher(text).matches()) {
+      throw badRequest(
+          "The content ID for key '%s' is not a UUID that the server gave. A new key must not have a content ID."
+              .formatted(IndexEntry.contentKeyOf(key)));
     }
-    throw notAnId(key);
-  }
-
-  private static RepositoryException notAnId(String key) {
-    return badRequest(
-        "The content ID for key '"
-            + IndexEntry.contentKeyOf(key)
-            + "' is not a UUID that the server gave. A new key must not have a content ID.");
+    return UUID.fromString(text);
   }
 }

@@ -101,13 +101,9 @@ public record RefLifecycle(String defaultBranch) {
           }
           boolean isBack = current != null && current.tip().equals(before.tip());
           if (!isBack && !force && !Objects.equals(current, reset.after())) {
-            throw RepositoryException.conflict(
-                List.of(
-                    Conflict.conflict(
-                        ConflictType.UNEXPECTED_HASH,
-                        null,
-                        "'%s' has changed since it left %s at %s. Use --force to put it back all the same."
-                            .formatted(name, before.tip(), reset.time()))));
+            throw unexpectedHash(
+                "'%s' has changed since it left %s at %s. Use --force to put it back all the same."
+                    .formatted(name, before.tip(), reset.time()));
           }
           if (!isBack) {
             draft.adopt(before.tip());
@@ -145,11 +141,14 @@ public record RefLifecycle(String defaultBranch) {
 
   private static void requireAt(Ref stored, Hash expected) {
     if (!stored.tip().equals(expected)) {
-      String message =
+      throw unexpectedHash(
           "Named-reference '%s' is not at expected hash '%s', but at '%s'."
-              .formatted(stored.name(), expected, stored.tip());
-      throw RepositoryException.conflict(
-          List.of(Conflict.conflict(ConflictType.UNEXPECTED_HASH, null, message)));
+              .formatted(stored.name(), expected, stored.tip()));
     }
+  }
+
+  private static RepositoryException unexpectedHash(String message) {
+    return RepositoryException.conflict(
+        List.of(Conflict.conflict(ConflictType.UNEXPECTED_HASH, null, message)));
   }
 }

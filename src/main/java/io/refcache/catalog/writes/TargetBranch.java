@@ -32,8 +32,7 @@ public record TargetBranch(Revision revision, String verb) {
     }
     Hash expected = draft.resolver().walk(revision.requireStart("Expected hash"), revision);
     if (!draft.graph().isOnChain(expected, draft.tip())) {
-      throw RepositoryException.notFound(
-          "Could not find commit '" + expected + "' in reference '" + name() + "'.");
+      throw RepositoryException.commitNotIn(name(), expected);
     }
     return expected;
   }

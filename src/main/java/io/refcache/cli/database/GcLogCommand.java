@@ -27,19 +27,15 @@ final class GcLogCommand extends Task {
         stores -> {
           var record = new CondemnedFiles(stores.database());
           OffsetDateTime from = OffsetDateTime.now(ZoneOffset.UTC).minus(since);
-          for (var page = record.deletedSince(from, "");
-              !page.isEmpty();
-              page = record.deletedSince(from, page.get(page.size() - 1).location())) {
-            for (CondemnedFiles.Deletion file : page) {
-              out.json(file);
-              out.line(
-                  "%s  %s  %d  %s"
-                      .formatted(
-                          file.time().truncatedTo(ChronoUnit.SECONDS),
-                          file.table(),
-                          file.bytes(),
-                          file.location()));
-            }
+          for (CondemnedFiles.Deletion file : record.deletedSince(from)) {
+            out.json(file);
+            out.line(
+                "%s  %s  %d  %s"
+                    .formatted(
+                        file.time().truncatedTo(ChronoUnit.SECONDS),
+                        file.table(),
+                        file.bytes(),
+                        file.location()));
           }
           return record;
         });

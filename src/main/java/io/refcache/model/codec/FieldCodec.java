@@ -6,7 +6,9 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +43,23 @@ final class FieldCodec {
     T read(CodedInputStream in) throws IOException;
   }
 
+  interface Body {
+    void writeTo(CodedOutputStream out) throws IOException;
+  }
+
   private FieldCodec() {}
+
+  static byte[] bytes(int usualSize, Body body) {
+    var bytes = new ByteArrayOutputStream(usualSize);
+    var out = CodedOutputStream.newInstance(bytes, Math.min(usualSize, 512));
+    try {
+      body.writeTo(out);
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
 
   static void writeHash(CodedOutputStream out, Hash hash) throws IOException {
     out.writeByteArrayNoTag(hash.isEmpty() ? NOTHING : hash.toBytes());

@@ -17,10 +17,7 @@ import io.refcache.model.IndexEntry;
 import io.refcache.model.IndexNode;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
@@ -45,10 +42,6 @@ public final class ObjectCodec {
   // Sorted, so that equal contents have equal ids whatever the order of reflection.
   private static final ObjectMapper JSON =
       JsonMapper.builder().enable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY).build();
-
-  private interface Body {
-    void writeTo(CodedOutputStream out) throws IOException;
-  }
 
   private ObjectCodec() {}
 
@@ -134,8 +127,7 @@ public final class ObjectCodec {
   /** An estimate, erring high, of the heap that {@link #decode} takes at its peak. */
   public static long heapToDecode(byte[] bytes) {
     // Each short string takes far more room than its bytes. In JSON it has quotes; elsewhere a
-    // small
-    // length, which is told from the white space of a text.
+    // small length, which is told from the white space of a text.
     boolean isJson = bytes.length > 1 && bytes[1] == CONTENT;
     long shortStrings = 0;
     for (int i = 0; i < bytes.length; i++) {
@@ -161,11 +153,7 @@ public final class ObjectCodec {
 
   /** An imported commit's id says nothing of its bytes, so a digest of both follows them. */
   private static byte[] sealed(Hash id, byte[] fields) {
-    return joined(fields, Hash.digest(joined(id.toBytes(), fields)).toBytes());
-  }
-
-  private static byte[] joined(byte[] first, byte[] second) {
-    return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+    return Bytes.concat(fields, Hash.digest(Bytes.concat(id.toBytes(), fields)).toBytes());
   }
 
   /**
@@ -200,18 +188,14 @@ public final class ObjectCodec {
     return Math.max(0, heap);
   }
 
-  private static byte[] bytes(int kind, Body body) {
-    var bytes = new ByteArrayOutputStream(kind == INDEX_NODE ? 2048 : 512);
-    var out = CodedOutputStream.newInstance(bytes, 512);
-    try {
-      out.writeUInt32NoTag(FORMAT_VERSION);
-      out.writeUInt32NoTag(kind);
-      body.writeTo(out);
-      out.flush();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+  private static byte[] bytes(int kind, FieldCodec.Body body) {
+    return FieldCodec.bytes(
+        kind == INDEX_NODE ? 2048 : 512,
+        out -> {
+          out.writeUInt32NoTag(FORMAT_VERSION);
+          out.writeUInt32NoTag(kind);
+          body.writeTo(out);
+        });
   }
 
   private static void writeCommit(CodedOutputStream out, Commit commit) throws IOException {

@@ -7,7 +7,6 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.RefEvent;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -23,16 +22,11 @@ public final class RefEventCodec {
 
   /** Null for none. */
   public static byte @Nullable [] encode(List<RefEvent> events) {
+    FieldCodec.Writer<RefEvent> withLength =
+        (out, event) -> out.writeByteArrayNoTag(FieldCodec.bytes(128, own -> write(own, event)));
     return events.isEmpty()
         ? null
-        : bytesOf(
-            events,
-            (out, all) ->
-                FieldCodec.writeList(
-                    out,
-                    all,
-                    (inner, event) ->
-                        inner.writeByteArrayNoTag(bytesOf(event, RefEventCodec::write))));
+        : FieldCodec.bytes(128, out -> FieldCodec.writeList(out, events, withLength));
   }
 
   public static List<RefEvent> decode(byte[] bytes) {
@@ -78,17 +72,5 @@ public final class RefEventCodec {
     return number == 0 || number > FieldCodec.CONTENT_TYPES.size()
         ? Content.Type.UNKNOWN
         : FieldCodec.CONTENT_TYPES.get(number - 1);
-  }
-
-  private static <T> byte[] bytesOf(T value, FieldCodec.Writer<T> writer) {
-    var bytes = new ByteArrayOutputStream(128);
-    try {
-      var out = CodedOutputStream.newInstance(bytes, 128);
-      writer.write(out, value);
-      out.flush();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
   }
 }

@@ -1,8 +1,8 @@
 package io.refcache.store.embedded;
 
+import com.google.common.io.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -34,10 +34,7 @@ public final class PostgresPrograms {
     if (archive == null) {
       throw new IOException("This build does not carry " + archiveName());
     }
-    byte[] packed;
-    try (InputStream input = archive.openStream()) {
-      packed = input.readAllBytes();
-    }
+    byte[] packed = Resources.toByteArray(archive);
     var checksum = new CRC32();
     checksum.update(packed);
     Path target = parent.resolve("programs-" + Long.toHexString(checksum.getValue()));

@@ -44,7 +44,7 @@ public record Epoch(long number, long lastVersion) {
 
   private static Epoch begin(Database database) {
     String sql = "select * from ${schema}.begin_epoch()";
-    return database.query(OTHER, sql, row -> new Epoch(row.getLong(1), row.getLong(2))).get(0);
+    return database.one(OTHER, sql, row -> new Epoch(row.getLong(1), row.getLong(2)));
   }
 
   public static UnavailableException ended() {

@@ -5,15 +5,9 @@ import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 import io.refcache.store.postgres.connection.Database;
 
 /** Small periodic jobs on the database, which any number of nodes may run. */
-public final class Housekeeping {
+public record Housekeeping(Database database) {
   /** Blocks that PostgreSQL found in its buffers, and that it had to read, since its last reset. */
   public record BufferCounts(long hits, long reads) {}
-
-  private final Database database;
-
-  public Housekeeping(Database database) {
-    this.database = database;
-  }
 
   /** Deletes receipts older than a day, and turns that ran out long ago. */
   public void trim() {
@@ -30,11 +24,9 @@ public final class Housekeeping {
   }
 
   public BufferCounts bufferCounts() {
-    return database
-        .query(
-            OTHER,
-            "select blks_hit, blks_read from pg_stat_database where datname = current_database()",
-            row -> new BufferCounts(row.getLong(1), row.getLong(2)))
-        .get(0);
+    return database.one(
+        OTHER,
+        "select blks_hit, blks_read from pg_stat_database where datname = current_database()",
+        row -> new BufferCounts(row.getLong(1), row.getLong(2)));
   }
 }

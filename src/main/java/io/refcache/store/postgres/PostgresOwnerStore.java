@@ -8,9 +8,9 @@ import io.refcache.model.Hash;
 import io.refcache.model.StoredContent;
 import io.refcache.model.codec.ObjectCodec;
 import io.refcache.store.OwnerStore;
+import io.refcache.store.Pages;
 import io.refcache.store.postgres.connection.Database;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -19,33 +19,22 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.IcebergContent;
 
 /** Owners in {@code table_directories}. Every call is safe to repeat. */
-public final class PostgresOwnerStore implements OwnerStore {
-  private static final int OBJECTS_PER_STATEMENT = 5000;
-
-  private final Database database;
-
-  public PostgresOwnerStore(Database database) {
-    this.database = database;
-  }
-
+public record PostgresOwnerStore(Database database) implements OwnerStore {
   @Override
   public Optional<UUID> claim(DirectoryOwner owner, Sharing sharing, @Nullable Hash reservation) {
     String directory = owner.directory();
     String sql =
         "select id from ${schema}.claim_directory(?, ?, ?, ?, ?, ?) id where id is not null";
     return database
-        .asWriter(
-            () ->
-                database.query(
-                    OTHER,
-                    sql,
-                    row -> row.getObject(1, UUID.class),
-                    directory,
-                    above(directory),
-                    owner.contentId(),
-                    owner.name(),
-                    sharing.name(),
-                    reservation == null ? null : reservation.toBytes()))
+        .write(
+            sql,
+            row -> row.getObject(1, UUID.class),
+            directory,
+            above(directory),
+            owner.contentId(),
+            owner.name(),
+            sharing.name(),
+            reservation == null ? null : reservation.toBytes())
         .stream()
         .findAny();
   }
@@ -59,7 +48,7 @@ public final class PostgresOwnerStore implements OwnerStore {
         where ${primary} and (directory = any (?) or (directory >= ? and directory < ?)) limit 1
         """;
     String end = directory.substring(0, directory.length() - 1) + "0";
-    return database.query(OTHER, sql, row -> true, above(directory), directory, end).isEmpty();
+    return !database.givesRows(OTHER, sql, above(directory), directory, end);
   }
 
   private static String[] above(String directory) {
@@ -71,43 +60,30 @@ public final class PostgresOwnerStore implements OwnerStore {
 
   @Override
   public void forEachStoredTable(Consumer<List<StoredTable>> pages) {
-    record Row(Hash id, @Nullable StoredTable table) {}
     // An object's second byte is its kind.
-    String sql =
+    String ofTables =
         """
-        select id, case when get_byte(data, 1) = 3 then
+        case when get_byte(data, 1) = 3 then
           case when position('"metadataLocation"'::bytea in data) > 0 then data end end
-        from ${schema}.objs where ${primary} and id > ? order by id limit (select ?::int)
         """;
-    for (byte[] after = {}; ; ) {
-      List<Row> page =
-          database.query(
-              OTHER,
-              sql,
-              row -> new Row(Hash.of(row.getBytes(1)), tableOf(row.getBytes(1), row.getBytes(2))),
-              after,
-              OBJECTS_PER_STATEMENT);
-      pages.accept(page.stream().map(Row::table).filter(Objects::nonNull).toList());
-      if (page.size() < OBJECTS_PER_STATEMENT) {
-        return;
-      }
-      after = page.get(page.size() - 1).id().toBytes();
-    }
+    new ObjectRows(database)
+        .scan(ofTables, row -> tableOf(row.getBytes(1), row.getBytes(2)))
+        .forEach(pages);
   }
 
-  private static @Nullable StoredTable tableOf(byte[] id, byte @Nullable [] data) {
+  private static Optional<StoredTable> tableOf(byte[] id, byte @Nullable [] data) {
     return data != null
             && ObjectCodec.decode(Hash.of(id), data) instanceof StoredContent stored
             && stored.content() instanceof IcebergContent table
-        ? new StoredTable(requireNonNull(table.getId()), table.getMetadataLocation())
-        : null;
+        ? Optional.of(new StoredTable(requireNonNull(table.getId()), table.getMetadataLocation()))
+        : Optional.empty();
   }
 
   @Override
   public long scannedVersion(String scope) {
     String sql =
         "select coalesce(max(version), -1) from ${schema}.directory_scans where ${primary} and warehouses = ?";
-    return database.query(OTHER, sql, row -> row.getLong(1), scope).get(0);
+    return database.one(OTHER, sql, row -> row.getLong(1), scope);
   }
 
   @Override
@@ -160,26 +136,17 @@ public final class PostgresOwnerStore implements OwnerStore {
           select distinct directory from ${schema}.table_directories where directory > ? order by 1 limit 1000))
         order by directory, claimed_at
         """;
-    for (String after = ""; ; ) {
-      List<Use> page =
-          database.query(
-              OTHER,
-              sql,
-              row ->
-                  new Use(
-                      row.getString(1),
-                      row.getObject(2, UUID.class),
-                      row.getString(3),
-                      row.getBoolean(4),
-                      row.getBoolean(5),
-                      row.getObject(6, Boolean.class)),
-              after);
-      if (page.isEmpty()) {
-        return;
-      }
-      page.forEach(action);
-      after = page.get(page.size() - 1).directory();
-    }
+    Database.RowReader<Use> use =
+        row ->
+            new Use(
+                row.getString(1),
+                row.getObject(2, UUID.class),
+                row.getString(3),
+                row.getBoolean(4),
+                row.getBoolean(5),
+                row.getObject(6, Boolean.class));
+    Pages.rows(1, "", after -> database.query(OTHER, sql, use, after), Use::directory)
+        .forEach(action);
   }
 
   public void setPurged(List<UUID> tables, boolean purged) {
@@ -223,7 +190,7 @@ public final class PostgresOwnerStore implements OwnerStore {
     add(users, false);
   }
 
-  @Override
+  /** Adds owners as they are, for an import. */
   public void addOwners(List<DirectoryOwner> owners) {
     add(owners, true);
   }
@@ -252,6 +219,6 @@ public final class PostgresOwnerStore implements OwnerStore {
   }
 
   private void write(String sql, Object... parameters) {
-    database.asWriter(() -> database.query(OTHER, sql, row -> true, parameters));
+    database.write(sql, row -> true, parameters);
   }
 }

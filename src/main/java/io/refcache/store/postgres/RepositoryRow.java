@@ -10,15 +10,9 @@ import java.time.ZoneOffset;
 import java.util.UUID;
 
 /** The single row that describes the repository. */
-public final class RepositoryRow {
+public record RepositoryRow(Database database) {
   private static final String NEW_GENERATION =
       "update ${schema}.repository set cache_generation = gen_random_uuid(), cache_home = ${schema}.cache_home()";
-
-  private final Database database;
-
-  public RepositoryRow(Database database) {
-    this.database = database;
-  }
 
   /** Creates the repository and its default branch, unless it exists. */
   public void initialize(String defaultBranch) {
@@ -35,7 +29,7 @@ public final class RepositoryRow {
 
   public RepositoryDescription describe() {
     return database
-        .query(
+        .optional(
             OTHER,
             "select id, default_branch, created_at from ${schema}.repository",
             row ->
@@ -43,8 +37,6 @@ public final class RepositoryRow {
                     row.getObject(1, UUID.class),
                     row.getString(2),
                     row.getTimestamp(3).toInstant()))
-        .stream()
-        .findAny()
         .orElseThrow(() -> new IllegalStateException("The database holds no repository."));
   }
 
@@ -55,15 +47,13 @@ public final class RepositoryRow {
   }
 
   public String peerSecret() {
-    return database
-        .query(OTHER, "select peer_secret from ${schema}.repository", row -> row.getString(1))
-        .get(0);
+    return database.one(
+        OTHER, "select peer_secret from ${schema}.repository", row -> row.getString(1));
   }
 
   public String peerKey() {
-    return database
-        .query(OTHER, "select peer_key from ${schema}.repository", row -> row.getString(1))
-        .get(0);
+    return database.one(
+        OTHER, "select peer_key from ${schema}.repository", row -> row.getString(1));
   }
 
   /** Makes every node empty its caches at its next heartbeat. */

@@ -1,8 +1,6 @@
 package io.refcache.store.postgres;
 
 import static io.refcache.store.postgres.connection.QueryKind.OTHER;
-import static java.util.function.Function.identity;
-import static java.util.stream.Collectors.toMap;
 
 import io.refcache.store.postgres.connection.Database;
 import java.sql.ResultSet;
@@ -10,7 +8,7 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +37,7 @@ public record Writers(Database database) {
         set signed_at = excluded.signed_at, server_start = excluded.server_start, ours_until = null
         returning signed_at
         """;
-    return database
-        .asWriter(() -> database.query(OTHER, sql, row -> row.getTimestamp(1).toInstant(), id))
-        .get(0);
+    return database.write(sql, row -> row.getTimestamp(1).toInstant(), id).get(0);
   }
 
   public void noticeCopy() {
@@ -62,10 +58,10 @@ public record Writers(Database database) {
   public Optional<Instant> copiedAt() {
     String sql =
         "select case when home = ${schema}.home() then copied_at else now() end from ${schema}.repository";
-    return database.query(OTHER, sql, row -> Optional.ofNullable(time(row, 1))).get(0);
+    return database.one(OTHER, sql, row -> Optional.ofNullable(time(row, 1)));
   }
 
-  public Map<UUID, Writer> all() {
+  public List<Writer> all() {
     String sql =
         """
         select id, signed_at,
@@ -74,18 +70,15 @@ public record Writers(Database database) {
             and id in (select node from ${schema}.node_heartbeats)
         from ${schema}.writers
         """;
-    return database
-        .query(
-            OTHER,
-            sql,
-            row ->
-                new Writer(
-                    row.getObject(1, UUID.class),
-                    row.getTimestamp(2).toInstant(),
-                    time(row, 3),
-                    row.getBoolean(4)))
-        .stream()
-        .collect(toMap(Writer::id, identity()));
+    return database.query(
+        OTHER,
+        sql,
+        row ->
+            new Writer(
+                row.getObject(1, UUID.class),
+                row.getTimestamp(2).toInstant(),
+                time(row, 3),
+                row.getBoolean(4)));
   }
 
   private static @Nullable Instant time(ResultSet row, int column) throws SQLException {

@@ -1,15 +1,14 @@
 package io.refcache.tools.cleanup;
 
 import io.refcache.cluster.node.Stores;
-import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
+import io.refcache.store.postgres.ObjectRows.Row;
 import io.refcache.store.postgres.maintenance.CleanupStatements;
-import io.refcache.store.postgres.maintenance.CleanupStatements.Row;
 import io.refcache.tools.CommitEntry;
-import io.refcache.tools.MaintenanceException;
-import io.refcache.tools.ObjectLink;
+import io.refcache.tools.CommitScan;
+import io.refcache.tools.Exclusive;
 import io.refcache.tools.ObjectLoader;
 import io.refcache.tools.ObjectWalk;
 import io.refcache.tools.Progress;
@@ -18,9 +17,6 @@ import io.refcache.tools.disk.Codec;
 import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.DiskSorter;
 import io.refcache.tools.disk.TempFiles;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.Collection;
@@ -46,21 +42,14 @@ public final class Cleanup {
   private static final Epoch NO_EPOCH = new Epoch(Long.MAX_VALUE, Long.MAX_VALUE);
 
   private static final Codec<Row> ROW_CODEC =
-      new Codec<>() {
-        @Override
-        public void write(DataOutput out, Row row) throws IOException {
-          Codec.writeBytes(out, row.id().toBytes());
-          out.writeBoolean(row.isCommit());
-          out.writeBoolean(row.isYoung());
-          out.writeInt(row.bytes());
-        }
-
-        @Override
-        public Row read(DataInput in) throws IOException {
-          return new Row(
-              Hash.of(Codec.readBytes(in)), in.readBoolean(), in.readBoolean(), in.readInt());
-        }
-      };
+      new Codec<>(
+          (out, row) -> {
+            Codec.writeBytes(out, row.id().toBytes());
+            out.writeBoolean(row.isCommit());
+            out.writeBoolean(row.isYoung());
+            out.writeInt(row.bytes());
+          },
+          in -> new Row(Codec.readHash(in), in.readBoolean(), in.readBoolean(), in.readInt()));
 
   /** What was deleted or, in a dry run, would be. {@code objects} includes the commits. */
   public record Report(boolean dryRun, long commits, long objects, long bytes, long reachable) {}
@@ -88,24 +77,17 @@ public final class Cleanup {
     this.progress = progress;
     this.sweeps = new CleanupStatements(stores.database());
     this.rows = new ObjectRows(stores.database());
-    this.live = new ObjectWalk(files, ObjectLoader.refusingDamage(rows), ObjectWalk::allLinks);
+    this.live = new ObjectWalk(files, ObjectLoader.refusingDamage(stores), ObjectWalk::allLinks);
     this.unreachedCommits = new DiskQueue<>(files, ROW_CODEC);
     this.unreachedOthers = new DiskQueue<>(files, ROW_CODEC);
   }
 
-  /** Keeps the log of refs no longer than the objects. */
-  public static Report run(Stores stores, Duration grace, Progress progress) {
-    return run(stores, grace, Duration.ZERO, progress);
-  }
-
+  /** Keeps the log of refs at least as long as the objects. */
   public static Report run(
       Stores stores, Duration grace, Duration logRetention, Progress progress) {
-    try (var files = new TempFiles()) {
-      return Epoch.tryRun(
-              stores.database(),
-              epoch -> new Cleanup(stores, epoch, files, progress).delete(grace, logRetention))
-          .orElseThrow(MaintenanceException::busy);
-    }
+    return Exclusive.run(
+        stores,
+        (epoch, files) -> new Cleanup(stores, epoch, files, progress).delete(grace, logRetention));
   }
 
   public static Report dryRun(Stores stores, Duration grace, Progress progress) {
@@ -133,7 +115,7 @@ public final class Cleanup {
     }
     boolean deleted = deleteOthers();
     boolean trimmed =
-        sweeps.trimLog(sweeps.timeAgo(Collections.max(List.of(grace, logRetention, SHORTEST_LOG))));
+        sweeps.trimLog(rows.timeAgo(Collections.max(List.of(grace, logRetention, SHORTEST_LOG))));
     if (deleted || trimmed) {
       stores.flushCaches().run();
     }
@@ -141,15 +123,14 @@ public final class Cleanup {
   }
 
   private void mark(Duration grace) {
-    OffsetDateTime start = sweeps.timeAgo(grace);
+    OffsetDateTime start = rows.timeAgo(grace);
     // In this order: a ref that moves before its page of tips is read is in the log by then.
     sweeps.readTips(tips -> live.add(tips, null));
     sweeps.readFormerTips(start, epoch.lastVersion(), tips -> live.add(tips, null));
     keep(List.of());
 
     long listed = 0;
-    List<Row> page = sweeps.rowsAfter(null, start, epoch.number());
-    while (!page.isEmpty()) {
+    for (List<Row> page : rows.list(start, epoch.number())) {
       // Young commits may be those of an import that will be resumed.
       keep(page.stream().filter(row -> row.isYoung() && row.isCommit()).map(Row::id).toList());
       page.stream()
@@ -157,28 +138,25 @@ public final class Cleanup {
           .forEach(row -> (row.isCommit() ? unreachedCommits : unreachedOthers).add(row));
       listed += page.size();
       progress.report(listed, "objects listed");
-      page = sweeps.rowsAfter(page.get(page.size() - 1).id(), start, epoch.number());
     }
   }
 
   /** Returns them with children before their parents. One that cannot be read counts as newest. */
   private DiskQueue<CommitEntry> condemnCommits() {
     var sorter = new DiskSorter<>(files, CommitEntry.CODEC, CommitEntry.PARENTS_FIRST.reversed());
-    var loader = new ObjectLoader(rows, damage -> {});
+    var scan = new CommitScan(new ObjectLoader(rows, damage -> {}));
     long condemned = 0;
     while (!unreachedCommits.isEmpty()) {
       List<Row> batch = nextGarbage(unreachedCommits);
       Map<Hash, Long> generations = new HashMap<>();
-      loader.load(
-          batch.stream().map(row -> new ObjectLink(row.id(), null)).toList(),
-          found ->
-              generations.put(
-                  found.object().id(), ((Commit) found.object()).ancestry().generation()));
+      List<Hash> ids = batch.stream().map(Row::id).toList();
+      scan.load(
+          ids, (commit, size) -> generations.put(commit.id(), commit.ancestry().generation()));
       for (Row row : batch) {
         long generation = generations.getOrDefault(row.id(), Long.MAX_VALUE);
         sorter.add(new CommitEntry(row.id(), generation, row.bytes()));
       }
-      sweeps.condemn(epoch, batch.stream().map(Row::id).toList());
+      sweeps.condemn(epoch, ids);
       condemned += batch.size();
       progress.report(condemned, "commits condemned");
     }

@@ -33,7 +33,7 @@ public final class DiskQueue<T> {
 
   public void add(T item) {
     try {
-      codec.write(out, item);
+      codec.writer().write(out, item);
       size++;
     } catch (IOException e) {
       throw files.failure(e);
@@ -51,7 +51,7 @@ public final class DiskQueue<T> {
       }
       inFront--;
       size--;
-      return codec.read(in);
+      return codec.reader().read(in);
     } catch (IOException e) {
       throw files.failure(e);
     }

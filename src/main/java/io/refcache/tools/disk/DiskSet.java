@@ -1,12 +1,12 @@
 package io.refcache.tools.disk;
 
+import io.refcache.model.Hash;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +38,7 @@ public final class DiskSet {
   private final TempFiles files;
   private final FileChannel file;
   private final List<LongBuffer> mappings = new ArrayList<>();
-  private final MessageDigest sha256;
+  private final MessageDigest sha256 = Hash.newDigest();
   private final byte[] salt = new byte[16];
 
   /** Members that were asked for lately. Comparing one is cheaper than a digest. */
@@ -49,11 +49,6 @@ public final class DiskSet {
   public DiskSet(TempFiles files) {
     this.files = files;
     this.file = files.create();
-    try {
-      this.sha256 = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256", e);
-    }
     new SecureRandom().nextBytes(salt);
     extend();
   }

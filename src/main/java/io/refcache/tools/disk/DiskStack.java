@@ -21,7 +21,7 @@ public final class DiskStack<T> {
   public void push(T item) {
     try {
       DataOutputStream out = TempFiles.output(file.position(end));
-      codec.write(out, item);
+      codec.writer().write(out, item);
       out.writeLong(end);
       out.flush();
       end = file.position();
@@ -37,7 +37,7 @@ public final class DiskStack<T> {
     }
     try {
       end = TempFiles.input(file.position(end - Long.BYTES)).readLong();
-      return codec.read(TempFiles.input(file.position(end)));
+      return codec.reader().read(TempFiles.input(file.position(end)));
     } catch (IOException e) {
       throw files.failure(e);
     }

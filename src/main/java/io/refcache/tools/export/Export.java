@@ -3,19 +3,16 @@ package io.refcache.tools.export;
 import static java.util.stream.Collectors.toSet;
 
 import io.refcache.cluster.node.Stores;
-import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.NamedTip;
-import io.refcache.model.RefQuery;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.connection.Database;
-import io.refcache.store.postgres.maintenance.CleanupStatements;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.store.postgres.maintenance.ExportedRows;
 import io.refcache.store.postgres.maintenance.MetadataRows;
 import io.refcache.tools.CommitEntry;
-import io.refcache.tools.Damage;
+import io.refcache.tools.CommitScan;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.ObjectLink;
 import io.refcache.tools.ObjectLoader;
@@ -59,7 +56,7 @@ public final class Export {
   private long written;
 
   private Export(Stores stores, TempFiles files, Progress progress) {
-    this.loader = ObjectLoader.refusingDamage(new ObjectRows(stores.database()));
+    this.loader = ObjectLoader.refusingDamage(stores);
     this.trees = new ObjectWalk(files, loader, StoredObject::references);
     this.files = files;
     this.progress = progress;
@@ -74,14 +71,14 @@ public final class Export {
     if (!Files.isDirectory(Objects.requireNonNull(target.getParent()))) {
       throw new MaintenanceException("There is no folder " + target.getParent() + ".");
     }
-    OffsetDateTime moment = new CleanupStatements(stores.database()).timeAgo(Duration.ZERO);
+    OffsetDateTime moment = new ObjectRows(stores.database()).timeAgo(Duration.ZERO);
     var snapshot =
         new Snapshot(
             ExportFormat.VERSION,
             stores.description().defaultBranch(),
             stores.description().createdAt(),
             stores.configs().all(),
-            stores.refs().list(RefQuery.ALL).refs().stream().map(NamedTip::of).toList());
+            stores.refs().all().stream().map(NamedTip::of).toList());
     Path partial = Files.createTempFile(target.getParent(), "refcache-export-", ".partial");
     partial.toFile().deleteOnExit();
     try (var files = new TempFiles()) {
@@ -103,15 +100,13 @@ public final class Export {
 
   private DiskQueue<CommitEntry> findCommits(Snapshot snapshot) {
     var sorter = new DiskSorter<>(files, CommitEntry.CODEC, CommitEntry.PARENTS_FIRST);
-    var history = new ObjectWalk(files, loader, Export::ancestors);
-    history.add(snapshot.refs().stream().map(NamedTip::tip).toList(), null);
-    history.visit(
-        found -> {
-          if (found.object() instanceof Commit commit) {
-            sorter.add(CommitEntry.of(commit, found.bytes().length));
-          } else {
-            throw new Damage(Damage.Kind.DAMAGED, found.object().id(), null).refusal();
-          }
+    List<Hash> tips = snapshot.refs().stream().map(NamedTip::tip).toList();
+    var scan = new CommitScan(loader);
+    scan.reachedFrom(
+        tips,
+        files,
+        (commit, entry) -> {
+          sorter.add(entry);
           progress.report(++commits, "commits found");
         });
     return sorter.sorted();
@@ -127,7 +122,7 @@ public final class Export {
           commit -> {
             loaded.put(commit.object().id(), commit.bytes());
             var parts = new ArrayList<>(commit.object().references());
-            parts.removeAll(ancestors(commit.object()));
+            parts.removeAll(ObjectWalk.ancestors(commit.object()));
             trees.add(parts, commit.object().id());
           });
       trees.visit(found -> write(found.object().id(), found.bytes(), writer));
@@ -177,7 +172,7 @@ public final class Export {
       throw new MaintenanceException(
           "Object " + id + " is larger than the 64 MiB that an export can hold.");
     }
-    writer.write(id, bytes);
+    writer.writeRecord(ExportFormat.OBJECT, id.toBytes(), bytes);
     progress.report(++written, "objects written");
   }
 
@@ -192,15 +187,5 @@ public final class Export {
       bytes += commit.bytes();
     }
     return batch;
-  }
-
-  private static List<Hash> ancestors(StoredObject object) {
-    var ancestors = new ArrayList<Hash>();
-    if (object instanceof Commit commit) {
-      ancestors.add(commit.ancestry().parent());
-      ancestors.add(commit.ancestry().jump());
-      ancestors.addAll(commit.ancestry().mergeParents());
-    }
-    return ancestors;
   }
 }

@@ -2,9 +2,6 @@ package io.refcache.tools.export;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-
 /** What the writer and the reader of an export share. docs/internals/storage.md describes it. */
 final class ExportFormat {
   static final byte[] SIGNATURE = "Refcache export\n".getBytes(US_ASCII);
@@ -26,12 +23,4 @@ final class ExportFormat {
   static final int FORMER_METADATA = 7;
 
   private ExportFormat() {}
-
-  static MessageDigest newChecksum() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256", e);
-    }
-  }
 }

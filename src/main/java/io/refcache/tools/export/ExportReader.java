@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -46,7 +47,7 @@ final class ExportReader {
   /** A damaged length must not exhaust the heap. */
   static final int LONGEST_FIELD = 64 << 20;
 
-  private final MessageDigest checksum = ExportFormat.newChecksum();
+  private final MessageDigest checksum = Hash.newDigest();
   private final Path file;
   private final DataInputStream in;
 
@@ -91,11 +92,14 @@ final class ExportReader {
     for (int kind = in.readUnsignedByte(); kind != ExportFormat.END; kind = in.readUnsignedByte()) {
       switch (kind) {
         case ExportFormat.CONFIG -> snapshot.configs().put(text(), text());
-        case ExportFormat.REF ->
-            snapshot.refs().add(new NamedTip(text(), refType(), Hash.of(field())));
+        case ExportFormat.REF -> snapshot.refs().add(ref());
         case ExportFormat.OBJECT -> visitor.object(Hash.of(field()), field());
-        case ExportFormat.OWNER -> visitor.owner(new DirectoryOwner(text(), contentId(), text()));
-        case ExportFormat.ROW -> visitor.row(table(), text());
+        case ExportFormat.OWNER ->
+            visitor.owner(
+                new DirectoryOwner(
+                    text(), parsed(UUID::fromString, "an owner with a wrong id"), text()));
+        case ExportFormat.ROW ->
+            visitor.row(parsed(ExportedRows::valueOf, "a row of an unknown table"), text());
         case ExportFormat.HORIZON -> visitor.horizon(Long.parseLong(text()));
         case ExportFormat.FORMER_METADATA -> visitor.formerMetadata(text());
         default -> throw damaged(file, "unknown record " + kind);
@@ -109,27 +113,16 @@ final class ExportReader {
     return snapshot;
   }
 
-  private RefType refType() throws IOException {
-    try {
-      return RefType.valueOf(text());
-    } catch (IllegalArgumentException e) {
-      throw damaged(file, "a ref of an unknown type");
-    }
+  private NamedTip ref() throws IOException {
+    return new NamedTip(
+        text(), parsed(RefType::valueOf, "a ref of an unknown type"), Hash.of(field()));
   }
 
-  private ExportedRows table() throws IOException {
+  private <T> T parsed(Function<String, T> parser, String problem) throws IOException {
     try {
-      return ExportedRows.valueOf(text());
+      return parser.apply(text());
     } catch (IllegalArgumentException e) {
-      throw damaged(file, "a row of an unknown table");
-    }
-  }
-
-  private UUID contentId() throws IOException {
-    try {
-      return UUID.fromString(text());
-    } catch (IllegalArgumentException e) {
-      throw damaged(file, "an owner with a wrong id");
+      throw damaged(file, problem);
     }
   }
 

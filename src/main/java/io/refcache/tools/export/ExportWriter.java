@@ -11,12 +11,13 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /** Writes the bytes of an export. */
 final class ExportWriter {
-  private final MessageDigest checksum = ExportFormat.newChecksum();
+  private final MessageDigest checksum = Hash.newDigest();
   private final GZIPOutputStream compressed;
   private final DataOutputStream out;
 
@@ -29,37 +30,28 @@ final class ExportWriter {
                 new DigestOutputStream(compressed, checksum), ExportFormat.BUFFER_BYTES));
     out.write(ExportFormat.SIGNATURE);
     out.writeInt(ExportFormat.VERSION);
-    writeText(snapshot.defaultBranch());
-    writeText(snapshot.createdAt().toString());
-    for (var config : snapshot.configs().entrySet()) {
-      out.writeByte(ExportFormat.CONFIG);
-      writeText(config.getKey());
-      writeText(config.getValue());
-    }
+    writeField(snapshot.defaultBranch().getBytes(UTF_8));
+    writeField(snapshot.createdAt().toString().getBytes(UTF_8));
+    snapshot.configs().forEach((type, document) -> write(ExportFormat.CONFIG, type, document));
     for (NamedTip ref : snapshot.refs()) {
-      out.writeByte(ExportFormat.REF);
-      writeText(ref.name());
-      writeText(ref.type().name());
-      writeField(ref.tip().toBytes());
-    }
-  }
-
-  void write(Hash id, byte[] bytes) {
-    try {
-      out.writeByte(ExportFormat.OBJECT);
-      writeField(id.toBytes());
-      writeField(bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      writeRecord(
+          ExportFormat.REF,
+          ref.name().getBytes(UTF_8),
+          ref.type().name().getBytes(UTF_8),
+          ref.tip().toBytes());
     }
   }
 
   /** A record whose fields are all text. */
   void write(int kind, String... fields) {
+    writeRecord(kind, Stream.of(fields).map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new));
+  }
+
+  void writeRecord(int kind, byte[]... fields) {
     try {
       out.writeByte(kind);
-      for (String field : fields) {
-        writeText(field);
+      for (byte[] field : fields) {
+        writeField(field);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -71,10 +63,6 @@ final class ExportWriter {
     out.flush();
     compressed.write(checksum.digest());
     compressed.finish();
-  }
-
-  private void writeText(String text) throws IOException {
-    writeField(text.getBytes(UTF_8));
   }
 
   private void writeField(byte[] bytes) throws IOException {

@@ -10,6 +10,7 @@ import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.RepositoryRow;
 import io.refcache.tools.ConfigCopy;
+import io.refcache.tools.Exclusive;
 import io.refcache.tools.ImportReport;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.ObjectLoader;
@@ -63,12 +64,8 @@ public final class FileImport {
   }
 
   public static ImportReport run(Stores stores, Path file, Progress progress) {
-    try (var files = new TempFiles()) {
-      return Epoch.tryRun(
-              stores.database(),
-              epoch -> new FileImport(stores, file, epoch, files, progress).load())
-          .orElseThrow(MaintenanceException::busy);
-    }
+    return Exclusive.run(
+        stores, (epoch, files) -> new FileImport(stores, file, epoch, files, progress).load());
   }
 
   private ImportReport load() {

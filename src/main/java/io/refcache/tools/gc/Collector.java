@@ -8,7 +8,7 @@ import io.refcache.model.Commit;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.Writers;
 import io.refcache.tools.CommitEntry;
-import io.refcache.tools.MaintenanceException;
+import io.refcache.tools.Exclusive;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.TempFiles;
@@ -146,7 +146,8 @@ public final class Collector {
     // Before the history, which then has every table that has confirmed a directory.
     this.directories = new TableDirectories(catalog, options);
     this.hidden = new HiddenFiles(directories);
-    this.live = new LiveFiles(catalog, options.ignoreOutside(), hidden::learn, files, progress);
+    this.live =
+        new LiveFiles(catalog, options.ignoreOutside(), hidden::learn, files, progress, null);
     this.underWay = live.besides();
     this.ofDropped = live.besides();
     this.onceCommitted = live.besides();
@@ -159,13 +160,13 @@ public final class Collector {
   }
 
   public static Report run(IcebergCatalog catalog, Options options, Progress progress) {
+    if (options.delete()) {
+      return Exclusive.run(
+          catalog.stores(),
+          (epoch, files) -> new Collector(catalog, options, epoch, files, progress).collect());
+    }
     try (var files = new TempFiles()) {
-      return options.delete()
-          ? Epoch.tryRun(
-                  catalog.stores().database(),
-                  epoch -> new Collector(catalog, options, epoch, files, progress).collect())
-              .orElseThrow(MaintenanceException::busy)
-          : new Collector(catalog, options, null, files, progress).collect();
+      return new Collector(catalog, options, null, files, progress).collect();
     }
   }
 
@@ -183,7 +184,7 @@ public final class Collector {
           .forEach(deletions::settle);
       deletions.begin(directories.all());
     }
-    Listing listing = survey.list(progress);
+    Listing listing = survey.list(hidden, progress);
     survey.judgeMetadata(
         retention.began(), hidden, underWay::markMetadata, onceCommitted::markMetadata);
     survey.leaveAlone(
@@ -243,9 +244,10 @@ public final class Collector {
                 !ofDropped.contains(file)
                     && (!hidden.isHidden(directory, file) || onceCommitted.contains(file)));
     if (deletions != null && !garbage.isEmpty()) {
+      long known = live.size();
       retention.catchUp();
       live.mark();
-      garbage = withoutNeeded(garbage);
+      garbage = live.size() == known ? garbage : withoutNeeded(garbage);
       count(deleted, directory, deletions.condemnOrDelete(directory, garbage));
     }
     count(unneeded, directory, garbage);

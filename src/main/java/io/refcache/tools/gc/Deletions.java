@@ -8,6 +8,7 @@ import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.tables.DeletedFiles.Watch;
 import io.refcache.iceberg.warehouse.FileKeys;
 import io.refcache.iceberg.warehouse.StoredFile;
+import io.refcache.store.SharedValues;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.maintenance.CondemnedFiles;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** Condemns files, deletes those that are due, and keeps the record of both. */
 final class Deletions {
@@ -46,17 +48,7 @@ final class Deletions {
    * metadata file already, and the listing shows that.
    */
   void begin(Collection<Directory> directories) {
-    watches(directories)
-        .forEach(
-            (table, found) ->
-                catalog
-                    .stores()
-                    .values()
-                    .update(
-                        Watch.nameOf(table),
-                        before ->
-                            both(found, new Watch(Watch.parse(before).newestMetadata(), false))
-                                .text()));
+    watch(directories, before -> new Watch(before.newestMetadata(), false));
   }
 
   /** Asks the store about the files that a run was deleting when it failed or was killed. */
@@ -122,26 +114,25 @@ final class Deletions {
   }
 
   void finish() {
-    watches(changed)
-        .forEach(
-            (table, found) ->
-                catalog
-                    .stores()
-                    .values()
-                    .update(
-                        Watch.nameOf(table), before -> both(found, Watch.parse(before)).text()));
+    watch(changed, before -> before);
     record.trim(dueFrom.minus(RECORD_KEPT));
     new MetadataRows(catalog.stores().database()).trimFormer(dueFrom.minus(RECORD_KEPT));
   }
 
-  private Map<UUID, Watch> watches(Collection<Directory> directories) {
+  /** Has the tables' watches cover the record, and what {@code kept} leaves of the earlier ones. */
+  private void watch(Collection<Directory> directories, UnaryOperator<Watch> kept) {
     Map<UUID, Watch> watches = new HashMap<>();
     for (Directory directory : directories) {
       CondemnedFiles.Summary summary = record.summarize(directory.path, dueFrom);
       var watch = new Watch(summary.newestMetadata(), summary.losesOthers());
       directory.tables().forEach(table -> watches.merge(table, watch, Deletions::both));
     }
-    return watches;
+    SharedValues values = catalog.stores().values();
+    watches.forEach(
+        (table, found) ->
+            values.update(
+                Watch.nameOf(table),
+                before -> both(found, kept.apply(Watch.parse(before))).text()));
   }
 
   private static Watch both(Watch one, Watch other) {

@@ -47,8 +47,13 @@ final class HiddenFiles {
   }
 
   boolean isHidden(Directory directory, String file) {
+    String below = file.substring(directory.path.length());
+    // Nearly every file of a listing ends here.
+    if (!isHiddenPart(below) && !below.contains("/_") && !below.contains("/.")) {
+      return false;
+    }
     return Splitter.on('/')
-        .splitToStream(file.substring(directory.path.length()))
+        .splitToStream(below)
         .filter(HiddenFiles::isHiddenPart)
         .anyMatch(
             part ->

@@ -7,9 +7,6 @@ import io.refcache.tools.disk.Codec;
 import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.TempFiles;
 import io.refcache.tools.gc.TableDirectories.Directory;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,20 +18,14 @@ final class Listing {
   private static final int PAGE = 1000;
 
   private static final Codec<StoredFile> CODEC =
-      new Codec<>() {
-        @Override
-        public void write(DataOutput out, StoredFile file) throws IOException {
-          Codec.writeBytes(out, file.location().getBytes(UTF_8));
-          out.writeLong(file.bytes());
-          out.writeLong(file.modifiedMillis());
-        }
-
-        @Override
-        public StoredFile read(DataInput in) throws IOException {
-          return new StoredFile(
-              new String(Codec.readBytes(in), UTF_8), in.readLong(), in.readLong());
-        }
-      };
+      new Codec<>(
+          (out, file) -> {
+            Codec.writeBytes(out, file.location().getBytes(UTF_8));
+            out.writeLong(file.bytes());
+            out.writeLong(file.modifiedMillis());
+          },
+          in ->
+              new StoredFile(new String(Codec.readBytes(in), UTF_8), in.readLong(), in.readLong()));
 
   private final DiskQueue<StoredFile> files;
   private final Map<Directory, Long> counts = new LinkedHashMap<>();

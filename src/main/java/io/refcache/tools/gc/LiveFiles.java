@@ -15,7 +15,6 @@ import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.model.TooLargeException;
 import io.refcache.model.UnavailableException;
-import io.refcache.store.postgres.ObjectRows;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.ObjectLoader;
 import io.refcache.tools.ObjectWalk;
@@ -55,17 +54,13 @@ final class LiveFiles {
   private final Set<UUID> unreadTables = new HashSet<>();
   private long failures;
 
-  /** Stops at a file that it cannot read. {@code tables} is shown all metadata. */
+  /**
+   * Stops at a file that it cannot read.
+   *
+   * @param tables is shown all metadata
+   * @param needed null unless this set comes from its {@link #besides}
+   */
   LiveFiles(
-      IcebergCatalog catalog,
-      boolean ignoreOutside,
-      Consumer<TableMetadata> tables,
-      TempFiles files,
-      Progress progress) {
-    this(catalog, ignoreOutside, tables, files, progress, null);
-  }
-
-  private LiveFiles(
       IcebergCatalog catalog,
       boolean ignoreOutside,
       Consumer<TableMetadata> tables,
@@ -80,9 +75,7 @@ final class LiveFiles {
     this.needed = needed;
     this.indexes =
         new ObjectWalk(
-            files,
-            ObjectLoader.refusingDamage(new ObjectRows(catalog.stores().database())),
-            StoredObject::references);
+            files, ObjectLoader.refusingDamage(catalog.stores()), StoredObject::references);
     this.io =
         new ManifestIO(catalog.warehouses(), catalog.settings().maxMetadataBytes(), anyFile -> {});
     this.live = new FileSet(files);
@@ -130,6 +123,11 @@ final class LiveFiles {
   /** Only for a set {@link #besides}, since the file may be a view's. */
   void markMetadata(String file) {
     expand(file, () -> markTable(file));
+  }
+
+  /** It only grows. */
+  long size() {
+    return live.size();
   }
 
   boolean contains(String file) {

@@ -8,17 +8,16 @@ import io.refcache.iceberg.warehouse.Location;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
-import io.refcache.model.RefQuery;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
 import io.refcache.store.postgres.Epoch;
-import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.store.postgres.maintenance.MetadataRows;
 import io.refcache.tools.CommitEntry;
+import io.refcache.tools.CommitScan;
+import io.refcache.tools.Exclusive;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.ObjectLoader;
-import io.refcache.tools.ObjectWalk;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
@@ -56,12 +55,9 @@ public final class MissingHistory {
 
   /** Puts them behind the horizon, and returns how many were not there yet. */
   public static long expire(IcebergCatalog catalog, Progress progress) {
-    try (var files = new TempFiles()) {
-      return Epoch.tryRun(
-              catalog.stores().database(),
-              epoch -> new MissingHistory(catalog, files).expire(epoch, files, progress))
-          .orElseThrow(MaintenanceException::busy);
-    }
+    return Exclusive.run(
+        catalog.stores(),
+        (epoch, files) -> new MissingHistory(catalog, files).expire(epoch, files, progress));
   }
 
   boolean lacksFiles(Commit commit) {
@@ -69,7 +65,7 @@ public final class MissingHistory {
   }
 
   private long expire(Epoch epoch, TempFiles files, Progress progress) {
-    List<Ref> refs = catalog.stores().refs().list(RefQuery.ALL).refs();
+    List<Ref> refs = catalog.stores().refs().all();
     var anyMissing = new AtomicBoolean();
     new MetadataRows(catalog.stores().database())
         .forEachStored(pointer -> anyMissing.compareAndSet(false, isMissing(pointer.file())));
@@ -83,24 +79,16 @@ public final class MissingHistory {
             "A metadata file that '%s' needs is missing.".formatted(ref.name()));
       }
     }
-    var history =
-        new ObjectWalk(
-            files,
-            ObjectLoader.refusingDamage(new ObjectRows(catalog.stores().database())),
-            commit -> {
-              var parents = new ArrayList<>(Retention.parentsOf((Commit) commit));
-              parents.add(((Commit) commit).ancestry().jump());
-              return parents;
-            });
-    history.add(refs.stream().map(Ref::tip).toList(), null);
+    var scan = new CommitScan(ObjectLoader.refusingDamage(catalog.stores()));
     List<CommitEntry> lacking = new ArrayList<>();
     var seen = new AtomicLong();
     var added = new AtomicLong();
-    history.visit(
-        found -> {
-          var commit = (Commit) found.object();
+    scan.reachedFrom(
+        refs.stream().map(Ref::tip).toList(),
+        files,
+        (commit, entry) -> {
           if (lacksFiles(commit)) {
-            lacking.add(CommitEntry.of(commit, 0));
+            lacking.add(entry);
           }
           if (lacking.size() == COMMITS_PER_STATEMENT) {
             added.addAndGet(expire(epoch, lacking));

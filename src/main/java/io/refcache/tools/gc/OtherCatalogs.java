@@ -85,7 +85,8 @@ final class OtherCatalogs {
 
   /** Call after the listing, so that every process that wrote a listed file is among them. */
   void readWriters() {
-    rows.all().forEach((id, writer) -> writers.merge(id.toString(), writer, OtherCatalogs::either));
+    rows.all()
+        .forEach(writer -> writers.merge(writer.id().toString(), writer, OtherCatalogs::either));
   }
 
   /** Whether a metadata file that none of our commits names may be another catalog's. */

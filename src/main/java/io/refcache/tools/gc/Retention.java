@@ -3,22 +3,21 @@ package io.refcache.tools.gc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.collect.Iterables;
 import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefMove;
-import io.refcache.model.RefQuery;
 import io.refcache.model.RefType;
 import io.refcache.store.ChangeLog;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.maintenance.CleanupStatements;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.store.postgres.refs.PostgresChangeLog;
 import io.refcache.store.postgres.refs.PostgresRefReader;
 import io.refcache.tools.CommitEntry;
-import io.refcache.tools.ObjectLink;
+import io.refcache.tools.CommitScan;
 import io.refcache.tools.ObjectLoader;
 import io.refcache.tools.Progress;
 import io.refcache.tools.StatementBatcher;
@@ -77,10 +76,9 @@ final class Retention {
   private final TempFiles files;
   private final Progress progress;
   private final Consumer<Commit> keep;
-  private final CleanupStatements rows;
   private final ExpiredCommits expired;
   private final ChangeLog log;
-  private final ObjectLoader loader;
+  private final CommitScan scan;
   private final OffsetDateTime began;
 
   /**
@@ -109,11 +107,10 @@ final class Retention {
     this.files = files;
     this.progress = progress;
     this.keep = keep;
-    this.rows = new CleanupStatements(stores.database());
     this.expired = new ExpiredCommits(stores.database());
     this.log = new PostgresChangeLog(stores.database());
-    this.loader = ObjectLoader.refusingDamage(new ObjectRows(stores.database()));
-    this.began = rows.timeAgo(Duration.ZERO);
+    this.scan = new CommitScan(ObjectLoader.refusingDamage(stores));
+    this.began = new ObjectRows(stores.database()).timeAgo(Duration.ZERO);
     this.young = new DiskSet(files);
     this.decided = new DiskSet(files);
     this.kept = new DiskSet(files);
@@ -129,7 +126,7 @@ final class Retention {
   DiskQueue<CommitEntry> decide(TableFates fates, Predicate<Commit> isLost) {
     Set<Hash> tips = new HashSet<>();
     Set<Hash> branches = new LinkedHashSet<>();
-    for (Ref ref : stores.refs().list(RefQuery.ALL).refs()) {
+    for (Ref ref : stores.refs().all()) {
       tips.add(ref.tip());
       if (ref.type() == RefType.BRANCH) {
         branches.add(ref.tip());
@@ -138,20 +135,17 @@ final class Retention {
     var formerTips = new DiskSet(files);
     Instant keptFrom = began.toInstant().minus(options.keep());
     Instant restorableFrom = began.toInstant().minus(options.grace());
-    forEachMove(
-        0,
-        Long.MAX_VALUE,
-        move -> {
-          Hash left = move.from();
-          if (left != null
-              && (move.time().isAfter(keptFrom)
-                  || (move.isReset() && move.time().isAfter(restorableFrom)))) {
-            formerTips.add(left.toBytes());
-            if (move.isReset() && move.type() == RefType.BRANCH) {
-              branches.add(left);
-            }
-          }
-        });
+    for (RefMove move : moves(0, Long.MAX_VALUE)) {
+      Hash left = move.from();
+      if (left != null
+          && (move.time().isAfter(keptFrom)
+              || (move.isReset() && move.time().isAfter(restorableFrom)))) {
+        formerTips.add(left.toBytes());
+        if (move.isReset() && move.type() == RefType.BRANCH) {
+          branches.add(left);
+        }
+      }
+    }
     Map<Hash, Unvisited> unvisited = new HashMap<>();
     for (Hash tip : branches) {
       var own = RoaringBitmap.bitmapOf(unvisited.size());
@@ -223,17 +217,14 @@ final class Retention {
     // has no version yet.
     long last = new PostgresRefReader(stores.database()).cut();
     Set<Hash> named = new HashSet<>();
-    forEachMove(
-        seenVersion,
-        last,
-        move -> {
-          Stream.of(move.from(), move.to()).filter(Objects::nonNull).forEach(named::add);
-          named.addAll(move.adopted());
-          if (named.size() >= StatementBatcher.SIZE) {
-            keepWithNewAncestors(named);
-            named.clear();
-          }
-        });
+    for (RefMove move : moves(seenVersion, last)) {
+      Stream.of(move.from(), move.to()).filter(Objects::nonNull).forEach(named::add);
+      named.addAll(move.adopted());
+      if (named.size() >= StatementBatcher.SIZE) {
+        keepWithNewAncestors(named);
+        named.clear();
+      }
+    }
     keepWithNewAncestors(named);
     seenVersion = last;
   }
@@ -257,7 +248,7 @@ final class Retention {
   private static boolean pass(Commit commit, boolean recent, Map<Hash, Unvisited> unvisited) {
     Unvisited here = requireNonNullElseGet(unvisited.remove(commit.id()), Unvisited::new);
     if (recent || !here.branches.isEmpty()) {
-      for (Hash parent : parentsOf(commit)) {
+      for (Hash parent : commit.ancestry().parents()) {
         Unvisited next = unvisited.computeIfAbsent(parent, unused -> new Unvisited());
         next.reachedBy(here.branches);
         next.replacedLately |= recent;
@@ -269,22 +260,12 @@ final class Retention {
   /** All stored commits, since one that no ref reaches can still be named by its hash. */
   private DiskQueue<CommitEntry> newestFirst() {
     var sorter = new DiskSorter<>(files, CommitEntry.CODEC, CommitEntry.PARENTS_FIRST.reversed());
-    long listed = 0;
     long own = epoch == null ? Long.MAX_VALUE : epoch.number();
-    for (var page = rows.rowsAfter(null, began, own);
-        !page.isEmpty();
-        page = rows.rowsAfter(page.get(page.size() - 1).id(), began, own)) {
-      page.stream()
-          .filter(row -> row.isCommit() && row.isYoung())
-          .forEach(row -> young.add(row.id().toBytes()));
-      loader.load(
-          page.stream()
-              .filter(row -> row.isCommit())
-              .map(row -> new ObjectLink(row.id(), null))
-              .toList(),
-          found -> sorter.add(CommitEntry.of((Commit) found.object(), found.bytes().length)));
-      listed += page.size();
-      progress.report(listed, "objects listed");
+    for (CommitScan.Stored commit : scan.stored(began, own, progress)) {
+      sorter.add(commit.entry());
+      if (commit.isYoung()) {
+        young.add(commit.entry().id().toBytes());
+      }
     }
     return sorter.sorted();
   }
@@ -303,7 +284,7 @@ final class Retention {
             expiredCount--;
           }
           keep(commit);
-          parentsOf(commit).stream()
+          commit.ancestry().parents().stream()
               .filter(parent -> !decided.contains(parent.toBytes()))
               .forEach(parents::add);
         }
@@ -323,27 +304,13 @@ final class Retention {
     }
   }
 
-  private void forEachMove(long after, long last, Consumer<RefMove> action) {
-    var range = ChangeLog.Range.between(after, last);
-    for (List<RefMove> page = log.read(range);
-        !page.isEmpty();
-        page = log.read(range.after(page.get(page.size() - 1)))) {
-      page.forEach(action);
-    }
+  private Iterable<RefMove> moves(long after, long last) {
+    return Iterables.concat(log.pages(ChangeLog.Range.between(after, last)));
   }
 
   private Map<Hash, Commit> load(List<Hash> ids) {
     Map<Hash, Commit> commits = new HashMap<>();
-    loader.load(
-        ids.stream().map(id -> new ObjectLink(id, null)).toList(),
-        found -> commits.put(found.object().id(), (Commit) found.object()));
+    scan.load(ids, (commit, bytes) -> commits.put(commit.id(), commit));
     return commits;
-  }
-
-  static List<Hash> parentsOf(Commit commit) {
-    return Stream.concat(
-            Stream.of(commit.ancestry().parent()), commit.ancestry().mergeParents().stream())
-        .filter(id -> !id.isEmpty())
-        .toList();
   }
 }

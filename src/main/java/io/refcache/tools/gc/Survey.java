@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.MetadataFiles;
+import io.refcache.iceberg.warehouse.StoredFile;
 import io.refcache.store.postgres.maintenance.MetadataRows;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.TempFiles;
@@ -46,6 +47,7 @@ final class Survey {
   private final Map<Directory, Verdict> verdicts = new HashMap<>();
   private final Listing files;
   private final Listing metadata;
+  private boolean listedHidden;
 
   /** With no {@code others}, their evidence is ignored. */
   Survey(
@@ -84,7 +86,7 @@ final class Survey {
   }
 
   /** Those of dropped tables are listed too, for the report. */
-  Listing list(Progress progress) {
+  Listing list(HiddenFiles hidden, Progress progress) {
     Set<UUID> swept =
         directories.all().stream()
             .filter(directory -> !verdicts.containsKey(directory))
@@ -93,27 +95,28 @@ final class Survey {
     for (Directory directory : directories.all()) {
       if (has(directory, Reason.DROPPED)
           || (!has(directory, Reason.OUTSIDE) && directory.tables().anyMatch(swept::contains))) {
-        List<String> inner = directories.inside(directory);
-        catalog
-            .warehouses()
-            .of(directory.path)
-            .list(
-                directory.location(),
-                page -> {
-                  page.stream()
-                      .filter(file -> inner.stream().noneMatch(file.location()::startsWith))
-                      .forEach(
-                          file -> {
-                            files.add(directory, file);
-                            if (MetadataFiles.isMetadata(file.location())) {
-                              metadata.add(directory, file);
-                            }
-                          });
-                  progress.report(files.size(), "files listed");
-                });
+        list(directory, hidden, progress);
       }
     }
     return files;
+  }
+
+  private void list(Directory directory, HiddenFiles hidden, Progress progress) {
+    List<String> inner = directories.inside(directory);
+    Consumer<List<StoredFile>> note =
+        page -> {
+          for (StoredFile file : page) {
+            if (inner.stream().noneMatch(file.location()::startsWith)) {
+              files.add(directory, file);
+              listedHidden = listedHidden || hidden.isHidden(directory, file.location());
+              if (MetadataFiles.isMetadata(file.location())) {
+                metadata.add(directory, file);
+              }
+            }
+          }
+          progress.report(files.size(), "files listed");
+        };
+    catalog.warehouses().of(directory.path).list(directory.location(), note);
   }
 
   /**
@@ -121,7 +124,8 @@ final class Survey {
    * catalog's.
    *
    * @param underWay gets those that a write may be about to commit
-   * @param committed gets those in swept directories that a commit names, or once named
+   * @param committed gets those in swept directories that a commit names, or once named. That is
+   *     only to tell which hidden files are a table's, so it gets none if none is listed.
    */
   void judgeMetadata(
       OffsetDateTime began,
@@ -162,7 +166,7 @@ final class Survey {
     }
     ours.forEach(
         (directory, file) -> {
-          if (!verdicts.containsKey(directory)) {
+          if (listedHidden && !verdicts.containsKey(directory)) {
             committed.accept(file.location());
           }
         });

@@ -1,10 +1,9 @@
 package io.refcache.tools.nessie;
 
-import static java.util.stream.Collectors.toMap;
-
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import io.refcache.catalog.Repository;
-import io.refcache.catalog.index.Index;
-import io.refcache.catalog.index.ObjectSource;
+import io.refcache.catalog.reads.CommitGraph;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.store.ObjectStore;
@@ -13,7 +12,6 @@ import io.refcache.tools.Progress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,28 +65,13 @@ final class ContentComparison {
     keysAtSource = 0;
     valuesMatch = true;
     if (base.isEmpty()) {
-      source.contents(
-          commit,
-          page ->
-              check(
-                  commit,
-                  page.entrySet().stream()
-                      .collect(toMap(Map.Entry::getKey, each -> Optional.of(each.getValue())))));
+      source.contents(commit, page -> check(commit, Maps.transformValues(page, Optional::of)));
     } else {
       source.changes(base, commit, page -> check(commit, page));
     }
-    long keysHere = 0;
-    Iterator<?> changes = index(base).diff(index(commit), "", null);
-    for (; changes.hasNext(); changes.next()) {
-      keysHere++;
-    }
+    var graph = new CommitGraph(objects::findAll);
+    int keysHere = Iterators.size(graph.index(base).diff(graph.index(commit), "", null));
     return valuesMatch && keysHere == keysAtSource;
-  }
-
-  private Index index(Hash commit) {
-    ObjectSource stored = objects::findAll;
-    return new Index(
-        stored, commit.isEmpty() ? Hash.EMPTY : stored.load(commit, Commit.class).index());
   }
 
   private void check(Hash commit, Map<ContentKey, Optional<Content>> theirs) {

@@ -15,9 +15,6 @@ import io.refcache.tools.StatementBatcher;
 import io.refcache.tools.disk.Codec;
 import io.refcache.tools.disk.DiskStack;
 import io.refcache.tools.disk.TempFiles;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -63,25 +60,20 @@ final class HistoryCopy {
   private record Fetched(LogEntry entry) implements Pending {}
 
   private static final Codec<Pending> CODEC =
-      new Codec<>() {
-        @Override
-        public void write(DataOutput out, Pending pending) throws IOException {
-          out.writeBoolean(pending instanceof Stretch);
-          if (pending instanceof Stretch stretch) {
-            Codec.writeBytes(out, stretch.newest().toBytes());
-            out.writeInt(stretch.count());
-          } else {
-            Codec.writeBytes(out, SourceJson.write(((Fetched) pending).entry()));
-          }
-        }
-
-        @Override
-        public Pending read(DataInput in) throws IOException {
-          return in.readBoolean()
-              ? new Stretch(Hash.of(Codec.readBytes(in)), in.readInt())
-              : new Fetched(SourceJson.read(Codec.readBytes(in), LogEntry.class));
-        }
-      };
+      new Codec<>(
+          (out, pending) -> {
+            out.writeBoolean(pending instanceof Stretch);
+            if (pending instanceof Stretch stretch) {
+              Codec.writeBytes(out, stretch.newest().toBytes());
+              out.writeInt(stretch.count());
+            } else {
+              Codec.writeBytes(out, SourceJson.write(((Fetched) pending).entry()));
+            }
+          },
+          in ->
+              in.readBoolean()
+                  ? new Stretch(Codec.readHash(in), in.readInt())
+                  : new Fetched(SourceJson.read(Codec.readBytes(in), LogEntry.class)));
 
   private final NessieSource source;
   private final Target target;

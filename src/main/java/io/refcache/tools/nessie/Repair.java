@@ -4,30 +4,27 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterators;
 import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
 import io.refcache.store.postgres.ObjectRows;
-import io.refcache.store.postgres.maintenance.CleanupStatements;
-import io.refcache.store.postgres.maintenance.CleanupStatements.Row;
 import io.refcache.store.postgres.maintenance.RepairStatements;
 import io.refcache.tools.CommitEntry;
+import io.refcache.tools.CommitScan;
 import io.refcache.tools.MaintenanceException;
-import io.refcache.tools.ObjectLink;
 import io.refcache.tools.ObjectLoader;
 import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
 import java.time.Duration;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.LogResponse.LogEntry;
 import org.projectnessie.model.Operation;
@@ -58,23 +55,17 @@ final class Repair implements HistoryCopy.Target {
 
   /** All stored commits, whether or not a ref reaches them. Empty if one was made here. */
   static Optional<DiskQueue<CommitEntry>> findCommits(ObjectRows rows, TempFiles files) {
-    var listing = new CleanupStatements(rows.database());
-    OffsetDateTime now = listing.timeAgo(Duration.ZERO);
     var commits = new DiskQueue<>(files, CommitEntry.CODEC);
-    var repairable = new AtomicBoolean(true);
-    var loader = new ObjectLoader(rows, damage -> repairable.set(false));
-    List<Row> page = listing.rowsAfter(null, now, 0);
-    while (!page.isEmpty() && repairable.get()) {
-      loader.load(
-          page.stream().filter(Row::isCommit).map(row -> new ObjectLink(row.id(), null)).toList(),
-          found -> {
-            Commit commit = (Commit) found.object();
-            repairable.compareAndSet(true, commit.nonce() == Commit.IMPORTED);
-            commits.add(CommitEntry.of(commit, 0));
-          });
-      page = listing.rowsAfter(page.get(page.size() - 1).id(), now, 0);
+    var damaged = new AtomicBoolean();
+    var scan = new CommitScan(new ObjectLoader(rows, damage -> damaged.set(true)));
+    for (CommitScan.Stored commit :
+        scan.stored(rows.timeAgo(Duration.ZERO), 0, (count, what) -> {})) {
+      if (!commit.isImported()) {
+        return Optional.empty();
+      }
+      commits.add(commit.entry());
     }
-    return repairable.get() ? Optional.of(commits) : Optional.empty();
+    return damaged.get() ? Optional.empty() : Optional.of(commits);
   }
 
   long replaced() {
@@ -115,11 +106,8 @@ final class Repair implements HistoryCopy.Target {
   }
 
   private long countOtherKeys(Hash commit, Set<ContentKey> known) {
-    var count = new AtomicLong();
-    stored
-        .entries(commit, KeyRange.ALL, each -> !known.contains(each.getName()), false)
-        .forEachRemaining(each -> count.incrementAndGet());
-    return count.get();
+    return Iterators.size(
+        stored.entries(commit, KeyRange.ALL, each -> !known.contains(each.getName()), false));
   }
 
   private static List<Hash> parentsOf(LogEntry entry) {

@@ -116,7 +116,7 @@ class RefCacheTest {
       var move = RefUpdate.move(a.refs().find("pushed").orElseThrow(), table.object().id());
       // Its small cache would refuse some.
       ((CachingObjectStore) b.node().objects()).flush();
-      a.refs().apply(new Change(List.of(move), List.of(table), Set.of(), List.of()));
+      a.refs().apply(new Change(List.of(move), List.of(table), Set.of(), List.of(), List.of()));
 
       await().until(() -> b.node().refCache().peek("pushed") != null);
       assertThat(b.node().objects().find(table.object().id())).contains(table.object());

@@ -107,7 +107,7 @@ final class Clients {
   }
 
   Request write(SimulatedNode node, List<RefUpdate> updates) {
-    var request = new Request(node, new Change(updates, List.of(), Set.of(), List.of()));
+    var request = new Request(node, new Change(updates, List.of(), Set.of(), List.of(), List.of()));
     requests.add(request);
     long begun = world.time.now();
     Futures.whenDone(

@@ -93,7 +93,7 @@ public final class TestNode implements AutoCloseable {
   }
 
   public static Change change(RefUpdate... updates) {
-    return new Change(List.of(updates), List.of(), Set.of(), List.of());
+    return new Change(List.of(updates), List.of(), Set.of(), List.of(), List.of());
   }
 
   public Node node() {

@@ -48,7 +48,7 @@ class CleanupTest {
 
     Cleanup.Report planned = Cleanup.dryRun(site.tool, ZERO, QUIET);
     assertThat(site.storedIds()).hasSize(live.size() + 9);
-    Cleanup.Report done = Cleanup.run(site.tool, ZERO, QUIET);
+    Cleanup.Report done = Cleanup.run(site.tool, ZERO, ZERO, QUIET);
 
     assertThat(done).isEqualTo(new Cleanup.Report(false, 3, 9, planned.bytes(), live.size()));
     assertThat(planned.objects()).isEqualTo(9);
@@ -61,10 +61,10 @@ class CleanupTest {
     deletedBranch(2);
     site.database.execute("update objs set written_at = now() - interval '30 days'");
     site.database.execute("update ref_log set changed_at = now() - interval '2 days'");
-    assertThat(Cleanup.run(site.tool, Duration.ofDays(3), QUIET).objects()).isZero();
+    assertThat(Cleanup.run(site.tool, Duration.ofDays(3), ZERO, QUIET).objects()).isZero();
     assertThat(site.database.query("select name from ref_log")).contains("scratch");
 
-    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), QUIET).commits()).isEqualTo(2);
+    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), ZERO, QUIET).commits()).isEqualTo(2);
     assertThat(site.database.query("select name from ref_log")).containsExactly("main");
   }
 
@@ -91,7 +91,7 @@ class CleanupTest {
         """
             .formatted(base, tagged, adopted, left));
 
-    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), QUIET).commits()).isEqualTo(1);
+    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), ZERO, QUIET).commits()).isEqualTo(1);
     assertThat(site.storedIds()).contains(tagged, adopted, left).doesNotContain(dead);
   }
 
@@ -102,7 +102,7 @@ class CleanupTest {
     site.database.execute(
         "update objs set written_at = now() - interval '30 days' where id <> '\\x" + young + "'");
 
-    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), QUIET).objects()).isZero();
+    assertThat(Cleanup.run(site.tool, Duration.ofDays(1), ZERO, QUIET).objects()).isZero();
   }
 
   @ParameterizedTest
@@ -170,7 +170,7 @@ class CleanupTest {
         .isInstanceOf(ArithmeticException.class);
     site.assertEveryCommitIsWhole();
 
-    assertThat(Cleanup.run(site.tool, ZERO, QUIET).commits()).isEqualTo(100);
+    assertThat(Cleanup.run(site.tool, ZERO, ZERO, QUIET).commits()).isEqualTo(100);
     assertThat(site.storedIds()).containsExactlyInAnyOrderElementsOf(live);
   }
 
@@ -179,7 +179,7 @@ class CleanupTest {
     Hash dead = deletedBranch(1);
     Runnable rivals =
         () -> {
-          assertThatThrownBy(() -> Cleanup.run(site.server.node().stores(), ZERO, QUIET))
+          assertThatThrownBy(() -> Cleanup.run(site.server.node().stores(), ZERO, ZERO, QUIET))
               .hasMessageContaining("is running");
           site.database.execute("update repository set epoch = epoch + 1");
         };
@@ -204,7 +204,8 @@ class CleanupTest {
       write = CompletableFuture.supplyAsync(() -> site.put("main", 7, "orders"), OWN_THREAD);
       await().until(() -> !site.database.query(WAITING + "'transactionid'").isEmpty());
       cleanup =
-          CompletableFuture.supplyAsync(() -> Cleanup.run(site.tool, ZERO, QUIET), OWN_THREAD);
+          CompletableFuture.supplyAsync(
+              () -> Cleanup.run(site.tool, ZERO, ZERO, QUIET), OWN_THREAD);
       await()
           .during(Duration.ofMillis(300))
           .until(() -> !site.database.query(WAITING + "'advisory'").isEmpty());
@@ -221,7 +222,7 @@ class CleanupTest {
     site.database.execute("update objs set data = data || '\\x00' where id = '\\x" + base + "'");
     List<Hash> stored = site.storedIds();
 
-    assertThatThrownBy(() -> Cleanup.run(site.tool, ZERO, QUIET))
+    assertThatThrownBy(() -> Cleanup.run(site.tool, ZERO, ZERO, QUIET))
         .hasMessageContainingAll(base.toString(), "damaged");
     assertThat(site.storedIds()).hasSameSizeAs(stored);
   }
@@ -240,7 +241,7 @@ class CleanupTest {
     long deleted = 0;
     try {
       for (int round = 0; round < 4 || deleted == 0; round++) {
-        deleted += Cleanup.run(site.tool, ZERO, QUIET).commits();
+        deleted += Cleanup.run(site.tool, ZERO, ZERO, QUIET).commits();
         writers.forEach(writer -> assertThat(writer).isNotDone());
       }
     } finally {
@@ -277,6 +278,7 @@ class CleanupTest {
     Cleanup.Report report =
         Cleanup.run(
             site.tool,
+            ZERO,
             ZERO,
             (count, what) -> {
               if (what.equals(moment) && due.getAndSet(false)) {

@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,17 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each collection against its counterpart in the heap. */
 class DiskCollectionsTest {
   private static final Codec<String> TEXT =
-      new Codec<>() {
-        @Override
-        public void write(DataOutput out, String item) throws IOException {
-          out.writeUTF(item);
-        }
-
-        @Override
-        public String read(DataInput in) throws IOException {
-          return in.readUTF();
-        }
-      };
+      new Codec<>((out, item) -> out.writeUTF(item), in -> in.readUTF());
 
   private final Random random = new Random(11);
   @TempDir Path folder;

@@ -36,7 +36,10 @@ class IncompleteExportTest {
           var writer = new ExportWriter(out, snapshot);
           objects.stream()
               .filter(each -> !each.object().id().equals(leftOut))
-              .forEach(each -> writer.write(each.object().id(), each.bytes()));
+              .forEach(
+                  each ->
+                      writer.writeRecord(
+                          ExportFormat.OBJECT, each.object().id().toBytes(), each.bytes()));
           writer.finish();
         }
         assertThatThrownBy(() -> FileImport.run(site.tool, file, Site.QUIET))

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -187,6 +188,22 @@ class DroppedTablesTest extends GcCases {
   }
 
   @ConcurrentTest
+  void unneededManifestsAreReadOnlyToJudgeHiddenFiles() {
+    Table table = create("t", null);
+    append(table);
+    purge("main", "t");
+    collect(atOnce());
+    Set<String> steps = new HashSet<>();
+
+    Collector.run(house.lake, atOnce(Flag.DRY_RUN), (count, what) -> steps.add(what));
+    assertThat(steps).contains("files listed").doesNotContain("other files found");
+
+    touch(path(table.location()), "_SUCCESS");
+    Collector.run(house.lake, atOnce(Flag.DRY_RUN), (count, what) -> steps.add(what));
+    assertThat(steps).contains("other files found");
+  }
+
+  @ConcurrentTest
   void anAbandonedCreationKeepsAChosenFolderAndLosesARandomOne() {
     Path chosen = touch(stage("a", house.root + "/reports"), "q3.csv");
     Path random = touch(stage("b", null), "data/part.avro");
@@ -212,7 +229,8 @@ class DroppedTablesTest extends GcCases {
   }
 
   private void cleanUp() {
-    assertThat(Cleanup.run(house.site.tool, Duration.ZERO, Site.QUIET).commits()).isPositive();
+    assertThat(Cleanup.run(house.site.tool, Duration.ZERO, Duration.ZERO, Site.QUIET).commits())
+        .isPositive();
   }
 
   private void commit(String branch, Operation... operations) {

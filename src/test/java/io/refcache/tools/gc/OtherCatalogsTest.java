@@ -254,7 +254,8 @@ class OtherCatalogsTest extends GcCases {
     String file = writeAsEngine(appended(house.metadata(house.site.tip("dev"), "t")), 2);
     put("dev", file);
     house.site.delete("dev");
-    assertThat(Cleanup.run(house.site.tool, Duration.ZERO, Site.QUIET).commits()).isEqualTo(1);
+    assertThat(Cleanup.run(house.site.tool, Duration.ZERO, Duration.ZERO, Site.QUIET).commits())
+        .isEqualTo(1);
 
     assertThat(sweep(atOnce()).leftAlone()).isEmpty();
     assertThat(path(file)).doesNotExist();

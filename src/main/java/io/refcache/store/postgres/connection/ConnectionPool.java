@@ -3,6 +3,7 @@ package io.refcache.store.postgres.connection;
 import static java.util.Objects.requireNonNull;
 
 import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.AgroalConnectionFactoryConfiguration;
 import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
@@ -91,8 +92,7 @@ public final class ConnectionPool implements AutoCloseable {
   }
 
   ConnectionPool newPoolLikeThis(int size, Duration acquisitionTimeout, Duration replyTimeout) {
-    var template =
-        source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
+    var template = template();
     // Not the copy constructor, which would share the properties with the original.
     var connections =
         new AgroalConnectionFactoryConfigurationSupplier()
@@ -124,8 +124,7 @@ public final class ConnectionPool implements AutoCloseable {
 
   /** Logs in once, as this pool would with other credentials, under the driver's names for them. */
   public void tryLogin(Map<String, String> credentials) throws SQLException {
-    var template =
-        source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
+    var template = template();
     var properties = new Properties();
     properties.putAll(template.jdbcProperties());
     if (template.principal() != null) {
@@ -146,6 +145,10 @@ public final class ConnectionPool implements AutoCloseable {
       throw new SQLException(
           ofCredentialsProvider.getMessage(), PSQLState.CONNECTION_UNABLE_TO_CONNECT.getState());
     }
+  }
+
+  private AgroalConnectionFactoryConfiguration template() {
+    return source.getConfiguration().connectionPoolConfiguration().connectionFactoryConfiguration();
   }
 
   AgroalDataSource source() {
@@ -173,12 +176,7 @@ public final class ConnectionPool implements AutoCloseable {
   /** The URL without its query string, which may hold a password. */
   @Override
   public String toString() {
-    return source
-        .getConfiguration()
-        .connectionPoolConfiguration()
-        .connectionFactoryConfiguration()
-        .jdbcUrl()
-        .replaceFirst("\\?.*", "");
+    return template().jdbcUrl().replaceFirst("\\?.*", "");
   }
 
   @Override

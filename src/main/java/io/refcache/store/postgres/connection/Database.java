@@ -2,6 +2,7 @@ package io.refcache.store.postgres.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import io.agroal.api.AgroalDataSource;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,6 +21,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -166,6 +168,48 @@ public final class Database implements AutoCloseable {
   /** Runs a statement that is safe to repeat, for its effect. */
   public void execute(QueryKind kind, String sql, @Nullable Object... parameters) {
     query(kind, sql, row -> true, parameters);
+  }
+
+  /** Whether a {@link #query} gives any. */
+  public boolean givesRows(QueryKind kind, String sql, @Nullable Object... parameters) {
+    return !query(kind, sql, row -> true, parameters).isEmpty();
+  }
+
+  /** A {@link #query} that always gives a row. */
+  public <T> T one(
+      QueryKind kind, String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    return query(kind, sql, reader, parameters).get(0);
+  }
+
+  /** A {@link #query} that may give a row. */
+  public <T> Optional<T> optional(
+      QueryKind kind, String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    return query(kind, sql, reader, parameters).stream().findAny();
+  }
+
+  /** A {@link #query} whose rows have distinct keys. */
+  public <K, V> Map<K, V> map(
+      QueryKind kind,
+      String sql,
+      RowReader<Map.Entry<K, V>> reader,
+      @Nullable Object... parameters) {
+    return ImmutableMap.copyOf(query(kind, sql, reader, parameters));
+  }
+
+  /** A {@link #query} that runs {@link #asWriter}. */
+  public <T> List<T> write(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    return asWriter(() -> query(QueryKind.OTHER, sql, reader, parameters));
+  }
+
+  /** Repeats a statement that works on {@code most} rows, until it gives fewer. Returns the sum. */
+  public long executeInBatches(String sql, Object parameter, int most) {
+    long sum = 0;
+    int rows;
+    do {
+      rows = query(QueryKind.OTHER, sql, row -> true, parameter, most).size();
+      sum += rows;
+    } while (rows == most);
+    return sum;
   }
 
   /** Runs a statement at most once. If this throws, it may still take effect. */

@@ -1,52 +1,22 @@
 package io.refcache.store.postgres.connection;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.base.Throwables;
 import io.refcache.model.UnavailableException;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.ResourceProvider;
-import org.flywaydb.core.api.resource.LoadableResource;
 import org.jspecify.annotations.Nullable;
 
 /** The schema that holds a repository, brought up to date. */
 public record Schema(String name) {
-  /** In order, numbered from 1 without gaps. A released migration is never edited. */
-  private static final List<String> MIGRATIONS =
-      List.of(
-          "V1__create_schema.sql",
-          "V2__count_usage.sql",
-          "V3__maintenance.sql",
-          "V4__apply_once.sql",
-          "V5__remember_lost_nodes.sql",
-          "V6__own_directories.sql",
-          "V7__remember_repairs.sql",
-          "V8__collect_files.sql",
-          "V9__record_changes.sql",
-          "V10__share_values.sql",
-          "V11__identify_the_log.sql",
-          "V12__collect_only_our_own.sql",
-          "V13__prove_tokens.sql",
-          "V14__place_the_cache.sql",
-          "V15__scan_for_directories.sql",
-          "V16__lock_before_numbering.sql",
-          "V17__remember_usage_gaps.sql");
-
-  public static final int LAST_MIGRATION = MIGRATIONS.size();
+  /** The files in db/migration are numbered from 1 without gaps. A released one is never edited. */
+  public static final int LAST_MIGRATION = 17;
 
   private static final String HISTORY = "refcache_schema_history";
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);
@@ -68,7 +38,7 @@ public record Schema(String name) {
       var schema =
           new Schema(configuredName != null ? configuredName : currentSchemaOf(connection));
       // Flyway is a third of a start's time and memory, so it is loaded only when it has work.
-      if (schema.has(connection, MIGRATIONS.size())) {
+      if (schema.has(connection, LAST_MIGRATION)) {
         return schema;
       }
       if (!schema.has(connection, 1)) {
@@ -97,7 +67,7 @@ public record Schema(String name) {
       connection.setAutoCommit(false);
       value(connection, "select pg_advisory_xact_lock(hashtext(?))", HISTORY + name);
       try {
-        if (!has(connection, MIGRATIONS.size())) {
+        if (!has(connection, LAST_MIGRATION)) {
           Migrations.apply(pool.source(), this);
         }
       } catch (SQLException e) {
@@ -154,11 +124,11 @@ public record Schema(String name) {
     }
   }
 
-  /** Hands Flyway the listed files, which spares it a scan of the class path. */
-  private static final class Migrations implements ResourceProvider {
+  /** A class of its own, so that {@link Schema} loads none of Flyway's. */
+  private static final class Migrations {
     static void apply(DataSource pool, Schema schema) throws SQLException {
       try {
-        Flyway.configure()
+        Flyway.configure(Schema.class.getClassLoader())
             .dataSource(pool)
             .schemas(schema.name())
             .table(HISTORY)
@@ -166,64 +136,17 @@ public record Schema(String name) {
             .baselineOnMigrate(true)
             .baselineVersion("0")
             .placeholders(Map.of("schema", schema.quotedName()))
-            .resourceProvider(new Migrations())
-            .javaMigrationClassProvider(List::of)
+            .target(Integer.toString(LAST_MIGRATION))
+            .failOnMissingLocations(true)
             .load()
             .migrate();
       } catch (FlywayException e) {
-        throw Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+        throw Throwables.getCausalChain(e).stream()
             .filter(SQLException.class::isInstance)
             .map(SQLException.class::cast)
             .findFirst()
             .orElseGet(() -> new SQLException(e.getMessage(), "42000"));
       }
-    }
-
-    @Override
-    public @Nullable LoadableResource getResource(String name) {
-      return MIGRATIONS.contains(name) ? new MigrationFile(name) : null;
-    }
-
-    @Override
-    public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
-      return MIGRATIONS.stream()
-          .filter(name -> name.startsWith(prefix))
-          .<LoadableResource>map(MigrationFile::new)
-          .toList();
-    }
-  }
-
-  private static final class MigrationFile extends LoadableResource {
-    private final String name;
-
-    MigrationFile(String name) {
-      this.name = name;
-    }
-
-    @Override
-    public Reader read() {
-      return new InputStreamReader(
-          requireNonNull(Schema.class.getResourceAsStream("/" + getAbsolutePath())), UTF_8);
-    }
-
-    @Override
-    public String getAbsolutePath() {
-      return "db/migration/" + name;
-    }
-
-    @Override
-    public String getAbsolutePathOnDisk() {
-      return getAbsolutePath();
-    }
-
-    @Override
-    public String getFilename() {
-      return name;
-    }
-
-    @Override
-    public String getRelativePath() {
-      return name;
     }
   }
 }

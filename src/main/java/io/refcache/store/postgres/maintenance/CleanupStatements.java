@@ -3,25 +3,23 @@ package io.refcache.store.postgres.maintenance;
 import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 
 import io.refcache.model.Hash;
+import io.refcache.store.Pages;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.connection.Columns;
 import io.refcache.store.postgres.connection.Database;
 import java.sql.Array;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The statements of a cleanup. */
 public record CleanupStatements(Database database) {
   private static final int ROWS_PER_STATEMENT = 10_000;
-
-  /** A row of {@code objs}, without its bytes. */
-  public record Row(Hash id, boolean isCommit, boolean isYoung, int bytes) {}
 
   /**
    * What became of an attempt to delete commits.
@@ -29,14 +27,6 @@ public record CleanupStatements(Database database) {
    * @param spared condemned commits that a ref has adopted; if there are any, none was deleted
    */
   public record CommitSweep(long lastVersion, List<Hash> spared) {}
-
-  /** By the database's clock, which stamps the rows. */
-  public OffsetDateTime timeAgo(Duration duration) {
-    String sql = "select now() - ? * interval '1 millisecond'";
-    return database
-        .query(OTHER, sql, row -> row.getObject(1, OffsetDateTime.class), duration.toMillis())
-        .get(0);
-  }
 
   /** Hands over the tips of all refs, a page at a time. The pages are not of one moment. */
   public void readTips(Consumer<List<Hash>> pages) {
@@ -46,21 +36,13 @@ public record CleanupStatements(Database database) {
         select name, tip from ${schema}.refs where ${primary} and name > ?
         order by name limit (select ?::int)
         """;
-    String after = "";
-    while (true) {
-      List<Tip> page =
-          database.query(
-              OTHER,
-              sql,
-              row -> new Tip(row.getString(1), Hash.of(row.getBytes(2))),
-              after,
-              ROWS_PER_STATEMENT);
-      pages.accept(page.stream().map(Tip::tip).toList());
-      if (page.size() < ROWS_PER_STATEMENT) {
-        return;
-      }
-      after = page.get(page.size() - 1).name();
-    }
+    Database.RowReader<Tip> tip = row -> new Tip(row.getString(1), Hash.of(row.getBytes(2)));
+    Pages.of(
+            ROWS_PER_STATEMENT,
+            "",
+            after -> database.query(OTHER, sql, tip, after, ROWS_PER_STATEMENT),
+            Tip::name)
+        .forEach(page -> pages.accept(page.stream().map(Tip::tip).toList()));
   }
 
   /**
@@ -86,55 +68,30 @@ public record CleanupStatements(Database database) {
           order by version, name, position limit (select ?::int)
         ) as page order by version, name, position
         """;
-    var last = new Mention(Long.MIN_VALUE, "", 0, null);
-    while (true) {
-      List<Mention> page =
-          database.query(
-              OTHER,
-              sql,
-              row -> {
-                byte[] id = row.getBytes(4);
-                return new Mention(
-                    row.getLong(1),
-                    row.getString(2),
-                    row.getLong(3),
-                    id == null ? null : Hash.of(id));
-              },
-              afterTime,
-              afterVersion,
-              last.version(),
-              last.name(),
-              ROWS_PER_STATEMENT,
-              last.version(),
-              last.name(),
-              last.position(),
-              ROWS_PER_STATEMENT);
+    Function<Mention, List<Mention>> readAfter =
+        last ->
+            database.query(
+                OTHER,
+                sql,
+                row ->
+                    new Mention(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getLong(3),
+                        Columns.hash(row.getBytes(4))),
+                afterTime,
+                afterVersion,
+                last.version(),
+                last.name(),
+                ROWS_PER_STATEMENT,
+                last.version(),
+                last.name(),
+                last.position(),
+                ROWS_PER_STATEMENT);
+    var start = new Mention(Long.MIN_VALUE, "", 0, null);
+    for (List<Mention> page : Pages.of(ROWS_PER_STATEMENT, start, readAfter, last -> last)) {
       pages.accept(page.stream().map(Mention::commit).filter(Objects::nonNull).toList());
-      if (page.size() < ROWS_PER_STATEMENT) {
-        return;
-      }
-      last = page.get(page.size() - 1);
     }
-  }
-
-  /** The next rows by id; none after the last. Young ones came after the time or in the epoch. */
-  public List<Row> rowsAfter(@Nullable Hash id, OffsetDateTime time, long epoch) {
-    // An object's second byte is its kind.
-    String sql =
-        """
-        select id, substring(data from 2 for 1) = '\\x01'::bytea, written_at > ? or epoch >= ?,
-          octet_length(data)
-        from ${schema}.objs where id > ? order by id limit (select ?::int)
-        """;
-    return database.query(
-        OTHER,
-        sql,
-        row ->
-            new Row(Hash.of(row.getBytes(1)), row.getBoolean(2), row.getBoolean(3), row.getInt(4)),
-        time,
-        epoch,
-        id == null ? new byte[0] : id.toBytes(),
-        ROWS_PER_STATEMENT);
   }
 
   /** Marks commits, so that {@link #deleteCommits} notices if a ref adopts one. */
@@ -159,9 +116,8 @@ public record CleanupStatements(Database database) {
   /** Returns those that were deleted: a commit may have written others again. */
   public List<Hash> deleteObjects(Epoch epoch, Collection<Hash> ids) {
     String sql = "select ${schema}.sweep_objects(?, ?)";
-    return database
-        .query(OTHER, sql, row -> hashes(row.getArray(1)), epoch.number(), Columns.hashes(ids))
-        .get(0);
+    return database.one(
+        OTHER, sql, row -> hashes(row.getArray(1)), epoch.number(), Columns.hashes(ids));
   }
 
   /** Forgets the changes of refs before the time, but for the latest of each: it dates the ref. */
@@ -174,13 +130,7 @@ public record CleanupStatements(Database database) {
           order by version limit ?))
         returning 1
         """;
-    boolean any = false;
-    int deleted;
-    do {
-      deleted = database.query(OTHER, sql, row -> true, time, ROWS_PER_STATEMENT).size();
-      any |= deleted > 0;
-    } while (deleted == ROWS_PER_STATEMENT);
-    return any;
+    return database.executeInBatches(sql, time, ROWS_PER_STATEMENT) > 0;
   }
 
   private static List<Hash> hashes(@Nullable Array array) throws SQLException {

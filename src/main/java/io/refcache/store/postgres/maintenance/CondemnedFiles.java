@@ -3,6 +3,7 @@ package io.refcache.store.postgres.maintenance;
 import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 
 import io.refcache.store.DeletionRecord;
+import io.refcache.store.Pages;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.connection.Database;
 import java.time.Instant;
@@ -87,14 +88,12 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
         select array(select location from claimed), own.* from own
         """;
     return database
-        .query(
+        .optional(
             OTHER,
             sql,
             row -> Set.of((String[]) row.getArray(1).getArray()),
             epoch.number(),
             texts(locations))
-        .stream()
-        .findAny()
         .orElseThrow(Epoch::ended);
   }
 
@@ -145,15 +144,13 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
             and (condemned_at <= ? or coalesce(deleted_at, deleting_at) is not null)), false)
         from ${schema}.condemned_files where location >= ? and location < ? || chr(1114111)
         """;
-    return database
-        .query(
-            OTHER,
-            sql,
-            row -> new Summary(row.getLong(1), row.getBoolean(2)),
-            dueFrom,
-            directory,
-            directory)
-        .get(0);
+    return database.one(
+        OTHER,
+        sql,
+        row -> new Summary(row.getLong(1), row.getBoolean(2)),
+        dueFrom,
+        directory,
+        directory);
   }
 
   @Override
@@ -165,7 +162,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
           for update skip locked));
         insert into ${schema}.announced_metadata (location) select unnest(?::text[])
         """;
-    database.asWriter(() -> database.query(OTHER, sql, row -> true, texts(metadataFiles)));
+    database.write(sql, row -> true, texts(metadataFiles));
   }
 
   @Override
@@ -183,7 +180,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
   @Override
   public boolean has(long[] fingerprints) {
     String sql = "select from ${schema}.condemned_files where ${primary} and fingerprint = any (?)";
-    return !database.query(OTHER, sql, row -> true, (Object) fingerprints).isEmpty();
+    return database.givesRows(OTHER, sql, (Object) fingerprints);
   }
 
   @Override
@@ -197,35 +194,29 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
         select location, deleted_at is not null from ${schema}.condemned_files
         where fingerprint = any (?) and coalesce(deleted_at, deleting_at) is not null
         """;
-    return database.asWriter(
-        () ->
-            database.query(
-                OTHER,
-                sql,
-                row -> new Lost(row.getString(1), row.getBoolean(2)),
-                fingerprints,
-                fingerprints));
+    return database.write(
+        sql, row -> new Lost(row.getString(1), row.getBoolean(2)), fingerprints, fingerprints);
   }
 
-  /** A page of the record, in the order of the locations; empty after the last. */
-  public List<Deletion> deletedSince(OffsetDateTime time, String afterLocation) {
+  /** In the order of the locations. */
+  public Iterable<Deletion> deletedSince(OffsetDateTime time) {
     String sql =
         """
         select location, table_name, bytes, deleted_at from ${schema}.condemned_files
         where deleted_at > ? and location > ? order by location limit (select ?::int)
         """;
-    return database.query(
-        OTHER,
-        sql,
+    Database.RowReader<Deletion> deletion =
         row ->
             new Deletion(
                 row.getString(1),
                 row.getString(2),
                 row.getLong(3),
-                row.getTimestamp(4).toInstant()),
-        time,
-        afterLocation,
-        ROWS_PER_STATEMENT);
+                row.getTimestamp(4).toInstant());
+    return Pages.rows(
+        ROWS_PER_STATEMENT,
+        "",
+        after -> database.query(OTHER, sql, deletion, time, after, ROWS_PER_STATEMENT),
+        Deletion::location);
   }
 
   /**
@@ -239,10 +230,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
           select ctid from ${schema}.condemned_files where coalesce(deleted_at, condemned_at) < ? limit ?))
         returning 1
         """;
-    int deleted;
-    do {
-      deleted = database.query(OTHER, sql, row -> true, time, ROWS_PER_STATEMENT).size();
-    } while (deleted == ROWS_PER_STATEMENT);
+    database.executeInBatches(sql, time, ROWS_PER_STATEMENT);
   }
 
   private static Object texts(Collection<String> texts) {

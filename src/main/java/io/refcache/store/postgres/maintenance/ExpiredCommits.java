@@ -1,7 +1,6 @@
 package io.refcache.store.postgres.maintenance;
 
 import static io.refcache.store.postgres.connection.QueryKind.OTHER;
-import static java.util.stream.Collectors.toMap;
 
 import io.refcache.model.Hash;
 import io.refcache.store.postgres.Epoch;
@@ -15,7 +14,7 @@ import java.util.Map;
 public record ExpiredCommits(Database database) {
   public boolean contains(Hash commit) {
     String sql = "select from ${schema}.expired_commits where ${primary} and id = ?";
-    return !database.query(OTHER, sql, row -> true, commit.toBytes()).isEmpty();
+    return database.givesRows(OTHER, sql, commit.toBytes());
   }
 
   /**
@@ -23,14 +22,11 @@ public record ExpiredCommits(Database database) {
    */
   public Map<Hash, Boolean> among(Collection<Hash> commits) {
     String sql = "select id, final from ${schema}.expired_commits where id = any (?)";
-    return database
-        .query(
-            OTHER,
-            sql,
-            row -> Map.entry(Hash.of(row.getBytes(1)), row.getBoolean(2)),
-            (Object) Columns.hashes(commits))
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return database.map(
+        OTHER,
+        sql,
+        row -> Map.entry(Hash.of(row.getBytes(1)), row.getBoolean(2)),
+        (Object) Columns.hashes(commits));
   }
 
   /** The same statement tells the caches to drop what they have, in case the caller is killed. */
@@ -43,18 +39,15 @@ public record ExpiredCommits(Database database) {
         added as (insert into ${schema}.expired_commits select unnest(?::bytea[]) from own on conflict do nothing)
         select from own
         """;
-    if (database
-        .query(OTHER, sql, row -> true, highestGeneration, epoch.number(), Columns.hashes(commits))
-        .isEmpty()) {
+    if (!database.givesRows(
+        OTHER, sql, highestGeneration, epoch.number(), Columns.hashes(commits))) {
       throw Epoch.ended();
     }
   }
 
   /** No expired commit has a higher generation. */
   public long horizon() {
-    return database
-        .query(OTHER, "select horizon from ${schema}.repository", row -> row.getLong(1))
-        .get(0);
+    return database.one(OTHER, "select horizon from ${schema}.repository", row -> row.getLong(1));
   }
 
   /**
@@ -83,12 +76,9 @@ public record ExpiredCommits(Database database) {
           where not final and (expired_at <= ? or
             (select written_at from ${schema}.objs where id = expired.id) >
             (select min(condemned_at) from ${schema}.condemned_files where deleted_at is null))
-          limit 50000))
+          limit ?))
         returning 1
         """;
-    int changed;
-    do {
-      changed = database.query(OTHER, sql, row -> true, time).size();
-    } while (changed > 0);
+    database.executeInBatches(sql, time, 50_000);
   }
 }

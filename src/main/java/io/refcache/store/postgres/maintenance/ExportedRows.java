@@ -2,11 +2,13 @@ package io.refcache.store.postgres.maintenance;
 
 import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 
+import io.refcache.store.Pages;
 import io.refcache.store.postgres.connection.Database;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The tables that an export carries row by row, each row as a JSON object. The names here, and the
@@ -63,13 +65,16 @@ public enum ExportedRows {
             "(%2$s) > (select %2$s from json_populate_record(null::${schema}.%1$s, ?::json))"
                 .formatted(table, key));
     List<Object> fixed = values.contains("?") ? List.of(moment) : List.of();
-    List<String> page = database.query(OTHER, first, row -> row.getString(1), fixed.toArray());
-    while (!page.isEmpty()) {
-      page.forEach(rows);
-      var parameters = new ArrayList<>(fixed);
-      parameters.add(page.get(page.size() - 1));
-      page = database.query(OTHER, next, row -> row.getString(1), parameters.toArray());
-    }
+    Function<String, List<String>> readAfter =
+        last -> {
+          var parameters = new ArrayList<>(fixed);
+          if (!last.isEmpty()) {
+            parameters.add(last);
+          }
+          return database.query(
+              OTHER, last.isEmpty() ? first : next, row -> row.getString(1), parameters.toArray());
+        };
+    Pages.rows(1, "", readAfter, last -> last).forEach(rows);
   }
 
   /** A row whose key is there already stays as it is. */

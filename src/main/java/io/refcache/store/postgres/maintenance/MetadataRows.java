@@ -2,16 +2,20 @@ package io.refcache.store.postgres.maintenance;
 
 import static io.refcache.store.postgres.connection.QueryKind.OTHER;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toMap;
 
 import io.refcache.model.Hash;
+import io.refcache.store.Pages;
+import io.refcache.store.postgres.ObjectRows;
 import io.refcache.store.postgres.connection.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** The metadata files that commits name, once named, or are about to name. */
 public record MetadataRows(Database database) {
@@ -22,47 +26,26 @@ public record MetadataRows(Database database) {
 
   /** Of all stored commits, whether or not a ref reaches them. */
   public void forEachStored(Consumer<Pointer> action) {
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Row(Hash id, byte @Nullable [] file, Instant written) {}
-    String sql =
-        """
-        select id, ${schema}.metadata_location(data), written_at from ${schema}.objs
-        where id > ? order by id limit (select ?::int)
-        """;
-    for (byte[] after = {}; ; ) {
-      List<Row> page =
-          database.query(
-              OTHER,
-              sql,
-              row ->
-                  new Row(
-                      Hash.of(row.getBytes(1)), row.getBytes(2), row.getTimestamp(3).toInstant()),
-              after,
-              ROWS_PER_STATEMENT);
-      for (Row row : page) {
-        after = row.id().toBytes();
-        if (row.file() != null) {
-          action.accept(new Pointer(row.id(), new String(row.file(), UTF_8), row.written()));
-        }
-      }
-      if (page.size() < ROWS_PER_STATEMENT) {
-        return;
-      }
-    }
+    new ObjectRows(database)
+        .scan("${schema}.metadata_location(data), written_at", MetadataRows::pointer)
+        .forEach(page -> page.forEach(action));
+  }
+
+  private static Optional<Pointer> pointer(ResultSet row) throws SQLException {
+    Hash id = Hash.of(row.getBytes(1));
+    Instant written = row.getTimestamp(3).toInstant();
+    return Optional.ofNullable(row.getBytes(2))
+        .map(file -> new Pointer(id, new String(file, UTF_8), written));
   }
 
   /** Of commits that a cleanup has deleted, or that an export left out. */
   public void forEachFormer(Consumer<String> action) {
     String sql =
         "select location from ${schema}.former_metadata where location > ? order by location limit (select ?::int)";
-    for (byte[] after = {}; ; ) {
-      List<byte[]> page =
-          database.query(OTHER, sql, row -> row.getBytes(1), after, ROWS_PER_STATEMENT);
-      page.forEach(file -> action.accept(new String(file, UTF_8)));
-      if (page.size() < ROWS_PER_STATEMENT) {
-        return;
-      }
-      after = page.get(page.size() - 1);
+    Function<byte[], List<byte[]>> readAfter =
+        after -> database.query(OTHER, sql, row -> row.getBytes(1), after, ROWS_PER_STATEMENT);
+    for (byte[] file : Pages.rows(ROWS_PER_STATEMENT, new byte[0], readAfter, last -> last)) {
+      action.accept(new String(file, UTF_8));
     }
   }
 
@@ -93,20 +76,14 @@ public record MetadataRows(Database database) {
           where location = any (array(select location from page where collected_at is not null)))
         select from page
         """;
-    int changed;
-    do {
-      changed = database.query(OTHER, sql, row -> true, time, ROWS_PER_STATEMENT).size();
-    } while (changed == ROWS_PER_STATEMENT);
+    database.executeInBatches(sql, time, ROWS_PER_STATEMENT);
   }
 
   /** Each with its latest announcement. */
   public Map<String, Instant> announcedSince(OffsetDateTime time) {
     String sql =
         "select location, max(announced_at) from ${schema}.announced_metadata where announced_at > ? group by 1";
-    return database
-        .query(
-            OTHER, sql, row -> Map.entry(row.getString(1), row.getTimestamp(2).toInstant()), time)
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return database.map(
+        OTHER, sql, row -> Map.entry(row.getString(1), row.getTimestamp(2).toInstant()), time);
   }
 }

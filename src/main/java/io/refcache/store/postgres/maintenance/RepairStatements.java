@@ -13,7 +13,7 @@ import java.util.List;
 public record RepairStatements(Database database, Epoch epoch) {
   /** Whether some commits have been rewritten, and others may not have been. */
   public boolean isUnfinished() {
-    return !database.query(OTHER, "select from ${schema}.unfinished_repair", row -> true).isEmpty();
+    return database.givesRows(OTHER, "select from ${schema}.unfinished_repair");
   }
 
   /**
@@ -38,9 +38,7 @@ public record RepairStatements(Database database, Epoch epoch) {
         select (select count(*) from replaced) from own
         """;
     return database
-        .query(CHANGE, sql, row -> row.getInt(1), epoch.number(), columns.ids, columns.contents)
-        .stream()
-        .findAny()
+        .optional(CHANGE, sql, row -> row.getInt(1), epoch.number(), columns.ids, columns.contents)
         .orElseThrow(Epoch::ended);
   }
 

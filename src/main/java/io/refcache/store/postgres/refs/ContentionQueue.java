@@ -62,14 +62,12 @@ public final class ContentionQueue {
   }
 
   private boolean isFirst(String name, Duration maxWait) {
-    return database
-        .query(
-            OTHER,
-            "select ${schema}.take_turn(?, ?, ?)",
-            row -> row.getBoolean(1),
-            name,
-            node,
-            maxWait.toMillis())
-        .get(0);
+    return database.one(
+        OTHER,
+        "select ${schema}.take_turn(?, ?, ?)",
+        row -> row.getBoolean(1),
+        name,
+        node,
+        maxWait.toMillis());
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The members table. Each call is one round trip, and returns the table as it stands afterwards.
  */
-public final class MemberStore {
+public record MemberStore(Database database) {
   private static final String READ =
       """
       select cache_generation, horizon, (select last_value from ${schema}.ref_versions) as latest_version,
@@ -44,12 +44,6 @@ public final class MemberStore {
       long horizon,
       @Nullable Boolean earlierBeating,
       @Nullable Member member) {}
-
-  private final Database database;
-
-  public MemberStore(Database database) {
-    this.database = database;
-  }
 
   public MemberTable read() {
     return readAfter("");

@@ -11,18 +11,12 @@ import java.util.List;
 import java.util.UUID;
 
 /** What the database remembers of nodes that can no longer speak for themselves. */
-public final class NodeStatusStore {
+public record NodeStatusStore(Database database) {
   /** A node's samples, as JSON, and the time since it saved them. */
   public record SavedHistory(UUID node, long ageMillis, String json) {}
 
   /** The reason of a lost node that no peer has looked at yet. */
   public static final String UNEXPLAINED = "it stopped renewing its lease";
-
-  private final Database database;
-
-  public NodeStatusStore(Database database) {
-    this.database = database;
-  }
 
   /**
    * Those whose loss was noticed in the last ten minutes, last seen first. Counting from the last
@@ -56,7 +50,7 @@ public final class NodeStatusStore {
         from set_config('synchronous_commit', 'off', true)
         where node = ? and lost_at is not null and reason is null returning node
         """;
-    return !database.query(MEMBERS, sql, row -> true, reason, node).isEmpty();
+    return database.givesRows(MEMBERS, sql, reason, node);
   }
 
   public void saveHistory(UUID node, String json) {

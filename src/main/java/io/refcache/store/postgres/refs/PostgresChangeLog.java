@@ -67,23 +67,21 @@ public final class PostgresChangeLog implements ChangeLog {
         """
             .formatted(TIME_AT.formatted("newest"), TIME_AT.formatted("?"));
     Counted log =
-        database
-            .query(
-                REFS,
-                sql,
-                row ->
-                    new Counted(
-                        new Extent(
-                            row.getLong(1),
-                            row.getLong(2),
-                            row.getTimestamp(3).toInstant(),
-                            row.getBoolean(4)),
-                        row.getLong(5),
-                        row.getTimestamp(6).toInstant()),
-                before.version(),
-                before.version() + MOST_COUNTED,
-                before.version())
-            .get(0);
+        database.one(
+            REFS,
+            sql,
+            row ->
+                new Counted(
+                    new Extent(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getTimestamp(3).toInstant(),
+                        row.getBoolean(4)),
+                    row.getLong(5),
+                    row.getTimestamp(6).toInstant()),
+            before.version(),
+            before.version() + MOST_COUNTED,
+            before.version());
     Extent extent = log.extent();
     // A gap is a change under way, or one that failed. A cut waits for the first kind, and holds up
     // writers meanwhile.
@@ -100,9 +98,8 @@ public final class PostgresChangeLog implements ChangeLog {
     String sql =
         "select log_trimmed, %s from ${schema}.repository where ${primary}"
             .formatted(TIME_AT.formatted("?"));
-    return database
-        .query(REFS, sql, row -> new Mark(row.getLong(1), row.getTimestamp(2).toInstant()), version)
-        .get(0);
+    return database.one(
+        REFS, sql, row -> new Mark(row.getLong(1), row.getTimestamp(2).toInstant()), version);
   }
 
   @Override

@@ -28,7 +28,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code refs}, their log and receipts, always from the primary. */
-public final class PostgresRefReader implements RefReader {
+public record PostgresRefReader(Database database) implements RefReader {
   private static final String SELECT =
       "select name, type, tip, version from ${schema}.refs where ${primary}";
 
@@ -47,16 +47,9 @@ public final class PostgresRefReader implements RefReader {
   private static final int CUT_ATTEMPTS = 10;
   private static final Duration CUT_PAUSE = Duration.ofMillis(200);
 
-  private final Database database;
-
-  public PostgresRefReader(Database database) {
-    this.database = database;
-  }
-
   @Override
   public Optional<Ref> find(String name) {
-    return database.query(REFS, SELECT + " and name = ?", PostgresRefReader::ref, name).stream()
-        .findAny();
+    return database.optional(REFS, SELECT + " and name = ?", PostgresRefReader::ref, name);
   }
 
   /** Those of {@code names} that exist, in one query that is not counted as a read of refs. */
@@ -110,7 +103,7 @@ public final class PostgresRefReader implements RefReader {
 
   private boolean isTrimmedPast(long version) {
     String sql = "select log_trimmed > ? from ${schema}.repository where ${primary}";
-    return database.query(REFS, sql, row -> row.getBoolean(1), version).get(0);
+    return database.one(REFS, sql, row -> row.getBoolean(1), version);
   }
 
   /** One row more than the limit, to tell whether a page follows. */
@@ -157,10 +150,7 @@ public final class PostgresRefReader implements RefReader {
             + " and old_tip is not null and new_tip is distinct from old_tip"
             + " and (new_tip is null or new_tip = ? or new_tip = any (adopted))"
             + " order by version desc limit 1";
-    return database
-        .query(REFS, sql, row -> logEntry(name, row), name, Hash.EMPTY.toBytes())
-        .stream()
-        .findAny();
+    return database.optional(REFS, sql, row -> logEntry(name, row), name, Hash.EMPTY.toBytes());
   }
 
   private static RefLogEntry logEntry(String name, ResultSet row) throws SQLException {
@@ -180,16 +170,12 @@ public final class PostgresRefReader implements RefReader {
         returning key, fingerprint, result
         """;
     return database
-        .asWriter(
-            () ->
-                database.query(
-                    OTHER,
-                    sql,
-                    row ->
-                        new Receipt(
-                            refName, row.getString(1), Hash.of(row.getBytes(2)), row.getString(3)),
-                    refName,
-                    keys.toArray(String[]::new)))
+        .write(
+            sql,
+            row ->
+                new Receipt(refName, row.getString(1), Hash.of(row.getBytes(2)), row.getString(3)),
+            refName,
+            keys.toArray(String[]::new))
         .stream()
         .collect(toMap(Receipt::key, receipt -> receipt));
   }

@@ -1,20 +1,12 @@
 package io.refcache.store.postgres.refs;
 
-import static io.refcache.store.postgres.connection.QueryKind.OTHER;
-
 import io.refcache.model.Hash;
 import io.refcache.model.Receipt;
 import io.refcache.store.Refusals;
 import io.refcache.store.postgres.connection.Database;
 
 /** Refusals in {@code receipts}, beside the receipts of applied writes. */
-public final class PostgresRefusals implements Refusals {
-  private final Database database;
-
-  public PostgresRefusals(Database database) {
-    this.database = database;
-  }
-
+public record PostgresRefusals(Database database) implements Refusals {
   @Override
   public Receipt keep(Receipt refusal) {
     // With the locks of apply_change, which looks for a receipt before it changes the ref.
@@ -29,22 +21,16 @@ public final class PostgresRefusals implements Refusals {
         returning fingerprint, result
         """;
     return database
-        .asWriter(
-            () ->
-                database.query(
-                    OTHER,
-                    sql,
-                    row ->
-                        new Receipt(
-                            refusal.refName(),
-                            refusal.key(),
-                            Hash.of(row.getBytes(1)),
-                            row.getString(2)),
-                    refusal.refName(),
-                    refusal.key(),
-                    refusal.fingerprint().toBytes(),
-                    refusal.result(),
-                    refusal.refName()))
+        .write(
+            sql,
+            row ->
+                new Receipt(
+                    refusal.refName(), refusal.key(), Hash.of(row.getBytes(1)), row.getString(2)),
+            refusal.refName(),
+            refusal.key(),
+            refusal.fingerprint().toBytes(),
+            refusal.result(),
+            refusal.refName())
         .get(0);
   }
 }

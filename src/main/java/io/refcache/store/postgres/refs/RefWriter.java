@@ -24,13 +24,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The statements that change refs and shared values. Only the coherence protocol may call them. */
-public final class RefWriter {
-  private final Database database;
-
-  public RefWriter(Database database) {
-    this.database = database;
-  }
-
+public record RefWriter(Database database) {
   /**
    * Checks the claim and applies the change, in one round trip.
    *
@@ -126,18 +120,15 @@ public final class RefWriter {
    */
   public Optional<ChangeResult> settle(Change change, WriteClaim claim, long fence) {
     Ref expected = change.value() == null ? change.updates().get(0).expected() : null;
-    return database
-        .query(
-            CHANGE,
-            "select version from ${schema}.settle_change(?,?,?,?,?) as version where version > 0",
-            row -> applied(change, row.getLong(1), false),
-            claim.writer(),
-            claim.holdNumber(),
-            fence,
-            change.names().get(0),
-            expected == null ? 0 : expected.version())
-        .stream()
-        .findAny();
+    return database.optional(
+        CHANGE,
+        "select version from ${schema}.settle_change(?,?,?,?,?) as version where version > 0",
+        row -> applied(change, row.getLong(1), false),
+        claim.writer(),
+        claim.holdNumber(),
+        fence,
+        change.names().get(0),
+        expected == null ? 0 : expected.version());
   }
 
   /** The empty hash has no object, and a commit of this very change has none yet. */

@@ -1,7 +1,5 @@
 package io.refcache.store.postgres.refs;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.refcache.store.postgres.connection.Database;
 import io.refcache.store.postgres.connection.QueryKind;
 import java.util.Collection;
@@ -16,13 +14,10 @@ public record SharedValueRows(Database database) {
 
   /** Those of {@code names} that have a value. */
   public Map<String, String> findAll(Collection<String> names) {
-    return database
-        .query(
-            QueryKind.OTHER,
-            "select name, value from ${schema}.shared_values where ${primary} and name = any (?)",
-            row -> Map.entry(row.getString(1), row.getString(2)),
-            (Object) names.toArray(String[]::new))
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return database.map(
+        QueryKind.OTHER,
+        "select name, value from ${schema}.shared_values where ${primary} and name = any (?)",
+        row -> Map.entry(row.getString(1), row.getString(2)),
+        (Object) names.toArray(String[]::new));
   }
 }

@@ -360,7 +360,10 @@ class SharedTierTest {
 
   private static void commit(List<EncodedObject> objects) {
     var update = RefUpdate.create("b" + UUID.randomUUID(), RefType.BRANCH, TestNode.newTip());
-    assertThat(writer.refs().apply(new Change(List.of(update), objects, Set.of(), List.of())))
+    assertThat(
+            writer
+                .refs()
+                .apply(new Change(List.of(update), objects, Set.of(), List.of(), List.of())))
         .isInstanceOf(ChangeResult.Applied.class);
   }
 
