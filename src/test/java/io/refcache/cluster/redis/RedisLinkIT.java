@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class RedisLinkTest {
+class RedisLinkIT {
   private static final Request INCREMENT = cmd(Command.INCR).arg("count");
 
   private final MeterRegistry meters = new SimpleMeterRegistry();

@@ -37,7 +37,7 @@ import org.apache.iceberg.types.Types;
 import org.projectnessie.model.ContentKey;
 
 /** A commit that names a deleted file is refused, and one that names a condemned file saves it. */
-class CommitsBesideGcTest extends GcCases {
+class CommitsBesideGcIT extends GcCases {
   @ConcurrentTest
   void aDeletedFileIsRefusedHoweverItIsSpeltUntilItIsWrittenAgain() {
     Table table = create("t", null);

@@ -35,7 +35,7 @@ import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Operation;
 
-class OtherCatalogsTest extends GcCases {
+class OtherCatalogsIT extends GcCases {
   private static final ContentKey T = ContentKey.of("t");
 
   @ConcurrentTest

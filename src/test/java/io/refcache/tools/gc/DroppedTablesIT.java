@@ -31,7 +31,7 @@ import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Operation;
 
 /** What gc keeps though no commit needs it: dropped tables, and what was never Iceberg's. */
-class DroppedTablesTest extends GcCases {
+class DroppedTablesIT extends GcCases {
   private static final ContentKey T = ContentKey.of("t");
 
   @ConcurrentTest

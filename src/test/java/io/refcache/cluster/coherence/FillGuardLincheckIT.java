@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Lincheck's model checker interleaves loads, holds and hits at every shared access. */
-class FillGuardLincheckTest {
+class FillGuardLincheckIT {
   private static final int INTERLEAVINGS = 200;
   private static final String NAME = "main";
   private static final Hash TIP = Hash.EMPTY;

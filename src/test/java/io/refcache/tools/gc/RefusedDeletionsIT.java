@@ -23,7 +23,7 @@ import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.projectnessie.model.ContentKey;
 
 /** A file is on record as deleted only once its store has confirmed that. */
-class RefusedDeletionsTest extends GcCases {
+class RefusedDeletionsIT extends GcCases {
   private static final String SERVICE = "nessie.catalog.service.";
 
   @ConcurrentTest

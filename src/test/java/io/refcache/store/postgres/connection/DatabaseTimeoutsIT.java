@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(120)
-class DatabaseTimeoutsTest {
+class DatabaseTimeoutsIT {
   private static final String LENGTH = "select length(?::bytea)";
 
   @Test

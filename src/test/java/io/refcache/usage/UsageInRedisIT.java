@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.projectnessie.model.ContentKey;
 
 /** What Redis adds to counting. */
-class UsageInRedisTest {
+class UsageInRedisIT {
   private static RedisProcess redis;
   private static Counting counting;
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.projectnessie.model.ContentKey;
 
 /** Counting without Redis. */
-class UsageCountsTest {
+class UsageCountsIT {
   private static final Counting COUNTING = new Counting();
 
   @BeforeEach

@@ -13,7 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
-class StartTest {
+class NodeStartIT {
   private static final String SCHEMA = "refcache.database.schema";
 
   @Test
