@@ -43,6 +43,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "node-count": cluster.node_count,
     "warm-tier": tier.warm_tier,
     "far-commit": delays.far_commit,
+    "far-busy-lake": busy.far_busy_lake,
     "far-warm-tier": delays.far_warm_tier,
     "many-tags": cold.many_tags,
     "many-merges": cold.many_merges,

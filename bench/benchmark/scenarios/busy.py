@@ -2,13 +2,16 @@
 import statistics
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
 
 from ..api import TREES, Request
 from ..deployments import REFCACHE, Refcache
 from ..errors import require
 from ..lab import Lab
-from ..lakes import Appends, loads
+from ..lakes import Appends, Table, create_tables, loads
 from ..measuring import Entrant, Load
+from ..relay import relay
 from ..results import Run
 from ..wrk import Reads
 from .commits import writers_on
@@ -17,6 +20,8 @@ from .reads import CONNECTIONS, table_reads
 
 COMMITS_PER_SECOND = 100
 WRITERS = 4
+FAR_WRITERS = 8
+FAR_MS = 4
 PLACES = ("on the writer's node", "on another node")
 
 
@@ -93,3 +98,43 @@ def busy_lake(lab: Lab) -> None:
         work = f"Load a table of a busy branch (REST), {place}"
         compare_with_idle(lab, work, server, node, reads, lambda seconds: appends(WRITERS, seconds))
         lab.target(f"{work}: storage reads", storage_calls(server, "read", node) - before, "at most", 0)
+
+
+def far_busy_lake(lab: Lab) -> None:
+    """REST loads beside 100 appends a second to their branch, against the same on another branch; the database is 4 ms away."""
+    with ExitStack() as stack:
+        database = lab.postgres.create_database()
+        warehouse = lab.bucket().warehouse("beside")
+        with lab.own_refcache(settings=warehouse, database=database) as near:
+            tables = create_tables(near, "read", lab.size(1000), snapshots=3)
+            written = create_tables(near, "written", lab.size(200), snapshots=0)
+            tip = near.api.send(Request("GET", f"{TREES}/main")).json()["reference"]
+            near.api.send(Request.of_json("POST", f"{TREES}?name=other&type=BRANCH", tip)).json()
+        elsewhere = [replace(table, path=table.path.replace("/main/", "/other/")) for table in written]
+        far = database.settings("quarkus.datasource", stack.enter_context(relay(lab.postgres.port, FAR_MS)))
+        server = stack.enter_context(lab.own_refcache(settings=warehouse | far, database=database, nodes=2))
+        for each in (written, elsewhere):
+            warm_up_commits(lab, server, Appends(server.api, each), Request("GET", tables[0].path))
+        for node, place in enumerate(PLACES):
+            reads = loads(server.nodes[node].api, tables)
+            for request in reads.requests:
+                reads.endpoint.send(request).json()
+            rates: list[float] = []
+
+            def beside(targets: list[Table]) -> Load:
+                def load(connections: int, seconds: int) -> Run:
+                    with ThreadPoolExecutor(1) as pool:
+                        commits = pool.submit(Appends(server.api, targets, COMMITS_PER_SECOND), FAR_WRITERS, seconds)
+                        run = reads(connections, seconds)
+                    require(not commits.result().failures, "A commit failed.")
+                    rates.append(commits.result().rate)
+                    return run
+
+                return load
+
+            work = f"Load a table beside commits (REST), {place}"
+            other = Entrant(server, beside(elsewhere), f"{REFCACHE}, commits on another branch")
+            same, apart = lab.compare(work, [Entrant(server, beside(written)), other], CONNECTIONS).values()
+            lab.target(f"{work}, against another branch's", 100 * same.median / apart.median, "at least", 95, "%")
+            kept_up = statistics.median(rates[-2 * lab.options.rounds :])
+            lab.target(f"{work}: commits meanwhile", kept_up, "at least", 0.95 * COMMITS_PER_SECOND, "per second")

@@ -3,6 +3,7 @@ package io.refcache.model;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
 
 /**
  * What reaches the database in one transaction.
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  *     expected tip (the target of a create or assign, the source of a merge). The database checks
  *     that they still exist, and a running cleanup spares them.
  * @param events in order. Each of the updates is recorded with all of them.
+ * @param keys the {@link #hashOf hashes} of all keys whose contents differ between the expected tip
+ *     and the new one. Null unless the change only adds commits to one branch, and alters at most
+ *     {@link #MOST_KEYS}.
  */
 public record Change(
     List<RefUpdate> updates,
@@ -20,18 +24,26 @@ public record Change(
     Set<Hash> adoptedCommits,
     List<Receipt> receipts,
     List<RefEvent> events,
-    @Nullable ValueUpdate value) {
+    @Nullable ValueUpdate value,
+    @Nullable List<Integer> keys) {
+  public static final int MOST_KEYS = 1000;
+
   public Change(
       List<RefUpdate> updates,
       List<EncodedObject> objects,
       Set<Hash> adoptedCommits,
       List<Receipt> receipts,
       List<RefEvent> events) {
-    this(updates, objects, adoptedCommits, receipts, events, null);
+    this(updates, objects, adoptedCommits, receipts, events, null, null);
   }
 
   public static Change of(ValueUpdate value) {
-    return new Change(List.of(), List.of(), Set.of(), List.of(), List.of(), value);
+    return new Change(List.of(), List.of(), Set.of(), List.of(), List.of(), value, null);
+  }
+
+  /** The same on every node. Keys that share a hash are held together, which does no harm. */
+  public static int hashOf(ContentKey key) {
+    return key.getElements().hashCode();
   }
 
   /** What every caching node must let go of first. */

@@ -99,13 +99,14 @@ final class TablePointers {
             + target.revision().isPlainName()
             + "\n"
             + String.join("\n", target.key().getElements());
-    reads.resolve(
+    reads.resolveKey(
         call.exchange(),
         Read.of(
             POINTER,
             target.revision(),
             arguments,
             read -> pointer(read, format, target.key(), purpose)),
+        target.key(),
         Pointer.class,
         next);
   }

@@ -26,6 +26,9 @@ final class PendingRead {
   /** Takes the result of a read that is not yet an answer; null if it is one. */
   final @Nullable Consumer<Result> next;
 
+  /** Whether the tip that was found will be found again after commits to other keys. */
+  boolean outlastsCommits;
+
   private final List<Revision> revisions;
 
   /** What each revision's name was found to be during this request. */

@@ -94,6 +94,23 @@ public final class ReadService {
     advance(new PendingRead(exchange, read, result -> next.accept(type.cast(result))), true);
   }
 
+  /**
+   * As {@link #resolve}, for a read of one revision whose result shows nothing but {@code key}: not
+   * the tip, and no other key. Commits to other keys neither delay it nor outdate its result.
+   */
+  public <T extends Result> void resolveKey(
+      Exchange exchange, Read<T> read, ContentKey key, Class<T> type, Consumer<T> next) {
+    var pending = new PendingRead(exchange, read, result -> next.accept(type.cast(result)));
+    Revision revision = read.revisions().get(0);
+    String name = revision.nameOrDetached();
+    RefLookup tip = revision.isPlainName() ? refCache.peekFor(name, key) : null;
+    if (tip != null) {
+      pending.found(name, tip);
+      pending.outlastsCommits = true;
+    }
+    advance(pending, true);
+  }
+
   /** Answers from memory, or queues the read for what it lacks. Never blocks. */
   private void advance(PendingRead pending, boolean onEventLoop) {
     for (String name = pending.unknownName(); name != null; name = pending.unknownName()) {
@@ -110,13 +127,14 @@ public final class ReadService {
       send(pending, hit, onEventLoop);
       return;
     }
-    // Each commit makes all tables of its branch new results, and nearly all need no query.
+    // Each commit makes new results of all that show the tip, and nearly all need no query.
     key.filter(unused -> pending.cost() == Cost.NO_OBJECT || pending.cost() == Cost.ONE_KEY)
         .flatMap(
             cheap ->
                 results.getFromMemory(
                     cheap,
-                    !busyRefs.contains(pending.read.revisions().get(0).nameOrDetached()),
+                    pending.outlastsCommits
+                        || !busyRefs.contains(pending.read.revisions().get(0).nameOrDetached()),
                     () -> compute(pending, key)))
         .ifPresentOrElse(computed -> send(pending, computed, onEventLoop), () -> queue(pending));
   }

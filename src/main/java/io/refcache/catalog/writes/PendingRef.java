@@ -40,6 +40,7 @@ public final class PendingRef {
   private @Nullable RefUpdate update;
   private final List<RefEvent> events = new ArrayList<>();
   private String caller = "";
+  private boolean onlyAdvanced = true;
 
   /**
    * {@code refused} has the commits that can still be read, but that the database would not let a
@@ -109,6 +110,7 @@ public final class PendingRef {
 
   /** Creates the ref, or gives it any type and tip. */
   void set(RefType type, Hash tip, RefEvent.Kind kind, @Nullable String source) {
+    onlyAdvanced = false;
     record(
         new RefUpdate(name, stored, type, tip),
         kind,
@@ -132,6 +134,7 @@ public final class PendingRef {
   }
 
   void delete() {
+    onlyAdvanced = false;
     record(RefUpdate.delete(stored()), RefEvent.Kind.DELETE, null, List.of());
   }
 
@@ -146,7 +149,24 @@ public final class PendingRef {
         workspace.made(),
         adopted,
         receipts,
-        List.copyOf(events));
+        List.copyOf(events),
+        null,
+        changedKeys());
+  }
+
+  /** Freshness rests on them, so they come from the two trees, and not from what the writes say. */
+  private @Nullable List<Integer> changedKeys() {
+    if (!onlyAdvanced
+        || events.stream().mapToInt(event -> event.keys().size()).sum() >= Change.MOST_KEYS) {
+      return null;
+    }
+    List<Integer> keys =
+        new ContentReader(graph())
+            .changedKeys(stored().tip(), tip(), KeyRange.ALL)
+            .limit(Change.MOST_KEYS + 1L)
+            .map(changed -> Change.hashOf(changed.key()))
+            .toList();
+    return keys.size() > Change.MOST_KEYS ? null : keys;
   }
 
   /** Releases what the account is charged from now on, if the draft is discarded. */

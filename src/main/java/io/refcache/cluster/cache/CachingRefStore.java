@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
 
 /** Answers look-ups of refs from the present session's cache, and fills it under its guard. */
 public final class CachingRefStore implements RefStore, RefCache {
@@ -71,6 +72,15 @@ public final class CachingRefStore implements RefStore, RefCache {
       if (lookup instanceof RefLookup.Missing) {
         negativeHits.increment();
       }
+    }
+    return lookup;
+  }
+
+  @Override
+  public @Nullable RefLookup peekFor(String name, ContentKey key) {
+    RefLookup lookup = membership.session().cachedFor(name, Change.hashOf(key));
+    if (lookup != null) {
+      metrics.hit();
     }
     return lookup;
   }

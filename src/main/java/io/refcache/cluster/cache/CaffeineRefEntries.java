@@ -9,6 +9,7 @@ import io.refcache.settings.CacheSettings;
 import java.time.Duration;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.EntriesResponse.Entry;
 
 /**
  * The refs and shared values of one session. Missing names have a cache of their own, so that a
@@ -48,6 +49,17 @@ final class CaffeineRefEntries implements RefEntries {
   public @Nullable RefLookup get(String name) {
     RefLookup lookup = found.getIfPresent(name);
     return lookup != null ? lookup : missing.getIfPresent(name);
+  }
+
+  @Override
+  public @Nullable Entry peek(String name) {
+    try {
+      var entry = found.policy().getEntryIfPresentQuietly(name);
+      return entry == null ? null : new Entry(entry.getValue(), entry.expiresAfter());
+    } catch (RuntimeException e) {
+      factory.metrics().failed(e);
+      return null;
+    }
   }
 
   @Override

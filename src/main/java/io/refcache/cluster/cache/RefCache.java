@@ -6,11 +6,19 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
 
 /** What the ref cache offers besides {@code RefStore}. No method blocks. */
 public interface RefCache {
   /** The present state of a name if the cache knows it, else null. Counts a hit, never a miss. */
   @Nullable RefLookup peek(String name);
+
+  /**
+   * For a read that shows one key and not the tip: a state of the branch, perhaps an earlier one,
+   * in which that key is as it is now. Null if there is none, and {@link #peek} applies. Counts a
+   * hit.
+   */
+  @Nullable RefLookup peekFor(String name, ContentKey key);
 
   /**
    * Null unless the name is held and the release may bring its new state. That state is current for

@@ -16,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,7 @@ public final class FillGuard {
   private record Ticket(long number, CompletableFuture<@Nullable RefLookup> tip) {}
 
   private final RefEntries entries;
+  private final KeyTips keyTips;
   private final Consumer<String> released;
   private final Map<Hold.Id, Arrival> holds = new LinkedHashMap<>();
   private final Map<String, Integer> holdsByName = new HashMap<>();
@@ -75,13 +77,18 @@ public final class FillGuard {
   private long arrivals;
   private volatile @Nullable Object refSetToken = new Object();
 
-  FillGuard(RefEntries entries, Consumer<String> released) {
+  FillGuard(RefEntries entries, LongSupplier clock, Consumer<String> released) {
+    this.keyTips = new KeyTips(clock);
     this.entries = entries;
     this.released = released;
   }
 
   @Nullable RefLookup get(String name) {
     return entries.get(name);
+  }
+
+  @Nullable RefLookup getFor(String name, int key) {
+    return keyTips.get(name, key);
   }
 
   /** The same object for as long as no hold arrives; null during any hold. */
@@ -122,7 +129,13 @@ public final class FillGuard {
     if (hold.everything()) {
       evictAll();
     }
-    hold.names().forEach(this::evict);
+    String name = hold.onlyName();
+    if (name != null && hold.keys() != null) {
+      keyTips.hold(name, hold.keys(), entries.peek(name));
+      evictTip(name);
+    } else {
+      hold.names().forEach(this::evict);
+    }
     holds.put(hold.id(), new Arrival(hold, arrivals++));
     count(hold, 1);
   }
@@ -202,8 +215,13 @@ public final class FillGuard {
     wanted.retainAll(holdsByName.keySet());
   }
 
-  /** Drops a name, and voids its fill and its ticket. */
+  /** Drops a name, for all its keys, and voids its fill and its ticket. */
   public synchronized void evict(String name) {
+    keyTips.remove(name);
+    evictTip(name);
+  }
+
+  private void evictTip(String name) {
     voidTicket(name);
     fills.remove(name);
     entries.remove(name);
@@ -213,6 +231,7 @@ public final class FillGuard {
   public synchronized void evictAll() {
     List.copyOf(tickets.keySet()).forEach(this::voidTicket);
     fills.clear();
+    keyTips.clear();
     entries.clear();
   }
 

@@ -34,7 +34,7 @@ public final class MemberSession {
     this.role = role;
     this.clock = environment.scheduler();
     this.entries = environment.newEntries().get();
-    this.guard = new FillGuard(entries, environment.events()::released);
+    this.guard = new FillGuard(entries, clock::nanoTime, environment.events()::released);
   }
 
   public UUID id() {
@@ -57,6 +57,15 @@ public final class MemberSession {
   /** The present state of a name, or null if the database must be asked. Takes no lock. */
   public @Nullable RefLookup cached(String name) {
     RefLookup lookup = guard.get(name);
+    return lookup != null && isCaching() ? lookup : null;
+  }
+
+  /**
+   * A state of a branch, perhaps an earlier one, in which a key is as it is now; or null. See
+   * {@link KeyTips}. Takes no lock.
+   */
+  public @Nullable RefLookup cachedFor(String name, int key) {
+    RefLookup lookup = guard.getFor(name, key);
     return lookup != null && isCaching() ? lookup : null;
   }
 

@@ -1,6 +1,7 @@
 package io.refcache.cluster.coherence;
 
 import io.refcache.model.RefLookup;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * or {@code clear} returns, {@code get} must not give what was put before.
  */
 public interface RefEntries {
+  /** What is cached, and for how much longer. */
+  record Entry(RefLookup lookup, Duration timeLeft) {}
+
   @Nullable RefLookup get(String name);
+
+  /** A ref that exists, or null. Does not count as a use, and does not throw. */
+  @Nullable Entry peek(String name);
 
   void put(String name, RefLookup lookup);
 

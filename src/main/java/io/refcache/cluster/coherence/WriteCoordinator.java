@@ -115,7 +115,7 @@ final class WriteCoordinator {
     Attempt(MemberSession session, Hold.Id id) {
 
       this.session = session;
-      this.hold = Hold.on(id, change.names());
+      this.hold = Hold.on(id, change);
       OptionalLong ticket = OptionalLong.empty();
       if (session.isCaching()) {
         ticket = session.guard().holdForTicket(hold, true);

@@ -21,10 +21,15 @@
  *       ({@code FailureDetector}).
  *   <li>A release brings the new tip only under a ticket, which the member drew with the hold while
  *       no other stood, and which any other hold, a join or a flush voids ({@code FillGuard}).
+ *   <li>A hold names the keys whose contents its change alters. One with no list names all ({@code
+ *       Hold}).
+ *   <li>The tip that was cached when a hold arrived stays right for each key, until a hold names
+ *       that key ({@code KeyTips}).
  * </ol>
  *
  * <p>So while a member's lease runs, its row exists (6); while its row exists, no ref changes
  * without its hold (4); and what it caches was loaded or written with no other hold in between (1,
- * 3, 5, 7).
+ * 3, 5, 7). A change lands only on the tip that it expects, so it alters no key that its hold did
+ * not name (8, 9).
  */
 package io.refcache.cluster.coherence;

@@ -1,6 +1,7 @@
 package io.refcache.cluster.peers;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
@@ -8,6 +9,7 @@ import com.google.common.io.ByteStreams;
 import io.refcache.cluster.coherence.Acknowledgement;
 import io.refcache.cluster.coherence.Hold;
 import io.refcache.cluster.coherence.Release;
+import io.refcache.model.Change;
 import io.refcache.model.Commit;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
@@ -30,6 +32,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +53,7 @@ final class ChannelMessages {
   private static final int RELEASE_WITH_TIP = 2;
   private static final int HOLD = 3;
   private static final long NO_TICKET = -1;
+  private static final int ALL_KEYS = -1;
 
   /** The answer to a hold, and the node that gave it. */
   record Reply(UUID node, Acknowledgement acknowledgement) {}
@@ -92,6 +96,9 @@ final class ChannelMessages {
     if (hold != null) {
       write(out, HOLD, hold.id());
       out.writeUTF(requireNonNull(hold.onlyName()));
+      List<Integer> keys = hold.keys();
+      out.writeInt(keys == null ? ALL_KEYS : keys.size());
+      requireNonNullElse(keys, List.<Integer>of()).forEach(out::writeInt);
     }
     return message(out);
   }
@@ -106,7 +113,7 @@ final class ChannelMessages {
       switch (kind) {
         case PLAIN_RELEASE -> releases.accept(new Release(id, null));
         case RELEASE_WITH_TIP -> releases.accept(new Release(id, readTip(in)));
-        case HOLD -> holds.accept(new Hold(id, List.of(in.readUTF()), false));
+        case HOLD -> holds.accept(new Hold(id, List.of(in.readUTF()), false, readKeys(in)));
         default -> throw new IllegalArgumentException("Unknown kind " + kind);
       }
     }
@@ -148,6 +155,15 @@ final class ChannelMessages {
         write(out, encoded.bytes());
       }
     }
+  }
+
+  private static @Nullable List<Integer> readKeys(ByteArrayDataInput in) {
+    int count = in.readInt();
+    return count == ALL_KEYS
+        ? null
+        : Stream.generate(in::readInt)
+            .limit(Objects.checkIndex(count, Change.MOST_KEYS + 1))
+            .toList();
   }
 
   private static Release.NewTip readTip(ByteArrayDataInput in) {

@@ -42,6 +42,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.projectnessie.model.ContentKey;
 
 /** While a ref is held the cache does not know it. The test decides when each query answers. */
 @Timeout(120)
@@ -205,6 +206,11 @@ class ReadsDuringAHoldTest {
   private final class AllHeld implements RefCache {
     @Override
     public RefLookup peek(String name) {
+      return null;
+    }
+
+    @Override
+    public RefLookup peekFor(String name, ContentKey key) {
       return null;
     }
 

@@ -9,11 +9,14 @@ import io.refcache.model.RefType;
 import io.refcache.model.RefUpdate;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Reads and writes through nodes, and checks every answer against the database's history. A read
@@ -22,6 +25,8 @@ import java.util.function.Predicate;
 final class Clients {
   static final String STALE = "stale";
   static final List<String> NAMES = List.of("main", "dev", "tag");
+
+  static final int KEYS = 4;
 
   enum Outcome {
     PENDING,
@@ -48,6 +53,9 @@ final class Clients {
   private final List<Request> requests = new ArrayList<>();
   private int tips;
 
+  /** The tables at each tip that has any: a content by the key's hash. */
+  private final Map<Hash, Map<Integer, Integer>> tables = new HashMap<>();
+
   Clients(World world) {
     this.world = world;
   }
@@ -64,6 +72,23 @@ final class Clients {
     node.list(listed -> check(node, "the listing", begun, listed::equals));
   }
 
+  /** Checks what a read of one table would be given now, be the table there or not. */
+  private void checkKeyHit(SimulatedNode node, String name, int key) {
+    if (node.hitFor(name, key) instanceof RefLookup.Found hit) {
+      Ref present = world.database.refs().get(name);
+      Integer content = tablesOf(hit.ref()).get(key);
+      if (present == null || !Objects.equals(content, tablesOf(present).get(key))) {
+        world.violation(STALE + ": key " + key + " of " + name + " on " + node.address());
+      } else if (!present.equals(hit.ref())) {
+        world.count(content == null ? "absent key at an earlier tip" : "key at an earlier tip");
+      }
+    }
+  }
+
+  private Map<Integer, Integer> tablesOf(Ref ref) {
+    return tables.getOrDefault(ref.tip(), Map.of());
+  }
+
   /** As if every node were read at this instant, a paused one as the first thing on waking. */
   void checkAllHits() {
     for (SimulatedNode node : world.nodes()) {
@@ -73,6 +98,7 @@ final class Clients {
           if (hit != null) {
             read(node, name);
           }
+          IntStream.range(0, KEYS).forEach(key -> checkKeyHit(node, name, key));
         }
         if (node.listingHit() != null) {
           list(node);
@@ -93,7 +119,8 @@ final class Clients {
 
   /** Moves each ref that exists, and creates the others. */
   Request commit(SimulatedNode node, List<String> names) {
-    Hash tip = Hash.of(ByteBuffer.allocate(Integer.BYTES).putInt(++tips).array());
+    Hash tip = newTip();
+    tables.put(tip, Map.of(0, tips, 1, tips));
     Map<String, Ref> refs = world.database.refs();
     return write(
         node,
@@ -102,12 +129,59 @@ final class Clients {
             .toList());
   }
 
+  /** Puts, drops or renames tables of a ref that exists, and else creates the ref. */
   Request commit(SimulatedNode node, String name) {
-    return commit(node, List.of(name));
+    Ref ref = world.database.refs().get(name);
+    if (ref == null) {
+      return commit(node, List.of(name));
+    }
+    Hash tip = newTip();
+    // Not the world's, so that the scenarios of races keep their course.
+    var random = new SplittableRandom(tips);
+    Map<Integer, Integer> before = tablesOf(ref);
+    Map<Integer, Integer> after = new HashMap<>(before);
+    int one = random.nextInt(KEYS);
+    int other = random.nextInt(KEYS);
+    switch (random.nextInt(5)) {
+      case 0 -> after.remove(one);
+      case 1 -> {
+        Integer renamed = after.remove(one);
+        after.compute(other, (key, replaced) -> renamed);
+      }
+      case 2 -> List.of(one, other).forEach(key -> after.put(key, tips));
+      default -> after.put(one, tips);
+    }
+    tables.put(tip, after);
+    List<Integer> keys =
+        IntStream.range(0, KEYS)
+            .boxed()
+            .filter(key -> !Objects.equals(before.get(key), after.get(key)))
+            .limit(world.holds(Rule.HOLD_NAMES_EVERY_KEY) ? KEYS : 1)
+            .toList();
+    // As a node of an earlier version, or a reset.
+    boolean namesAll = random.nextInt(8) == 0;
+    return write(
+        node,
+        new Change(
+            List.of(RefUpdate.move(ref, tip)),
+            List.of(),
+            Set.of(),
+            List.of(),
+            List.of(),
+            null,
+            namesAll ? null : keys));
+  }
+
+  private Hash newTip() {
+    return Hash.of(ByteBuffer.allocate(Integer.BYTES).putInt(++tips).array());
   }
 
   Request write(SimulatedNode node, List<RefUpdate> updates) {
-    var request = new Request(node, new Change(updates, List.of(), Set.of(), List.of(), List.of()));
+    return write(node, new Change(updates, List.of(), Set.of(), List.of(), List.of()));
+  }
+
+  private Request write(SimulatedNode node, Change change) {
+    var request = new Request(node, change);
     requests.add(request);
     long begun = world.time.now();
     Futures.whenDone(

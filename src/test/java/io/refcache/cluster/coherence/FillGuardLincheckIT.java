@@ -6,12 +6,14 @@ import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.RefType;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jetbrains.lincheck.Lincheck;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.projectnessie.model.EntriesResponse.Entry;
 
 /** Lincheck's model checker interleaves loads, holds and hits at every shared access. */
 class FillGuardLincheckIT {
@@ -78,7 +80,7 @@ class FillGuardLincheckIT {
 
   /** A guard over one ref, and a counter for that ref's version in the database. */
   private static final class Shared {
-    private final FillGuard guard = new FillGuard(new OneEntry(), name -> {});
+    private final FillGuard guard = new FillGuard(new OneEntry(), () -> 0, name -> {});
     private final AtomicLong database = new AtomicLong();
     private volatile @Nullable Object listingToken;
     private volatile long listedVersion;
@@ -162,6 +164,12 @@ class FillGuardLincheckIT {
     @Override
     public @Nullable RefLookup get(String name) {
       return entry;
+    }
+
+    @Override
+    public @Nullable Entry peek(String name) {
+      RefLookup cached = entry;
+      return cached == null ? null : new Entry(cached, Duration.ofDays(1));
     }
 
     @Override

@@ -31,5 +31,13 @@ enum Rule {
   /** Rule 7. Off: a ticket outlasts a later hold. */
   HOLD_VOIDS_TICKET,
   /** Rule 7. Off: a release is taken to name the hold's latest ticket, whenever that was drawn. */
-  TICKET_PRECEDES_STATEMENT
+  TICKET_PRECEDES_STATEMENT,
+  /** Rule 8. Off: a change of several keys, such as a rename, names only the first. */
+  HOLD_NAMES_EVERY_KEY,
+  /** Rule 8. Off: a hold with no list names no key. */
+  NO_LIST_NAMES_ALL,
+  /** Rule 9. Off: keys get the tip that was cached last, even if a hold has evicted it since. */
+  KEY_TIP_IS_CURRENT,
+  /** Rule 9. Off: readers of a key do not look at the lease. */
+  KEY_HIT_NEEDS_LEASE
 }

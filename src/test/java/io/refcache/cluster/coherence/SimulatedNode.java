@@ -4,11 +4,13 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.cluster.MemberRole;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.EntriesResponse.Entry;
 
 /** The production {@link Membership} on simulated ports, read the way the ref store reads it. */
 final class SimulatedNode {
@@ -60,6 +62,13 @@ final class SimulatedNode {
   /** What a read would be given now without a query. */
   @Nullable RefLookup hit(String name) {
     return world.holds(Rule.HIT_NEEDS_LEASE) ? session().cached(name) : session().guard().get(name);
+  }
+
+  /** The state in which a read of one key would look now, without a query or a wait. */
+  @Nullable RefLookup hitFor(String name, int key) {
+    return world.holds(Rule.KEY_HIT_NEEDS_LEASE)
+        ? session().cachedFor(name, key)
+        : session().guard().getFor(name, key);
   }
 
   /** What a listing would be given now without a query. */
@@ -133,7 +142,11 @@ final class SimulatedNode {
 
   Acknowledgement receiveHold(Hold hold) {
     boolean wasAlone = session().guard().holdCount() == 0;
-    Acknowledgement answer = membership.receiveHold(hold, true);
+    boolean namesNone = hold.keys() == null && !world.holds(Rule.NO_LIST_NAMES_ALL);
+    Acknowledgement answer =
+        membership.receiveHold(
+            namesNone ? new Hold(hold.id(), hold.names(), hold.everything(), List.of()) : hold,
+            true);
     latestHold = new Received(hold, answer, wasAlone);
     if (answer.ticket().isPresent()) {
       tickets.put(hold.id(), latestHold);
@@ -198,6 +211,17 @@ final class SimulatedNode {
   }
 
   private RefEntries newEntries() {
+    if (!world.holds(Rule.KEY_TIP_IS_CURRENT)) {
+      return new MapEntries() {
+        private final Map<String, Entry> last = new HashMap<>();
+
+        @Override
+        public @Nullable Entry peek(String name) {
+          Entry present = super.peek(name);
+          return last.compute(name, (same, earlier) -> present != null ? present : earlier);
+        }
+      };
+    }
     if (!world.holds(Rule.HOLD_EVICTS)) {
       return new MapEntries() {
         @Override

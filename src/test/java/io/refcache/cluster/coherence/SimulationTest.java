@@ -47,6 +47,8 @@ class SimulationTest {
           .containsKeys(
               "hit",
               "listing hit",
+              "key at an earlier tip",
+              "absent key at an earlier tip",
               "tip from a release",
               "read that waited for a release",
               "write APPLIED",
