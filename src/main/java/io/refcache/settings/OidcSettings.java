@@ -47,7 +47,8 @@ final class OidcSettings {
       }
       if (unread || name == null) {
         continue;
-      } else if (String.valueOf(defaults.get(name)).matches("true|false")) {
+      }
+      if (String.valueOf(defaults.get(name)).matches("true|false")) {
         reader.parse(
             name, Parsers.matching("(?i)true|false|yes|no|y|n|on|off|1|0", "true or false"));
       } else if (!name.matches(".*(secret|password).*")) {

@@ -3,7 +3,6 @@ package io.refcache.iceberg.directories;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.refcache.catalog.Repository;
@@ -87,7 +86,7 @@ public final class DirectoryScan {
         if (page.snapshot() == null) {
           return;
         }
-        String last = Iterables.getLast(page.refs()).name();
+        String last = page.refs().get(page.refs().size() - 1).name();
         page = refs.list(new RefQuery(null, "", last, page.snapshot(), BATCH));
       }
     } finally {
