@@ -12,6 +12,7 @@ import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TestClient;
+import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -253,6 +254,29 @@ class BranchFilesIT {
             .allSatisfy(file -> assertThat(lake.read(file)).isEmpty());
       }
       assertThat(new Engine(main.loadTable(name)).rows()).hasSize((int) rows - 1);
+    }
+  }
+
+  @Test
+  void withoutRulesOrARoleASignedUploadStillReachesOnlyItsTable() {
+    try (NodeProcess open = lake.minio.serveWithoutRole(new NodeProcess(TestDatabase.create()))) {
+      open.set("nessie.catalog.warehouses.lake.location", "s3://lake/open").start();
+      TestClient rest = Rest.client(open, "main");
+      rest.post("/namespaces", Rest.namespace("db")).ok();
+      rest.post("/namespaces/db/tables", Rest.table("own")).ok();
+      String foreign =
+          rest.post("/namespaces/db/tables", Rest.table("other")).ok().text("/metadata-location");
+      var client = new StorageClient(lake.minio, rest, "db.own", Way.SIGNATURE);
+      String file = client.newFile();
+
+      client.put(file, "whole").ok();
+      client.putInParts(file, "in parts");
+      Reply copy =
+          client.put(
+              file, "", Map.of(), Map.of("x-amz-copy-source", foreign.substring("s3:/".length())));
+
+      assertThat(copy.status()).isEqualTo(403);
+      assertThat(client.get(file).ok().body()).isEqualTo("in parts");
     }
   }
 

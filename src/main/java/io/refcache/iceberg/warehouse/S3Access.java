@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import io.refcache.cluster.cache.SingleFlight;
+import io.refcache.model.StorageRefusedException;
 import io.refcache.settings.WarehouseSettings;
 import io.refcache.support.Heap;
 import io.refcache.support.NonBlocking;
@@ -124,39 +125,67 @@ public final class S3Access {
     AwsCredentials keys =
         hasRole()
             ? session(request.isRead() ? grant.onlyReads() : grant.onlyWrites()).keys()
-            : calls.call(StorageCalls.Kind.CREDENTIALS, aws.credentials::resolveCredentials);
+            : !request.isRead() && obeysUnsignedHeaders()
+                ? sessionWithoutRole(grant.onlyWrites())
+                : calls.call(StorageCalls.Kind.CREDENTIALS, aws.credentials::resolveCredentials);
     return aws.sign(keys, SdkHttpMethod.fromValue(method), uri, request.headersToSign(grant))
         .headers();
+  }
+
+  private boolean obeysUnsignedHeaders() {
+    return once("unsigned headers", StoreChecks::ofUnsignedHeaders).isPresent();
+  }
+
+  /** MinIO gives a user's own keys a session, and needs no role for it. */
+  private AwsCredentials sessionWithoutRole(Grant grant) {
+    try {
+      return session(grant).keys();
+    } catch (StorageRefusedException e) {
+      throw new ForbiddenException(
+          "The store obeys headers that are not signed, so an upload is signed only with a session, which the server did not get. %s Give it keys that may call AssumeRole, or accept that an upload can reach all that they do with store-checks-enabled=false.",
+          e.getMessage());
+    }
   }
 
   private interface Check {
     Optional<String> run(StoreChecks checks) throws IOException;
   }
 
-  /** Runs a check once, unless it fails. Amazon documents all that is checked. */
+  /** What a check has found, with its consequence for limited callers. */
   private Optional<String> flaw(String consequence, Check check) {
+    return once(
+        consequence,
+        checks -> {
+          Optional<String> flaw =
+              check
+                  .run(checks)
+                  .map(
+                      cause ->
+                          "The warehouse '%s' %s for callers whom the access rules limit. %s, or accept that with store-checks-enabled=false."
+                              .formatted(settings.name(), consequence, cause));
+          flaw.ifPresent(LOG::warn);
+          return flaw;
+        });
+  }
+
+  /** Runs a check once, unless it fails. Amazon documents all that is checked. */
+  private Optional<String> once(String name, Check check) {
     if (settings.isOnAmazon() || !settings.flag("store-checks-enabled", true)) {
       return Optional.empty();
-    } else if (!flaws.containsKey(consequence)) {
+    } else if (!flaws.containsKey(name)) {
       NonBlocking.beforeBlocking();
       return checking.run(
-          consequence,
+          name,
           () -> {
             Optional<String> flaw =
-                calls
-                    .call(
-                        StorageCalls.Kind.CREDENTIALS,
-                        () -> check.run(new StoreChecks(clients.get(), checkFolder())))
-                    .map(
-                        cause ->
-                            "The warehouse '%s' %s for callers whom the access rules limit. %s, or accept that with store-checks-enabled=false."
-                                .formatted(settings.name(), consequence, cause));
-            flaw.ifPresent(LOG::warn);
-            flaws.put(consequence, flaw);
+                calls.call(
+                    StorageCalls.Kind.CREDENTIALS,
+                    () -> check.run(new StoreChecks(clients.get(), checkFolder())));
+            flaws.put(name, flaw);
             return flaw;
           });
     }
-    return requireNonNull(flaws.get(consequence));
+    return requireNonNull(flaws.get(name));
   }
 
   /** Its name is hidden, so it is no sign of life. */

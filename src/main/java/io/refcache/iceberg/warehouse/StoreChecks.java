@@ -8,6 +8,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -50,13 +51,17 @@ final class StoreChecks {
       return Optional.of(
           "The store ignores If-None-Match, so a signed upload could replace a file of another branch. Use vended credentials");
     }
+    return byOwnKeys ? ofUnsignedHeaders() : Optional.empty();
+  }
+
+  Optional<String> ofUnsignedHeaders() throws IOException {
+    new S3Storage(aws.s3).write(file, new byte[] {'x'});
     String source = SdkHttpUtils.urlEncodeIgnoreSlashes(file.bucket() + "/" + file.path());
-    return byOwnKeys
-            && succeeds(
-                upload(aws.credentials.resolveCredentials(), folder + "/copy", Map.of()).toBuilder()
-                    .putHeader("x-amz-copy-source", source)
-                    .build(),
-                new byte[0])
+    return succeeds(
+            upload(aws.credentials.resolveCredentials(), folder + "/copy", Map.of()).toBuilder()
+                .putHeader("x-amz-copy-source", source)
+                .build(),
+            new byte[0])
         ? Optional.of(
             "The store obeys headers that are not signed, so a signature by the server's own keys would reach the whole bucket. Set client-iam.assume-role")
         : Optional.empty();
@@ -144,7 +149,7 @@ final class StoreChecks {
                   .build());
       int status = call.call().httpResponse().statusCode();
       call.abort();
-      if (status != 200 && status != 400 && status != 403) {
+      if (!Set.of(200, 400, 403, 501).contains(status)) {
         throw new IOException("A check of the store got the status " + status);
       }
       return status == 200;
