@@ -3,6 +3,7 @@ package io.refcache.cli;
 import io.refcache.cli.database.CleanupCommand;
 import io.refcache.cli.database.ExpireCommand;
 import io.refcache.cli.database.ExportCommand;
+import io.refcache.cli.database.FlushCommand;
 import io.refcache.cli.database.GcCommand;
 import io.refcache.cli.database.IdleCommand;
 import io.refcache.cli.database.ImportCommand;
@@ -67,6 +68,7 @@ public final class Commands {
           ImportCommand.class,
           ExportCommand.class,
           VerifyCommand.class,
+          FlushCommand.class,
           CleanupCommand.class,
           ExpireCommand.class,
           GcCommand.class,

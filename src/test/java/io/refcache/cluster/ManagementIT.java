@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refcache.cluster.peers.TestPeer;
+import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reply;
 import io.refcache.testing.TestClient;
@@ -94,6 +95,20 @@ class ManagementIT extends ThreeNodes {
     assertThat(B.api().head(branch)).isEqualTo(tip);
 
     bearing(TOKEN, C.process().management()).post("/refcache/flush", null).ok();
+
+    assertThat(B.api().head(branch)).isEqualTo(EMPTY);
+  }
+
+  @Test
+  void theFlushCommandNeedsNoTokenAndEmptiesEveryCache() {
+    String tip = commit(A, "table");
+    warm(B);
+    resetBranchByHand();
+    assertThat(B.api().head(branch)).isEqualTo(tip);
+
+    try (var command = new NodeProcess(DATABASE).launch("flush")) {
+      assertThat(command.awaitExit()).isZero();
+    }
 
     assertThat(B.api().head(branch)).isEqualTo(EMPTY);
   }
