@@ -13,6 +13,7 @@ Load = Callable[[int, int], Run]
 PER_SECOND = "per second"
 # More would starve the JIT compiler on a small machine.
 WARM_UP_CONNECTIONS = 2
+FLAT_SECONDS = 5
 FLAT_GAIN = 1.05
 FLAT_COMPILER_SHARE = 0.15
 # The optimizing compiler waits for 5,000 calls, so a slow load looks flat long before it is.
@@ -39,7 +40,7 @@ class WarmUp:
 
 
 def warm_up(entrant: Entrant, connections: int, limit_seconds: float, earlier: int) -> WarmUp:
-    """Flat means that the last two seconds gained nothing and the compiler was nearly idle.
+    """Flat means that the last seconds gained nothing and the compiler was nearly idle.
 
     The rate alone would mislead: it stands still for seconds while a large method is compiled.
     `earlier` counts the requests of this kind in the server's earlier warm-ups.
@@ -57,10 +58,10 @@ def warm_up(entrant: Entrant, connections: int, limit_seconds: float, earlier: i
             requests += run.requests
             compiling.append(max(n.compiler_seconds() - b for n, b in zip(nodes, before)))
             if (
-                len(rates) >= 3
+                len(rates) > FLAT_SECONDS
                 and earlier + requests >= FEWEST_REQUESTS
-                and statistics.mean(rates[-2:]) <= FLAT_GAIN * max(rates[:-2])
-                and statistics.mean(compiling[-2:]) <= FLAT_COMPILER_SHARE
+                and statistics.mean(rates[-FLAT_SECONDS:]) <= FLAT_GAIN * max(rates[:-FLAT_SECONDS])
+                and statistics.mean(compiling[-FLAT_SECONDS:]) <= FLAT_COMPILER_SHARE
             ):
                 flat = True
                 break
