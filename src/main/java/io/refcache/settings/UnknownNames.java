@@ -98,7 +98,13 @@ final class UnknownNames {
               || OWNED.matcher(flat).matches()
               || ABOUT_ACCESS.matcher(flat).matches()
               || AFTER_JUNK.matcher(one.name()).matches();
-      if (mistaken && !NessieSettings.isIgnored(one)) {
+      if (mistaken
+          && !NessieSettings.isIgnored(one)
+          && !one.place().isEmpty()
+          && one.value().isEmpty()
+          && suggestion.isEmpty()) {
+        reader.problemOfTheLine(one, "is not a setting of Refcache in the form name=value");
+      } else if (mistaken && !NessieSettings.isIgnored(one)) {
         reader.problem(
             one,
             "is not a setting of Refcache"

@@ -43,7 +43,7 @@ public interface ChangeLog {
    * that were acknowledged.
    *
    * @param settledAt the time in the mark of {@code settled}
-   * @param besideOlderNode whether a node of release 0.2.0 is a member
+   * @param besideOlderNode whether a node of version 0.2.0 is a member
    */
   record Extent(long trimmed, long settled, Instant settledAt, boolean besideOlderNode) {}
 

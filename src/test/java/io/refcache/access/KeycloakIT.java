@@ -56,8 +56,8 @@ class KeycloakIT {
           .start();
       assertThat(node.api().ref("main").status()).isEqualTo(401);
       nessie.initialize(
-          "nessie", properties(blocks.get(1), node.apiUrl(), "warehouse=" + warehouse));
-      rest.initialize("rest", properties(blocks.get(2), node.url() + "/iceberg", ""));
+          "nessie", properties(blocks.get(2), node.apiUrl(), "warehouse=" + warehouse));
+      rest.initialize("rest", properties(blocks.get(1), node.url() + "/iceberg", ""));
 
       nessie.createNamespace(Namespace.of("first"));
       rest.createNamespace(Namespace.of("second"));

@@ -141,6 +141,8 @@ class UsageIT extends ThreeNodes {
   void badRequestsNameTheirCause() {
     assertRefused("/refs/no-such-ref", 404, "'no-such-ref' not found");
     assertRefused("/refs/main@" + EMPTY, 400, "without a hash");
+    assertRefused("/refs/main;x", 400, "main;x");
+    assertRefused("/tables/no;such", 404, "no table 'no;such'");
     assertRefused("/tables/no.such", 404, "no table 'no.such' on 'main'");
     assertRefused("/tables/a..b", 400, "empty element");
     assertRefused("/idle/refs", 400, "needs a duration");

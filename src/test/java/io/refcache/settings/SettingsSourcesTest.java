@@ -316,6 +316,38 @@ class SettingsSourcesTest {
     assertRefused(cause);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {".env", MAIN})
+  void aSwitchThatAnotherLineSwallowsIsRefused(String file) throws IOException {
+    for (String text :
+        List.of(
+            "TOOLS=C:\\tools\\\nNESSIE_SERVER_AUTHORIZATION_ENABLED=true",
+            "TZ=UTC NESSIE_SERVER_AUTHENTICATION_ENABLED=true",
+            "refcache.ui.scope=openid \\\nnessie.server.authentication.enabled: true",
+            "refcache.ui.scope=openid \\\n  %prod.nessie.server.authentication.enabled true",
+            "refcache.ui.scope=openid \\\nrefcache.lease.term=3s")) {
+      write(file, text);
+      assertRefused(file + ", line 1: ", "a line of its own");
+    }
+  }
+
+  @Test
+  void aValueMayReferToASwitchOrNameAHost() throws IOException {
+    write(
+        MAIN,
+        CLEAN
+            + "quarkus.log.console.enabled=${nessie.server.authentication.enabled:true}\nrefcache.ui.hosts=a.example.com,\\\n  refcache.example.com\n");
+    assertGuarded();
+  }
+
+  @Test
+  void aLineWithNoSeparatorIsNotQuoted() throws IOException {
+    write(MAIN, "quarkus.datasource.password-S3cretTwo");
+    assertThatThrownBy(this::read)
+        .hasMessageContaining("line 1: ")
+        .hasMessageNotContaining("S3cret");
+  }
+
   @Test
   void oneSourceMayOverrideAnother() throws IOException {
     write(MAIN, CLEAN.replace("=true", "=false") + "nessie.server.authorization.rules.all=true\n");

@@ -11,13 +11,13 @@ import java.util.regex.Pattern;
 /**
  * A place in the record of changes, between two events. Opaque to clients, and valid on every node.
  *
- * <p>Release 0.2.0 takes the fingerprint for a part of the name, which it only compares with
+ * <p>Version 0.2.0 takes the fingerprint for a part of the name, which it only compares with
  * others. "!" sorts before every character of a name. So, put after the name, it leads that release
  * to the next change; put before it, to the start of this one. Neither skips a later event.
  *
  * @param name empty between two versions
  * @param midway whether its change has further events
- * @param fingerprint that of the record {@link #upTo} here; empty in a cursor of release 0.2.0
+ * @param fingerprint that of the record {@link #upTo} here; empty in a cursor of version 0.2.0
  */
 record Cursor(long version, String name, int event, boolean midway, String fingerprint) {
   private static final Pattern FORM = Pattern.compile("(\\d{1,18})-(\\d{1,4})-([\\w-]*)");

@@ -6,7 +6,7 @@ import io.refcache.catalog.writes.WriteContext;
 import java.io.UncheckedIOException;
 
 /**
- * Receipts hold the model's answer with the fields of every version of the API. Other releases read
+ * Receipts hold the model's answer with the fields of every version of the API. Other nodes read
  * them.
  */
 public final class NessieReceipts implements WriteContext.ReceiptCodec {

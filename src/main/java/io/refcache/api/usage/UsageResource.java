@@ -12,7 +12,6 @@ import io.refcache.api.usage.UsageBodies.UsageTotal;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.ws.rs.Encoded;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -46,18 +45,17 @@ public final class UsageResource {
   @GET
   @Path("refs/{name:.+}")
   @Operation(operationId = "getReferenceUsage", summary = "The reads and commits of a ref")
-  public CompletionStage<UsageTotal> ref(
-      @Encoded @PathParam("name") String name, RoutingContext http) {
-    return run(totals, http, (usage, caller, query) -> usage.ref(caller, decode(name)));
+  public CompletionStage<UsageTotal> ref(@PathParam("name") String name, RoutingContext http) {
+    return run(totals, http, (usage, caller, query) -> usage.ref(caller, rest(http, "refs")));
   }
 
   @GET
   @Path("tables/{key:.+}")
   @Operation(operationId = "getTableUsage", summary = "Those of a table or view, on all refs")
   @Parameter(name = "ref", ref = "UsageRef")
-  public CompletionStage<UsageTotal> table(
-      @Encoded @PathParam("key") String key, RoutingContext http) {
-    return run(totals, http, (usage, caller, query) -> usage.table(caller, decode(key), query));
+  public CompletionStage<UsageTotal> table(@PathParam("key") String key, RoutingContext http) {
+    return run(
+        totals, http, (usage, caller, query) -> usage.table(caller, rest(http, "tables"), query));
   }
 
   @GET
@@ -112,7 +110,8 @@ public final class UsageResource {
     return pool.supply(memory, () -> report.of(usage, caller, query));
   }
 
-  private static String decode(String raw) {
-    return Query.decodePath(raw.replaceFirst("/$", ""));
+  /** Not from the path's parameter, which Quarkus cuts off at a semicolon. */
+  private static String rest(RoutingContext http, String after) {
+    return Query.decodePath(http.request().path().replaceAll("^.*?/" + after + "/|/$", ""));
   }
 }

@@ -155,7 +155,7 @@ public final class TableIds {
 
   /**
    * Raises the numbers to those of any state that is read, since writers through Nessie's API and
-   * earlier releases reserve nothing. All branches share the ids that a table began with, so most
+   * earlier versions reserve nothing. All branches share the ids that a table began with, so most
    * tables never need a record.
    */
   public void note(UUID table, TableMetadata state) {

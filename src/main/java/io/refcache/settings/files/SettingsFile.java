@@ -26,9 +26,18 @@ public final class SettingsFile {
   public record Entry(String name, String value, int line) {}
 
   private static final String OURS = "(?i)(nessie|refcache|quarkus)[._]";
-  private static final Pattern OUR_SETTING = Pattern.compile(OURS + "[\\w.-]+\\s*=");
   private static final Pattern ACCESS =
       Pattern.compile("(?i)(nessie[._]server|quarkus[._]oidc)[._]");
+
+  /** Any of ours that a continuation has swallowed, or one of access anywhere after a name. */
+  private static final Pattern SECOND_SETTING =
+      Pattern.compile(
+          "(\n|^\\s*export\\s)[^=\n]*?"
+              + OURS
+              + "[^\\s=]*\\s*(=|:\\s)|[=:\\s][^=:]*?(?<!\\$\\{)"
+              + ACCESS
+              + "[\\w.-]+[=:\\s]");
+
   private static final Pattern VARIABLE =
       Pattern.compile("\\s*(?:export\\s+)?([%\\w][\\w.,\"\\[\\]/-]*)\\s*[=:](?!=)");
   private static final String HARMLESS_ESCAPE = "\\\\[\\\\tnrfu:=#! '\"/\n]";
@@ -147,7 +156,7 @@ public final class SettingsFile {
       HiddenCharacters.in(key).ifPresent(cause -> problem(line, cause));
       boolean rule = key.matches("(?i).*authorization[._]rules[._].*");
       boolean ours = !isVariable || key.matches("(?i)(.*[._])?" + OURS + ".*");
-      if (OUR_SETTING.matcher(value).find() && (ours || key.equals("export"))) {
+      if (SECOND_SETTING.matcher(text.stripLeading()).find()) {
         problem(
             line, "has another setting in its value; give each a line of its own, as name=value");
       } else if (ours

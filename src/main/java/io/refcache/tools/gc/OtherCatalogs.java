@@ -186,7 +186,7 @@ final class OtherCatalogs {
   }
 
   /**
-   * Engines that use Nessie's API do not sign their files, nor did earlier releases. The loser of a
+   * Engines that use Nessie's API do not sign their files, nor did earlier versions. The loser of a
    * race has the number of the winner, the same kind of name, and nearly its time.
    */
   private boolean lostARace(StoredFile file, Instant written) {

@@ -170,7 +170,7 @@ public final class TreeWrite {
     return write.context(this::fingerprint, RECEIPTS);
   }
 
-  /** Stored with receipts, and compared by other releases. */
+  /** Stored with receipts, and compared by other versions. */
   private Hash fingerprint(Hash bodyDigest) {
     CommitMeta headers = withHeaders(CommitMeta.fromMessage(""));
     return Hash.digest(

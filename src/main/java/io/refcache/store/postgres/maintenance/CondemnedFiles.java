@@ -33,7 +33,7 @@ public record CondemnedFiles(Database database) implements DeletionRecord {
 
   /**
    * Condemns files, and returns those that have been since {@code dueFrom} or earlier. One that was
-   * written again waits anew, and so does one that an earlier release has on record.
+   * written again waits anew, and so does one that an earlier version has on record.
    */
   public Set<String> condemn(String table, List<Candidate> files, OffsetDateTime dueFrom) {
     String sql =
