@@ -2,10 +2,10 @@ package io.refcache.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Streams;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.SecretProjection;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeProjection;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,13 +65,7 @@ final class Secrets {
 
   /** Empty if the tokens are given in a way that a running node does not read again. */
   static Optional<Reference> peerTokens(PodSpec pod) {
-    return projections(pod)
-        .flatMap(
-            secret ->
-                secret.getItems().stream()
-                    .filter(item -> item.getPath().equals(TOKENS_FILE))
-                    .map(item -> reference(secret.getName(), item.getKey(), secret.getOptional())))
-        .findAny();
+    return projected(pod, TOKENS_FILE::equals).findAny();
   }
 
   /** For people: what keeps a new pod from starting. */
@@ -86,7 +81,7 @@ final class Secrets {
             .map(Volume::getSecret)
             .filter(Objects::nonNull)
             .map(secret -> reference(secret.getSecretName(), "", secret.getOptional()));
-    return Stream.concat(variables, volumes)
+    return Streams.concat(variables, volumes, projected(pod, path -> true))
         .filter(each -> !each.optional())
         .flatMap(each -> lack(each).stream())
         .distinct()
@@ -102,14 +97,19 @@ final class Secrets {
     return Optional.empty();
   }
 
-  private static Stream<SecretProjection> projections(PodSpec pod) {
+  private static Stream<Reference> projected(PodSpec pod, Predicate<String> atPath) {
     return pod.getVolumes().stream()
         .filter(
             volume ->
                 volume.getName().equals("refcache-secrets-d") && volume.getProjected() != null)
         .flatMap(volume -> volume.getProjected().getSources().stream())
         .map(VolumeProjection::getSecret)
-        .filter(Objects::nonNull);
+        .filter(Objects::nonNull)
+        .flatMap(
+            secret ->
+                secret.getItems().stream()
+                    .filter(item -> atPath.test(item.getPath()))
+                    .map(item -> reference(secret.getName(), item.getKey(), secret.getOptional())));
   }
 
   private static Reference reference(String name, String key, @Nullable Boolean optional) {

@@ -3,9 +3,15 @@ package io.refcache.api.http;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Primitives;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Says where a request body is wrong, with the parser's or the model's own sentence. */
+/** Says where a request body is wrong, and why. */
 public final class JsonFailures {
   private JsonFailures() {}
 
@@ -25,13 +31,40 @@ public final class JsonFailures {
     if (at != null && at.getLineNr() > 0) {
       place.append(" (line %d, column %d)".formatted(at.getLineNr(), at.getColumnNr()));
     }
-    Throwable root = Throwables.getRootCause(failure);
-    String cause =
-        root instanceof JsonProcessingException json
-            ? json.getOriginalMessage()
-            : root.getMessage();
-    // The model's builders report a null by the name of the field alone.
-    return "The request body is not valid%s: %s%s"
-        .formatted(place, cause, root instanceof NullPointerException ? " must not be null" : "");
+    return "The request body is not valid%s: %s"
+        .formatted(place, cause(Throwables.getRootCause(failure)));
+  }
+
+  /** Jackson's mapping and the model's builders speak of Java's classes, which no client knows. */
+  private static String cause(Throwable root) {
+    String message = String.valueOf(root.getMessage());
+    return root instanceof InvalidTypeIdException
+        ? "its type is missing or unknown"
+        : root instanceof MismatchedInputException mismatch
+            ? "expected " + kindOf(mismatch.getTargetType())
+            : root instanceof JsonProcessingException json
+                ? json.getOriginalMessage()
+                : root instanceof NullPointerException
+                    ? (message.matches("[\\w ]+") ? message : "a value") + " must not be null"
+                    : root instanceof ClassCastException
+                        ? "expected another kind of value"
+                        : message.replace(" (as per java.time.Duration)", "");
+  }
+
+  private static String kindOf(@Nullable Class<?> type) {
+    if (type == null) {
+      return "another kind of value";
+    } else if (type.isEnum()) {
+      return "one of " + List.of(type.getEnumConstants());
+    } else if (Number.class.isAssignableFrom(Primitives.wrap(type))) {
+      return "a whole number";
+    } else if (Primitives.wrap(type) == Boolean.class) {
+      return "true or false";
+    } else if (type == String.class) {
+      return "text in double quotes";
+    }
+    return type.isArray() || Collection.class.isAssignableFrom(type)
+        ? "a list, in [ ]"
+        : "an object, in { }";
   }
 }

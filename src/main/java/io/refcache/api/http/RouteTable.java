@@ -29,9 +29,16 @@ public final class RouteTable {
     @Nullable RoutePath read(RouteTable table, String method, List<String> segments);
   }
 
-  /** {@code label} is released: it names the route in metrics and spans. */
+  /**
+   * {@code label} names the route in metrics and spans, so it must not change. A path with no route
+   * has no template.
+   */
   record Route(
-      String label, String template, List<Integer> variables, Endpoint endpoint, Action action) {}
+      String label,
+      @Nullable String template,
+      List<Integer> variables,
+      Endpoint endpoint,
+      Action action) {}
 
   private static final class Node {
     final Map<String, Node> children = new HashMap<>();
@@ -90,7 +97,7 @@ public final class RouteTable {
     Action refusal =
         (exchange, none) ->
             exchange.fail(ApiException.of(404, why.apply(exchange.request().path())));
-    unknown = new Route(label, root, List.of(), endpoints.apply(label), refusal);
+    unknown = new Route(label, null, List.of(), endpoints.apply(label), refusal);
     return this;
   }
 

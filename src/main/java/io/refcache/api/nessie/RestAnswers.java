@@ -3,9 +3,11 @@ package io.refcache.api.nessie;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
+import io.refcache.api.http.NodeStarted;
 import io.refcache.api.http.RequestCounts;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import jakarta.enterprise.event.Observes;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
@@ -27,6 +29,9 @@ public final class RestAnswers {
     this.usage = new RequestCounts(registry, "usage");
     this.others = new RequestCounts(registry, "other");
   }
+
+  /** Has this bean made at the start, so that its counters exist before their first request. */
+  void start(@Observes NodeStarted started) {}
 
   @ServerExceptionMapper
   public Response error(Throwable failure, HttpServerRequest request) {

@@ -32,7 +32,7 @@ public final class SettingsFile {
   /** Any of ours that a continuation has swallowed, or one of access anywhere after a name. */
   private static final Pattern SECOND_SETTING =
       Pattern.compile(
-          "(\n|^\\s*export\\s)[^=\n]*?"
+          "(\n|^export\\s)\\s*(export\\s+)?(%[^.\\s]+\\.|_[^_\\s]+_)?"
               + OURS
               + "[^\\s=]*\\s*(=|:\\s)|[=:\\s][^=:]*?(?<!\\$\\{)"
               + ACCESS

@@ -47,9 +47,11 @@ public final class Traces {
   }
 
   /** Says what kind of request this is. {@code label} must be one of a few values. */
-  public static void nameRequest(String label, String template) {
+  public static void nameRequest(String label, @Nullable String template) {
     recorder.nameRequest(label);
-    recorder.routeRequest(template);
+    if (template != null) {
+      recorder.routeRequest(template);
+    }
   }
 
   /** Says which route matched, such as {@code /api/v2/trees/{ref}}. */
