@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import busy, delays, everyday, iceberg, table_files, usage
+from . import busy, delays, everyday, iceberg, table_files, usage, warm_start
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -43,8 +43,8 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "node-count": cluster.node_count,
     "warm-tier": tier.warm_tier,
     "far-commit": delays.far_commit,
-    "far-busy-lake": busy.far_busy_lake,
     "far-warm-tier": delays.far_warm_tier,
+    "warm-start": warm_start.warm_start,
     "many-tags": cold.many_tags,
     "many-merges": cold.many_merges,
     "deep-history": cold.deep_history,

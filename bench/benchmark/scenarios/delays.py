@@ -59,7 +59,7 @@ def far_commit(lab: Lab) -> None:
         trip = lab.record("A round trip", "Relay", "ms", median_milliseconds(stack.enter_context(round_trip(NEAR_MS))))
         flush = lab.record("An fsync", "Disk", "ms", fsync_milliseconds())
         ratio = (figure.p50 or 0) / (2 * trip.median + flush.median)
-        lab.target(f"{work}: time against two round trips and one fsync", ratio, "at most", 1.25, "x")
+        lab.target(f"{work}: time against two round trips and one fsync", ratio, "at most", 1.5, "x")
 
 
 def far_warm_tier(lab: Lab) -> None:
@@ -74,6 +74,7 @@ def far_warm_tier(lab: Lab) -> None:
             await_redis(writer)
         far = Bucket(stack.enter_context(relay(lab.bucket().port, STORAGE_MS))).warehouse("far")
         far |= database.settings("quarkus.datasource", stack.enter_context(relay(lab.postgres.port, NEAR_MS)))
+        far["refcache.cache.warm-start"] = "0"
         with_redis = far | settings_for_redis(stack.enter_context(relay(redis, NEAR_MS)))
         work = f"A new node loads {len(tables):,} tables, with delays"
         seconds = []

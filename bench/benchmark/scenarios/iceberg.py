@@ -31,11 +31,14 @@ def compare_with_bare_route(lab: Lab, work: str, entrants: list[Entrant], ours: 
         with bare.awake():
             bare.api.send(Request("PUT", f"/answer/{answer.status}", answer.body)).json()
         endpoint = replace(bare.api, headers=ours.endpoint.headers)
-        entrants = [*entrants, Entrant(bare, replace(ours, endpoint=endpoint, requests=[Request("GET", "/route")]))]
+        # As many and as long requests as ours, since making them costs the load generator time.
+        requests = [Request("GET", f"/route?{each.path}") for each in ours.requests]
+        same = Reads(endpoint, requests, lambda _, answer: ours.is_right(0, answer), ours.status)
+        entrants = [*entrants, Entrant(bare, same)]
     figures = lab.compare(work, entrants, CONNECTIONS)
     if BARE in figures:
         share = 100 * figures[REFCACHE].median / figures[BARE].median
-        lab.target(f"{work}, against the bare route", share, "at least", 80, "%")
+        lab.target(f"{work}, against the bare route", share, "at least", 95, "%")
     return figures
 
 

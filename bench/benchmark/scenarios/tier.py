@@ -27,7 +27,7 @@ def warm_tier(lab: Lab) -> None:
             await_redis(writer)
         work = f"A new node reads {len(tables.ids):,} of {count:,} tables, entries and history"
         for name, settings in (("Refcache, warm Redis", redis), ("Refcache, no Redis", None)):
-            with lab.own_refcache(name, settings, database=database) as node:
+            with lab.own_refcache(name, {"refcache.cache.warm-start": "0"} | (settings or {}), database=database) as node:
                 if settings:
                     await_redis(node)
                 start = time.perf_counter()

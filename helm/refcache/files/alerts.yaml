@@ -63,6 +63,18 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} had cached a ref that differed from the database."
 
+      # A few reads of an idle node say nothing about its size.
+      - alert: RefcacheCacheTooSmall
+        expr: >-
+          (sum without (cause) (rate(refcache_read_misses_total{job="refcache",cause="eviction"}[10m])) > 0.1)
+          / (rate(refcache_read_hits_total{job="refcache"}[10m])
+          + sum without (cause) (rate(refcache_read_misses_total{job="refcache"}[10m]))) > 0.02
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of reads on {{ $labels.instance }} need what its full cache has dropped."
+
       # All nodes report the same database, so one alert stands for them.
       - alert: RefcacheBufferHitRatioLow
         expr: avg by (namespace, job) (refcache_database_buffer_hit_ratio{job="refcache"} >= 0) < 0.995

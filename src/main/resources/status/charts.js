@@ -1,4 +1,4 @@
-// The commit rate and the hit rates of all nodes together.
+// The rates of all nodes together.
 
 import { element } from "./dom.js";
 import { count, duration, percent, sum } from "./format.js";
@@ -16,10 +16,10 @@ export function charts(histories, sampleMillis) {
       history[history.length - POINTS + index + Math.floor(ageMillis / sampleMillis)] ?? []));
   const span = duration(POINTS * sampleMillis);
   return [
-    commitChart(moments, span),
-    hitChart("Ref hit rate", "refs", moments, span),
-    hitChart("Result hit rate", "results", moments, span),
-    hitChart("Object hit rate", "objects", moments, span),
+    hitChart("Reads from memory", "reads", "reads/s", moments, span),
+    hitChart("Ref hit rate", "refs", "look-ups/s", moments, span),
+    rateChart("commits", "Commits", (sample) => sample.commits, moments, span),
+    rateChart("storage", "Storage calls", (sample) => sample.storageCalls, moments, span),
   ];
 }
 
@@ -30,20 +30,19 @@ function recently(moments, amount) {
   return sum(recent, (samples) => perSecond(samples, amount)) / Math.max(1, recent.length);
 }
 
-function commitChart(moments, span) {
-  const commits = (sample) => sample.commits;
-  const rates = moments.map((samples) => (samples.length ? perSecond(samples, commits) : NaN));
+function rateChart(id, title, amount, moments, span) {
+  const rates = moments.map((samples) => (samples.length ? perSecond(samples, amount) : NaN));
   const peak = Math.max(0, ...rates.filter(Number.isFinite));
   const shares = rates.map((rate) => rate / (peak || 1));
-  return card("commits", "Commits", `${count(recently(moments, commits))}/s`, `peak ${count(peak)}/s`, shares, span);
+  return card(id, title, `${count(recently(moments, amount))}/s`, `peak ${count(peak)}/s`, shares, span);
 }
 
-function hitChart(title, cache, moments, span) {
-  const hits = (sample) => sample.hits[cache];
-  const lookUps = (sample) => sample.hits[cache] + sample.misses[cache];
+function hitChart(title, cache, unit, moments, span) {
+  const hits = (sample) => sample.hits[cache] ?? 0;
+  const lookUps = (sample) => hits(sample) + (sample.misses[cache] ?? 0);
   const share = (samples) => sum(samples, hits) / sum(samples, lookUps);
   const now = share(moments.slice(-RECENT).flat());
-  const note = `${count(recently(moments, lookUps))} look-ups/s`;
+  const note = `${count(recently(moments, lookUps))} ${unit}`;
   return card(cache, title, Number.isNaN(now) ? "–" : percent(now), note, moments.map(share), span);
 }
 

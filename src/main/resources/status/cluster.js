@@ -3,6 +3,7 @@
 import { charts } from "./charts.js";
 import { byId, element, update } from "./dom.js";
 import { bytes, duration, sum } from "./format.js";
+import { showTraffic } from "./traffic.js";
 
 const STATES = {
   CACHING: ["good", "Caching"],
@@ -21,6 +22,7 @@ export function showCluster(status) {
   update(byId("updated"), `Updated at ${new Date().toLocaleTimeString()}`);
   update(byId("charts"), ...charts([...histories, ...status.pastHistories], status.sampleMillis));
   update(byId("nodes"), ...status.lostNodes.map(lostRow), ...status.nodes.map(memberRow));
+  showTraffic(status.reads);
   const withDatabase = reporting.filter((node) => node.report.databaseProblem).map((node) => `${name(node)}: ${node.report.databaseProblem}`);
   update(byId("problems"), ...[...withDatabase, ...problems].map((problem) => element("li", "", problem)));
   document.querySelector("main").className = "";

@@ -167,3 +167,22 @@ tests:
           - exp_labels: {instance: a, job: refcache, severity: warning}
             exp_annotations:
               summary: a works without Redis, which is slow or away.
+
+  - name: a cache that keeps evicting what is read, but not misses by commits or on an idle node
+    interval: 1m
+    input_series:
+      - {series: 'refcache_read_hits_total{job="refcache",instance="a"}', values: 0+900x40}
+      - {series: 'refcache_read_misses_total{job="refcache",instance="a",cause="eviction"}', values: 0+100x40}
+      - {series: 'refcache_read_hits_total{job="refcache",instance="b"}', values: 0+500x40}
+      - {series: 'refcache_read_misses_total{job="refcache",instance="b",cause="commit"}', values: 0+490x40}
+      - {series: 'refcache_read_misses_total{job="refcache",instance="b",cause="eviction"}', values: 0+10x40}
+      - {series: 'refcache_read_hits_total{job="refcache",instance="c"}', values: 0+1x40}
+      - {series: 'refcache_read_misses_total{job="refcache",instance="c",cause="eviction"}', values: 0+1x40}
+    alert_rule_test:
+      - {alertname: RefcacheCacheTooSmall, eval_time: 10m}
+      - alertname: RefcacheCacheTooSmall
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {instance: a, job: refcache, severity: warning}
+            exp_annotations:
+              summary: 10% of reads on a need what its full cache has dropped.

@@ -3,6 +3,7 @@ package io.refcache.api;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.api.serving.AnswerCodec;
+import io.refcache.cluster.cache.CacheBudget;
 import io.refcache.cluster.cache.RefCache;
 import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
@@ -52,9 +53,9 @@ final class ApiWiring {
   @Produces
   @Singleton
   ResultCache<Result> results(
-      Optional<SharedTier> tier, RefCache refCache, Settings settings, MeterRegistry registry) {
+      Optional<SharedTier> tier, RefCache refCache, CacheBudget budget, MeterRegistry registry) {
     var shared = tier.map(redis -> new SharedResults<>(redis, new AnswerCodec())).orElse(null);
-    var results = new ResultCache<Result>(settings.cache().resultBytes(), shared, registry);
+    var results = new ResultCache<Result>(budget, shared, registry);
     refCache.onDrop(results::dropDependentsOf, results::clear);
     return results;
   }

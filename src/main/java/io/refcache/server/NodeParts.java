@@ -2,6 +2,7 @@ package io.refcache.server;
 
 import io.refcache.api.http.NodeStarted;
 import io.refcache.catalog.Repository;
+import io.refcache.cluster.cache.CacheBudget;
 import io.refcache.cluster.cache.RefCache;
 import io.refcache.cluster.cache.shared.SharedTier;
 import io.refcache.cluster.node.DatabaseMonitor;
@@ -36,6 +37,7 @@ final class NodeParts {
   @Produces final ConfigStore configs;
   @Produces final Horizon horizon;
   @Produces final RefCache refCache;
+  @Produces final CacheBudget cacheBudget;
   @Produces final Database database;
   @Produces final DatabaseMonitor monitor;
   @Produces final Cluster cluster;
@@ -54,6 +56,7 @@ final class NodeParts {
     configs = node.configs();
     horizon = node.horizon();
     refCache = node.refCache();
+    cacheBudget = node.cacheBudget();
     database = node.database();
     monitor = node.databaseMonitor();
     cluster = node.cluster();

@@ -16,7 +16,8 @@ public record CacheSettings(
     Duration refTtl,
     Duration negativeTtl,
     Duration staleIfError,
-    Duration auditInterval) {
+    Duration auditInterval,
+    Duration warmStart) {
   private static final long MEBIBYTE = 1 << 20;
 
   public boolean enabled() {
@@ -25,24 +26,6 @@ public record CacheSettings(
 
   public boolean cachesRefs() {
     return !refTtl.isZero();
-  }
-
-  public long objectBytes() {
-    return capacityBytes * 50 / 100;
-  }
-
-  public long resultBytes() {
-    return capacityBytes * 35 / 100;
-  }
-
-  /** Last known tips, where they are kept, take a third of this. */
-  public long refBytes() {
-    return capacityBytes * 13 / 100;
-  }
-
-  /** A share of its own, so that a flood of missing names pushes out nothing else. */
-  public long missingRefBytes() {
-    return capacityBytes * 2 / 100;
   }
 
   static CacheSettings read(SettingsReader reader, long heapBytes) {
@@ -85,11 +68,23 @@ public record CacheSettings(
             "PT10S",
             Parsers::duration,
             "How often a sample of cached refs is compared with the database. Zero: never.");
+    Duration warmStart =
+        reader.read(
+            "refcache.cache.warm-start",
+            "PT10S",
+            Parsers::duration,
+            "The longest that a new node spends on loading what was read in the last hour. Zero: it starts cold.");
     if (!enabled || capacity == 0) {
-      return new CacheSettings(0, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO);
+      return new CacheSettings(
+          0, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO, Duration.ZERO);
     }
     return new CacheSettings(
-        capacity, ttl, negativeTtl != null ? negativeTtl : ttl, staleIfError, auditInterval);
+        capacity,
+        ttl,
+        negativeTtl != null ? negativeTtl : ttl,
+        staleIfError,
+        auditInterval,
+        warmStart);
   }
 
   private static long capacity(SettingsReader reader, long heapBytes) {

@@ -1,6 +1,7 @@
 package io.refcache.support;
 
 import io.refcache.model.OverloadedException;
+import io.refcache.support.telemetry.MissTrail;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -48,6 +49,7 @@ public final class Parallel {
     var next = new AtomicInteger();
     var failure = new AtomicReference<@Nullable RuntimeException>();
     MemoryAccount request = MemoryAccount.current();
+    MissTrail misses = MissTrail.current();
     Queue<MemoryAccount> accounts = new ConcurrentLinkedQueue<>();
     Runnable worker =
         () -> {
@@ -71,7 +73,7 @@ public final class Parallel {
     List<CompletableFuture<Void>> helpers = new ArrayList<>();
     try {
       while (helpers.size() < Math.min(items.size(), MOST_PER_CALL) - 1) {
-        helpers.add(CompletableFuture.runAsync(worker, THREADS));
+        helpers.add(CompletableFuture.runAsync(() -> misses.run(worker), THREADS));
       }
     } catch (RejectedExecutionException allBusy) {
       // Fewer threads do the same work.

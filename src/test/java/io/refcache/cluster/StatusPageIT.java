@@ -62,7 +62,10 @@ class StatusPageIT extends ThreeNodes {
             assertThat(browser.text("#chart-commits .figure"))
                 .matches("[\\d.]+/s")
                 .isNotEqualTo("0/s");
-            assertThat(browser.text("#chart-refs .figure")).matches("[\\d.]+ %");
+            assertThat(browser.text("#advice")).contains("would help");
+            assertThat(browser.text("#outcomes")).contains("From memory");
+            assertThat(browser.text("#routes")).containsPattern("commit.* ms");
+            assertThat(browser.text("#chart-reads .figure")).matches("[\\d.]+ %");
             assertThat(browser.texts("#idle tr"))
                 .anyMatch(row -> row.startsWith(markup + " tag 0 40 d"));
           });

@@ -3,6 +3,7 @@ package io.refcache.api.http;
 import io.refcache.access.Caller;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.MemoryBudget;
+import io.refcache.support.telemetry.MissTrail;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -45,6 +46,8 @@ public final class Exchange {
   private final Context context;
   private final Caller caller;
   private final Endpoint endpoint;
+  private final long began = System.nanoTime();
+  private @Nullable MissTrail misses;
   private @Nullable MemoryAccount memory;
   private @Nullable ConnectionMeter meter;
   private boolean writes;
@@ -73,6 +76,13 @@ public final class Exchange {
       memory.charge(bytes);
     }
     return memory;
+  }
+
+  public MissTrail misses() {
+    if (misses == null) {
+      misses = new MissTrail();
+    }
+    return misses;
   }
 
   /**
@@ -238,7 +248,10 @@ public final class Exchange {
 
   /** Sets the status and the common headers, and counts the request. Call on the event loop. */
   public HttpServerResponse begin(int status, @Nullable CharSequence entityTag) {
-    endpoint.counts().count(status);
+    endpoint.counts().count(status, System.nanoTime() - began);
+    if (!writes) {
+      endpoint.counts().countRead(status, misses == null ? null : misses.outcome());
+    }
     HttpServerResponse response = request.response().setStatusCode(status);
     if (entityTag != null) {
       response.putHeader(ETAG, entityTag);

@@ -38,8 +38,10 @@ public final class JsonFailures {
   /** Jackson's mapping and the model's builders speak of Java's classes, which no client knows. */
   private static String cause(Throwable root) {
     String message = String.valueOf(root.getMessage());
-    return root instanceof InvalidTypeIdException
-        ? "its type is missing or unknown"
+    return root instanceof InvalidTypeIdException type
+        ? (type.getTypeId() == null
+            ? "its type is missing"
+            : "there is no type '" + type.getTypeId() + "'")
         : root instanceof MismatchedInputException mismatch
             ? "expected " + kindOf(mismatch.getTargetType())
             : root instanceof JsonProcessingException json

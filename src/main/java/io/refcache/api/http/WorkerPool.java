@@ -5,6 +5,7 @@ import io.refcache.model.OverloadedException;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.NonBlocking;
 import io.refcache.support.Timers;
+import io.refcache.support.telemetry.MissTrail;
 import io.refcache.support.telemetry.Traces;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -139,10 +140,11 @@ public final class WorkerPool implements AutoCloseable {
 
   private static Runnable forRequest(Exchange exchange, Runnable work) {
     MemoryAccount memory = exchange.memory();
+    MissTrail misses = exchange.misses();
     return () -> {
       try {
         exchange.requireClient();
-        memory.run(work);
+        misses.run(() -> memory.run(work));
       } catch (RuntimeException | Error e) {
         exchange.fail(e);
       }

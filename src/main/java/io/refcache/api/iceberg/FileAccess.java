@@ -109,7 +109,7 @@ final class FileAccess {
     Files files = new Files(List.of(), List.of());
     String branch = pointer.rights().branch();
     if (pointer.content() != null) {
-      Loaded loaded = answers.loaded(call, target, pointer, Form.PLAIN, null);
+      Loaded loaded = answers.loaded(target.key(), pointer, Form.PLAIN, null);
       files = new Files(loaded.directories(), loaded.writeBases());
     } else if (branch != null) {
       List<Location> reserved =

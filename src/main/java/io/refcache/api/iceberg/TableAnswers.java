@@ -10,6 +10,7 @@ import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
+import io.refcache.iceberg.format.ViewFormat;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.tables.TableIds;
@@ -66,19 +67,18 @@ final class TableAnswers {
   }
 
   /** With the ids that any branch has given out, so that a client's next column gets a free one. */
-  Loaded served(Call call, Target target, Pointer pointer, Form form) {
-    Loaded own = loaded(call, target, pointer, form, null);
-    if (pointer.idsName() == null || call.exchange().isStale()) {
+  Loaded served(ContentKey key, Pointer pointer, Form form, boolean stale) {
+    Loaded own = loaded(key, pointer, form, null);
+    if (pointer.idsName() == null || stale) {
       return own;
     }
     TableIds.Highest highest = ids.highest(pointer.idsName());
     return highest.exceeds(own.lastColumn(), own.lastPartitionField())
-        ? loaded(call, target, pointer, form, highest)
+        ? loaded(key, pointer, form, highest)
         : own;
   }
 
-  Loaded loaded(
-      Call call, Target target, Pointer pointer, Form form, TableIds.@Nullable Highest highest) {
+  Loaded loaded(ContentKey key, Pointer pointer, Form form, TableIds.@Nullable Highest highest) {
     boolean refsOnly = form.refsOnly();
     return answers.get(
         !form.equals(Form.PLAIN) || highest != null
@@ -96,8 +96,8 @@ final class TableAnswers {
           Content content = requireNonNull(pointer.content());
           Stored<?> stored =
               content instanceof IcebergTable
-                  ? table(target.key(), content, refsOnly, highest)
-                  : store.load(call.route().format(), target.key(), content);
+                  ? table(key, content, refsOnly, highest)
+                  : store.load(ViewFormat.INSTANCE, key, content);
           byte[] beginning = MetadataBody.beginning(stored, form.subdirectory());
           byte[] ending =
               MetadataBody.ending(

@@ -155,6 +155,11 @@ final class TablePointers {
       // A job signs once for each file, which is no new use of the table.
       caller.require(new Action(Permission.READ_ENTITY_VALUE, commit.ref(), key, format.type()));
     }
+    return pointerTo(stored, rights, onBranch);
+  }
+
+  Pointer pointerTo(StoredContent stored, FileRights rights, boolean onBranch) {
+    Content content = stored.content();
     String identity = stored.id().toString();
     Warehouse home =
         homes.compute(

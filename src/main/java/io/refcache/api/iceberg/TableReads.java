@@ -75,16 +75,19 @@ final class TableReads {
                           : null;
                   return answers
                       .served(
-                          call, target, pointer, new Form(refsOnly, delegation, path, subdirectory))
+                          target.key(),
+                          pointer,
+                          new Form(refsOnly, delegation, path, subdirectory),
+                          exchange.isStale())
                       .answer();
                 }
                 FileRights.Vending vending = pointers.vending(exchange, pointer, warehouse);
                 Loaded loaded =
                     answers.served(
-                        call,
-                        target,
+                        target.key(),
                         pointer,
-                        new Form(refsOnly, Delegation.NONE, "", vending.subdirectory()));
+                        new Form(refsOnly, Delegation.NONE, "", vending.subdirectory()),
+                        exchange.isStale());
                 Grant grant =
                     vending.grant(
                         exchange.caller().principal(), loaded.directories(), loaded.writeBases());

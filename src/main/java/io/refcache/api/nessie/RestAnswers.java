@@ -5,20 +5,25 @@ import io.refcache.api.http.Answer;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.NodeStarted;
 import io.refcache.api.http.RequestCounts;
+import io.refcache.support.telemetry.MissCause;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.enterprise.event.Observes;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 
 /**
  * Gives the REST resources, and unknown routes, the error body and counters of the other routes.
  */
 public final class RestAnswers {
+  private static final String BEGAN = "refcache.began";
+
   private final RequestCounts usage;
   private final RequestCounts others;
 
@@ -63,8 +68,19 @@ public final class RestAnswers {
         });
   }
 
+  @ServerRequestFilter(preMatching = true)
+  public void begin(ContainerRequestContext call) {
+    call.setProperty(BEGAN, System.nanoTime());
+  }
+
   @ServerResponseFilter
-  public void count(ContainerResponseContext response, HttpServerRequest request) {
-    (request.path().startsWith("/api/usage/") ? usage : others).count(response.getStatus());
+  public void count(
+      ContainerRequestContext call, ContainerResponseContext response, HttpServerRequest request) {
+    long nanos = call.getProperty(BEGAN) instanceof Long began ? System.nanoTime() - began : 0;
+    boolean ofUsage = request.path().startsWith("/api/usage/");
+    if (ofUsage) {
+      usage.countRead(response.getStatus(), MissCause.UNCACHED);
+    }
+    (ofUsage ? usage : others).count(response.getStatus(), nanos);
   }
 }

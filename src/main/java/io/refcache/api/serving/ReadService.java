@@ -177,7 +177,10 @@ public final class ReadService {
       requireView.accept(revisions.get(i).nameOrDetached());
     }
     var context = new ReadContext(repository, horizon, pending);
+    key.ifPresent(asked -> exchange.misses().missed(results.whyComputed(asked)));
     Object value = pending.read.body().apply(context);
+    // Only now, since an attempt on the event loop may be abandoned.
+    key.ifPresent(results::noteComputed);
     if (!(value instanceof BodyWriter body)) {
       return new Computed.Complete<>(new Resolution((Result) value, List.copyOf(context.tables())));
     }

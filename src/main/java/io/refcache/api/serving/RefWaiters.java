@@ -7,6 +7,7 @@ import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.model.UnavailableException;
 import io.refcache.store.RefStore;
+import io.refcache.support.telemetry.MissTrail;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -133,7 +134,9 @@ final class RefWaiters {
     waiting.put(name, later);
     permits.release(batch.reads.size());
     try {
-      RefLookup lookup = query.get();
+      var misses = new MissTrail();
+      RefLookup lookup = misses.supply(query);
+      batch.reads.forEach(read -> read.exchange.misses().add(misses));
       batch.reads.forEach(read -> proceed(read, name, lookup, false));
     } catch (RuntimeException | Error e) {
       batch.reads.forEach(read -> read.exchange.fail(e));

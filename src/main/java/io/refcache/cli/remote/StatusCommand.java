@@ -1,5 +1,6 @@
 package io.refcache.cli.remote;
 
+import com.google.common.collect.Maps;
 import io.refcache.cli.Addresses;
 import io.refcache.cli.CommandContext;
 import io.refcache.cli.CommandFailure;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,6 +47,9 @@ public final class StatusCommand extends Task {
       out.line("This node cannot look up lost nodes.");
     }
     printNodes(cluster, out);
+    if (cluster.reads() != null) {
+      printReads(cluster.reads(), out);
+    }
     JsonObject refs;
     try {
       refs = get(root + "/status/refs.json");
@@ -119,6 +124,40 @@ public final class StatusCommand extends Task {
     problems.forEach(out::line);
     out.line();
     out.table(Terminal.heading("NODE", "CACHE", "RECENT HITS", "ENTRIES", "MEMORY"), caches);
+  }
+
+  private static void printReads(ClusterStatus.Reads reads, Terminal out) {
+    long all = reads.hits() + reads.misses().values().stream().mapToLong(Long::longValue).sum();
+    out.line();
+    out.line(reads.advice());
+    if (reads.routes().isEmpty()) {
+      return;
+    }
+    var outcomes = new ArrayList<List<String>>();
+    outcomes.add(List.of("from memory", ratio(100 * reads.hits(), all, " %")));
+    Maps.filterValues(reads.misses(), count -> count > 0)
+        .forEach(
+            (cause, count) ->
+                outcomes.add(
+                    List.of("missed: " + cause.replace('_', ' '), ratio(100 * count, all, " %"))));
+    out.line();
+    out.table(Terminal.heading("RECENT READS", "SHARE"), outcomes);
+    out.line();
+    out.table(
+        Terminal.heading("ROUTE", "REQUESTS", "HALF WITHIN", "99 % WITHIN"),
+        reads.routes().stream()
+            .map(
+                route ->
+                    List.of(
+                        route.name(),
+                        Long.toString(route.requests()),
+                        bound(route.medianMillis()),
+                        bound(route.p99Millis())))
+            .toList());
+  }
+
+  private static String bound(@Nullable Double millis) {
+    return millis == null ? "over 5 s" : millis + " ms";
   }
 
   private static List<String> describeCache(

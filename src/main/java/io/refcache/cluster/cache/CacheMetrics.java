@@ -7,6 +7,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.refcache.support.telemetry.MissCause;
+import io.refcache.support.telemetry.MissTrail;
 import io.refcache.support.telemetry.RateLimitedLog;
 import java.util.function.Supplier;
 
@@ -34,8 +36,9 @@ public final class CacheMetrics {
     hits.increment();
   }
 
-  public void miss() {
+  public void miss(MissCause cause) {
     misses.increment();
+    MissTrail.current().missed(cause);
   }
 
   public <T> T timeLoad(Supplier<T> load) {
@@ -49,10 +52,10 @@ public final class CacheMetrics {
   }
 
   /** Publishes the size of a cache that weighs its entries in bytes. */
-  public void watch(Supplier<Number> entries, Supplier<Number> bytes, long capacityBytes) {
+  void watch(Supplier<Number> entries, Supplier<Number> bytes, Supplier<Number> capacity) {
     gauge("refcache.cache.entries", entries);
     gauge("refcache.cache.size.bytes", bytes);
-    gauge("refcache.cache.capacity.bytes", () -> capacityBytes);
+    gauge("refcache.cache.capacity.bytes", capacity);
   }
 
   static long weight(Cache<?, ?> entries) {

@@ -1,7 +1,5 @@
 package io.refcache.cluster.cache;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.EncodedObject;
 import io.refcache.model.Hash;
@@ -26,26 +24,24 @@ public final class CachingObjectStore implements ObjectStore {
   private static final int LARGE_CONTENT_BYTES = 64 * 1024;
 
   /** The cache's own node and table slot. */
-  private static final int ENTRY_BYTES = 96;
+  private static final int ENTRY_BYTES = 120;
 
   /** Loads are shared within a generation only, so that none from before a flush is used after. */
   private record Generation(
-      Cache<Hash, StoredObject> entries, SingleFlight<List<Hash>, Map<Hash, StoredObject>> loads) {}
+      Pool.Share<Hash, StoredObject> entries,
+      SingleFlight<List<Hash>, Map<Hash, StoredObject>> loads) {}
 
   private final ObjectStore store;
-  private final long capacityBytes;
+
   private final CacheMetrics metrics;
   private volatile Generation generation;
 
-  public CachingObjectStore(ObjectStore store, long capacityBytes, MeterRegistry meters) {
+  @SuppressWarnings("NullAway.Init") // The budget calls back at once.
+  public CachingObjectStore(ObjectStore store, CacheBudget budget, MeterRegistry meters) {
     this.store = store;
-    this.capacityBytes = capacityBytes;
     this.metrics = new CacheMetrics(meters, "objects");
-    this.generation = newGeneration();
-    metrics.watch(
-        () -> generation.entries().estimatedSize(),
-        () -> CacheMetrics.weight(generation.entries()),
-        capacityBytes);
+    budget.usePool(this::use);
+    budget.watch(metrics, () -> generation.entries().entries(), () -> generation.entries().bytes());
   }
 
   @Override
@@ -74,11 +70,6 @@ public final class CachingObjectStore implements ObjectStore {
     return found;
   }
 
-  /** Empties the cache. A load under way ends up in the old one. */
-  public void flush() {
-    generation = newGeneration();
-  }
-
   /** Takes in objects that are known to be stored. */
   public void remember(List<EncodedObject> objects) {
     Generation current = generation;
@@ -101,7 +92,7 @@ public final class CachingObjectStore implements ObjectStore {
   private @Nullable StoredObject cached(Generation current, Hash id) {
     StoredObject object = null;
     try {
-      object = current.entries().getIfPresent(id);
+      object = current.entries().get(id);
     } catch (RuntimeException e) {
       metrics.failed(e);
     }
@@ -112,27 +103,25 @@ public final class CachingObjectStore implements ObjectStore {
     if (object != null) {
       metrics.hit();
     } else {
-      metrics.miss();
+      metrics.miss(current.entries().whyMissing(id));
     }
     return object;
   }
 
   private void put(Generation current, StoredObject object) {
     try {
-      current.entries().put(object.id(), object);
+      current.entries().offer(object.id(), object);
     } catch (RuntimeException e) {
       metrics.failed(e);
     }
   }
 
-  private Generation newGeneration() {
-    // Eviction runs on the threads that insert, so inserts cannot outrun it.
-    return new Generation(
-        Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(capacityBytes)
-            .<Hash, StoredObject>weigher((id, object) -> ENTRY_BYTES + object.heapBytes())
-            .build(),
-        new SingleFlight<>());
+  private void use(Pool pool) {
+    generation =
+        new Generation(
+            pool
+            .new Share<Hash, StoredObject>(
+                (id, object) -> ENTRY_BYTES + object.heapBytes(), id -> {}, id -> {}),
+            new SingleFlight<>());
   }
 }

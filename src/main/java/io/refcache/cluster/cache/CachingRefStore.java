@@ -60,7 +60,7 @@ public final class CachingRefStore implements RefStore, RefCache {
     this.sharedObjects = sharedObjects;
     this.metrics = tables.metrics();
     this.negativeHits = meters.counter("refcache.cache.negative.hits", "cache", "refs");
-    metrics.watch(() -> entries().size(), () -> entries().bytes(), tables.capacityBytes());
+    tables.watch(this::entries);
     events.onFlush(this::flush);
   }
 
@@ -96,7 +96,7 @@ public final class CachingRefStore implements RefStore, RefCache {
     if (lookup != null) {
       return lookup.toOptional();
     }
-    metrics.miss();
+    metrics.miss(tables.whyMissing(membership.session(), name));
     // A query that began before this read did may show a tip that has since been replaced.
     return loads.runFresh(name, () -> load(name));
   }
@@ -136,6 +136,7 @@ public final class CachingRefStore implements RefStore, RefCache {
         tables.saw(name, ref);
         if (fill != null) {
           fill.complete(RefLookup.of(ref));
+          tables.balance(session.entries());
         }
       } catch (RuntimeException e) {
         metrics.failed(e);
@@ -199,7 +200,7 @@ public final class CachingRefStore implements RefStore, RefCache {
     FillGuard guard = membership.session().guard();
     guard.evictAll();
     guard.renewRefSetToken();
-    tables.forgetLastKnown();
+    tables.flush();
   }
 
   private CaffeineRefEntries entries() {

@@ -10,6 +10,7 @@ import io.refcache.model.ValueUpdate;
 import io.refcache.store.RefStore;
 import io.refcache.store.SharedValues;
 import io.refcache.support.NonBlocking;
+import io.refcache.support.telemetry.MissTrail;
 import java.util.function.UnaryOperator;
 
 /** Keeps shared values in the present session's ref cache, under the same guard. */
@@ -19,10 +20,15 @@ public final class CachingSharedValues implements SharedValues {
   private final UnaryOperator<String> database;
   private final RefStore writer;
   private final Membership membership;
+  private final RefCacheFactory tables;
   private final SingleFlight<String, String> loads = new SingleFlight<>();
 
   public CachingSharedValues(
-      UnaryOperator<String> database, RefStore writer, Membership membership) {
+      UnaryOperator<String> database,
+      RefStore writer,
+      Membership membership,
+      RefCacheFactory tables) {
+    this.tables = tables;
     this.database = database;
     this.writer = writer;
     this.membership = membership;
@@ -34,6 +40,7 @@ public final class CachingSharedValues implements SharedValues {
       return value.text();
     }
     NonBlocking.beforeBlocking();
+    MissTrail.current().missed(tables.whyMissing(membership.session(), name));
     return loads.runFresh(name, () -> load(name));
   }
 

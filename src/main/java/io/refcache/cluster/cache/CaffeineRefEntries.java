@@ -1,13 +1,16 @@
 package io.refcache.cluster.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.refcache.cluster.coherence.RefEntries;
 import io.refcache.model.RefLookup;
-import io.refcache.settings.CacheSettings;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.EntriesResponse.Entry;
 
@@ -24,16 +27,20 @@ final class CaffeineRefEntries implements RefEntries {
   private final RefCacheFactory factory;
 
   CaffeineRefEntries(
-      CacheSettings settings, long foundBytes, Ticker ticker, RefCacheFactory factory) {
-    this.found = newCache(foundBytes, settings.refTtl(), ticker);
-    this.missing = newCache(settings.missingRefBytes(), settings.negativeTtl(), ticker);
+      Cache<String, RefLookup> found, Cache<String, RefLookup> missing, RefCacheFactory factory) {
+    this.found = found;
+    this.missing = missing;
     this.factory = factory;
   }
 
-  static <V> Cache<String, V> newCache(long bytes, Duration ttl, Ticker ticker) {
+  /** {@code gone} hears of each name that expires or is evicted. */
+  static <V> Cache<String, V> newCache(
+      long bytes, Duration ttl, Ticker ticker, BiConsumer<String, RemovalCause> gone) {
     // Eviction runs on the thread that inserts, so inserts cannot outrun it.
     return Caffeine.newBuilder()
         .executor(Runnable::run)
+        .<String, V>evictionListener(
+            (name, value, cause) -> gone.accept(requireNonNull(name), cause))
         .ticker(ticker)
         .expireAfterWrite(ttl)
         .maximumWeight(bytes)
@@ -66,6 +73,7 @@ final class CaffeineRefEntries implements RefEntries {
   public void put(String name, RefLookup lookup) {
     boolean exists = !(lookup instanceof RefLookup.Missing);
     (exists ? missing : found).invalidate(name);
+    factory.cached(name);
     (exists ? found : missing).put(name, lookup);
   }
 
@@ -110,6 +118,16 @@ final class CaffeineRefEntries implements RefEntries {
   /** An existing ref, without counting as a use of it. */
   @Nullable RefLookup peekQuietly(String name) {
     return found.policy().getIfPresentQuietly(name);
+  }
+
+  /** Has the expired entries removed, which says why they are gone. */
+  void cleanUp() {
+    found.cleanUp();
+    missing.cleanUp();
+  }
+
+  Cache<String, RefLookup> found() {
+    return found;
   }
 
   long size() {

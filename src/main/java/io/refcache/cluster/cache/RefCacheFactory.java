@@ -1,6 +1,7 @@
 package io.refcache.cluster.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.github.benmanes.caffeine.cache.Ticker;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -9,6 +10,7 @@ import io.refcache.cluster.coherence.RefEntries;
 import io.refcache.model.Ref;
 import io.refcache.model.RefLookup;
 import io.refcache.settings.CacheSettings;
+import io.refcache.support.telemetry.MissCause;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,8 @@ public final class RefCacheFactory {
   private static final int NAMES_PER_QUERY = 1000;
 
   private final CacheSettings settings;
+  private final CacheBudget budget;
+  private final MissHistory history;
   private final Ticker ticker;
   private final CacheMetrics metrics;
   private final List<Consumer<String>> dropListeners = new CopyOnWriteArrayList<>();
@@ -32,27 +37,70 @@ public final class RefCacheFactory {
   /** A tip is written whenever it is known to be current, so its expiry is the allowed age. */
   private final @Nullable Cache<String, Ref> lastKnown;
 
-  public RefCacheFactory(CacheSettings settings, Ticker ticker, CacheMetrics metrics) {
+  public RefCacheFactory(
+      CacheSettings settings, CacheBudget budget, Ticker ticker, CacheMetrics metrics) {
+    this.budget = budget;
+    this.history = new MissHistory(Math.min(budget.capacity(), 64 << 20));
     this.settings = settings;
     this.ticker = ticker;
     this.metrics = metrics;
     this.lastKnown =
         settings.staleIfError().isZero()
             ? null
-            : CaffeineRefEntries.newCache(settings.refBytes() / 3, settings.staleIfError(), ticker);
+            : CaffeineRefEntries.newCache(
+                budget.capacity() / 4, settings.staleIfError(), ticker, (name, cause) -> {});
   }
 
   public RefEntries newEntries() {
-    long bytes = lastKnown == null ? settings.refBytes() : settings.refBytes() * 2 / 3;
-    return new CaffeineRefEntries(settings, bytes, ticker, this);
+    return new CaffeineRefEntries(
+        newCache(budget.capacity() / 4, settings.refTtl(), MissCause.TTL),
+        newCache(budget.missingRefBytes(), settings.negativeTtl(), MissCause.NEGATIVE_TTL),
+        this);
+  }
+
+  private Cache<String, RefLookup> newCache(long bytes, Duration ttl, MissCause expiry) {
+    return CaffeineRefEntries.newCache(
+        bytes,
+        ttl,
+        ticker,
+        (name, cause) ->
+            history.put(
+                name.hashCode(), cause == RemovalCause.EXPIRED ? expiry : MissCause.EVICTION));
+  }
+
+  /** Moves memory between the refs and the pool. Not inside a hold, since it may evict much. */
+  public void balance(RefEntries entries) {
+    var found = ((CaffeineRefEntries) entries).found();
+    List<Cache<String, ?>> caches = lastKnown == null ? List.of(found) : List.of(found, lastKnown);
+    long room = budget.reserveForRefs(caches.stream().mapToLong(CacheMetrics::weight).sum());
+    caches.forEach(
+        cache -> cache.policy().eviction().orElseThrow().setMaximum(room / caches.size()));
+  }
+
+  /** A name that vanishes with no other word was in the cache of an earlier lease. */
+  void cached(String name) {
+    history.put(name.hashCode(), MissCause.NO_LEASE);
+  }
+
+  MissCause whyMissing(MemberSession session, String name) {
+    if (!session.isCaching()) {
+      return settings.cachesRefs()
+          ? MissCause.NO_LEASE
+          : settings.enabled() ? MissCause.TTL : MissCause.UNCACHED;
+    }
+    ((CaffeineRefEntries) session.entries()).cleanUp();
+    return history.get(name.hashCode());
+  }
+
+  void watch(Supplier<CaffeineRefEntries> entries) {
+    budget.watch(
+        metrics,
+        () -> entries.get().size(),
+        () -> entries.get().bytes() + (lastKnown == null ? 0 : CacheMetrics.weight(lastKnown)));
   }
 
   CacheMetrics metrics() {
     return metrics;
-  }
-
-  long capacityBytes() {
-    return settings.refBytes() + settings.missingRefBytes();
   }
 
   void onDrop(Consumer<String> listener) {
@@ -133,7 +181,8 @@ public final class RefCacheFactory {
     }
   }
 
-  synchronized void forgetLastKnown() {
+  synchronized void flush() {
+    history.clear();
     if (lastKnown != null) {
       lastKnown.invalidateAll();
     }
@@ -142,6 +191,9 @@ public final class RefCacheFactory {
   /** For each name that a hold removes, inside the hold, with its tip if one was cached. */
   void dropped(String name, @Nullable RefLookup last) {
     try {
+      if (history.get(name.hashCode()) != MissCause.FIRST_USE) {
+        history.put(name.hashCode(), MissCause.COMMIT);
+      }
       if (last != null) {
         saw(name, last.toOptional());
       }

@@ -2,6 +2,7 @@ package io.refcache.cluster.cache;
 
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.NonBlocking;
+import io.refcache.support.telemetry.MissTrail;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,7 @@ public final class SingleFlight<K, V> {
 
   private static final class Flight<V> {
     final CompletableFuture<V> result = new CompletableFuture<>();
+    final MissTrail misses = new MissTrail();
     final long overdueAt = System.nanoTime() + MAX_WAIT.toNanos();
 
     long nanosLeft() {
@@ -78,11 +80,13 @@ public final class SingleFlight<K, V> {
         if (!MemoryAccount.isRefusal(failure)) {
           throw failure;
         }
+      } finally {
+        MissTrail.current().add(shared.misses);
       }
       return load.get();
     }
     try {
-      V value = load.get();
+      V value = mine.misses.supply(load);
       flights.remove(key, mine);
       mine.result.complete(value);
       return value;
@@ -90,6 +94,8 @@ public final class SingleFlight<K, V> {
       flights.remove(key, mine);
       mine.result.completeExceptionally(e);
       throw e;
+    } finally {
+      MissTrail.current().add(mine.misses);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.refcache.cluster.node;
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.catalog.Repository;
+import io.refcache.cluster.cache.CacheBudget;
 import io.refcache.cluster.cache.CacheMetrics;
 import io.refcache.cluster.cache.CachingObjectStore;
 import io.refcache.cluster.cache.CachingRefStore;
@@ -55,6 +56,7 @@ public final class Node implements AutoCloseable {
     READER
   }
 
+  private static final Duration BALANCE_INTERVAL = Duration.ofSeconds(1);
   private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
 
   private final NodeDatabase storage;
@@ -64,6 +66,7 @@ public final class Node implements AutoCloseable {
   private final RefStore refs;
   private final ObjectStore objects;
   private final RefCache refCache;
+  private final CacheBudget budget;
   private final SharedValues values;
   private final Stores stores;
   private final @Nullable RedisLink redis;
@@ -105,8 +108,9 @@ public final class Node implements AutoCloseable {
     }
     this.description = repository.describe();
 
+    this.budget = new CacheBudget(cache.capacityBytes());
     var tables =
-        new RefCacheFactory(cache, Ticker.systemTicker(), new CacheMetrics(meters, "refs"));
+        new RefCacheFactory(cache, budget, Ticker.systemTicker(), new CacheMetrics(meters, "refs"));
     this.cluster =
         new Cluster(
             settings.peers(),
@@ -135,8 +139,8 @@ public final class Node implements AutoCloseable {
 
     var cachedObjects =
         new CachingObjectStore(
-            sharedObjects == null ? storedObjects : sharedObjects, cache.objectBytes(), meters);
-    cluster.events().onFlush(cachedObjects::flush);
+            sharedObjects == null ? storedObjects : sharedObjects, budget, meters);
+    cluster.events().onFlush(budget::flush);
     if (cache.enabled()) {
       cluster.events().onStored(cachedObjects::remember);
     }
@@ -147,7 +151,8 @@ public final class Node implements AutoCloseable {
     this.objects = cache.enabled() ? cachedObjects : storedObjects;
     this.refCache = cachedRefs;
     var valueRows = new SharedValueRows(database);
-    this.values = new CachingSharedValues(valueRows::find, storedRefs, cluster.membership());
+    this.values =
+        new CachingSharedValues(valueRows::find, storedRefs, cluster.membership(), tables);
 
     this.stores =
         new Stores(
@@ -166,6 +171,8 @@ public final class Node implements AutoCloseable {
     if (role == Role.SERVER) {
       startBackgroundWork(
           cache, new RefAudit(cluster.membership(), reader, valueRows, meters), meters);
+      background.repeat(
+          BALANCE_INTERVAL, () -> tables.balance(cluster.membership().session().entries()));
       if (!cache.staleIfError().isZero()) {
         background.repeat(
             tables.confirmationInterval(),
@@ -235,6 +242,10 @@ public final class Node implements AutoCloseable {
     return commit ->
         commit.ancestry().generation() <= cluster.events().horizon()
             && expired.contains(commit.id());
+  }
+
+  public CacheBudget cacheBudget() {
+    return budget;
   }
 
   public RefCache refCache() {

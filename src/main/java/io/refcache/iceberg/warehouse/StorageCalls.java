@@ -11,6 +11,7 @@ import io.refcache.model.StorageRefusedException;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.NonBlocking;
 import io.refcache.support.Timers;
+import io.refcache.support.telemetry.MissTrail;
 import io.refcache.support.telemetry.RateLimitedLog;
 import io.refcache.support.telemetry.Traces;
 import java.io.Closeable;
@@ -83,6 +84,7 @@ final class StorageCalls {
   /** Begins an operation, all of whose steps share one deadline. */
   Operation begin(Kind kind) {
     NonBlocking.beforeBlocking();
+    MissTrail.current().fetched();
     return new Operation(kind);
   }
 

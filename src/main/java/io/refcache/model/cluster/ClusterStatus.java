@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param lostNodes last seen first
  * @param lostNodesKnown false if the asked node could not look them up, so that some may be missing
  * @param pastHistories of the nodes that were busy lately and have no report here, lost or not
+ * @param reads of all nodes that have reported; null from a release before 0.3.0
  */
 public record ClusterStatus(
     int format,
@@ -23,7 +24,8 @@ public record ClusterStatus(
     List<Node> nodes,
     List<LostNode> lostNodes,
     boolean lostNodesKnown,
-    List<PastHistory> pastHistories) {
+    List<PastHistory> pastHistories,
+    @Nullable Reads reads) {
   public static final int FORMAT = 1;
 
   /** Where the management port serves it. */
@@ -86,6 +88,7 @@ public record ClusterStatus(
    * @param databaseProblem why not, for people; empty if it does
    * @param history the latest samples, oldest first
    * @param problems the peers and service names that it cannot reach, each with the cause
+   * @param traffic over the time of the history; null from a release before 0.3.0
    */
   public record Report(
       boolean databaseUp,
@@ -98,12 +101,42 @@ public record ClusterStatus(
       long commits,
       List<Cache> caches,
       List<Sample> history,
-      List<String> problems) {}
+      List<String> problems,
+      @Nullable Traffic traffic) {}
+
+  /**
+   * The requests of one node.
+   *
+   * @param hits reads that needed neither the database nor storage
+   * @param misses the other reads, by cause
+   * @param times for each route, how many requests took up to so many microseconds, and more than
+   *     the bound before
+   */
+  public record Traffic(long hits, Map<String, Long> misses, Map<String, Map<Long, Long>> times) {}
+
+  /**
+   * The traffic of all nodes, summed up for people.
+   *
+   * @param advice whether more memory or a longer TTL would help
+   * @param routes the busiest first
+   */
+  public record Reads(long hits, Map<String, Long> misses, String advice, List<Route> routes) {}
+
+  /** Its times are upper bounds, and null if they are beyond what is told apart. */
+  public record Route(
+      String name, long requests, @Nullable Double medianMillis, @Nullable Double p99Millis) {}
 
   public record Cache(
       String name, long hits, long misses, long entries, long bytes, long capacityBytes) {}
 
-  /** What happened in {@code millis}. Hits and misses are by the cache's name. */
+  /**
+   * What happened in {@code millis}. Hits and misses are by the cache's name, and under {@code
+   * reads} for whole requests.
+   */
   public record Sample(
-      long millis, long commits, Map<String, Long> hits, Map<String, Long> misses) {}
+      long millis,
+      long commits,
+      long storageCalls,
+      Map<String, Long> hits,
+      Map<String, Long> misses) {}
 }

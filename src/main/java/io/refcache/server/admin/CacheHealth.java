@@ -11,16 +11,17 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.util.function.BooleanSupplier;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports the cache, the peers and the database. It is down until the node has started, and then
- * stays up. A fault of the database or of DNS hits all nodes at once; taking them all out of
- * service would also stop the reads that they can still answer, and would turn a clear 503 into a
- * refused connection.
+ * Reports the cache, the peers and the database. It is down until the node has started and is warm,
+ * and then stays up. A fault of the database or of DNS hits all nodes at once; taking them all out
+ * of service would also stop the reads that they can still answer, and would turn a clear 503 into
+ * a refused connection.
  */
 @Readiness
 @Singleton
@@ -28,6 +29,7 @@ final class CacheHealth implements HealthCheck {
   private final Provider<NodeStarter> starter;
   private final Provider<Reloader> reloader;
   private volatile @Nullable Cluster cluster;
+  private volatile BooleanSupplier warm = () -> false;
 
   CacheHealth(Provider<NodeStarter> starter, Provider<Reloader> reloader) {
     this.starter = starter;
@@ -35,7 +37,12 @@ final class CacheHealth implements HealthCheck {
   }
 
   /** Last, so that the routes are there when the node is ready. */
-  void started(@Observes @Priority(Integer.MAX_VALUE) NodeStarted event, Cluster joined) {
+  void started(
+      @Observes @Priority(Integer.MAX_VALUE) NodeStarted event,
+      Cluster joined,
+      WarmStart warmStart) {
+    warmStart.start();
+    warm = warmStart::isReady;
     cluster = joined;
   }
 
@@ -62,7 +69,7 @@ final class CacheHealth implements HealthCheck {
             .map(peer -> peer.getKey() + ": " + peer.getValue())
             .collect(joining("; "));
     return check
-        .up()
+        .status(warm.getAsBoolean())
         .withData("caching", reason.isEmpty())
         .withData("reason", reason)
         .withData("peers", peers.isEmpty() ? "no problem" : peers)

@@ -60,7 +60,12 @@ final class StatusCollector {
         nodes,
         others.lost().stream().filter(lost -> !members.contains(lost.id())).toList(),
         others.current(),
-        others.histories().stream().filter(past -> !reporting.contains(past.id())).toList());
+        others.histories().stream().filter(past -> !reporting.contains(past.id())).toList(),
+        TrafficSummary.of(
+            nodes.stream()
+                .flatMap(node -> Stream.ofNullable(node.report()))
+                .flatMap(report -> Stream.ofNullable(report.traffic()))
+                .toList()));
   }
 
   private static Set<UUID> ids(Stream<ClusterStatus.Node> nodes) {
@@ -89,7 +94,8 @@ final class StatusCollector {
             activity.history(),
             cluster.health().problems().entrySet().stream()
                 .map(problem -> problem.getKey() + ": " + problem.getValue())
-                .toList());
+                .toList(),
+            activity.traffic());
     return new ClusterStatus.Node(
         membership.node(), cluster.reports().ownAddress(), true, state, reason, report);
   }

@@ -26,6 +26,7 @@ final class StatusPage {
             "cluster.js",
             "charts.js",
             "refs.js",
+            "traffic.js",
             "dom.js",
             "format.js")) {
       serve(router, "/status/" + file, file);

@@ -62,13 +62,13 @@ class JsonFailuresTest {
       quoteCharacter = '`',
       textBlock =
           """
-          "PUT" ¦ "put" ¦ $.operations[0] ¦ type id 'put'
-          "type":"NAMESPACE", ¦ `` ¦ .content ¦ missing type id property 'type'
-          "snapshotId":1 ¦ "snapshotId":"one" ¦ .snapshotId ¦ not a valid `long` value
+          "PUT" ¦ "put" ¦ $.operations[0] ¦ no type 'put'
+          "type":"NAMESPACE", ¦ `` ¦ .content ¦ type is missing
+          "snapshotId":1 ¦ "snapshotId":"one" ¦ .snapshotId ¦ expected a whole number
           "schemaId":2 ¦ "schemaId":3000000000 ¦ .schemaId ¦ out of range of int
           "metadataLocation" ¦ "location" ¦ .content ¦ not set [metadataLocation]
-          {"elements":["t"]} ¦ "t" ¦ .key ¦ String value ('t')
-          "m" ¦ ["m"] ¦ .commitMeta ¦ from Array value
+          {"elements":["t"]} ¦ "t" ¦ .key ¦ expected an object
+          "m" ¦ ["m"] ¦ .commitMeta ¦ expected text
           T12:00:00Z ¦ `` ¦ .commitMeta ¦ '2026-01-31' could not be parsed
           """)
   void aWrongFieldIsNamedWithWhatWasExpected(String good, String bad, String field, String hint) {

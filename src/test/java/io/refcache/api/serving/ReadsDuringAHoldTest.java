@@ -75,7 +75,7 @@ class ReadsDuringAHoldTest {
             commit -> false,
             new AllHeld(),
             refs,
-            new ResultCache<>(1 << 20, null, meters),
+            new ResultCache<>(1 << 20, meters),
             (use, ref, tables, exchange) -> {},
             workers,
             new Limits(1 << 26, 1024, 10, MAX_WAITING, 4, 1, Duration.ZERO));

@@ -22,6 +22,7 @@ class CachingObjectStoreTest {
 
   private final Map<Hash, StoredObject> stored = new HashMap<>();
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
+  private final CacheBudget budget = new CacheBudget(CAPACITY);
   private Runnable afterQuery = () -> {};
   private int queries;
 
@@ -37,7 +38,7 @@ class CachingObjectStoreTest {
               return found;
             }
           },
-          CAPACITY,
+          budget,
           meters);
 
   @Test
@@ -58,7 +59,7 @@ class CachingObjectStoreTest {
     afterQuery =
         () -> {
           stored.clear();
-          cache.flush();
+          budget.flush();
         };
 
     assertThat(cache.findAll(List.of(object.id()))).hasSize(1);

@@ -44,7 +44,12 @@ import org.projectnessie.model.Namespace;
 class RefCacheTest {
   private static final CacheSettings SETTINGS =
       new CacheSettings(
-          1 << 20, Duration.ofSeconds(10), Duration.ofSeconds(2), Duration.ZERO, Duration.ZERO);
+          1 << 20,
+          Duration.ofSeconds(10),
+          Duration.ofSeconds(2),
+          Duration.ZERO,
+          Duration.ZERO,
+          Duration.ZERO);
 
   private static TestDatabase database;
   private static TestNode a;
@@ -115,7 +120,7 @@ class RefCacheTest {
           ObjectCodec.encodeContent(Namespace.of(Map.of("text", "x".repeat(30_000)), "pushed" + i));
       var move = RefUpdate.move(a.refs().find("pushed").orElseThrow(), table.object().id());
       // Its small cache would refuse some.
-      ((CachingObjectStore) b.node().objects()).flush();
+      b.node().cacheBudget().flush();
       a.refs().apply(new Change(List.of(move), List.of(table), Set.of(), List.of(), List.of()));
 
       await().until(() -> b.node().refCache().peek("pushed") != null);
@@ -204,7 +209,8 @@ class RefCacheTest {
     }
 
     assertThat(entries.get("live")).isEqualTo(live);
-    assertThat(((CaffeineRefEntries) entries).bytes()).isLessThan(SETTINGS.missingRefBytes() + 500);
+    assertThat(((CaffeineRefEntries) entries).bytes())
+        .isLessThan(SETTINGS.capacityBytes() / 50 + 500);
   }
 
   @Test
@@ -267,7 +273,10 @@ class RefCacheTest {
 
   private static RefCacheFactory tables(Ticker ticker) {
     return new RefCacheFactory(
-        SETTINGS, ticker, new CacheMetrics(new SimpleMeterRegistry(), "refs"));
+        SETTINGS,
+        new CacheBudget(SETTINGS.capacityBytes()),
+        ticker,
+        new CacheMetrics(new SimpleMeterRegistry(), "refs"));
   }
 
   /** Reads into B's cache, but each load waits for {@code resume} once it has its answer. */

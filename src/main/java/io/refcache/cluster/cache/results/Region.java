@@ -1,78 +1,29 @@
 package io.refcache.cluster.cache.results;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import io.refcache.cluster.cache.Pool;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A share of the result cache's memory, with an index from refs to the results that follow them.
- */
+/** Results in a pool, with an index from refs to the results that follow them. */
 final class Region<R extends Result> {
-  private final Cache<ResultKey, R> results;
-  private final long hardCap;
-  private final AtomicLong bytes = new AtomicLong();
+  final Pool.Share<ResultKey, R> results;
   private final Map<String, Set<ResultKey>> byRef = new ConcurrentHashMap<>();
   private final Set<ResultKey> byRefSet = ConcurrentHashMap.newKeySet();
 
-  Region(long capacity) {
-    hardCap = capacity + capacity / 10;
+  Region(Pool pool) {
     results =
-        Caffeine.newBuilder()
-            // Upkeep is brief and skipped while another thread does it; waking a pool costs more.
-            .executor(Runnable::run)
-            .maximumWeight(capacity)
-            .<ResultKey, R>weigher(Region::weight)
-            .<ResultKey, R>evictionListener(
-                (key, result, cause) -> forget(requireNonNull(key), requireNonNull(result)))
-            .build();
-  }
-
-  @Nullable R get(ResultKey key) {
-    return results.getIfPresent(key);
-  }
-
-  /** Eviction lags behind writers, so a result that would pass the hard cap is refused. */
-  void offer(ResultKey key, R result) {
-    results.asMap().computeIfAbsent(key, absent -> admit(key, result) ? result : null);
+        pool
+        .new Share<ResultKey, R>(
+            (key, result) -> key.heapBytes() + result.heapBytes(), this::index, this::forget);
   }
 
   void dropDependentsOf(String name) {
-    byRef.getOrDefault(name, Set.of()).forEach(this::drop);
-    byRefSet.forEach(this::drop);
+    byRef.getOrDefault(name, Set.of()).forEach(results::drop);
+    byRefSet.forEach(results::drop);
   }
 
-  long entries() {
-    return results.estimatedSize();
-  }
-
-  long bytes() {
-    return bytes.get();
-  }
-
-  private void drop(ResultKey key) {
-    results
-        .asMap()
-        .computeIfPresent(
-            key,
-            (present, result) -> {
-              forget(key, result);
-              return null;
-            });
-  }
-
-  // Both admit and forget run while Caffeine locks the key, so the index matches the cache.
-  private boolean admit(ResultKey key, R result) {
-    int weight = weight(key, result);
-    if (bytes.addAndGet(weight) > hardCap) {
-      bytes.addAndGet(-weight);
-      return false;
-    }
+  private void index(ResultKey key) {
     if (key.kind().followsRefSet()) {
       byRefSet.add(key);
     } else if (key.kind().followsRefs()) {
@@ -86,11 +37,9 @@ final class Region<R extends Result> {
             });
       }
     }
-    return true;
   }
 
-  private void forget(ResultKey key, R result) {
-    bytes.addAndGet(-weight(key, result));
+  private void forget(ResultKey key) {
     if (key.kind().followsRefSet()) {
       byRefSet.remove(key);
     } else if (key.kind().followsRefs()) {
@@ -99,9 +48,5 @@ final class Region<R extends Result> {
             ref.name(), (name, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
       }
     }
-  }
-
-  private static int weight(ResultKey key, Result result) {
-    return key.heapBytes() + result.heapBytes();
   }
 }

@@ -1,9 +1,13 @@
 package io.refcache.cluster.cache.results;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.cluster.cache.CacheBudget;
 import io.refcache.cluster.cache.CacheMetrics;
+import io.refcache.cluster.cache.MissHistory;
+import io.refcache.cluster.cache.Pool;
 import io.refcache.cluster.cache.SingleFlight;
 import io.refcache.support.NonBlocking;
+import io.refcache.support.telemetry.MissCause;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -15,33 +19,35 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResultCache<R extends Result> {
 
-  private static final int MISSING_SHARE = 32;
-
-  private final long capacity;
+  private final CacheBudget budget;
+  private final boolean off;
   private final CacheMetrics metrics;
   private final @Nullable SharedResults<R> sharedResults;
   private volatile Generation generation;
 
   /** A cache that shares nothing with other nodes. */
   public ResultCache(long capacity, MeterRegistry registry) {
-    this(capacity, null, registry);
+    this(new CacheBudget(capacity), null, registry);
   }
 
-  /** A capacity of 0 turns the cache off. */
+  @SuppressWarnings("NullAway.Init") // The budget calls back at once.
   public ResultCache(
-      long capacity, @Nullable SharedResults<R> sharedResults, MeterRegistry registry) {
+      CacheBudget budget, @Nullable SharedResults<R> sharedResults, MeterRegistry registry) {
     this.sharedResults = sharedResults;
-    this.capacity = capacity;
+    this.budget = budget;
+    this.off = budget.capacity() == 0;
     this.metrics = new CacheMetrics(registry, "results");
-    this.generation = new Generation();
-    metrics.watch(
-        () -> generation.sum(Region::entries), () -> generation.sum(Region::bytes), capacity);
+    budget.usePool(pool -> generation = new Generation(pool));
+    budget.watch(
+        metrics,
+        () -> generation.sum(Pool.Share::entries),
+        () -> generation.sum(Pool.Share::bytes));
   }
 
   /** The result if it is here. Never blocks. Counts a hit, never a miss. */
   public @Nullable R peek(ResultKey key) {
     try {
-      R result = generation.regionOf(key).get(key);
+      R result = generation.shareOf(key).get(key);
       if (result != null) {
         metrics.hit();
       }
@@ -57,7 +63,7 @@ public final class ResultCache<R extends Result> {
    * result is complete.
    */
   public Computed<R> get(ResultKey key, Supplier<Computed<R>> loader) {
-    if (capacity == 0) {
+    if (off) {
       return loader.get();
     }
     Generation current = generation;
@@ -79,14 +85,23 @@ public final class ResultCache<R extends Result> {
   public Optional<Computed<R>> getFromMemory(
       ResultKey key, boolean keep, Supplier<Computed<R>> loader) {
     Generation current = generation;
-    Optional<Computed<R>> computed = capacity == 0 ? Optional.empty() : NonBlocking.attempt(loader);
+    Optional<Computed<R>> computed = off ? Optional.empty() : NonBlocking.attempt(loader);
     if (computed.isPresent()) {
-      metrics.miss();
+      metrics.miss(MissCause.FIRST_USE);
       if (keep) {
         keep(current, key, computed.get());
       }
     }
     return computed;
+  }
+
+  /** Tells a first use from a read that a commit has outdated. Only for statistics. */
+  public MissCause whyComputed(ResultKey key) {
+    return off ? MissCause.UNCACHED : generation.computed.get(key.hashWithoutCommits());
+  }
+
+  public void noteComputed(ResultKey key) {
+    generation.computed.put(key.hashWithoutCommits(), MissCause.COMMIT);
   }
 
   /** Keeps a result that the caller has at hand. */
@@ -106,11 +121,11 @@ public final class ResultCache<R extends Result> {
 
   /** Drops everything. A load under way is neither kept nor shared with a later request. */
   public void clear() {
-    generation = new Generation();
+    budget.flush();
   }
 
   private Computed<R> load(Generation into, ResultKey key, Supplier<Computed<R>> loader) {
-    metrics.miss();
+    metrics.miss(into.shareOf(key).whyMissing(key));
     Computed<R> computed =
         metrics.timeLoad(
             () -> sharedResults == null ? loader.get() : sharedResults.get(key, loader));
@@ -121,7 +136,7 @@ public final class ResultCache<R extends Result> {
   private void keep(Generation into, ResultKey key, Computed<R> computed) {
     try {
       if (computed instanceof Computed.Complete<R> complete) {
-        into.regionOf(key).offer(key, complete.result());
+        into.shareOf(key).offer(key, complete.result());
       }
     } catch (RuntimeException e) {
       metrics.failed(e);
@@ -130,16 +145,21 @@ public final class ResultCache<R extends Result> {
 
   /** All state, so that one write replaces it. */
   private final class Generation {
-    final Region<R> missing = new Region<>(capacity / MISSING_SHARE);
-    final Region<R> main = new Region<>(capacity - capacity / MISSING_SHARE);
+    final Region<R> missing = new Region<>(new Pool(budget.missingAnswerBytes()));
+    final Region<R> main;
+    final MissHistory computed = new MissHistory(Math.min(budget.capacity(), 64 << 20));
     final SingleFlight<ResultKey, Computed<R>> loads = new SingleFlight<>();
 
-    Region<R> regionOf(ResultKey key) {
-      return key.kind().equals(ResultKind.MISSING_REF) ? missing : main;
+    Generation(Pool pool) {
+      main = new Region<>(pool);
     }
 
-    long sum(ToLongFunction<Region<R>> measure) {
-      return measure.applyAsLong(missing) + measure.applyAsLong(main);
+    Pool.Share<ResultKey, R> shareOf(ResultKey key) {
+      return (key.kind().equals(ResultKind.MISSING_REF) ? missing : main).results;
+    }
+
+    long sum(ToLongFunction<Pool.Share<ResultKey, R>> measure) {
+      return measure.applyAsLong(missing.results) + measure.applyAsLong(main.results);
     }
   }
 }

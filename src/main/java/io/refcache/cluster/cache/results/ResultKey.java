@@ -37,9 +37,18 @@ public record ResultKey(
     return Hash.digest(text.toString().getBytes(UTF_8));
   }
 
+  /** The same for one request at any state of its refs. */
+  int hashWithoutCommits() {
+    int hash = 31 * (31 * kind.name().hashCode() + view.hashCode()) + arguments.hashCode();
+    for (RefState ref : refs) {
+      hash = 31 * hash + ref.name().hashCode();
+    }
+    return hash;
+  }
+
   /** Includes the cache's own entry and its place in the index of dependents. */
   int heapBytes() {
-    int bytes = 256 + 2 * (arguments.length() + view.length());
+    int bytes = 280 + 2 * (arguments.length() + view.length());
     for (RefState ref : refs) {
       bytes += 384 + ref.name().length();
     }

@@ -8,6 +8,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.UnavailableException;
 import io.refcache.support.NonBlocking;
+import io.refcache.support.telemetry.MissTrail;
 import io.refcache.support.telemetry.RateLimitedLog;
 import io.refcache.support.telemetry.Traces;
 import java.sql.Connection;
@@ -261,6 +262,7 @@ public final class Database implements AutoCloseable {
 
   public <T> T withConnection(QueryKind kind, Work<T> work) {
     NonBlocking.beforeBlocking();
+    MissTrail.current().fetched();
     Traces.Step step = Traces.begin("postgresql", kind);
     try (Connection connection = connect()) {
       requireNonNull(roundTrips.get(kind)).increment();

@@ -91,6 +91,22 @@ public final class UsageRankings {
         limit);
   }
 
+  /**
+   * The names that were read within {@code age}: by the five minutes of their last read, and then
+   * by their reads.
+   */
+  public List<String> lately(UsageSubject.Kind kind, Duration age, int limit) {
+    return database.query(
+        USAGE,
+        SUMS
+            + "select name from sums where last_read > now() - ? * interval '1 millisecond'"
+            + " order by floor(extract(epoch from now() - last_read) / 300), reads desc limit ?",
+        row -> new String(row.getBytes("name"), UTF_8),
+        kind.name(),
+        age.toMillis(),
+        limit);
+  }
+
   private static RefUsage ref(ResultSet row) throws SQLException {
     return new RefUsage(
         row.getString("name"),

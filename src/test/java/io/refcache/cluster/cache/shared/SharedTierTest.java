@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.api.http.Answer;
 import io.refcache.api.serving.AnswerCodec;
+import io.refcache.cluster.cache.CacheBudget;
 import io.refcache.cluster.cache.results.Computed;
 import io.refcache.cluster.cache.results.RefState;
 import io.refcache.cluster.cache.results.Result;
@@ -346,7 +347,7 @@ class SharedTierTest {
 
   private static ResultCache<Result> results(TestNode node) {
     var shared = new SharedResults<>(node.node().sharedTier(), new AnswerCodec());
-    return new ResultCache<>(1 << 20, shared, new SimpleMeterRegistry());
+    return new ResultCache<>(new CacheBudget(1 << 20), shared, new SimpleMeterRegistry());
   }
 
   private static void startGeneration() {
