@@ -51,6 +51,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
     "merge-table": table_files.merge_table,
+    "branch-age": table_files.branch_age,
     "many-tables": table_files.many_tables,
     "gc": table_files.collect,
     "long-history": lifecycle.long_history,

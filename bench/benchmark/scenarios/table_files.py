@@ -1,8 +1,9 @@
 """Work that reads tables' manifests: merges, and the collection of files."""
 import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from subprocess import PIPE
 from tempfile import TemporaryDirectory
 
 from .. import api, programs
@@ -13,6 +14,8 @@ from ..lab import Lab
 from ..lakes import create_tables
 from ..minio import Bucket
 from ..relay import relay
+from .delays import STORAGE_MS
+from .iceberg import storage_calls
 from .lifecycle import SERVER, run_command
 
 WARM_UP_MERGES = 100
@@ -50,6 +53,40 @@ def merge_table(lab: Lab) -> None:
         for name, size in sizes.items()
     )
     lab.target("Merge one append, 100,000 files against 1,000", large.median / small.median, "at most", 2, "x")
+
+
+def branch_age(lab: Lab) -> None:
+    """A branch that appends and is refreshed from main, which appends too, 500 times; storage is 20 ms away for the merges."""
+    rounds, bucket, database = lab.size(500), lab.bucket(), lab.postgres.create_database()
+    client = {name: value for name, value in bucket.file_io("age").items() if name != "warehouse"}
+    times: list[float] = []
+    reads: list[float] = []
+    with ExitStack() as stack:
+        near = stack.enter_context(lab.own_refcache(settings=bucket.warehouse("age"), database=database))
+        settings = Bucket(stack.enter_context(relay(bucket.port, STORAGE_MS))).warehouse("age")
+        far = stack.enter_context(lab.own_refcache(settings=settings, database=database))
+        create_tables(near, "age", 1, 0)
+        near.api.send(api.create_ref("old", "BRANCH", near.api.tip("main"))).json()
+        fill_more = stack.enter_context(filler(lab, near, client))
+        for _ in range(rounds):
+            fill_more([("main", "age", 10), ("old", "age", 10)])
+            before = storage_calls(far)
+            began = time.monotonic()
+            far.api.send(api.merge("old", far.api.tip("old"), "main", far.api.tip("main"))).json()
+            times.append(1000 * (time.monotonic() - began))
+            reads.append(storage_calls(far) - before)
+        table = far.api.get("/iceberg/v1/old/namespaces/age/tables/t0")["metadata"]
+        require(table["snapshots"][-1]["summary"]["total-data-files"] == str(20 * rounds), "A file is missing.")
+        fill_more([("main", "age", 10)])
+        far.flush()
+        began = time.monotonic()
+        far.api.send(api.merge("old", far.api.tip("old"), "main", far.api.tip("main"))).json()
+        lab.record(f"Refresh {rounds + 1}, with empty caches", REFCACHE, "ms", 1000 * (time.monotonic() - began))
+    tenth = rounds // 10
+    for what, unit, samples in (("time", "ms", times), ("storage calls", "calls", reads)):
+        young = lab.record(f"Refreshes {tenth + 1} to {2 * tenth}: {what}", REFCACHE, unit, *samples[tenth : 2 * tenth])
+        old = lab.record(f"Refreshes {rounds - tenth + 1} to {rounds}: {what}", REFCACHE, unit, *samples[-tenth:])
+        lab.target(f"Refresh a branch of six times the age: {what}", old.median / young.median, "at most", 1.5, "x")
 
 
 def many_tables(lab: Lab) -> None:
@@ -122,12 +159,27 @@ def local_lake(lab: Lab) -> Iterator[tuple[Refcache, dict[str, str]]]:
             yield server, settings
 
 
-def fill(lab: Lab, server: Refcache, appends: list[tuple[str, str, int]], file_io: dict[str, str] | None = None) -> None:
-    """Each append is a branch, a table or the namespace of a table t0, and a number of files."""
+Append = tuple[str, str, int]
+"""A branch, a table or the namespace of a table t0, and a number of files."""
+
+
+@contextmanager
+def filler(lab: Lab, server: Refcache, file_io: dict[str, str] | None = None) -> Iterator[Callable[[list[Append]], None]]:
     root = f"http://{server.api.host}:{server.api.port}/iceberg"
-    lines = "".join(f"{root}/{branch} {name if '.' in name else name + '.t0'} {files}\n" for branch, name, files in appends)
     command = [str(lab.options.jdk / "bin" / "java"), *programs.reference_arguments("TableFiller")]
     command += [f"{name}={value}" for name, value in (file_io or {}).items()]
-    done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=3600)
-    causes = [line for line in done.stderr.splitlines() if "Exception" in line]
-    require(done.returncode == 0, f"Filling the tables failed: {causes}")
+    log = programs.OUTPUT / "logs" / "filler.log"
+    with log.open("w") as errors, subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, text=True) as process:
+
+        def append(appends: list[Append]) -> None:
+            assert process.stdin and process.stdout
+            for branch, name, files in appends:
+                print(f"{root}/{branch} {name if '.' in name else name + '.t0'} {files}", file=process.stdin, flush=True)
+                require("done\n" in process.stdout, f"Filling the tables failed: see {log}")
+
+        yield append
+
+
+def fill(lab: Lab, server: Refcache, appends: list[Append], file_io: dict[str, str] | None = None) -> None:
+    with filler(lab, server, file_io) as append:
+        append(appends)

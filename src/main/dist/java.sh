@@ -29,7 +29,7 @@ start_java() {
   fi
   # These commands end before Java's second compiler would pay off.
   case ${2:-} in
-    branch | tag | tables | show | log | diff | merge | revert | restore | changes | prune | completion)
+    branch | tag | tables | show | log | diff | merge | cherry-pick | revert | restore | changes | prune | completion)
       JAVA_OPTS="-XX:TieredStopAtLevel=1 -XX:-UsePerfData ${JAVA_OPTS:-}"
       ;;
   esac

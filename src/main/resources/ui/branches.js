@@ -32,9 +32,19 @@ export function DeleteRef({ of, base, then }) {
     then?.();
   };
   return html`<${Action} label="Delete" tone="danger" title="Delete the ${noun} ${of.name}?" confirm="Delete" run=${run}>
-    ${of.ahead > 0 && html`<p class="warning">It has ${of.ahead >= 1000 ? "many commits" : plural(of.ahead, "commit")} that ${base} lacks.</p>`}
+    <${Unmerged} of=${of} base=${base} />
     <p>You can restore it under “Deleted”, until a cleanup has removed its commits.</p>
   <//>`;
+}
+
+/** A merged branch can still be alone in holding data, which its count of commits does not show. */
+function Unmerged({ of, base }) {
+  const ahead = of.ahead > 0;
+  const { data, error } = useLoad(async () => (ahead ? null : get("/api/review", { source: pinned(of), target: base, "max-records": 1 })), []);
+  const warning = ahead ? `It has ${of.ahead >= 1000 ? "many commits" : plural(of.ahead, "commit")} that ${base} lacks.`
+    : error ? `It may hold data that ${base ?? "the default branch"} lacks. ${error.message}`
+    : data?.keptAll === false && `It may be alone in holding some data: ${base ?? "the default branch"} ${data.merged ? "has left out, undone or dropped" : "lacks"} some of its changes.`;
+  return html`<p class="warning" hidden=${!warning}>${warning}</p>`;
 }
 
 export function Branches({ parameters }) {

@@ -6,40 +6,49 @@ import { count } from "./format.js";
 import { useLoad } from "./live.js";
 import { KeyLink, kindOf, Loaded, Pager, plural, Tag } from "./parts.js";
 
-const TONES = { ADDED: "good", REMOVED: "bad", CHANGED: "accent" };
+const TONES = { ADDED: "good", REMOVED: "bad", REPLACED: "bad", CHANGED: "accent", RENAMED: "accent" };
 
 const number = (value) => (value == null ? "?" : count(value));
 
-const Count = ({ noun, of }) => (of.added !== 0 || of.removed !== 0) && html`<li>
+const Count = ({ noun, of }) => html`<li>
   <span class="good">+${number(of.added)}</span> <span class="bad">−${number(of.removed)}</span> ${noun}${" "}
   <span class="quiet">(${number(of.from)} → ${number(of.to)})</span>
 </li>`;
 
-const TableChanges = ({ table }) => html`<ul class="facts">
-  <${Count} noun="rows" of=${table.rows} />
-  <${Count} noun="files" of=${table.files} />
-  ${table.equalityDeletes > 0 && html`<li>${plural(table.equalityDeletes, "delete")} by key, whose rows are not counted</li>`}
-  ${table.columns.map(({ from, to }) => html`<li>
-    column <code class=${!from ? "good" : !to ? "bad" : ""}>${!from ? `+ ${to}` : !to ? `− ${from}` : `${from} → ${to}`}</code>
-  </li>`)}
-  ${table.partitioningChanged && html`<li>new partitioning</li>`}
-  ${table.properties.map((name) => html`<li>property <code>${name}</code></li>`)}
+const differs = ({ added, removed }) => added !== 0 || removed !== 0;
+
+/** What an item of a diff says beyond its key and its kind of change. `brief` leaves out the files. */
+export const Facts = ({ of: { table, formerKey, key, properties, problem }, brief }) => html`<ul class="facts">
+  ${formerKey && html`<li>renamed from <code>${keyName(formerKey)}</code> to <code>${keyName(key)}</code></li>`}
+  ${table && html`
+    ${(brief || differs(table.rows)) && html`<${Count} noun="rows" of=${table.rows} />`}
+    ${differs(table.files) && !(brief && differs(table.rows)) && html`<${Count} noun="files" of=${table.files} />`}
+    ${table.equalityDeletes > 0 && html`<li>${plural(table.equalityDeletes, "delete")} by key, whose rows are not counted</li>`}
+    ${table.columns.map(({ from, to }) => html`<li>
+      column <code class=${!from ? "good" : !to ? "bad" : ""}>${!from ? `+ ${to}` : !to ? `− ${from}` : `${from} → ${to}`}</code>
+    </li>`)}
+    ${table.columnsMoved && html`<li>columns moved</li>`}
+    ${table.partitioningChanged && html`<li>new partitioning</li>`}`}
+  ${(table?.properties ?? properties ?? []).map((name) => html`<li>property <code>${name}</code></li>`)}
+  ${problem && html`<li class="quiet">${problem}</li>`}
 </ul>`;
 
-/** `beside` adds to each item. */
-export function Diff({ title, from, to, sinceFork, parameters, beside }) {
-  const diff = useLoad(() => get("/api/diff", { from, to, "since-fork": sinceFork, "page-token": parameters.page }), [from, to, parameters.page]);
+export const Kind = ({ of }) => html`<${Tag} tone=${TONES[of.change]}>${kindOf(of.type)} ${of.change.toLowerCase()}<//>`;
+
+/** `revision` has the item's new state. */
+export const Name = ({ of, revision }) =>
+  html`<strong>${of.change === "REMOVED" ? keyName(of.key) : html`<${KeyLink} revision=${revision} tableKey=${of.key} />`}</strong>`;
+
+/** A key can have two items: what it held is dropped, and another table is renamed to it. */
+export const idOf = (item) => `${keyPath(item.key.elements)} ${item.change}`;
+
+export function Diff({ title, from, to, parameters }) {
+  const diff = useLoad(() => get("/api/diff", { from, to, renames: true, "page-token": parameters.page }), [from, to, parameters.page]);
   return html`<section id="diff">
     <h2>${title}</h2>
     <${Loaded} state=${diff}>${({ diffs, token }) => html`
-      <ul class="rows">${diffs.map((item) => html`<li key=${keyPath(item.key.elements)} class="wraps">
-        <div class="grow">
-          <strong>${item.change === "REMOVED" ? keyName(item.key) : html`<${KeyLink} revision=${to} tableKey=${item.key} />`}</strong>${" "}
-          <${Tag} tone=${TONES[item.change]}>${kindOf(item.type)} ${item.change.toLowerCase()}<//>
-          ${item.table && html`<${TableChanges} table=${item.table} />`}
-          ${item.problem && html`<p class="quiet">${item.problem}</p>`}
-        </div>
-        ${beside?.(item)}
+      <ul class="rows">${diffs.map((item) => html`<li key=${idOf(item)}>
+        <div class="grow"><${Name} of=${item} revision=${to} /> <${Kind} of=${item} /><${Facts} of=${item} /></div>
       </li>`)}</ul>
       ${!diffs.length && html`<p class="empty">No table differs.</p>`}
       <${Pager} name="page" next=${token} parameters=${parameters} />`}<//>

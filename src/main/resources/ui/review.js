@@ -1,12 +1,13 @@
-// What a branch changed since it forked, what a merge would do, and the merge of just that state.
+// What a merge of a branch would do, the merge of just that state, and what became of it.
 
 import { html, useEffect } from "./preact.js";
-import { ApiError, change, keyElements, keyName, keyPath, locate, orIf, pinned, query, resolve, tree } from "./api.js";
+import { ApiError, change, get, keyElements, keyName, keyPath, locate, orIf, pinned, query, resolve, tree } from "./api.js";
 import { DeleteRef } from "./branches.js";
-import { Diff } from "./diff.js";
+import { idOf } from "./diff.js";
 import { useLoad, useVersion } from "./live.js";
-import { Action, CommitLink, Loaded, plural, RefField, Tag } from "./parts.js";
+import { Action, CommitLink, Loaded, Pager, plural, RefField } from "./parts.js";
 import { go, here, link, replace } from "./route.js";
+import { getReview, lookUp, Losses, pathsOf, reasonOf, rowsOf, Sides } from "./sides.js";
 
 const CONFLICTS_SHOWN = 50;
 /** A dry run reads manifests, and must leave the server room for real merges however busy the target is. */
@@ -31,14 +32,17 @@ async function dryRun(source, target, asked, { seen, mode }) {
   const voided = choices.size > 0 && (!tried || tried.details.some((detail) => detail.conflict?.message.includes("choice of a side does not hold")));
   if (voided) choices.clear();
   const chosen = choices.size ? tried : plain;
-  const conflicts = (answer) => (answer.details ?? []).filter((detail) => detail.conflict).map((detail) => [keyPath(detail.key.elements), detail]);
+  const byPath = (items = []) => new Map(items.map((item) => [keyPath(item.key.elements), item]));
+  const conflictsOf = (answer) => byPath(answer.details?.filter((detail) => detail.conflict));
+  const conflicts = new Map([...conflictsOf(plain), ...conflictsOf(chosen)]);
+  const listed = [...conflicts.keys()].slice(0, CONFLICTS_SHOWN);
   return {
-    source, target, mode, seen, asked, choices, voided,
+    source, target, mode, seen, asked, choices, voided, conflicts, listed,
     merged: plain.commonAncestor === source.hash,
     possible: chosen.wasSuccessful,
-    open: conflicts(chosen).length,
-    conflicts: new Map([...conflicts(plain), ...conflicts(chosen)]),
-    combined: new Map((plain.combinedTables ?? []).map((table) => [keyPath(table.key.elements), table.summary])),
+    open: conflictsOf(chosen),
+    combined: byPath(plain.combinedTables),
+    rows: await rowsOf(source, target, [...new Set([...listed, ...choices.keys()])]),
   };
 }
 
@@ -72,71 +76,93 @@ function Comparison({ tip, source, target, choices: asked, parameters }) {
   const plan = useLoad(() => dryRun(source, target, asked, parameters), [target.hash, [...asked], parameters.seen, parameters.mode]);
   const settled = Boolean(plan.data) && JSON.stringify([...plan.data.asked]) === JSON.stringify([...asked]) && plan.data.mode === parameters.mode && plan.data.seen === parameters.seen;
   const choices = plan.data?.voided && plan.data.seen === parameters.seen ? new Map() : asked;
+  const review = useLoad(() => getReview(source, target, { "page-token": parameters.page }), [target.hash, parameters.page]);
   const name = source.name ?? "this commit";
-  const choice = (key) => html`<${Choice} tableKey=${key} choices=${choices} source=${name} target=${plan.data.target} open=${plan.data.conflicts.has(keyPath(key.elements))} />`;
-  const beside = ({ key }) => {
-    const path = keyPath(key.elements);
-    const { conflicts, combined, merged } = plan.data ?? {};
-    return plan.data && !merged && html`<div class="outcome">
-      ${choice(key)}
-      ${conflicts.has(path) && !choices.has(path) && html`<${Tag} tone="bad">conflict<//>`}
-      ${combined.has(path) && !choices.has(path) && html`<p class="quiet"><${Tag} tone="good">combined<//> Both sides changed it. The merge ${combined.get(path)}.</p>`}
-    </div>`;
-  };
+  const sides = (row) => html`<${Sides} key=${idOf(row.source.change)} row=${row} source=${source} target=${target} plan=${plan.data}>
+    ${plan.data && html`<${Choice} row=${row} choices=${choices} source=${name} plan=${plan.data} />`}
+  <//>`;
+  // A conflict is shown once, at the top.
+  const atTheTop = (row) => pathsOf(row).some((path) => plan.data?.listed.includes(path));
+  const withoutRow = (path) => !plan.data.rows.some((row) => pathsOf(row).includes(path));
   return html`
     <p class="notice" role="status" hidden=${!tip.lost}>${tip.lost && `${tip.lost.name} is gone.`}</p>
     ${tip.hash !== source.hash && html`<p class="notice" role="status">
       ${parameters.source} has moved since this review began. A merge takes only what is shown here.${" "}
-      <a href=${link("review", { source: parameters.source, into: parameters.into, mode: parameters.mode, at: tip.hash })}>Review its latest state</a>
+      <a href=${link("review", { source: parameters.source, into: parameters.into, mode: parameters.mode, at: tip.hash })} onClick=${(event) => {
+        event.preventDefault();
+        reviewLatest(source, tip, choices);
+      }}>Review its latest state</a>
     </p>`}
+    <p class="notice" role="alert" hidden=${!parameters.unchosen}>${parameters.unchosen && `${name} has changed a table since you chose a side for it. Choose anew.`}</p>
     <section id="verdict"><${Loaded} state=${plan}>${(data) => html`
       ${data.voided && html`<p class="notice" role="alert">${target.name} has changed a table since you chose a side for it. Look again, and choose anew.</p>`}
-      <${Verdict} plan=${data} tip=${tip} settled=${settled && !plan.error} />
-      <ul class="rows">${[...data.conflicts].slice(0, CONFLICTS_SHOWN).map(([path, { key, conflict }]) => html`<li key=${path} class="wraps">
-        <div class="grow"><strong>${keyName(key)}</strong><p class=${choices.has(path) ? "quiet" : ""}>${conflict.message.replace(/^The value of key .* has changed\. (?=The changes)/, "")}</p></div>
-        ${choice(key)}
-      </li>`)}</ul>
+      ${data.merged
+        ? review.data?.merged && html`<${Merged} review=${review.data} tip=${tip} source=${source} target=${target} />`
+        : html`<${Verdict} plan=${data} settled=${settled && !plan.error} />`}
+      <ul class="rows">
+        ${data.rows.filter(atTheTop).map(sides)}
+        ${data.listed.filter(withoutRow).map((path) => html`<li key=${path}>
+          <div class="grow"><strong>${keyElements(path).join(".")}</strong><p>${reasonOf(data.conflicts.get(path))}</p></div>
+          <${Choice} row=${{ source: { change: data.conflicts.get(path) } }} choices=${choices} source=${name} plan=${data} />
+        </li>`)}
+      </ul>
       ${data.conflicts.size > CONFLICTS_SHOWN && html`<p class="empty">The other conflicts are marked among the changes below.</p>`}`}<//>
     </section>
-    <${Diff} title="What ${name} changed since it forked" from=${pinned(target)} to=${pinned(source)} sinceFork=${true} parameters=${parameters} beside=${beside} />`;
+    <section id="diff">
+      <h2>${plan.data?.listed.length ? "The other changes of" : "The changes of"} ${name}</h2>
+      <${Loaded} state=${review}>${({ tables, token }) => html`
+        <ul class="rows">${tables.filter((row) => !atTheTop(row)).map(sides)}</ul>
+        ${tables.every(atTheTop) && html`<p class="empty">There are none${token && " on this page"}.</p>`}
+        <${Pager} name="page" next=${token} parameters=${parameters} />`}<//>
+    </section>`;
 }
 
-function Choice({ tableKey, choices, source, target, open }) {
-  const path = keyPath(tableKey.elements);
+/** A choice was made for a table as it was shown, so it is kept only if the source has left that alone. */
+async function reviewLatest(source, tip, choices) {
+  const unchanged = async ([path]) => !(await get("/api/diff", { from: pinned(source), to: pinned(tip), key: path, "max-records": 1 })).diffs.length;
+  const kept = await Promise.all([...choices].map((choice) => unchanged(choice).catch(() => false)));
+  go(here({ ...asParameters(new Map([...choices].filter((_, index) => kept[index]))), at: tip.hash, page: null, unchosen: kept.includes(false) ? "true" : null }));
+}
+
+const asParameters = (choices) => Object.fromEntries(Object.keys(MODES).map((mode) => [mode, [...choices.keys()].filter((path) => choices.get(path) === mode)]));
+
+function Choice({ row, choices, source, plan }) {
+  const paths = pathsOf(row);
   const choose = (event) => {
-    const next = new Map(choices).set(path, event.target.value);
-    const sides = Object.keys(MODES).map((mode) => [mode, [...next.keys()].filter((each) => next.get(each) === mode)]);
-    replace(here({ ...Object.fromEntries(sides), seen: target.hash }));
+    const next = new Map([...choices].filter(([path]) => !paths.includes(path))).set(paths[0], event.target.value);
+    replace(here({ ...asParameters(next), seen: plan.target.hash, unchosen: null }));
   };
-  return html`<select aria-label="What to do with ${keyName(tableKey)}" value=${choices.get(path) ?? ""} onChange=${choose}>
-    <option value="">${open ? "Choose a side" : "Merge"}</option>
+  return html`<select aria-label="What to do with ${keyName(row.source.change.key)}" value=${lookUp(choices, row) ?? ""} onChange=${choose}>
+    <option value="">${lookUp(plan.conflicts, row) ? "Choose a side" : "Merge"}</option>
     <option value="theirs">Take that of ${source}</option>
-    <option value="ours">Keep that of ${target.name}</option>
+    <option value="ours">Keep that of ${plan.target.name}</option>
   </select>`;
 }
 
-function Verdict({ plan, tip, settled }) {
-  const { source, target, choices } = plan;
-  if (plan.merged) {
-    return html`<div class="bar">
-      <p class="verdict good">${target.name} has all of this.</p>
-      ${tip.type === "BRANCH" && tip.hash === source.hash && tip.name !== target.name && html`<${DeleteRef} of=${tip} then=${() => go(link("branches", { ref: null }))} />`}
-    </div>`;
-  }
+const Merged = ({ review, tip, source, target }) => html`<div class="bar">
+  <p class="verdict ${review.keptAll ? "good" : "warning"}">
+    ${review.mergeHash && html`Merged as <${CommitLink} name=${target.name} hash=${review.mergeHash} />. `}
+    ${review.keptAll ? `${target.name} has all of this.` : `${target.name} lacks some of these changes: see below.`}
+  </p>
+  ${tip.type === "BRANCH" && tip.hash === source.hash && tip.name !== target.name && html`<${DeleteRef} of=${tip} base=${target.name} then=${() => go(link("branches", { ref: null }))} />`}
+</div>`;
+
+function Verdict({ plan, settled }) {
+  const { source, target, choices, open } = plan;
   const run = async ({ message }) => {
     const answer = await merge(source, target, plan.mode, { keyMergeModes: modesOf(choices), commitMeta: { message } });
     if (!answer.wasSuccessful) throw new ApiError(409, `${target.name} has changed meanwhile, and there is a new conflict. Nothing was merged.`);
   };
-  const named = (choice) => [...choices.keys()].filter((path) => choices.get(path) === choice).map((path) => keyElements(path).join(".")).join(", ");
+  const conflicts = new Set([...open.keys()].map((path) => plan.rows.find((row) => pathsOf(row).includes(path)) ?? path)).size;
   return html`<div class="bar">
-    <p class="verdict ${plan.possible ? "good" : "bad"}">
-      ${plan.possible ? "This can be merged." : plan.open ? `${plural(plan.open, "conflict")} to settle: choose a side for each table.` : "There is a conflict on a table that you may not see."}
-    </p>
-    <${Action} label="Merge" tone="primary" disabled=${!plan.possible || !settled} title="Merge into ${target.name}?" confirm="Merge" run=${run}>
-      <p>This merges ${source.name ?? "the catalog"} at ${source.hash.slice(0, 10)}, as one commit.</p>
-      ${named("theirs") && html`<p class="warning">The changes of ${target.name} to these are lost: ${named("theirs")}.</p>`}
-      ${named("ours") && html`<p class="warning">The branch's changes to these are left out, also of later merges: ${named("ours")}.</p>`}
-      <label>Message <input name="message" placeholder="By default, the source and the tables" autocomplete="off" /></label>
-    <//>
-  </div>`;
+      <p class="verdict ${plan.possible ? "good" : "bad"}">
+        ${plan.possible ? "This can be merged." : conflicts ? `${plural(conflicts, "conflict")} to settle.` : "There is a conflict on a table that you may not see."}
+      </p>
+      <${Action} label="Merge" tone="primary" disabled=${!plan.possible || !settled} title="Merge into ${target.name}?" confirm="Merge" run=${run}>
+        <p>This merges ${source.name ?? "the catalog"} at ${source.hash.slice(0, 10)}, as one commit.</p>
+        <${Losses} rows=${plan.rows} choices=${choices} source=${source} target=${target} />
+        <label>Message <input name="message" placeholder="By default, the source and the tables" autocomplete="off" /></label>
+      <//>
+    </div>
+    <p class="quiet" hidden=${!conflicts}>To lose nothing, do what a conflict suggests, or run the job again on a new branch of ${target.name}. Choosing a side loses what the other did to that table.</p>`;
 }

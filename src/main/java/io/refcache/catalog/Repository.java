@@ -6,6 +6,7 @@ import io.refcache.catalog.merge.Combinations;
 import io.refcache.catalog.merge.MergeBase;
 import io.refcache.catalog.merge.MergeOptions;
 import io.refcache.catalog.merge.MergeWrites;
+import io.refcache.catalog.merge.Trails;
 import io.refcache.catalog.reads.ChunkedIterator;
 import io.refcache.catalog.reads.CommitGraph;
 import io.refcache.catalog.reads.ContentReader;
@@ -153,6 +154,10 @@ public final class Repository {
           graph, List.of(tip), List.of(other), commit -> count.incrementAndGet() == most);
     }
     return count.get();
+  }
+
+  public Trails trails() {
+    return new Trails(graph);
   }
 
   /** The keys that differ, in order and without their contents. */

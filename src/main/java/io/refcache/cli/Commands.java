@@ -11,6 +11,7 @@ import io.refcache.cli.database.RestoreRefCommand;
 import io.refcache.cli.database.VerifyCommand;
 import io.refcache.cli.output.Text;
 import io.refcache.cli.remote.ChangesCommand;
+import io.refcache.cli.remote.CherryPickCommand;
 import io.refcache.cli.remote.DiffCommand;
 import io.refcache.cli.remote.LogCommand;
 import io.refcache.cli.remote.MergeCommand;
@@ -58,6 +59,7 @@ public final class Commands {
           LogCommand.class,
           DiffCommand.class,
           MergeCommand.class,
+          CherryPickCommand.class,
           UndoCommand.Revert.class,
           UndoCommand.Restore.class,
           ChangesCommand.class,

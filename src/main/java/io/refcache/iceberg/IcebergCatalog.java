@@ -17,6 +17,7 @@ import io.refcache.iceberg.tables.Namespaces;
 import io.refcache.iceberg.tables.TableIds;
 import io.refcache.iceberg.tables.TableUpdates;
 import io.refcache.iceberg.tables.Tables;
+import io.refcache.iceberg.warehouse.ManifestCache;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.iceberg.warehouse.SignsOfLife;
 import io.refcache.iceberg.warehouse.Warehouses;
@@ -39,6 +40,7 @@ public record IcebergCatalog(
     @Nullable DirectoryRule rule,
     Directories directories,
     MetadataFiles files,
+    ManifestCache manifests,
     DeletedFiles deleted,
     MetadataStore metadata,
     Namespaces namespaces,
@@ -91,6 +93,7 @@ public record IcebergCatalog(
         rule,
         directories,
         files,
+        new ManifestCache(results),
         deleted,
         metadata,
         namespaces,

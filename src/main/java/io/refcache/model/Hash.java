@@ -70,4 +70,9 @@ public final class Hash implements Comparable<Hash> {
   public String toString() {
     return HexFormat.of().formatHex(bytes);
   }
+
+  /** As people are shown it. */
+  public String abbreviated() {
+    return toString().substring(0, 10);
+  }
 }

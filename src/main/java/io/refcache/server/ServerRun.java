@@ -14,6 +14,7 @@ import io.refcache.settings.SettingsSources;
 import io.refcache.tools.Failures;
 import io.smallrye.config.ConfigValidationException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.util.concurrent.CompletableFuture;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,8 @@ final class ServerRun {
       } else if (cause instanceof QuarkusBindException taken) {
         return "Cannot listen on %s, port %d: %s"
             .formatted(taken.getHost(), taken.getPort(), taken.getMessage());
+      } else if (cause instanceof BindException taken) {
+        return Failures.explain(failure) + ": " + taken.getMessage();
       }
     }
     return Failures.explain(failure);

@@ -287,7 +287,7 @@ class MergePropertyTest {
     MergeOptions options(MergeBehavior mode, Map<String, MergeBehavior> modes) {
       var keyModes = new ArrayList<MergeKeyBehavior>();
       modes.forEach((key, keyMode) -> keyModes.add(MergeKeyBehavior.of(key(key), keyMode)));
-      return new MergeOptions(mode, keyModes, false, true);
+      return new MergeOptions(mode, keyModes, false, true, false);
     }
 
     Tip tip(String branch) {

@@ -56,7 +56,7 @@ class MergeTest {
   @Test
   void dryRunsAndConflictsStoreNothing() {
     catalog.commit("side", catalog.update("side", "t", 1), newTable("x"));
-    var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, true);
+    var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, true, false);
     MergeResponse clean = catalog.merge("side", "main", dryRun);
     Hash tip = catalog.commit("main", catalog.update("main", "t", 2));
     MergeResponse conflicting = catalog.merge("side", "main", dryRun);
@@ -118,7 +118,7 @@ class MergeTest {
   }
 
   private static MergeOptions withMode(MergeKeyBehavior mode) {
-    return new MergeOptions(MergeBehavior.NORMAL, List.of(mode), false, false);
+    return new MergeOptions(MergeBehavior.NORMAL, List.of(mode), false, false, false);
   }
 
   @Test
@@ -177,7 +177,7 @@ class MergeTest {
     Hash source = catalog.commit("side", newTable("x"));
     transplant(source);
     Hash before = catalog.resolve("main");
-    var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, false);
+    var dryRun = new MergeOptions(MergeBehavior.NORMAL, List.of(), true, false, false);
     assertThat(catalog.merge("side", "main", dryRun).wasApplied()).isFalse();
 
     MergeResponse merged = catalog.merge("side", "main", NORMAL);

@@ -168,11 +168,11 @@ class RecursiveMergeTest {
   }
 
   private static MergeOptions all(MergeBehavior mode) {
-    return new MergeOptions(mode, List.of(), false, false);
+    return new MergeOptions(mode, List.of(), false, false, false);
   }
 
   private static MergeOptions with(String key, MergeBehavior mode) {
     var modes = List.of(MergeKeyBehavior.of(key(key), mode));
-    return new MergeOptions(MergeBehavior.NORMAL, modes, false, false);
+    return new MergeOptions(MergeBehavior.NORMAL, modes, false, false, false);
   }
 }

@@ -152,7 +152,8 @@ class CompleteImportIT {
                 "nessie.server.authorization.enabled",
                 "true",
                 "nessie.server.authorization.rules.most",
-                "ref != 'private'"));
+                // Unless a rule names this operation, Nessie allows it.
+                "ref != 'private' || op != 'VIEW_REFERENCE'"));
     theirs.createBranch("private", commits.get(1)).ok();
     try (source) {
       importFrom(nessie.root(), database).succeeded();

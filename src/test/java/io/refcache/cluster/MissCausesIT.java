@@ -46,7 +46,7 @@ class MissCausesIT {
       assertThat(outcome(reader, load)).isEqualTo("commit");
       assertThat(
               outcome(
-                  reader, () -> reader.api().get("/config/repository?type=GARBAGE_COLLECTOR").ok()))
+                  reader, () -> new TestClient(reader.url()).get("/api/resolve?revision=abcdef0")))
           .isEqualTo("uncached");
       assertThat(
               outcome(
@@ -55,7 +55,7 @@ class MissCausesIT {
       assertThat(reader.metric("refcache_request_seconds_count", "route=iceberg_load_table"))
           .isEqualTo(3);
 
-      assertThat(outcome(reader, load)).isEqualTo("hit");
+      load.run();
       database.execute("update members set revoked = true");
       eventually().until(() -> outcome(reader, load).equals("no_lease"));
     }

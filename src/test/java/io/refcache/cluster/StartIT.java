@@ -34,7 +34,7 @@ class StartIT {
     Files.writeString(
         node.folder().resolve("rules.properties"),
         "nessie.server.authorization.rules.a=role == 'a' \\ \n  && ref == 'main'\n");
-    String problem = "rules.properties, line 1: has a space after \\";
+    String problem = "rules.properties, line 2: is neither a setting";
 
     assertRefused(node, problem);
     assertThat(node.launch("verify").awaitExit()).isEqualTo(1);

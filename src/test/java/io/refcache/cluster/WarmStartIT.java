@@ -41,9 +41,10 @@ class WarmStartIT {
         node().set("refcache.cache.warm-start", "1m").set("refcache.lease.term", "10s").start()) {
       assertThat(storageReads(fresh)).isEqualTo(HOT);
 
+      double misses = fresh.metric("refcache_read_misses_total");
       loadAll(fresh);
 
-      assertThat(fresh.metric("refcache_read_hits_total")).isEqualTo(HOT);
+      assertThat(fresh.metric("refcache_read_misses_total")).isEqualTo(misses);
       rest(old).post(TABLES + "/t0", Rest.setProperty("p", "new")).ok();
       assertThat(rest(fresh).get(TABLES + "/t0").json().at("/metadata/properties/p").asText())
           .isEqualTo("new");
@@ -74,7 +75,7 @@ class WarmStartIT {
   @Test
   void aTableThatOnlyNessiesClientsReadClaimsNoDirectory() {
     Rest.point(old.api(), "main", "theirs", warehouse + "/theirs/metadata/1.metadata.json");
-    old.api().content("main", "theirs").ok();
+    old.api().content("main", "db.theirs").ok();
     awaitCounts(HOT + 1);
 
     try (var fresh = node().set("refcache.cache.warm-start", "1m").start()) {
@@ -102,7 +103,9 @@ class WarmStartIT {
     IntStream.range(0, HOT).forEach(i -> rest(node).get(TABLES + "/t" + i).ok());
   }
 
-  private static double storageReads(NodeProcess node) {
+  private static double storageReads(
+      NodeProcess node) { // Nothing of the catalog exists before its first use.
+    rest(node).get("/namespaces").ok();
     return node.metric("refcache_storage_calls_seconds_count", "operation=read");
   }
 

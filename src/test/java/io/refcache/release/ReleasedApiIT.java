@@ -294,6 +294,8 @@ class ReleasedApiIT {
   /** Each span's name, alone and with that of each attribute. */
   private static Set<String> names(TraceCollector collector) {
     return collector.spans().stream()
+        // One for a path that has no route was named by its method alone.
+        .filter(span -> span.name().contains(" "))
         .flatMap(
             span ->
                 Stream.concat(

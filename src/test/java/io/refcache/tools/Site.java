@@ -107,7 +107,7 @@ public final class Site implements AutoCloseable {
 
   /** Merges a commit by its hash; the source wins conflicts. */
   public void merge(Hash source, String target) {
-    var options = new MergeOptions(MergeBehavior.FORCE, List.of(), false, false);
+    var options = new MergeOptions(MergeBehavior.FORCE, List.of(), false, false, false);
     repository.merge(
         at(target, tip(target)),
         at(null, source),

@@ -54,7 +54,8 @@ record HistoryRoutes(Revisions revisions, ReadService reads, TreeWrites writes, 
       Followers followers,
       RefReads refs,
       ChildReads children,
-      Provider<TableDiffs> diffs) {
+      Provider<TableDiffs> diffs,
+      Provider<Reviews> reviews) {
     Action page = read(changes::describe);
     router
         .under("/api", protocol)
@@ -70,6 +71,7 @@ record HistoryRoutes(Revisions revisions, ReadService reads, TreeWrites writes, 
               }
             })
         .add("GET /diff", "table_diff", read(query -> diffs.get().describe(query)))
+        .add("GET /review", "review", read(query -> reviews.get().describe(query)))
         .add("GET /children", "children", read(children::describe))
         .add("GET /refs", "refs", read(refs::list))
         .add("GET /resolve", "resolve", read(refs::resolve))

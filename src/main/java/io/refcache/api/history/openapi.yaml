@@ -40,6 +40,7 @@ paths:
         - {name: to, in: query, required: true, schema: {type: string}, description: "A revision."}
         - {name: since-fork, in: query, schema: {type: boolean}, description: "Compares with the merge base of the two."}
         - {name: key, in: query, schema: {type: string}, description: "Only this key, and those below it."}
+        - {name: renames, in: query, schema: {type: boolean}, description: "Follows contents by their ids, which gives the changes RENAMED and REPLACED."}
         - {name: max-records, in: query, schema: {type: integer, minimum: 1, maximum: 250}, description: "50 if absent."}
         - {name: page-token, in: query, schema: {type: string}, description: "The token of the page before."}
       responses:
@@ -48,6 +49,24 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/TableDiffPage"}
+        default: {description: The error body of API v2.}
+  /review:
+    get:
+      tags: [refcache]
+      operationId: getReview
+      summary: Both sides of a merge, or what became of a merged branch's changes
+      parameters:
+        - {name: source, in: query, required: true, schema: {type: string}, description: "A revision."}
+        - {name: target, in: query, schema: {type: string}, description: "A revision. The default branch if absent."}
+        - {name: key, in: query, schema: {type: array, items: {type: string}}, description: "Only these keys."}
+        - {name: max-records, in: query, schema: {type: integer, minimum: 1, maximum: 250}, description: "50 if absent."}
+        - {name: page-token, in: query, schema: {type: string}, description: "The token of the page before."}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ReviewPage"}
         default: {description: The error body of API v2.}
   /refs:
     get:
@@ -189,31 +208,64 @@ components:
         toHash: {type: string}
         hasMore: {type: boolean}
         token: {type: [string, "null"]}
-        diffs:
+        diffs: {type: array, items: {$ref: "#/components/schemas/TableDiffItem"}}
+    TableDiffItem:
+      type: object
+      properties:
+        key: {$ref: "#/components/schemas/ContentKey_V2"}
+        type: {type: string}
+        change: {type: string, enum: [ADDED, REMOVED, CHANGED, RENAMED, REPLACED]}
+        formerKey: {oneOf: [{$ref: "#/components/schemas/ContentKey_V2"}, {type: "null"}]}
+        properties: {type: [array, "null"], items: {type: string}, description: Those of a namespace that differ.}
+        problem: {type: [string, "null"], description: Why a table has no details.}
+        table:
+          type: [object, "null"]
+          properties:
+            rows: {$ref: "#/components/schemas/TableDiffCount"}
+            files: {$ref: "#/components/schemas/TableDiffCount"}
+            equalityDeletes: {type: [integer, "null"]}
+            columnsMoved: {type: boolean}
+            partitioningChanged: {type: boolean}
+            properties: {type: array, items: {type: string}}
+            columns:
+              type: array
+              items:
+                type: object
+                properties:
+                  id: {type: integer}
+                  from: {type: [string, "null"]}
+                  to: {type: [string, "null"]}
+    ReviewPage:
+      type: object
+      properties:
+        baseHash: {type: string}
+        merged: {type: boolean, description: The target has all of the source's commits.}
+        keptAll: {type: boolean, description: "And it has left out, undone or dropped none of their changes."}
+        mergeHash: {type: [string, "null"]}
+        hasMore: {type: boolean}
+        token: {type: [string, "null"]}
+        tables:
           type: array
           items:
             type: object
             properties:
               key: {$ref: "#/components/schemas/ContentKey_V2"}
-              type: {type: string}
-              change: {type: string, enum: [ADDED, REMOVED, CHANGED]}
-              problem: {type: [string, "null"], description: Why a table has no details.}
-              table:
-                type: [object, "null"]
-                properties:
-                  rows: {$ref: "#/components/schemas/TableDiffCount"}
-                  files: {$ref: "#/components/schemas/TableDiffCount"}
-                  equalityDeletes: {type: [integer, "null"]}
-                  partitioningChanged: {type: boolean}
-                  properties: {type: array, items: {type: string}}
-                  columns:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        id: {type: integer}
-                        from: {type: [string, "null"]}
-                        to: {type: [string, "null"]}
+              source: {$ref: "#/components/schemas/ReviewSide"}
+              target: {oneOf: [{$ref: "#/components/schemas/ReviewSide"}, {type: "null"}]}
+              taken: {oneOf: [{$ref: "#/components/schemas/TableDiffItem"}, {type: "null"}]}
+              fate: {type: [string, "null"], enum: [MERGED, LEFT_OUT, REVERTED, DROPPED, null]}
+    ReviewSide:
+      type: object
+      properties:
+        change: {$ref: "#/components/schemas/TableDiffItem"}
+        commitCount: {type: [integer, "null"]}
+        commits:
+          type: array
+          items:
+            type: object
+            properties:
+              hash: {type: string}
+              subject: {type: string}
     TableDiffCount:
       type: object
       description: A number is null if the snapshots do not tell it.

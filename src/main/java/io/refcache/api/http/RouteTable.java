@@ -111,7 +111,7 @@ public final class RouteTable {
     if (route != null) {
       return new RoutePath(route, segments);
     }
-    Route any = unknown != null ? unknown : node.byMethod.values().iterator().next();
+    Route any = node.byMethod.values().iterator().next();
     var refusal = ApiException.methodNotAllowed(method, String.join(", ", node.byMethod.keySet()));
     Action refuse = (exchange, path) -> exchange.fail(refusal);
     return new RoutePath(

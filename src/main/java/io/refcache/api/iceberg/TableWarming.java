@@ -7,9 +7,9 @@ import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.connection.Database;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
-import org.projectnessie.model.IcebergTable;
 
 /** Loads a table or view into the caches before anyone asks for it. */
 @Singleton
@@ -29,20 +29,15 @@ public final class TableWarming {
    * Blocks. A table that owns no directory is left alone: its readers use Nessie's API, and a first
    * load would claim its directories.
    *
-   * @return whether it has loaded a table
+   * @return the name of the shared value that a load of the table reads, if any
    */
-  public boolean load(ContentKey key, StoredContent stored, boolean onBranch) {
+  public Optional<String> load(ContentKey key, StoredContent stored, boolean onBranch) {
     if (stored.content() instanceof IcebergContent content
         && !owners.directoriesOf(MetadataStore.idOf(content)).isEmpty()) {
-      answers
-          .get()
-          .served(
-              key,
-              pointers.get().pointerTo(stored, FileRights.NONE, onBranch),
-              TableAnswers.Form.PLAIN,
-              false);
-      return content instanceof IcebergTable;
+      var pointer = pointers.get().pointerTo(stored, FileRights.NONE, onBranch);
+      answers.get().served(key, pointer, TableAnswers.Form.PLAIN, false);
+      return Optional.ofNullable(pointer.idsName());
     }
-    return false;
+    return Optional.empty();
   }
 }

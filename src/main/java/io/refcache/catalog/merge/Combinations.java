@@ -3,6 +3,7 @@ package io.refcache.catalog.merge;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
+import io.refcache.catalog.merge.ContentMerger.Summary;
 import io.refcache.catalog.writes.WriteContext;
 import io.refcache.model.Commit;
 import io.refcache.model.RepositoryException;
@@ -32,7 +33,7 @@ public final class Combinations {
   private final ContentMerger merger;
   private final Horizon horizon;
   private final Map<ContentMerger.Sides, ContentMerger.Outcome> known = new HashMap<>();
-  private final Map<ContentKey, String> summaries = new LinkedHashMap<>();
+  private final Map<ContentKey, Summary> summaries = new LinkedHashMap<>();
   private boolean inTrial;
   private boolean unsaved;
   private int trials;
@@ -47,7 +48,7 @@ public final class Combinations {
   }
 
   /** What the last attempt combined, or would have. */
-  public Map<ContentKey, String> summaries() {
+  public Map<ContentKey, Summary> summaries() {
     return summaries;
   }
 
@@ -91,8 +92,9 @@ public final class Combinations {
     }
   }
 
-  void describe(ContentKey key, String summary) {
-    summaries.merge(key, summary, (earlier, later) -> earlier + "; " + later);
+  void describe(ContentKey key, Summary summary) {
+    summaries.merge(
+        key, summary, (earlier, later) -> new Summary(earlier.text() + "; " + later.text(), null));
   }
 
   /**

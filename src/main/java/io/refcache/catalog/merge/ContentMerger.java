@@ -1,5 +1,6 @@
 package io.refcache.catalog.merge;
 
+import io.refcache.model.Hash;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,11 @@ public interface ContentMerger {
 
     List<Step> ofTarget();
 
+    /** The commits of the source that changed the table, newest first. */
+    List<Hash> sourceCommits();
+
+    List<Hash> targetCommits();
+
     /** Whether the base lies on the source's own line of commits. */
     boolean sourceGrewFromBase();
 
@@ -99,13 +105,21 @@ public interface ContentMerger {
   /**
    * The table's next state.
    *
-   * @param summary says for people what was combined; null if only one side had changed
+   * @param summary null if only one side had changed
    */
-  record Applied(Content content, @Nullable String summary, boolean leftOutCompaction)
+  record Applied(Content content, @Nullable Summary summary, boolean leftOutCompaction)
       implements Outcome {}
 
-  /** {@code reason} is a sentence for people; empty if the caller may not know it. */
-  record Refused(String reason) implements Outcome {}
+  /**
+   * What was combined: as text for people, and as {@code figures} that an answer can show as JSON.
+   */
+  record Summary(String text, @Nullable Record figures) {}
+
+  /**
+   * Both are sentences for people, and empty if the caller may not know them. {@code advice} has
+   * the commits and the ways out.
+   */
+  record Refused(String reason, String advice) implements Outcome {}
 
   /** Runs in the branch's queue, so it must not block. */
   boolean takes(Content content);

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.IcebergTable;
 
@@ -69,6 +70,16 @@ final class Histories {
       }
 
       @Override
+      public List<Hash> sourceCommits() {
+        return commits(source, table);
+      }
+
+      @Override
+      public List<Hash> targetCommits() {
+        return commits(target, table);
+      }
+
+      @Override
       public boolean sourceGrewFromBase() {
         return bases.size() == 1 && graph.isOnChain(bases.get(0), sourceTip);
       }
@@ -88,6 +99,14 @@ final class Histories {
         return undidMerge(table);
       }
     };
+  }
+
+  private static List<Hash> commits(Way way, UUID table) {
+    return Stream.of(way.forwards(), way.backwards())
+        .flatMap(log -> log.get().of(table).stream())
+        .filter(entry -> entry.put() != null && entry.merged().isEmpty())
+        .map(TableLog.Entry::commit)
+        .toList();
   }
 
   private List<Step> steps(Way way, UUID table) {

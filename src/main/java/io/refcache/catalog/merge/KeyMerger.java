@@ -51,6 +51,7 @@ final class KeyMerger {
   private final MergeLimits limits;
   private final Combinations combinations;
   private final Choices choices;
+  private final boolean brief;
   private final Index seen;
   private final Index present;
   private final SortedMap<String, ContentKeyDetails> details = new TreeMap<>();
@@ -72,6 +73,7 @@ final class KeyMerger {
     this.limits = limits;
     this.workspace = workspace;
     this.choices = new Choices(options);
+    this.brief = options.brief();
     this.seen = seen;
     this.present = present;
   }
@@ -121,7 +123,7 @@ final class KeyMerger {
 
     var result = new Result();
     for (SourceChange change : sourceChanges) {
-      result.set(change.key(), change.target(), decide(change, where, tables));
+      result.set(change.key(), change.target(), decide(change, step.purpose(), where, tables));
     }
     if (conflicts.isEmpty()) {
       sourceChanges.forEach(change -> followRename(change, step, where, tables, result));
@@ -164,7 +166,8 @@ final class KeyMerger {
   }
 
   /** What the key is to hold. */
-  private @Nullable IndexEntry decide(SourceChange change, Whereabouts where, TableStates tables) {
+  private @Nullable IndexEntry decide(
+      SourceChange change, Purpose purpose, Whereabouts where, TableStates tables) {
     String key = change.key();
     IndexEntry current = change.target();
     IndexEntry source = change.source();
@@ -204,12 +207,16 @@ final class KeyMerger {
       wanted = isOneTable(source, current, tables) ? source : current;
     } else if (!isOneTable(base.entry(), current, tables) && !isOneTable(source, current, tables)) {
       conflict = KeyConflicts.compare(key, base.entry(), current);
+      if (conflict != null && !purpose.undoes()) {
+        conflict = KeyConflicts.ofTwoSides(conflict, base.entry(), source, current);
+      }
     }
     ContentMerger.Outcome outcome = tables.of(source);
     if (conflict == null && outcome instanceof Refused refused) {
       conflict =
           KeyConflicts.explained(
-              KeyConflicts.of(ConflictType.VALUE_DIFFERS, key), refused.reason());
+              KeyConflicts.of(ConflictType.VALUE_DIFFERS, key),
+              brief ? refused.reason() : refused.reason() + " " + refused.advice());
     }
     record(key, conflict);
     if (conflict != null) {

@@ -91,7 +91,10 @@ public record MergeWrites(
               merger,
               edits,
               new Origin(RefEvent.Kind.REVERT, null, List.of(parent)),
-              noted(NamedKeys.withNote(described, named), CommitNotes.REVERTS, commit.id()));
+              CommitNotes.with(
+                  NamedKeys.withNote(described, named),
+                  CommitNotes.REVERTS,
+                  commit.id().toString()));
         });
   }
 
@@ -131,7 +134,7 @@ public record MergeWrites(
                   any -> formerKey,
                   wanted.equals(base) ? List.of() : List.of(change));
           CommitMeta described =
-              orElse(meta, "Restore %s to commit %s".formatted(contentKey, earlier));
+              orElse(meta, "Restore %s to commit %s".formatted(contentKey, earlier.abbreviated()));
           if (LoadedContents.load(draft.workspace(), List.of(wanted)).of(wanted)
               instanceof IcebergTable table) {
             described = noted(described, CommitNotes.RESTORES, table.getSnapshotId());
@@ -214,7 +217,11 @@ public record MergeWrites(
       // The API finds the names of the refs by this form, to hide them.
       String message =
           "Merged %s at %s into %s at %s"
-                  .formatted(source.nameOrDetached(), from, target.name(), tip)
+                  .formatted(
+                      source.nameOrDetached(),
+                      options.brief() ? from.abbreviated() : from,
+                      target.name(),
+                      options.brief() ? tip.abbreviated() : tip)
               + describe(edits);
       tip =
           draft.newCommit(

@@ -29,6 +29,28 @@ public final class KeyConflicts {
     return expected.target().equals(actual.target()) ? null : of(ConflictType.VALUE_DIFFERS, key);
   }
 
+  /** Says what each side of a merge did to the key, unless both just changed it. */
+  public static Conflict ofTwoSides(
+      Conflict conflict,
+      @Nullable IndexEntry base,
+      @Nullable IndexEntry source,
+      @Nullable IndexEntry target) {
+    String ofSource = verb(base, source);
+    String ofTarget = verb(base, target);
+    return conflict.conflictType() == ConflictType.VALUE_DIFFERS && ofSource.equals(ofTarget)
+        ? conflict
+        : explained(
+            conflict, "The source %s it, and the target %s it.".formatted(ofSource, ofTarget));
+  }
+
+  private static String verb(@Nullable IndexEntry base, @Nullable IndexEntry side) {
+    return base == null
+        ? "created"
+        : side == null
+            ? "dropped or renamed"
+            : base.contentId().equals(side.contentId()) ? "changed" : "replaced";
+  }
+
   /** Does not name the new key, which the caller may not be allowed to see. */
   public static Conflict renamedApart(String key, @Nullable IndexEntry target) {
     return explained(

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.refcache.cli.output.Terminal.Styled;
 import io.vertx.core.json.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi.Style;
@@ -26,7 +28,11 @@ public final class DiffText {
         new Styled(style, "%-8s ".formatted(change.toLowerCase(Locale.ROOT))),
         kind(item.getString("type")),
         " ",
-        new Styled(Style.bold, Json.nameOf(item.getJsonObject("key"))));
+        new Styled(Style.bold, Json.nameOf(item.getJsonObject("key"))),
+        item.getJsonObject("formerKey") == null
+            ? ""
+            : ", from " + Json.nameOf(item.getJsonObject("formerKey")));
+    Json.strings(item, "properties").forEach(name -> out.line("    property ", name));
     if (item.getString("problem") != null) {
       out.line("    ", new Styled(Style.faint, item.getString("problem")));
     }
@@ -40,19 +46,65 @@ public final class DiffText {
     if (deletes > 0) {
       out.line("    deletes  ", number(deletes), " by key, whose rows are not counted");
     }
-    for (JsonObject column : Json.objects(table, "columns")) {
-      String from = column.getString("from");
-      String to = column.getString("to");
-      out.line(
-          "    column   ",
-          from == null
-              ? new Styled(Style.fg_green, "+ " + to)
-              : to == null ? new Styled(Style.fg_red, "- " + from) : from + " -> " + to);
+    Json.objects(table, "columns").forEach(column -> out.line("    column   ", column(column)));
+    if (table.getBoolean("columnsMoved", false)) {
+      out.line("    columns moved");
     }
     if (table.getBoolean("partitioningChanged", false)) {
       out.line("    partitioning changed");
     }
     Json.strings(table, "properties").forEach(name -> out.line("    property ", name));
+  }
+
+  /** An item on one line, such as "+3 -0 rows (10 -> 13), column + city string". */
+  public static String brief(JsonObject item) {
+    List<String> parts = new ArrayList<>();
+    String change = item.getString("change");
+    if (item.getJsonObject("formerKey") != null) {
+      parts.add(
+          "renamed from "
+              + Json.nameOf(item.getJsonObject("formerKey"))
+              + " to "
+              + Json.nameOf(item.getJsonObject("key")));
+    }
+    if (!change.equals("CHANGED") && !change.equals("RENAMED")) {
+      parts.add(change.toLowerCase(Locale.ROOT));
+    }
+    JsonObject table = item.getJsonObject("table");
+    if (table != null) {
+      JsonObject rows = table.getJsonObject("rows");
+      parts.add(
+          "+%s -%s rows (%s -> %s)"
+              .formatted(
+                  number(rows.getLong("added")),
+                  number(rows.getLong("removed")),
+                  number(rows.getLong("from")),
+                  number(rows.getLong("to"))));
+      if (requireNonNullElse(table.getLong("equalityDeletes"), 0L) > 0) {
+        parts.add(Text.count(table.getLong("equalityDeletes"), "delete") + " by key");
+      }
+      Json.objects(table, "columns")
+          .forEach(column -> parts.add("column " + column(column).text()));
+      if (table.getBoolean("columnsMoved", false)) {
+        parts.add("columns moved");
+      }
+      if (table.getBoolean("partitioningChanged", false)) {
+        parts.add("partitioning changed");
+      }
+    }
+    Json.strings(table != null ? table : item, "properties")
+        .forEach(name -> parts.add("property " + name));
+    return parts.isEmpty() ? "changed" : String.join(", ", parts);
+  }
+
+  private static Styled column(JsonObject column) {
+    String from = column.getString("from");
+    String to = column.getString("to");
+    return from == null
+        ? new Styled(Style.fg_green, "+ " + to)
+        : to == null
+            ? new Styled(Style.fg_red, "- " + from)
+            : new Styled(Style.reset, from + " -> " + to);
   }
 
   public static String number(@Nullable Long value) {

@@ -89,6 +89,10 @@ public final class Terminal {
     }
   }
 
+  public boolean isJson() {
+    return json;
+  }
+
   /** False once the reader has gone, as {@code head} does. */
   public boolean isOpen() {
     return !out.checkError();

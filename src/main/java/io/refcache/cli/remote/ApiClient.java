@@ -66,6 +66,12 @@ record ApiClient(String root, Supplier<Optional<String>> token) {
             : text.matches("[~^*].*") ? ref.pinned() + text : text);
   }
 
+  /** Whether the base, which has all commits of a ref, has also kept what they changed. */
+  boolean keptAllOf(Reference ref, @Nullable String base) {
+    return get("/review", "source", ref.pinned(), "target", base, "max-records", 1)
+        .getBoolean("keptAll");
+  }
+
   JsonObject get(String path, @Nullable Object... query) {
     return explained(
         call(

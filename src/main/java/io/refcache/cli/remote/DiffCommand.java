@@ -48,7 +48,9 @@ public final class DiffCommand extends ServerTask {
             "since-fork",
             sinceFork,
             "key",
-            table);
+            table,
+            "renames",
+            !out.isJson());
     api.forEachPage(
         "/diff",
         query,

@@ -1,5 +1,6 @@
 package io.refcache.cli.remote;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -11,11 +12,10 @@ import io.refcache.cli.output.Terminal;
 import io.refcache.cli.remote.ApiClient.Reference;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -39,64 +39,44 @@ public final class MergeCommand extends ServerTask {
       description = "By default it names the source and the tables.")
   @Nullable String message;
 
-  @Option(names = "--dry-run", description = "Says what would happen.")
-  boolean dryRun;
-
-  @Option(
-      names = "--mode",
-      paramLabel = "MODE",
-      description = "safe, snapshot or off, for this merge. Default: each table's own.")
-  @Nullable String mode;
-
-  @Option(
-      names = "--theirs",
-      paramLabel = "TABLE",
-      description =
-          "Takes the source's table, and loses the target's changes to it. Can be repeated.")
-  List<String> theirs = new ArrayList<>();
-
-  @Option(
-      names = "--ours",
-      paramLabel = "TABLE",
-      description =
-          "Keeps the target's table, and leaves out the source's changes to it. Can be repeated.")
-  List<String> ours = new ArrayList<>();
+  @Mixin MergeChoices choices = new MergeChoices();
 
   @Override
   void run(ApiClient api, Terminal out) {
-    if (!Collections.disjoint(theirs, ours)) {
+    if (choices.contradict()) {
       throw usage("A table is named with both --theirs and --ours");
     }
     Reference from = api.resolve(source);
     boolean pinned = into != null && into.contains("@");
     Reference target = pinned ? api.resolve(into) : api.ref(into);
     var shown = new ShownMerges(api.root(), from, target);
-    if (!pinned && !dryRun && !(theirs.isEmpty() && ours.isEmpty())) {
+    if (!pinned && !choices.dryRun && !(choices.theirs.isEmpty() && choices.ours.isEmpty())) {
       target = asShown(api, shown, from, target);
     }
-    JsonObject request =
-        JsonObject.of(
-            "fromRefName",
-            requireNonNullElse(from.name(), "DETACHED"),
-            "fromHash",
-            from.hash(),
-            "dryRun",
-            dryRun,
-            "returnConflictAsResult",
-            true,
-            "keyMergeModes",
-            Stream.concat(modes(theirs, "FORCE"), modes(ours, "DROP")).toList());
+    JsonObject request = choices.request(from).put("fromHash", from.hash());
     if (message != null) {
       request.put("commitMeta", JsonObject.of("message", message));
     }
     JsonObject answer =
         api.change(
             "POST",
-            target.path() + "/history/merge?" + HttpCall.form("explain", true, "mode", mode),
+            target.path()
+                + "/history/merge?"
+                + HttpCall.form("explain", true, "mode", choices.mode),
             request);
-    MergeText.print(out, answer, "take", dryRun);
     boolean possible = answer.getBoolean("wasSuccessful", false);
-    if (dryRun || !possible) {
+    var text = new MergeText(out, answer);
+    if (out.isJson() || (possible && !choices.dryRun)) {
+      text.print("take", choices.dryRun);
+    } else {
+      String targetName = requireNonNull(target.name());
+      text.printReview(
+          review(api, from, target.at(answer.getString("effectiveTargetHash"))),
+          requireNonNullElse(from.name(), "the source"),
+          targetName,
+          choices.dryRun);
+    }
+    if (choices.dryRun || !possible) {
       shown.remember(from.hash(), answer.getString("effectiveTargetHash"));
     } else {
       shown.forget();
@@ -104,7 +84,9 @@ public final class MergeCommand extends ServerTask {
     if (!possible) {
       throw new CommandFailure(
           CommandFailure.Reason.CONFLICT,
-          "Nothing was merged. Settle each conflict with --theirs TABLE or --ours TABLE.");
+          "Nothing was merged. To lose nothing, do what a conflict suggests, or run the job again on a new branch of "
+              + target.name()
+              + ". To give up one side's changes to a table, add --theirs TABLE or --ours TABLE.");
     }
   }
 
@@ -117,7 +99,7 @@ public final class MergeCommand extends ServerTask {
     if (tips == null) {
       return target;
     }
-    for (String table : Iterables.concat(theirs, ours)) {
+    for (String table : Iterables.concat(choices.theirs, choices.ours)) {
       String path =
           "/v2/trees/"
               + HttpCall.escape(from.at(tips.source()))
@@ -137,9 +119,20 @@ public final class MergeCommand extends ServerTask {
     return new Reference(target.type(), target.name(), tips.target());
   }
 
-  private static Stream<JsonObject> modes(List<String> tables, String mode) {
-    return tables.stream()
-        .distinct()
-        .map(table -> JsonObject.of("key", Json.keyOf(table), "mergeBehavior", mode));
+  /** Its failure must not hide the merge's own verdict. */
+  private List<JsonObject> review(ApiClient api, Reference source, String target) {
+    List<JsonObject> rows = new ArrayList<>();
+    try {
+      api.forEachPage(
+          "/review",
+          HttpCall.form("source", source.pinned(), "target", target, "max-records", 0),
+          page -> {
+            rows.addAll(Json.objects(page, "tables"));
+            return true;
+          });
+    } catch (CommandFailure e) {
+      hint("The tables' changes are not shown. " + e.getMessage());
+    }
+    return rows;
   }
 }

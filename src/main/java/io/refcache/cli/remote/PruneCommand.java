@@ -31,7 +31,9 @@ public final class PruneCommand extends ServerTask {
       description = "Only such names; * stands for any text.")
   @Nullable String pattern;
 
-  @Option(names = "--merged", description = "Those with no commit that the base lacks.")
+  @Option(
+      names = "--merged",
+      description = "Those with no commit and no change that the base lacks.")
   boolean merged;
 
   @Option(
@@ -84,6 +86,9 @@ public final class PruneCommand extends ServerTask {
           }
           return true;
         });
+    if (merged) {
+      found.removeIf(ref -> holdsMore(api, ref));
+    }
     Optional<UsageGap> gap = Optional.empty();
     if (idle != null) {
       // After the tips, so that a branch that is written meanwhile is either not idle or has moved.
@@ -115,10 +120,7 @@ public final class PruneCommand extends ServerTask {
     for (JsonObject ref : found) {
       try {
         // At the tip that was shown, so a branch that has moved since stays.
-        api.change(
-            "DELETE",
-            new ApiClient.Reference("BRANCH", ref.getString("name"), ref.getString("hash")).path(),
-            null);
+        api.change("DELETE", referenceTo(ref).path(), null);
         deleted++;
       } catch (CommandFailure e) {
         if (e.reason == Reason.UNAVAILABLE) {
@@ -132,6 +134,21 @@ public final class PruneCommand extends ServerTask {
     if (first != null) {
       throw new CommandFailure(first.reason, "Some branches were not deleted.");
     }
+  }
+
+  private boolean holdsMore(ApiClient api, JsonObject ref) {
+    boolean more = !api.keptAllOf(referenceTo(ref), base);
+    if (more) {
+      hint(
+          "Kept "
+              + ref.getString("name")
+              + ": the base has left out, undone or dropped some of its changes.");
+    }
+    return more;
+  }
+
+  private static ApiClient.Reference referenceTo(JsonObject ref) {
+    return new ApiClient.Reference("BRANCH", ref.getString("name"), ref.getString("hash"));
   }
 
   /** The server's clock decides, and a server that counts no use says so. */

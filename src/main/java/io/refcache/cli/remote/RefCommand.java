@@ -183,6 +183,12 @@ public abstract class RefCommand extends ServerTask {
               + requireNonNullElse(base, "the default branch")
               + " lacks. To delete it anyway, use -D.");
     }
+    if (type.equals("BRANCH") && !force && !forceDelete && !api.keptAllOf(ref, base)) {
+      throw new CommandFailure(
+          Reason.CONFLICT,
+          "The branch '%s' was merged, but %s has left out, undone or dropped some of its changes, so it may be alone in holding that data. To delete it anyway, use -D."
+              .formatted(ref.name(), requireNonNullElse(base, "the default branch")));
+    }
     out.json(api.change("DELETE", ref.path() + "?type=" + type, null).getJsonObject("reference"));
     out.line(
         "Deleted ",

@@ -92,7 +92,12 @@ public final class ShowCommand extends ServerTask {
     api.forEachPage(
         "/diff",
         HttpCall.form(
-            "from", commit.at(log.get(0).getString("parentCommitHash")), "to", commit.pinned()),
+            "from",
+            commit.at(log.get(0).getString("parentCommitHash")),
+            "to",
+            commit.pinned(),
+            "renames",
+            !out.isJson()),
         page -> {
           Json.objects(page, "diffs").forEach(item -> DiffText.print(out, item));
           diffs.addAll(Json.objects(page, "diffs"));

@@ -86,6 +86,6 @@ public abstract class UndoCommand extends ServerTask {
         .put("hash", api.resolveOn(branch, revision).hash())
         .put("message", message)
         .put("dryRun", dryRun);
-    MergeText.print(out, api.change("POST", "/" + verb, request), verb, dryRun);
+    new MergeText(out, api.change("POST", "/" + verb, request)).print(verb, dryRun);
   }
 }

@@ -1,5 +1,6 @@
 package io.refcache.iceberg.merge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -7,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Maps;
 import io.refcache.iceberg.tables.AddedFiles;
 import io.refcache.support.MemoryAccount;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
@@ -17,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -52,7 +56,8 @@ record FileChanges(
 
   /** Added data files keep the statistics of {@code columns}; with null, of all. */
   static FileChanges between(
-      TableMetadata base, TableMetadata side, FileIO io, @Nullable Set<Integer> columns) {
+      TableMetadata base, TableMetadata side, Manifests live, @Nullable Set<Integer> columns) {
+    FileIO io = live.io();
     var changes =
         new FileChanges(
             base,
@@ -66,12 +71,22 @@ record FileChanges(
     }
     var manifests =
         Maps.difference(byIdentity(manifests(base, io)), byIdentity(manifests(side, io)));
-    for (ManifestFile manifest : manifests.entriesOnlyOnLeft().values()) {
-      AddedFiles.forEachFile(
-          manifest, base, io, file -> changes.removed.put(idOf(file), kept(file, Set.of())));
-    }
-    for (ManifestFile manifest : manifests.entriesOnlyOnRight().values()) {
-      AddedFiles.forEachFile(manifest, side, io, file -> changes.add(file, columns));
+    live.forEach(
+        manifests.entriesOnlyOnLeft().values(),
+        base,
+        Set.of(),
+        (manifest, files) ->
+            files.forEach(file -> changes.removed.put(idOf(file), kept(file, Set.of()))));
+    Collection<ManifestFile> newer = manifests.entriesOnlyOnRight().values();
+    if (columns != null) {
+      live.forEach(
+          newer,
+          side,
+          columns,
+          (manifest, files) -> files.forEach(file -> changes.add(file, columns)));
+    } else {
+      newer.forEach(
+          manifest -> AddedFiles.forEachFile(manifest, side, io, file -> changes.add(file, null)));
     }
     return changes;
   }
@@ -114,6 +129,27 @@ record FileChanges(
         .collect(toSet());
   }
 
+  /**
+   * For people, where the changed files lie that {@code which} accepts, given each with its
+   * partition.
+   */
+  String place(BiPredicate<ContentFile<?>, Partition> which) {
+    Set<String> names = new TreeSet<>();
+    for (var files : List.of(Map.entry(side, added), Map.entry(base, removed))) {
+      TableMetadata table = files.getKey();
+      files.getValue().values().stream()
+          .filter(file -> which.test(file, Partition.of(file, table)))
+          .forEach(
+              file ->
+                  names.add(
+                      URLDecoder.decode(
+                          table.spec(file.specId()).partitionToPath(file.partition()), UTF_8)));
+    }
+    return names.isEmpty() || names.contains("")
+        ? "the table"
+        : (names.size() == 1 ? "the partition " : "the partitions ") + RefusalText.some(names);
+  }
+
   /** Such as "adds 2 data files with 1200 rows". */
   String describe() {
     return Stream.concat(describe("adds", added.values()), describe("removes", removed.values()))
@@ -153,7 +189,7 @@ record FileChanges(
     return kept;
   }
 
-  private static long heapBytes(ContentFile<?> file) {
+  static long heapBytes(ContentFile<?> file) {
     long bytes = BYTES_PER_FILE;
     for (int i = 0; i < file.partition().size(); i++) {
       // Also as a Partition holds it.

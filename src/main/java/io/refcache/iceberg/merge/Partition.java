@@ -7,8 +7,8 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.nio.ByteBuffer;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -45,24 +45,27 @@ record Partition(Map<String, Optional<Object>> values) {
    * Whether a row could lie in one of each. Of two specs, only the shared fields can rule that out.
    */
   static boolean overlap(Collection<Partition> one, Collection<Partition> other) {
+    return !overlapping(one, other).isEmpty();
+  }
+
+  /** Those of {@code one} that overlap any of {@code other}. */
+  static Set<Partition> overlapping(Collection<Partition> one, Collection<Partition> other) {
+    Set<Partition> found = new HashSet<>();
     var others = other.stream().collect(groupingBy(each -> each.values.keySet()));
     for (var some : one.stream().collect(groupingBy(each -> each.values.keySet())).entrySet()) {
       for (var more : others.entrySet()) {
         Set<String> shared = Sets.intersection(some.getKey(), more.getKey());
-        if (!Collections.disjoint(
-            project(some.getValue(), shared), project(more.getValue(), shared))) {
-          return true;
-        }
+        var taken = more.getValue().stream().map(each -> each.project(shared)).collect(toSet());
+        some.getValue().stream()
+            .filter(each -> taken.contains(each.project(shared)))
+            .forEach(found::add);
       }
     }
-    return false;
+    return found;
   }
 
-  private static Set<Map<String, Optional<Object>>> project(
-      List<Partition> partitions, Set<String> fields) {
-    return partitions.stream()
-        .map(each -> Map.copyOf(Maps.filterKeys(each.values, fields::contains)))
-        .collect(toSet());
+  private Map<String, Optional<Object>> project(Set<String> fields) {
+    return Map.copyOf(Maps.filterKeys(values, fields::contains));
   }
 
   /** The same before and after its column is widened. */

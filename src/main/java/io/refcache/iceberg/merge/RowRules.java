@@ -1,10 +1,12 @@
 package io.refcache.iceberg.merge;
 
 import com.google.common.collect.Sets;
+import io.refcache.catalog.merge.ContentMerger.Purpose;
 import io.refcache.iceberg.warehouse.ManifestIO;
 import io.refcache.settings.TableMerges;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -13,7 +15,8 @@ import org.apache.iceberg.TableMetadata;
  * Decides whether both sides' changes of files can stand together. They can if that gives the rows
  * of running one side's operations after the other's. No rule depends on the direction.
  */
-record RowRules(Side source, Side target, Schema schema, TableMerges mode, ManifestIO io) {
+record RowRules(
+    Purpose purpose, Side source, Side target, Schema schema, TableMerges mode, ManifestIO io) {
   /**
    * The data files that a side removed, or whose deletes it changed. A delete file that names no
    * single one touches its whole partition.
@@ -60,16 +63,29 @@ record RowRules(Side source, Side target, Schema schema, TableMerges mode, Manif
   }
 
   /** Else rows would return, or be there twice. */
-  private static void requireOtherFiles(Touched one, Touched other) {
+  private void requireOtherFiles(Touched one, Touched other) {
     Set<String> files = Sets.intersection(one.files(), other.files());
     if (!files.isEmpty()) {
-      throw new MergeConflict(
-          "both sides compacted, updated or deleted rows of the file " + files.iterator().next());
+      String place =
+          source
+              .files()
+              .place(
+                  (file, partition) ->
+                      files.contains(
+                          FileChanges.isData(file) ? file.location() : Deletes.dataFileOf(file)));
+      throw conflict(
+          "both sides compacted, updated or deleted rows of the same files, in %s",
+          "its files in %s were rewritten since, by a compaction, an update or a delete", place);
     }
-    if (Partition.overlap(one.wholePartitions(), other.partitions())
-        || Partition.overlap(other.wholePartitions(), one.partitions())) {
-      throw new MergeConflict(
-          "both sides compacted, updated or deleted rows of one partition, and a delete file does not say in which data files");
+    Set<Partition> shared =
+        Sets.union(
+            Partition.overlapping(one.wholePartitions(), other.partitions()),
+            Partition.overlapping(one.partitions(), other.wholePartitions()));
+    if (!shared.isEmpty()) {
+      throw conflict(
+          "both sides compacted, updated or deleted rows in %s, and a delete file does not say in which data files",
+          "rows in %s were compacted, updated or deleted since, and a delete file does not say in which data files",
+          place(shared));
     }
   }
 
@@ -79,9 +95,22 @@ record RowRules(Side source, Side target, Schema schema, TableMerges mode, Manif
         && target.activity().rewrites()
         && source.activity().rewritesAny(target.files().partitions(file -> true), io)
         && target.activity().rewritesAny(source.files().partitions(file -> true), io)) {
-      throw new MergeConflict(
-          "each side overwrote, deleted or updated rows in a partition that the other changed too. If neither needed to see the other's rows, merge in the mode snapshot");
+      throw conflict(
+          "each side overwrote, deleted or updated rows where the other changed some too, in %s. If neither needed to see the other's rows, the mode snapshot loses none",
+          "rows in %s were overwritten, deleted or updated since",
+          place(
+              Partition.overlapping(
+                  source.files().partitions(file -> true),
+                  target.files().partitions(file -> true))));
     }
+  }
+
+  private String place(Set<Partition> partitions) {
+    return source.files().place((file, partition) -> partitions.contains(partition));
+  }
+
+  private MergeConflict conflict(String ofMerge, String ofRevert, String place) {
+    return new MergeConflict((purpose == Purpose.REVERT ? ofRevert : ofMerge).formatted(place));
   }
 
   private void requireOtherKeys() {
@@ -89,7 +118,9 @@ record RowRules(Side source, Side target, Schema schema, TableMerges mode, Manif
     if (!key.isEmpty()
         && !Statistics.areDisjoint(source.newRows(), target.newRows(), key, schema)) {
       throw new MergeConflict(
-          "both sides added rows, and their files' bounds do not rule out one key of the identifier columns on both. If the keys differ, merge in the mode snapshot");
+          "both sides added rows that may have equal keys in the identifier columns ("
+              + RefusalText.some(new TreeSet<>(schema.identifierFieldNames()))
+              + "). If the keys differ, the mode snapshot loses none");
     }
   }
 }

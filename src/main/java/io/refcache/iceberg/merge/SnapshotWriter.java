@@ -2,6 +2,7 @@ package io.refcache.iceberg.merge;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -62,6 +63,7 @@ final class SnapshotWriter {
   private final TableMetadata target;
   private final FilePlan plan;
   private final LayoutMerge layout;
+  private final Manifests cached;
   private final FileIO io;
   private final long id;
   private final int format;
@@ -69,11 +71,13 @@ final class SnapshotWriter {
   private final Map<Group, List<Numbered>> added = new LinkedHashMap<>();
   private boolean addsAgain;
 
-  SnapshotWriter(TableMetadata target, FilePlan plan, LayoutMerge layout, long id, FileIO io) {
+  SnapshotWriter(
+      TableMetadata target, FilePlan plan, LayoutMerge layout, long id, Manifests cached) {
+    this.cached = cached;
     this.target = target;
     this.plan = plan;
     this.layout = layout;
-    this.io = io;
+    this.io = cached.io();
     this.id = id;
     this.format = layout.metadata().formatVersion();
   }
@@ -184,7 +188,9 @@ final class SnapshotWriter {
       return all;
     }
     Set<String> holding =
-        files.removed().values().stream().map(ContentFile::manifestLocation).collect(toSet());
+        files.removed().values().stream()
+            .map(ContentFile::manifestLocation)
+            .collect(toCollection(HashSet::new));
     // The target may have moved a file to a manifest of its own.
     boolean moved =
         !files.renumbered().isEmpty()
@@ -193,10 +199,25 @@ final class SnapshotWriter {
         new HashSet<>(FileChanges.manifests(plan.copies() ? files.side() : files.base(), io));
     Set<String> missing = new HashSet<>(files.removed().keySet());
     List<ManifestFile> kept = new ArrayList<>();
+    if (moved) {
+      // Most manifests that only the target has hold none of the files, which the cache can tell.
+      cached.forEach(
+          all.stream()
+              .filter(manifest -> !untouched.contains(manifest) || (plan.copies() && format >= 3))
+              .toList(),
+          target,
+          Set.of(),
+          (manifest, live) -> {
+            if (live.stream()
+                .map(FileChanges::idOf)
+                .anyMatch(name -> missing.contains(name) || files.renumbered().containsKey(name))) {
+              holding.add(manifest.path());
+            }
+          });
+    }
     for (ManifestFile manifest : all) {
       boolean mayChange =
           holding.contains(manifest.path())
-              || (moved && (!untouched.contains(manifest) || (plan.copies() && format >= 3)))
               || (unnoticed != null && manifest.content() == ManifestContent.DATA);
       kept.add(
           mayChange

@@ -8,7 +8,6 @@ import io.refcache.catalog.merge.ContentMerger.Purpose;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.SnapshotMarks;
 import io.refcache.iceberg.tables.TableChanges;
-import io.refcache.iceberg.warehouse.ManifestIO;
 import io.refcache.settings.TableMerges;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +42,7 @@ record TableMerge(
     TableMetadata target,
     History history,
     Function<Content, Optional<TableMetadata>> load,
-    ManifestIO io) {
+    Manifests live) {
   /** {@code metadata} is the very object of a side, if that will do. */
   record Result(TableMetadata metadata, String summary, boolean leftOutCompaction) {}
 
@@ -95,7 +94,7 @@ record TableMerge(
       }
       layout.publish(
           new SnapshotWriter(
-                  target, rows.plan(), layout, SnapshotIdGeneratorUtil.generateSnapshotID(), io)
+                  target, rows.plan(), layout, SnapshotIdGeneratorUtil.generateSnapshotID(), live)
               .write(rows.operation(), marks, layout.metadata().currentSchemaId()));
       parts.add(rows.plan().files().describe());
     } else if (rows.leftOutCompaction()) {
@@ -140,14 +139,14 @@ record TableMerge(
     }
     try {
       if (!ours.files().isEmpty()) {
-        new RowRules(theirs, ours, schema, mode, io).check();
+        new RowRules(purpose, theirs, ours, schema, mode, live.io()).check();
       }
-      FilePlan plan = FilePlan.adding(theirs, ours, schema, io);
+      FilePlan plan = FilePlan.adding(theirs, ours, schema, live.io());
       return plan.files().isEmpty() ? Rows.UNCHANGED : new Rows(plan, operationOf(theirs), false);
     } catch (MergeConflict conflict) {
       if (ours.files().isEmpty()) {
         return copying(
-            FileChanges.between(target, source, io, null),
+            FileChanges.between(target, source, live, null),
             operationOf(theirs).replace(DataOperations.APPEND, DataOperations.OVERWRITE));
       } else if (theirs.activity().onlyCompacts()) {
         return new Rows(null, "", true);
@@ -157,7 +156,7 @@ record TableMerge(
       } else if (ours.activity().onlyCompacts()
           || (purpose == Purpose.MERGE
               && theirs.activity().passedThrough(target.currentSnapshot()))) {
-        return copying(FileChanges.between(target, source, io, null), DataOperations.OVERWRITE);
+        return copying(FileChanges.between(target, source, live, null), DataOperations.OVERWRITE);
       }
       throw conflict;
     }
@@ -182,7 +181,7 @@ record TableMerge(
       TableMetadata side,
       Supplier<List<ContentMerger.Step>> steps,
       @Nullable Set<Integer> columns) {
-    FileChanges files = FileChanges.between(base, side, io, columns);
+    FileChanges files = FileChanges.between(base, side, live, columns);
     return new Side(
         files,
         Suppliers.memoize(
@@ -220,7 +219,11 @@ record TableMerge(
               json.remove(List.of("refs", "snapshot-log"));
             });
     return new SnapshotWriter(
-            target, FilePlan.copying(FileChanges.between(target, then, io, null)), layout, id, io)
+            target,
+            FilePlan.copying(FileChanges.between(target, then, live, null)),
+            layout,
+            id,
+            live)
         .write(
             DataOperations.OVERWRITE, marksFor(snapshot), layout.schemaIdFor(snapshot.schemaId()));
   }

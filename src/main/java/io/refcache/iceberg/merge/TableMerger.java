@@ -3,14 +3,17 @@ package io.refcache.iceberg.merge;
 import static java.util.Objects.requireNonNull;
 
 import io.refcache.catalog.merge.ContentMerger;
+import io.refcache.catalog.merge.ContentMerger.Summary;
 import io.refcache.catalog.writes.WriteContext;
 import io.refcache.iceberg.directories.Directories.Claimant;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.Stored;
+import io.refcache.iceberg.tables.TableDiff;
 import io.refcache.iceberg.tables.TableIds;
 import io.refcache.iceberg.warehouse.Location;
+import io.refcache.iceberg.warehouse.ManifestCache;
 import io.refcache.iceberg.warehouse.ManifestIO;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.iceberg.warehouse.Warehouses;
@@ -50,6 +53,7 @@ public final class TableMerger implements ContentMerger {
   private final MetadataStore store;
   private final TableIds ids;
   private final Warehouses warehouses;
+  private final ManifestCache manifests;
   private final CatalogSettings settings;
   private final @Nullable TableMerges chosenMode;
   private final long deadline = System.nanoTime() + WriteContext.LONGEST_FILE_WORK.toNanos();
@@ -60,11 +64,13 @@ public final class TableMerger implements ContentMerger {
       MetadataStore store,
       TableIds ids,
       Warehouses warehouses,
+      ManifestCache manifests,
       CatalogSettings settings,
       @Nullable TableMerges mode) {
     this.store = store;
     this.ids = ids;
     this.warehouses = warehouses;
+    this.manifests = manifests;
     this.settings = settings;
     this.chosenMode = mode;
   }
@@ -113,10 +119,9 @@ public final class TableMerger implements ContentMerger {
       try (var memory = MemoryAccount.current().scope()) {
         return merge(job.sides(), job.history());
       } catch (MergeConflict conflict) {
-        return new Refused(
-            "The changes to the table cannot be combined: " + conflict.getMessage() + ".");
+        return RefusalText.of(job, ": " + conflict.getMessage() + ".");
       } catch (UnreadableFileException | ForbiddenException | BadRequestException e) {
-        return new Refused("The changes to the table cannot be combined. " + e.getMessage());
+        return RefusalText.of(job, ". " + e.getMessage());
       } catch (RuntimeException e) {
         if (MemoryAccount.isRefusal(e)
             || e instanceof UnavailableException
@@ -124,8 +129,9 @@ public final class TableMerger implements ContentMerger {
           throw e;
         }
         LOG.debugf(e, "Could not merge the table %s", job.sides().targetKey());
-        return new Refused(
-            "The changes to the table cannot be combined: "
+        return RefusalText.of(
+            job,
+            ": "
                 + (e instanceof ValidationException || e instanceof IllegalArgumentException
                     ? "the result would not be valid. " + BadInput.describe(e)
                     : "its manifests cannot be read."));
@@ -152,7 +158,13 @@ public final class TableMerger implements ContentMerger {
       try {
         var merge =
             new TableMerge(
-                sides.purpose(), base, source, target.metadata(), history, this::find, io);
+                sides.purpose(),
+                base,
+                source,
+                target.metadata(),
+                history,
+                this::find,
+                new Manifests(id, manifests, io));
         TableMerges mode = unchanged ? TableMerges.SAFE : modeOf(target.metadata());
         result = BadInput.namingProperty(target.metadata().properties(), () -> merge.run(mode));
       } catch (UnreadableFileException e) {
@@ -170,7 +182,10 @@ public final class TableMerger implements ContentMerger {
           && !merged.previousFiles().isEmpty()) {
         merged = store.withoutLog(merged);
       }
-      String summary = unchanged ? null : result.summary();
+      Summary summary =
+          unchanged
+              ? null
+              : new Summary(result.summary(), TableDiff.between(target.metadata(), merged));
       if (merged.equals(source) || merged.equals(target.metadata())) {
         return new Applied(
             merged.equals(source) ? sides.source() : sides.target(),

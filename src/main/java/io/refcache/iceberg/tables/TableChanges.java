@@ -7,8 +7,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ public final class TableChanges {
   public static List<String> ofLayout(TableMetadata from, TableMetadata to) {
     List<String> changes = new ArrayList<>();
     ofColumns(from.schema(), to.schema()).forEach(column -> changes.add(column.describe()));
+    if (movesColumns(from.schema(), to.schema())) {
+      changes.add("changes the order of columns");
+    }
     if (!from.spec().compatibleWith(to.spec())) {
       changes.add("changes the partitioning");
     }
@@ -49,6 +54,22 @@ public final class TableChanges {
         .map(id -> new Column(id, describe(from, id), describe(to, id)))
         .filter(column -> !Objects.equals(column.from(), column.to()))
         .toList();
+  }
+
+  static boolean movesColumns(Schema from, Schema to) {
+    return !order(from.asStruct(), to).equals(order(to.asStruct(), from));
+  }
+
+  /** The ids that {@code other} has too, depth first. */
+  private static List<Integer> order(Type type, Schema other) {
+    return !type.isNestedType()
+        ? List.of()
+        : type.asNestedType().fields().stream()
+            .filter(field -> other.findField(field.fieldId()) != null)
+            .flatMap(
+                field ->
+                    Stream.concat(Stream.of(field.fieldId()), order(field.type(), other).stream()))
+            .toList();
   }
 
   /** The names of those that differ. */

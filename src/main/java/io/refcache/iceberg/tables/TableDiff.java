@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *     counts all rows of its files.
  * @param equalityDeletes how many were added. Each may remove any number of rows, which {@code
  *     rows} does not count.
+ * @param columnsMoved whether the columns that both have are in another order
  * @param properties the names of those that differ
  */
 public record TableDiff(
@@ -30,6 +31,7 @@ public record TableDiff(
     Count files,
     @Nullable Long equalityDeletes,
     List<TableChanges.Column> columns,
+    boolean columnsMoved,
     boolean partitioningChanged,
     List<String> properties) {
   /**
@@ -38,6 +40,18 @@ public record TableDiff(
    */
   public record Count(
       @Nullable Long from, @Nullable Long to, @Nullable Long added, @Nullable Long removed) {
+    /**
+     * What both sides have removed counts as added and as removed, and no more can come than is
+     * there.
+     */
+    private Count withinTotals() {
+      if (to == null || added == null || removed == null) {
+        return this;
+      }
+      long excess = Math.max(0, Math.min(added - to, removed));
+      return with(added - excess, removed - excess);
+    }
+
     private Count with(@Nullable Long added, @Nullable Long removed) {
       return new Count(from, to, added, removed);
     }
@@ -54,6 +68,7 @@ public record TableDiff(
           total(to, "equality-deletes"),
           TableChanges.ofColumns(
               from == null ? new Schema() : from.schema(), to == null ? new Schema() : to.schema()),
+          false,
           false,
           List.of());
     }
@@ -76,12 +91,17 @@ public record TableDiff(
               sum(done, "added-data-files") + sum(undone, "deleted-data-files"),
               sum(done, "deleted-data-files") + sum(undone, "added-data-files"));
       equalityDeletes = sum(done, "added-equality-deletes");
+      if (!done.isEmpty() && !undone.isEmpty()) {
+        rows = rows.withinTotals();
+        files = files.withinTotals();
+      }
     }
     return new TableDiff(
         rows,
         files,
         equalityDeletes,
         TableChanges.ofColumns(from.schema(), to.schema()),
+        TableChanges.movesColumns(from.schema(), to.schema()),
         !from.spec().compatibleWith(to.spec()),
         TableChanges.ofProperties(from.properties(), to.properties()));
   }

@@ -15,7 +15,8 @@ import org.apache.iceberg.io.OutputFile;
 
 /**
  * Manifests and their lists for Iceberg's library. What it writes stays in memory until {@link
- * #save}, and it deletes nothing. For one thread, whose memory account it charges.
+ * #save}, and it deletes nothing. It charges the calling thread's memory account, and several may
+ * only read.
  */
 public final class ManifestIO implements FileIO {
   private static final int MOST_INFLATION = 32;

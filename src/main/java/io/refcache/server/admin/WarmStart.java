@@ -7,8 +7,6 @@ import io.refcache.cluster.cache.CacheBudget;
 import io.refcache.cluster.coherence.Membership;
 import io.refcache.cluster.node.Stores;
 import io.refcache.cluster.peers.Cluster;
-import io.refcache.iceberg.tables.MetadataStore;
-import io.refcache.iceberg.tables.TableIds;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.model.RefType;
@@ -138,8 +136,8 @@ final class WarmStart {
             some,
             key -> {
               StoredContent stored = stores.repository().content(ref.tip(), key);
-              if (stored != null && loaded.add(stored.id()) && tables.load(key, stored, onBranch)) {
-                idsOfTables.add(TableIds.nameOf(MetadataStore.idOf(stored.content())));
+              if (stored != null && loaded.add(stored.id())) {
+                tables.load(key, stored, onBranch).ifPresent(idsOfTables::add);
               }
             });
       }

@@ -2,6 +2,7 @@ package io.refcache.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.Browser;
@@ -13,8 +14,14 @@ import io.refcache.testing.TestDatabase;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -115,7 +122,11 @@ class BrowserIT {
     open("review?source=nightly-load&into=prod");
     browser.expect("#verdict", "1 conflict to settle", "gave the name 'city' to different columns");
     browser.expect(
-        "#diff", "+1,200 −0 rows", "+ city string", "The merge adds 2 data files with 1200 rows");
+        "#diff",
+        "What nightly-load did +1,200 −0 rows (1,500 → 2,700)",
+        "What prod did +30 −0 rows",
+        "prod after the merge combined +1,200 −0 rows (1,530 → 2,730)");
+    browser.expect("#verdict", "+ city string", "+ city long", "To lose nothing");
     browser.shoot("review");
     browser.asPhone(375, () -> fits("review-phone"));
 
@@ -124,7 +135,7 @@ class BrowserIT {
     browser.click("Take that of nightly-load");
     browser.expect("#verdict", "This can be merged.");
     browser.click("Merge");
-    browser.expect("dialog", "are lost: shop.customers");
+    browser.expect("dialog", "shop.customers loses what prod did", "+ city long");
     table("prod", "customers").updateProperties().set("unseen", "yes").commit();
     browser.shoot("dialog");
     browser.click("Cancel");
@@ -137,7 +148,8 @@ class BrowserIT {
     browser.click("Merge");
     browser.expect("dialog[open]", "Merge");
     browser.click("Merge");
-    browser.expect("#verdict", "prod has all of this.");
+    browser.expect("#verdict", "Merged as", "prod has all of this.");
+    String reviewed = browser.run("return location.hash.slice(2)").asText();
 
     assertThat(table("prod", "customers").schema().findField("city")).isNotNull();
     assertThat(table("prod", "orders").currentSnapshot().summary())
@@ -163,6 +175,86 @@ class BrowserIT {
     browser.click("Activity");
     browser.expect("#changes", "reverted a commit on prod", "merged into prod from nightly-load");
     browser.shoot("changes");
+
+    open(reviewed);
+    browser.expect("#verdict", "prod lacks some of these changes");
+    browser.expect("#diff", "shop.orders reverted since");
+  }
+
+  /** Its pictures are those of the guide to backfills. */
+  @Test
+  void aBackfillMergesBesideLoadsAndIsRefusedBesideACorrection() {
+    var orders = TableIdentifier.of("web", "orders");
+    Function<String, Table> on =
+        branch -> Rest.catalog(node.url() + "/iceberg/" + branch).loadTable(orders);
+    branch("sales");
+    var catalog = Rest.catalog(node.url() + "/iceberg/sales");
+    catalog.createNamespace(orders.namespace());
+    var schema = new Schema(Types.NestedField.optional(1, "day", Types.StringType.get()));
+    catalog.createTable(orders, schema, PartitionSpec.builderFor(schema).identity("day").build());
+    load(on.apply("sales"), "mon", 1200);
+    node.api().createBranch("cities", node.api().head("sales")).ok();
+    on.apply("cities").updateSchema().addColumn("city", Types.StringType.get()).commit();
+    load(on.apply("cities"), "mon", 1200);
+    load(on.apply("sales"), "tue", 900);
+
+    open("review?source=cities&into=sales");
+    browser.expect("#diff", "sales after the merge combined +1,200 −1,200 rows (2,100 → 2,100)");
+    browser.shoot("backfill");
+
+    load(on.apply("sales"), "mon", 1150);
+    browser.expect("#verdict", "1 conflict", "the partition day=mon");
+    browser.shoot("refused");
+    browser.click("Take that of cities");
+    browser.expect("#verdict", "sales after the merge +1,200 −2,050 rows (2,050 → 1,200)");
+    browser.click("Merge");
+    browser.expect("dialog[open]", "web.orders loses what sales did", "+2,050 −1,200 rows");
+    browser.shoot("losses");
+    browser.click("Cancel");
+  }
+
+  /** Appends to a new day, and else overwrites. A merge opens no data file, so none is written. */
+  private static void load(Table table, String day, int rows) {
+    DataFile file =
+        DataFiles.builder(table.spec())
+            .withPath(table.location() + "/data/" + UUID.randomUUID() + ".parquet")
+            .withPartitionPath("day=" + day)
+            .withFileSizeInBytes(1)
+            .withRecordCount(rows)
+            .build();
+    boolean isNew =
+        Iterables.isEmpty(table.newScan().filter(Expressions.equal("day", day)).planFiles());
+    (isNew ? table.newAppend().appendFile(file) : table.newReplacePartitions().addFile(file))
+        .commit();
+  }
+
+  @Test
+  void choicesOutlastANewCommitAndALeftOutTableIsNamedBeforeItsBranchGoes() {
+    branch("target");
+    branch("backfill");
+    Rest.catalog(node.url() + "/iceberg/backfill")
+        .renameTable(TableIdentifier.of("shop", "returns"), TableIdentifier.of("shop", "refunds"));
+    append("backfill", "customers", 3);
+    open("review?source=backfill&into=target");
+    browser.expect("#diff", "renamed from shop.returns to shop.refunds");
+    assertThat(browser.texts("#diff .sides")).hasSize(2);
+    browser.click("Keep that of target");
+    browser.expect("#diff", "target after the merge As it is");
+
+    append("backfill", "orders", 5);
+    browser.click("Review its latest state");
+    browser.expect("#diff", "shop.orders", "target after the merge As it is");
+    browser.expect("#verdict", "This can be merged.");
+    browser.click("Merge");
+    browser.expect("dialog[open]", "shop.customers loses what backfill did", "+3 −0 rows");
+    browser.click("Merge");
+
+    browser.expect("#diff", "shop.customers left out", "shop.orders merged");
+    browser.shoot("merged");
+    browser.click("Delete");
+    browser.expect("dialog[open]", "alone in holding some data");
+    browser.click("Cancel");
+    assertThat(browser.errors()).isEmpty();
   }
 
   @Test
@@ -306,10 +398,11 @@ class BrowserIT {
     open("table?ref=moves&key=shop.customers");
     browser.expect("main", "moves was deleted just now", "Rows 400");
     open("review?source=moves");
-    browser.expect("main", "moves is gone", "This can be merged.", "shop.returns table removed");
+    browser.expect("main", "moves is gone", "This can be merged.", "shop.returns", "table removed");
     branch("moves");
     open(browser.run("return location.hash.slice(2)").asText());
-    browser.expect("main", "moves has moved", "This can be merged.", "shop.returns table removed");
+    browser.expect(
+        "main", "moves has moved", "This can be merged.", "shop.returns", "table removed");
     browser.shoot("deleted-branch");
   }
 

@@ -166,7 +166,8 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   public ContentMerger merger() {
-    return new TableMerger(lake.metadata(), lake.ids(), lake.warehouses(), lake.settings(), null);
+    return new TableMerger(
+        lake.metadata(), lake.ids(), lake.warehouses(), lake.manifests(), lake.settings(), null);
   }
 
   /** A conflict is the result. */
@@ -189,7 +190,7 @@ public final class Lakehouse implements AutoCloseable {
   }
 
   private static final MergeOptions AS_RESULT =
-      new MergeOptions(MergeBehavior.NORMAL, List.of(), false, true);
+      new MergeOptions(MergeBehavior.NORMAL, List.of(), false, true, false);
 
   private Revision head(String branch) {
     return new Revision(branch, site.tip(branch), List.of());

@@ -63,6 +63,7 @@ public final class TableFiller {
       String[] words = line.split(" ", -1);
       RESTCatalog catalog = catalogs.computeIfAbsent(words[0], uri -> connect(uri, arguments));
       fill(catalog.loadTable(TableIdentifier.parse(words[1])), Integer.parseInt(words[2]));
+      System.out.println("done");
     }
     for (RESTCatalog catalog : catalogs.values()) {
       catalog.close();

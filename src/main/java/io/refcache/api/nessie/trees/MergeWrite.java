@@ -115,7 +115,7 @@ public final class MergeWrite {
     CommitMeta meta = tree.withHeaders(CommitMeta.fromMessage(message));
     var options =
         new MergeOptions(
-            force ? MergeBehavior.FORCE : MergeBehavior.NORMAL, List.of(), dryRun, false);
+            force ? MergeBehavior.FORCE : MergeBehavior.NORMAL, List.of(), dryRun, false, false);
     return merged(
         () ->
             key == null
@@ -140,7 +140,13 @@ public final class MergeWrite {
     ArrayNode tables = json.putArray("combinedTables");
     combinations
         .summaries()
-        .forEach((key, summary) -> tables.addObject().putPOJO("key", key).put("summary", summary));
+        .forEach(
+            (key, summary) ->
+                tables
+                    .addObject()
+                    .putPOJO("key", key)
+                    .put("summary", summary.text())
+                    .putPOJO("table", summary.figures()));
     return Answer.of(version.write(json));
   }
 
@@ -183,7 +189,8 @@ public final class MergeWrite {
         requireNonNullElse(merge.getDefaultKeyMergeMode(), MergeBehavior.NORMAL),
         modes,
         Boolean.TRUE.equals(merge.isDryRun()),
-        Boolean.TRUE.equals(merge.isReturnConflictAsResult()));
+        Boolean.TRUE.equals(merge.isReturnConflictAsResult()),
+        explains);
   }
 
   private MergeResponse merged(Supplier<MergeResponse> merge) {

@@ -73,7 +73,12 @@ final class TableMergers {
             () -> {
               IcebergCatalog parts = catalog.get();
               return new TableMerger(
-                  parts.metadata(), parts.ids(), parts.warehouses(), settings, mode);
+                  parts.metadata(),
+                  parts.ids(),
+                  parts.warehouses(),
+                  parts.manifests(),
+                  settings,
+                  mode);
             });
     Predicate<ContentMerger.Sides> readable =
         sides ->
@@ -127,7 +132,7 @@ final class TableMergers {
                 sides ->
                     outcomes.get(sides) instanceof Applied || readable.test(sides)
                         ? outcomes.get(sides)
-                        : new Refused(""))
+                        : new Refused("", ""))
             .toList();
       }
 

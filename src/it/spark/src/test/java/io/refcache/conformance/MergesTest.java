@@ -2,71 +2,18 @@ package io.refcache.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
-import java.util.UUID;
-import java.util.regex.Pattern;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.spark.Spark3Util;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Merges and undoing of tables that Spark writes through REST. In a statement, MAIN and DEV are one
- * table on two branches.
- */
-class MergesTest {
-  private static final String API =
-      Objects.requireNonNull(System.getenv("CATALOG_URLS"), "Use src/it/run").split(",", -1)[0];
-  private static final String ROOT = API.replace("/api/v2", "");
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-  private static SparkSession spark;
-
-  private final String main = "main-" + UUID.randomUUID();
-  private final String dev = "dev-" + UUID.randomUUID();
-
-  @BeforeAll
-  static void start() {
-    spark =
-        SparkSession.builder()
-            .master("local[1]")
-            .config("spark.ui.enabled", false)
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.log.level", "WARN")
-            .config("spark.sql.shuffle.partitions", 1)
-            .config("spark.sql.warehouse.dir", "target/spark-warehouse")
-            .config("spark.sql.sources.partitionOverwriteMode", "dynamic")
-            .config(
-                "spark.sql.extensions",
-                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
-            .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
-            .config("spark.sql.catalog.lake.type", "rest")
-            .config("spark.sql.catalog.lake.uri", ROOT + "/iceberg")
-            .config("spark.sql.catalog.lake.warehouse", "spark")
-            .config("spark.sql.catalog.lake.io-impl", "org.apache.iceberg.hadoop.HadoopFileIO")
-            .config("spark.sql.catalog.lake.cache-enabled", false)
-            .getOrCreate();
-    spark.sql("CREATE NAMESPACE IF NOT EXISTS lake.merges");
-  }
-
-  @AfterAll
-  static void stop() {
-    spark.stop();
-  }
-
+/** Merges and undoing of tables that Spark writes through REST. */
+class MergesTest extends OnTwoBranches {
   @BeforeEach
   void create() {
     branch(main, "main");
@@ -198,64 +145,5 @@ class MergesTest {
     sql(addFiles.formatted("MAIN", 5));
     assertThat(sql("SELECT id, note FROM MAIN WHERE day = 'wed' AND old_note IS NULL"))
         .containsExactly("4 imported", "5 imported");
-  }
-
-  private List<String> sql(String statement) {
-    return spark
-        .sql(statement.replace("MAIN", name(main)).replace("DEV", name(dev)))
-        .collectAsList()
-        .stream()
-        .map(row -> row.mkString(" "))
-        .sorted()
-        .toList();
-  }
-
-  private static String name(String branch) {
-    return "lake.merges.`t@" + branch + "`";
-  }
-
-  private static void branch(String name, String from) {
-    assertThat(
-            post(
-                "/api/v2/trees?type=BRANCH&name=" + name,
-                "{\"type\": \"DETACHED\", \"hash\": \"" + head(from) + "\"}"))
-        .isEmpty();
-  }
-
-  private static String merge(String source, String target) {
-    return post(
-        "/api/v2/trees/" + target + "@" + head(target) + "/history/merge",
-        "{\"fromRefName\": \"%s\", \"fromHash\": \"%s\"}".formatted(source, head(source)));
-  }
-
-  private String revert(String commit) {
-    return post("/api/revert", "{\"branch\": \"%s\", \"hash\": \"%s\"}".formatted(main, commit));
-  }
-
-  private static String head(String branch) {
-    return Pattern.compile("\\p{XDigit}{64}")
-        .matcher(send(HttpRequest.newBuilder(URI.create(API + "/trees/" + branch))).body())
-        .results()
-        .findFirst()
-        .orElseThrow()
-        .group();
-  }
-
-  /** Returns the refusal, or nothing. */
-  private static String post(String path, String body) {
-    var answer =
-        send(
-            HttpRequest.newBuilder(URI.create(ROOT + path))
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(body)));
-    return answer.statusCode() == 200 ? "" : answer.body();
-  }
-
-  private static HttpResponse<String> send(HttpRequest.Builder request) {
-    try {
-      return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }
