@@ -1,6 +1,5 @@
 package io.refcache.api.history;
 
-
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;

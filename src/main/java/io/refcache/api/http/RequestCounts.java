@@ -1,16 +1,19 @@
 package io.refcache.api.http;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.refcache.support.telemetry.MissCause;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The requests of one kind of route: their statuses and times, and which reads were hits. */
@@ -23,7 +26,7 @@ public final class RequestCounts {
 
   private final Counter[] byStatusClass = new Counter[6];
   private final Counter hits;
-  private final List<Counter> missesByCause;
+  private final Map<MissCause, Counter> missesByCause;
 
   /** Made on first use, since most nodes see few of the routes. */
   private final Supplier<Timer> times;
@@ -38,9 +41,9 @@ public final class RequestCounts {
     }
     hits = registry.counter("refcache.read.hits");
     missesByCause =
-        Stream.of(MissCause.values())
-            .map(cause -> registry.counter("refcache.read.misses", "cause", cause.label()))
-            .toList();
+        Maps.toMap(
+            List.of(MissCause.values()),
+            cause -> registry.counter("refcache.read.misses", "cause", cause.label()));
     times =
         Suppliers.memoize(
             () ->
@@ -59,7 +62,7 @@ public final class RequestCounts {
   /** A refusal says nothing about the cache, but "not found" is an answer. */
   public void countRead(int status, @Nullable MissCause miss) {
     if (status < 400 || status == 404) {
-      (miss == null ? hits : missesByCause.get(miss.ordinal())).increment();
+      (miss == null ? hits : requireNonNull(missesByCause.get(miss))).increment();
     }
   }
 }

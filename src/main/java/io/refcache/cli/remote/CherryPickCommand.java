@@ -1,6 +1,5 @@
 package io.refcache.cli.remote;
 
-import com.google.common.collect.Iterables;
 import io.refcache.cli.CommandFailure;
 import io.refcache.cli.HttpCall;
 import io.refcache.cli.output.MergeText;
@@ -51,7 +50,7 @@ public final class CherryPickCommand extends ServerTask {
     Reference target = into != null && into.contains("@") ? api.resolve(into) : api.ref(into);
     JsonObject request =
         choices
-            .request(Iterables.getLast(picked))
+            .request(picked.get(picked.size() - 1))
             .put("hashesToTransplant", picked.stream().map(Reference::hash).toList());
     if (message != null) {
       request.put("message", message);

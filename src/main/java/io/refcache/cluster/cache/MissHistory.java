@@ -1,6 +1,7 @@
 package io.refcache.cluster.cache;
 
 import io.refcache.support.telemetry.MissCause;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * place, so it serves statistics only. It takes no memory before its first entry.
  */
 public final class MissHistory {
-  private static final MissCause[] CAUSES = MissCause.values();
+  private static final List<MissCause> CAUSES = List.of(MissCause.values());
   private static final int CAUSE_BITS = 7;
 
   private final int length;
@@ -25,13 +26,13 @@ public final class MissHistory {
     if (present == null) {
       slots = present = new AtomicIntegerArray(length);
     }
-    present.lazySet(slotOf(keyHash), markOf(keyHash) | (cause.ordinal() + 1));
+    present.lazySet(slotOf(keyHash), markOf(keyHash) | (CAUSES.indexOf(cause) + 1));
   }
 
   public MissCause get(int keyHash) {
     AtomicIntegerArray present = slots;
     int cause = present == null ? 0 : present.get(slotOf(keyHash)) ^ markOf(keyHash);
-    return cause > 0 && cause <= CAUSE_BITS ? CAUSES[cause - 1] : MissCause.FIRST_USE;
+    return cause > 0 && cause <= CAUSE_BITS ? CAUSES.get(cause - 1) : MissCause.FIRST_USE;
   }
 
   public void clear() {

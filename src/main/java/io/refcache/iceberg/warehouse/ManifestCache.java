@@ -22,9 +22,7 @@ public final class ManifestCache {
     kept = new Memoizer<>(results, "MANIFEST", files -> Ints.saturatedCast(files.heapBytes()));
   }
 
-  /**
-   * @param name must have the table's id, since a hit checks no directory
-   */
+  /** {@code name} must have the table's id, since a hit checks no directory. */
   public Files get(String name, Supplier<Files> read) {
     return kept.get(name, read);
   }

@@ -3,7 +3,6 @@ package io.refcache.server.admin;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.EvictingQueue;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -91,14 +90,14 @@ final class Activity {
     long storageCalls =
         meters.find("refcache.storage.calls").timers().stream().mapToLong(Timer::count).sum();
     var now = new Sample(System.nanoTime() / 1_000_000, commits(), storageCalls, hits, misses);
-    samples.add(
+    var added =
         new Sample(
             now.millis() - last.millis(),
             now.commits() - last.commits(),
             storageCalls - last.storageCalls(),
             minus(hits, last.hits()),
-            minus(misses, last.misses())));
-    Sample added = Iterables.getLast(samples);
+            minus(misses, last.misses()));
+    samples.add(added);
     boolean busy =
         added.commits() > 0
             || Stream.concat(added.hits().values().stream(), added.misses().values().stream())
@@ -134,7 +133,8 @@ final class Activity {
   private static <K> Map<K, Long> minus(Map<K, Long> now, Map<K, Long> before) {
     return Map.copyOf(
         Maps.transformEntries(
-            now, (key, count) -> Math.max(0, count - before.getOrDefault(key, 0L))));
+            now,
+            (key, count) -> Math.max(0, requireNonNull(count) - before.getOrDefault(key, 0L))));
   }
 
   private long count(String name, String... tags) {
