@@ -180,7 +180,10 @@ class MixedClusterIT {
               () -> {
                 JsonNode status = node.management().get("/status/cluster.json").ok().json();
                 assertThat(status.findValuesAsText("state")).containsExactly("CACHING", "CACHING");
-                assertThat(status.findValues("history")).hasSize(2).noneMatch(JsonNode::isEmpty);
+                assertThat(status.findValues("history"))
+                    .filteredOn(JsonNode::isArray)
+                    .hasSize(2)
+                    .noneMatch(JsonNode::isEmpty);
               });
     }
   }

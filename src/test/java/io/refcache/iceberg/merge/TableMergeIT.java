@@ -505,7 +505,8 @@ class TableMergeIT {
 
     main.append(1);
     main.update(-1, COPY_ON_WRITE);
-    assertThat(history.revert(main, 1, false)).contains("both sides compacted, updated or deleted");
+    assertThat(history.revert(main, 1, false))
+        .contains("in the partition part=1 were rewritten since");
     assertThat(history.revert(main, 1, true)).isEmpty();
   }
 

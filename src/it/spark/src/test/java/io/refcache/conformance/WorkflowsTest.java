@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
 import org.apache.iceberg.spark.Spark3Util;
 import org.apache.spark.sql.AnalysisException;
 import org.junit.jupiter.api.Test;
@@ -22,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class WorkflowsTest extends OnTwoBranches {
   private static final String UPSERT =
-      "MERGE INTO $ t USING (VALUES (%d, '%s', 'changed'), (%d, '%2$s', 'new')) s(id, day, note) ON t.id = s.id AND t.day = '%2$s' WHEN MATCHED THEN UPDATE SET note = s.note WHEN NOT MATCHED THEN INSERT (id, day, note) VALUES (s.id, s.day, s.note)";
+      "MERGE INTO $ t USING (SELECT * FROM VALUES (%1$d, '%2$s', 'changed'), (%3$d, '%2$s', 'new') v(id, day, note)) s ON t.id = s.id AND t.day = '%2$s' WHEN MATCHED THEN UPDATE SET note = s.note WHEN NOT MATCHED THEN INSERT (id, day, note) VALUES (s.id, s.day, s.note)";
   private static final String COMPACT =
       "CALL lake.system.rewrite_data_files(table => '$', options => map('rewrite-all', 'true'))";
 
@@ -165,11 +164,16 @@ class WorkflowsTest extends OnTwoBranches {
   private static void expire(String branch) {
     try {
       var table = Spark3Util.loadIcebergTable(spark, name(branch));
-      table
-          .expireSnapshots()
-          .expireOlderThan(Long.MAX_VALUE)
-          .cleanupLevel(CleanupLevel.NONE)
-          .commit();
+      List<Long> older = new ArrayList<>();
+      table.snapshots().forEach(snapshot -> older.add(snapshot.snapshotId()));
+      older.remove(table.currentSnapshot().snapshotId());
+      assertThat(
+              post(
+                  "/iceberg/v1/" + branch + "%7Cspark/namespaces/merges/tables/t",
+                  "{\"requirements\": [], \"updates\": [{\"action\": \"remove-snapshots\", \"snapshot-ids\": %s}]}"
+                      .formatted(older)))
+          .isEmpty();
+      table.refresh();
       assertThat(table.snapshots()).hasSize(1);
     } catch (AnalysisException e) {
       throw new IllegalStateException(e);
