@@ -77,6 +77,11 @@ catalog:
 authentication:
   # Required. With false, whoever reaches the Service can read, change and delete everything.
   enabled: null
+  # An existing Secret whose "key" becomes the first administrator's key (docs/operate/keys.md).
+  # With no name and no issuer, the chart makes the Secret FULLNAME-admin.
+  firstKey:
+    secretName: ""
+  # Optional: built-in keys work without an issuer, and beside one.
   oidcAuthServerUrl: ""
   oidcClientId: ""
   # Only for introspection, which is off unless advancedConfig turns it on (docs/operate/security.md).
@@ -85,10 +90,11 @@ authentication:
     key: client-secret
   # Empty means the issuer that the provider announces.
   issuer: ""
-  # What a token must be meant for, such as refcache. Required with sign-in; "any" takes all of the issuer's.
+  # What a token must be meant for, such as refcache. Required with an issuer; "any" takes all of the issuer's.
   audience: ""
 
 authorization:
+  # Denies whatever no grant or rule allows. With sign-in and no issuer, that holds anyway.
   enabled: false
   # CEL expressions by name. Each allows what it matches.
   rules: {}

@@ -32,6 +32,7 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "load-table": iceberg.load_table,
     "load-large-table": iceberg.load_large_table,
     "load-vended": iceberg.load_vended,
+    "load-granted": iceberg.load_granted,
     "commit-table": iceberg.commit_table,
     "one-hot-table": iceberg.one_hot_table,
     "busy-lake": busy.busy_lake,

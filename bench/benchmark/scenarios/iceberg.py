@@ -1,5 +1,6 @@
 """The Iceberg REST catalog on MinIO, beside Nessie's and Iceberg's reference server."""
 import itertools
+import secrets
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
@@ -98,6 +99,34 @@ def load_vended(lab: Lab) -> None:
             lab.target(f"{work}, against plain", 100 * vended.median / unsigned.median, "at least", 60, "%")
             calls = storage_calls(server, "credentials") - before
             lab.target("STS calls for each caller and table", calls / len(own), "at most", 1)
+
+
+def load_granted(lab: Lab) -> None:
+    """Loads by the holder of a key, among 10,000 grants, against loads without sign-in."""
+    first = "refcache_key_" + secrets.token_hex(32)
+    keys = {
+        "nessie.server.authentication.enabled": "true",
+        "nessie.server.authentication.anonymous-paths": Refcache.ready_path,
+        "refcache.access.first-key": first,
+    }
+    warehouse = lab.bucket().warehouse("refcache")
+    with lab.own_refcache(f"{REFCACHE}, signed in", warehouse | keys) as server, lab.own_refcache(f"{REFCACHE}, open", warehouse) as plain:
+        server.api.headers = signed_in(server.api, first).headers
+        tables = [create_tables(each, "granted", lab.size(1000), snapshots=3) for each in (server, plain)]
+        # A tenth are the reader's own.
+        grants = [{"role": f"team-{i % 10}", "level": "read", "namespace": f"space{i}"} for i in range(9_999)]
+        grants.append({"role": "team-0", "level": "read", "namespace": "granted"})
+        server.api.send(Request.of_json("POST", "/api/access/grants", {"grants": grants})).json()
+        key = server.api.send(Request.of_json("POST", "/api/access/keys", {"name": "reader", "roles": ["team-0"]})).json()["key"]
+        reads = loads(signed_in(server.api, key), tables[0])
+        work = "Load a table, signed in, among 10,000 grants"
+        granted, unsigned = lab.compare(work, [Entrant(server, reads), Entrant(plain, loads(plain.api, tables[1]))], CONNECTIONS).values()
+        lab.target(f"{work}, against open", 100 * granted.median / unsigned.median, "at least", 90, "%")
+        with server.awake():
+            reads(CONNECTIONS, 1)
+            before = server.data_queries()
+            count = reads(CONNECTIONS, lab.options.seconds).requests
+            lab.target(f"Queries during {count:,} such loads", server.data_queries() - before, "at most", 0)
 
 
 def commit_table(lab: Lab) -> None:

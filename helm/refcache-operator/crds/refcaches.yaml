@@ -151,38 +151,6 @@ spec:
                     minimum: 0
                     nullable: true
                     x-kubernetes-int-or-string: true
-              authentication:
-                x-kubernetes-validations:
-                - rule: '!self.?enabled.orValue(false) || self.?oidcAuthServerUrl.orValue('''')
-                    != '''''
-                  message: enabled needs oidcAuthServerUrl
-                type: object
-                properties:
-                  enabled:
-                    nullable: true
-                    type: boolean
-                  oidcAuthServerUrl:
-                    pattern: ^(https?://.+)?$
-                    nullable: true
-                    type: string
-                  oidcClientId:
-                    nullable: true
-                    type: string
-                  oidcClientSecret:
-                    type: object
-                    properties:
-                      name:
-                        pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
-                        type: string
-                      key:
-                        pattern: "^[-._a-zA-Z0-9]+$"
-                        type: string
-                  issuer:
-                    nullable: true
-                    type: string
-                  audience:
-                    nullable: true
-                    type: string
               authorization:
                 x-kubernetes-validations:
                 - rule: self.?enabled.orValue(false) || !has(self.rules) || size(self.rules)
@@ -841,6 +809,40 @@ spec:
                               - name
                   enabled:
                     type: boolean
+              authentication:
+                type: object
+                properties:
+                  enabled:
+                    nullable: true
+                    type: boolean
+                  firstKey:
+                    type: object
+                    properties:
+                      secretName:
+                        pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
+                        type: string
+                  oidcAuthServerUrl:
+                    pattern: ^(https?://.+)?$
+                    nullable: true
+                    type: string
+                  oidcClientId:
+                    nullable: true
+                    type: string
+                  oidcClientSecret:
+                    type: object
+                    properties:
+                      name:
+                        pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
+                        type: string
+                      key:
+                        pattern: "^[-._a-zA-Z0-9]+$"
+                        type: string
+                  issuer:
+                    nullable: true
+                    type: string
+                  audience:
+                    nullable: true
+                    type: string
               tls:
                 type: object
                 properties:

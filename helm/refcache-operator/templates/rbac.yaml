@@ -27,7 +27,7 @@ rules:
   # To open readiness gates.
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [batch], resources: [jobs], verbs: [list]}
-  # To name a missing one, to check the nodes' certificates, and to rotate peer tokens.
+  # To name a missing one, to check the nodes' certificates, to store the first key, and to rotate peer tokens.
   - {apiGroups: [""], resources: [secrets], verbs: [get, create, update]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
 ---

@@ -4,6 +4,7 @@
 {{- $problems := list -}}
 {{- $zero := "(?i)^\\s*(PT?)?0[0.a-z\\s]*$" -}}
 {{- $negativeTtl := $values.cache.referenceNegativeTtl -}}
+{{- $hasAudience := regexMatch "(?i)quarkus.oidc.token.audience" (print (include "refcache.properties" .) (toJson $values.extraEnv)) -}}
 {{- range $problem, $found := dict
   "jdbc.jdbcUrl is required, for example jdbc:postgresql://postgres:5432/refcache"
     (empty $values.jdbc.jdbcUrl)
@@ -11,14 +12,14 @@
     (not (regexMatch "^(jdbc:postgresql:.+)?$" (toString $values.jdbc.jdbcUrl)))
   "redis.hosts has a host name with _, which cannot be used: give the server another name"
     (regexMatch "://([^/?,]*@)?[^/?@,]*_[^/?@,]*([/?,]|$)" (join "," $values.redis.hosts))
-  "authentication.enabled is required: write true, with authentication.oidcAuthServerUrl and authentication.audience, or false to let in whoever reaches the Service"
+  "authentication.enabled is required: write true, or false to let in whoever reaches the Service"
     (not (kindIs "bool" $values.authentication.enabled))
-  "authentication.enabled needs authentication.audience, or tokens for the issuer's other services would pass: write the audience, such as refcache, or any"
-    (and $values.authentication.enabled (not (regexMatch "(?i)quarkus.oidc.token.audience" (print (include "refcache.properties" .) (toJson $values.extraEnv)))))
-  "authentication.enabled needs authentication.oidcAuthServerUrl"
-    (and $values.authentication.enabled (empty $values.authentication.oidcAuthServerUrl))
-  "authorization.enabled needs authorization.rules"
-    (and $values.authorization.enabled (empty $values.authorization.rules) (not (contains "rules" (toJson $values.advancedConfig))))
+  "authentication.oidcAuthServerUrl needs authentication.audience, or tokens for the issuer's other services would pass: write the audience, such as refcache, or any"
+    (and $values.authentication.enabled $values.authentication.oidcAuthServerUrl (not $hasAudience))
+  "the values for an issuer need authentication.oidcAuthServerUrl; for sign-in with keys alone, leave them out"
+    (and $values.authentication.enabled (empty $values.authentication.oidcAuthServerUrl) (or $hasAudience $values.authentication.issuer $values.authentication.oidcClientId))
+  "authorization.enabled needs authorization.rules, or sign-in for grants"
+    (and $values.authorization.enabled (not $values.authentication.enabled) (empty $values.authorization.rules) (not (contains "rules" (toJson $values.advancedConfig))))
   "authorization.rules would not be applied, and everyone could do everything: set authorization.enabled"
     (and (not (empty $values.authorization.rules)) (not $values.authorization.enabled))
   "several redis.hosts need redis.clientType replication, sentinel or cluster"

@@ -79,3 +79,10 @@ labels:
 {{- define "refcache.replicated" -}}
 {{- if gt (int (.Values.autoscaling.enabled | ternary .Values.autoscaling.maxReplicas .Values.replicaCount)) 1 }}true{{ end -}}
 {{- end -}}
+
+{{/* The name of the Secret that the chart makes for the first key. Empty if it makes none. */}}
+{{- define "refcache.adminSecret" -}}
+{{- with .Values.authentication -}}
+{{- if and .enabled (not .oidcAuthServerUrl) (not (.firstKey).secretName) }}{{ include "refcache.fullname" $ }}-admin{{ end -}}
+{{- end -}}
+{{- end -}}

@@ -68,6 +68,13 @@ env:
   {{- with .Values.authentication.oidcClientSecret }}
   {{- include "refcache.secretVariable" (list "QUARKUS_OIDC_CREDENTIALS_SECRET" .name .key) }}
   {{- end }}
+  {{- include "refcache.secretVariable" (list "REFCACHE_ACCESS_FIRST_KEY" (.Values.authentication.firstKey).secretName "key") }}
+  {{- with include "refcache.adminSecret" . }}
+  - name: REFCACHE_ACCESS_FIRST_KEY
+    valueFrom:
+      # Whoever has stored the key elsewhere may delete the Secret.
+      secretKeyRef: {name: {{ quote . }}, key: key, optional: true}
+  {{- end }}
   {{- if not (regexMatch "JDK_JAVA_OPTIONS|-XX:MaxRAM=" (toJson .Values.extraEnv)) }}
   # From Linux 6.12 on, older JDKs can miss the limit and size the heap by the machine (JDK-8349988).
   - name: CONTAINER_MEMORY_LIMIT

@@ -72,10 +72,6 @@ definition:
                           (type(self.referenceTtl) == string && !self.referenceTtl.matches('^[^1-9]*0[^1-9]*$')) ||
                           type(self.referenceNegativeTtl) != string || !self.referenceNegativeTtl.matches('[1-9]')
                         message: referenceNegativeTtl cannot apply while referenceTtl is 0
-                  authentication:
-                    x-kubernetes-validations:
-                      - rule: "!self.?enabled.orValue(false) || self.?oidcAuthServerUrl.orValue('') != ''"
-                        message: enabled needs oidcAuthServerUrl
                   authorization:
                     x-kubernetes-validations:
                       - rule: self.?enabled.orValue(false) || !has(self.rules) || size(self.rules) == 0

@@ -1,6 +1,7 @@
 // The frame of the catalog browser: sign-in, the chosen ref, and the view that the URL names.
 
 import { html, render, useEffect, useState } from "./preact.js";
+import { Access } from "./access.js";
 import { locate, resolve } from "./api.js";
 import { Branches } from "./branches.js";
 import { Changes } from "./changes.js";
@@ -12,7 +13,7 @@ import { CommitLink, Loaded, Problem, RefField } from "./parts.js";
 import { keepPlaces } from "./place.js";
 import { Review } from "./review.js";
 import { go, link, useRoute } from "./route.js";
-import { loadSettings, signIn, signInSettings, signOut, start, userName } from "./signin.js";
+import { loadSettings, signIn, signInSettings, signInWithKey, signOut, start, userName } from "./signin.js";
 import { Table } from "./table.js";
 import { Tables } from "./tables.js";
 import { ExactTimes, Time } from "./time.js";
@@ -27,8 +28,9 @@ const VIEWS = new Map(Object.entries({
   review: [Review, "branches", false],
   changes: [Changes, "changes", false],
   connect: [Connect, "connect", true],
+  access: [Access, "access", false],
 }));
-const TABS = { tables: "Tables", history: "History", branches: "Branches", changes: "Activity", connect: "Connect" };
+const TABS = { tables: "Tables", history: "History", branches: "Branches", changes: "Activity", connect: "Connect", access: "Access" };
 
 function App() {
   return html`<${Loaded} state=${useLoad(loadSettings, [])}>${() => html`<${Session} />`}<//>`;
@@ -40,11 +42,19 @@ function Session() {
     start((reason, retry) => setSession({ error: reason && { message: reason }, retry })).then((open) => setSession({ open }), (error) => setSession({ error }));
   }, []);
   if (!session) return null;
+  const withKey = (event) => {
+    event.preventDefault();
+    signInWithKey(event.target.elements.key.value).then(() => setSession({ open: true }), (error) => setSession({ error }));
+  };
   return session.open ? html`<${Catalog} />` : html`<header><h1>Refcache</h1></header>
     <main><section class="welcome">
       <h2>Sign in to see the catalog</h2>
       <${Problem} error=${session.error} retry=${session.retry} />
-      <button class="primary" onClick=${() => signIn().catch((error) => setSession({ error }))}>Sign in</button>
+      ${signInSettings().issuer && html`<button class="primary" onClick=${() => signIn().catch((error) => setSession({ error }))}>Sign in</button>`}
+      <form class="key-form" onSubmit=${withKey}>
+        <input type="password" name="key" aria-label="Key" placeholder="refcache_key_…" autocomplete="current-password" required />
+        <button class=${signInSettings().issuer ? "" : "primary"}>Use this key</button>
+      </form>
     </section></main>`;
 }
 
@@ -70,7 +80,7 @@ function Catalog() {
       ${signInSettings() && html`<span id="user">${userName()} <button onClick=${signOut}>Sign out</button></span>`}
     </header>
     <nav class="tabs" aria-label="Views">
-      ${Object.entries(TABS).map(([name, label]) => html`<a href=${link(name)} aria-current=${name === tab ? "page" : null}>${label}</a>`)}
+      ${Object.entries(TABS).filter(([name]) => name !== "access" || signInSettings()).map(([name, label]) => html`<a href=${link(name)} aria-current=${name === tab ? "page" : null}>${label}</a>`)}
     </nav>
     <main><${needsRef ? OnRef : View} key=${subject} ...${properties} /></main>`;
 }

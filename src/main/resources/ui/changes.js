@@ -21,6 +21,11 @@ async function load({ name, table, caller, page }) {
   return newest({ [whole ? "ref" : "ref-contains"]: name, "key-contains": table, "caller-contains": caller, cursor: page });
 }
 
+const AccessChange = ({ caller, description, time }) => html`<li class="wraps"><div class="grow">
+  ${caller || "Someone with access to the database"}: <a href=${link("access")}>${description}</a>
+  <div class="quiet"><${Time} value=${time} /></div>
+</div></li>`;
+
 export function Changes({ parameters }) {
   const { name, table, caller, page } = parameters;
   const record = useLoad(() => load(parameters), [name, table, caller, page, useVersion()]);
@@ -33,7 +38,7 @@ export function Changes({ parameters }) {
       </div>
     </div>
     <${Loaded} state=${record}>${({ changes, cursor, hasMore }) => html`
-      <ul class="rows" id="changes">${changes.map((each) => html`<li key=${each.cursor} class="wraps">
+      <ul class="rows" id="changes">${changes.map((each) => each.type === "ACCESS" ? html`<${AccessChange} key=${each.cursor} ...${each} />` : html`<li key=${each.cursor} class="wraps">
         <div class="grow">
           ${each.caller || "Someone"} <span class=${["ASSIGN", "DELETE"].includes(each.type) ? "bad" : ""}>${VERBS[each.type] ?? each.type}</span>${" "}
           <a href=${link("history", { ref: each.ref })}>${each.ref}</a>${each.source && ` from ${each.source}`}

@@ -10,10 +10,12 @@ const catalogUrl = (at, chosen) => `${serverUrl}/iceberg/${at.name && !/[@~^*]/.
 
 const lines = (...all) => all.filter((line) => typeof line === "string").join("\n");
 
+const secret = () => (signInSettings().issuer ? "YOUR_TOKEN" : "YOUR_KEY");
+
 const python = (url) => lines(
   "from pyiceberg.catalog import load_catalog",
   "",
-  `catalog = load_catalog(uri="${url}"${signInSettings() ? ', token="YOUR_TOKEN"' : ""})`);
+  `catalog = load_catalog(uri="${url}"${signInSettings() ? `, token="${secret()}"` : ""})`);
 
 export function Connect({ at, parameters }) {
   const url = catalogUrl(at, parameters.ref);
@@ -27,7 +29,7 @@ export function Connect({ at, parameters }) {
       `spark.sql.catalog.lake.uri=${url}`,
       "spark.sql.catalog.lake.header.X-Iceberg-Access-Delegation=vended-credentials",
       "spark.sql.catalog.lake.cache-enabled=false",
-      signedIn && "spark.sql.catalog.lake.token=YOUR_TOKEN"),
+      signedIn && `spark.sql.catalog.lake.token=${secret()}`),
     Trino: lines(
       "connector.name=iceberg",
       "iceberg.catalog.type=rest",
@@ -35,9 +37,9 @@ export function Connect({ at, parameters }) {
       "iceberg.rest-catalog.vended-credentials-enabled=true",
       "iceberg.sorted-writing.local-staging-path=/tmp/trino-sorting",
       signedIn && "iceberg.rest-catalog.security=OAUTH2",
-      signedIn && "iceberg.rest-catalog.oauth2.token=YOUR_TOKEN",
+      signedIn && `iceberg.rest-catalog.oauth2.token=${secret()}`,
       "# Add the settings of your storage, such as fs.s3.enabled=true and s3.*"),
-    "Command line": lines(`export REFCACHE_URL=${serverUrl}`, signedIn && "export REFCACHE_TOKEN=YOUR_TOKEN", "refcache branch"),
+    "Command line": lines(`export REFCACHE_URL=${serverUrl}`, signedIn && `export REFCACHE_TOKEN=${secret()}`, "refcache branch"),
   };
   return html`
     ${(at.type !== "BRANCH" || url.endsWith(at.hash)) && html`<p class="notice">A tag or a commit is read-only.</p>`}

@@ -1,4 +1,4 @@
-// Signs in at the issuer, with an authorization code and PKCE. Tokens stay in this tab.
+// Signs in with a key, or at the issuer with an authorization code and PKCE. Tokens stay in this tab.
 
 const RENEW_EARLY_MILLIS = 10_000;
 const REDIRECT_URI = location.origin + location.pathname;
@@ -51,7 +51,24 @@ export async function signIn() {
   });
 }
 
+/** Only a token for the key is kept, which ends within an hour of the tab's last request. */
+export async function signInWithKey(text) {
+  const key = text.trim().split(":").at(-1);
+  if (!/^refcache_\w+$/.test(key)) throw new Error("A key begins with refcache_key_.");
+  await exchange(key);
+  const { name } = await fetchJson("../api/access/whoami", { headers: { Authorization: `Bearer ${stored("tokens").access}` } });
+  store("tokens", { ...stored("tokens"), name });
+}
+
+async function exchange(secret, earlier) {
+  const body = new URLSearchParams({ grant_type: "urn:ietf:params:oauth:grant-type:token-exchange", subject_token: secret });
+  const answer = await fetchJson("../iceberg/v1/oauth/tokens", { method: "POST", body, headers: { Authorization: `Bearer ${secret}` } });
+  if (earlier && stored("tokens")?.access !== earlier.access) return;
+  store("tokens", { ...earlier, access: answer.access_token, ofKey: true, renewAt: Date.now() + 100 * answer.expires_in });
+}
+
 export async function signOut() {
+  if (stored("tokens")?.ofKey) return forgetToken("");
   const hint = stored("tokens")?.id;
   localStorage.setItem(SIGNED_OUT, "");
   store("tokens", null);
@@ -77,7 +94,10 @@ export function forgetToken(reason) {
 /** Undefined without sign-in. */
 export async function bearer() {
   const tokens = stored("tokens");
-  if (tokens?.refresh && Date.now() > tokens.expiry - RENEW_EARLY_MILLIS) {
+  if (tokens?.ofKey && Date.now() > tokens.renewAt) {
+    renewal ??= exchange(tokens.access, tokens).catch(() => {}).finally(() => (renewal = null));
+    await renewal;
+  } else if (tokens?.refresh && Date.now() > tokens.expiry - RENEW_EARLY_MILLIS) {
     // A refresh token may work only once. If it is refused, the server's 401 signs the user out.
     renewal ??= requestTokens({ grant_type: "refresh_token", refresh_token: tokens.refresh }, tokens)
       .catch((error) => {
@@ -91,6 +111,7 @@ export async function bearer() {
 
 /** For display only: the server verifies the token. */
 export function userName() {
+  if (stored("tokens")?.ofKey) return stored("tokens").name;
   try {
     const payload = atob(stored("tokens").access.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
     const claims = JSON.parse(new TextDecoder().decode(Uint8Array.from(payload, (each) => each.charCodeAt(0))));

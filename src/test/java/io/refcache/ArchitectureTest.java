@@ -28,7 +28,7 @@ class ArchitectureTest {
     Map<String, String> uses = new LinkedHashMap<>();
     // Starts a node or a command, and so sees all.
     uses.put("server", "cli api tools usage cluster catalog access store settings support model");
-    uses.put("cli", "api tools iceberg usage cluster catalog store settings model");
+    uses.put("cli", "api tools iceberg usage cluster catalog access store settings model");
     // Serves what is below. Work on a whole repository never runs in a request.
     uses.put("api", "iceberg usage cluster catalog access store settings support model");
     uses.put("tools", "iceberg cluster catalog access store settings support model");
@@ -38,7 +38,7 @@ class ArchitectureTest {
     uses.put("cluster", "catalog store settings support model");
     // Written as if no cache existed, and no caller had fewer rights than another.
     uses.put("catalog", "store support model");
-    uses.put("access", "settings support model");
+    uses.put("access", "store settings support model");
     uses.put("store", "support model");
     uses.put("settings", "support");
     uses.put("support", "model");
@@ -64,7 +64,7 @@ class ArchitectureTest {
     assertUnaware(List.of("api.http"), List.of("api.serving"));
     assertUnaware(
         List.of("api.http", "api.serving"),
-        List.of("api.nessie", "api.usage", "api.history", "api.iceberg"));
+        List.of("api.nessie", "api.usage", "api.history", "api.access", "api.iceberg"));
   }
 
   /** The usage routes extend Nessie's API, with its keys and its error body. */

@@ -31,7 +31,7 @@ class ManualTest {
   /** Headers, Kubernetes' kinds and conditions, alerts, and other projects' names. */
   private static final Pattern NOT_OUR_CLASS =
       Pattern.compile(
-          "Host|Origin|Forwarded|Refcache|Refcache(Database|Audit)\\w+|NessieCatalog"
+          "Host|Origin|Forwarded|Refcache|Refcache(Database|Audit|Cache)\\w+|NessieCatalog"
               + "|CommitStateUnknownException|PackedPolicyTooLarge");
 
   private final List<Path> pages =

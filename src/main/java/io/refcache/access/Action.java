@@ -1,5 +1,6 @@
 package io.refcache.access;
 
+
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -23,8 +24,11 @@ public record Action(
 
   /** What a caller who may not do it is told. */
   public String denial() {
-    return "Missing permission "
-        + permission
+    return "Missing permission " + describe();
+  }
+
+  public String describe() {
+    return permission
         + (key == null ? "" : " for key '" + key + "'")
         + (ref.isEmpty() ? "" : " on reference '" + ref + "'");
   }

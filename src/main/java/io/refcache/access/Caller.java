@@ -1,8 +1,6 @@
 package io.refcache.access;
 
-import java.time.Instant;
-
-/** The sender of one request. No method blocks. */
+/** The sender of one request. No method blocks, unless it says so. */
 public interface Caller {
   /** The caller where there is no sign-in and no rule. */
   Caller ANYONE =
@@ -19,7 +17,7 @@ public interface Caller {
 
         @Override
         public boolean may(Action action) {
-          return true;
+          return action.permission() != Permission.MANAGE_ACCESS;
         }
       };
 
@@ -32,7 +30,13 @@ public interface Caller {
    */
   String view();
 
+  /** Blocks only if it is asked whether a ref may be reset or deleted. */
   boolean may(Action action);
+
+  /** The same caller, as the keys of a merge are judged. */
+  default Caller merging() {
+    return this;
+  }
 
   /** Whether the caller has a permission whatever the ref, the key and its type. */
   default boolean mayEverywhere(Permission permission) {
@@ -47,21 +51,22 @@ public interface Caller {
     return this;
   }
 
-  /** Whether {@link #may} can ever be false. */
+  /** Whether rules or grants limit what the caller may do with the catalog. */
   default boolean isLimited() {
-    return !view().isEmpty();
-  }
-
-  /** Whether {@link #may} can differ between two refs. Equal for callers with equal views. */
-  default boolean isLimitedByRef() {
     return false;
   }
 
   /**
-   * When it must be identified anew: at its token's expiry, or at once if the rules have changed.
+   * Whether what the caller may read can differ between two refs. Equal for callers with equal
+   * views.
    */
-  default Instant expiry() {
-    return Identity.NEVER;
+  default boolean isLimitedByRef() {
+    return false;
+  }
+
+  /** Whether a new request with the same token would be allowed the same. Blocks only on a miss. */
+  default boolean isCurrent() {
+    return true;
   }
 
   default boolean maySeeHistoryOf(String ref) {
@@ -69,7 +74,7 @@ public interface Caller {
         && may(new Action(Permission.LIST_COMMIT_LOG, ref));
   }
 
-  /** Whether the caller may move the ref anywhere. */
+  /** Whether the caller may move the ref anywhere. May block. */
   default boolean owns(String ref) {
     return may(new Action(Permission.ASSIGN_REFERENCE_TO_HASH, ref))
         || (may(new Action(Permission.DELETE_REFERENCE, ref))

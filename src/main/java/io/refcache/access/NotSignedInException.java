@@ -14,7 +14,7 @@ public final class NotSignedInException extends RuntimeException {
         "This server needs the header 'Authorization: Bearer <token>'", "Bearer");
   }
 
-  static NotSignedInException refused(String cause) {
+  public static NotSignedInException refused(String cause) {
     return new NotSignedInException("The bearer token " + cause, "Bearer error=\"invalid_token\"");
   }
 

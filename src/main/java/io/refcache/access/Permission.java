@@ -23,5 +23,7 @@ public enum Permission {
    */
   REGISTER_TABLE,
   /** Refcache's own: to merge into a ref without the right to commit to it. */
-  MERGE_INTO_REFERENCE
+  MERGE_INTO_REFERENCE,
+  /** Refcache's own: to manage all keys and grants. It is asked with no ref. */
+  MANAGE_ACCESS
 }

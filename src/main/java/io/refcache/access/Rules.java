@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.cel.common.types.BoolT;
 
 /**
@@ -29,7 +30,10 @@ public final class Rules {
 
   /** Refcache's own permissions. A rule that was written without one in mind must not grant it. */
   private static final Set<String> ONLY_BY_NAME =
-      Set.of(Permission.REGISTER_TABLE.name(), Permission.MERGE_INTO_REFERENCE.name());
+      Set.of(
+          Permission.REGISTER_TABLE.name(),
+          Permission.MERGE_INTO_REFERENCE.name(),
+          Permission.MANAGE_ACCESS.name());
 
   /** They are asked with an empty ref and path, of which {@code ref != 'main'} is true. */
   private static final Set<String> ON_THE_REPOSITORY =
@@ -56,7 +60,6 @@ public final class Rules {
   private final boolean readRoles;
   private final boolean readRef;
   private final String digest;
-  private volatile boolean replaced;
 
   /**
    * Compiles the rules, and leaves out those that are wrong. See {@link #failOnProblems}.
@@ -94,6 +97,11 @@ public final class Rules {
   }
 
   public boolean allow(Identity who, Question question) {
+    return allowing(who, question) != null;
+  }
+
+  /** What messages call the first rule that is true, or null. */
+  @Nullable String allowing(Identity who, Question question) {
     Map<String, Object> variables =
         Map.of(
             "op", question.operation(),
@@ -107,13 +115,13 @@ public final class Rules {
                 Map.of("apiName", question.api().name(), "apiVersion", question.api().version()));
     for (Rule rule : rules) {
       if (rule.canGrant(question.operation()) && isTrue(rule, variables)) {
-        return true;
+        return rule.name();
       }
     }
     if (LOG.isDebugEnabled()) {
       LOG.debug(describeDenial(who, question).replaceAll("\\p{Cntrl}+", " "));
     }
-    return false;
+    return null;
   }
 
   /**
@@ -143,15 +151,6 @@ public final class Rules {
       parts.addAll(who.roles());
     }
     return digest(parts);
-  }
-
-  /** Newer rules have taken over. These still answer, for the requests under way. */
-  void markReplaced() {
-    replaced = true;
-  }
-
-  boolean areReplaced() {
-    return replaced;
   }
 
   /** Whether two refs can differ in what is allowed on them. */

@@ -87,19 +87,16 @@ public final class TokenVerifier {
   }
 
   /**
-   * Verifies the value of an {@code Authorization} header. Fails with a {@link
-   * NotSignedInException}, an {@link UnavailableException} or an {@link OverloadedException}.
+   * Fails with a {@link NotSignedInException}, an {@link UnavailableException} or an {@link
+   * OverloadedException}.
    */
-  public CompletionStage<Identity> verify(String authorization) {
-    String[] parts = authorization.strip().split("\\s+", 2);
+  public CompletionStage<Identity> verify(String token) {
     Uni<Identity> outcome;
-    if (parts.length < 2 || !parts[0].equalsIgnoreCase("Bearer")) {
-      outcome = Uni.createFrom().failure(NotSignedInException.noToken());
-    } else if (!places.tryAcquire()) {
+    if (!places.tryAcquire()) {
       outcome = Uni.createFrom().failure(new OverloadedException("Too many tokens await a check"));
     } else {
       outcome =
-          attempt(parts[1], NEW_KEY_RETRIES)
+          attempt(token, NEW_KEY_RETRIES)
               .ifNoItem()
               .after(MAX_WAIT)
               .failWith(() -> new TimeoutException("No answer within " + MAX_WAIT))

@@ -1,2 +1,4 @@
-/** Verifies bearer tokens, and decides by the access rules what a caller may do. Knows no route. */
+/**
+ * Verifies keys and tokens, and decides by grants and rules what a caller may do. Knows no route.
+ */
 package io.refcache.access;

@@ -1,6 +1,7 @@
 package io.refcache.api;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refcache.access.policy.Policies;
 import io.refcache.api.http.WorkerPools;
 import io.refcache.api.serving.AnswerCodec;
 import io.refcache.cluster.cache.CacheBudget;
@@ -30,12 +31,19 @@ final class ApiWiring {
   IcebergCatalog catalog(
       Stores stores,
       Settings settings,
+      Policies policies,
       Cluster cluster,
       ResultCache<Result> results,
       Optional<SharedTier> tier,
       MeterRegistry meters) {
     return IcebergCatalog.of(
-        stores, settings, cluster.membership().node(), results, tier.orElse(null), meters);
+        stores,
+        settings,
+        policies,
+        cluster.membership().node(),
+        results,
+        tier.orElse(null),
+        meters);
   }
 
   @Produces
@@ -45,7 +53,7 @@ final class ApiWiring {
         stores.values(),
         stores.repository(),
         stores.description().defaultBranch(),
-        settings.access().rulesEnabled()
+        settings.access().limitsCallers()
             && settings.catalog().warehouses().stream()
                 .anyMatch(each -> each.flag("client-iam.enabled", false)));
   }

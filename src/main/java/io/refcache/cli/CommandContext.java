@@ -63,6 +63,11 @@ public final class CommandContext {
     return run(settings, role, work);
   }
 
+  /** Creates the repository if there is none, as the server would. */
+  public <T> T onAnyRepository(Work<T> work) throws Exception {
+    return run(settings(), Node.Role.TOOL, work);
+  }
+
   /** Creates the repository if there is none, with this default branch unless one is configured. */
   public <T> T onAnyRepository(String defaultBranch, Work<T> work) throws Exception {
     return run(

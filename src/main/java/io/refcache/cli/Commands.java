@@ -1,5 +1,6 @@
 package io.refcache.cli;
 
+import io.refcache.cli.database.BootstrapCommand;
 import io.refcache.cli.database.CleanupCommand;
 import io.refcache.cli.database.ExpireCommand;
 import io.refcache.cli.database.ExportCommand;
@@ -13,10 +14,13 @@ import io.refcache.cli.output.Text;
 import io.refcache.cli.remote.ChangesCommand;
 import io.refcache.cli.remote.CherryPickCommand;
 import io.refcache.cli.remote.DiffCommand;
+import io.refcache.cli.remote.GrantCommands;
+import io.refcache.cli.remote.KeysCommand;
 import io.refcache.cli.remote.LogCommand;
 import io.refcache.cli.remote.MergeCommand;
 import io.refcache.cli.remote.PruneCommand;
 import io.refcache.cli.remote.RefCommand;
+import io.refcache.cli.remote.RightsCommands;
 import io.refcache.cli.remote.ShowCommand;
 import io.refcache.cli.remote.StatusCommand;
 import io.refcache.cli.remote.TablesCommand;
@@ -65,6 +69,16 @@ public final class Commands {
           ChangesCommand.class,
           PruneCommand.class,
           StatusCommand.class);
+  private static final List<Class<?>> FOR_ACCESS =
+      List.of(
+          Keys.class,
+          GrantCommands.Give.class,
+          GrantCommands.Revoke.class,
+          GrantCommands.Listing.class,
+          GrantCommands.Protect.class,
+          GrantCommands.Tie.class,
+          RightsCommands.WhoAmI.class,
+          RightsCommands.CanI.class);
   private static final List<Class<?>> FOR_THE_DATABASE =
       List.of(
           ImportCommand.class,
@@ -97,7 +111,7 @@ public final class Commands {
       String... arguments) {
     var root = new CommandLine(new Commands(new CommandContext(settings, pools)));
     List<Class<?>> all =
-        Stream.of(FOR_A_SERVER, FOR_THE_DATABASE, List.<Class<?>>of(Completion.class))
+        Stream.of(FOR_A_SERVER, FOR_ACCESS, FOR_THE_DATABASE, List.<Class<?>>of(Completion.class))
             .flatMap(List::stream)
             .toList();
     // Reading every command's options would take longer than most commands do.
@@ -116,6 +130,7 @@ public final class Commands {
             UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
             help ->
                 list(help, "These talk to a server (--url), and need no database", FOR_A_SERVER)
+                    + list(help, "Keys and grants, also through a server", FOR_ACCESS)
                     + list(
                         help,
                         "These need the database, and read the same settings as the server",
@@ -146,17 +161,9 @@ public final class Commands {
     return help.createHeading("%n" + heading + ":%n") + help.commandList(chosen);
   }
 
-  /** A setting's bare number is seconds. Here it is more likely meant as days, so it is refused. */
   public static Duration duration(String text) {
-    if (text.matches("\\s*0*[1-9]\\d*\\s*")) {
-      throw new TypeConversionException("'" + text + "' needs a unit, as in 30d, 12h or 15m");
-    }
-    if (text.matches("\\s*\\d+\\s*M\\s*")) {
-      throw new TypeConversionException(
-          "'" + text + "' could be minutes or months: write m, or use d");
-    }
     try {
-      return Parsers.duration(text);
+      return Parsers.durationWithUnit(text);
     } catch (IllegalArgumentException e) {
       throw new TypeConversionException(String.valueOf(e.getMessage()));
     }
@@ -175,6 +182,18 @@ public final class Commands {
       description = "Restores refs, and finds unused ones.",
       subcommands = {RestoreRefCommand.class, IdleCommand.class})
   static final class Refs {}
+
+  @Command(
+      name = "keys",
+      description = "Makes, lists, rotates and revokes keys.",
+      subcommands = {
+        BootstrapCommand.class,
+        KeysCommand.Create.class,
+        KeysCommand.Listing.class,
+        KeysCommand.Rotate.class,
+        KeysCommand.Revoke.class
+      })
+  static final class Keys {}
 
   @Command(
       name = "completion",

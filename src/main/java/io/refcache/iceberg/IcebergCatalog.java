@@ -2,6 +2,7 @@ package io.refcache.iceberg;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.refcache.access.policy.Policies;
 import io.refcache.catalog.Repository;
 import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
@@ -9,6 +10,7 @@ import io.refcache.cluster.cache.shared.SharedTier;
 import io.refcache.cluster.node.Stores;
 import io.refcache.iceberg.directories.Directories;
 import io.refcache.iceberg.directories.DirectoryRule;
+import io.refcache.iceberg.directories.Ties;
 import io.refcache.iceberg.tables.ClientPointers;
 import io.refcache.iceberg.tables.DeletedFiles;
 import io.refcache.iceberg.tables.GuardedPointers;
@@ -36,6 +38,7 @@ public record IcebergCatalog(
     Stores stores,
     CatalogSettings settings,
     Warehouses warehouses,
+    Ties ties,
     SignsOfLife signs,
     @Nullable DirectoryRule rule,
     Directories directories,
@@ -50,12 +53,15 @@ public record IcebergCatalog(
   /** For a command, which reads each file once. */
   public static IcebergCatalog offline(Stores stores, Settings settings) {
     var meters = new SimpleMeterRegistry();
-    return of(stores, settings, UUID.randomUUID(), new ResultCache<>(0, meters), null, meters);
+    var policies = new Policies(stores.access(), stores.description().defaultBranch());
+    return of(
+        stores, settings, policies, UUID.randomUUID(), new ResultCache<>(0, meters), null, meters);
   }
 
   public static IcebergCatalog of(
       Stores stores,
       Settings all,
+      Policies policies,
       UUID node,
       ResultCache<Result> results,
       @Nullable SharedTier tier,
@@ -65,9 +71,11 @@ public record IcebergCatalog(
     int limit = settings.maxMetadataBytes();
     var warehouses = new Warehouses(settings, meters);
     var signs = new SignsOfLife(node, new Writers(database), warehouses);
+    var ties =
+        new Ties(policies, warehouses, all.access().signIn() && all.access().limitsCallers());
     var owners = new PostgresOwnerStore(database);
     var rule =
-        all.access().rulesEnabled()
+        all.access().limitsCallers()
             ? new DirectoryRule(
                 warehouses,
                 owners,
@@ -76,7 +84,7 @@ public record IcebergCatalog(
                 stores.repository(),
                 stores.description().defaultBranch())
             : null;
-    var directories = new Directories(warehouses, owners, rule, results);
+    var directories = new Directories(warehouses, ties, owners, rule, results);
     var files = new MetadataFiles(warehouses, signs, limit, results, tier);
     var deleted =
         new DeletedFiles(new CondemnedFiles(database), stores.values(), warehouses, limit);
@@ -89,6 +97,7 @@ public record IcebergCatalog(
         stores,
         settings,
         warehouses,
+        ties,
         signs,
         rule,
         directories,

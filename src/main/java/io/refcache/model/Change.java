@@ -37,8 +37,8 @@ public record Change(
     this(updates, objects, adoptedCommits, receipts, events, null, null);
   }
 
-  public static Change of(ValueUpdate value) {
-    return new Change(List.of(), List.of(), Set.of(), List.of(), List.of(), value, null);
+  public static Change of(ValueUpdate value, RefEvent... events) {
+    return new Change(List.of(), List.of(), Set.of(), List.of(), List.of(events), value, null);
   }
 
   /** The same on every node. Keys that share a hash are held together, which does no harm. */

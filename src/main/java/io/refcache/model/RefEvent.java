@@ -13,6 +13,7 @@ import org.projectnessie.model.ContentKey;
  * @param source the ref that the write took commits from, or empty
  * @param keys the first {@link #MOST_KEYS} that changed
  * @param hasAllKeys false if there were more, or if they are not known
+ * @param description empty but for {@link Kind#ACCESS}
  */
 public record RefEvent(
     Kind kind,
@@ -20,7 +21,8 @@ public record RefEvent(
     @Nullable Hash tip,
     String source,
     List<Key> keys,
-    boolean hasAllKeys) {
+    boolean hasAllKeys,
+    String description) {
   public static final int MOST_KEYS = 1000;
 
   /** Stored by name. */
@@ -33,8 +35,24 @@ public record RefEvent(
     ASSIGN,
     DELETE,
     RESTORE,
-    IMPORT
+    IMPORT,
+    /** No ref has changed, but keys or grants have. */
+    ACCESS
   }
 
   public record Key(ContentKey key, Content.Type type) {}
+
+  public RefEvent(
+      Kind kind,
+      @Nullable String caller,
+      @Nullable Hash tip,
+      String source,
+      List<Key> keys,
+      boolean hasAllKeys) {
+    this(kind, caller, tip, source, keys, hasAllKeys, "");
+  }
+
+  public static RefEvent ofAccess(String caller, String description) {
+    return new RefEvent(Kind.ACCESS, caller, null, "", List.of(), true, description);
+  }
 }

@@ -1,7 +1,13 @@
 package io.refcache.model;
 
-/** A compare-and-set on one shared value. The empty text stands for none. */
-public record ValueUpdate(String name, String expected, String wanted) {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compare-and-set on one shared value. The empty text stands for none.
+ *
+ * @param document a large text that is stored with it, and not cached
+ */
+public record ValueUpdate(String name, String expected, String wanted, @Nullable String document) {
   /** Refs and shared values are held and cached by name, and no ref's name begins like this. */
   public static final String PREFIX = "#";
 
@@ -9,5 +15,9 @@ public record ValueUpdate(String name, String expected, String wanted) {
     if (!name.startsWith(PREFIX)) {
       throw new IllegalArgumentException("The name of a shared value begins with " + PREFIX);
     }
+  }
+
+  public ValueUpdate(String name, String expected, String wanted) {
+    this(name, expected, wanted, null);
   }
 }

@@ -3,6 +3,7 @@ package io.refcache.server;
 import static java.util.stream.Collectors.toMap;
 
 import io.refcache.cluster.node.DataSourceConfig;
+import io.refcache.settings.AccessSettings;
 import io.refcache.settings.DataSourceSettings;
 import io.refcache.settings.SettingsSources;
 import io.smallrye.config.ConfigValue;
@@ -27,12 +28,15 @@ public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
   private static volatile boolean withEnvironment = true;
   private static volatile Map<String, String> resolved = Map.of();
 
-  static void forServer(List<ConfigSource> checked, DataSourceConfig dataSource) {
+  static void forServer(
+      List<ConfigSource> checked, DataSourceConfig dataSource, AccessSettings access) {
     files = List.copyOf(checked);
     var values = new HashMap<>(dataSource.values());
     DatabaseCredentials.nameFor(dataSource.settings())
         .ifPresent(name -> values.put("credentials-provider", name));
-    resolved = qualified(dataSource.name(), values);
+    var all = new HashMap<>(qualified(dataSource.name(), values));
+    all.put("quarkus.oidc.tenant-enabled", Boolean.toString(access.hasIssuer()));
+    resolved = all;
   }
 
   /** A command needs only the datasource, so the server's ports, TLS and sign-in stay out of it. */

@@ -37,7 +37,7 @@ final class Renewals {
         Kind.PEER_TOKENS,
         renewed ->
             reloader.filesAreWrong()
-                ? cluster.withdrawTokensBut(reloader.grants().peerTokens())
+                ? cluster.withdrawTokensBut(reloader.admissions().peerTokens())
                 : cluster.renewTokens(renewed.peers().tokens()));
     DatabaseCredentials.nameFor(settings.database())
         .ifPresent(

@@ -35,7 +35,7 @@ final class ServerRun {
       var config = sources.builder().build();
       settings = Settings.from(config);
       Settings.checkListeners(config);
-      QuarkusSources.forServer(sources.files(), openDataSource(settings));
+      QuarkusSources.forServer(sources.files(), openDataSource(settings), settings.access());
     } catch (SettingsException | UncheckedIOException | IllegalStateException e) {
       CommandRun.muteLog();
       System.err.println(e.getMessage());

@@ -107,8 +107,13 @@ final class AccessChecks {
   }
 
   private void refuseHalves() {
-    if (access.signIn()) {
+    if (access.hasIssuer()) {
       requireAudience();
+      if (Stream.of(ISSUER, OIDC + "public-key", OIDC + "certificate-chain.trust-store-file")
+          .allMatch(name -> reader.written(name).isBlank())) {
+        reader.problem(
+            AUDIENCE, "needs " + ISSUER + ". For sign-in with keys alone, leave out both");
+      }
     } else if (reader.lookUp(SIGN_IN) == null && !reader.written(ISSUER).isBlank()) {
       reader.problem(
           ISSUER, "has no effect, so nobody would sign in; write " + SIGN_IN + "=true, or =false");

@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who may call, and what they may do. The issuer is a setting of Quarkus's, under {@code
@@ -17,6 +19,8 @@ import java.util.Set;
  */
 public record AccessSettings(
     boolean signIn,
+    boolean hasIssuer,
+    @Nullable String firstKey,
     Set<String> anonymousPaths,
     Duration rememberTokens,
     Duration keysRefreshInterval,
@@ -30,6 +34,7 @@ public record AccessSettings(
   public static final String AUDIENCE = "quarkus.oidc.token.audience";
   static final String ISSUER = "quarkus.oidc.auth-server-url";
   static final String OIDC = "quarkus.oidc.";
+  private static final String FIRST_KEY = "refcache.access.first-key";
   private static final String KEYS = "refcache.access.keys.";
 
   static AccessSettings read(SettingsReader reader) {
@@ -38,7 +43,7 @@ public record AccessSettings(
             SIGN_IN,
             "false",
             Parsers::flag,
-            "Requires an OIDC bearer token on the public port. See [access control](../operate/security.md)."
+            "Requires a key or an OIDC bearer token on the public port. See [access control](../operate/security.md)."
                 + " Must be given if a port is open beyond loopback.");
     Set<String> anonymousPaths =
         reader.optional(
@@ -68,7 +73,10 @@ public record AccessSettings(
     }
     boolean rulesEnabled =
         reader.read(
-            RULES_ENABLED, "false", Parsers::flag, "Denies whatever no access rule allows.");
+            RULES_ENABLED,
+            "false",
+            Parsers::flag,
+            "Denies whatever no grant or access rule allows. With sign-in and no issuer, that holds anyway.");
     Map<String, String> rules =
         reader.family(RULES, "An access rule: a CEL expression that allows what it matches.");
     Integer grace =
@@ -77,8 +85,29 @@ public record AccessSettings(
       reader.parse(
           ISSUER, Parsers.matching("(?i)https?://\\S+", "a URL that starts with https://"));
     }
+    String firstKey =
+        reader.secret(
+            FIRST_KEY,
+            "Becomes the administrator's key `admin` if the catalog has never had a key or a grant. It is `refcache_key_` and 64 random hexadecimal digits.");
+    firstKey = firstKey == null || firstKey.isBlank() ? null : firstKey.strip();
+    if (firstKey != null && !firstKey.matches("refcache_key_[0-9a-f]{64}")) {
+      reader.problem(
+          FIRST_KEY,
+          "must be refcache_key_ and 64 random hexadecimal digits, as 'openssl rand -hex 32' prints them");
+    }
+    // With any setting for tokens, an issuer is meant. AccessChecks then wants all that it needs.
+    boolean hasIssuer =
+        signIn
+            && Stream.of(
+                    ISSUER,
+                    AUDIENCE,
+                    OIDC + "public-key",
+                    OIDC + "certificate-chain.trust-store-file")
+                .anyMatch(name -> !reader.written(name).isBlank());
     return new AccessSettings(
         signIn,
+        hasIssuer,
+        firstKey,
         requireNonNullElse(anonymousPaths, Set.of()),
         rememberTokens,
         keysRefreshInterval,
@@ -86,6 +115,17 @@ public record AccessSettings(
         Duration.ofSeconds(requireNonNullElse(grace, 0)),
         rulesEnabled,
         rules);
+  }
+
+  /** Whether callers may do only what is granted, or what a rule allows. */
+  public boolean limitsCallers() {
+    return rulesEnabled || (signIn && !hasIssuer);
+  }
+
+  /** Without the first key. */
+  @Override
+  public String toString() {
+    return "AccessSettings[signIn=" + signIn + ", rules=" + rules + "]";
   }
 
   private static Set<String> paths(String text) {

@@ -25,6 +25,21 @@ public final class Parsers {
   }
 
   /** From zero to ten years: ISO 8601, or a number with ms, s, m, h or d. */
+  /**
+   * A setting's bare number is seconds. In a command it is more likely meant as days, so it is
+   * refused.
+   */
+  public static Duration durationWithUnit(String text) {
+    if (text.matches("\\s*0*[1-9]\\d*\\s*")) {
+      throw new IllegalArgumentException("'" + text + "' needs a unit, as in 30d, 12h or 15m");
+    }
+    if (text.matches("\\s*\\d+\\s*M\\s*")) {
+      throw new IllegalArgumentException(
+          "'" + text + "' could be minutes or months: write m, or use d");
+    }
+    return duration(text);
+  }
+
   public static Duration duration(String text) {
     Duration duration;
     try {

@@ -22,7 +22,7 @@ import org.jboss.logging.Logger;
  * Reads the settings again when their files change, and offers them to the parts of a node that can
  * be renewed. A part that refuses keeps what it has, and is asked again in each round: a password
  * may well reach its file before it reaches the database. What is withdrawn does not wait for the
- * rest to be right; see {@link Grants}.
+ * rest to be right; see {@link Admissions}.
  */
 public final class Reloader implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(Reloader.class);
@@ -59,7 +59,7 @@ public final class Reloader implements AutoCloseable {
   // Touched only by the timers' thread.
   private SettingsSources sources;
   private FileDigests lastSeen;
-  private Grants grants;
+  private Admissions admissions;
   private boolean wrong;
 
   /** {@code settings} are those of {@code sources}. */
@@ -67,7 +67,7 @@ public final class Reloader implements AutoCloseable {
     this.sources = sources;
     this.lastSeen = sources.contents();
     this.current = settings;
-    this.grants = new Grants(settings.access(), true, settings.peers().tokens());
+    this.admissions = new Admissions(settings.access(), true, settings.peers().tokens());
     for (Kind kind : Kind.values()) {
       reloads.put(kind, meters.counter("refcache.reloads", "kind", kind.label()));
       Gauge.builder("refcache.reload.refused", () -> refused.contains(kind) ? 1 : 0)
@@ -87,9 +87,9 @@ public final class Reloader implements AutoCloseable {
     return current;
   }
 
-  /** For a {@link Renewable}: what the files grant now, even if they fail the checks. */
-  public Grants grants() {
-    return grants;
+  /** For a {@link Renewable}: whom the files let in now, even if they fail the checks. */
+  public Admissions admissions() {
+    return admissions;
   }
 
   /** The kinds whose latest value is not in force. */
@@ -109,7 +109,7 @@ public final class Reloader implements AutoCloseable {
       return false;
     }
     wrong = true;
-    grants = Grants.in(again);
+    admissions = Admissions.in(again);
     current = Settings.from(again.requireWhole().builder().build());
     sources = again;
     wrong = false;

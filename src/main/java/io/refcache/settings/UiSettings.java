@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The catalog browser, and what other pages in a browser may do.
  *
- * @param issuer as browsers reach it; null without sign-in
+ * @param issuer as browsers reach it; null without one
  * @param tokenOrigin null if the token endpoint is on the issuer's origin
  * @param hosts in lower case
  * @param otherOrigins whether the operator has set up CORS, which then decides about other sites
@@ -81,7 +81,7 @@ public record UiSettings(
         Boolean.TRUE.equals(reader.parse("quarkus.http.cors.enabled", Parsers::flag));
     return new UiSettings(
         enabled,
-        access.signIn() && issuer != null ? issuer.replaceFirst("/+$", "") : null,
+        access.hasIssuer() && issuer != null ? issuer.replaceFirst("/+$", "") : null,
         clientId,
         scope,
         tokenOrigin,

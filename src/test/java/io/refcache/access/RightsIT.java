@@ -52,9 +52,10 @@ class RightsIT {
 
   @BeforeAll
   static void start() throws IOException {
-    readTables();
     lake = new RuledLake();
     lake.start(lake.trusting);
+    lake.grantAsTheRulesAllow();
+    readTables();
     TestClient admin = lake.api("admin");
     TestClient main = lake.rest("admin", "main");
     main.post("/namespaces", Rest.namespace("sales", "empty")).ok();
@@ -139,11 +140,10 @@ class RightsIT {
         assertThat(after).as("the refs after refusing %s", caller).isEqualTo(refs);
       }
     }
-    if (!Set.of("engineer", "admin", "registrar").contains(caller)
-        && !expand(action).contains("people")) {
+    if (!caller.matches("engineer.*|admin|registrar") && !expand(action).contains("people")) {
       assertThat(reply.body()).as("what %s is told", caller).doesNotContain("people");
     }
-    if (Set.of("stranger", "reader").contains(caller) && !action.contains("sales-")) {
+    if (caller.matches("(stranger|reader).*") && !action.contains("sales-")) {
       assertThat(reply.body()).as("what %s is told", caller).doesNotContain(BRANCH);
     }
     return Integer.toString(reply.status());
@@ -322,7 +322,11 @@ class RightsIT {
         assertThat(cells).as(line).hasSameSizeAs(callers);
         Map<String, String> outcomes = new LinkedHashMap<>();
         for (int i = 0; i < cells.length; i++) {
-          outcomes.put(callers.get(i), cells[i]);
+          String[] byRuleAndGrant = cells[i].split("/", 2);
+          outcomes.put(callers.get(i), byRuleAndGrant[0]);
+          if (lake.hasKey(callers.get(i))) {
+            outcomes.put(callers.get(i) + RuledLake.KEY, byRuleAndGrant[byRuleAndGrant.length - 1]);
+          }
         }
         rows.add(new Row(outcomes, sides[1]));
       }

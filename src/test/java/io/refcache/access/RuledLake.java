@@ -11,11 +11,13 @@ import io.refcache.testing.Reply;
 import io.refcache.testing.TestClient;
 import io.refcache.testing.TestDatabase;
 import io.refcache.testing.TestIssuer;
+import io.refcache.testing.TestKeys;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,8 @@ public final class RuledLake implements AutoCloseable {
           "admin", "admins",
           "registrar", "admins");
 
+  static final String KEY = ".key";
+
   public final Minio minio = new Minio();
   public final TestIssuer issuer = new TestIssuer();
   public final TestDatabase database = TestDatabase.create();
@@ -48,6 +52,7 @@ public final class RuledLake implements AutoCloseable {
   public final NodeProcess trusting = newNode().set(Minio.OPTIONS + "store-checks-enabled", false);
 
   private final S3Client root = minio.root();
+  private final Map<String, String> keys = new HashMap<>();
 
   /** One more for the same catalog, not yet started. */
   public NodeProcess newNode() {
@@ -56,7 +61,7 @@ public final class RuledLake implements AutoCloseable {
 
   /** As {@link #newNode}, with no warehouse yet. */
   NodeProcess ruled() {
-    NodeProcess next = issuer.protect(new NodeProcess(database));
+    NodeProcess next = TestKeys.protect(issuer.protect(new NodeProcess(database)));
     rules("Confine a team to a namespace").forEach((name, rule) -> next.set(name.toString(), rule));
     rules("Protect main").forEach((name, rule) -> next.set(name.toString(), rule));
     return next.set(
@@ -74,8 +79,23 @@ public final class RuledLake implements AutoCloseable {
     return this;
   }
 
+  /** Makes callers such as "reader.key", who have grants in place of the rules. */
+  public void grantAsTheRulesAllow() {
+    for (String caller : List.of("stranger", "reader", "writer", "engineer")) {
+      keys.put(caller + KEY, TestKeys.create(node, caller + KEY));
+    }
+    TestKeys.grant(node, "read", "sales", "reader" + KEY, "main");
+    TestKeys.grant(node, "own", "sales", "writer" + KEY, "sales-*");
+    TestKeys.grant(node, "own", "*", "engineer" + KEY, "*");
+    TestKeys.as(node, TestKeys.ADMIN).post("/api/access/protect", Map.of("branches", "main")).ok();
+  }
+
+  boolean hasKey(String caller) {
+    return keys.containsKey(caller + KEY);
+  }
+
   public String token(String caller) {
-    return issuer.token(caller, ROLES.get(caller));
+    return keys.containsKey(caller) ? keys.get(caller) : issuer.token(caller, ROLES.get(caller));
   }
 
   /** For paths from the root. The caller "nobody" has no token. */

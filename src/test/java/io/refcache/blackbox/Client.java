@@ -61,7 +61,10 @@ final class Client implements AutoCloseable {
   private final Recorder recorder;
 
   Client(Cluster cluster, Balancer balancer, Recorder recorder) {
-    this.links = cluster.endpoints().stream().map(node -> new HttpLink(node.api())).toList();
+    this.links =
+        cluster.endpoints().stream()
+            .map(node -> new HttpLink(node.api(), cluster.headers()))
+            .toList();
     this.balancer = balancer;
     this.recorder = recorder;
   }

@@ -11,6 +11,11 @@ interface Cluster extends AutoCloseable {
 
   List<Endpoint> endpoints();
 
+  /** Whole lines, for each request of a client. */
+  default String headers() {
+    return "";
+  }
+
   /** Kills all nodes and starts node 0, which then knows only what the database holds. */
   void restartCold();
 

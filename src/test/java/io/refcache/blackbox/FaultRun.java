@@ -1,5 +1,7 @@
 package io.refcache.blackbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.refcache.blackbox.Schedule.Step;
 import io.refcache.testing.Minio;
 import java.time.Duration;
@@ -35,15 +37,21 @@ public final class FaultRun {
   /**
    * Goes through the steps, spaced out so that clients make at least that many operations.
    *
-   * @throws AssertionError if the cluster does not recover from a step
+   * @throws AssertionError if the cluster does not recover from a step, or misses a revocation
    */
   static Report onRefcache(List<Step> steps, long operations, long seed) {
     System.out.printf("Refcache, %d faults, seed %d%n", steps.size(), seed);
     try (var cluster =
         new RefcacheCluster(steps.stream().anyMatch(step -> step.fault().isOutage()))) {
+      cluster.requireKeys();
       cluster.process(0).start();
-      try (var workload = new Workload(cluster, seed)) {
-        return conclude(workload, strike(cluster, workload, steps, operations));
+      try (var workload = new Workload(cluster, seed);
+          var revocations = new RevocationWorkload(cluster, seed)) {
+        List<Episode> episodes = strike(cluster, workload, steps, operations);
+        revocations.close();
+        Report report = conclude(workload, episodes);
+        assertThat(revocations.violations()).isEmpty();
+        return report;
       }
     }
   }

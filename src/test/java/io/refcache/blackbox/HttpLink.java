@@ -22,10 +22,12 @@ final class HttpLink implements AutoCloseable {
   record Answer(int status, String body) {}
 
   private final InetSocketAddress address;
+  private final String headers;
   private @Nullable Socket socket;
   private InputStream input = InputStream.nullInputStream();
 
-  HttpLink(InetSocketAddress address) {
+  HttpLink(InetSocketAddress address, String headers) {
+    this.headers = headers;
     this.address = address;
   }
 
@@ -42,6 +44,7 @@ final class HttpLink implements AutoCloseable {
       String request =
           (method + " " + path + " HTTP/1.1\r\n")
               + ("Host: " + address.getHostString() + "\r\n")
+              + headers
               + (body.isEmpty() ? "" : "Content-Type: application/json\r\n")
               + ("Content-Length: " + body.length() + "\r\n\r\n" + body);
       socket.getOutputStream().write(request.getBytes(UTF_8));

@@ -2,10 +2,12 @@ package io.refcache.blackbox;
 
 import static java.util.stream.Collectors.joining;
 
+import io.refcache.api.http.Endpoint;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TcpProxy;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestKeys;
 import io.refcache.testing.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,6 +33,7 @@ final class RefcacheCluster implements Cluster {
   private final List<Member> members = new ArrayList<>();
   private final List<TcpProxy> storageLinks = new ArrayList<>();
   private int primary;
+  private String headers = "";
 
   /** A standby is synchronous, and the nodes' URL names both servers. */
   RefcacheCluster(boolean withStandby) {
@@ -66,6 +69,16 @@ final class RefcacheCluster implements Cluster {
           .set(Minio.OPTIONS + "client-iam.enabled", false)
           .set("refcache.storage.timeout", "PT2S");
     }
+  }
+
+  void requireKeys() {
+    members.forEach(member -> TestKeys.protect(member.process()));
+    headers = "Authorization: Bearer " + TestKeys.ADMIN + "\r\n";
+  }
+
+  @Override
+  public String headers() {
+    return headers;
   }
 
   boolean hasWarehouse() {

@@ -179,7 +179,7 @@ final class Workload implements AutoCloseable {
   }
 
   private void followReadiness(int node) {
-    try (var management = new HttpLink(cluster.endpoints().get(node).management())) {
+    try (var management = new HttpLink(cluster.endpoints().get(node).management(), "")) {
       while (running) {
         balancer.poll(node, management);
       }

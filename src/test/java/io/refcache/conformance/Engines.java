@@ -4,12 +4,14 @@ import io.refcache.access.RuledLake;
 import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.TestDatabase;
+import io.refcache.testing.TestKeys;
 import java.util.List;
 import java.util.Map;
 
 /** Runs the tests of src/it/engines, each with servers of its own. */
 final class Engines {
   private static final String PROTECTED = "test_protected.py";
+  private static final String KEYS = "test_keys.py";
 
   private Engines() {}
 
@@ -18,9 +20,12 @@ final class Engines {
     boolean passed = true;
     for (String script :
         scripts.isEmpty()
-            ? List.of("test_nessie_clients.py", "test_engines.py", PROTECTED)
+            ? List.of("test_nessie_clients.py", "test_engines.py", PROTECTED, KEYS)
             : scripts) {
-      passed &= script.equals(PROTECTED) ? runProtected() : runOpen(script);
+      passed &=
+          script.equals(PROTECTED)
+              ? runProtected()
+              : script.equals(KEYS) ? runWithKeys() : runOpen(script);
     }
     return passed;
   }
@@ -29,6 +34,17 @@ final class Engines {
     try (var minio = new Minio();
         var node = minio.serve(new NodeProcess(TestDatabase.create())).start()) {
       return minio.runEngines(script, node);
+    }
+  }
+
+  private static boolean runWithKeys() {
+    try (var minio = new Minio();
+        var node =
+            TestKeys.protect(minio.serve(new NodeProcess(TestDatabase.create())))
+                .set(Minio.OPTIONS + "store-checks-enabled", false)
+                .start()) {
+      TestKeys.grant(node, "write", "sales", "etl", "*");
+      return minio.runEngines(KEYS, node, Map.of("KEY", TestKeys.create(node, "etl")));
     }
   }
 

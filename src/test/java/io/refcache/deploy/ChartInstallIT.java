@@ -2,12 +2,15 @@ package io.refcache.deploy;
 
 import static io.refcache.deploy.Release.CHART;
 import static io.refcache.deploy.Release.EVERYTHING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,6 +60,31 @@ class ChartInstallIT {
     upgrade();
     assertThat(podTemplate()).isEqualTo(installed);
     assertThat(cluster.get(MONITORING + "prometheusrules").get("items")).isEmpty();
+  }
+
+  @Test
+  void theFirstKeyOutlivesUpgrades() {
+    String values = "authentication: {enabled: true}";
+    Supplier<String> key =
+        () ->
+            new String(
+                Base64.getDecoder()
+                    .decode(
+                        cluster
+                            .get("/api/v1/namespaces/data/secrets/safe-refcache-admin")
+                            .at("/data/key")
+                            .asText()),
+                UTF_8);
+    assertThat(cluster.helm(List.of("install", "safe", CHART), values).succeeds())
+        .contains("get secret safe-refcache-admin");
+    String first = key.get();
+    assertThat(first).matches("refcache_key_[0-9a-f]{64}");
+
+    cluster.helm(List.of("upgrade", "safe", CHART), values, "replicaCount: 2").succeeds();
+    assertThat(key.get()).isEqualTo(first);
+    assertThat(cluster.get("/apis/apps/v1/namespaces/data/deployments/safe-refcache").toString())
+        .contains("REFCACHE_ACCESS_FIRST_KEY", "safe-refcache-admin")
+        .doesNotContain(first);
   }
 
   @Test

@@ -327,7 +327,7 @@ class ChartValuesIT {
           redis: {hosts: ['redis://:x@redis']}                | redis.hosts holds a password
           cache: {referenceTtl: 15}                           | cache.referenceTtl is 15, but must be a duration
           cleanup: {grace: 1 week}                            | cleanup.grace is 1 week, but must be a duration
-          authentication: {enabled: true}                     | needs authentication.oidcAuthServerUrl
+          authentication: {enabled: true, audience: refcache} | need authentication.oidcAuthServerUrl
           authorization: {enabled: true}                      | needs authorization.rules
           authorization: {rules: {all: 'true'}}               | set authorization.enabled
           redis: {hosts: ['redis://my_redis:6379']}           | host name with _
@@ -343,7 +343,7 @@ class ChartValuesIT {
           ingress: {enabled: true}                            | needs ingress.hosts
           prometheusRule: {enabled: true}                     | needs serviceMonitor.enabled
           authentication: {enabled: null}                     | authentication.enabled is required: write true
-          authentication: {enabled: true}                     | needs authentication.audience
+          authentication: {enabled: true, oidcAuthServerUrl: 'https://login'} | needs authentication.audience
           {authorization: {enabled: true, rules: {a: b}}, advancedConfig: {nessie.server.authorization.rules.a: c}} | keep one
           service: {portNumber: 9000}                         | the management port would be public
           service: {portName: http-mgmt}                      | portName must differ

@@ -1,11 +1,13 @@
 package io.refcache.deploy;
 
 import static io.refcache.deploy.Release.MINIMAL;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -128,6 +130,26 @@ class OperatorIT {
 
     cluster.kubectl("delete", "refcache", "all");
     cluster.eventually(() -> assertThat(objects("all")).isEmpty());
+  }
+
+  @Test
+  void itStoresTheFirstKeyOnce() {
+    String secret = "/api/v1/namespaces/data/secrets/safe-refcache-admin";
+    String spec = MINIMAL.replace("enabled: false", "enabled: true");
+    cluster.apply("safe", spec).succeeds();
+    cluster.awaitCondition("safe", "Applied", "Applied");
+    JsonNode first = cluster.get(secret);
+    assertThat(new String(Base64.getDecoder().decode(first.at("/data/key").asText()), UTF_8))
+        .matches("refcache_key_[0-9a-f]{64}");
+    assertThat(first.at("/metadata/ownerReferences")).isEmpty();
+
+    cluster.apply("safe", spec + "\nreplicaCount: 0").succeeds();
+    cluster.eventually(
+        () ->
+            assertThat(cluster.get(DEPLOYMENTS + "safe-refcache").at("/spec/replicas").asInt(-1))
+                .isZero());
+    assertThat(cluster.get(secret)).isEqualTo(first);
+    cluster.kubectl("delete", "refcache", "safe");
   }
 
   @Test

@@ -143,7 +143,9 @@ class SecuredPodsIT {
     assertThat(
             AlertsIT.queries().stream()
                 .flatMap(query -> selector.matcher(query).results())
-                .filter(metric -> !metric.group(1).equals("up"))
+                // These nodes have no warehouse, and so make no call to one.
+                .filter(
+                    metric -> !metric.group(1).matches("up|refcache_storage_calls_seconds_count"))
                 .filter(
                     metric ->
                         exposed.stream()

@@ -79,9 +79,11 @@ class ReleasedCommandsIT {
         "changes --ref dev"
       })
   void aCommandWorksOnANodeOfTheOtherAndKeepsItsFields(String command) {
-    try (var released = released(command + " --json --url " + pair.current().url());
+    try (var own = released(command + " --json --url " + pair.released().url());
+        var released = released(command + " --json --url " + pair.current().url());
         var current = current(command + " --json --url " + pair.released().url())) {
-      assertKeepsFields(command, json(released, 0), json(current, 0));
+      assertKeepsFields(command + " on the current node", json(own, 0), json(released, 0));
+      assertKeepsFields(command + " on the released node", json(own, 0), json(current, 0));
     }
   }
 

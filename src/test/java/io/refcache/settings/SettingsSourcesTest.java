@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refcache.access.SignIn;
+import io.refcache.access.RulesInForce;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -415,7 +415,7 @@ class SettingsSourcesTest {
 
   private Settings read() {
     Settings settings = Settings.from(config());
-    var unused = new SignIn(settings.access(), () -> null); // Compiles the rules.
+    var unused = new RulesInForce(settings.access()); // Compiles the rules.
     return settings;
   }
 

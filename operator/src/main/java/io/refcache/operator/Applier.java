@@ -25,8 +25,8 @@ final class Applier {
   static final String MANAGER = "refcache-operator";
 
   /**
-   * All that the chart makes. None holds data, so any may be deleted. Pods come after their
-   * settings.
+   * All that the chart makes but for its Secret. None holds data, so any may be deleted. Pods come
+   * after their settings.
    */
   private static final List<ResourceDefinitionContext> KINDS =
       List.of(
@@ -50,6 +50,8 @@ final class Applier {
 
   /** By the objects' ids. One that still has its version needs no call. */
   private final Map<String, String> appliedVersions = new HashMap<>();
+
+  private boolean secretIsSettled;
 
   /** For one generation of one cluster, and one thread at a time. */
   Applier(KubernetesClient client, Refcache cluster, List<GenericKubernetesResource> wanted) {
@@ -93,8 +95,25 @@ final class Applier {
                         api.resource(live).delete();
                       }));
     }
+    wanted.stream().filter(object -> object.getKind().equals("Secret")).forEach(this::createOnce);
     changes.forEach(Runnable::run);
     deletions.forEach(Runnable::run);
+  }
+
+  /**
+   * Each render draws a new first key. The database takes only one, and outlives the cluster, so
+   * its Secret has no owner.
+   */
+  private void createOnce(GenericKubernetesResource secret) {
+    var api =
+        client
+            .genericKubernetesResources(kind("", "v1", "Secret", "secrets"))
+            .inNamespace(cluster.namespace());
+    if (!secretIsSettled && api.withName(secret.getMetadata().getName()).get() == null) {
+      secret.getMetadata().setOwnerReferences(List.of());
+      api.resource(secret).create();
+    }
+    secretIsSettled = true;
   }
 
   private boolean isRolledOut() {

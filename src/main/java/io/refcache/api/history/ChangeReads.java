@@ -1,5 +1,6 @@
 package io.refcache.api.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.ComparisonChain;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
@@ -56,19 +57,21 @@ final class ChangeReads {
    *
    * @param cursor leads on from this change, in either direction
    * @param moreKeys whether keys changed that are not listed, other than hidden ones
+   * @param description of a change of keys or grants, which has no ref
    */
   record Entry(
       String cursor,
       String time,
       RefEvent.Kind type,
-      String ref,
-      RefType refType,
+      @Nullable String ref,
+      @Nullable RefType refType,
       @Nullable String caller,
       @Nullable String oldHash,
       @Nullable String newHash,
       @Nullable String source,
       List<ContentKey> keys,
-      boolean moreKeys) {}
+      boolean moreKeys,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) String description) {}
 
   /**
    * {@code cursor} leads on from all that was looked at. A page with {@code hasMore} may be empty.
@@ -233,6 +236,26 @@ final class ChangeReads {
       RecordView view, Caller caller, ChangeFilter filter, RefMove move, int index) {
     List<RefEvent> events = move.eventsOrGuess();
     RefEvent event = events.get(index);
+    if (event.kind() == RefEvent.Kind.ACCESS) {
+      return filter.passes(move, event)
+              && !filter.asksForKeys()
+              && filter.refPart().isEmpty()
+              && caller.may(new Action(Permission.MANAGE_ACCESS, ""))
+          ? new Entry(
+              view.after(move, index).toString(),
+              move.time().toString(),
+              event.kind(),
+              null,
+              null,
+              event.caller(),
+              null,
+              null,
+              null,
+              List.of(),
+              false,
+              event.description())
+          : null;
+    }
     if (!filter.passes(move, event) || !caller.maySeeHistoryOf(move.name())) {
       return null;
     }
@@ -285,7 +308,8 @@ final class ChangeReads {
                 .map(RefEvent.Key::key)
                 .distinct()
                 .toList(),
-            !complete)
+            !complete,
+            "")
         : null;
   }
 }

@@ -192,9 +192,10 @@ components:
             properties:
               cursor: {type: string}
               time: {type: string, format: date-time}
-              type: {type: string, enum: [CREATE, COMMIT, MERGE, TRANSPLANT, REVERT, ASSIGN, DELETE, RESTORE, IMPORT]}
-              ref: {type: string}
-              refType: {type: string, enum: [BRANCH, TAG]}
+              type: {type: string, enum: [CREATE, COMMIT, MERGE, TRANSPLANT, REVERT, ASSIGN, DELETE, RESTORE, IMPORT, ACCESS]}
+              ref: {type: [string, "null"], description: Null for ACCESS.}
+              refType: {type: [string, "null"], enum: [BRANCH, TAG, null]}
+              description: {type: string, description: "For ACCESS, which only administrators see."}
               caller: {type: [string, "null"], description: Empty without sign-in; null if it is not on record.}
               oldHash: {type: [string, "null"]}
               newHash: {type: [string, "null"]}

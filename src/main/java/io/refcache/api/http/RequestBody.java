@@ -37,8 +37,13 @@ public final class RequestBody {
 
   /** Calls {@code then} on the event loop with the whole body, or answers with an error. */
   public static void collect(Exchange exchange, int limit, Consumer<RequestBody> then) {
+    requireJson(exchange.request().getHeader(HttpHeaders.CONTENT_TYPE));
+    collectAny(exchange, limit, then);
+  }
+
+  /** As {@link #collect}, whatever the media type. */
+  public static void collectAny(Exchange exchange, int limit, Consumer<RequestBody> then) {
     HttpServerRequest request = exchange.request();
-    requireJson(request.getHeader(HttpHeaders.CONTENT_TYPE));
     boolean compressed = isCompressed(request.getHeader(HttpHeaders.CONTENT_ENCODING));
     String header = request.getHeader(HttpHeaders.CONTENT_LENGTH);
     long length = header == null ? Long.MAX_VALUE : Long.parseLong(header);

@@ -37,8 +37,16 @@ public final class SignInGate implements Handler<RoutingContext> {
       return;
     }
     // Quarkus has paused the request, so its body waits meanwhile.
-    Future.fromCompletionStage(signIn.identify(authorization), Vertx.currentContext())
+    Future.fromCompletionStage(
+            signIn.identify(authorization, addressOf(request)), Vertx.currentContext())
         .onSuccess(caller -> signIn.admit(routing, caller))
         .onFailure(failure -> refusals.refuse(request, failure));
+  }
+
+  /** Behind a proxy, it is the proxy's. */
+  public static String addressOf(HttpServerRequest request) {
+    return request.remoteAddress() == null
+        ? ""
+        : String.valueOf(request.remoteAddress().hostAddress());
   }
 }

@@ -62,7 +62,7 @@ record IcebergPath(IcebergRoute route, String prefix, List<String> rest, boolean
 
   static String whyUnknown(String path) {
     return path.endsWith("/oauth/tokens")
-        ? "This server gives out no tokens. Set the client's oauth2-server-uri to your issuer's token endpoint."
+        ? "This server gives out tokens only for a POST, and only while sign-in is on. Without sign-in, leave out the client's credential."
         : "There is no route "
             + path
             + ". Give Iceberg's REST client the URL /iceberg or /iceberg/<branch>; /iceberg/v1/config lists the routes.";

@@ -16,6 +16,7 @@ import io.refcache.api.http.WorkerPools;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.directories.BranchDirectories;
+import io.refcache.iceberg.directories.Ties;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.format.ViewFormat;
@@ -54,6 +55,7 @@ final class IcebergWrites {
   private final Tables tables;
   private final Namespaces namespaces;
   private final Warehouses warehouses;
+  private final Ties ties;
   private final BranchDirectories branchDirectories;
   private final WorkerPool parsers;
 
@@ -70,6 +72,7 @@ final class IcebergWrites {
     this.runner = runner;
     this.tables = catalog.tables();
     this.namespaces = catalog.namespaces();
+    this.ties = catalog.ties();
     this.warehouses = catalog.warehouses();
     this.branchDirectories = branchDirectories;
     this.parsers = workers.reads();
@@ -138,7 +141,7 @@ final class IcebergWrites {
                                             tip,
                                             key,
                                             created.getProperties(),
-                                            call.warehouse()))))));
+                                            ties.warehouseFor(key, call.warehouse())))))));
       }
       case UPDATE_NAMESPACE -> {
         var request = IcebergJson.read(json, UpdateNamespacePropertiesRequest.class);
@@ -162,7 +165,7 @@ final class IcebergWrites {
             new Tables.Creation<>(
                 ViewFormat.INSTANCE,
                 target.key(),
-                call.warehouse(),
+                ties.warehouseFor(target.key(), call.warehouse()),
                 request.location(),
                 request.properties(),
                 location -> ViewFormat.create(request, location));
@@ -264,7 +267,7 @@ final class IcebergWrites {
         new Tables.Creation<>(
             TableFormat.INSTANCE,
             target.key(),
-            call.warehouse(),
+            ties.warehouseFor(target.key(), call.warehouse()),
             request.location(),
             request.properties(),
             location -> TableFormat.create(request, location));

@@ -15,7 +15,9 @@ import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.cluster.cache.results.ResultKind;
 import io.refcache.iceberg.IcebergCatalog;
+import io.refcache.iceberg.directories.Ties;
 import io.refcache.iceberg.tables.Namespaces;
+import io.refcache.iceberg.warehouse.Warehouse;
 import io.refcache.model.Hash;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -40,21 +42,24 @@ final class NamespaceReads {
   private final ReadService reads;
   private final Repository repository;
   private final Namespaces namespaces;
+  private final Ties ties;
 
   NamespaceReads(ReadService reads, Repository repository, IcebergCatalog catalog) {
     this.reads = reads;
     this.repository = repository;
     this.namespaces = catalog.namespaces();
+    this.ties = catalog.ties();
   }
 
   void load(Call call) {
     ContentKey key = call.namespace();
+    Warehouse warehouse = ties.warehouseFor(key, call.warehouse());
     reads.answer(
         call.exchange(),
         Read.of(
             NAMESPACE,
             call.revision(),
-            arguments(key, call.warehouse().name()),
+            arguments(key, warehouse.name()),
             read -> {
               AuthorizedCommit commit = read.authorize(read.revision(0), "Hash");
               Map<String, String> stored = require(commit, key, Permission.READ_ENTITY_VALUE);
@@ -62,8 +67,7 @@ final class NamespaceReads {
                   IcebergJson.bytes(
                       toJson(
                           key,
-                          namespaces.properties(
-                              commit.at().commit(), key, stored, call.warehouse())));
+                          namespaces.properties(commit.at().commit(), key, stored, warehouse)));
               return out -> {
                 out.write(json);
                 return false;

@@ -53,7 +53,7 @@ final class WarehouseUpkeep {
       return;
     }
     signs.repeat(FIRST_SIGN, RETRY, this::leaveSigns);
-    if (first.access().rulesEnabled()) {
+    if (first.access().limitsCallers()) {
       scans.schedule(
           Duration.ZERO, () -> catalog.get().warehouses().all().forEach(this::warnIfUnsigned));
       scans.repeat(SCAN_INTERVAL, () -> requireNonNull(catalog.get().rule()).learnOwners());
@@ -83,7 +83,7 @@ final class WarehouseUpkeep {
     if (s3 != null && s3.signs(false) && !s3.signs(true)) {
       LOG.warn(
           "unsigned " + warehouse.name(),
-          "The warehouse '%s' signs no requests, since access rules are on. Set client-iam.assume-role, or request-signing-enabled=false if clients have keys of their own."
+          "The warehouse '%s' signs no requests, since grants or access rules are in force. Set client-iam.assume-role, or request-signing-enabled=false if clients have keys of their own."
               .formatted(warehouse.name()));
     }
   }

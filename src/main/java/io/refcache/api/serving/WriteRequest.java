@@ -1,5 +1,6 @@
 package io.refcache.api.serving;
 
+import com.google.common.base.Suppliers;
 import io.refcache.access.Action;
 import io.refcache.access.Caller;
 import io.refcache.access.DeniedException;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
@@ -37,6 +39,8 @@ public final class WriteRequest {
   private boolean dryRun;
   private boolean adopts;
   private boolean copiesMessages;
+  private boolean merges;
+  private final Supplier<Boolean> ownsRef;
 
   /**
    * The name under which the rules see the source. The ref's own where that makes no difference.
@@ -53,12 +57,18 @@ public final class WriteRequest {
     this.exchange = exchange;
     this.ref = ref;
     this.takenFrom = ref;
+    this.ownsRef = Suppliers.memoize(() -> exchange.caller().owns(ref));
   }
 
   /** Requires that the caller may view the ref, and has the permission on it. */
   public void require(Permission permission) {
     exchange.caller().require(Permission.VIEW_REFERENCE, ref);
     exchange.caller().require(permission, ref);
+  }
+
+  /** Says that the write is a merge, which brings no content of the caller's own making. */
+  public void markMerge() {
+    merges = true;
   }
 
   /** Says that the write will change nothing, and so needs no permission to. */
@@ -156,9 +166,7 @@ public final class WriteRequest {
   }
 
   private void authorizeKeys(List<KeyChange> planned) {
-    Caller caller = exchange.caller();
-    // Who may move the ref anywhere gains nothing by inheriting changes.
-    boolean ownsRef = caller.owns(ref);
+    Caller caller = merges ? exchange.caller().merging() : exchange.caller();
     for (KeyChange change : dryRun ? List.<KeyChange>of() : planned) {
       if (change.role() == KeyChange.Role.QUOTED) {
         for (Content.Type type : ContentTypes.all()) {
@@ -173,8 +181,10 @@ public final class WriteRequest {
             case DELETE -> Permission.DELETE_ENTITY;
             case READ -> Permission.READ_ENTITY_VALUE;
           };
-      if (!ownsRef || change.role() != KeyChange.Role.INHERITED) {
-        caller.require(new Action(permission, ref, change.key(), change.type()));
+      var action = new Action(permission, ref, change.key(), change.type());
+      // Who may move the ref anywhere gains nothing by inheriting changes.
+      if (!caller.may(action) && !(change.role() == KeyChange.Role.INHERITED && ownsRef.get())) {
+        caller.require(action);
       }
       if (change.changesKey() && change.kind() != KeyChange.Kind.DELETE) {
         requireNothingGained(change.sourceKey(), change.key(), change.type());

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Serves the catalog browser. Its files hold nothing of the catalog, so they need no token. */
 final class UiFiles implements Handler<RoutingContext> {
@@ -22,8 +21,10 @@ final class UiFiles implements Handler<RoutingContext> {
   private final UiSettings settings;
   private final List<String> origins;
   private final PageFiles files;
+  private final boolean hasSignIn;
 
-  UiFiles(UiSettings settings) {
+  UiFiles(UiSettings settings, boolean hasSignIn) {
+    this.hasSignIn = hasSignIn;
     this.settings = settings;
     this.origins =
         settings.issuer() == null
@@ -49,7 +50,8 @@ final class UiFiles implements Handler<RoutingContext> {
       case "/", "/ui" -> PageFiles.redirect(routing, "ui/");
       case "/ui/" -> files.sendResource(routing, "/ui/index.html");
       case "/ui/settings.json" ->
-          files.send(routing, path, JsonObject.of("signIn", signIn()).toBuffer());
+          files.send(
+              routing, path, JsonObject.of("signIn", hasSignIn ? signIn() : null).toBuffer());
       case "/ui/preact.js" -> files.sendResource(routing, "/ui/htm/preact/standalone.module.js");
       default -> {
         Matcher file = FILE.matcher(path);
@@ -64,9 +66,10 @@ final class UiFiles implements Handler<RoutingContext> {
     }
   }
 
-  private @Nullable JsonObject signIn() {
+  /** Empty with keys alone. */
+  private JsonObject signIn() {
     return settings.issuer() == null
-        ? null
+        ? JsonObject.of()
         : JsonObject.of(
             "issuer",
             settings.issuer(),

@@ -46,7 +46,11 @@ final class UiWiring {
             new Refusals(protocols, fallback, "cross_site", meters, budget));
     starting.router().route().order(RouteOrder.PAGES).handler(guard);
     if (settings.ui().enabled()) {
-      starting.router().route().order(RouteOrder.PAGES).handler(new UiFiles(settings.ui()));
+      starting
+          .router()
+          .route()
+          .order(RouteOrder.PAGES)
+          .handler(new UiFiles(settings.ui(), settings.access().signIn()));
     }
   }
 

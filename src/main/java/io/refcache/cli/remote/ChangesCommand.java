@@ -53,7 +53,7 @@ public final class ChangesCommand extends ServerTask {
       names = "--type",
       paramLabel = "TYPES",
       description =
-          "Some of create, commit, merge, transplant, revert, restore, assign, delete and import, with commas.")
+          "Some of create, commit, merge, transplant, revert, restore, assign, delete, import and access, with commas.")
   @Nullable String type;
 
   @Option(
@@ -197,6 +197,15 @@ public final class ChangesCommand extends ServerTask {
   private static List<Object> row(JsonObject change) {
     List<JsonObject> keys = Json.objects(change, "keys");
     String caller = requireNonNullElse(change.getString("caller"), "(unknown)");
+    if (change.getString("type").equals("ACCESS")) {
+      return List.of(
+          Terminal.time(change.getString("time")),
+          caller.isEmpty() ? "(database)" : caller,
+          "access",
+          "",
+          "",
+          change.getString("description"));
+    }
     return List.of(
         Terminal.time(change.getString("time")),
         caller.isEmpty() ? "(anonymous)" : caller,

@@ -35,6 +35,7 @@ import io.refcache.store.postgres.connection.ConnectionPool;
 import io.refcache.store.postgres.connection.Database;
 import io.refcache.store.postgres.maintenance.ExpiredCommits;
 import io.refcache.store.postgres.refs.ContentionQueue;
+import io.refcache.store.postgres.refs.PostgresAccessStore;
 import io.refcache.store.postgres.refs.PostgresRefReader;
 import io.refcache.store.postgres.refs.SharedValueRows;
 import io.refcache.support.Timers;
@@ -160,6 +161,7 @@ public final class Node implements AutoCloseable {
             refs,
             objects,
             values,
+            new PostgresAccessStore(database, values, storedRefs),
             configs(),
             description,
             newRepository(settings.limits(), role),

@@ -2,6 +2,7 @@ package io.refcache.cluster.node;
 
 import io.refcache.catalog.Repository;
 import io.refcache.model.RepositoryDescription;
+import io.refcache.store.AccessStore;
 import io.refcache.store.ConfigStore;
 import io.refcache.store.ObjectStore;
 import io.refcache.store.RefStore;
@@ -18,6 +19,7 @@ public record Stores(
     RefStore refs,
     ObjectStore objects,
     SharedValues values,
+    AccessStore access,
     ConfigStore configs,
     RepositoryDescription description,
     Repository repository,

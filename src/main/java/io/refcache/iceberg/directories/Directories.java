@@ -51,6 +51,7 @@ public final class Directories {
   }
 
   private final Warehouses warehouses;
+  private final Ties ties;
   private final OwnerStore owners;
   private final @Nullable DirectoryRule rule;
   private final Memoizer<List<Location>> known;
@@ -60,10 +61,12 @@ public final class Directories {
    */
   public Directories(
       Warehouses warehouses,
+      Ties ties,
       OwnerStore owners,
       @Nullable DirectoryRule rule,
       ResultCache<Result> results) {
     this.warehouses = warehouses;
+    this.ties = ties;
     this.owners = owners;
     this.rule = rule;
     this.known =
@@ -122,6 +125,7 @@ public final class Directories {
       throw new BadRequestException(
           "A table can have at most %d directories over its life.", MAX_PER_TABLE);
     }
+    lacking.forEach(directory -> ties.require(claimant.key(), directory));
     UUID contentId = claimant.contentId();
     for (Location directory : lacking) {
       if (rule != null
@@ -151,6 +155,7 @@ public final class Directories {
     if (rule != null) {
       rule.learnOwners();
       for (Location directory : wanted) {
+        ties.require(key, directory);
         if (!owners.isFree(directory.asDirectory())) {
           throw taken(directory);
         }

@@ -52,6 +52,9 @@ public final class RefEventCodec {
           inner.writeUInt32NoTag(FieldCodec.CONTENT_TYPES.indexOf(key.type()) + 1);
         });
     out.writeBoolNoTag(event.hasAllKeys());
+    if (!event.description().isEmpty()) {
+      out.writeStringNoTag(event.description());
+    }
   }
 
   private static RefEvent read(CodedInputStream in) throws IOException {
@@ -65,7 +68,8 @@ public final class RefEventCodec {
             inner ->
                 new RefEvent.Key(
                     IndexEntry.contentKeyOf(inner.readString()), typeOf(inner.readUInt32()))),
-        in.readBool());
+        in.readBool(),
+        in.isAtEnd() ? "" : in.readString());
   }
 
   private static Content.Type typeOf(int number) {

@@ -6,6 +6,7 @@ import io.refcache.access.Permission;
 import io.refcache.access.SignIn;
 import io.refcache.api.http.Errors;
 import io.refcache.api.http.NodeStarted;
+import io.refcache.api.http.SignInGate;
 import io.refcache.model.RefType;
 import io.refcache.model.usage.RefUsage;
 import io.refcache.settings.Settings;
@@ -63,7 +64,9 @@ final class RefUsageRoute {
       return;
     }
     Future.fromCompletionStage(
-            signIn.identify(context.request().getHeader(HttpHeaders.AUTHORIZATION)),
+            signIn.identify(
+                context.request().getHeader(HttpHeaders.AUTHORIZATION),
+                SignInGate.addressOf(context.request())),
             context.vertx().getOrCreateContext())
         .onSuccess(caller -> recent.answer(context, caller.view(), () -> listsFor(caller)))
         .onFailure(failure -> refuse(context, Errors.translate(failure).status()));

@@ -84,7 +84,11 @@ public final class FileImport {
     records.finish();
     var plan = new RefPlan(stores, snapshot.refs(), List.of(), Set.of(), name -> true);
     plan.apply(progress);
-    List<String> keptConfigs = ConfigCopy.addMissing(stores.configs(), snapshot.configs());
+    List<String> keptConfigs =
+        new ArrayList<>(ConfigCopy.addMissing(stores.configs(), snapshot.configs()));
+    if (!records.takeAccess()) {
+      keptConfigs.add("of keys and grants");
+    }
     new RepositoryRow(stores.database()).backdate(snapshot.createdAt());
     return plan.report(commits, 0, keptConfigs);
   }

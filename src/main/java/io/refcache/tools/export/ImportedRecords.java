@@ -1,5 +1,7 @@
 package io.refcache.tools.export;
 
+import io.refcache.access.policy.Document;
+import io.refcache.access.policy.Policies;
 import io.refcache.cluster.node.Stores;
 import io.refcache.model.Commit;
 import io.refcache.model.DirectoryOwner;
@@ -7,6 +9,7 @@ import io.refcache.model.Hash;
 import io.refcache.model.IndexEntry;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
+import io.refcache.store.AccessStore;
 import io.refcache.store.postgres.Epoch;
 import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.Writers;
@@ -16,6 +19,7 @@ import io.refcache.store.postgres.maintenance.MetadataRows;
 import io.refcache.tools.StatementBatcher;
 import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
+import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -66,6 +70,7 @@ final class ImportedRecords implements ExportReader.Visitor {
   private final DiskSet firstStates;
   private int version;
   private long horizon;
+  private Document access = Document.EMPTY;
 
   ImportedRecords(Stores stores, Epoch epoch, TempFiles files, BiConsumer<Hash, byte[]> objects) {
     this.stores = stores;
@@ -102,6 +107,15 @@ final class ImportedRecords implements ExportReader.Visitor {
 
   @Override
   public void row(ExportedRows table, String json) {
+    if (table == ExportedRows.SHARED_VALUES) {
+      var value = new JsonObject(json);
+      if (value.getString("name").equals(AccessStore.DOCUMENT)) {
+        access = Document.parse(value.getString("value"));
+      }
+      if (value.getString("name").startsWith(AccessStore.STAMP)) {
+        return;
+      }
+    }
     rows.computeIfAbsent(table, unused -> new Batch<>(some -> table.add(stores.database(), some)))
         .add(json);
   }
@@ -136,6 +150,30 @@ final class ImportedRecords implements ExportReader.Visitor {
         }
       }
     }
+  }
+
+  /**
+   * Takes the keys and grants only where nothing has happened but for a first key, which stays.
+   * Elsewhere an old export would bring back what was revoked.
+   *
+   * @return false if they differ from those here, which were kept
+   */
+  boolean takeAccess() {
+    var policies = new Policies(stores.access(), stores.description().defaultBranch());
+    policies.update(
+        "",
+        "Imported keys and grants",
+        present -> {
+          if (access.equals(Document.EMPTY) || !Policies.isUntouched(present)) {
+            return present.document();
+          }
+          return present.document().keys().isEmpty()
+              ? access
+              : access.with(present.document().keys().get(0));
+        });
+    Document here = policies.current().document();
+    return here.grants().containsAll(access.grants())
+        && access.keys().stream().allMatch(key -> here.key(key.name()).isPresent());
   }
 
   /** Call before any ref is changed. */

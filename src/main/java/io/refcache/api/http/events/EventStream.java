@@ -3,7 +3,6 @@ package io.refcache.api.http.events;
 import io.refcache.api.http.Exchange;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /** An {@link EventConnection} over a response. */
@@ -40,7 +39,7 @@ public record EventStream(Exchange exchange, HttpServerResponse response)
 
   @Override
   public boolean hasExpired() {
-    return !Instant.now().isBefore(exchange.caller().expiry());
+    return !exchange.caller().isCurrent();
   }
 
   @Override

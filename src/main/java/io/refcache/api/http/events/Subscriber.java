@@ -1,5 +1,6 @@
 package io.refcache.api.http.events;
 
+import io.refcache.support.NonBlocking;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -24,7 +25,10 @@ public final class Subscriber {
   private long sentAt;
   private boolean ended;
 
-  /** {@code expiredData} goes with the last event, should the client's token expire. */
+  /**
+   * {@code expiredData} goes with the last event, should the client's token expire or its rights
+   * change.
+   */
   public Subscriber(EventConnection connection, String expiredData, Duration keepAlive, long now) {
     this.keepAlive = keepAlive;
     this.connection = connection;
@@ -42,7 +46,7 @@ public final class Subscriber {
       }
       connection.drop();
       return State.GONE;
-    } else if (connection.hasExpired()) {
+    } else if (NonBlocking.attempt(connection::hasExpired).orElse(false)) {
       endWith("expired", expiredData);
       return State.GONE;
     }
@@ -54,7 +58,12 @@ public final class Subscriber {
     return "event: " + type + "\nid: " + id + "\ndata: " + data + "\n\n";
   }
 
+  /** Asks for the client's rights only now, since the text may tell of a time after they ended. */
   public void send(String text, long now) {
+    if (connection.hasExpired()) {
+      endWith("expired", expiredData);
+      return;
+    }
     sending = connection.send(text);
     sentAt = now;
   }

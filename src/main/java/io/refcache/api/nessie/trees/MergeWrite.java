@@ -62,6 +62,9 @@ public final class MergeWrite {
                 .flatMap(List::stream)
                 .allMatch(mode -> mode.getResolvedContent() == null)
             && caller.may(new Action(Permission.MERGE_INTO_REFERENCE, branch));
+    if (onlyMerges) {
+      write.markMerge();
+    }
     requireWrite(
         merge.isDryRun(),
         onlyMerges ? Permission.MERGE_INTO_REFERENCE : Permission.COMMIT_CHANGE_AGAINST_REFERENCE);

@@ -84,13 +84,14 @@ final class TableMergers {
         sides ->
             may(caller, READ_ENTITY_VALUE, source.get(), sides.sourceKey())
                 && may(caller, READ_ENTITY_VALUE, branch, sides.targetKey());
+    Supplier<Boolean> ownsBranch = Suppliers.memoize(() -> caller.owns(branch));
     // Others change a branch's tables too, as by an expiry, which must not end its refreshes.
     Predicate<ContentMerger.Sides> refreshed =
         sides ->
             sides.purpose() == ContentMerger.Purpose.MERGE
                 && mode == null
                 && !may(caller, UPDATE_ENTITY, branch, sides.targetKey())
-                && caller.owns(branch)
+                && ownsBranch.get()
                 // Else a new name would show what the branch has done under a hidden one.
                 && (may(caller, READ_ENTITY_VALUE, branch, sides.targetKey())
                     || !may(caller, READ_ENTITY_VALUE, branch, sides.sourceKey()));

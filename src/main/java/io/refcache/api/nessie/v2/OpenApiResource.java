@@ -65,7 +65,7 @@ public final class OpenApiResource {
         }
       }
     }
-    for (String folder : List.of("nessie/watch", "history", "usage")) {
+    for (String folder : List.of("nessie/watch", "history", "usage", "access")) {
       String routes = "/io/refcache/api/" + folder + "/openapi.yaml";
       new JsonMapper().updateValue(document, load(new YAMLMapper(), routes));
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The schema that holds a repository, brought up to date. */
 public record Schema(String name) {
   /** The files in db/migration are numbered from 1 without gaps. A released one is never edited. */
-  public static final int LAST_MIGRATION = 18;
+  public static final int LAST_MIGRATION = 19;
 
   private static final String HISTORY = "refcache_schema_history";
   private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(10);

@@ -120,13 +120,18 @@ public record CleanupStatements(Database database) {
         OTHER, sql, row -> hashes(row.getArray(1)), epoch.number(), Columns.hashes(ids));
   }
 
-  /** Forgets the changes of refs before the time, but for the latest of each: it dates the ref. */
+  /**
+   * Forgets the changes of refs before the time, but for two of each: its creation, and the latest,
+   * which dates it.
+   */
   public boolean trimLog(OffsetDateTime time) {
     String sql =
         """
         delete from ${schema}.ref_log where ctid = any (array(
           select ctid from ${schema}.ref_log as log where changed_at < ? and not exists (
-            select from ${schema}.refs where name = log.name and version = log.version)
+            select from ${schema}.refs where name = log.name and (version = log.version or (
+              log.old_tip is null and not exists (
+                select from ${schema}.ref_log where name = log.name and old_tip is null and version > log.version))))
           order by version limit ?))
         returning 1
         """;

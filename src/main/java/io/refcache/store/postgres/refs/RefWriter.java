@@ -2,6 +2,7 @@ package io.refcache.store.postgres.refs;
 
 import static io.refcache.store.postgres.connection.QueryKind.CHANGE;
 
+import com.google.common.collect.Lists;
 import io.refcache.model.Change;
 import io.refcache.model.ChangeResult;
 import io.refcache.model.Hash;
@@ -18,10 +19,12 @@ import io.refcache.store.postgres.connection.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The statements that change refs and shared values. Only the coherence protocol may call them. */
 public record RefWriter(Database database) {
@@ -50,17 +53,26 @@ public record RefWriter(Database database) {
   }
 
   private WriteOutcome writeValue(Change change, ValueUpdate value, WriteClaim claim) {
-    return database
-        .queryOnce(
-            CHANGE,
-            "select ${schema}.change_value(?,?,?::uuid[],?,?,?), 0, null, false",
-            row -> outcome(change, row),
+    List<@Nullable Object> arguments =
+        Lists.newArrayList(
             claim.writer(),
             claim.fence(),
             acknowledged(claim),
             value.name(),
             value.expected(),
-            value.wanted())
+            value.wanted());
+    String call = "change_value(?,?,?::uuid[],?,?,?)";
+    if (value.document() != null) {
+      call = "change_document(?,?,?::uuid[],?,?,?,?,?,?)";
+      Collections.addAll(
+          arguments, value.document(), claim.holdNumber(), RefEventCodec.encode(change.events()));
+    }
+    return database
+        .queryOnce(
+            CHANGE,
+            "select ${schema}." + call + ", 0, null, false",
+            row -> outcome(change, row),
+            arguments.toArray())
         .get(0);
   }
 
@@ -116,7 +128,7 @@ public record RefWriter(Database database) {
 
   /**
    * Raises the writer's fence to {@code fence}, then tells whether the change had landed. That of a
-   * value leaves no record, and is sent again.
+   * value without a document leaves no record, and is sent again.
    */
   public Optional<ChangeResult> settle(Change change, WriteClaim claim, long fence) {
     Ref expected = change.value() == null ? change.updates().get(0).expected() : null;

@@ -8,19 +8,19 @@ import java.util.List;
  *
  * @param accessIsSound false if a file is damaged, or a setting of sign-in or the rules is wrong
  */
-public record Grants(AccessSettings access, boolean accessIsSound, List<String> peerTokens) {
-  static Grants in(SettingsSources sources) {
+public record Admissions(AccessSettings access, boolean accessIsSound, List<String> peerTokens) {
+  static Admissions in(SettingsSources sources) {
     var reader = new SettingsReader(sources.builder().build());
     AccessSettings access = AccessSettings.read(reader);
     AccessChecks.check(reader, access);
     UnknownNames.checkAccess(reader);
     boolean sound = sources.areWhole() && !reader.hasProblems();
-    return new Grants(access, sound, PeerSettings.readTokens(reader));
+    return new Admissions(access, sound, PeerSettings.readTokens(reader));
   }
 
   /** Without the tokens. */
   @Override
   public String toString() {
-    return "Grants[" + access + "]";
+    return "Admissions[" + access + "]";
   }
 }
