@@ -46,9 +46,11 @@ class RedisLinkIT {
       connect(through(proxy), Duration.ofMillis(100));
       proxy.delay(TcpProxy.Direction.TO_CLIENT, Duration.ofMillis(200));
 
-      for (int i = 0; i < 5; i++) {
+      for (int i = 0; i < 4; i++) {
         assertThatThrownBy(() -> link.call(INCREMENT)).hasMessageContaining("within 100 ms");
       }
+      // The last opens the breaker, whose closing of the connection may be what it reports.
+      assertThatThrownBy(() -> link.call(INCREMENT)).isInstanceOf(RedisException.class);
       eventually().until(() -> !link.isUp());
       assertThatThrownBy(() -> link.call(INCREMENT)).hasMessage("Redis is down");
       eventually().during(Duration.ofMillis(1200)).until(() -> !link.isUp());
