@@ -30,6 +30,10 @@ public final class Parsers {
    * refused.
    */
   public static Duration durationWithUnit(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException(
+          "it is empty, but must be a duration such as 30d, 12h or 15m");
+    }
     if (text.matches("\\s*0*[1-9]\\d*\\s*")) {
       throw new IllegalArgumentException("'" + text + "' needs a unit, as in 30d, 12h or 15m");
     }

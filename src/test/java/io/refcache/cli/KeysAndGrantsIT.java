@@ -158,6 +158,43 @@ class KeysAndGrantsIT {
   }
 
   @Test
+  void aWriterGainsNoRefByRestoringItNorANameThatOthersReadBy() {
+    String ours = key("ours");
+    String theirs = key("theirs");
+    run(admin, "grant", "write", "sales", "--to", "ours").succeeded();
+    run(admin, "grant", "write", "people", "--to", "theirs").succeeded();
+    run(admin, "grant", "read", "people", "--to", "auditors,lawyers", "--on", "audit-*")
+        .succeeded();
+    run(theirs, "branch", "draft").succeeded();
+    run(theirs, "branch", "-D", "draft").succeeded();
+
+    run(ours, "branch", "restore", "draft").succeeded();
+    run(ours, "branch", "-D", "draft").failedWith("DELETE_REFERENCE");
+    run(ours, "tag", "audit-1", "draft").failedWith("CREATE_REFERENCE");
+    run(theirs, "tag", "audit-1", "draft").succeeded();
+    run(theirs, "branch", "-D", "draft").succeeded();
+    run(admin, "can-i", "read", "people.pay", "--on", "audit-1", "--as", "lawyers").succeeded();
+  }
+
+  @Test
+  void aSlipGrantsNothing() {
+    for (String namespace :
+        List.of("", ".", "..*", ".eu", "sales.", "a..b", "sales,people", "sales. eu", "sal*")) {
+      run(admin, "grant", "read", namespace, "--to", "slip").failedWith("is no namespace");
+    }
+    run(admin, "grant", "read", "sales", "--to", "slip", "--on", "").failedWith("branch");
+    run(admin, "grant", "read", "sales", "--to", admin).failedWith("secret");
+    run(admin, "keys", "create", "slip", "--role", "slip", "--expires-in", " ").failedWith("empty");
+    assertThat(run(admin, "grants", "--role", "slip", "--json").json().get("grants")).isEmpty();
+
+    for (String unusual : List.of(".a*.b.c", ".a,b", ".a**")) {
+      run(admin, "grant", "read", unusual, "--to", "unusual").succeeded();
+      assertThat(run(admin, "revoke", "read", unusual, "--from", "unusual").succeeded().out())
+          .contains(" " + unusual + " ");
+    }
+  }
+
+  @Test
   void anOwnerGrantsAndSeesOnlyWithinTheNamespace() {
     String key = key("lead");
     run(admin, "grant", "own", "sales", "--to", "lead").succeeded();

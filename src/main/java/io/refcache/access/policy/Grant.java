@@ -42,7 +42,7 @@ public record Grant(String role, Level level, Scope namespace, Branches branches
     if (!role.matches("[^\\p{C}]{1,200}")) {
       throw RepositoryException.badRequest("A role has 1 to 200 visible characters.");
     }
-    return role;
+    return KeySecrets.refuse(role);
   }
 
   @Override

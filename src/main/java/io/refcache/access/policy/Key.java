@@ -36,7 +36,7 @@ public record Key(
       throw RepositoryException.badRequest(
           "A key's name has up to 100 letters, digits and . _ - @, and begins with a letter or digit.");
     }
-    return text.strip();
+    return KeySecrets.refuse(text.strip());
   }
 
   /** With a new secret. No earlier one works after {@code until}, or longer than it would have. */

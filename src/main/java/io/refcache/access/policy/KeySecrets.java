@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Bytes;
 import io.refcache.model.Hash;
+import io.refcache.model.RepositoryException;
 import java.security.GeneralSecurityException;
 import java.security.ProviderException;
 import java.security.SecureRandom;
@@ -39,6 +40,14 @@ public final class KeySecrets {
 
   public static String hashOf(String key) {
     return Hash.digest(key.getBytes(UTF_8)).toString();
+  }
+
+  /** For a name, which is stored and shown as it is. */
+  static String refuse(String name) {
+    if (name.contains(KEY_PREFIX) || name.contains(TOKEN_PREFIX)) {
+      throw RepositoryException.badRequest("That is a key's secret, where a name belongs.");
+    }
+    return name;
   }
 
   /** Finds a key by the start of its hash, which is all that a token shows of that. */

@@ -26,6 +26,7 @@ public final class Policy {
   private final Map<String, Key> keysByHash = new HashMap<>();
   private final Map<String, List<Grant>> grantsByRole;
   private final Map<String, RoleGrants> arranged = new ConcurrentHashMap<>();
+  private final List<Grant> onSomeRefs;
   private final Map<Scope, String> ties;
 
   Policy(String stamp, Document document, String defaultBranch) {
@@ -41,6 +42,8 @@ public final class Policy {
               });
     }
     this.grantsByRole = document.grants().stream().collect(groupingBy(Grant::role));
+    this.onSomeRefs =
+        document.grants().stream().filter(grant -> !grant.branches().equals(Branches.ALL)).toList();
     this.ties =
         document.ties().stream().collect(toMap(Document.Tie::namespace, Document.Tie::warehouse));
   }
@@ -65,7 +68,11 @@ public final class Policy {
                             new RoleGrants(requireNonNull(grantsByRole.get(role)), defaultBranch)))
             .toList();
     return new Rights(
-        roles.contains(Rights.ADMINISTRATOR), held, document.protectedBranches(), defaultBranch);
+        roles.contains(Rights.ADMINISTRATOR),
+        held,
+        document.protectedBranches(),
+        onSomeRefs,
+        defaultBranch);
   }
 
   /** The name of the warehouse to which a key's nearest namespace is tied, if any. */

@@ -20,19 +20,25 @@ public final class Rights {
   /** Built in. It may do everything, also on a protected branch. */
   public static final String ADMINISTRATOR = "refcache-admin";
 
-  public static final Rights NONE = new Rights(false, List.of(), List.of(), "");
+  public static final Rights NONE = new Rights(false, List.of(), List.of(), List.of(), "");
 
   private final boolean administrator;
   private final List<RoleGrants> roles;
   private final List<Branches> protectedBranches;
   private final String defaultBranch;
+
+  /** The grants of all roles that name their branches. */
+  private final List<Grant> onSomeRefs;
+
   private final List<Grant> owned;
 
   Rights(
       boolean administrator,
       List<RoleGrants> roles,
       List<Branches> protectedBranches,
+      List<Grant> onSomeRefs,
       String defaultBranch) {
+    this.onSomeRefs = onSomeRefs;
     this.administrator = administrator;
     this.roles = roles;
     this.protectedBranches = protectedBranches;
@@ -85,13 +91,16 @@ public final class Rights {
             : covering;
       }
       case MERGE_INTO_REFERENCE -> find(role -> role.on(ref, Level.WRITE));
-      case CREATE_REFERENCE, COMMIT_CHANGE_AGAINST_REFERENCE ->
+      case CREATE_REFERENCE ->
+          isProtected(ref) || isReserved(ref) ? null : find(role -> role.on(ref, Level.WRITE));
+      case COMMIT_CHANGE_AGAINST_REFERENCE ->
           isProtected(ref) ? null : find(role -> role.on(ref, Level.WRITE));
       // Else a rule that allows commits for other tables would open these.
       case CREATE_ENTITY, UPDATE_ENTITY, DELETE_ENTITY ->
           isProtected(ref) && !merging ? null : find(role -> role.covering(key, ref, Level.WRITE));
-      case ASSIGN_REFERENCE_TO_HASH, DELETE_REFERENCE ->
-          isProtected(ref) ? null : owning(ref, isCreator);
+      case ASSIGN_REFERENCE_TO_HASH ->
+          isProtected(ref) || isReserved(ref) ? null : owning(ref, isCreator);
+      case DELETE_REFERENCE -> isProtected(ref) ? null : owning(ref, isCreator);
       case READ_REPOSITORY_CONFIG, UPDATE_REPOSITORY_CONFIG, REGISTER_TABLE, MANAGE_ACCESS -> null;
     };
   }
@@ -124,9 +133,9 @@ public final class Rights {
         .orElse(null);
   }
 
-  /** What they would be if no branch were protected. */
+  /** What they would be if no branch were protected or reserved. */
   public Rights unprotected() {
-    return new Rights(administrator, roles, List.of(), defaultBranch);
+    return new Rights(administrator, roles, List.of(), List.of(), defaultBranch);
   }
 
   public boolean isProtected(String ref) {
@@ -148,6 +157,25 @@ public final class Rights {
     }
     Grant writing = isDefault ? null : find(role -> role.on(ref, Level.WRITE));
     return writing != null && isCreator.test(ref) ? writing : null;
+  }
+
+  /**
+   * Whoever points such a ref at a commit decides what others may read, in a namespace that is not
+   * theirs.
+   */
+  public boolean isReserved(String ref) {
+    return grants().stream()
+            .noneMatch(
+                own ->
+                    own.level() != Level.READ
+                        && !own.branches().equals(Branches.ALL)
+                        && own.branches().matches(ref))
+        && onSomeRefs.stream()
+            .anyMatch(
+                other ->
+                    other.branches().matches(ref)
+                        && find(role -> role.covering(other.namespace(), ref, Level.WRITE))
+                            == null);
   }
 
   private static boolean ownsItsBranches(Grant own) {

@@ -23,20 +23,24 @@ public record Scope(@JsonValue List<String> elements) {
   /** As people type it: {@code sales.eu}, or {@code *} for all. */
   public static Scope parse(String text) {
     // Whoever writes sales.* means what sales covers anyway.
-    String name = text.strip().replaceFirst("\\.\\*$", "");
+    String name = text.strip().replaceFirst("^([^.].*)\\.\\*$", "$1");
     if (name.equals("*")) {
       return ALL;
     }
-    if (name.isEmpty() || name.contains("*")) {
-      throw RepositoryException.badRequest(
-          "'%s' is no namespace. Write a whole name, or * for all.".formatted(text));
-    }
+    Scope scope;
     try {
-      return of(ContentKey.fromPathString(name));
+      scope = of(ContentKey.fromPathString(name));
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw RepositoryException.badRequest(
           "'%s' is no namespace: %s".formatted(text, e.getMessage()));
     }
+    // Nessie's model reads much that is more likely a slip, such as "." for all.
+    if (!scope.toString().equals(name) || name.matches("(?s).*\\p{Cs}.*")) {
+      throw RepositoryException.badRequest(
+          "'%s' is no namespace. Write one whole name, such as sales.eu, or * for all."
+              .formatted(text));
+    }
+    return scope;
   }
 
   public boolean contains(Scope other) {
@@ -59,6 +63,9 @@ public record Scope(@JsonValue List<String> elements) {
 
   @Override
   public String toString() {
-    return elements.isEmpty() ? "*" : ContentKey.of(elements).toCanonicalString();
+    String name = elements.isEmpty() ? "" : ContentKey.of(elements).toCanonicalString();
+    // Nessie's escaped form, which begins with a dot, says that such a name is meant.
+    boolean looksLikeASlip = !name.startsWith(".") && name.matches("(?s).*([*,]|\\s\\.|\\.\\s).*");
+    return name.isEmpty() ? "*" : looksLikeASlip ? "." + name.replace("*", "**") : name;
   }
 }

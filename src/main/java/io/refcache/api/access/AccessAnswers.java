@@ -27,6 +27,7 @@ import io.refcache.access.policy.Scope;
 import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Query;
 import io.refcache.api.nessie.Revisions;
+import io.refcache.catalog.reads.Revision;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,7 +116,15 @@ record AccessAnswers(SignIn signIn, Revisions revisions) {
   Verdict canI(RuledCaller caller, Policy policy, Query query) {
     RuledCaller subject = subject(caller, policy, query);
     String action = requireNonNullElse(query.get("action"), "").toLowerCase(Locale.ROOT);
-    String ref = requireNonNullElse(query.get("ref"), revisions.defaultBranch());
+    Revision revision =
+        action.equals("own")
+            ? revisions.of(null, null)
+            : Revision.parse(requireNonNullElse(query.get("ref"), "-"), revisions.defaultBranch());
+    if (!revision.isPlainName() || String.valueOf(query.get("name")).contains("@")) {
+      throw ApiException.badRequest(
+          "Give the branch or tag apart from the table, and by its name alone.");
+    }
+    String ref = revision.nameOrDetached();
     List<Check> checks =
         switch (action) {
           case "read" -> onTable(subject, query, ref, VIEW_REFERENCE, READ_ENTITY_VALUE);
@@ -191,7 +200,9 @@ record AccessAnswers(SignIn signIn, Revisions revisions) {
                     ? "no grant or rule allows it"
                     : subject.rights().isProtected(action.ref())
                         ? "the branch is protected, and changes only by merge"
-                        : "a writer may do that only to a ref of their own making"));
+                        : subject.rights().isReserved(action.ref())
+                            ? "a grant for another namespace names this ref"
+                            : "a writer may do that only to a ref of their own making"));
   }
 
   private static Check owning(RuledCaller subject, Scope namespace, Branches branches) {

@@ -42,7 +42,7 @@ public final class GrantCommands {
         throw usage("--on names no branch");
       }
       List<Object> grants = new ArrayList<>();
-      for (String role : roles) {
+      for (String role : Roles.split(roles)) {
         for (String on : branches == null ? Collections.<String>singletonList(null) : branches) {
           grants.add(
               JsonObject.of("role", role, "level", level, "namespace", namespace, "branches", on));
@@ -132,6 +132,13 @@ public final class GrantCommands {
               "POST", "/access/protect", JsonObject.of("branches", branches, "remove", remove)),
           branches.strip() + (remove ? " is no longer protected." : " now changes only by merge."),
           out);
+      String name = branches.strip();
+      if (!remove
+          && !name.contains("*")
+          && Json.objects(api.get("/refs", "prefix", name, "max-records", 1), "refs").stream()
+              .noneMatch(ref -> ref.getString("name").equals(name))) {
+        hint("There is no ref with that name yet. Is it spelt right?");
+      }
     }
   }
 

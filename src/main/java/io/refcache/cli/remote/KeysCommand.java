@@ -45,7 +45,6 @@ public final class KeysCommand {
         names = "--role",
         paramLabel = "ROLE",
         required = true,
-        split = ",",
         description = "Its roles. refcache-admin may do everything.")
     List<String> roles = new ArrayList<>();
 
@@ -62,7 +61,12 @@ public final class KeysCommand {
               "POST",
               "/access/keys",
               JsonObject.of(
-                  "name", name, "roles", roles, "expiresIn", Objects.toString(life, null))),
+                  "name",
+                  name,
+                  "roles",
+                  Roles.split(roles),
+                  "expiresIn",
+                  Objects.toString(life, null))),
           out);
     }
   }

@@ -27,12 +27,14 @@ public final class RightsCommands {
     List<String> roles = new ArrayList<>();
 
     String path(String route) {
-      if (roles.stream().anyMatch(String::isBlank)) {
+      if (Roles.split(roles).stream().anyMatch(String::isBlank)) {
         throw usage("--as names no role");
       }
       return "/access/"
           + route
-          + roles.stream().map(role -> HttpCall.form("role", role)).collect(joining("&", "?", ""));
+          + Roles.split(roles).stream()
+              .map(role -> HttpCall.form("role", role))
+              .collect(joining("&", "?", ""));
     }
   }
 

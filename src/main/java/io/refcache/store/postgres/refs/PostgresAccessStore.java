@@ -55,13 +55,22 @@ public record PostgresAccessStore(Database database, SharedValues values, RefSto
   public Optional<String> creatorOf(String ref) {
     String sql =
         """
-    select events from (
-      select events from ${schema}.ref_log where ${primary} and name = ? and old_tip is null order by version desc limit 1
-    ) as creation where events is not null
-    """;
+    select events from ${schema}.ref_log where ${primary} and name = ? and old_tip is null order by version desc limit 100
+        """;
+    // Whoever restores a deleted ref does not become its creator.
     return database
-        .optional(OTHER, sql, row -> RefEventCodec.decode(row.getBytes(1)).get(0), ref)
-        .map(RefEvent::caller);
+        .query(
+            OTHER,
+            sql,
+            row ->
+                Optional.ofNullable(row.getBytes(1))
+                    .map(events -> RefEventCodec.decode(events).get(0)),
+            ref)
+        .stream()
+        .filter(
+            creation -> creation.filter(event -> event.kind() == RefEvent.Kind.RESTORE).isEmpty())
+        .findFirst()
+        .flatMap(creation -> creation.map(RefEvent::caller));
   }
 
   @Override
