@@ -164,7 +164,7 @@ class Refcache(Catalog):
                 require(time.monotonic() < deadline, f"A node does not cache: see {node.log}")
                 time.sleep(0.1)
 
-    def metric(self, name: str, label: str = "", node: int = 0) -> float:
+    def metric(self, name: str, label: str = "", node: int = 0, optional: bool = False) -> float:
         """The sum of a metric's series, or of those that have a label such as kind="refs"."""
         text = self.nodes[node].management.send(Request("GET", "/q/metrics")).body.decode()
         values = [
@@ -172,7 +172,7 @@ class Refcache(Catalog):
             for line in text.splitlines()
             if line.startswith((f"{name} ", f"{name}{{")) and label in line
         ]
-        require(values, f"There is no metric {name} {label}")
+        require(values or optional, f"There is no metric {name} {label}")
         return sum(values)
 
     def data_queries(self, node: int = 0) -> float:

@@ -108,6 +108,9 @@ def load_granted(lab: Lab) -> None:
         "nessie.server.authentication.enabled": "true",
         "nessie.server.authentication.anonymous-paths": Refcache.ready_path,
         "refcache.access.first-key": first,
+        # The lab reads a ref to see that a server has started.
+        "nessie.server.authorization.enabled": "true",
+        "nessie.server.authorization.rules.start": "role == '' && op == 'VIEW_REFERENCE'",
     }
     warehouse = lab.bucket().warehouse("refcache")
     with lab.own_refcache(f"{REFCACHE}, signed in", warehouse | keys) as server, lab.own_refcache(f"{REFCACHE}, open", warehouse) as plain:

@@ -83,7 +83,8 @@ def warm_start(lab: Lab) -> None:
             for node in server.nodes:
                 loads(node.api, tables)(CONNECTIONS, 3)
             lab.record("A new node, until it is ready", name, "s", add_ready_node(server))
-            before = storage_calls(server, "read", NODES - 1)
+            # A node that starts cold has no such series yet.
+            before = server.metric("refcache_storage_calls_seconds_count", 'operation="read"', NODES - 1, optional=True)
             with ThreadPoolExecutor(READERS) as pool:
                 list(pool.map(server.nodes[-1].api.get, [table.path for table in tables]))
             read = 100 * (storage_calls(server, "read", NODES - 1) - before) / len(tables)
