@@ -50,9 +50,9 @@ function Outcome({ row, plan }) {
   const combined = lookUp(plan.combined, row);
   if (lookUp(plan.open, row)) return html`<${Tag} tone="bad">conflict<//>`;
   if (!choice && combined) {
-    return html`<${Tag} tone="good">combined<//><${Facts} of=${combined} brief /><p class="quiet">The merge ${combined.summary}.</p>`;
+    return html`<${Tag} tone="good">combined<//><${Facts} of=${{ ...combined, ...(!row.target?.change.formerKey && { key: row.key, formerKey: row.source.change.formerKey }) }} brief /><p class="quiet">The merge ${combined.summary}.</p>`;
   }
-  const result = choice === "ours" ? null : row.target ? row.taken : row.source.change;
+  const result = choice === "ours" ? null : !row.target ? row.source.change : choice ? row.taken : row.joined;
   return result ? html`<${Change} of=${result} />` : html`<p class="quiet">As it is</p>`;
 }
 

@@ -25,6 +25,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a review, a dry run and a refusal tell, before and after a merge. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -105,6 +107,79 @@ class ReviewIT {
             dev + " did: +3 -0 rows (10 -> 13), column + city string",
             prod + " did: renamed from db.a to db.z, +50 -0 rows (10 -> 60)",
             prod + " after the merge: +3 -0 rows (60 -> 63), column + city string");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDryRunJoinsARenameWithTheOtherSidesRows(boolean rewritesMetadata) {
+    rename(dev, "a", "y", rewritesMetadata);
+    append(prod, "a", 5);
+    rename(prod, "b", "z", rewritesMetadata);
+    append(dev, "b", 3);
+
+    assertThat(
+            ok("merge", dev, "--into", prod, "--dry-run")
+                .lines()
+                .filter(line -> line.contains("after the merge"))
+                .map(
+                    line ->
+                        line.replaceFirst(".*merge: +", "").replace(", +0 -0 rows (15 -> 15)", "")))
+        .containsExactlyInAnyOrder("renamed from db.a to db.y", "+3 -0 rows (10 -> 13)");
+  }
+
+  @Test
+  void aDryRunShowsWhatARefreshedBranchBrings() {
+    append(prod, "a", 5);
+    ok("cherry-pick", prod, "--into", dev);
+    append(dev, "a", 3);
+
+    assertThat(ok("merge", dev, "--into", prod, "--dry-run"))
+        .containsPattern("after the merge: +.3 -0 rows .15 -> 18.");
+  }
+
+  @Test
+  void aRevertOfOneOfItsCommitsKeepsABranchFromBeingDeleted() {
+    append(dev, "a", 1);
+    String load = node.api().head(dev);
+    append(dev, "b", 1);
+    ok("merge", dev, "--into", prod);
+    ok("revert", load, "--ref", prod);
+
+    assertThat(fates()).containsExactly("REVERTED", "MERGED");
+    run("branch", "-d", dev, "--base", prod).failedWith("alone in holding");
+    ok("revert", "HEAD", "--ref", prod);
+    ok("branch", "-d", dev, "--base", prod);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void soDoesALaterChoiceOfAnotherBranchsSide(boolean inARefresh) {
+    String rival = dev + "rival";
+    ok("branch", rival);
+    overwrite(rival, "a", 4);
+    overwrite(dev, "a", 3);
+    append(dev, "b", 1);
+    ok("merge", dev, "--into", prod);
+    if (inARefresh) {
+      ok("merge", prod, "--into", rival, "--ours", "db.a");
+      ok("merge", rival, "--into", prod);
+    } else {
+      ok("merge", rival, "--into", prod, "--theirs", "db.a");
+    }
+
+    assertThat(rows(prod, "a")).isEqualTo(4);
+    assertThat(fates()).containsExactly(inARefresh ? "LEFT_OUT" : "REVERTED", "MERGED");
+  }
+
+  @Test
+  void aRefusedCherryPickNamesTheCommitThatTheTargetLacks() {
+    append(dev, "a", 2);
+    String earlier = node.api().head(dev).substring(0, 10);
+    overwrite(dev, "a", 1);
+
+    assertThat(run("cherry-pick", dev, "--into", prod).out())
+        .contains("could copy first, in " + earlier)
+        .doesNotContain("The target changed it");
   }
 
   @Test
@@ -221,6 +296,30 @@ class ReviewIT {
         .get("/review?source=" + dev + "&target=" + prod + more)
         .ok()
         .json();
+  }
+
+  /** Under access rules, a rename through Iceberg REST writes a new metadata file. */
+  private void rename(String branch, String from, String to, boolean throughRest) {
+    if (throughRest) {
+      catalog(branch).renameTable(id(from), id(to));
+      return;
+    }
+    JsonNode content = node.api().content(branch, "db." + from).ok().json().get("content");
+    node.api()
+        .commit(
+            branch,
+            node.api().head(branch),
+            "rename",
+            List.of(
+                Map.of("type", "DELETE", "key", Map.of("elements", List.of("db", from))),
+                Map.of(
+                    "type",
+                    "PUT",
+                    "key",
+                    Map.of("elements", List.of("db", to)),
+                    "content",
+                    content)))
+        .ok();
   }
 
   private List<String> fates() {

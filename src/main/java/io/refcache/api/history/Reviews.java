@@ -1,5 +1,6 @@
 package io.refcache.api.history;
 
+
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
@@ -58,6 +59,7 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
    * @param target null if it has not changed the content, or the caller may not see that
    * @param taken how the target would change by taking the source's side; null unless both have
    *     changed it, and differently
+   * @param joined how it would change where one side has only renamed the content
    * @param fate null before the merge
    */
   record Row(
@@ -65,6 +67,7 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
       Side source,
       @Nullable Side target,
       @Nullable Item taken,
+      @Nullable Item joined,
       PastMerges.@Nullable Fate fate) {}
 
   /**
@@ -114,6 +117,7 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
                         side(read, change, page.second, null),
                         null,
                         null,
+                        null,
                         past.of(change.latest().key())));
     Hash merge = past == null ? null : past.newest();
     return new Page(
@@ -144,8 +148,26 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
           other == null || Objects.equals(other.to(), change.to())
               ? null
               : changes.describe(read, new Change(other.to(), change.to()), true),
+          other == null ? null : joined(read, change, other),
           null);
     };
+  }
+
+  private @Nullable Item joined(ReadContext read, Change ofSource, Change ofTarget) {
+    State base = ofSource.from();
+    State theirs = ofSource.to();
+    State ours = ofTarget.to();
+    if (base == null
+        || theirs == null
+        || ours == null
+        || !(theirs.content().equals(base.content()) || ours.content().equals(base.content()))) {
+      return null;
+    }
+    var result =
+        new State(
+            theirs.key().equals(base.key()) ? ours.key() : theirs.key(),
+            theirs.content().equals(base.content()) ? ours.content() : theirs.content());
+    return result.equals(ours) ? null : changes.describe(read, new Change(ours, result), true);
   }
 
   /** For each change of the source, that of the same content, or else that of the same key. */

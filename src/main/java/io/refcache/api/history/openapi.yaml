@@ -254,6 +254,7 @@ components:
               source: {$ref: "#/components/schemas/ReviewSide"}
               target: {oneOf: [{$ref: "#/components/schemas/ReviewSide"}, {type: "null"}]}
               taken: {oneOf: [{$ref: "#/components/schemas/TableDiffItem"}, {type: "null"}]}
+              joined: {oneOf: [{$ref: "#/components/schemas/TableDiffItem"}, {type: "null"}]}
               fate: {type: [string, "null"], enum: [MERGED, LEFT_OUT, REVERTED, DROPPED, null]}
     ReviewSide:
       type: object

@@ -72,6 +72,9 @@ public interface ContentMerger {
 
     List<Hash> targetCommits();
 
+    /** Those that came before a copied commit, and that the target lacks. */
+    List<Hash> missingCommits();
+
     /** Whether the base lies on the source's own line of commits. */
     boolean sourceGrewFromBase();
 

@@ -71,12 +71,18 @@ final class Histories {
 
       @Override
       public List<Hash> sourceCommits() {
-        return commits(source, table);
+        return Stream.concat(commits(source.forwards(), table), commits(source.backwards(), table))
+            .toList();
       }
 
       @Override
       public List<Hash> targetCommits() {
-        return commits(target, table);
+        return commits(target.forwards(), table).toList();
+      }
+
+      @Override
+      public List<Hash> missingCommits() {
+        return commits(target.backwards(), table).toList();
       }
 
       @Override
@@ -101,12 +107,10 @@ final class Histories {
     };
   }
 
-  private static List<Hash> commits(Way way, UUID table) {
-    return Stream.of(way.forwards(), way.backwards())
-        .flatMap(log -> log.get().of(table).stream())
+  private static Stream<Hash> commits(Supplier<TableLog> log, UUID table) {
+    return log.get().of(table).stream()
         .filter(entry -> entry.put() != null && entry.merged().isEmpty())
-        .map(TableLog.Entry::commit)
-        .toList();
+        .map(TableLog.Entry::commit);
   }
 
   private List<Step> steps(Way way, UUID table) {

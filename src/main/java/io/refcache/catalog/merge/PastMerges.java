@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -33,7 +34,7 @@ public final class PastMerges {
     MERGED,
     /** A merge kept the target's side. */
     LEFT_OUT,
-    /** By a revert, a restore or a rollback. */
+    /** By a revert, a restore, a rollback, or a later choice of another side. */
     REVERTED,
     DROPPED
   }
@@ -165,16 +166,50 @@ public final class PastMerges {
               }
             });
     var histories = new Histories(graph, List.of(source), source, target, merged.keySet());
+    var own = new TableLog(graph, List.of(source), List.of(fork), merged.keySet());
+    var later = new TableLog(graph, List.of(target), List.of(source), merged.keySet());
     new Trails(graph)
         .moves(source, target, merged.keySet())
         .forEach(
             (id, move) -> {
               if (move.to() == null) {
                 lack(requireNonNull(merged.get(id)), Fate.DROPPED);
-              } else if (histories.of(id).targetUndidMerge()) {
+              } else if (histories.of(id).targetUndidMerge()
+                  || undidPart(own.of(id), later.of(id), source)) {
                 lack(requireNonNull(merged.get(id)), Fate.REVERTED);
               }
             });
+  }
+
+  /**
+   * By a revert of one of the source's own commits, or by a choice against a side that had some.
+   */
+  private boolean undidPart(List<TableLog.Entry> own, List<TableLog.Entry> later, Hash source) {
+    Set<String> undone = new HashSet<>();
+    for (TableLog.Entry entry : later) {
+      if (!undone.contains(entry.commit().toString())) {
+        undone.add(entry.notes().getOrDefault(CommitNotes.REVERTS, ""));
+        if (entry.chosen() && choseAgainst(entry, own, source)) {
+          return true;
+        }
+      }
+    }
+    return own.stream().anyMatch(entry -> undone.contains(entry.commit().toString()));
+  }
+
+  private boolean choseAgainst(TableLog.Entry choice, List<TableLog.Entry> own, Hash source) {
+    // Those are judged as steps, since they bring the source or leave it out.
+    if (choice.put() == null
+        || choice.merged().stream()
+            .anyMatch(merged -> MergeBase.isAncestor(graph, merged, source))) {
+      return false;
+    }
+    Set<Hash> commits = own.stream().map(TableLog.Entry::commit).collect(toSet());
+    return MergeBase.anyOnlyIn(
+        graph,
+        List.of(choice.parent()),
+        Stream.concat(choice.merged().stream(), Stream.of(fork)).toList(),
+        commit -> commits.contains(commit.id()));
   }
 
   private void lack(String key, Fate fate) {

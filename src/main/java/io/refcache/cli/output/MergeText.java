@@ -79,8 +79,17 @@ public final class MergeText {
     if (!open) {
       JsonObject result =
           both != null
-              ? both.copy().put("change", "CHANGED")
-              : other == null ? own : row.getJsonObject("taken");
+              ? both.copy()
+                  .put("change", "CHANGED")
+                  .put("key", own.getValue("key"))
+                  .put(
+                      "formerKey",
+                      other != null && other.getValue("formerKey") != null
+                          ? null
+                          : own.getValue("formerKey"))
+              : other == null
+                  ? own
+                  : row.getJsonObject(hasMode(names, "FORCE") ? "taken" : "joined");
       boolean kept = result == null || hasMode(names, "DROP");
       lines.add(
           List.of(
@@ -92,7 +101,7 @@ public final class MergeText {
           List.of(
               "--theirs loses:",
               other == null
-                  ? "nothing of " + target
+                  ? "nothing of " + target + " that you may see"
                   : "what " + target + " did, " + DiffText.brief(other)));
     }
     if (open || hasMode(names, "DROP")) {

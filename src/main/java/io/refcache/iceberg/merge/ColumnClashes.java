@@ -47,9 +47,13 @@ final class ColumnClashes {
   }
 
   static MergeConflict conflict(int id, TableMetadata source, TableMetadata target) {
+    String how =
+        differ(meanings(source).get(id), meanings(target).get(id))
+            ? ""
+            : ", as by a cherry-pick, and one has changed it since";
     return new MergeConflict(
-        "both sides added a column with id %d (%s on the source, %s on the target)"
-            .formatted(id, describe(source, id), describe(target, id)));
+        "both sides added a column with id %d (%s on the source, %s on the target)%s"
+            .formatted(id, describe(source, id), describe(target, id), how));
   }
 
   private static boolean differ(Set<String> one, Set<String> other) {

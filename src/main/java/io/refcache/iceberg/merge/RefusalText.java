@@ -34,6 +34,9 @@ final class RefusalText {
             ? ""
             : commits("The source changed it in", job.history().sourceCommits())
                 + commits("The target changed it in", job.history().targetCommits())
+                + commits(
+                    "The target lacks its earlier changes, which you could copy first, in",
+                    job.history().missingCommits())
                 + "To lose nothing, run the job again on a new branch of the target. Choosing a side loses the other's changes to the table.");
   }
 

@@ -41,6 +41,8 @@ enum Deliberate {
   OPERATIONS_OF_A_MERGE,
   MERGE_THAT_NESSIE_CANNOT_DO,
   UNUSED_KEY_MODE,
+  CHOICE_OF_A_SIDE,
+  TABLE_UNDER_TWO_NAMES,
   DRY_RUN,
   DEFAULT_MERGE_MESSAGE,
   NAMESPACE_CALL_ON_A_TAG;
@@ -182,6 +184,17 @@ enum Deliberate {
               && (!found.refcache().conflicts().isEmpty() || facts.refcacheMergedRightly());
       case UNUSED_KEY_MODE ->
           kind.equals("merge") && found.statuses(200, 400) && facts.merge().hasUnusedKeyMode();
+      case CHOICE_OF_A_SIDE ->
+          merges
+              && found.write().body().matches(".*\"(FORCE|DROP)\".*")
+              && (facts.refcacheRefusedAStaleChoice()
+                  || (kind.startsWith("entries after") && facts.refcacheKeptHalfARename()));
+      case TABLE_UNDER_TWO_NAMES ->
+          merges
+              && facts.nessieGaveAContentTwoKeys()
+              && (kind.startsWith("entries after")
+                  ? !Facts.hasAnIdTwice(History.byKey(found.refcache()).values())
+                  : ours.path("message").asText().contains("cannot have two names"));
       case NAMESPACE_CALL_ON_A_TAG ->
           kind.endsWith(" namespace")
               && found.nessie().status() >= 400

@@ -2,6 +2,7 @@ package io.refcache.conformance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -121,8 +122,56 @@ final class Facts {
                     && parents.contains(Json.list(entry.at("/name/elements"))));
   }
 
+  /**
+   * Whether Refcache changed nothing, because the target has changed a key since the expected hash.
+   */
+  boolean refcacheRefusedAStaleChoice() {
+    JsonNode theirs = found.written().body();
+    if (!theirs.has("effectiveTargetHash")) {
+      // Nessie refuses too, and does not say where the target was.
+      return found.statuses(409, 409)
+          && found.refcache().body().path("message").asText().contains("choice of a side");
+    }
+    var history = new History(nessie);
+    var target = history.contents(theirs.get("effectiveTargetHash").asText());
+    var changed = History.changedKeys(history.contents(expectedHash()), target);
+    List<JsonNode> conflicts = found.refcache().conflicts();
+    return found.request().kind().startsWith("entries after")
+        ? theirs
+                .path("details")
+                .valueStream()
+                .anyMatch(detail -> changed.contains(detail.get("key")))
+            && target.equals(History.byKey(found.refcache()))
+        : !conflicts.isEmpty()
+            && conflicts.stream().allMatch(conflict -> changed.contains(conflict.get("key")));
+  }
+
+  /**
+   * Whether Refcache has just those contents more that the target had, and that Nessie has lost.
+   */
+  boolean refcacheKeptHalfARename() {
+    var ours = History.byKey(found.refcache());
+    var theirs = History.byKey(found.nessie()).entrySet();
+    var target =
+        new History(nessie).contents(found.written().body().path("effectiveTargetHash").asText());
+    return ours.entrySet().containsAll(theirs)
+        && !hasAnIdTwice(ours.values())
+        && ours.entrySet().stream()
+            .allMatch(entry -> theirs.contains(entry) || target.entrySet().contains(entry));
+  }
+
+  boolean nessieGaveAContentTwoKeys() {
+    JsonNode result = found.written().body().path("resultantTargetHash");
+    return result.isTextual()
+        && hasAnIdTwice(new History(nessie).contents(result.asText()).values());
+  }
+
+  static boolean hasAnIdTwice(Collection<JsonNode> contents) {
+    return contents.stream().map(content -> content.get("id")).distinct().count() < contents.size();
+  }
+
   private String expectedHash() {
-    return found.write().path().replaceFirst(".*@(\\w+)/history/commit", "$1");
+    return found.write().path().replaceFirst(".*@(\\w+)/history/\\w+", "$1");
   }
 
   private JsonNode content(String hash, JsonNode key) {
