@@ -1,6 +1,5 @@
 package io.refcache.access;
 
-
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;

@@ -3,6 +3,7 @@ package io.refcache.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.NodeProcess;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -125,6 +127,41 @@ class ReviewIT {
                     line ->
                         line.replaceFirst(".*merge: +", "").replace(", +0 -0 rows (15 -> 15)", "")))
         .containsExactlyInAnyOrder("renamed from db.a to db.y", "+3 -0 rows (10 -> 13)");
+  }
+
+  @Test
+  void aChoiceIsWeighedByTheFilesAlsoAfterAnExpiry() {
+    var engine = new Engine(table(prod, "a"));
+    engine.append(List.of(engine.row(1, 1), engine.row(2, 1)));
+    ok("merge", prod, "--into", dev);
+    for (int rows : List.of(1, 13)) {
+      overwrite(dev, "a", rows);
+      overwrite(prod, "a", rows + 47);
+    }
+    String[] dryRun = {"merge", dev, "--into", prod, "--theirs", "db.a", "--dry-run"};
+    String[] expected = {
+      "after the merge: +13 -60 rows (62 -> 15)", "what " + prod + " did, +60 -10 rows (12 -> 62)"
+    };
+    assertThat(ok(dryRun).replaceAll(" +", " ")).contains(expected);
+
+    for (String branch : List.of(dev, prod)) {
+      Table table = table(branch, "a");
+      List<Long> earlier =
+          Streams.stream(table.snapshots())
+              .map(Snapshot::snapshotId)
+              .filter(id -> id != table.currentSnapshot().snapshotId())
+              .toList();
+      Rest.client(node, branch)
+          .post(
+              "/namespaces/db/tables/a",
+              Map.of(
+                  "requirements",
+                  List.of(),
+                  "updates",
+                  List.of(Map.of("action", "remove-snapshots", "snapshot-ids", earlier))))
+          .ok();
+    }
+    assertThat(ok(dryRun).replaceAll(" +", " ")).contains(expected);
   }
 
   @Test

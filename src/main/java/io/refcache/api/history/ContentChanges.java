@@ -11,13 +11,17 @@ import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
+import io.refcache.iceberg.merge.FileCounts;
 import io.refcache.iceberg.tables.MetadataStore;
+import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.tables.TableChanges;
 import io.refcache.iceberg.tables.TableDiff;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.model.Hash;
+import io.refcache.model.OverloadedException;
 import io.refcache.model.TooLargeException;
+import io.refcache.model.UnavailableException;
 import io.refcache.support.MemoryAccount;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
@@ -27,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -91,11 +96,14 @@ final class ContentChanges {
   private final Repository repository;
   private final Warehouses warehouses;
   private final MetadataStore store;
+  private final FileCounts counts;
 
   ContentChanges(Repository repository, IcebergCatalog catalog) {
     this.repository = repository;
     this.warehouses = catalog.warehouses();
     this.store = catalog.metadata();
+    this.counts =
+        new FileCounts(warehouses, catalog.manifests(), catalog.settings().maxMetadataBytes());
   }
 
   /** One for each key that differs and that the caller may see, in key order. */
@@ -165,6 +173,33 @@ final class ContentChanges {
         .toList();
   }
 
+  /** For a review, whose numbers decide what is given up. */
+  Item weigh(ReadContext read, Change change) {
+    Item rough = describe(read, change, true);
+    State from = change.from();
+    State to = change.to();
+    if (rough.table() == null || from == null || to == null || !isInPlace(change)) {
+      return rough;
+    }
+    try (var memory = MemoryAccount.current().scope()) {
+      return new Item(
+          rough.key(),
+          rough.type(),
+          rough.change(),
+          rough.formerKey(),
+          counts.refine(rough.table(), to.id(), stored(from), stored(to)),
+          null,
+          null);
+    } catch (UnavailableException | OverloadedException | CancellationException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // Its manifests are gone, damaged or too large. The summaries' numbers are still upper
+      // bounds.
+      read.markUncacheable();
+      return rough;
+    }
+  }
+
   /** {@code byId} tells a renamed or replaced content from a changed one. */
   Item describe(ReadContext read, Change change, boolean byId) {
     State from = change.from();
@@ -228,8 +263,10 @@ final class ContentChanges {
     if (state != null && !isInAWarehouse(state.content())) {
       throw new ForbiddenException("The table is in no warehouse of this server.");
     }
-    return state == null
-        ? null
-        : store.load(TableFormat.INSTANCE, state.key(), state.content()).metadata();
+    return state == null ? null : stored(state).metadata();
+  }
+
+  private Stored<TableMetadata> stored(State state) {
+    return store.load(TableFormat.INSTANCE, state.key(), state.content());
   }
 }

@@ -1,6 +1,5 @@
 package io.refcache.api.history;
 
-
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
@@ -147,7 +146,7 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
           other == null ? null : side(read, other, ofTarget.after(), byTarget.get(change)),
           other == null || Objects.equals(other.to(), change.to())
               ? null
-              : changes.describe(read, new Change(other.to(), change.to()), true),
+              : changes.weigh(read, new Change(other.to(), change.to())),
           other == null ? null : joined(read, change, other),
           null);
     };
@@ -167,7 +166,7 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
         new State(
             theirs.key().equals(base.key()) ? ours.key() : theirs.key(),
             theirs.content().equals(base.content()) ? ours.content() : theirs.content());
-    return result.equals(ours) ? null : changes.describe(read, new Change(ours, result), true);
+    return result.equals(ours) ? null : changes.weigh(read, new Change(ours, result));
   }
 
   /** For each change of the source, that of the same content, or else that of the same key. */
@@ -216,7 +215,7 @@ record Reviews(Repository repository, Revisions revisions, ContentChanges change
   private Side side(
       ReadContext read, Change change, AuthorizedCommit tip, @Nullable Commits commits) {
     return new Side(
-        changes.describe(read, change, true),
+        changes.weigh(read, change),
         commits == null ? null : commits.count(),
         commits == null
             ? List.of()

@@ -132,7 +132,7 @@ record TableMerge(
         && history.sharesCommits()
         && !(theirs.activity().onlyAppends() && ours.activity().onlyAppends())) {
       throw new MergeConflict(
-          "a commit was copied from one side to the other, and files were rewritten since, so its rows could return or be added twice");
+          "a commit was copied from one side to the other, and files were rewritten or removed since, so its rows could return or be added twice. If the copy was reverted, revert that revert");
     }
     if (wanted.isEmpty()) {
       return Rows.UNCHANGED;
