@@ -14,7 +14,7 @@ from ..lab import Lab
 from ..lakes import create_tables
 from ..measuring import Entrant
 from .commits import writers_on
-from .table_files import local_lake
+from .table_files import fill, local_lake
 
 # The last commit whose changes of refs had no record of callers and keys.
 BEFORE_THE_RECORD = "25c48de912a63987e3190dab5f512131f6668caa"
@@ -56,7 +56,9 @@ def server_commands(lab: Lab) -> None:
     """Each command that talks to a server, from the start of its launcher to its exit."""
     seconds: dict[str, list[float]] = {command: [] for command in COMMANDS}
     with local_lake(lab) as (server, _), TemporaryDirectory(dir="/var/tmp") as home:
-        create_tables(server, "shop", lab.size(100), snapshots=3)
+        count = len(create_tables(server, "shop", lab.size(100), snapshots=0))
+        # A revert reads the manifests, so they must exist.
+        fill(lab, server, [("main", f"shop.t{index}", 1) for index in range(count) for _ in range(3)])
         launcher = install(lab, Path(home))
         variables = os.environ | {
             "JAVA_HOME": str(lab.options.jdk),

@@ -116,7 +116,8 @@ def many_tables(lab: Lab) -> None:
         (f"Merge {count} tables that one side appended to", "main", merge),
         (f"Transaction of {count} tables", "main", transaction),
     ]
-    with relay(bucket.port, 50) as port, lab.own_refcache(settings=Bucket(port).warehouse("many"), database=database) as far:
+    cold = {"refcache.cache.warm-start": "0"}
+    with relay(bucket.port, 50) as port, lab.own_refcache(settings=Bucket(port).warehouse("many") | cold, database=database) as far:
         for number, (work, start, request) in enumerate(works):
             times = []
             for branch in (f"run-{number}-{run}" for run in range(4)):

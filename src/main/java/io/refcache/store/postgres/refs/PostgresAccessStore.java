@@ -55,7 +55,8 @@ public record PostgresAccessStore(Database database, SharedValues values, RefSto
   public Optional<String> creatorOf(String ref) {
     String sql =
         """
-    select events from ${schema}.ref_log where ${primary} and name = ? and old_tip is null order by version desc limit 100
+        select events from ${schema}.ref_log
+        where ${primary} and name = ? and old_tip is null order by version desc limit 100
         """;
     // Whoever restores a deleted ref does not become its creator.
     return database
