@@ -257,7 +257,43 @@ grafanaDashboard:
   labels:
     grafana_dashboard: "1"
 
-# A CronJob that deletes the objects that no ref reaches.
+# The daily CronJob that expires snapshots, collects files and cleans up. It is left out while
+# cleanup, expireSnapshots or fileGc is on, unless you set enabled to true.
+maintenance:
+  enabled: null
+  schedule: "17 2 * * *"
+  # How long snapshots, commits and deleted refs stay usable.
+  keep: 30d
+  # From condemning a file to deleting it. Longer than any job runs.
+  wait: 3d
+  # Until this is true, it only reports.
+  delete: false
+  # Also collects the tables that went without a purge. No other catalog may use their files.
+  dropped: false
+  extraArgs: []
+  # Its own identity, which alone needs the right to delete files. Until it deletes, or has a name
+  # or an annotation here, it reports as the servers.
+  serviceAccount:
+    create: true
+    name: ""
+    annotations: {}
+  # Secrets to use in place of the servers', with the same keys: {servers-s3: maintenance-s3}.
+  secrets: {}
+  # After the servers' extraEnv.
+  extraEnv: []
+  activeDeadlineSeconds: 21600
+  tmpSizeLimit: 16Gi
+  podAnnotations: {}
+  podLabels: {}
+  resources:
+    requests:
+      cpu: 250m
+      memory: 1Gi
+    limits:
+      memory: 1Gi
+
+# The next three are the steps of maintenance, as CronJobs of their own.
+# This one deletes the objects that no ref reaches.
 cleanup:
   enabled: false
   schedule: "17 3 * * *"
@@ -315,10 +351,12 @@ fileGc:
     limits:
       memory: 1Gi
 
-# A CronJob that exports the catalog to a new file each time. It deletes no old one.
+# A CronJob that exports the catalog to a new file each time.
 backup:
   enabled: false
   schedule: "17 0 * * *"
+  # How many exports stay on the claim. With null, all do.
+  keep: null
   # An existing PersistentVolumeClaim.
   claimName: ""
   activeDeadlineSeconds: 21600

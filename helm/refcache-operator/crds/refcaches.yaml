@@ -201,6 +201,10 @@ spec:
                   claimName:
                     pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                     type: string
+                  keep:
+                    minimum: 1
+                    nullable: true
+                    type: integer
                   activeDeadlineSeconds:
                     minimum: 1
                     type: integer
@@ -1229,6 +1233,108 @@ spec:
                     type: object
                     additionalProperties:
                       type: string
+              maintenance:
+                type: object
+                properties:
+                  enabled:
+                    nullable: true
+                    type: boolean
+                  schedule:
+                    pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
+                    type: string
+                  keep:
+                    minLength: 1
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
+                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
+                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                      message: "must be a duration with its unit, such as 15m, 1h30m,\
+                        \ 7d or PT15M"
+                    - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
+                        \ *$')"
+                      message: "could mean months, or is cut short; write 15m or PT15M"
+                  wait:
+                    minLength: 1
+                    type: string
+                    maxLength: 40
+                    x-kubernetes-validations:
+                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
+                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
+                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                      message: "must be a duration with its unit, such as 15m, 1h30m,\
+                        \ 7d or PT15M"
+                    - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
+                        \ *$')"
+                      message: "could mean months, or is cut short; write 15m or PT15M"
+                  delete:
+                    type: boolean
+                  dropped:
+                    type: boolean
+                  extraArgs:
+                    type: array
+                    items:
+                      type: string
+                  serviceAccount:
+                    type: object
+                    properties:
+                      create:
+                        type: boolean
+                      name:
+                        pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
+                        type: string
+                      annotations:
+                        type: object
+                        additionalProperties:
+                          type: string
+                  secrets:
+                    type: object
+                    additionalProperties:
+                      type: string
+                  extraEnv:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          minLength: 1
+                          type: string
+                        value:
+                          type: string
+                        valueFrom:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                      - name
+                  activeDeadlineSeconds:
+                    minimum: 1
+                    type: integer
+                  tmpSizeLimit:
+                    pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
+                    type: string
+                  podAnnotations:
+                    type: object
+                    additionalProperties:
+                      type: string
+                  podLabels:
+                    type: object
+                    additionalProperties:
+                      type: string
+                  resources:
+                    type: object
+                    properties:
+                      requests:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      limits:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      claims:
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
               cleanup:
                 type: object
                 properties:

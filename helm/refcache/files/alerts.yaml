@@ -100,6 +100,23 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} refuses its new {{ $labels.kind }}, and could not start with them."
 
+      # The wait lets a new installation's first daily run come.
+      - alert: RefcacheMaintenanceOverdue
+        expr: time() - max by (namespace, job) (max_over_time(refcache_maintenance_last_run_seconds{job="refcache"}[15m])) > 3600
+        for: 30h
+        labels:
+          severity: warning
+        annotations:
+          summary: "The daily 'refcache maintain' has not run for over 30 hours."
+
+      - alert: RefcacheMaintenanceFailed
+        expr: max by (namespace, job) (refcache_maintenance_last_run_seconds{job="refcache"} - refcache_maintenance_last_success_seconds{job="refcache"}) > 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The last 'refcache maintain' failed."
+
       # Only nodes with Redis have this metric.
       - alert: RefcacheRedisDown
         expr: avg_over_time(refcache_redis_up{job="refcache"}[5m]) < 0.8

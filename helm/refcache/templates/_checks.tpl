@@ -47,9 +47,16 @@
 -}}
 {{- if $found }}{{ $problems = append $problems $problem }}{{ end -}}
 {{- end -}}
+{{- $mounted := list -}}
+{{- range include "refcache.renewableSecrets" $ | fromYaml }}{{ $mounted = append $mounted .name }}{{ end -}}
+{{- range $name, $_ := ($values.maintenance).secrets -}}
+{{- if not (has $name $mounted) -}}
+{{- $problems = append $problems (printf "maintenance.secrets replaces %s, but the servers' database and storage use no such Secret" $name) -}}
+{{- end -}}
+{{- end -}}
 {{- /* What a node takes, but for a bare number and for 15M, which may be meant as days or months. */ -}}
 {{- $durations := "^(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]{0,9})?s)?)$" -}}
-{{- range $name, $duration := dict "cache.referenceTtl" $values.cache.referenceTtl "cache.referenceNegativeTtl" $values.cache.referenceNegativeTtl "cleanup.grace" $values.cleanup.grace "fileGc.keep" ($values.fileGc).keep "fileGc.wait" ($values.fileGc).wait "expireSnapshots.olderThan" ($values.expireSnapshots).olderThan -}}
+{{- range $name, $duration := dict "cache.referenceTtl" $values.cache.referenceTtl "cache.referenceNegativeTtl" $values.cache.referenceNegativeTtl "maintenance.keep" ($values.maintenance).keep "maintenance.wait" ($values.maintenance).wait "cleanup.grace" $values.cleanup.grace "fileGc.keep" ($values.fileGc).keep "fileGc.wait" ($values.fileGc).wait "expireSnapshots.olderThan" ($values.expireSnapshots).olderThan -}}
 {{- $text := toString $duration | nospace -}}
 {{- if and $duration (or (not (regexMatch $durations (lower $text))) (regexMatch "^([0-9]+M|.*[tT])?$" $text)) -}}
 {{- $problems = append $problems (printf "%s is %v, but must be a duration with its unit, such as 15m, 1h30m, 7d or PT15M" $name $duration) -}}

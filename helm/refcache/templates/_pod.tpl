@@ -21,9 +21,10 @@ securityContext:
 
 {{/* The rest is shared by the server and the jobs, which read the same settings. */}}
 
-{{/* Takes the root context and the size of /tmp. */}}
+{{/* Takes the root context, the Secrets that stand in for others, and the size of /tmp. */}}
 {{- define "refcache.volumes" -}}
 {{- $root := first . -}}
+{{- $instead := index . 1 -}}
 - name: config
   configMap:
     name: {{ include "refcache.fullname" $root | quote }}
@@ -36,7 +37,7 @@ securityContext:
       {{- range include "refcache.renewableSecrets" $root | fromYaml }}
       {{- if .name }}
       - secret:
-          name: {{ quote .name }}
+          name: {{ get $instead .name | default .name | quote }}
           optional: {{ .optional | default false }}
           items:
             - key: {{ quote .key }}

@@ -1,6 +1,21 @@
 {{- range $name, $job := include "refcache.jobs" . | fromYaml }}
 {{- $values := get $.Values $job.values }}
 {{- with $ }}
+{{- if and $job.account $values.serviceAccount.create }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ quote $job.account }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "refcache.labels" (list . $name) | nindent 4 }}
+  {{- with $values.serviceAccount.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+automountServiceAccountToken: false
+{{- end }}
 ---
 apiVersion: batch/v1
 kind: CronJob
@@ -20,7 +35,7 @@ spec:
         metadata:
           labels:
             {{- include "refcache.labels" (list . $name) | nindent 12 }}
-            {{- with .Values.podLabels }}
+            {{- with merge dict ($values.podLabels | default dict) (.Values.podLabels | default dict) }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
           {{- with $values.podAnnotations }}
@@ -29,7 +44,7 @@ spec:
           {{- end }}
         spec:
           {{- include "refcache.pod" . | nindent 10 }}
-          serviceAccountName: {{ include "refcache.serviceAccount" . | quote }}
+          serviceAccountName: {{ $job.account | default (include "refcache.serviceAccount" .) | quote }}
           restartPolicy: Never
           containers:
             - name: {{ $name }}
@@ -38,12 +53,17 @@ spec:
               {{- $_ := set $container "env" (append ($container.env | default list) (dict "name" "POD_NAME" "valueFrom" (dict "fieldRef" (dict "fieldPath" "metadata.name")))) }}
               {{- $_ = set $container "volumeMounts" (append $container.volumeMounts (dict "name" "backup" "mountPath" "/backup")) }}
               {{- end }}
+              {{- range $variable := $values.extraEnv }}
+              {{- $env := list }}
+              {{- range $container.env }}{{ if ne .name $variable.name }}{{ $env = append $env . }}{{ end }}{{ end }}
+              {{- $_ := set $container "env" (append $env $variable) }}
+              {{- end }}
               {{- toYaml $container | nindent 14 }}
               args: {{ toJson $job.args }}
               resources:
                 {{- include "refcache.resources" (list (print $job.values ".resources") $values.resources "250m" "1Gi") | nindent 16 }}
           volumes:
-            {{- include "refcache.volumes" (list . ($values.tmpSizeLimit | default "16Gi")) | nindent 12 }}
+            {{- include "refcache.volumes" (list . ($values.secrets | default dict) ($values.tmpSizeLimit | default "16Gi")) | nindent 12 }}
             {{- with $job.claim }}
             - name: backup
               persistentVolumeClaim:

@@ -87,4 +87,4 @@ spec:
           resources:
             {{- include "refcache.serverResources" . | nindent 12 }}
       volumes:
-        {{- include "refcache.volumes" (list . "256Mi") | nindent 8 }}
+        {{- include "refcache.volumes" (list . dict "256Mi") | nindent 8 }}

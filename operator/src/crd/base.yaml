@@ -1,7 +1,7 @@
 # The hand-written part of the resource's definition. CrdTest adds the chart's values.schema.json to
 # its spec, and the rule below to each duration, which gives helm/refcache-operator/crds/.
 durations:
-  fields: [cache.referenceTtl, cache.referenceNegativeTtl, cleanup.grace, fileGc.keep, fileGc.wait, expireSnapshots.olderThan]
+  fields: [cache.referenceTtl, cache.referenceNegativeTtl, maintenance.keep, maintenance.wait, cleanup.grace, fileGc.keep, fileGc.wait, expireSnapshots.olderThan]
   validations:
     - rule: >-
         type(self) != string ? int(self) == 0 :

@@ -2,6 +2,7 @@
 
 import { showCluster, showSilence } from "./cluster.js";
 import { byId } from "./dom.js";
+import { duration } from "./format.js";
 import { showNoRefs, showRefs } from "./refs.js";
 
 const PATIENCE_MILLIS = 8000;
@@ -19,8 +20,16 @@ async function get(name, headers) {
 
 async function updateCluster() {
   const answer = await get("cluster.json").catch(() => null);
-  if (answer?.status === 200) showCluster(answer.body);
-  else showSilence(answer?.body.message);
+  if (answer?.status !== 200) return showSilence(answer?.body.message);
+  showCluster(answer.body);
+  byId("maintenance").textContent = describeMaintenance(answer.body.maintenance);
+}
+
+function describeMaintenance(run) {
+  if (!run) return "“refcache maintain” has not run. Until it does, old snapshots, files and commits stay.";
+  const outcome = !run.succeeded ? "FAILED" : run.dryRun ? "only reported" : "succeeded";
+  const ago = duration(Math.max(1000, Date.now() - 1000 * run.endedAt), 1);
+  return `The last run ${outcome}, ${ago} ago: ${run.summary}.`;
 }
 
 async function updateRefs() {

@@ -186,3 +186,26 @@ tests:
           - exp_labels: {instance: a, job: refcache, severity: warning}
             exp_annotations:
               summary: 10% of reads on a need what its full cache has dropped.
+
+  - name: maintenance that never ran, and then fails once
+    interval: 5m
+    input_series:
+      - {series: 'refcache_maintenance_last_run_seconds{job="refcache",instance="a"}', values: 0x399 120000x49 135000x50}
+      - {series: 'refcache_maintenance_last_success_seconds{job="refcache",instance="a"}', values: 0x449 135000x50}
+    alert_rule_test:
+      - {alertname: RefcacheMaintenanceOverdue, eval_time: 26h}
+      - {alertname: RefcacheMaintenanceFailed, eval_time: 32h}
+      - alertname: RefcacheMaintenanceOverdue
+        eval_time: 32h
+        exp_alerts:
+          - exp_labels: {job: refcache, severity: warning}
+            exp_annotations:
+              summary: The daily 'refcache maintain' has not run for over 30 hours.
+      - {alertname: RefcacheMaintenanceOverdue, eval_time: 35h}
+      - alertname: RefcacheMaintenanceFailed
+        eval_time: 35h
+        exp_alerts:
+          - exp_labels: {job: refcache, severity: warning}
+            exp_annotations:
+              summary: The last 'refcache maintain' failed.
+      - {alertname: RefcacheMaintenanceFailed, eval_time: 39h}

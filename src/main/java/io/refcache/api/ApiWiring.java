@@ -38,7 +38,8 @@ final class ApiWiring {
       MeterRegistry meters) {
     return IcebergCatalog.of(
         stores,
-        settings,
+        settings.access(),
+        settings.catalog(),
         policies,
         cluster.membership().node(),
         results,

@@ -8,6 +8,7 @@ import io.refcache.cli.database.FlushCommand;
 import io.refcache.cli.database.GcCommand;
 import io.refcache.cli.database.IdleCommand;
 import io.refcache.cli.database.ImportCommand;
+import io.refcache.cli.database.MaintainCommand;
 import io.refcache.cli.database.RestoreRefCommand;
 import io.refcache.cli.database.VerifyCommand;
 import io.refcache.cli.output.Text;
@@ -85,6 +86,7 @@ public final class Commands {
           ExportCommand.class,
           VerifyCommand.class,
           FlushCommand.class,
+          MaintainCommand.class,
           CleanupCommand.class,
           ExpireCommand.class,
           GcCommand.class,

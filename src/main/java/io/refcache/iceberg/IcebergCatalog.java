@@ -16,6 +16,8 @@ import io.refcache.iceberg.tables.DeletedFiles;
 import io.refcache.iceberg.tables.GuardedPointers;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.Namespaces;
+import io.refcache.iceberg.tables.SelfTrimming;
+import io.refcache.iceberg.tables.Successions;
 import io.refcache.iceberg.tables.TableIds;
 import io.refcache.iceberg.tables.TableUpdates;
 import io.refcache.iceberg.tables.Tables;
@@ -23,6 +25,7 @@ import io.refcache.iceberg.warehouse.ManifestCache;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.iceberg.warehouse.SignsOfLife;
 import io.refcache.iceberg.warehouse.Warehouses;
+import io.refcache.settings.AccessSettings;
 import io.refcache.settings.CatalogSettings;
 import io.refcache.settings.Settings;
 import io.refcache.store.postgres.PostgresOwnerStore;
@@ -52,30 +55,45 @@ public record IcebergCatalog(
 
   /** For a command, which reads each file once. */
   public static IcebergCatalog offline(Stores stores, Settings settings) {
+    return offline(stores, settings, settings.catalog());
+  }
+
+  /** As {@link #offline}, for a command that only looks at files or makes them smaller. */
+  public static IcebergCatalog forUpkeep(Stores stores, Settings settings) {
+    return offline(stores, settings, settings.catalog().withoutLimit());
+  }
+
+  private static IcebergCatalog offline(Stores stores, Settings all, CatalogSettings settings) {
     var meters = new SimpleMeterRegistry();
     var policies = new Policies(stores.access(), stores.description().defaultBranch());
     return of(
-        stores, settings, policies, UUID.randomUUID(), new ResultCache<>(0, meters), null, meters);
+        stores,
+        all.access(),
+        settings,
+        policies,
+        UUID.randomUUID(),
+        new ResultCache<>(0, meters),
+        null,
+        meters);
   }
 
   public static IcebergCatalog of(
       Stores stores,
-      Settings all,
+      AccessSettings access,
+      CatalogSettings settings,
       Policies policies,
       UUID node,
       ResultCache<Result> results,
       @Nullable SharedTier tier,
       MeterRegistry meters) {
-    CatalogSettings settings = all.catalog();
     Database database = stores.database();
     int limit = settings.maxMetadataBytes();
     var warehouses = new Warehouses(settings, meters);
     var signs = new SignsOfLife(node, new Writers(database), warehouses);
-    var ties =
-        new Ties(policies, warehouses, all.access().signIn() && all.access().limitsCallers());
+    var ties = new Ties(policies, warehouses, access.signIn() && access.limitsCallers());
     var owners = new PostgresOwnerStore(database);
     var rule =
-        all.access().limitsCallers()
+        access.limitsCallers()
             ? new DirectoryRule(
                 warehouses,
                 owners,
@@ -92,7 +110,13 @@ public record IcebergCatalog(
     var namespaces = new Namespaces(stores.repository());
     var ids = new TableIds(stores.values());
     var tables =
-        new Tables(namespaces, metadata, directories, new TableUpdates(ids, warehouses, limit));
+        new Tables(
+            namespaces,
+            metadata,
+            directories,
+            new TableUpdates(ids, warehouses, limit),
+            new SelfTrimming(settings),
+            new Successions(stores.values()));
     return new IcebergCatalog(
         stores,
         settings,

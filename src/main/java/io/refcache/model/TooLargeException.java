@@ -5,10 +5,13 @@ public final class TooLargeException extends RuntimeException {
   private final long limitBytes;
 
   public TooLargeException(long limitBytes) {
+    this(limitBytes, "This request", "Split it up");
+  }
+
+  public TooLargeException(long limitBytes, String subject, String remedy) {
     super(
-        "This request needs more than "
-            + (limitBytes >> 20)
-            + " MiB of this node's memory. Nothing was changed. Split it up, or give the node a larger heap.",
+        "%s needs more than %d MiB of this node's memory. Nothing was changed. %s, or give the node a larger heap."
+            .formatted(subject, limitBytes >> 20, remedy),
         null,
         false,
         false);

@@ -12,13 +12,23 @@ import org.jspecify.annotations.Nullable;
  * Where Iceberg tables are kept.
  *
  * @param defaultWarehouse null if none is named and there is not exactly one
+ * @param maxSnapshotAge null unless commits are to expire the snapshots of all tables
  */
 public record CatalogSettings(
     List<WarehouseSettings> warehouses,
     @Nullable String defaultWarehouse,
     int maxMetadataBytes,
     Duration storageTimeout,
-    TableMerges tableMerges) {
+    TableMerges tableMerges,
+    @Nullable Duration maxSnapshotAge) {
+
+  private static final int HIGHEST_LIMIT = 1 << 29;
+
+  /** So that a table which is past the limit can be trimmed. */
+  public CatalogSettings withoutLimit() {
+    return new CatalogSettings(
+        warehouses, defaultWarehouse, HIGHEST_LIMIT, storageTimeout, tableMerges, maxSnapshotAge);
+  }
 
   /** A variable cannot tell {@code -} from {@code _}, or keep the case. */
   public static boolean isSameName(String one, String other) {
@@ -54,7 +64,7 @@ public record CatalogSettings(
         reader.read(
             "refcache.limits.max-metadata-bytes",
             "67108864",
-            Parsers.integer(1024, 1 << 29),
+            Parsers.integer(1024, HIGHEST_LIMIT),
             "The largest metadata file of an [Iceberg](iceberg-api.md) table, after inflating."),
         reader.read(
             "refcache.storage.timeout",
@@ -65,7 +75,11 @@ public record CatalogSettings(
             TableMerges.NAME,
             "safe",
             TableMerges::parse,
-            "Which changes to one table [a merge combines](merge-rules.md): `safe`, `snapshot` or `off`."));
+            "Which changes to one table [a merge combines](merge-rules.md): `safe`, `snapshot` or `off`."),
+        reader.optional(
+            "refcache.snapshots.max-age",
+            Parsers::durationWithUnit,
+            "Commits [expire snapshots](../operate/maintenance.md#tables-trim-themselves) that are older, as in `7d`, unless the table sets an age of its own."));
   }
 
   private static String location(String text) {

@@ -24,7 +24,6 @@ public final class Parsers {
     };
   }
 
-  /** From zero to ten years: ISO 8601, or a number with ms, s, m, h or d. */
   /**
    * A setting's bare number is seconds. In a command it is more likely meant as days, so it is
    * refused.
@@ -44,6 +43,7 @@ public final class Parsers {
     return duration(text);
   }
 
+  /** From zero to ten years: ISO 8601, or a number with ms, s, m, h or d. */
   public static Duration duration(String text) {
     Duration duration;
     try {
@@ -51,7 +51,8 @@ public final class Parsers {
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
       throw expected("a duration such as PT15M, 15m or 30s", text);
     }
-    if (duration.isNegative() || duration.compareTo(LONGEST) > 0) {
+    // Null for a text of spaces and control characters.
+    if (duration == null || duration.isNegative() || duration.compareTo(LONGEST) > 0) {
       throw expected("a duration from zero to ten years", text);
     }
     return duration;

@@ -33,6 +33,12 @@ public interface OwnerStore {
   /** Ends the reservations of a table that now exists. */
   void confirm(UUID contentId);
 
+  /** Some of the tables whose reservations ran out, chosen at random. */
+  List<UUID> abandoned(int most);
+
+  /** Frees the directories of a table that is still {@link #abandoned}. */
+  void release(UUID contentId);
+
   /**
    * Notes that an owner's directory was empty, so that whatever it comes to hold is the catalog's.
    */

@@ -105,11 +105,15 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** Takes nothing, but throws {@link TooLargeException} as {@link #charge} would. */
   public void requireFits(long bytes) {
-    // A command has no budget, but a refusal lets it name the file that no heap would hold.
-    long most = budget == null ? HEAP_BYTES : budget.largestRequest();
-    if (held + bytes > most) {
-      throw new TooLargeException(most);
+    if (held + bytes > most()) {
+      throw new TooLargeException(most());
     }
+  }
+
+  /** All that one request can hold. */
+  public long most() {
+    // A command has no budget, but a refusal lets it name the file that no heap would hold.
+    return budget == null ? HEAP_BYTES : budget.largestRequest();
   }
 
   public void releaseAllBut(long bytes) {

@@ -42,9 +42,15 @@ public final class MemoryBudget {
     FunctionCounter.builder("refcache.memory.refusals", refusals, LongAdder::sum).register(meters);
   }
 
+  /** Other requests have the memory. */
+  public static final class Exhausted extends OverloadedException {
+    private Exhausted() {
+      super("This node's memory is taken by other requests. Nothing was changed; try again.");
+    }
+  }
+
   public static OverloadedException exhausted() {
-    return new OverloadedException(
-        "This node's memory is taken by other requests. Nothing was changed; try again.");
+    return new Exhausted();
   }
 
   /** Takes all of the bytes, or none. */

@@ -1,5 +1,7 @@
 package io.refcache.support;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refcache.model.OverloadedException;
 import io.refcache.support.telemetry.MissTrail;
 import java.util.ArrayList;
@@ -36,6 +38,24 @@ public final class Parallel {
           Timers.daemonThreads("refcache-parts"));
 
   private Parallel() {}
+
+  /** For a command: as many at a time as its heap has room for. Parts keep nothing. */
+  public static <T, R> List<R> inCommand(List<T> items, Function<T, R> work) {
+    var results = new AtomicReference<List<R>>();
+    var budget = new MemoryBudget(Runtime.getRuntime().maxMemory() / 4 * 3);
+    new MemoryAccount(budget, () -> false)
+        .run(
+            () ->
+                results.set(
+                    map(
+                        items,
+                        item -> {
+                          try (var part = MemoryAccount.current().scope()) {
+                            return work.apply(item);
+                          }
+                        })));
+    return requireNonNull(results.get());
+  }
 
   /**
    * The results in the order of the items, or the first failure once all parts have ended. What the

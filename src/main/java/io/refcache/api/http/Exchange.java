@@ -194,7 +194,7 @@ public final class Exchange {
         compressed != null && Gzip.isAcceptedBy(request) ? compressed : answer.plain();
     boolean headOnly = HttpMethod.HEAD.equals(request.method());
     Runnable release =
-        !headOnly && body.bytes().length() > SLICE_BYTES ? holdWhileSending(answer, body) : null;
+        !headOnly && body.size() > SLICE_BYTES ? holdWhileSending(answer, body) : null;
     HttpServerResponse response = begin(answer.status(), answer.entityTag());
     if (compressed != null) {
       negotiateGzip();
@@ -212,7 +212,7 @@ public final class Exchange {
     if (headOnly) {
       response.end();
     } else {
-      response.end(body.bytes());
+      response.end(body.slice(0, body.size()));
     }
   }
 
@@ -223,7 +223,7 @@ public final class Exchange {
   private Runnable holdWhileSending(Answer answer, Answer.Encoded body) {
     MemoryAccount account = memory();
     if (answer.entityTag() == null) {
-      account.releaseAllBut(2L * answer.plain().bytes().length() + SLICE_BYTES);
+      account.releaseAllBut(2L * answer.plain().size() + SLICE_BYTES);
       return () -> {};
     }
     account.close();
@@ -327,10 +327,10 @@ public final class Exchange {
   }
 
   private void writeFrom(int start, Answer.Encoded body, Runnable release) {
-    int end = Math.min(body.bytes().length(), start + SLICE_BYTES);
-    boolean last = end == body.bytes().length();
+    int end = Math.min(body.size(), start + SLICE_BYTES);
+    boolean last = end == body.size();
     Runnable next = last ? release : () -> onEventLoop(() -> writeFrom(end, body, release));
-    writePart(body.bytes().slice(start, end), last, next, release);
+    writePart(body.slice(start, end), last, next, release);
   }
 
   private void discardUpload() {

@@ -2,10 +2,10 @@ package io.refcache.api.http;
 
 import static io.refcache.api.http.ApiException.badRequest;
 
+import com.google.protobuf.ByteString;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -41,14 +41,14 @@ final class Gzip {
         && !(accepted.contains("q=0") && accepted.matches(".*gzip *; *q=0(\\.0*)? *(,.*)?"));
   }
 
-  static byte[] compress(byte[] body) {
-    var out = new ByteArrayOutputStream();
+  static ByteString compress(ByteString body) {
+    ByteString.Output out = ByteString.newOutput(4096);
     try (var compressing = fastStream(out)) {
-      compressing.write(body);
+      body.writeTo(compressing);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return out.toByteArray();
+    return out.toByteString();
   }
 
   static GZIPOutputStream fastStream(OutputStream out) throws IOException {

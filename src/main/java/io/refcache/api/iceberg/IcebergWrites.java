@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.access.Permission;
 import io.refcache.api.http.Answer;
@@ -337,19 +337,21 @@ final class IcebergWrites {
                     exchange.caller(), WriteRunner.branchOf(call.target(name).revision()))
                 .vending(requireNonNull(warehouse.s3()), branchDirectories, stored.id())
             : null;
-    byte[] beginning =
+    ByteString beginning =
         MetadataBody.beginning(stored, vending == null ? null : vending.subdirectory());
     if (vend && vending != null) {
       Grant grant =
           vending.grant(
               exchange.caller().principal(), stored.directories(), WritePaths.bases(stored));
       return Answer.ofSecret(
-          Bytes.concat(
-              beginning,
-              MetadataBody.secretEnding(warehouse, grant, call.pathOf(name), vending.signs())));
+          beginning.concat(
+              ByteString.copyFrom(
+                  MetadataBody.secretEnding(
+                      warehouse, grant, call.pathOf(name), vending.signs()))));
     }
     return Answer.ofTagged(
-        Bytes.concat(beginning, MetadataBody.ending(warehouse, delegation, call.pathOf(name))));
+        beginning.concat(
+            ByteString.copyFrom(MetadataBody.ending(warehouse, delegation, call.pathOf(name)))));
   }
 
   private static Answer answer(String json) {

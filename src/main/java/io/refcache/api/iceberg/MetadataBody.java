@@ -3,7 +3,7 @@ package io.refcache.api.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
 import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.tables.WritePaths;
 import io.refcache.iceberg.warehouse.Grant;
@@ -26,7 +26,7 @@ final class MetadataBody {
    *
    * @param subdirectory where the client is to put new files; null for where the table says
    */
-  static byte[] beginning(Stored<?> stored, @Nullable String subdirectory) {
+  static ByteString beginning(Stored<?> stored, @Nullable String subdirectory) {
     Map<String, String> paths =
         subdirectory != null && stored.metadata() instanceof TableMetadata table
             ? WritePaths.served(table, subdirectory)
@@ -35,8 +35,7 @@ final class MetadataBody {
         stored.file() == null
             ? ""
             : "\"metadata-location\":" + IcebergJson.text(stored.file()) + ",";
-    return Bytes.concat(
-        ("{" + file + "\"metadata\":").getBytes(UTF_8), stored.json(paths).getBytes(UTF_8));
+    return ByteString.copyFromUtf8("{" + file + "\"metadata\":").concat(stored.json(paths));
   }
 
   /** The ending that is the same for all callers. {@code path} is the table's, for signing. */

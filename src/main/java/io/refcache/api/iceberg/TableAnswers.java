@@ -2,7 +2,7 @@ package io.refcache.api.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
 import io.refcache.api.http.Answer;
 import io.refcache.api.iceberg.TablePointers.Pointer;
 import io.refcache.cluster.cache.results.Memoizer;
@@ -11,6 +11,7 @@ import io.refcache.cluster.cache.results.ResultCache;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.format.ViewFormat;
+import io.refcache.iceberg.tables.MemoryRefusals;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.tables.TableIds;
@@ -92,29 +93,32 @@ final class TableAnswers {
                 + form.subdirectory()
                 + (highest == null ? "" : "\n" + highest.column() + " " + highest.partitionField())
             : pointer.identity(),
-        () -> {
-          Content content = requireNonNull(pointer.content());
-          Stored<?> stored =
-              content instanceof IcebergTable
-                  ? table(key, content, refsOnly, highest)
-                  : store.load(ViewFormat.INSTANCE, key, content);
-          byte[] beginning = MetadataBody.beginning(stored, form.subdirectory());
-          byte[] ending =
-              MetadataBody.ending(
-                  requireNonNull(pointer.warehouse()), form.delegation(), form.path());
-          TableMetadata table =
-              stored.metadata() instanceof TableMetadata metadata ? metadata : null;
-          // A space keeps the two forms' ETags apart where they hold the same snapshots.
-          return new Loaded(
-              Answer.ofRead(
-                  Bytes.concat(beginning, refsOnly ? new byte[] {' '} : new byte[0], ending),
-                  List.of()),
-              beginning.length + (refsOnly ? 1 : 0),
-              stored.directories(),
-              WritePaths.bases(stored),
-              table == null ? 0 : table.lastColumnId(),
-              table == null ? 0 : TableIds.lastPartitionField(table));
-        });
+        () ->
+            MemoryRefusals.naming(
+                key,
+                () -> {
+                  Content content = requireNonNull(pointer.content());
+                  Stored<?> stored =
+                      content instanceof IcebergTable
+                          ? table(key, content, refsOnly, highest)
+                          : store.load(ViewFormat.INSTANCE, key, content);
+                  // A space keeps the two forms' ETags apart where they hold the same snapshots.
+                  ByteString beginning =
+                      MetadataBody.beginning(stored, form.subdirectory())
+                          .concat(ByteString.copyFromUtf8(refsOnly ? " " : ""));
+                  byte[] ending =
+                      MetadataBody.ending(
+                          requireNonNull(pointer.warehouse()), form.delegation(), form.path());
+                  TableMetadata table =
+                      stored.metadata() instanceof TableMetadata metadata ? metadata : null;
+                  return new Loaded(
+                      Answer.ofRead(beginning.concat(ByteString.copyFrom(ending))),
+                      beginning.size(),
+                      stored.directories(),
+                      WritePaths.bases(stored),
+                      table == null ? 0 : table.lastColumnId(),
+                      table == null ? 0 : TableIds.lastPartitionField(table));
+                }));
   }
 
   private Stored<TableMetadata> table(

@@ -98,7 +98,9 @@ final class TableReads {
                             Secret.of(
                                 MetadataBody.secretEnding(
                                     warehouse, grant, path, vending.signs())));
-                exchange.memory().charge(2L * (loaded.endingAt() + ending.json().length));
+                exchange
+                    .memory()
+                    .charge(Answer.copyingBytes(loaded.endingAt() + ending.json().length));
                 return loaded
                     .answer()
                     .withSecret(loaded.endingAt(), ending.json(), ending.digest());

@@ -30,6 +30,7 @@ final class WarehouseUpkeep {
   /** Keeps the loading of a store's client out of the start. */
   private static final Duration FIRST_SIGN = Duration.ofSeconds(3);
 
+  private static final Duration ABANDONED_INTERVAL = Duration.ofHours(1);
   private static final Duration RETRY = Duration.ofMinutes(10);
 
   private final Timers scans = new Timers("refcache-directories");
@@ -53,6 +54,7 @@ final class WarehouseUpkeep {
       return;
     }
     signs.repeat(FIRST_SIGN, RETRY, this::leaveSigns);
+    scans.repeat(ABANDONED_INTERVAL, () -> catalog.get().directories().forgetAbandoned());
     if (first.access().limitsCallers()) {
       scans.schedule(
           Duration.ZERO, () -> catalog.get().warehouses().all().forEach(this::warnIfUnsigned));

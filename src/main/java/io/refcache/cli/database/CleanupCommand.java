@@ -32,10 +32,14 @@ public final class CleanupCommand extends Task {
                     Cleanup.run(
                         stores, grace, context.settings().limits().changesRetention(), this));
     out.json(report);
+    print(report, out);
+  }
+
+  static void print(Cleanup.Report report, Terminal out) {
     out.line(
         "%s %s (%s), of which %s. Still in use or within the grace period: %s."
             .formatted(
-                dryRun ? "Would delete" : "Deleted",
+                report.dryRun() ? "Would delete" : "Deleted",
                 Text.count(report.objects(), "object"),
                 Text.size(report.bytes()),
                 Text.count(report.commits(), "commit"),

@@ -10,9 +10,6 @@ import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
 import io.refcache.cluster.node.Stores;
 import io.refcache.iceberg.IcebergCatalog;
-import io.refcache.model.Ref;
-import io.refcache.model.RefQuery;
-import io.refcache.model.RefType;
 import io.refcache.tools.gc.SnapshotExpiry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,14 +25,15 @@ public final class ExpireCommand extends Task {
   @Option(
       names = "--older-than",
       paramLabel = "DURATION",
-      description = "Default: each table's history.expire.max-snapshot-age-ms, or 5d.")
+      description =
+          "Default: each table's history.expire.max-snapshot-age-ms, or refcache.snapshots.max-age, or 5d.")
   @Nullable Duration olderThan;
 
   @Option(
       names = "--retain-last",
       paramLabel = "COUNT",
       description =
-          "Keeps this many, however old. Without --older-than, keeps besides only recently staged snapshots and streams' last checkpoints.")
+          "Keeps this many, however old. Without --older-than, keeps besides only staged snapshots and streams' last checkpoints.")
   @Nullable Integer retainLast;
 
   @Option(
@@ -44,7 +42,10 @@ public final class ExpireCommand extends Task {
       description = "May be repeated. Default: the default branch.")
   List<String> refs = new ArrayList<>();
 
-  @Option(names = "--all-branches", description = "Every branch.")
+  @Option(
+      names = "--all-branches",
+      description =
+          "Every branch. Without --table, only the tables that a branch has changed, and shares with no other.")
   boolean allBranches;
 
   @Option(
@@ -67,15 +68,23 @@ public final class ExpireCommand extends Task {
         new SnapshotExpiry.Options(
             olderThan, retainLast, table == null ? null : Keys.parse(table.strip()), dryRun);
     CommandContext.Work<SnapshotExpiry.Report> work =
-        stores ->
-            SnapshotExpiry.run(
-                IcebergCatalog.offline(stores, context.settings()),
-                branches(stores),
-                options,
-                this);
+        stores -> {
+          var catalog = IcebergCatalog.forUpkeep(stores, context.settings());
+          return allBranches
+              ? SnapshotExpiry.onAllBranches(catalog, options, this)
+              : SnapshotExpiry.run(catalog, branches(stores), options, this);
+        };
     SnapshotExpiry.Report report = dryRun ? context.reading(work) : context.onRepository(work);
 
     out.json(report);
+    print(report, out);
+    if (report.countFailed() > 0) {
+      throw CommandFailure.inResult(
+          Text.count(report.countFailed(), "table") + " could not be changed.");
+    }
+  }
+
+  static void print(SnapshotExpiry.Report report, Terminal out) {
     out.table(
         Terminal.heading("BRANCH", "TABLE", "EXPIRED", "KEPT"),
         report.tables().stream()
@@ -91,27 +100,12 @@ public final class ExpireCommand extends Task {
     out.line(
         "%s %s. Looked at %s."
             .formatted(
-                dryRun ? "Would expire" : "Expired",
-                Text.count(
-                    report.tables().stream().mapToLong(SnapshotExpiry.TableReport::expired).sum(),
-                    "snapshot"),
+                report.dryRun() ? "Would expire" : "Expired",
+                Text.count(report.countExpired(), "snapshot"),
                 Text.count(report.tablesSeen(), "table")));
-    long failed = report.tables().stream().filter(each -> each.problem() != null).count();
-    if (failed > 0) {
-      throw CommandFailure.inResult(Text.count(failed, "table") + " could not be changed.");
-    }
   }
 
   private List<String> branches(Stores stores) {
-    if (allBranches) {
-      return stores
-          .refs()
-          .list(new RefQuery(RefType.BRANCH, "", "", null, Integer.MAX_VALUE))
-          .refs()
-          .stream()
-          .map(Ref::name)
-          .toList();
-    }
     return refs.isEmpty()
         ? List.of(stores.description().defaultBranch())
         : refs.stream().map(String::strip).toList();

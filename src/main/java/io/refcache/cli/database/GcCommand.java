@@ -3,7 +3,9 @@ package io.refcache.cli.database;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.refcache.api.nessie.Keys;
 import io.refcache.cli.CommandContext;
+import io.refcache.cli.CommandFailure;
 import io.refcache.cli.Task;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
@@ -12,7 +14,9 @@ import io.refcache.tools.gc.Collector;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -21,7 +25,7 @@ import picocli.CommandLine.Option;
         "Finds the table files that nothing needs. With --delete it condemns them, and a later run deletes them.",
     subcommands = GcLogCommand.class)
 public final class GcCommand extends Task {
-  private static final Duration SHORT_WAIT = Duration.ofDays(1);
+
   private static final int MOST_NAMED = 20;
 
   @Option(
@@ -31,65 +35,42 @@ public final class GcCommand extends Task {
   Duration keep = Duration.ofDays(30);
 
   @Option(
-      names = "--wait",
-      paramLabel = "DURATION",
-      description = "From condemning a file to deleting it. Longer than any job runs. Default: 3d.")
-  Duration wait = Duration.ofDays(3);
-
-  @Option(
       names = "--grace",
       paramLabel = "DURATION",
       description =
           "A deleted or reset ref stays restorable this long, or for --keep. Default: 7d.")
   Duration grace = Duration.ofDays(7);
 
-  @Option(names = "--delete", description = "Without this, nothing is changed.")
-  boolean delete;
-
   @Option(
-      names = "--include-registered",
+      names = "--table",
+      paramLabel = "NAME",
       description =
-          "Also the directories of registered and imported tables, and of those made through Nessie's API. No other catalog may use them.")
-  boolean includeRegistered;
+          "Takes files only from this table or namespace. The horizon of --keep still is that of all tables.")
+  @Nullable String table;
 
-  @Option(
-      names = "--ignore-outside",
-      description = "Takes on trust that tables outside the warehouses use no file in them.")
-  boolean ignoreOutside;
-
-  @Option(
-      names = "--dropped",
-      description =
-          "Also the files of tables that went without a purge: dropped, reverted, or deleted with their branch.")
-  boolean dropped;
-
-  @Option(
-      names = "--ignore-other-catalogs",
-      description =
-          "Takes on trust that no other catalog, and no copy of this one, uses the files.")
-  boolean ignoreOtherCatalogs;
+  @Mixin GcOptions collection = new GcOptions();
 
   @Override
   protected void run(CommandContext context, Terminal out) throws Exception {
-    if (wait.compareTo(SHORT_WAIT) < 0) {
-      hint(
-          "Warning: with a wait of under a day, a job that runs for longer than the wait can lose its files.");
-    }
-    var options =
-        new Collector.Options(
-            keep,
-            grace,
-            wait,
-            delete,
-            includeRegistered,
-            ignoreOutside,
-            dropped,
-            ignoreOtherCatalogs);
+    Collector.Options options =
+        collection.with(keep, grace, table == null ? null : Keys.parse(table.strip()), this::hint);
     CommandContext.Work<Collector.Report> work =
-        stores -> Collector.run(IcebergCatalog.offline(stores, context.settings()), options, this);
-    Collector.Report report = delete ? context.onRepository(work) : context.reading(work);
-
+        stores ->
+            Collector.run(IcebergCatalog.forUpkeep(stores, context.settings()), options, this);
+    Collector.Report report = options.delete() ? context.onRepository(work) : context.reading(work);
     out.json(report);
+    print(report, out);
+    if (report.countUnreadable() > 0) {
+      throw CommandFailure.inResult(unreadable(report));
+    }
+  }
+
+  static String unreadable(Collector.Report report) {
+    return Text.count(report.countUnreadable(), "table")
+        + " could not be read, and kept all files.";
+  }
+
+  static void print(Collector.Report report, Terminal out) {
     out.table(
         Terminal.heading("TABLE", "UNNEEDED", "DELETED", "DIRECTORY"),
         report.tables().stream()
@@ -108,7 +89,7 @@ public final class GcCommand extends Task {
                 Text.count(report.keptCommits(), "commit"),
                 Text.count(report.expiredCommits(), "commit")));
     out.line(
-        delete
+        !report.dryRun()
             ? "Deleted: %s. Condemned, for a later run: %s."
                 .formatted(
                     describe(report.deleted()), describe(report.unneeded().minus(report.deleted())))
@@ -135,7 +116,7 @@ public final class GcCommand extends Task {
     }
   }
 
-  private static String describe(Collector.Amount amount) {
+  static String describe(Collector.Amount amount) {
     return Text.count(amount.files(), "file") + " (" + Text.size(amount.bytes()) + ")";
   }
 }

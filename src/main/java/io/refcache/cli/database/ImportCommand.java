@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description =
-        "Copies a live Nessie, or an export. It never overwrites a ref that changed here.")
+        "Copies a live Nessie or an export, or registers another catalog's tables. It never overwrites what changed here.")
 public final class ImportCommand extends Task {
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file that `export` wrote.")
   @Nullable Path file;
@@ -45,8 +45,17 @@ public final class ImportCommand extends Task {
 
   @Mixin TokenOptions token = new TokenOptions();
 
+  @Mixin IcebergImport iceberg = new IcebergImport();
+
   @Override
   protected void run(CommandContext context, Terminal out) throws Exception {
+    if (iceberg.url != null && url == null && file == null) {
+      iceberg.run(iceberg.url, token, context, this, out);
+      return;
+    } else if (iceberg.url != null || iceberg.hasDetails()) {
+      throw usage(
+          "--from-iceberg takes no FILE and no --from, and only it takes --warehouse, --property, --properties, --ref, --theirs and --dry-run");
+    }
     if (url != null && file == null) {
       String api = Addresses.root(url, "/api(/v[12])?") + "/api/v2";
       var source = new NessieSource(new NessieServer(api, token::read));

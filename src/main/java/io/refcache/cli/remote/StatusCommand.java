@@ -10,9 +10,11 @@ import io.refcache.cli.TokenOptions;
 import io.refcache.cli.output.Json;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
+import io.refcache.model.MaintenanceRun;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.tools.MaintenanceException;
 import io.vertx.core.json.JsonObject;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,6 +48,7 @@ public final class StatusCommand extends Task {
     if (!cluster.lostNodesKnown()) {
       out.line("This node cannot look up lost nodes.");
     }
+    out.line(describe(cluster.maintenance()));
     printNodes(cluster, out);
     if (cluster.reads() != null) {
       printReads(cluster.reads(), out);
@@ -70,6 +73,16 @@ public final class StatusCommand extends Task {
       out.line("Refs are not shown. " + e.getMessage());
     }
     out.json(Map.of("cluster", cluster, "refs", refs.getMap()));
+  }
+
+  private static String describe(@Nullable MaintenanceRun run) {
+    return run == null
+        ? "'refcache maintain' has not run."
+        : "Maintenance %s at %s: %s."
+            .formatted(
+                !run.succeeded() ? "FAILED" : run.dryRun() ? "only reported" : "ran",
+                Instant.ofEpochSecond(run.endedAt()),
+                run.summary());
   }
 
   private JsonObject get(String address) {

@@ -28,6 +28,8 @@ public final class Directories {
   /** A session policy has room for few. */
   public static final int MAX_PER_TABLE = 8;
 
+  private static final int ABANDONED_PER_ROUND = 500;
+
   /**
    * What a table asks for.
    *
@@ -178,6 +180,22 @@ public final class Directories {
 
   public void confirm(UUID contentId) {
     owners.confirm(contentId);
+  }
+
+  /**
+   * Forgets some staged tables that never got a commit. One that has files waits for gc, which
+   * finds them by its directory. So does one whose commit landed and was not confirmed.
+   */
+  public void forgetAbandoned() {
+    for (UUID table : owners.abandoned(ABANDONED_PER_ROUND)) {
+      if (ownedBy(table).stream()
+          .allMatch(
+              directory ->
+                  warehouses.holds(directory.text())
+                      && !warehouses.of(directory.text()).hasFiles(directory))) {
+        owners.release(table);
+      }
+    }
   }
 
   /** Those of a staged table. */

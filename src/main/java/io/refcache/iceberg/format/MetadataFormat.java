@@ -1,9 +1,11 @@
 package io.refcache.iceberg.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
@@ -17,6 +19,9 @@ import org.projectnessie.model.IcebergTable;
  * @param <M> the library's class for the metadata
  */
 public interface MetadataFormat<M> {
+  /** Metadata, and the heap that it takes beside the text of its file. */
+  record Parsed<M>(M metadata, long heapBytes) {}
+
   static MetadataFormat<?> of(IcebergContent content) {
     return content instanceof IcebergTable ? TableFormat.INSTANCE : ViewFormat.INSTANCE;
   }
@@ -37,9 +42,10 @@ public interface MetadataFormat<M> {
    * Reads a file. The ids of {@code pointer} win over its own, as they do for {@code
    * NessieCatalog}.
    */
-  M parse(String file, ObjectNode json, @Nullable Content pointer);
+  Parsed<M> parse(String file, byte[] json, @Nullable Content pointer);
 
-  String toJson(M metadata);
+  /** The result may share bytes with the file that the metadata came from. */
+  ByteString toJson(M metadata, @Nullable Consumer<ObjectNode> change);
 
   /** The content that points to a file, without an id. Throws if its ids would name nothing. */
   IcebergContent pointer(M metadata, String file);
@@ -50,8 +56,8 @@ public interface MetadataFormat<M> {
 
   Map<String, String> properties(M metadata);
 
-  /** The files that the metadata itself names, but for earlier metadata. */
-  Set<String> files(M metadata);
+  /** The files that {@code after} itself names and {@code before} does not, but for metadata. */
+  Set<String> addedFiles(@Nullable M before, M after);
 
   /** Checks the requirements and applies the updates. Returns {@code base} if nothing changes. */
   M apply(@Nullable M base, UpdateTableRequest request);

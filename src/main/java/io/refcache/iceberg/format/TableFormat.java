@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
 import io.refcache.iceberg.json.ColumnDefaults;
-import io.refcache.iceberg.json.JsonTrees;
 import io.refcache.iceberg.json.MetadataShapes;
-import io.refcache.iceberg.json.ParsedSize;
+import io.refcache.iceberg.json.TableJson;
 import io.refcache.settings.TableMerges;
 import io.refcache.support.MemoryAccount;
 import java.time.Instant;
@@ -25,10 +25,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -48,6 +49,7 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
   private static final int NEWEST_VERSION = 3;
 
   private static final int DEFAULT_VERSION = 2;
+  private static final int INDEX_ENTRY_BYTES = 64;
 
   private static final Pattern OUT_OF_ORDER =
       Pattern.compile("\\[BUG] Expected sorted|Invalid update timestamp");
@@ -80,17 +82,17 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
 
   /**
    * For what the library's builder cannot change. It adds neither the time nor a line to the log.
+   * The snapshots stay as they are.
    */
   public static TableMetadata edit(TableMetadata metadata, Consumer<ObjectNode> change) {
     MemoryAccount memory = MemoryAccount.current();
     TableMetadata edited;
     long bytes;
     try (var parsing = memory.scope()) {
-      ObjectNode json = JsonTrees.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8));
-      change.accept(json);
-      bytes = ParsedSize.of(json).bytes();
-      memory.charge(bytes);
-      edited = TableMetadataParser.fromJson(metadata.metadataFileLocation(), json);
+      var json = new TableJson(TableJson.head(metadata).getBytes(UTF_8));
+      change.accept(json.tree());
+      edited = json.toMetadata(metadata.metadataFileLocation(), metadata.snapshots());
+      bytes = json.heapBytes() + (long) INDEX_ENTRY_BYTES * metadata.snapshots().size();
     }
     memory.charge(bytes);
     return edited;
@@ -125,7 +127,9 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
 
   /** Edits the JSON, because the library's builder would add the time and a line to the log. */
   @Override
-  public TableMetadata parse(String file, ObjectNode json, @Nullable Content pointer) {
+  public Parsed<TableMetadata> parse(String file, byte[] text, @Nullable Content pointer) {
+    var whole = new TableJson(text);
+    ObjectNode json = whole.tree();
     MetadataShapes.TABLE.check(json);
     ObjectNode properties = json.withObjectProperty("properties");
     // NessieCatalog saves it, but sets it anew on every load.
@@ -135,7 +139,10 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
       select(json, "current-schema-id", "schemas", "schema-id", table.getSchemaId());
       select(json, "default-spec-id", "partition-specs", "spec-id", table.getSpecId());
       select(json, "default-sort-order-id", "sort-orders", "order-id", table.getSortOrderId());
-      if (select(json, "current-snapshot-id", "snapshots", "snapshot-id", table.getSnapshotId())) {
+      if (json.path("current-snapshot-id").asLong(-1) != table.getSnapshotId()
+          && whole.snapshots().stream()
+              .anyMatch(each -> each.snapshotId() == table.getSnapshotId())) {
+        json.put("current-snapshot-id", table.getSnapshotId());
         json.withObjectProperty("refs")
             .withObjectProperty("main")
             .put("type", "branch")
@@ -146,18 +153,24 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
             .set("timestamp-ms", json.get("last-updated-ms"));
       }
     }
-    return supported(TableMetadataParser.fromJson(file, json));
+    return new Parsed<>(supported(whole.toMetadata(file, whole.snapshots())), whole.heapBytes());
   }
 
   @Override
-  public String toJson(TableMetadata metadata) {
-    return ColumnDefaults.restore(TableMetadataParser.toJson(metadata));
+  public ByteString toJson(TableMetadata metadata, @Nullable Consumer<ObjectNode> change) {
+    try (var memory = MemoryAccount.current().scope()) {
+      String head = ColumnDefaults.restore(TableJson.head(metadata));
+      if (change != null) {
+        ObjectNode tree = new TableJson(head.getBytes(UTF_8)).tree();
+        change.accept(tree);
+        head = tree.toString();
+      }
+      return TableJson.join(head, metadata.snapshots());
+    }
   }
 
   @Override
   public IcebergContent pointer(TableMetadata metadata, String file) {
-    checkArgument(metadata.spec() != null, "The default-spec-id names no partition spec.");
-    checkArgument(metadata.sortOrder() != null, "The default-sort-order-id names no sort order.");
     long snapshot =
         metadata.currentSnapshot() == null ? -1 : metadata.currentSnapshot().snapshotId();
     return IcebergTable.of(
@@ -184,13 +197,27 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
   }
 
   @Override
-  public Set<String> files(TableMetadata metadata) {
+  public Set<String> addedFiles(@Nullable TableMetadata before, TableMetadata after) {
     Set<String> files = new HashSet<>();
-    metadata.snapshots().forEach(snapshot -> files.add(snapshot.manifestListLocation()));
-    metadata.statisticsFiles().forEach(statistics -> files.add(statistics.path()));
-    metadata.partitionStatisticsFiles().forEach(statistics -> files.add(statistics.path()));
-    files.remove(null);
+    for (Snapshot snapshot : after.snapshots()) {
+      Snapshot known = before == null ? null : before.snapshot(snapshot.snapshotId());
+      String list = snapshot.manifestListLocation();
+      if (list != null && (known == null || !list.equals(known.manifestListLocation()))) {
+        files.add(list);
+      }
+    }
+    statistics(after).forEach(files::add);
+    if (before != null && !files.isEmpty()) {
+      before.snapshots().forEach(snapshot -> files.remove(snapshot.manifestListLocation()));
+      statistics(before).forEach(files::remove);
+    }
     return files;
+  }
+
+  private static Stream<String> statistics(TableMetadata table) {
+    return Stream.concat(
+        table.statisticsFiles().stream().map(StatisticsFile::path),
+        table.partitionStatisticsFiles().stream().map(PartitionStatisticsFile::path));
   }
 
   @Override
@@ -297,16 +324,11 @@ public final class TableFormat implements MetadataFormat<TableMetadata> {
                             snapshot.manifestListLocation()));
   }
 
-  /** Makes {@code id} the current one if the file has it, and says whether that is a change. */
-  private static boolean select(
-      ObjectNode json, String current, String list, String idField, long id) {
-    boolean changes =
-        json.path(current).asLong(-1) != id
-            && json.path(list).valueStream().anyMatch(each -> each.path(idField).asLong(-1) == id);
-    if (changes) {
-      json.set(current, id == (int) id ? json.numberNode((int) id) : json.numberNode(id));
+  /** Makes {@code id} the current one if the file has it. */
+  private static void select(ObjectNode json, String current, String list, String idField, int id) {
+    if (json.path(list).valueStream().anyMatch(each -> each.path(idField).asLong(-1) == id)) {
+      json.put(current, id);
     }
-    return changes;
   }
 
   private static List<Snapshot> snapshots(UpdateTableRequest request) {

@@ -1,12 +1,18 @@
 package io.refcache.iceberg.format;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
 import io.refcache.iceberg.json.ColumnDefaults;
+import io.refcache.iceberg.json.JsonTrees;
 import io.refcache.iceberg.json.MetadataShapes;
+import io.refcache.iceberg.json.ParsedSize;
+import io.refcache.support.MemoryAccount;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.rest.requests.CreateViewRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
@@ -48,15 +54,26 @@ public final class ViewFormat implements MetadataFormat<ViewMetadata> {
   }
 
   @Override
-  public ViewMetadata parse(String file, ObjectNode json, @Nullable Content pointer) {
+  public Parsed<ViewMetadata> parse(String file, byte[] text, @Nullable Content pointer) {
+    ObjectNode json = JsonTrees.read(text);
+    ParsedSize size = ParsedSize.of(json);
+    MemoryAccount.current().charge(size.besideTree());
     MetadataShapes.VIEW.check(json);
     json.withObjectProperty("properties").remove("nessie.commit.id");
-    return ViewMetadataParser.fromJson(file, json);
+    return new Parsed<>(ViewMetadataParser.fromJson(file, json), size.withText(text.length));
   }
 
   @Override
-  public String toJson(ViewMetadata metadata) {
-    return ColumnDefaults.restore(ViewMetadataParser.toJson(metadata));
+  public ByteString toJson(ViewMetadata metadata, @Nullable Consumer<ObjectNode> change) {
+    String json = ColumnDefaults.restore(ViewMetadataParser.toJson(metadata));
+    if (change == null) {
+      return ByteString.copyFromUtf8(json);
+    }
+    try (var memory = MemoryAccount.current().scope()) {
+      ObjectNode tree = JsonTrees.read(json.getBytes(UTF_8));
+      change.accept(tree);
+      return ByteString.copyFromUtf8(tree.toString());
+    }
   }
 
   @Override
@@ -86,7 +103,7 @@ public final class ViewFormat implements MetadataFormat<ViewMetadata> {
   }
 
   @Override
-  public Set<String> files(ViewMetadata metadata) {
+  public Set<String> addedFiles(@Nullable ViewMetadata before, ViewMetadata after) {
     return Set.of();
   }
 

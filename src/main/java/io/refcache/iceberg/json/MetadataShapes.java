@@ -206,7 +206,8 @@ public final class MetadataShapes {
               optional("next-row-id", LONG),
               optional("encryption-keys", listOf(ENCRYPTION_KEY)),
               optional("refs", mapOf(SNAPSHOT_REF)),
-              optional("snapshots", listOf(SNAPSHOT)),
+              // TableJson checks the snapshots as it takes them out.
+              optional("snapshots", Shape.LIST),
               optional("statistics", listOf(STATISTICS)),
               optional("partition-statistics", listOf(PARTITION_STATISTICS)),
               optional("snapshot-log", SNAPSHOT_LOG),

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import io.refcache.iceberg.tables.AddedFiles;
-import io.refcache.iceberg.tables.ManifestPaths;
 import io.refcache.iceberg.tables.ScratchTable;
 import io.refcache.iceberg.tables.SnapshotMarks;
 import java.io.IOException;
@@ -247,7 +246,7 @@ final class SnapshotWriter {
                     || unnoticed.test(file))) {
       return manifest;
     }
-    Iterator<Long> snapshots = ManifestPaths.snapshots(manifest, io).iterator();
+    Iterator<Long> snapshots = ManifestEntries.snapshots(manifest, io).iterator();
     PartitionSpec spec = layout.metadata().spec(manifest.partitionSpecId());
     return manifest(
         new Group(spec.specId(), manifest.content() == ManifestContent.DATA),

@@ -164,6 +164,18 @@ public final class BranchWrite {
     this.annotate = annotate;
   }
 
+  /** For a command, which has all rights. */
+  public static BranchWrite ofCommand(Repository repository, String branch, String committer) {
+    var context = new WriteContext(committer, null, changes -> {});
+    long began = System.nanoTime();
+    return new BranchWrite(
+        repository,
+        branch,
+        Caller.ANYONE,
+        () -> context.after(Duration.ofNanos(System.nanoTime() - began)),
+        meta -> meta);
+  }
+
   /** Names one caller's creation of one table, from its staging to its commit. */
   public static Hash reservation(Caller caller, String branch, ContentKey key) {
     return Hash.digest(

@@ -2,7 +2,6 @@ package io.refcache.iceberg.tables;
 
 import static java.util.stream.Collectors.toCollection;
 
-import com.google.common.collect.Sets;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.warehouse.FileKeys;
 import io.refcache.iceberg.warehouse.Location;
@@ -142,7 +141,9 @@ public final class DeletedFiles {
             }
           };
       for (ManifestFile manifest : manifests) {
-        ifPresent(manifest.path(), () -> ManifestPaths.forEach(manifest, io, collect));
+        ifPresent(
+            manifest.path(),
+            () -> io.forEachFile(manifest.path(), (file, size) -> collect.accept(file)));
       }
       save(files);
     }
@@ -191,9 +192,7 @@ public final class DeletedFiles {
   }
 
   private static Set<String> addedFiles(@Nullable TableMetadata before, TableMetadata after) {
-    return Sets.difference(
-        TableFormat.INSTANCE.files(after),
-        before == null ? Set.of() : TableFormat.INSTANCE.files(before));
+    return TableFormat.INSTANCE.addedFiles(before, after);
   }
 
   private static long[] fingerprints(Collection<String> files) {

@@ -2,27 +2,24 @@ package io.refcache.iceberg.tables;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Sets;
 import io.refcache.iceberg.directories.Directories;
 import io.refcache.iceberg.directories.Directories.Claimant;
 import io.refcache.iceberg.directories.Directories.Origin;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.MetadataFormat;
+import io.refcache.iceberg.format.MetadataFormat.Parsed;
 import io.refcache.iceberg.format.TableFormat;
-import io.refcache.iceberg.json.JsonTrees;
-import io.refcache.iceberg.json.ParsedSize;
 import io.refcache.iceberg.warehouse.Location;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.iceberg.warehouse.Warehouses;
 import io.refcache.support.MemoryAccount;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -47,8 +44,10 @@ public final class MetadataStore {
           "write.object-storage.path",
           "write.folder-storage.path");
 
-  /** Metadata, and what it is charged for as long as it is held. */
-  private record Parsed<M>(M metadata, long heapBytes) {}
+  /** A request for a larger file would rather wait for memory than be refused. */
+  private static final int LARGE_BYTES = 1 << 20;
+
+  private static final Duration MEMORY_PATIENCE = Duration.ofSeconds(3);
 
   /** A new state that has passed all checks. {@code save} writes it. */
   public record Unsaved<M>(Stored<M> stored, long heapBytes, Supplier<Stored<M>> save) {}
@@ -122,8 +121,7 @@ public final class MetadataStore {
     M metadata = WritePaths.stored(sent);
     requireNoClientSettings(
         format.properties(metadata), base == null ? Map.of() : format.properties(base.metadata()));
-    byte[] json = files.signed(BadInput.refusing(() -> format.toJson(metadata)));
-    MemoryAccount.current().charge(json.length);
+    byte[] json = files.signed(BadInput.refusing(() -> format.toJson(metadata, null)));
     Map<String, String> properties = format.properties(metadata);
     String file =
         files.name(
@@ -142,9 +140,7 @@ public final class MetadataStore {
     List<Location> owned =
         Stream.concat(wanted.stream().filter(each -> !each.isInAny(before)), before.stream())
             .toList();
-    for (String named :
-        Sets.difference(
-            format.files(readBack), base == null ? Set.of() : format.files(base.metadata()))) {
+    for (String named : format.addedFiles(base == null ? null : base.metadata(), readBack)) {
       requireIn(owned, named);
     }
     Location location = requireIn(owned, file);
@@ -201,12 +197,27 @@ public final class MetadataStore {
   }
 
   /**
-   * Takes a file that exists.
+   * Takes a file that has been {@link #inspect inspected}.
    *
    * @param again the table points to it already. It may have been rewritten, which only a new name
    *     tells every node.
    */
-  <M> Stored<M> register(MetadataFormat<M> format, String file, boolean again, Claimant claimant) {
+  <M> Stored<M> register(Stored<M> found, boolean again, Claimant claimant) {
+    String file = requireNonNull(found.file());
+    List<Location> wanted = found.directories();
+    deleted.checkRegistered(file, found.metadata(), wanted);
+    UUID contentId = directories.claim(claimant, wanted, List.of(), Origin.CHOSEN);
+    String name = file;
+    if (again) {
+      byte[] json = files.signed(found.format().toJson(found.metadata(), null));
+      name = files.name(file.substring(0, file.lastIndexOf('/')), file, json, false);
+      files.write(name, requireIn(wanted, name), json);
+    }
+    return new Stored<>(found.format(), name, found.metadata(), wanted, contentId);
+  }
+
+  /** Checks a file that is to be registered, and changes nothing. */
+  <M> Stored<M> inspect(MetadataFormat<M> format, String file) {
     Location location = warehouses.require(file);
     M metadata;
     try {
@@ -221,17 +232,8 @@ public final class MetadataStore {
     BadInput.refusing(() -> format.pointer(metadata, file));
     List<Location> named =
         namedDirectories(format, metadata).stream().map(each -> namedIn(file, each)).toList();
-    format.files(metadata).forEach(each -> namedIn(file, each));
-    List<Location> wanted = outermost(named, location);
-    deleted.checkRegistered(file, metadata, wanted);
-    UUID contentId = directories.claim(claimant, wanted, List.of(), Origin.CHOSEN);
-    String name = file;
-    if (again) {
-      byte[] json = files.signed(format.toJson(metadata));
-      name = files.name(file.substring(0, file.lastIndexOf('/')), file, json, false);
-      files.write(name, requireIn(wanted, name), json);
-    }
-    return new Stored<>(format, name, metadata, wanted, contentId);
+    format.addedFiles(null, metadata).forEach(each -> namedIn(file, each));
+    return new Stored<>(format, file, metadata, outermost(named, location), null);
   }
 
   /** The refusal does not quote the file. */
@@ -254,7 +256,16 @@ public final class MetadataStore {
 
   /** The metadata alone. It asks nothing of the database, and so checks no owner. */
   public <M> M read(MetadataFormat<M> format, String file, @Nullable Content pointer) {
-    byte[] json = files.read(file);
+    MemoryAccount memory = MemoryAccount.current();
+    byte[] json;
+    try (var reading = memory.scope()) {
+      json = files.read(file);
+    }
+    if (json.length > LARGE_BYTES) {
+      memory.waitForRoom(MEMORY_PATIENCE);
+    }
+    // Also if it is cached: the metadata holds on to it.
+    memory.charge(json.length);
     try {
       return parse(format, file, json, pointer).metadata();
     } catch (RuntimeException e) {
@@ -276,10 +287,7 @@ public final class MetadataStore {
     MemoryAccount memory = MemoryAccount.current();
     Parsed<M> parsed;
     try (var parsing = memory.scope()) {
-      ObjectNode tree = JsonTrees.read(json);
-      ParsedSize size = ParsedSize.of(tree);
-      memory.charge(size.besideTree());
-      parsed = new Parsed<>(format.parse(file, tree, pointer), size.withText(json.length));
+      parsed = format.parse(file, json, pointer);
     }
     memory.charge(parsed.heapBytes());
     return parsed;

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.UncheckedIOException;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.Operation;
@@ -42,5 +43,11 @@ record Step<M>(Stored<M> stored, Consumer<BranchWrite.Plan> addTo) {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  Step<M> withProperty(String name, @Nullable String value) {
+    return value == null
+        ? this
+        : new Step<>(stored, addTo.andThen(plan -> plan.setProperty(name, value)));
   }
 }

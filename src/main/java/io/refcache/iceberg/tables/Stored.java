@@ -1,13 +1,10 @@
 package io.refcache.iceberg.tables;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
 import io.refcache.iceberg.format.MetadataFormat;
-import io.refcache.iceberg.json.JsonTrees;
 import io.refcache.iceberg.warehouse.Location;
-import io.refcache.support.MemoryAccount;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -56,18 +53,16 @@ public record Stored<M>(
   }
 
   /** The metadata as clients get it, with some properties that are not stored. */
-  public String json(Map<String, String> added) {
-    String json = format.toJson(metadata);
+  public ByteString json(Map<String, String> added) {
     List<String> hidden =
         format.properties(metadata).keySet().stream().filter(Stored::isClientSetting).toList();
-    if (hidden.isEmpty() && added.isEmpty()) {
-      return json;
-    }
-    try (var memory = MemoryAccount.current().scope()) {
-      ObjectNode tree = JsonTrees.read(json.getBytes(UTF_8));
-      tree.withObjectProperty("properties").remove(hidden);
-      new TreeMap<>(added).forEach(tree.withObjectProperty("properties")::put);
-      return tree.toString();
-    }
+    return format.toJson(
+        metadata,
+        hidden.isEmpty() && added.isEmpty()
+            ? null
+            : tree -> {
+              tree.withObjectProperty("properties").remove(hidden);
+              new TreeMap<>(added).forEach(tree.withObjectProperty("properties")::put);
+            });
   }
 }

@@ -63,9 +63,18 @@ public final class Tables {
   private final MetadataStore store;
   private final Directories directories;
   private final TableUpdates updates;
+  private final SelfTrimming trimming;
+  private final Successions successions;
 
   public Tables(
-      Namespaces namespaces, MetadataStore store, Directories directories, TableUpdates updates) {
+      Namespaces namespaces,
+      MetadataStore store,
+      Directories directories,
+      TableUpdates updates,
+      SelfTrimming trimming,
+      Successions successions) {
+    this.trimming = trimming;
+    this.successions = successions;
     this.updates = updates;
     this.namespaces = namespaces;
     this.store = store;
@@ -125,11 +134,15 @@ public final class Tables {
           UUID id = before == null ? UUID.randomUUID() : MetadataStore.idOf(before);
           boolean again =
               before instanceof IcebergContent old && old.getMetadataLocation().equals(file);
-          var written =
-              store.register(format, file, again, new Claimant(id, key, Sharing.ANY, null));
-          updates.inherit(id, directories.sharersOf(id));
+          var written = adopt(store.inspect(format, file), again, id, key);
           return Step.put(key, before == null, written, "Register " + format.describe(key));
         });
+  }
+
+  <M> Stored<M> adopt(Stored<M> inspected, boolean again, UUID id, ContentKey key) {
+    Stored<M> written = store.register(inspected, again, new Claimant(id, key, Sharing.ANY, null));
+    updates.inherit(id, directories.sharersOf(id));
+    return written;
   }
 
   public <M, T> T update(
@@ -139,8 +152,15 @@ public final class Tables {
       UpdateTableRequest request,
       Function<Stored<M>, T> answer) {
     try {
-      return run(
-          write, format, key, answer, plan -> prepare(write, plan, format, key, request).get());
+      return MemoryRefusals.naming(
+          key,
+          () ->
+              run(
+                  write,
+                  format,
+                  key,
+                  answer,
+                  plan -> prepare(write, plan, format, key, request).get()));
     } catch (TableIds.TakenException e) {
       storeServedIds(write, key);
       throw e;
@@ -211,9 +231,9 @@ public final class Tables {
                 BadInput.namingProperty(base.metadata().properties(), () -> change.apply(base));
             if (!changed.equals(base.metadata())) {
               var claimant = new Claimant(MetadataStore.idOf(content), key);
-              var written = store.prepare(base, changed, claimant).save().get();
-              String description = message + " of " + base.format().describe(key);
-              Step.put(key, false, written, description).addTo().accept(plan);
+              save(base, changed, claimant, message + " of " + base.format().describe(key))
+                  .addTo()
+                  .accept(plan);
             }
           }
         });
@@ -284,13 +304,16 @@ public final class Tables {
         return new Step<>(base, later -> later.add(Operation.Unchanged.of(key)));
       }
       var claimant = new Claimant(id, key, write.sharing(), null);
-      var written = store.prepare(base, updates.admit(base, updated), claimant).save().get();
-      return Step.put(
-          key,
-          false,
-          written,
-          "Update " + format.describe(key) + ": " + UpdateRequests.describe(request));
+      var trimmed = trimming.apply(base.metadata(), updates.admit(base, updated));
+      String message = "Update " + format.describe(key) + ": " + UpdateRequests.describe(request);
+      return save(base, trimmed.metadata(), claimant, message + trimmed.note());
     };
+  }
+
+  private <M> Step<M> save(Stored<M> base, M next, Claimant claimant, String message) {
+    Stored<M> written = store.prepare(base, next, claimant).save().get();
+    return Step.put(claimant.key(), false, written, message)
+        .withProperty(Successions.PROPERTY, successions.noteOn(base, written));
   }
 
   private boolean hasApplied(BranchWrite.Plan plan, ContentKey key, UpdateTableRequest request) {

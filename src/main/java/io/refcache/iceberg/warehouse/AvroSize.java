@@ -1,77 +1,29 @@
 package io.refcache.iceberg.warehouse;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import com.google.common.primitives.Bytes;
 import io.refcache.support.MemoryAccount;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.zip.Inflater;
-import java.util.zip.InflaterInputStream;
-import org.apache.avro.NameValidator;
-import org.apache.avro.Schema;
-import org.apache.avro.file.DataFileConstants;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.tukaani.xz.XZInputStream;
-import org.xerial.snappy.Snappy;
 
-/**
- * The heap that reading a manifest or a manifest list will take, found by going through it once.
- * Avro's reader allocates whatever length a file states, and inflates a block of any size.
- */
+/** The heap that Iceberg's library takes to read a manifest or a manifest list. */
 final class AvroSize {
-  /** Those of Iceberg's formats have a few kilobytes, and five levels. */
-  private static final int LONGEST_SCHEMA = 1 << 20;
-
-  private static final int DEEPEST_SCHEMA = 16;
-  private static final int BYTES_PER_SCHEMA_BYTE = 60;
-  private static final int BYTES_PER_SCHEMA_PART = 2048;
-  private static final int BYTES_PER_VALUE = 48;
-  private static final int PIECE_BYTES = 64 * 1024;
-
-  /** The block as it is inflated into a buffer that doubles. */
-  private static final int BLOCK_COPIES = 3;
-
-  /** That of xz's default level, with room to spare. */
-  private static final int XZ_KIB = 10 * 1024;
-
-  private final MemoryAccount memory = MemoryAccount.current();
-  private long work;
-  private long header;
-  private long largestBlock;
+  private long reader;
   private long largestRecord;
   private long changes;
   private boolean isList;
 
-  private AvroSize(long work) {
-    this.work = work;
-  }
+  private AvroSize() {}
 
-  /**
-   * Throws if the file is damaged, or would not fit the current account.
-   *
-   * @param work the most bytes and values that it may inflate to
-   */
-  static AvroSize of(byte[] file, long work) throws IOException {
-    var size = new AvroSize(work);
-    try (var measuring = size.memory.scope()) {
-      size.read(ByteBuffer.wrap(file));
+  /** Throws as {@link AvroFile} does. */
+  static AvroSize of(byte[] content, long work) throws IOException {
+    var size = new AvroSize();
+    try (var measuring = MemoryAccount.current().scope()) {
+      size.read(new AvroFile(content, work));
     }
     return size;
   }
 
   /** A manifest is read entry by entry, and a list as a whole. */
   long whileOpen() {
-    return header + BLOCK_COPIES * largestBlock + (isList ? changes : 2 * largestRecord);
+    return reader + (isList ? changes : 2 * largestRecord);
   }
 
   /** Of all entries but those that a manifest only carries over. */
@@ -79,212 +31,16 @@ final class AvroSize {
     return changes;
   }
 
-  private void read(ByteBuffer in) throws IOException {
-    checkArgument(
-        Arrays.equals(bytes(in, DataFileConstants.MAGIC.length), DataFileConstants.MAGIC));
-    Map<String, byte[]> metadata = new HashMap<>();
-    for (long count = count(in); count > 0; count = count(in)) {
-      for (; count > 0; count--) {
-        metadata.put(new String(headerField(in), UTF_8), headerField(in));
-      }
-    }
-    Schema schema = schema(metadata.getOrDefault(DataFileConstants.SCHEMA, new byte[0]));
-    isList = schema.getField("status") == null;
-    boolean beginsWithStatus = !isList && schema.getFields().get(0).name().equals("status");
-    byte[] codec = metadata.getOrDefault(DataFileConstants.CODEC, "null".getBytes(UTF_8));
-    byte[] sync = bytes(in, DataFileConstants.SYNC_SIZE);
-    while (in.hasRemaining()) {
-      long records = number(in);
-      try (var block = memory.scope()) {
-        ByteBuffer data = inflate(new String(codec, UTF_8), bytes(in, number(in)));
-        checkArgument(records >= 0 && records <= data.remaining());
-        for (; records > 0; records--) {
+  private void read(AvroFile file) throws IOException {
+    isList = file.schema.getField("status") == null;
+    boolean beginsWithStatus = !isList && file.schema.getFields().get(0).name().equals("status");
+    file.forEachRecord(
+        data -> {
           boolean isCarriedOver = beginsWithStatus && data.get(data.position()) == 0;
-          long bytes = skip(schema, data);
+          long bytes = file.skip(file.schema, data);
           largestRecord = Math.max(largestRecord, bytes);
           changes += isCarriedOver ? 0 : bytes;
-        }
-        checkArgument(!data.hasRemaining());
-      }
-      // The reader takes a file that is cut off here for one that has ended.
-      checkArgument(Arrays.equals(bytes(in, sync.length), sync));
-    }
-  }
-
-  private byte[] headerField(ByteBuffer in) {
-    long length = number(in);
-    checkArgument(length >= 0 && length <= in.remaining());
-    holdForHeader(128 + 4 * length);
-    return bytes(in, length);
-  }
-
-  private void holdForHeader(long bytes) {
-    memory.charge(bytes);
-    header += bytes;
-  }
-
-  private Schema schema(byte[] json) {
-    checkArgument(json.length <= LONGEST_SCHEMA);
-    holdForHeader((long) BYTES_PER_SCHEMA_BYTE * json.length);
-    Schema schema =
-        new Schema.Parser(NameValidator.NO_VALIDATION)
-            .setValidateDefaults(false)
-            .parse(new String(json, UTF_8));
-    expand(schema, 0, 0);
-    return schema;
-  }
-
-  /** As Iceberg does: a named type once for each use, and each field by its full name. */
-  private void expand(Schema type, long nameLength, int depth) {
-    checkArgument(depth <= DEEPEST_SCHEMA);
-    holdForHeader(BYTES_PER_SCHEMA_PART + 16 * nameLength);
-    // For these, Iceberg reads other bytes than the type has.
-    String meaning = String.valueOf(type.getProp("logicalType"));
-    checkArgument(
-        !meaning.equals("variant") && (!meaning.equals("uuid") || type.getFixedSize() == 16));
-    switch (type.getType()) {
-      case RECORD ->
-          type.getFields()
-              .forEach(each -> expand(each.schema(), nameLength + each.name().length(), depth + 1));
-      case UNION -> type.getTypes().forEach(each -> expand(each, nameLength, depth + 1));
-      case ARRAY -> expand(type.getElementType(), nameLength, depth + 1);
-      case MAP -> expand(type.getValueType(), nameLength, depth + 1);
-      default -> {}
-    }
-  }
-
-  private ByteBuffer inflate(String codec, byte[] block) throws IOException {
-    memory.charge(block.length);
-    var stored = new ByteArrayInputStream(block);
-    byte[] data =
-        switch (codec) {
-          case DataFileConstants.NULL_CODEC -> block;
-          case DataFileConstants.DEFLATE_CODEC -> deflated(stored);
-          case DataFileConstants.ZSTANDARD_CODEC -> drain(new ZstdInputStreamNoFinalizer(stored));
-          case DataFileConstants.SNAPPY_CODEC -> snappy(block);
-          case DataFileConstants.BZIP2_CODEC -> drain(new BZip2CompressorInputStream(stored));
-          case DataFileConstants.XZ_CODEC -> drain(new XZInputStream(stored, XZ_KIB));
-          default -> throw new IllegalArgumentException("Unknown codec");
-        };
-    largestBlock = Math.max(largestBlock, (long) block.length + data.length);
-    return ByteBuffer.wrap(data);
-  }
-
-  private byte[] deflated(InputStream stored) throws IOException {
-    var inflater = new Inflater(true);
-    try {
-      return drain(new InflaterInputStream(stored, inflater));
-    } finally {
-      inflater.end();
-    }
-  }
-
-  /** A checksum follows the data. */
-  private byte[] snappy(byte[] block) throws IOException {
-    checkArgument(block.length > Integer.BYTES);
-    int length = Snappy.uncompressedLength(block, 0, block.length - Integer.BYTES);
-    reserve(length);
-    var data = new byte[length];
-    Snappy.uncompress(block, 0, block.length - Integer.BYTES, data, 0);
-    return data;
-  }
-
-  private byte[] drain(InputStream inflating) throws IOException {
-    List<byte[]> pieces = new ArrayList<>();
-    try (inflating) {
-      byte[] piece;
-      do {
-        piece = inflating.readNBytes(PIECE_BYTES);
-        reserve(piece.length);
-        pieces.add(piece);
-      } while (piece.length == PIECE_BYTES);
-    }
-    return Bytes.concat(pieces.toArray(byte[][]::new));
-  }
-
-  private void reserve(long inflated) {
-    spend(inflated);
-    memory.charge(BLOCK_COPIES * inflated);
-  }
-
-  private void spend(long steps) {
-    work -= steps;
-    checkArgument(steps >= 0 && work >= 0);
-  }
-
-  /** Returns the heap that the value takes. */
-  private long skip(Schema type, ByteBuffer in) {
-    spend(1);
-    return switch (type.getType()) {
-      case NULL -> 8;
-      case BOOLEAN -> skip(in, 1);
-      case FLOAT -> skip(in, Float.BYTES);
-      case DOUBLE -> skip(in, Double.BYTES);
-      case FIXED -> skip(in, type.getFixedSize());
-      case STRING, BYTES -> skip(in, number(in));
-      case INT, LONG, ENUM -> {
-        number(in);
-        yield BYTES_PER_VALUE / 2;
-      }
-      case UNION -> skip(type.getTypes().get(Math.toIntExact(number(in))), in);
-      case ARRAY, MAP -> skipItems(type, in);
-      case RECORD -> {
-        long bytes = BYTES_PER_VALUE;
-        for (Schema.Field field : type.getFields()) {
-          bytes += skip(field.schema(), in);
-        }
-        yield bytes;
-      }
-    };
-  }
-
-  private long skipItems(Schema type, ByteBuffer in) {
-    boolean isMap = type.getType() == Schema.Type.MAP;
-    long bytes = BYTES_PER_VALUE;
-    for (long count = number(in); count != 0; count = number(in)) {
-      // A negative count is followed by a length, which a reader that skips the items trusts.
-      long end = count < 0 ? number(in) + in.position() : -1;
-      checkArgument(-in.remaining() <= count && count <= in.remaining());
-      for (long left = Math.abs(count); left > 0; left--) {
-        bytes += isMap ? skip(in, number(in)) : 0;
-        bytes += skip(isMap ? type.getValueType() : type.getElementType(), in);
-      }
-      checkArgument(count > 0 || end == in.position());
-    }
-    return bytes;
-  }
-
-  private static long skip(ByteBuffer in, long length) {
-    checkArgument(length >= 0 && length <= in.remaining());
-    in.position(in.position() + (int) length);
-    return BYTES_PER_VALUE + 2 * length;
-  }
-
-  private static byte[] bytes(ByteBuffer in, long length) {
-    checkArgument(length >= 0 && length <= in.remaining());
-    var bytes = new byte[(int) length];
-    in.get(bytes);
-    return bytes;
-  }
-
-  /** That of a block of the header's entries. */
-  private static long count(ByteBuffer in) {
-    long count = number(in);
-    if (count < 0) {
-      number(in);
-    }
-    return Math.absExact(count);
-  }
-
-  private static long number(ByteBuffer in) {
-    long zigzag = 0;
-    for (int shift = 0; shift < Long.SIZE; shift += 7) {
-      byte next = in.get();
-      zigzag |= (next & 0x7fL) << shift;
-      if (next >= 0) {
-        return (zigzag >>> 1) ^ -(zigzag & 1);
-      }
-    }
-    throw new IllegalArgumentException("A number is too long");
+        });
+    reader = file.readerBytes();
   }
 }

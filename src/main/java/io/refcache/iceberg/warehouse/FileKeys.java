@@ -49,7 +49,13 @@ public final class FileKeys {
   }
 
   private static String tidy(String path) {
-    return Files.simplifyPath(unescape(path).replace('+', ' '));
+    String plain = unescape(path).replace('+', ' ');
+    boolean isSimple =
+        !plain.contains("//")
+            && !plain.contains("/.")
+            && !plain.endsWith("/")
+            && plain.charAt(0) != '.';
+    return isSimple ? plain : Files.simplifyPath(plain);
   }
 
   /** Until nothing is left to undo, so that it does not matter how often a name was escaped. */

@@ -35,16 +35,22 @@ final class LocalStorage implements Storage {
     Files.createDirectories(folder);
     Path partial = folder.resolve("." + UUID.randomUUID() + ".partial");
     try {
-      Files.write(partial, bytes, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      // With SYNC, each 8 KiB would wait for the disk.
+      Files.write(partial, bytes, StandardOpenOption.CREATE_NEW);
+      force(partial);
       Files.move(partial, pathOf(file), StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(partial);
     }
     // A new name is durable only once the folder that holds it is.
     for (Path each = folder; each != null && each.startsWith(existing); each = each.getParent()) {
-      try (var channel = FileChannel.open(each)) {
-        channel.force(true);
-      }
+      force(each);
+    }
+  }
+
+  private static void force(Path path) throws IOException {
+    try (var channel = FileChannel.open(path)) {
+      channel.force(true);
     }
   }
 

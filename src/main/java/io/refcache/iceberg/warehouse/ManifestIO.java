@@ -1,11 +1,13 @@
 package io.refcache.iceberg.warehouse;
 
+import io.refcache.model.UnavailableException;
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
@@ -69,19 +71,62 @@ public final class ManifestIO implements FileIO {
     }
   }
 
+  /** The manifests of a list, with their sizes. */
+  public void forEachManifest(String list, ObjLongConsumer<String> action) {
+    forEachNamed(list, true, action);
+  }
+
+  /** The live data files or delete files of a manifest, with their sizes. */
+  public void forEachFile(String manifest, ObjLongConsumer<String> action) {
+    forEachNamed(manifest, false, action);
+  }
+
+  private void forEachNamed(String file, boolean isList, ObjLongConsumer<String> action) {
+    try (var reading = MemoryAccount.current().scope()) {
+      byte[] content = warehouses.of(file).read(locate(file), false, limit);
+      new NamedFiles(new AvroFile(content, (long) MOST_INFLATION * limit), isList)
+          .forEach(
+              (named, size) -> {
+                try {
+                  action.accept(named, size);
+                } catch (RuntimeException e) {
+                  throw new OfAction(e);
+                }
+              });
+    } catch (OfAction e) {
+      throw e.failure;
+    } catch (UnreadableFileException | ForbiddenException | UnavailableException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  /** Keeps the caller's own failure from passing for a damaged file. */
+  private static final class OfAction extends RuntimeException {
+    final RuntimeException failure;
+
+    OfAction(RuntimeException failure) {
+      this.failure = failure;
+    }
+  }
+
   private AvroSize measure(String file, byte[] content) {
     try {
       return AvroSize.of(content, (long) MOST_INFLATION * limit);
     } catch (IOException | RuntimeException e) {
-      if (e instanceof RuntimeException refusal && MemoryAccount.isRefusal(refusal)) {
-        throw refusal;
-      }
-      throw new UnreadableFileException(
-          file,
-          "is damaged, is not Avro, or inflates to more than "
-              + MOST_INFLATION
-              + " times refcache.limits.max-metadata-bytes");
+      throw damaged(file, e);
     }
+  }
+
+  private static RuntimeException damaged(String file, Exception cause) {
+    return cause instanceof RuntimeException refusal && MemoryAccount.isRefusal(refusal)
+        ? refusal
+        : new UnreadableFileException(
+            file,
+            "is damaged, is not Avro, or inflates to more than "
+                + MOST_INFLATION
+                + " times refcache.limits.max-metadata-bytes");
   }
 
   @Override

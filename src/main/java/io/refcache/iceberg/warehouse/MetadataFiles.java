@@ -2,6 +2,7 @@ package io.refcache.iceberg.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.ByteString;
 import io.refcache.cluster.cache.results.Memoizer;
 import io.refcache.cluster.cache.results.Result;
 import io.refcache.cluster.cache.results.ResultCache;
@@ -42,7 +43,7 @@ public final class MetadataFiles {
   /** Readers pass over a field that they do not know, as they must for those of later specs. */
   private static final String WRITER = ",\"refcache-writer\":\"%s\"}";
 
-  private static final int WRITER_BYTES = WRITER.formatted(new UUID(0, 0)).length();
+  public static final int WRITER_BYTES = WRITER.formatted(new UUID(0, 0)).length();
   private static final Pattern WITH_WRITER =
       Pattern.compile(
           ",\"refcache-writer\":\"(\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12})\"}$");
@@ -82,14 +83,10 @@ public final class MetadataFiles {
   }
 
   /** A JSON object as it is stored: with the id of this process, by which gc knows it as ours. */
-  public byte[] signed(String json) {
-    // As bytes, since each copy of a text beyond Latin-1 takes twice its length.
-    byte[] object = json.stripTrailing().getBytes(UTF_8);
-    byte[] ending = WRITER.formatted(signs.writer()).getBytes(UTF_8);
-    return ByteBuffer.allocate(object.length - 1 + ending.length)
-        .put(object, 0, object.length - 1)
-        .put(ending)
-        .array();
+  public byte[] signed(ByteString json) {
+    MemoryAccount.current().charge(json.size());
+    ByteString ending = ByteString.copyFromUtf8(WRITER.formatted(signs.writer()));
+    return json.substring(0, json.size() - 1).concat(ending).toByteArray();
   }
 
   /** Empty for the file of an engine, or of a release that did not sign. */
@@ -153,7 +150,7 @@ public final class MetadataFiles {
   public String name(String directory, @Nullable String previous, byte[] json, boolean gzip) {
     if (json.length > limit) {
       throw new BadRequestException(
-          "The metadata would have %d bytes, which is more than refcache.limits.max-metadata-bytes.",
+          "The metadata would have %d bytes, which is more than refcache.limits.max-metadata-bytes. If snapshots fill it, remove some with 'refcache expire-snapshots --older-than'.",
           json.length);
     }
     Matcher numbered = NUMBERED.matcher(String.valueOf(previous));

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
@@ -62,7 +63,13 @@ record S3Storage(S3Client s3) implements Storage {
 
   @Override
   public void write(Location file, byte[] bytes) {
-    s3.putObject(put -> put.bucket(file.bucket()).key(file.path()), RequestBody.fromBytes(bytes));
+    s3.putObject(
+        put -> put.bucket(file.bucket()).key(file.path()),
+        // RequestBody.fromBytes would copy them.
+        RequestBody.fromContentProvider(
+            ContentStreamProvider.fromByteArrayUnsafe(bytes),
+            bytes.length,
+            "application/octet-stream"));
   }
 
   @Override

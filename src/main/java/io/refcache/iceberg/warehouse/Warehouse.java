@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refcache.model.StorageRefusedException;
@@ -13,11 +14,11 @@ import io.refcache.settings.StorageKind;
 import io.refcache.settings.WarehouseSettings;
 import io.refcache.support.MemoryAccount;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -199,21 +200,23 @@ public final class Warehouse {
 
   private static <E extends Exception> byte[] collect(Location file, int limit, Chunks<E> chunks)
       throws E {
-    var bytes = new ByteArrayOutputStream();
+    List<byte[]> all = new ArrayList<>();
+    long size = 0;
     for (int count = CHUNK_BYTES; count == CHUNK_BYTES; ) {
-      MemoryAccount.current().charge(3L * CHUNK_BYTES);
+      MemoryAccount.current().charge(2L * CHUNK_BYTES);
       byte[] chunk = chunks.next();
       count = chunk.length;
-      MemoryAccount.current().release(3L * (CHUNK_BYTES - count));
-      if (bytes.size() + count > limit) {
+      MemoryAccount.current().release(2L * (CHUNK_BYTES - count));
+      size += count;
+      if (size > limit) {
         throw new UnreadableFileException(
             file.text(), "is larger than refcache.limits.max-metadata-bytes");
       }
-      bytes.writeBytes(chunk);
+      all.add(chunk);
     }
-    byte[] whole = bytes.toByteArray();
+    byte[] whole = Bytes.concat(all.toArray(byte[][]::new));
     // Only the copy stays.
-    MemoryAccount.current().release(2L * whole.length);
+    MemoryAccount.current().release(whole.length);
     return whole;
   }
 

@@ -1,5 +1,6 @@
 package io.refcache.model.cluster;
 
+import io.refcache.model.MaintenanceRun;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param lostNodesKnown false if the asked node could not look them up, so that some may be missing
  * @param pastHistories of the nodes that were busy lately and have no report here, lost or not
  * @param reads of all nodes that have reported; null from a release before 0.3.0
+ * @param maintenance null if none has run
  */
 public record ClusterStatus(
     int format,
@@ -25,7 +27,8 @@ public record ClusterStatus(
     List<LostNode> lostNodes,
     boolean lostNodesKnown,
     List<PastHistory> pastHistories,
-    @Nullable Reads reads) {
+    @Nullable Reads reads,
+    @Nullable MaintenanceRun maintenance) {
   public static final int FORMAT = 1;
 
   /** Where the management port serves it. */

@@ -7,6 +7,7 @@ import io.refcache.cluster.node.DatabaseMonitor;
 import io.refcache.cluster.peers.Cluster;
 import io.refcache.model.cluster.ClusterStatus;
 import io.refcache.settings.Settings;
+import io.refcache.store.postgres.Housekeeping;
 import io.refcache.store.postgres.connection.Database;
 import io.refcache.store.postgres.refs.NodeStatusStore;
 import io.vertx.core.Vertx;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 final class ClusterStatusRoutes {
   private volatile @Nullable AbsentNodes absentNodes;
+  private volatile @Nullable MaintenanceWatch maintenanceWatch;
 
   void register(
       @Observes NodeStarted started,
@@ -35,7 +37,9 @@ final class ClusterStatusRoutes {
     var absent = new AbsentNodes(new NodeStatusStore(database), cluster.reports());
     absentNodes = absent;
     absent.start(cluster.membership().node(), activity, meters);
-    var status = new StatusCollector(cluster, monitor, settings, activity, absent);
+    var maintenance = new MaintenanceWatch(new Housekeeping(database), meters);
+    maintenanceWatch = maintenance;
+    var status = new StatusCollector(cluster, monitor, settings, activity, absent, maintenance);
     var recent = new RecentAnswers(Duration.ofMillis(500));
 
     Router router = started.management();
@@ -48,6 +52,9 @@ final class ClusterStatusRoutes {
   void stop(@Observes ShutdownEvent event) {
     if (absentNodes != null) {
       absentNodes.close();
+    }
+    if (maintenanceWatch != null) {
+      maintenanceWatch.close();
     }
   }
 }

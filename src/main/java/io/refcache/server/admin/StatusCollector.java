@@ -27,6 +27,7 @@ final class StatusCollector {
   private final Settings settings;
   private final Activity activity;
   private final AbsentNodes absent;
+  private final MaintenanceWatch maintenance;
   private final long started = System.nanoTime();
 
   StatusCollector(
@@ -34,7 +35,9 @@ final class StatusCollector {
       DatabaseMonitor database,
       Settings settings,
       Activity activity,
-      AbsentNodes absent) {
+      AbsentNodes absent,
+      MaintenanceWatch maintenance) {
+    this.maintenance = maintenance;
     this.cluster = cluster;
     this.database = database;
     this.settings = settings;
@@ -65,7 +68,8 @@ final class StatusCollector {
             nodes.stream()
                 .flatMap(node -> Stream.ofNullable(node.report()))
                 .flatMap(report -> Stream.ofNullable(report.traffic()))
-                .toList()));
+                .toList()),
+        maintenance.last());
   }
 
   private static Set<UUID> ids(Stream<ClusterStatus.Node> nodes) {

@@ -20,6 +20,10 @@ import org.projectnessie.model.IcebergContent;
 
 /** Owners in {@code table_directories}. Every call is safe to repeat. */
 public record PostgresOwnerStore(Database database) implements OwnerStore {
+  /** A day after a commit could last have used the reservation. */
+  private static final String ABANDONED =
+      "reservation is not null and claimed_at < now() - interval '8 days'";
+
   @Override
   public Optional<UUID> claim(DirectoryOwner owner, Sharing sharing, @Nullable Hash reservation) {
     String directory = owner.directory();
@@ -102,6 +106,21 @@ public record PostgresOwnerStore(Database database) implements OwnerStore {
     write(
         "update ${schema}.table_directories set reservation = null where content_id = ? and reservation is not null",
         contentId);
+  }
+
+  @Override
+  public List<UUID> abandoned(int most) {
+    String sql =
+        "select content_id from ${schema}.table_directories where ${primary} and "
+            + ABANDONED
+            + " order by random() limit ?";
+    return database.query(OTHER, sql, row -> row.getObject(1, UUID.class), most);
+  }
+
+  @Override
+  public void release(UUID contentId) {
+    write(
+        "delete from ${schema}.table_directories where content_id = ? and " + ABANDONED, contentId);
   }
 
   @Override

@@ -44,6 +44,8 @@ public final class Export {
   /** What the file holds. {@code objects} includes the commits. */
   public record Report(int refs, long commits, long objects, long bytes) {}
 
+  static final String PARTIAL = ".partial";
+
   private static final int COMMIT_BYTES_PER_BATCH = 4 << 20;
 
   private static final Pattern ID = Pattern.compile("\"id\":\"\\\\+x(\\p{XDigit}+)");
@@ -79,7 +81,7 @@ public final class Export {
             stores.description().createdAt(),
             stores.configs().all(),
             stores.refs().all().stream().map(NamedTip::of).toList());
-    Path partial = Files.createTempFile(target.getParent(), "refcache-export-", ".partial");
+    Path partial = Files.createTempFile(target.getParent(), "refcache-export-", PARTIAL);
     partial.toFile().deleteOnExit();
     try (var files = new TempFiles()) {
       var export = new Export(stores, files, progress);

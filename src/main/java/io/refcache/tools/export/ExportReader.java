@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
@@ -71,13 +72,22 @@ final class ExportReader {
     }
   }
 
+  /** That of the repository, if the file begins as an export. */
+  static Optional<Instant> createdAt(Path file) {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return Optional.of(new ExportReader(file, bytes).readHeader().createdAt());
+    } catch (IOException | MaintenanceException | DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
   static MaintenanceException damaged(Path file, String detail) {
     return new MaintenanceException(
         "%s is damaged, or is no Refcache export (%s). No ref was changed."
             .formatted(file, detail));
   }
 
-  private Snapshot read(Visitor visitor) throws IOException {
+  private Snapshot readHeader() throws IOException {
     if (!Arrays.equals(in.readNBytes(ExportFormat.SIGNATURE.length), ExportFormat.SIGNATURE)) {
       throw damaged(file, "wrong signature");
     }
@@ -86,9 +96,12 @@ final class ExportReader {
       throw new MaintenanceException(
           "%s has format version %d, which this release cannot read.".formatted(file, version));
     }
-    var snapshot =
-        new Snapshot(version, text(), Instant.parse(text()), new HashMap<>(), new ArrayList<>());
-    visitor.header(version, snapshot.createdAt());
+    return new Snapshot(version, text(), Instant.parse(text()), new HashMap<>(), new ArrayList<>());
+  }
+
+  private Snapshot read(Visitor visitor) throws IOException {
+    Snapshot snapshot = readHeader();
+    visitor.header(snapshot.version(), snapshot.createdAt());
     for (int kind = in.readUnsignedByte(); kind != ExportFormat.END; kind = in.readUnsignedByte()) {
       switch (kind) {
         case ExportFormat.CONFIG -> snapshot.configs().put(text(), text());

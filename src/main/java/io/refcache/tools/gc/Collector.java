@@ -2,6 +2,7 @@ package io.refcache.tools.gc;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Iterables;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.StoredFile;
 import io.refcache.model.Commit;
@@ -21,8 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.ContentKey;
 
 /**
  * Finds the files that no kept commit needs and, if asked to, deletes them in two runs: the first
@@ -39,6 +42,7 @@ public final class Collector {
    * @param ignoreOutside takes on trust that tables outside the warehouses use no file in them
    * @param dropped also collects what went without a purge
    * @param ignoreOtherCatalogs takes on trust that no other catalog uses the files
+   * @param below sweeps only this table, or those in this namespace; null for all
    */
   public record Options(
       Duration keep,
@@ -48,7 +52,8 @@ public final class Collector {
       boolean includeRegistered,
       boolean ignoreOutside,
       boolean dropped,
-      boolean ignoreOtherCatalogs) {}
+      boolean ignoreOtherCatalogs,
+      @Nullable ContentKey below) {}
 
   public record Amount(long files, long bytes) {
     static final Amount NONE = new Amount(0, 0);
@@ -79,6 +84,8 @@ public final class Collector {
     REGISTERED(
         "The catalog did not start it empty. If nothing else uses it, add --include-registered."),
     DROPPED("Dropped without a purge. If nothing else uses the files, add --dropped."),
+    UNREADABLE("Mend the file, or drop the table and let its commits expire."),
+    NOT_CHOSEN("It is not among those of --table."),
     OTHER_CATALOG("If no other catalog uses the files, add --ignore-other-catalogs.");
 
     final String explanation;
@@ -111,7 +118,15 @@ public final class Collector {
       Amount deleted,
       long skippedDirectories,
       List<TableReport> tables,
-      List<LeftAlone> leftAlone) {}
+      List<LeftAlone> leftAlone) {
+    public long countUnreadable() {
+      return leftAlone.stream()
+          .filter(each -> each.reason() == Reason.UNREADABLE)
+          .map(LeftAlone::table)
+          .distinct()
+          .count();
+    }
+  }
 
   private final IcebergCatalog catalog;
   private final Options options;
@@ -147,7 +162,14 @@ public final class Collector {
     this.directories = new TableDirectories(catalog, options);
     this.hidden = new HiddenFiles(directories);
     this.live =
-        new LiveFiles(catalog, options.ignoreOutside(), hidden::learn, files, progress, null);
+        new LiveFiles(
+            catalog,
+            options.ignoreOutside(),
+            hidden::learn,
+            new UnreadTables(directories),
+            files,
+            progress,
+            null);
     this.underWay = live.besides();
     this.ofDropped = live.besides();
     this.onceCommitted = live.besides();
@@ -177,18 +199,25 @@ public final class Collector {
             ? null
             : new OtherCatalogs(catalog, retention.began().toInstant(), files);
     var survey = new Survey(catalog, directories, fates, others, files);
+    ContentKey below = options.below();
+    Set<Directory> chosen =
+        below == null ? Set.copyOf(directories.all()) : directories.named(below, fates);
+    survey.limitTo(chosen);
+    survey.leaveUnread(live.unread().problems());
     if (deletions != null) {
       directories.remember(fates);
-      directories.all().stream()
+      chosen.stream()
           .filter(directory -> !survey.has(directory, Reason.OUTSIDE))
           .forEach(deletions::settle);
       deletions.begin(directories.all());
     }
     Listing listing = survey.list(hidden, progress);
     survey.judgeMetadata(
-        retention.began(), hidden, underWay::markMetadata, onceCommitted::markMetadata);
+        retention.began(), hidden, underWay::addMetadata, onceCommitted::addMetadata);
+    underWay.mark();
+    onceCommitted.mark();
     survey.leaveAlone(
-        ofDropped.unreadTables().stream()
+        ofDropped.unread().problems().keySet().stream()
             .collect(toMap(table -> table, table -> Verdict.of(Reason.DROPPED))));
     listing.forEachPage(
         (directory, page) -> {
@@ -205,7 +234,7 @@ public final class Collector {
           deletions.forgetVanished(directory, directories.inside(directory));
         }
       }
-      deletions.finish();
+      deletions.finish(below == null);
       Optional.ofNullable(others).ifPresent(OtherCatalogs::deleteOurOldSigns);
     }
     return report(survey);
@@ -223,15 +252,23 @@ public final class Collector {
             fates,
             commit -> Commit.timeOf(commit.meta()).isBefore(copied) && missing.lacksFiles(commit));
     // First, so that a run that has to stop has changed nothing.
-    live.mark();
+    markLive();
+    if (options.below() != null) {
+      directories.named(options.below(), fates);
+    }
     if (!options.dropped()) {
       ofDropped.addContents(fates.droppedStates());
       ofDropped.mark();
     }
     if (epoch != null) {
       retention.expire(epoch, expiring);
-      live.mark();
+      markLive();
     }
+  }
+
+  private void markLive() {
+    live.mark();
+    live.unread().requireHarmless();
   }
 
   private void sweep(Directory directory, List<StoredFile> page) {
@@ -245,8 +282,13 @@ public final class Collector {
                     && (!hidden.isHidden(directory, file) || onceCommitted.contains(file)));
     if (deletions != null && !garbage.isEmpty()) {
       long known = live.size();
+      int unread = live.unread().problems().size();
       retention.catchUp();
-      live.mark();
+      markLive();
+      if (live.unread().problems().size() > unread) {
+        throw UnreadTables.stop(
+            Iterables.getLast(live.unread().problems().values()) + " A new commit needs it.");
+      }
       garbage = live.size() == known ? garbage : withoutNeeded(garbage);
       count(deleted, directory, deletions.condemnOrDelete(directory, garbage));
     }
@@ -284,7 +326,9 @@ public final class Collector {
       }
       Amount kept = dropped.get(directory);
       Verdict verdict = kept != null ? Verdict.of(Reason.DROPPED) : survey.verdictOn(directory);
-      if (verdict != null && (kept != null || verdict.reason() != Reason.DROPPED)) {
+      if (verdict != null
+          && verdict.reason() != Reason.NOT_CHOSEN
+          && (kept != null || verdict.reason() != Reason.DROPPED)) {
         leftAlone.add(
             new LeftAlone(
                 directory.table(), location, verdict.reason(), verdict.explanation(), kept));

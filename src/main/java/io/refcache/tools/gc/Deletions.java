@@ -113,10 +113,13 @@ final class Deletions {
     record.forgetWaiting(directory.path, dueFrom, inner);
   }
 
-  void finish() {
+  /** {@code whole} is false if the run passed over directories that were not chosen. */
+  void finish(boolean whole) {
     watch(changed, before -> before);
     record.trim(dueFrom.minus(RECORD_KEPT));
-    new MetadataRows(catalog.stores().database()).trimFormer(dueFrom.minus(RECORD_KEPT));
+    if (whole) {
+      new MetadataRows(catalog.stores().database()).trimFormer(dueFrom.minus(RECORD_KEPT));
+    }
   }
 
   /** Has the tables' watches cover the record, and what {@code kept} leaves of the earlier ones. */

@@ -2,17 +2,17 @@ package io.refcache.tools.gc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import io.refcache.iceberg.warehouse.StoredFile;
 import io.refcache.tools.disk.Codec;
 import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.TempFiles;
 import io.refcache.tools.gc.TableDirectories.Directory;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** Files by directory, on disk. Those of one directory are added in a row. */
+/** Files by directory, on disk. In the order in which they were added. */
 final class Listing {
   /** The most that S3 deletes in one call. */
   private static final int PAGE = 1000;
@@ -27,8 +27,10 @@ final class Listing {
           in ->
               new StoredFile(new String(Codec.readBytes(in), UTF_8), in.readLong(), in.readLong()));
 
+  private record Page(Directory directory, int size) {}
+
   private final DiskQueue<StoredFile> files;
-  private final Map<Directory, Long> counts = new LinkedHashMap<>();
+  private final List<Page> pages = new ArrayList<>();
 
   Listing(TempFiles temporary) {
     this.files = new DiskQueue<>(temporary, CODEC);
@@ -36,7 +38,12 @@ final class Listing {
 
   void add(Directory directory, StoredFile file) {
     files.add(file);
-    counts.merge(directory, 1L, Long::sum);
+    Page last = Iterables.getLast(pages, null);
+    if (last != null && last.directory().equals(directory) && last.size() < PAGE) {
+      pages.set(pages.size() - 1, new Page(directory, last.size() + 1));
+    } else {
+      pages.add(new Page(directory, 1));
+    }
   }
 
   long size() {
@@ -45,12 +52,7 @@ final class Listing {
 
   /** Works once. */
   void forEachPage(BiConsumer<Directory, List<StoredFile>> action) {
-    counts.forEach(
-        (directory, count) -> {
-          for (long left = count; left > 0; left -= PAGE) {
-            action.accept(directory, files.poll((int) Math.min(left, PAGE)));
-          }
-        });
+    pages.forEach(page -> action.accept(page.directory(), files.poll(page.size())));
   }
 
   /** Works once. */

@@ -3,106 +3,109 @@ package io.refcache.tools.gc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refcache.iceberg.IcebergCatalog;
-import io.refcache.iceberg.format.TableFormat;
-import io.refcache.iceberg.tables.ManifestPaths;
-import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.warehouse.FileKeys;
-import io.refcache.iceberg.warehouse.ManifestIO;
-import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.Commit;
 import io.refcache.model.Hash;
 import io.refcache.model.StoredContent;
 import io.refcache.model.StoredObject;
-import io.refcache.model.TooLargeException;
-import io.refcache.model.UnavailableException;
-import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.ObjectLoader;
 import io.refcache.tools.ObjectWalk;
 import io.refcache.tools.Progress;
+import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
+import io.refcache.tools.files.FileSet;
+import io.refcache.tools.files.FileWalk;
+import io.refcache.tools.files.FileWalk.Kind;
+import io.refcache.tools.files.FileWalk.Named;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.IcebergContent;
-import org.projectnessie.model.IcebergTable;
 
-/**
- * The files that some commits need, of all tables together: tables may share files. Each file that
- * names others is read once.
- */
-final class LiveFiles {
+/** The files that some commits need, of all tables together: tables may share files. */
+final class LiveFiles implements FileWalk.Visitor {
+  private static final UUID NO_TABLE = new UUID(0, 0);
+
   private final IcebergCatalog catalog;
   private final boolean ignoreOutside;
   private final Consumer<TableMetadata> tables;
+  private final UnreadTables unread;
   private final TempFiles files;
   private final Progress progress;
   private final @Nullable LiveFiles needed;
   private final ObjectWalk indexes;
-  private final ManifestIO io;
+  private final FileWalk walk;
+  private final Successors successors;
+  private final DiskQueue<Named> states;
   private final FileSet live;
+
+  /** Spares working out the keys of a file that is named again, as most are. */
+  private final DiskSet mentioned;
+
   private final DiskSet read;
-  private final Set<UUID> unreadTables = new HashSet<>();
-  private long failures;
 
   /**
-   * Stops at a file that it cannot read.
-   *
-   * @param tables is shown all metadata
+   * @param tables is shown the metadata that is read, by one thread at a time
    * @param needed null unless this set comes from its {@link #besides}
    */
   LiveFiles(
       IcebergCatalog catalog,
       boolean ignoreOutside,
       Consumer<TableMetadata> tables,
+      UnreadTables unread,
       TempFiles files,
       Progress progress,
       @Nullable LiveFiles needed) {
     this.catalog = catalog;
     this.ignoreOutside = ignoreOutside;
     this.tables = tables;
+    this.unread = unread;
     this.files = files;
     this.progress = progress;
     this.needed = needed;
     this.indexes =
         new ObjectWalk(
             files, ObjectLoader.refusingDamage(catalog.stores()), StoredObject::references);
-    this.io =
-        new ManifestIO(catalog.warehouses(), catalog.settings().maxMetadataBytes(), anyFile -> {});
+    this.walk = new FileWalk(catalog, files, this);
+    this.successors = new Successors(catalog.stores(), files);
+    this.states = FileWalk.newQueue(files);
     this.live = new FileSet(files);
+    this.mentioned = new DiskSet(files);
     this.read = new DiskSet(files);
   }
 
   /**
-   * Another set, for states that no kept commit needs, and whose files may be gone in part. It
-   * passes over what it cannot read, and may leave out what this one has.
+   * Another set, for states that no kept commit needs, and whose files may be gone in part. It may
+   * leave out what this one has.
    */
   LiveFiles besides() {
     return new LiveFiles(
         catalog,
         true,
         tables,
+        unread.empty(),
         files,
         (count, what) -> progress.report(count, "other files found"),
         this);
   }
 
-  /** Adds to what the next {@link #mark} goes through. */
+  /** Adds to what the next {@link #mark} goes through. Newer commits should come first. */
   void add(Commit commit) {
     indexes.add(List.of(commit.index()), commit.id());
+    successors.add(commit);
   }
 
   void addContents(Collection<Hash> contents) {
     indexes.add(contents, null);
+  }
+
+  /** Only for a set {@link #besides}, since the file may be a view's. */
+  void addMetadata(String file) {
+    states.add(new Named(NO_TABLE, Kind.TABLE, file, -1));
   }
 
   void mark() {
@@ -110,19 +113,15 @@ final class LiveFiles {
         found -> {
           if (found.object() instanceof StoredContent stored
               && stored.content() instanceof IcebergContent content) {
-            String file = content.getMetadataLocation();
-            long before = failures;
-            expand(file, content instanceof IcebergTable ? () -> markTable(file) : () -> {});
-            if (failures > before) {
-              unreadTables.add(MetadataStore.idOf(content));
-            }
+            states.add(Named.by(content));
+            successors.noteKept(content.getMetadataLocation());
           }
         });
-  }
-
-  /** Only for a set {@link #besides}, since the file may be a view's. */
-  void markMetadata(String file) {
-    expand(file, () -> markTable(file));
+    successors.addTo(walk, read);
+    for (Named state = states.poll(); state != null; state = states.poll()) {
+      walk.add(state);
+    }
+    walk.readAll();
   }
 
   /** It only grows. */
@@ -134,93 +133,69 @@ final class LiveFiles {
     return live.contains(file);
   }
 
-  /** Those of which {@link #mark} passed over a file that is there. */
-  Set<UUID> unreadTables() {
-    return unreadTables;
+  /** Those of which {@link #mark} had to pass over a file. */
+  UnreadTables unread() {
+    return unread;
   }
 
-  /**
-   * All snapshots, since a client may read any that the file lists. Earlier metadata files are kept
-   * only by their own commits.
-   */
-  private void markTable(String file) {
-    TableMetadata table = catalog.metadata().read(TableFormat.INSTANCE, file, null);
-    tables.accept(table);
-    if (!table.encryptionKeys().isEmpty()) {
-      throw stop("The table of " + file + " is encrypted.", null);
-    }
-    table.statisticsFiles().forEach(statistics -> markFile(statistics.path()));
-    table.partitionStatisticsFiles().forEach(statistics -> markFile(statistics.path()));
-    for (Snapshot snapshot : table.snapshots()) {
-      Runnable manifests = () -> markManifests(snapshot);
-      if (snapshot.manifestListLocation() == null) {
-        manifests.run();
-      } else {
-        expand(snapshot.manifestListLocation(), manifests);
-      }
-    }
-  }
-
-  private void markManifests(Snapshot snapshot) {
-    // A copy, because a snapshot keeps the list that it has read.
-    for (ManifestFile manifest :
-        SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(io)) {
-      expand(manifest.path(), () -> ManifestPaths.forEach(manifest, io, this::markFile));
-    }
-  }
-
-  /** Marks a file that names others, and those too. */
-  private void expand(String file, Runnable markNamed) {
-    byte[] name = file.getBytes(UTF_8);
-    if ((needed != null && needed.read.contains(name)) || !read.add(name)) {
+  @Override
+  public void named(@Nullable Named parent, Named file) {
+    if (!mentioned.add(file.key())) {
       return;
     }
-    try {
-      readNamed(file, markNamed);
-    } catch (MaintenanceException e) {
-      if (needed == null) {
-        throw e;
-      }
-      failures +=
-          e.getCause() instanceof UnreadableFileException cause && cause.isMissing() ? 0 : 1;
+    List<String> keys = FileKeys.of(file.location());
+    live.addKeys(keys);
+    unread.noteFile(file.table(), keys);
+    if (keys.isEmpty() && file.kind() == Kind.LEAF) {
+      unreadable(
+          file,
+          "A table names the file " + file.location() + ", which is no absolute location.",
+          false);
+    }
+    if (parent != null && parent.kind() == Kind.TABLE) {
+      successors.noteNamed(file.location());
+    }
+    progress.report(live.size(), "needed files found");
+  }
+
+  @Override
+  public boolean reads(Named file) {
+    String location = file.location();
+    byte[] name = location.getBytes(UTF_8);
+    if (needed != null && needed.read.contains(name)) {
+      return false;
+    }
+    read.add(name);
+    if (catalog.warehouses().holds(location)) {
+      return true;
+    } else if (isInAWarehouse(location)) {
+      unreadable(
+          file,
+          "A table needs "
+              + location
+              + ", which is in a warehouse, but spelt so that it cannot be read safely.",
+          false);
+    } else if (!ignoreOutside) {
+      throw UnreadTables.stop(
+          "A table needs "
+              + location
+              + ", which is in no warehouse and cannot be read. If such tables use no file in the warehouses, add --ignore-outside.");
+    }
+    return false;
+  }
+
+  @Override
+  public void parsed(Named file, TableMetadata table) {
+    synchronized (walk) {
+      tables.accept(table);
+      unread.noteMetadata(file.table(), table);
     }
   }
 
-  private void readNamed(String file, Runnable markNamed) {
-    if (!catalog.warehouses().holds(file)) {
-      if (isInAWarehouse(file)) {
-        throw stop(
-            "A table needs "
-                + file
-                + ", which is in a warehouse, but spelt so that it cannot be read safely.",
-            null);
-      } else if (ignoreOutside) {
-        live.add(file);
-        return;
-      }
-      throw stop(
-          "A table needs "
-              + file
-              + ", which is in no warehouse and cannot be read. If such tables use no file in the warehouses, add --ignore-outside.",
-          null);
-    }
-    markFile(file);
-    try {
-      markNamed.run();
-    } catch (MaintenanceException | UnavailableException e) {
-      throw e;
-    } catch (UnreadableFileException | ForbiddenException e) {
-      throw stop(e.getMessage() + " A kept commit needs it.", e);
-    } catch (TooLargeException e) {
-      throw stop(
-          "A kept commit needs "
-              + file
-              + ", which takes more memory to read than this command's heap has.",
-          e);
-    } catch (RuntimeException e) {
-      throw stop(
-          "A kept commit needs " + file + ", which is damaged or in a form that cannot be read.",
-          e);
+  @Override
+  public void unreadable(Named file, String problem, boolean missing) {
+    if (needed == null || !missing) {
+      unread.add(file.table(), problem);
     }
   }
 
@@ -228,18 +203,5 @@ final class LiveFiles {
     return catalog.settings().warehouses().stream()
         .flatMap(warehouse -> FileKeys.of(warehouse.location() + "/").stream())
         .anyMatch(root -> FileKeys.of(file).stream().anyMatch(key -> key.startsWith(root + "/")));
-  }
-
-  private void markFile(String file) {
-    if (!live.add(file)) {
-      throw stop("A table names the file " + file + ", which is no absolute location.", null);
-    }
-    progress.report(live.size(), "needed files found");
-  }
-
-  private static MaintenanceException stop(String reason, @Nullable Throwable cause) {
-    return new MaintenanceException(
-        reason + " The collection has stopped, since it cannot tell which files are needed.",
-        cause);
   }
 }

@@ -2,43 +2,47 @@ package io.refcache.tools.gc;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.groupingBy;
 
-import com.google.common.collect.Sets;
-import io.refcache.access.Caller;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
-import io.refcache.catalog.writes.WriteContext;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.BranchWrite;
-import io.refcache.iceberg.tables.ScratchTable;
+import io.refcache.iceberg.tables.SelfTrimming;
+import io.refcache.iceberg.tables.SnapshotRetention;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.OverloadedException;
 import io.refcache.model.Ref;
 import io.refcache.model.RefType;
 import io.refcache.model.RepositoryException;
+import io.refcache.model.TooLargeException;
+import io.refcache.support.MemoryBudget;
+import io.refcache.support.Parallel;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
-import org.apache.iceberg.ExpireSnapshots;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.EntriesResponse;
 import org.projectnessie.model.IcebergTable;
 
 /**
@@ -46,69 +50,164 @@ import org.projectnessie.model.IcebergTable;
  * no file.
  */
 public final class SnapshotExpiry {
+  private static final int TABLES_PER_ROUND = 1000;
+
   private static final String COMMITTER = "refcache expire-snapshots";
 
   /**
    * A table's own properties count where they keep more.
    *
-   * @param olderThan null for the table's age, or else Iceberg's default; with a count, for any
-   *     age, but for {@link SnapshotsInUse}
+   * @param olderThan null for the table's age, the server's, or {@code usualAge}; with a count, for
+   *     any age. Only a given age also takes what {@link SnapshotRetention#unused jobs may need}.
    * @param below only this table, or those in this namespace; null for all
    */
   public record Options(
       @Nullable Duration olderThan,
       @Nullable Integer retainLast,
       @Nullable ContentKey below,
-      boolean dryRun) {}
+      boolean dryRun,
+      Duration usualAge) {
+    /** With Iceberg's usual age. */
+    public Options(
+        @Nullable Duration olderThan,
+        @Nullable Integer retainLast,
+        @Nullable ContentKey below,
+        boolean dryRun) {
+      this(
+          olderThan,
+          retainLast,
+          below,
+          dryRun,
+          Duration.ofMillis(TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
+    }
+  }
+
+  private record Job(String branch, ContentKey key, IcebergTable table) {}
 
   /** {@code problem} is null unless the table had to be left as it is. */
   public record TableReport(
       String branch, String table, int expired, int kept, @Nullable String problem) {}
 
   /** {@code tables} leaves out those with nothing to expire. */
-  public record Report(boolean dryRun, long tablesSeen, List<TableReport> tables) {}
+  public record Report(boolean dryRun, long tablesSeen, List<TableReport> tables) {
+    public long countExpired() {
+      return tables.stream().mapToLong(TableReport::expired).sum();
+    }
+
+    public long countFailed() {
+      return tables.stream().filter(each -> each.problem() != null).count();
+    }
+  }
 
   private final IcebergCatalog catalog;
   private final Options options;
 
-  private SnapshotExpiry(IcebergCatalog catalog, Options options) {
+  private final Progress progress;
+  private final List<TableReport> reports = new ArrayList<>();
+  private long seen;
+
+  private SnapshotExpiry(IcebergCatalog catalog, Options options, Progress progress) {
     this.catalog = catalog;
     this.options = options;
+    this.progress = progress;
   }
 
   public static Report run(
       IcebergCatalog catalog, List<String> branches, Options options, Progress progress) {
-    var expiry = new SnapshotExpiry(catalog, options);
-    List<TableReport> reports = new ArrayList<>();
-    long seen = 0;
-    for (String branch : branches) {
-      Ref ref = catalog.stores().refs().find(branch).orElse(null);
-      if (ref == null && branches.size() > 1) {
-        // Deleted since the branches were listed.
-        continue;
-      } else if (ref == null) {
-        throw RepositoryException.refNotFound(branch);
-      }
-      if (ref.type() != RefType.BRANCH) {
-        throw new MaintenanceException("'" + branch + "' is a tag, and so read-only.");
-      }
-      var tables =
+    var expiry = new SnapshotExpiry(catalog, options, progress);
+    for (String name : branches) {
+      Ref ref =
           catalog
-              .repository()
-              .entries(
-                  ref.tip(),
-                  new KeyRange(null, null, options.below(), List.of()),
-                  entry -> entry.getType().equals(Content.Type.ICEBERG_TABLE),
-                  true);
-      while (tables.hasNext()) {
-        EntriesResponse.Entry entry = tables.next();
-        var table = (IcebergTable) requireNonNull(entry.getContent());
-        if (catalog.warehouses().holds(table.getMetadataLocation())) {
-          expiry.expire(branch, entry.getName(), table).ifPresent(reports::add);
-          progress.report(++seen, "tables looked at");
-        }
+              .stores()
+              .refs()
+              .find(name)
+              .orElseThrow(() -> RepositoryException.refNotFound(name));
+      if (ref.type() != RefType.BRANCH) {
+        throw new MaintenanceException("'" + name + "' is a tag, and so read-only.");
       }
+      expiry.expire(expiry.tablesOf(ref));
     }
+    return expiry.report();
+  }
+
+  /**
+   * Unless tables are named, a branch's table is left as it is while it is that of the merge base
+   * with the default branch, or of another branch. A copy would free no file, and the two would
+   * then have to be combined.
+   */
+  public static Report onAllBranches(IcebergCatalog catalog, Options options, Progress progress) {
+    var expiry = new SnapshotExpiry(catalog, options, progress);
+    List<Ref> branches =
+        catalog.stores().refs().all().stream().filter(ref -> ref.type() == RefType.BRANCH).toList();
+    String name = catalog.stores().description().defaultBranch();
+    Ref main = branches.stream().filter(ref -> ref.name().equals(name)).findAny().orElse(null);
+    if (options.below() != null || main == null) {
+      branches.forEach(ref -> expiry.expire(expiry.tablesOf(ref)));
+      return expiry.report();
+    }
+    Map<String, List<Job>> byFile =
+        branches.stream()
+            .flatMap(ref -> expiry.changedOn(ref, main))
+            .collect(
+                groupingBy(
+                    job -> job.table().getMetadataLocation(),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    expiry.expire(expiry.tablesOf(main));
+    expiry.expire(
+        byFile.values().stream().filter(same -> same.size() == 1).map(same -> same.get(0)));
+    return expiry.report();
+  }
+
+  private Stream<Job> tablesOf(Ref branch) {
+    var range = new KeyRange(null, null, options.below(), List.of());
+    return Streams.stream(
+            catalog
+                .repository()
+                .entries(
+                    branch.tip(),
+                    range,
+                    entry -> entry.getType().equals(Content.Type.ICEBERG_TABLE),
+                    true))
+        .map(
+            entry ->
+                new Job(
+                    branch.name(),
+                    entry.getName(),
+                    (IcebergTable) requireNonNull(entry.getContent())));
+  }
+
+  private Stream<Job> changedOn(Ref branch, Ref main) {
+    Repository repository = catalog.repository();
+    return Streams.stream(
+            repository.diff(
+                repository.mergeBase(branch.tip(), main.tip()),
+                branch.tip(),
+                KeyRange.ALL,
+                key -> true))
+        .mapMulti(
+            (change, jobs) -> {
+              if (change.getTo() instanceof IcebergTable table) {
+                jobs.accept(new Job(branch.name(), change.getKey(), table));
+              }
+            });
+  }
+
+  private void expire(Stream<Job> jobs) {
+    Iterators.partition(
+            jobs.filter(job -> catalog.warehouses().holds(job.table().getMetadataLocation()))
+                .iterator(),
+            TABLES_PER_ROUND)
+        .forEachRemaining(
+            some -> {
+              Parallel.inCommand(some, job -> expire(job.branch(), job.key(), job.table()))
+                  .forEach(report -> report.ifPresent(reports::add));
+              seen += some.size();
+              progress.report(seen, "tables looked at");
+            });
+  }
+
+  private Report report() {
     if (seen == 0 && options.below() != null) {
       throw new MaintenanceException(
           "No table in a warehouse has the name or namespace '" + options.below() + "'.");
@@ -138,18 +237,26 @@ public final class SnapshotExpiry {
             trim.apply(
                 catalog.metadata().read(TableFormat.INSTANCE, table.getMetadataLocation(), table)));
       } else {
-        var context = new WriteContext(COMMITTER, null, changes -> {});
-        long began = System.nanoTime();
-        var write =
-            new BranchWrite(
-                catalog.repository(),
-                branch,
-                Caller.ANYONE,
-                () -> context.after(Duration.ofNanos(System.nanoTime() - began)),
-                meta -> meta);
+        var write = BranchWrite.ofCommand(catalog.repository(), branch, COMMITTER);
         catalog.tables().rewrite(write, key, "Expire snapshots", trim);
       }
       return Optional.ofNullable(report.get());
+    } catch (MemoryBudget.Exhausted e) {
+      // It runs again once the others have ended.
+      throw e;
+    } catch (RepositoryException e) {
+      if (catalog.stores().refs().find(branch).isPresent()) {
+        throw e;
+      }
+      return Optional.empty();
+    } catch (TooLargeException e) {
+      return Optional.of(
+          new TableReport(
+              branch,
+              key.toString(),
+              0,
+              0,
+              "Its metadata needs a larger heap than this command has: set JAVA_OPTS=-Xmx1g, or more."));
     } catch (UnreadableFileException
         | ForbiddenException
         | BadRequestException
@@ -158,53 +265,28 @@ public final class SnapshotExpiry {
     }
   }
 
-  /**
-   * The library decides, on a copy that allows it to. It knows the retention of a table's own
-   * branches and tags.
-   */
   private TableMetadata trim(TableMetadata table) {
-    return BadInput.refusing(
-        () -> {
-          var scratch =
-              new ScratchTable(
-                  TableMetadata.buildFrom(table)
-                      .setProperties(Map.of(TableProperties.GC_ENABLED, "true"))
-                      .build(),
-                  new InMemoryFileIO());
-          ExpireSnapshots expiry =
-              scratch.table().expireSnapshots().cleanupLevel(ExpireSnapshots.CleanupLevel.NONE);
-          if (options.olderThan() != null || options.retainLast() != null) {
-            long age =
-                Math.max(
-                    requireNonNullElse(options.olderThan(), Duration.ZERO).toMillis(),
-                    table.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, 0));
-            expiry.expireOlderThan(System.currentTimeMillis() - age);
-          }
-          expiry
-              .retainLast(
-                  Math.max(
-                      requireNonNullElse(options.retainLast(), 1),
-                      table.propertyAsInt(TableProperties.MIN_SNAPSHOTS_TO_KEEP, 1)))
-              .commit();
-          Set<Long> inUse =
-              options.olderThan() != null
-                  ? Set.of()
-                  : SnapshotsInUse.since(
-                      System.currentTimeMillis()
-                          - table.propertyAsLong(
-                              TableProperties.MAX_SNAPSHOT_AGE_MS,
-                              TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT),
-                      table);
-          var trimmed = TableMetadata.buildFrom(table);
-          Sets.difference(table.refs().keySet(), scratch.current().refs().keySet())
-              .forEach(trimmed::removeRef);
-          return trimmed
-              .removeSnapshots(
-                  table.snapshots().stream()
-                      .map(Snapshot::snapshotId)
-                      .filter(id -> scratch.current().snapshot(id) == null && !inUse.contains(id))
-                      .collect(toSet()))
-              .build();
-        });
+    return BadInput.namingProperty(
+        table.properties(),
+        () ->
+            BadInput.refusing(
+                () -> {
+                  long age =
+                      options.olderThan() == null && options.retainLast() == null
+                          ? SelfTrimming.ageMillis(table, catalog.settings(), options.usualAge())
+                          : Math.max(
+                              requireNonNullElse(options.olderThan(), Duration.ZERO).toMillis(),
+                              table.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, 0));
+                  var retention =
+                      SnapshotRetention.of(table, age, requireNonNullElse(options.retainLast(), 1));
+                  Set<String> refs = retention.expiredRefs();
+                  List<Snapshot> expired = retention.expired(refs);
+                  var trimmed = TableMetadata.buildFrom(table);
+                  refs.forEach(trimmed::removeRef);
+                  return trimmed
+                      .removeSnapshots(
+                          options.olderThan() == null ? retention.unused(expired) : expired)
+                      .build();
+                }));
   }
 }

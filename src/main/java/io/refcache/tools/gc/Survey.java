@@ -6,20 +6,25 @@ import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.warehouse.MetadataFiles;
 import io.refcache.iceberg.warehouse.StoredFile;
 import io.refcache.store.postgres.maintenance.MetadataRows;
+import io.refcache.support.Parallel;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.TempFiles;
+import io.refcache.tools.files.FileSet;
 import io.refcache.tools.gc.Collector.Reason;
 import io.refcache.tools.gc.TableDirectories.Directory;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
   /** Far longer than a write may take from its metadata file to its commit. */
   private static final Duration UNDER_WAY = Duration.ofMinutes(10);
+
+  private static final Pattern TABLE_FILE =
+      Pattern.compile(
+          ".*\\.(parquet|orc|avro|puffin|stats|metadata\\.json(\\.gz)?)", Pattern.DOTALL);
 
   record Verdict(Reason reason, String explanation) {
     static Verdict of(Reason reason) {
@@ -47,7 +56,9 @@ final class Survey {
   private final Map<Directory, Verdict> verdicts = new HashMap<>();
   private final Listing files;
   private final Listing metadata;
-  private boolean listedHidden;
+
+  /** Those in whose directories a hidden file is named as a table's would be. */
+  private final Set<UUID> withHidden = new HashSet<>();
 
   /** With no {@code others}, their evidence is ignored. */
   Survey(
@@ -75,6 +86,28 @@ final class Survey {
     }
   }
 
+  void limitTo(Set<Directory> chosen) {
+    directories.all().stream()
+        .filter(directory -> !chosen.contains(directory) && !has(directory, Reason.OUTSIDE))
+        .forEach(directory -> verdicts.put(directory, Verdict.of(Reason.NOT_CHOSEN)));
+  }
+
+  /** With the directories inside theirs, since what could not be read may name files there. */
+  void leaveUnread(Map<UUID, String> problems) {
+    problems.forEach(
+        (table, problem) -> {
+          var verdict =
+              new Verdict(Reason.UNREADABLE, problem + " " + Reason.UNREADABLE.explanation);
+          directories.of(table).stream()
+              .flatMap(own -> Stream.concat(Stream.of(own.path), directories.inside(own).stream()))
+              .flatMap(path -> directories.holding(path).stream())
+              .filter(
+                  directory ->
+                      !has(directory, Reason.NOT_CHOSEN) && !has(directory, Reason.OUTSIDE))
+              .forEach(directory -> verdicts.put(directory, verdict));
+        });
+  }
+
   /** Null for a directory that is swept. */
   @Nullable Verdict verdictOn(Directory directory) {
     return verdicts.get(directory);
@@ -92,31 +125,42 @@ final class Survey {
             .filter(directory -> !verdicts.containsKey(directory))
             .flatMap(Directory::tables)
             .collect(toSet());
-    for (Directory directory : directories.all()) {
-      if (has(directory, Reason.DROPPED)
-          || (!has(directory, Reason.OUTSIDE) && directory.tables().anyMatch(swept::contains))) {
-        list(directory, hidden, progress);
-      }
-    }
+    List<Directory> wanted =
+        directories.all().stream()
+            .filter(
+                directory ->
+                    has(directory, Reason.DROPPED)
+                        || (!has(directory, Reason.OUTSIDE)
+                            && directory.tables().anyMatch(swept::contains)))
+            .toList();
+    Parallel.inCommand(
+        wanted,
+        directory -> {
+          catalog
+              .warehouses()
+              .of(directory.path)
+              .list(directory.location(), page -> note(directory, page, hidden, progress));
+          return true;
+        });
     return files;
   }
 
-  private void list(Directory directory, HiddenFiles hidden, Progress progress) {
+  private synchronized void note(
+      Directory directory, List<StoredFile> page, HiddenFiles hidden, Progress progress) {
     List<String> inner = directories.inside(directory);
-    Consumer<List<StoredFile>> note =
-        page -> {
-          for (StoredFile file : page) {
-            if (inner.stream().noneMatch(file.location()::startsWith)) {
-              files.add(directory, file);
-              listedHidden = listedHidden || hidden.isHidden(directory, file.location());
-              if (MetadataFiles.isMetadata(file.location())) {
-                metadata.add(directory, file);
-              }
-            }
-          }
-          progress.report(files.size(), "files listed");
-        };
-    catalog.warehouses().of(directory.path).list(directory.location(), note);
+    for (StoredFile file : page) {
+      if (inner.stream().noneMatch(file.location()::startsWith)) {
+        files.add(directory, file);
+        if (hidden.isHidden(directory, file.location())
+            && TABLE_FILE.matcher(file.location()).matches()) {
+          directory.tables().forEach(withHidden::add);
+        }
+        if (MetadataFiles.isMetadata(file.location())) {
+          metadata.add(directory, file);
+        }
+      }
+    }
+    progress.report(files.size(), "files listed");
   }
 
   /**
@@ -125,7 +169,7 @@ final class Survey {
    *
    * @param underWay gets those that a write may be about to commit
    * @param committed gets those in swept directories that a commit names, or once named. That is
-   *     only to tell which hidden files are a table's, so it gets none if none is listed.
+   *     only to tell which hidden files are a table's, so it gets none of a table that has none.
    */
   void judgeMetadata(
       OffsetDateTime began,
@@ -166,7 +210,8 @@ final class Survey {
     }
     ours.forEach(
         (directory, file) -> {
-          if (listedHidden && !verdicts.containsKey(directory)) {
+          if (directory.tables().anyMatch(withHidden::contains)
+              && !verdicts.containsKey(directory)) {
             committed.accept(file.location());
           }
         });

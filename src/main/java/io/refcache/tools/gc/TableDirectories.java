@@ -1,22 +1,34 @@
 package io.refcache.tools.gc;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.refcache.catalog.reads.KeyRange;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.directories.DirectoryScan;
 import io.refcache.iceberg.warehouse.Location;
+import io.refcache.model.Ref;
 import io.refcache.store.postgres.PostgresOwnerStore;
 import io.refcache.store.postgres.PostgresOwnerStore.Use;
+import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.StatementBatcher;
 import io.refcache.tools.gc.Collector.Reason;
 import io.refcache.tools.gc.TableFates.Fate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.projectnessie.model.ContentKey;
 
 /** The directories that tables have or had, and which of them the catalog's own records protect. */
 final class TableDirectories {
@@ -57,6 +69,7 @@ final class TableDirectories {
   private final Collector.Options options;
   private final PostgresOwnerStore owners;
   private final NavigableMap<String, Directory> all = new TreeMap<>();
+  private final ListMultimap<UUID, Directory> byTable = ArrayListMultimap.create();
 
   /** Tables that came through API v2 or an import have none on record until someone looks. */
   TableDirectories(IcebergCatalog catalog, Collector.Options options) {
@@ -96,12 +109,47 @@ final class TableDirectories {
     Directory directory = all.computeIfAbsent(use.directory(), Directory::new);
     if (directory.tables().noneMatch(use.table()::equals)) {
       directory.uses.add(use);
+      byTable.put(use.table(), directory);
     }
   }
 
   /** Each before those in it. */
   Collection<Directory> all() {
     return all.values();
+  }
+
+  List<Directory> of(UUID table) {
+    return byTable.get(table);
+  }
+
+  /** Those of the tables that a ref has under that name or namespace, or that ended there. */
+  Set<Directory> named(ContentKey name, TableFates fates) {
+    Set<UUID> held = new HashSet<>();
+    var range = new KeyRange(null, null, name, List.of());
+    catalog.stores().refs().all().stream()
+        .map(Ref::tip)
+        .distinct()
+        .forEach(
+            tip ->
+                catalog
+                    .repository()
+                    .entries(tip, range, entry -> true, false)
+                    .forEachRemaining(
+                        entry -> held.add(UUID.fromString(requireNonNull(entry.getContentId())))));
+    Predicate<Use> isNamed =
+        use ->
+            held.contains(use.table())
+                || (!fates.of(use.table()).equals(Optional.of(Fate.HELD))
+                    && ContentKey.fromPathString(use.name()).startsWith(name));
+    Set<Directory> named =
+        all.values().stream()
+            .filter(directory -> directory.uses.stream().anyMatch(isNamed))
+            .collect(toSet());
+    if (named.isEmpty()) {
+      throw new MaintenanceException(
+          "No table with a directory in a warehouse has the name or namespace '" + name + "'.");
+    }
+    return named;
   }
 
   List<String> inside(Directory directory) {

@@ -132,7 +132,7 @@ class HistoriesBesideGcIT {
     return Collector.run(
             lake,
             new Collector.Options(
-                Duration.ZERO, Duration.ZERO, wait, true, false, false, true, false),
+                Duration.ZERO, Duration.ZERO, wait, true, false, false, true, false, null),
             Site.QUIET)
         .deleted()
         .files();

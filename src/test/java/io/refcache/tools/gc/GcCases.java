@@ -69,7 +69,8 @@ abstract class GcCases {
         set.contains(Flag.REGISTERED),
         set.contains(Flag.OUTSIDE),
         set.contains(Flag.DROPPED),
-        set.contains(Flag.ALONE));
+        set.contains(Flag.ALONE),
+        null);
   }
 
   static Collector.Options atOnce(Flag... flags) {

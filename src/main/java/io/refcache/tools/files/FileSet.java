@@ -1,4 +1,4 @@
-package io.refcache.tools.gc;
+package io.refcache.tools.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,26 +8,27 @@ import io.refcache.tools.disk.TempFiles;
 import java.util.List;
 
 /** Files on disk, under any spelling of their locations. */
-final class FileSet {
+public final class FileSet {
   private final DiskSet keys;
 
-  FileSet(TempFiles files) {
+  public FileSet(TempFiles files) {
     this.keys = new DiskSet(files);
   }
 
-  /** False if the location is not absolute, and so was not added. */
-  boolean add(String file) {
-    List<String> spellings = FileKeys.of(file);
-    spellings.forEach(key -> keys.add(key.getBytes(UTF_8)));
-    return !spellings.isEmpty();
+  public void add(String file) {
+    addKeys(FileKeys.of(file));
   }
 
-  boolean contains(String file) {
+  public void addKeys(List<String> ofOneFile) {
+    ofOneFile.forEach(key -> keys.add(key.getBytes(UTF_8)));
+  }
+
+  public boolean contains(String file) {
     return keys.size() > 0
         && FileKeys.of(file).stream().anyMatch(key -> keys.contains(key.getBytes(UTF_8)));
   }
 
-  long size() {
+  public long size() {
     return keys.size();
   }
 }

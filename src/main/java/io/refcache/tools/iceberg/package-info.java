@@ -1,0 +1,2 @@
+/** Registers what another Iceberg REST catalog holds. */
+package io.refcache.tools.iceberg;
