@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import busy, delays, everyday, iceberg, table_files, usage, warm_start
+from . import busy, delays, everyday, iceberg, table_files, upkeep, usage, warm_start
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -55,6 +55,11 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "branch-age": table_files.branch_age,
     "many-tables": table_files.many_tables,
     "gc": table_files.collect,
+    "large-metadata": upkeep.large_metadata,
+    "soak": upkeep.soak,
+    "move-in": upkeep.move_in,
+    "gc-month": upkeep.gc_month,
+    "gc-million": upkeep.gc_million,
     "long-history": lifecycle.long_history,
     "commands": lifecycle.commands,
     "command-limits": lifecycle.command_limits,

@@ -160,7 +160,7 @@ def run_command(lab: Lab, database: Database, *arguments: str, more: dict[str, s
         subprocess.Popen(
             [*java, "-jar", str(lab.refcache_jar), *arguments, "--json"],
             cwd="/",
-            env={name.upper().replace(".", "_"): value for name, value in settings.items()},
+            env={name.upper().replace(".", "_").replace("-", "_"): value for name, value in settings.items()},
             stdout=out,
             stderr=err,
         ) as process,

@@ -32,7 +32,7 @@ def merge_table(lab: Lab) -> None:
             create_tables(server, name, 1, 0)
         fill(lab, server, [("main", name, size) for name, size in sizes.items()])
         fork = server.api.tip("main")
-        sides = [(f"{name}-{side}", name, 1) for name in sizes for side in ("source", "target")]
+        sides: list[Append] = [(f"{name}-{side}", name, 1) for name in sizes for side in ("source", "target")]
         for branch, _name, _files in sides:
             server.api.send(api.create_ref(branch, "BRANCH", fork)).json()
         fill(lab, server, sides)
@@ -160,14 +160,14 @@ def local_lake(lab: Lab) -> Iterator[tuple[Refcache, dict[str, str]]]:
             yield server, settings
 
 
-Append = tuple[str, str, int]
-"""A branch, a table or the namespace of a table t0, and a number of files."""
+Append = tuple[str, str, int | str]
+"""A branch, a table or the namespace of a table t0, and a number of files, "FILES APPENDS" or "compact"."""
 
 
 @contextmanager
-def filler(lab: Lab, server: Refcache, file_io: dict[str, str] | None = None) -> Iterator[Callable[[list[Append]], None]]:
+def filler(lab: Lab, server: Refcache, file_io: dict[str, str] | None = None, bucket: str = "") -> Iterator[Callable[[list[Append]], None]]:
     root = f"http://{server.api.host}:{server.api.port}/iceberg"
-    command = [str(lab.options.jdk / "bin" / "java"), *programs.reference_arguments("TableFiller")]
+    command = [str(lab.options.jdk / "bin" / "java"), f"-Dlake={bucket}", *programs.reference_arguments("TableFiller")]
     command += [f"{name}={value}" for name, value in (file_io or {}).items()]
     log = programs.OUTPUT / "logs" / "filler.log"
     with log.open("w") as errors, subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, text=True) as process:

@@ -1,5 +1,6 @@
 package io.refcache.cli;
 
+import static io.refcache.cli.Manual.blocks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -118,16 +118,6 @@ class RecipesIT {
     }
     assertThat(shell("nobody", "refcache tag || echo $?"))
         .contains("The issuer gave no token: invalid_client\n5");
-  }
-
-  private static List<String> blocks(String page, String heading) throws IOException {
-    String section =
-        Files.readString(Path.of(page)).split("## " + heading + "\n", 2)[1].split("\n## ", 2)[0];
-    return Pattern.compile("(?s)```\\w+\n(.*?)```")
-        .matcher(section)
-        .results()
-        .map(block -> block.group(1))
-        .toList();
   }
 
   private void script(String name, String line) throws IOException {

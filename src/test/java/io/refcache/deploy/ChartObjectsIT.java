@@ -51,7 +51,7 @@ class ChartObjectsIT {
     JsonNode monitoring =
         parse("namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}");
 
-    assertThat(admitted(plain, 9000)).hasSize(2).contains(monitoring);
+    assertThat(admitted(plain, 9000)).hasSize(3).contains(monitoring);
     assertThat(admitted(full, 9000)).hasSize(3).contains(monitoring);
     assertThat(admitted(full, 9000).findValues("podSelector"))
         .map(selector -> selected(selector.get("matchLabels")))
@@ -179,10 +179,43 @@ class ChartObjectsIT {
   }
 
   @Test
+  void maintenanceReportsByDefaultAndDeletesUnderAnIdentityOfItsOwn() {
+    String pod = "/spec/jobTemplate/spec/template/spec";
+    JsonNode reporting = plain.only("CronJob").at(pod);
+    assertThat(strings(reporting.at("/containers/0/args")))
+        .containsExactly("maintain", "--keep", "30d", "--wait", "3d");
+    assertThat(reporting.get("serviceAccountName").asText()).isEqualTo("cat-refcache");
+    assertThat(render("maintenance: {enabled: false}").all("CronJob")).isEmpty();
+
+    String storage =
+        "catalog: {storage: {s3: {defaultOptions: {accessKeySecret: {name: servers, awsAccessKeyId: id, awsSecretAccessKey: key}}}}}";
+    var release =
+        render(
+            storage,
+            "maintenance: {delete: true, dropped: true, secrets: {servers: deleter}, serviceAccount: {annotations: {role: deleter}}, extraEnv: [{name: TZ, value: UTC}]}");
+    JsonNode deleting = release.only("CronJob").at(pod);
+    assertThat(strings(deleting.at("/containers/0/args"))).endsWith("--delete", "--dropped");
+    assertThat(deleting.get("serviceAccountName").asText()).isEqualTo("cat-refcache-maintain");
+    assertThat(release.get("ServiceAccount", "maintain").at("/metadata/annotations/role").asText())
+        .isEqualTo("deleter");
+    assertThat(deleting.get("volumes").findValuesAsText("name"))
+        .contains("deleter")
+        .doesNotContain("servers");
+    assertThat(deleting.at("/containers/0/env").findValuesAsText("name")).contains("TZ");
+    assertThat(release.only("Deployment").toString()).contains("servers").doesNotContain("deleter");
+    assertThat(
+            strings(
+                render(
+                        "{maintenance: {enabled: false}, backup: {enabled: true, claimName: c, keep: 14}}")
+                    .only("CronJob")
+                    .at(pod + "/containers/0/args")))
+        .endsWith("--keep-last", "14");
+  }
+
+  @Test
   void cleanupRunsTheServersImageWithItsSettingsAndSecrets() {
     JsonNode job = full.cleanupPod().at("/spec/containers/0");
 
-    assertThat(plain.all("CronJob")).isEmpty();
     assertThat(strings(job.get("args"))).containsExactly("cleanup", "--grace", "P14D");
     for (String field : List.of("image", "env", "volumeMounts")) {
       assertThat(job.get(field)).isEqualTo(full.serverContainer().required(field));

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NumericNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,6 +28,10 @@ public final class JsonTrees {
 
   /** Throws an {@link IllegalArgumentException} unless the text begins with an object. */
   public static ObjectNode read(byte[] json) {
+    return read(UnsafeByteOperations.unsafeWrap(json));
+  }
+
+  static ObjectNode read(ByteString json) {
     if (readAny(json) instanceof ObjectNode object) {
       return object;
     }
@@ -34,8 +40,12 @@ public final class JsonTrees {
 
   /** As {@link #read(byte[])}, for any value. */
   public static JsonNode readAny(byte[] json) {
-    try (JsonParser parser = JsonUtil.mapper().createParser(json)) {
-      JsonNode tree = read(parser, json.length);
+    return readAny(UnsafeByteOperations.unsafeWrap(json));
+  }
+
+  private static JsonNode readAny(ByteString json) {
+    try (JsonParser parser = JsonUtil.mapper().createParser(json.newInput())) {
+      JsonNode tree = read(parser, json.size());
       return tree == null ? JsonUtil.mapper().missingNode() : tree;
     } catch (IOException e) {
       throw new IllegalArgumentException("It is not JSON, or is nested too deeply.", e);

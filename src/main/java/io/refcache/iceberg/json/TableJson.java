@@ -56,11 +56,11 @@ public final class TableJson {
     boolean isWide = Bytes.contains(Arrays.copyOf(file, Math.min(file.length, 4)), (byte) 0);
     this.text = isWide ? JsonTrees.read(file).toString().getBytes(UTF_8) : file;
     hold(isWide ? text.length : 0);
-    byte[] rest = withoutHistory();
+    ByteString rest = withoutHistory();
     tree = JsonTrees.read(rest);
     ParsedSize size = ParsedSize.of(tree);
     memory.charge(size.besideTree());
-    heapBytes += size.withText(rest.length);
+    heapBytes += size.withText(rest.size());
     if (log != null) {
       tree.set(LOG, new ArrayNode(JsonNodeFactory.instance, log));
     }
@@ -168,7 +168,7 @@ public final class TableJson {
   }
 
   /** Takes the two lists out of the text. */
-  private byte[] withoutHistory() {
+  private ByteString withoutHistory() {
     ByteString whole = UnsafeByteOperations.unsafeWrap(text);
     ByteString rest = ByteString.EMPTY;
     int from = 0;
@@ -193,9 +193,7 @@ public final class TableJson {
     } catch (IOException e) {
       throw new IllegalArgumentException("It is not JSON, or is nested too deeply.", e);
     }
-    rest = rest.concat(whole.substring(from));
-    memory.charge(rest.size());
-    return rest.toByteArray();
+    return rest.concat(whole.substring(from));
   }
 
   private List<Snapshot> readSnapshots(JsonParser parser) throws IOException {

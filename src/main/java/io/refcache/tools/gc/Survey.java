@@ -15,13 +15,14 @@ import io.refcache.tools.gc.TableDirectories.Directory;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -57,8 +58,8 @@ final class Survey {
   private final Listing files;
   private final Listing metadata;
 
-  /** Those in whose directories a hidden file is named as a table's would be. */
-  private final Set<UUID> withHidden = new HashSet<>();
+  /** Those with hidden files, and whether one of them is named as a table's file would be. */
+  private final Map<UUID, Boolean> withHidden = new HashMap<>();
 
   /** With no {@code others}, their evidence is ignored. */
   Survey(
@@ -151,9 +152,11 @@ final class Survey {
     for (StoredFile file : page) {
       if (inner.stream().noneMatch(file.location()::startsWith)) {
         files.add(directory, file);
-        if (hidden.isHidden(directory, file.location())
-            && TABLE_FILE.matcher(file.location()).matches()) {
-          directory.tables().forEach(withHidden::add);
+        if (hidden.isHidden(directory, file.location())) {
+          boolean mayBeOwn = TABLE_FILE.matcher(file.location()).matches();
+          directory
+              .tables()
+              .forEach(table -> withHidden.merge(table, mayBeOwn, Boolean::logicalOr));
         }
         if (MetadataFiles.isMetadata(file.location())) {
           metadata.add(directory, file);
@@ -208,13 +211,22 @@ final class Survey {
     if (others != null) {
       leaveSharedTables(others, unknown);
     }
+    // A stream's checkpoints must not have all of a busy table's former states read.
+    Map<Directory, String> newest = new HashMap<>();
     ours.forEach(
         (directory, file) -> {
-          if (directory.tables().anyMatch(withHidden::contains)
-              && !verdicts.containsKey(directory)) {
+          if (verdicts.containsKey(directory)) {
+            return;
+          } else if (directory.tables().anyMatch(table -> withHidden.getOrDefault(table, false))) {
             committed.accept(file.location());
+          } else if (directory.tables().anyMatch(withHidden::containsKey)) {
+            newest.merge(
+                directory,
+                file.location(),
+                BinaryOperator.maxBy(Comparator.comparingLong(MetadataFiles::numberOf)));
           }
         });
+    newest.values().forEach(committed);
   }
 
   /** All of a table's directories, since its data may lie apart from its metadata. */

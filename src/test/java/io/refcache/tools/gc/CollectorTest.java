@@ -207,7 +207,7 @@ class CollectorTest extends GcCases {
   }
 
   @ConcurrentTest
-  void aLiveFileThatCannotBeReadStopsEverything() throws IOException {
+  void aTableOutsideStopsEverythingAndADamagedOneKeepsItsFiles() throws IOException {
     tableWithGarbage("t");
     collect(AT_ONCE);
     Set<String> before = house.files();
@@ -218,8 +218,7 @@ class CollectorTest extends GcCases {
     String manifest =
         house.load("main", "t").currentSnapshot().allManifests(house.io).get(0).path();
     Files.writeString(Path.of(manifest.replace("file:", "")), "damaged");
-    assertThatThrownBy(() -> collect(atOnce(Flag.OUTSIDE)))
-        .hasMessageContainingAll(manifest, "has stopped");
+    assertThat(collect(atOnce(Flag.OUTSIDE)).countUnreadable()).isOne();
     assertThat(house.files()).isEqualTo(before);
   }
 

@@ -3,28 +3,33 @@ package io.refcache.reference;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /**
  * Appends empty files to tables, with real manifests. Each line of the input is: catalog URL,
  * table, number of files. The arguments are the client's properties, as name=value, for tables that
- * are not in a folder; their data files are only named.
+ * are not in a folder; their data files are only named. With the system property {@code lake}, that
+ * folder is the bucket of a {@link FolderStore}. A fourth word makes that many appends, which merge
+ * manifests as an engine's do. In place of the number, {@code compact} rewrites all files into one.
  */
 public final class TableFiller {
   private static final int FILES_PER_APPEND = 1000;
@@ -33,17 +38,59 @@ public final class TableFiller {
   public static final class LocalFiles implements FileIO {
     @Override
     public InputFile newInputFile(String location) {
-      return org.apache.iceberg.Files.localInput(location);
+      InputFile file = org.apache.iceberg.Files.localInput(pathOf(location).toFile());
+      return new InputFile() {
+        @Override
+        public long getLength() {
+          return file.getLength();
+        }
+
+        @Override
+        public SeekableInputStream newStream() {
+          return file.newStream();
+        }
+
+        @Override
+        public String location() {
+          return location;
+        }
+
+        @Override
+        public boolean exists() {
+          return file.exists();
+        }
+      };
     }
 
     @Override
     public OutputFile newOutputFile(String location) {
-      return org.apache.iceberg.Files.localOutput(location.replaceFirst("^file:", ""));
+      OutputFile file = org.apache.iceberg.Files.localOutput(pathOf(location).toFile());
+      return new OutputFile() {
+        @Override
+        public PositionOutputStream create() {
+          return file.create();
+        }
+
+        @Override
+        public PositionOutputStream createOrOverwrite() {
+          return file.createOrOverwrite();
+        }
+
+        @Override
+        public String location() {
+          return location;
+        }
+
+        @Override
+        public InputFile toInputFile() {
+          return newInputFile(location);
+        }
+      };
     }
 
     @Override
     public void deleteFile(String location) {
-      if (!new File(location.replaceFirst("^file:", "")).delete()) {
+      if (!pathOf(location).toFile().delete()) {
         throw new IllegalStateException("Cannot delete " + location);
       }
     }
@@ -56,13 +103,26 @@ public final class TableFiller {
 
   private TableFiller() {}
 
+  private static Path pathOf(String location) {
+    return Path.of(
+        location.replaceFirst("^file:", "").replace("s3://lake", System.getProperty("lake", "")));
+  }
+
   public static void main(String[] arguments) throws IOException {
     var lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     Map<String, RESTCatalog> catalogs = new HashMap<>();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] words = line.split(" ", -1);
       RESTCatalog catalog = catalogs.computeIfAbsent(words[0], uri -> connect(uri, arguments));
-      fill(catalog.loadTable(TableIdentifier.parse(words[1])), Integer.parseInt(words[2]));
+      Table table = catalog.loadTable(TableIdentifier.parse(words[1]));
+      if (words[2].equals("compact")) {
+        compact(table);
+      }
+      boolean streams = words.length > 3;
+      int appends = words[2].equals("compact") ? 0 : streams ? Integer.parseInt(words[3]) : 1;
+      for (int left = appends; left > 0; left--) {
+        fill(table, Integer.parseInt(words[2]), streams);
+      }
       System.out.println("done");
     }
     for (RESTCatalog catalog : catalogs.values()) {
@@ -80,25 +140,39 @@ public final class TableFiller {
     return catalog;
   }
 
-  private static void fill(Table table, int files) throws IOException {
+  private static void fill(Table table, int files, boolean merges) throws IOException {
     for (int left = files; left > 0; left -= FILES_PER_APPEND) {
 
-      AppendFiles append = table.newFastAppend();
+      AppendFiles append = merges ? table.newAppend() : table.newFastAppend();
       for (int i = 0; i < Math.min(left, FILES_PER_APPEND); i++) {
-        String file = table.location() + "/data/" + left + "/" + UUID.randomUUID() + ".parquet";
-        if (file.startsWith("file:")) {
-          Path path = Path.of(URI.create(file));
-          Files.createDirectories(path.getParent());
-          Files.createFile(path);
-        }
-        append.appendFile(
-            DataFiles.builder(table.spec())
-                .withPath(file)
-                .withRecordCount(1)
-                .withFileSizeInBytes(1)
-                .build());
+        append.appendFile(newFile(table, left, 1));
       }
       append.commit();
     }
+  }
+
+  private static void compact(Table table) throws IOException {
+    RewriteFiles rewrite = table.newRewrite();
+    long rows = 0;
+    try (var tasks = table.newScan().planFiles()) {
+      for (FileScanTask task : tasks) {
+        rewrite.deleteFile(task.file());
+        rows += task.file().recordCount();
+      }
+    }
+    rewrite.addFile(newFile(table, 0, rows)).commit();
+  }
+
+  private static DataFile newFile(Table table, int folder, long rows) throws IOException {
+    String file = table.location() + "/data/" + folder + "/" + UUID.randomUUID() + ".parquet";
+    if (table.io() instanceof LocalFiles) {
+      Files.createDirectories(pathOf(file).getParent());
+      Files.createFile(pathOf(file));
+    }
+    return DataFiles.builder(table.spec())
+        .withPath(file)
+        .withRecordCount(rows)
+        .withFileSizeInBytes(0)
+        .build();
   }
 }
