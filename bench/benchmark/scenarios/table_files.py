@@ -161,7 +161,7 @@ def local_lake(lab: Lab) -> Iterator[tuple[Refcache, dict[str, str]]]:
 
 
 Append = tuple[str, str, int | str]
-"""A branch, a table or the namespace of a table t0, and a number of files, "FILES APPENDS" or "compact"."""
+"""A branch, a table or the namespace of a table t0, and a number of files, "stream APPENDS" or "compact"."""
 
 
 @contextmanager

@@ -38,7 +38,7 @@ def large_metadata(lab: Lab) -> None:
                 runs = list(pool.map(lambda table: stream(server.api, table, 30, 1), tables))
                 lab.record("Eight tables of 8 MB: commits a second", REFCACHE, "per second", 240 / (time.monotonic() - began))
             largest = stream(server.api, register(server, Path(folder, "largest"), lab.size(66_000_000)), 20, 0)
-    for work, rounds in (("Eight tables of 8 MB", sum(runs, [])), ("A table of 66 MB", largest)):
+    for work, rounds in (("Eight tables of 8 MB", [each for run in runs for each in run]), ("A table of 66 MB", largest)):
         lab.record(f"{work}: commit", REFCACHE, "ms", *(each[0] for each in rounds))
         lab.record(f"{work}: first load after it", REFCACHE, "ms", *(each[1] for each in rounds))
         lab.target(f"{work}: refusals", sum(each[2] for each in rounds), "at most", 0)
@@ -90,8 +90,8 @@ def stream(endpoint: Endpoint, table: Table, commits: int, interval: float) -> l
 def gc_month(lab: Lab) -> None:
     """gc in 256 MiB, with storage 20 ms away, after a month of a commit a minute to a table that keeps 100 snapshots."""
     commits = lab.size(MINUTES_PER_MONTH)
-    seconds, read, needed = collect_from_afar(lab, f"1 {commits}", keeping(100))
-    require(needed >= 4 * commits, f"Only {needed} files are needed.")
+    seconds, read, needed = collect_from_afar(lab, f"stream {commits}", keeping(100))
+    require(needed >= 3 * commits, f"Only {needed} files are needed.")
     lab.target("gc of a month of a commit a minute", seconds, "at most", 120, "s")
     lab.target("gc of a month of a commit a minute: reads", read, "at most", 1000, "MB")
 
@@ -152,11 +152,11 @@ def soak(lab: Lab) -> None:
             times = []
             for _ in range(48):
                 began = time.monotonic()
-                append([("main", "soak.t0", 1)])
+                append([("main", "soak.t0", "stream 1")])
                 times.append(1000 * (time.monotonic() - began))
             branch = f"day-{day}"
             server.api.send(api.create_ref(branch, "BRANCH", server.api.tip("main"))).json()
-            append([(branch, "soak.t0", 1), (branch, "soak.t1", "1 4"), ("main", "soak.t0", "compact")])
+            append([(branch, "soak.t0", 1), (branch, "soak.t1", "stream 4"), ("main", "soak.t0", "compact")])
             server.api.send(api.merge("main", server.api.tip("main"), branch, server.api.tip(branch))).json()
             server.api.send(Request("DELETE", f"/api/v2/trees/{branch}@{server.api.tip(branch)}")).json()
             append([("main", "soak.t1", "compact")])

@@ -232,7 +232,7 @@ public final class TableJson {
         Snapshot packed = PackedSnapshot.read(tidy, parser);
         if (packed != null) {
           snapshot = packed;
-          bytes = SNAPSHOT_BYTES + tidy.length;
+          bytes = (long) SNAPSHOT_BYTES + tidy.length;
         }
       }
     }

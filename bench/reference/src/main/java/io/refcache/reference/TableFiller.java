@@ -14,6 +14,7 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -22,14 +23,16 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.relocated.com.google.common.util.concurrent.MoreExecutors;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /**
  * Appends empty files to tables, with real manifests. Each line of the input is: catalog URL,
  * table, number of files. The arguments are the client's properties, as name=value, for tables that
  * are not in a folder; their data files are only named. With the system property {@code lake}, that
- * folder is the bucket of a {@link FolderStore}. A fourth word makes that many appends, which merge
- * manifests as an engine's do. In place of the number, {@code compact} rewrites all files into one.
+ * folder is the bucket of a {@link FolderStore}. In place of the number, {@code stream N} makes N
+ * appends of one file, which merge manifests as an engine's do, and {@code compact} rewrites all
+ * files into one.
  */
 public final class TableFiller {
   private static final int FILES_PER_APPEND = 1000;
@@ -117,11 +120,10 @@ public final class TableFiller {
       Table table = catalog.loadTable(TableIdentifier.parse(words[1]));
       if (words[2].equals("compact")) {
         compact(table);
-      }
-      boolean streams = words.length > 3;
-      int appends = words[2].equals("compact") ? 0 : streams ? Integer.parseInt(words[3]) : 1;
-      for (int left = appends; left > 0; left--) {
-        fill(table, Integer.parseInt(words[2]), streams);
+      } else if (words[2].equals("stream")) {
+        stream(table, Integer.parseInt(words[3]));
+      } else {
+        fill(table, Integer.parseInt(words[2]));
       }
       System.out.println("done");
     }
@@ -140,10 +142,10 @@ public final class TableFiller {
     return catalog;
   }
 
-  private static void fill(Table table, int files, boolean merges) throws IOException {
+  private static void fill(Table table, int files) throws IOException {
     for (int left = files; left > 0; left -= FILES_PER_APPEND) {
 
-      AppendFiles append = merges ? table.newAppend() : table.newFastAppend();
+      AppendFiles append = table.newFastAppend();
       for (int i = 0; i < Math.min(left, FILES_PER_APPEND); i++) {
         append.appendFile(newFile(table, left, 1));
       }
@@ -152,7 +154,8 @@ public final class TableFiller {
   }
 
   private static void compact(Table table) throws IOException {
-    RewriteFiles rewrite = table.newRewrite();
+    RewriteFiles rewrite =
+        table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
     long rows = 0;
     try (var tasks = table.newScan().planFiles()) {
       for (FileScanTask task : tasks) {
@@ -174,5 +177,21 @@ public final class TableFiller {
         .withRecordCount(rows)
         .withFileSizeInBytes(0)
         .build();
+  }
+
+  /** On this thread, since the library sleeps 10 ms for each task that it hands to another. */
+  private static void stream(Table table, int appends) throws IOException {
+    for (int i = 0; i < appends; i++) {
+      String file = table.location() + "/metadata/" + UUID.randomUUID() + "-m0.avro";
+      var manifest = ManifestFiles.write(2, table.spec(), table.io().newOutputFile(file), null);
+      try (manifest) {
+        manifest.add(newFile(table, 0, 1));
+      }
+      table
+          .newAppend()
+          .scanManifestsWith(MoreExecutors.newDirectExecutorService())
+          .appendManifest(manifest.toManifestFile())
+          .commit();
+    }
   }
 }
