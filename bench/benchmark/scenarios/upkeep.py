@@ -22,7 +22,7 @@ from .table_files import filler, local_lake
 
 CHART_HEAP = "1075m"
 MINUTES_PER_MONTH = 30 * 24 * 60
-SECONDS_PER_DAY = 6
+SECONDS_PER_DAY = 10
 
 
 def large_metadata(lab: Lab) -> None:
@@ -141,7 +141,7 @@ def folder_store(lab: Lab, folder: str, milliseconds: float) -> Iterator[Bucket]
 
 
 def soak(lab: Lab) -> None:
-    """Thirty days of six seconds: a stream on main, a branch that is merged, a compaction, and `maintain --keep` of five days."""
+    """Thirty days of ten seconds: a stream on main, a branch that is merged, a compaction, and `maintain --keep` of five days."""
     days: list[dict[str, float]] = []
     with local_lake(lab) as (server, settings), filler(lab, server) as append:
         stream_table, batch = create_tables(server, "soak", 2, 0)
