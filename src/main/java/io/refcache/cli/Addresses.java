@@ -27,6 +27,9 @@ public final class Addresses {
 
   private static MaintenanceException notAnAddress(String url) {
     return new MaintenanceException(
-        "'" + url + "' is not an address of the form http://host:port or https://host/path.");
+        // A query may hold a token.
+        "'"
+            + url.replaceFirst("(?s)\\?.*", "?...")
+            + "' is not an address of the form http://host:port or https://host/path.");
   }
 }

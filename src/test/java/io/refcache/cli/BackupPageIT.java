@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
+import io.refcache.iceberg.tables.Lakehouse;
+import io.refcache.testing.Minio;
 import io.refcache.testing.NodeProcess;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reaper;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +29,7 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.sync.RequestBody;
 
 /** Runs the manual's page on backups in a shell, and the daily job. */
 class BackupPageIT {
@@ -53,6 +57,10 @@ class BackupPageIT {
     try (var other = new Site()) {
       run(other.database, "export", stranger).succeeded();
     }
+    Path cut =
+        Files.write(
+            backups.resolve("cut.gz"),
+            Arrays.copyOf(Files.readAllBytes(folder.resolve("first.gz")), 400));
     Path notes = Files.writeString(backups.resolve("notes.gz"), "no export");
     for (int day = 1; day <= 15; day++) {
       Files.setLastModifiedTime(
@@ -63,7 +71,8 @@ class BackupPageIT {
 
     shell(PAGE, "Back up", database);
     assertThat(backups.toFile().list())
-        .hasSize(14 + 2)
+        .hasSize(14 + 3)
+        .contains(cut.getFileName().toString())
         .contains(stranger.getFileName().toString(), notes.getFileName().toString())
         .doesNotContain("catalog-1.gz", "catalog-2.gz");
     assertThat(shell(PAGE, "Prove it with a drill", TestDatabase.create()))
@@ -94,6 +103,27 @@ class BackupPageIT {
       Table again = Rest.catalog(recovered.url() + "/iceberg").loadTable(ORDERS);
       append(again);
       assertThat(new Engine(again).rows()).hasSize(3);
+    }
+  }
+
+  @Test
+  void theCheckListsABucket() {
+    try (var minio = new Minio();
+        var house = new Lakehouse(minio)) {
+      var engine = new Engine(house.create("main", "t", Engine.SCHEMA, null, Map.of()));
+      engine.append(List.of(engine.row(1, 1)));
+      Run.of(house.settings, "verify", "--files").succeeded();
+
+      String file = Engine.fileOf(engine.rows().get(0));
+      String key = file.substring(("s3://" + Minio.BUCKET + "/").length());
+      minio
+          .root()
+          .putObject(put -> put.bucket(Minio.BUCKET).key(key), RequestBody.fromString("short"));
+      assertThat(Run.of(house.settings, "verify", "--files").failedWith("1 of 1").out())
+          .contains(file + " does not have its");
+      house.io.deleteFile(file);
+      assertThat(Run.of(house.settings, "verify", "--files").failedWith("1 of 1").out())
+          .contains(file + " is missing");
     }
   }
 

@@ -124,6 +124,24 @@ class IcebergImportIT {
       theirs.dropTable(table("outside"), false);
       again.apply(List.of("--theirs", "db.both")).succeeded();
       assertThat(new Engine(ours.loadTable(table("both"))).rows()).hasSize(3);
+
+      // Maintenance changes nothing of a table's rows, and a merge hides no import.
+      Run.of(settings(), "expire-snapshots", "--retain-last", "1").succeeded();
+      append(theirs.loadTable(table("there")));
+      assertThat(again.apply(List.of()).succeeded().out()).containsPattern("db.there +updated");
+      node.api().createBranch("later", TestClient.EMPTY).ok();
+      Rest.client(node, "later").post("/namespaces", Rest.namespace("own")).ok();
+      node.api().merge("later", node.api().head("later"), "main", node.api().head("main")).ok();
+      RESTCatalog later = Rest.catalog(node.url() + "/iceberg/later");
+      later.dropTable(table("there"), false);
+      later.renameTable(table("moved"), table("mine"));
+      assertThat(again.apply(List.of("--ref", "later")).succeeded().out())
+          .contains("dropped here", "Its name here is db.mine")
+          .doesNotContain("added");
+      again.apply(List.of("--ref", "later", "--theirs", "db.moved")).succeeded();
+      assertThat(later.listTables(Namespace.of("db")))
+          .contains(table("moved"))
+          .doesNotContain(table("mine"), table("there"));
     }
   }
 
@@ -226,9 +244,13 @@ class IcebergImportIT {
     engine.append(List.of(engine.row(++rows, rows)));
   }
 
-  private Run run(Object... arguments) {
+  private Map<String, String> settings() {
     var settings = new HashMap<>(database.settings());
     settings.put(LOCATION, warehouse.toString());
-    return Run.of(settings, Stream.concat(Stream.of("import"), Stream.of(arguments)).toArray());
+    return settings;
+  }
+
+  private Run run(Object... arguments) {
+    return Run.of(settings(), Stream.concat(Stream.of("import"), Stream.of(arguments)).toArray());
   }
 }

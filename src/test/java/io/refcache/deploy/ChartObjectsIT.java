@@ -56,7 +56,10 @@ class ChartObjectsIT {
     assertThat(admitted(full, 9000).findValues("podSelector"))
         .map(selector -> selected(selector.get("matchLabels")))
         .containsExactly(List.of("server"), List.of("cleanup"));
-    assertThat(admitted(render("networkPolicy: {monitoring: []}"), 9000)).hasSize(1);
+    assertThat(
+            admitted(
+                render("{networkPolicy: {monitoring: []}, maintenance: {enabled: false}}"), 9000))
+        .hasSize(1);
   }
 
   @Test

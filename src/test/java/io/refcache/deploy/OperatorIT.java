@@ -126,6 +126,7 @@ class OperatorIT {
                     "Service",
                     "ServiceAccount",
                     "Deployment",
+                    "CronJob",
                     "NetworkPolicy"));
 
     cluster.kubectl("delete", "refcache", "all");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.NodeProcess;
@@ -177,7 +178,8 @@ class ReleasedCommandsIT {
     var flags = new ArrayList<String>();
     for (MatchResult command : COMMAND.matcher(output(completion, 0)).results().toList()) {
       for (int group : List.of(2, 3)) {
-        for (String flag : command.group(group).replace("'", "").split(" ", -1)) {
+        for (String flag :
+            Splitter.on(' ').omitEmptyStrings().split(command.group(group).replace("'", ""))) {
           flags.add(command.group(1) + " " + flag + (group == 3 ? "=" : ""));
         }
       }

@@ -67,7 +67,7 @@ public final class GcCommand extends Task {
 
   static String unreadable(Collector.Report report) {
     return Text.count(report.countUnreadable(), "table")
-        + " could not be read, and kept all files.";
+        + " could not be read, and the report names what was left alone.";
   }
 
   static void print(Collector.Report report, Terminal out) {

@@ -13,6 +13,7 @@ import io.refcache.cli.TokenOptions;
 import io.refcache.cli.output.Terminal;
 import io.refcache.cli.output.Text;
 import io.refcache.iceberg.IcebergCatalog;
+import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.Progress;
 import io.refcache.tools.iceberg.CatalogImport;
 import io.refcache.tools.iceberg.CatalogImport.Outcome;
@@ -57,7 +58,7 @@ final class IcebergImport {
       paramLabel = "NAME=VALUE",
       description =
           "A property of Iceberg's Java client for that catalog, such as scope=PRINCIPAL_ROLE:ALL.")
-  Map<String, String> properties = new HashMap<>();
+  List<String> properties = new ArrayList<>();
 
   @Option(
       names = "--properties",
@@ -119,7 +120,14 @@ final class IcebergImport {
       inFile.load(new StringReader(Files.readString(propertiesFile).replace("\uFEFF", "")));
     }
     Map<String, String> all = new HashMap<>(Maps.fromProperties(inFile));
-    all.putAll(properties);
+    for (String property : properties) {
+      String[] parts = property.split("=", 2);
+      if (parts.length < 2) {
+        // Not quoted, since it may be a secret.
+        throw new MaintenanceException("Each --property must be NAME=VALUE.");
+      }
+      all.put(parts[0].strip(), parts[1]);
+    }
     Optional.ofNullable(warehouse).ifPresent(name -> all.put("warehouse", name));
     all.replaceAll((name, value) -> value.strip());
     return all;

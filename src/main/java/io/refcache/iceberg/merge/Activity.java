@@ -49,6 +49,7 @@ final class Activity {
   private boolean uncompacts;
   private boolean rewritesAll;
   private boolean replaces;
+  private boolean lacksHistory;
 
   /** That of a side which is known to have only appended. */
   Activity(FileChanges files) {
@@ -69,7 +70,9 @@ final class Activity {
           && commit.after() instanceof IcebergTable after) {
         // One metadata file has the snapshots of all commits back to the last expiry.
         if (between(known, before.getSnapshotId(), after.getSnapshotId()) == null) {
-          known = load.apply(after).orElse(known);
+          Optional<TableMetadata> then = load.apply(after);
+          lacksHistory |= then.isEmpty();
+          known = then.orElse(known);
         }
         note(known, before, after, commit);
       } else {
@@ -106,6 +109,11 @@ final class Activity {
 
   boolean rewrites() {
     return rewritesAll || !rewrites.isEmpty();
+  }
+
+  /** Whether some of its commits could not be read, and so may only have appended. */
+  boolean lacksHistory() {
+    return lacksHistory;
   }
 
   boolean replaces() {

@@ -96,7 +96,10 @@ record RowRules(
         && source.activity().rewritesAny(target.files().partitions(file -> true), io)
         && target.activity().rewritesAny(source.files().partitions(file -> true), io)) {
       throw conflict(
-          "each side overwrote, deleted or updated rows where the other changed some too, in %s. If neither needed to see the other's rows, the mode snapshot loses none",
+          (source.activity().lacksHistory() || target.activity().lacksHistory()
+                  ? "each side changed rows in %s, and 'refcache gc' has deleted the metadata that would tell appends from overwrites"
+                  : "each side overwrote, deleted or updated rows where the other changed some too, in %s")
+              + ". If neither needed to see the other's rows, the mode snapshot loses none",
           "rows in %s were overwritten, deleted or updated since",
           place(
               Partition.overlapping(

@@ -2,6 +2,7 @@ package io.refcache.tools.export;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refcache.tools.MaintenanceException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -17,8 +18,8 @@ public final class OldExports {
   private OldExports() {}
 
   /**
-   * Deletes the oldest files beside {@code newest} that are exports of the same repository, until
-   * {@code keep} are left with that one. Returns them.
+   * Deletes the oldest files beside {@code newest} that are whole exports of the same repository,
+   * until {@code keep} are left with that one. Returns them.
    */
   public static List<Path> delete(Path newest, int keep) throws IOException {
     Path own = newest.toRealPath();
@@ -33,12 +34,25 @@ public final class OldExports {
               .filter(file -> ExportReader.createdAt(file).equals(Optional.of(repository)))
               .sorted(
                   Comparator.comparingLong((Path file) -> file.toFile().lastModified()).reversed())
-              .skip(keep - 1L)
               .toList();
     }
-    for (Path file : old) {
+    // A damaged one takes no good one's place.
+    List<Path> surplus =
+        old.size() < keep
+            ? List.of()
+            : old.stream().filter(OldExports::isWhole).skip(keep - 1L).toList();
+    for (Path file : surplus) {
       Files.delete(file);
     }
-    return old;
+    return surplus;
+  }
+
+  private static boolean isWhole(Path file) {
+    try {
+      ExportReader.read(file, (id, bytes) -> {});
+      return true;
+    } catch (IOException | MaintenanceException e) {
+      return false;
+    }
   }
 }

@@ -3,14 +3,11 @@ package io.refcache.tools.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Suppliers;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.warehouse.FileKeys;
-import io.refcache.iceberg.warehouse.Location;
-import io.refcache.iceberg.warehouse.StoredFile;
 import io.refcache.model.Ref;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.Codec;
@@ -24,18 +21,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.IcebergContent;
 
 /**
  * Checks that the tables and views of some refs have all files of all their snapshots, each of its
- * size. It lists directories, and opens no data file.
+ * size. It opens no data file.
  */
 public final class FileCheck implements FileWalk.Visitor {
   /** {@code problem} is the first that was found. */
@@ -59,10 +53,7 @@ public final class FileCheck implements FileWalk.Visitor {
   private final boolean ignoreOutside;
   private final Progress progress;
   private final FileWalk walk;
-  private final Map<String, Supplier<Boolean>> listings = new ConcurrentHashMap<>();
-  private final Set<String> listed = ConcurrentHashMap.newKeySet();
-  private final FileSet present;
-  private final DiskSet sizes;
+  private final StoredSizes stored;
   private final DiskSet checked;
   private final DiskQueue<Link> ofLists;
   private final DiskQueue<Link> ofTables;
@@ -77,8 +68,7 @@ public final class FileCheck implements FileWalk.Visitor {
     this.catalog = catalog;
     this.ignoreOutside = ignoreOutside;
     this.progress = progress;
-    this.present = new FileSet(files);
-    this.sizes = new DiskSet(files);
+    this.stored = new StoredSizes(catalog.warehouses(), files);
     this.checked = new DiskSet(files);
     this.ofLists = new DiskQueue<>(files, LINKS);
     this.ofTables = new DiskQueue<>(files, LINKS);
@@ -150,7 +140,7 @@ public final class FileCheck implements FileWalk.Visitor {
       (parent.kind() == Kind.TABLE ? ofTables : ofLists).add(new Link(idOf(parent), idOf(file)));
     }
     // The others show whether they are there as they are read.
-    if (file.bytes() >= 0 || file.kind() == Kind.LEAF || file.kind() == Kind.VIEW) {
+    if (file.bytes() >= 0 || file.kind() == Kind.LEAF) {
       problemOf(file)
           .ifPresent(
               problem -> problems.putIfAbsent(idOf(requireNonNullElse(parent, file)), problem));
@@ -159,34 +149,13 @@ public final class FileCheck implements FileWalk.Visitor {
 
   private Optional<String> problemOf(Named file) {
     String location = file.location();
-    if (!isThere(file)) {
-      // It may lie outside its table's directories.
-      String folder = location.substring(0, Math.max(0, location.lastIndexOf('/')));
-      if (!list(folder)) {
-        return outside(location);
-      }
-    }
-    return isThere(file)
-        ? Optional.empty()
-        : Optional.of(
-            isPresent(location)
-                ? "%s does not have its %,d bytes.".formatted(location, file.bytes())
-                : location + " is missing.");
-  }
-
-  private boolean isThere(Named file) {
-    synchronized (present) {
-      return file.bytes() < 0
-          ? present.contains(file.location())
-          : FileKeys.of(file.location()).stream()
-              .anyMatch(key -> sizes.contains(sized(key, file.bytes())));
-    }
-  }
-
-  private boolean isPresent(String location) {
-    synchronized (present) {
-      return present.contains(location);
-    }
+    return switch (stored.find(location, file.bytes())) {
+      case THERE -> Optional.empty();
+      case OTHER_SIZE ->
+          Optional.of("%s does not have its %,d bytes.".formatted(location, file.bytes()));
+      case MISSING -> Optional.of(location + " is missing.");
+      case OUTSIDE -> outside(location);
+    };
   }
 
   private Optional<String> outside(String location) {
@@ -208,51 +177,12 @@ public final class FileCheck implements FileWalk.Visitor {
 
   @Override
   public void parsed(Named file, TableMetadata table) {
-    MetadataStore.namedDirectories(TableFormat.INSTANCE, table).forEach(this::list);
+    MetadataStore.namedDirectories(TableFormat.INSTANCE, table).forEach(stored::list);
   }
 
   @Override
   public void unreadable(Named file, String problem, boolean missing) {
     problems.put(idOf(file), missing ? file.location() + " is missing." : problem);
-  }
-
-  /** Returns once the folder's files are known, or false if it is in no warehouse. */
-  private boolean list(String folder) {
-    for (int end = folder.length(); end > 0; end = folder.lastIndexOf('/', end - 1)) {
-      if (listed.contains(folder.substring(0, end))) {
-        return true;
-      }
-    }
-    return listings
-        .computeIfAbsent(folder, unused -> Suppliers.memoize(() -> listNow(folder)))
-        .get();
-  }
-
-  private boolean listNow(String folder) {
-    Optional<Location> directory =
-        Location.parse(folder).filter(unused -> catalog.warehouses().holds(folder));
-    directory.ifPresent(
-        found -> {
-          catalog
-              .warehouses()
-              .of(folder)
-              .list(catalog.warehouses().find(folder).orElse(found), this::note);
-          listed.add(folder);
-        });
-    return directory.isPresent();
-  }
-
-  private void note(List<StoredFile> page) {
-    synchronized (present) {
-      for (StoredFile file : page) {
-        present.add(file.location());
-        FileKeys.of(file.location()).forEach(key -> sizes.add(sized(key, file.bytes())));
-      }
-    }
-  }
-
-  private static byte[] sized(String key, long bytes) {
-    return (bytes + " " + key).getBytes(UTF_8);
   }
 
   private static long idOf(Named file) {

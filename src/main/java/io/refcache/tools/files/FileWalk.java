@@ -1,10 +1,13 @@
 package io.refcache.tools.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
+import io.refcache.iceberg.format.ViewFormat;
 import io.refcache.iceberg.tables.MetadataStore;
+import io.refcache.iceberg.tables.SnapshotMarks;
 import io.refcache.iceberg.warehouse.ManifestIO;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.TooLargeException;
@@ -15,6 +18,7 @@ import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
 import java.util.Arrays;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.TableMetadata;
@@ -41,16 +45,19 @@ public final class FileWalk {
     LEAF
   }
 
-  /** {@code table} is a content id. {@code bytes} is -1 unless what names the file says it. */
-  public record Named(UUID table, Kind kind, String location, long bytes) {
+  /**
+   * {@code table} is a content id. {@code bytes} is -1 unless what names the file says it. {@code
+   * namesSome} is set for a list whose snapshot says that it has files.
+   */
+  public record Named(UUID table, Kind kind, String location, long bytes, boolean namesSome) {
     /** A content's own file. */
     public static Named by(IcebergContent content) {
       Kind kind = content instanceof IcebergTable ? Kind.TABLE : Kind.VIEW;
-      return new Named(MetadataStore.idOf(content), kind, content.getMetadataLocation(), -1);
+      return new Named(MetadataStore.idOf(content), kind, content.getMetadataLocation(), -1, false);
     }
 
     private Named child(Kind of, String file, long size) {
-      return new Named(table, of, file, size);
+      return new Named(table, of, file, size, false);
     }
 
     /** Tells it from all others in a {@link DiskSet}. */
@@ -81,13 +88,15 @@ public final class FileWalk {
             out.writeByte(Arrays.asList(Kind.values()).indexOf(file.kind()));
             Codec.writeBytes(out, file.location().getBytes(UTF_8));
             out.writeLong(file.bytes());
+            out.writeBoolean(file.namesSome());
           },
           in ->
               new Named(
                   UUID.fromString(in.readUTF()),
                   Kind.values()[in.readByte()],
                   new String(Codec.readBytes(in), UTF_8),
-                  in.readLong()));
+                  in.readLong(),
+                  in.readBoolean()));
 
   private final IcebergCatalog catalog;
   private final Visitor visitor;
@@ -147,14 +156,12 @@ public final class FileWalk {
     try {
       switch (file.kind()) {
         case TABLE -> readTable(file);
-        case MANIFEST_LIST ->
-            io.forEachManifest(
-                file.location(),
-                (path, size) -> mention(file, file.child(Kind.MANIFEST, path, size)));
+        case VIEW -> catalog.metadata().read(ViewFormat.INSTANCE, file.location(), null);
+        case MANIFEST_LIST -> readList(file);
         case MANIFEST ->
             io.forEachFile(
                 file.location(), (path, size) -> mention(file, file.child(Kind.LEAF, path, size)));
-        case VIEW, LEAF -> {}
+        case LEAF -> {}
       }
     } catch (UnreadableFileException e) {
       fail(file, String.valueOf(e.getMessage()), e.isMissing());
@@ -186,7 +193,12 @@ public final class FileWalk {
     for (Snapshot snapshot : table.snapshots()) {
       String list = snapshot.manifestListLocation();
       if (list != null) {
-        mention(file, file.child(Kind.MANIFEST_LIST, list, -1));
+        Named named = file.child(Kind.MANIFEST_LIST, list, -1);
+        // Only once, since it unpacks the snapshot.
+        boolean hasFiles =
+            isNew(named)
+                && requireNonNullElse(SnapshotMarks.number(snapshot, "total-data-files"), 0L) > 0;
+        mention(file, hasFiles ? new Named(file.table(), named.kind(), list, -1, true) : named);
       } else {
         // Format 1 may have the manifests in the metadata.
         JsonUtil.parse(
@@ -194,6 +206,27 @@ public final class FileWalk {
             .forEach(path -> mention(file, file.child(Kind.MANIFEST, path, -1)));
       }
     }
+  }
+
+  /** Avro cannot tell a file that was cut off after its header from an empty one. */
+  private void readList(Named list) {
+    var any = new AtomicBoolean();
+    io.forEachManifest(
+        list.location(),
+        (path, size) -> {
+          any.set(true);
+          mention(list, list.child(Kind.MANIFEST, path, size));
+        });
+    if (list.namesSome() && !any.get()) {
+      fail(
+          list,
+          "The manifest list " + list.location() + " is empty, though its snapshot has files.",
+          false);
+    }
+  }
+
+  private synchronized boolean isNew(Named file) {
+    return !seen.contains(file.key());
   }
 
   private synchronized void fail(Named file, String problem, boolean missing) {

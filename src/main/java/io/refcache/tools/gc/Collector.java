@@ -166,7 +166,7 @@ public final class Collector {
             catalog,
             options.ignoreOutside(),
             hidden::learn,
-            new UnreadTables(directories),
+            new UnreadTables(catalog.warehouses(), directories),
             files,
             progress,
             null);

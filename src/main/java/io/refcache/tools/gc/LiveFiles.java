@@ -14,7 +14,6 @@ import io.refcache.tools.Progress;
 import io.refcache.tools.disk.DiskQueue;
 import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
-import io.refcache.tools.files.FileSet;
 import io.refcache.tools.files.FileWalk;
 import io.refcache.tools.files.FileWalk.Kind;
 import io.refcache.tools.files.FileWalk.Named;
@@ -105,7 +104,7 @@ final class LiveFiles implements FileWalk.Visitor {
 
   /** Only for a set {@link #besides}, since the file may be a view's. */
   void addMetadata(String file) {
-    states.add(new Named(NO_TABLE, Kind.TABLE, file, -1));
+    states.add(new Named(NO_TABLE, Kind.TABLE, file, -1, false));
   }
 
   void mark() {
@@ -167,7 +166,7 @@ final class LiveFiles implements FileWalk.Visitor {
     }
     read.add(name);
     if (catalog.warehouses().holds(location)) {
-      return true;
+      return file.kind() != Kind.VIEW;
     } else if (isInAWarehouse(location)) {
       unreadable(
           file,

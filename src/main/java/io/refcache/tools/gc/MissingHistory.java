@@ -21,7 +21,6 @@ import io.refcache.tools.ObjectLoader;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.DiskSet;
 import io.refcache.tools.disk.TempFiles;
-import io.refcache.tools.files.FileSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -52,7 +52,7 @@ import org.projectnessie.model.IcebergTable;
 public final class SnapshotExpiry {
   private static final int TABLES_PER_ROUND = 1000;
 
-  private static final String COMMITTER = "refcache expire-snapshots";
+  public static final String COMMITTER = "refcache expire-snapshots";
 
   /**
    * A table's own properties count where they keep more.

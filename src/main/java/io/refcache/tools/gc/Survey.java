@@ -9,7 +9,6 @@ import io.refcache.store.postgres.maintenance.MetadataRows;
 import io.refcache.support.Parallel;
 import io.refcache.tools.Progress;
 import io.refcache.tools.disk.TempFiles;
-import io.refcache.tools.files.FileSet;
 import io.refcache.tools.gc.Collector.Reason;
 import io.refcache.tools.gc.TableDirectories.Directory;
 import java.time.Duration;

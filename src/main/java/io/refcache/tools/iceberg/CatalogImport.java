@@ -1,5 +1,7 @@
 package io.refcache.tools.iceberg;
 
+import static io.refcache.tools.iceberg.EarlierImports.COMMITTER;
+import static io.refcache.tools.iceberg.EarlierImports.SOURCE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -7,6 +9,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
@@ -42,7 +45,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,12 +52,10 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.jspecify.annotations.Nullable;
-import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
-import org.projectnessie.model.Operation;
 
 /**
  * Registers another catalog's namespaces, tables and views on a branch. Each name is compared three
@@ -63,8 +63,7 @@ import org.projectnessie.model.Operation;
  * changed here is replaced, and nothing is dropped.
  */
 public final class CatalogImport {
-  private static final String COMMITTER = "refcache import";
-  private static final String SOURCE = "refcache.imported-from";
+
   private static final int NAMES_PER_COMMIT = 500;
 
   /** The source is somebody's live catalog. */
@@ -113,9 +112,8 @@ public final class CatalogImport {
   private final Semaphore requests = new Semaphore(REQUESTS_AT_ONCE);
   private final Map<ContentKey, Content> here = new HashMap<>();
 
-  /** Empty where an import has moved the content away. */
-  private final Map<ContentKey, Optional<Content>> imported = new HashMap<>();
-
+  private final Map<String, ContentKey> hereById = new HashMap<>();
+  private final EarlierImports earlier;
   private final Map<String, Line> lines = new ConcurrentSkipListMap<>();
   private long same;
 
@@ -125,18 +123,18 @@ public final class CatalogImport {
     this.source = source;
     this.options = options;
     this.progress = progress;
+    this.earlier = new EarlierImports(catalog.stores(), readBranch(), here, progress);
   }
 
   public static Report run(
       IcebergCatalog catalog, RestSource source, Options options, Progress progress) {
-    var work = new CatalogImport(catalog, source, options, progress);
+    Supplier<Report> work = () -> new CatalogImport(catalog, source, options, progress).run();
     return options.dryRun()
-        ? work.run()
-        : Exclusive.run(catalog.stores(), (epoch, files) -> work.run());
+        ? work.get()
+        : Exclusive.run(catalog.stores(), (epoch, files) -> work.get());
   }
 
   private Report run() {
-    readBranch();
     List<Name> names = listSource();
     Set<List<String>> listed = names.stream().map(Name::levels).collect(toSet());
     for (ContentKey key : options.theirs()) {
@@ -147,7 +145,8 @@ public final class CatalogImport {
     Set<ContentKey> gone =
         new HashSet<>(
             Sets.filter(
-                imported.keySet(),
+                Maps.filterValues(earlier.byName(), each -> each.source().equals(source.name()))
+                    .keySet(),
                 key -> here.containsKey(key) && !listed.contains(key.getElements())));
     Map<String, ContentKey> goneByUuid = byUuid(gone);
     long done = 0;
@@ -180,7 +179,8 @@ public final class CatalogImport {
     return names.stream().filter(name -> Objects.equals(name.format(), format)).count();
   }
 
-  private void readBranch() {
+  /** Returns its tip. */
+  private Hash readBranch() {
     Ref ref =
         catalog
             .stores()
@@ -194,26 +194,8 @@ public final class CatalogImport {
     repository
         .entries(ref.tip(), KeyRange.ALL, entry -> true, true)
         .forEachRemaining(entry -> here.put(entry.getName(), requireNonNull(entry.getContent())));
-    var searched = new AtomicLong();
-    repository
-        .history(ref.tip(), null, false)
-        .forEachRemaining(
-            commit -> {
-              progress.report(searched.incrementAndGet(), "commits searched for earlier imports");
-              CommitMeta meta = commit.getCommitMeta();
-              if (COMMITTER.equals(meta.getCommitter())
-                  && source.name().equals(meta.getProperties().get(SOURCE))) {
-                Hash id = Hash.parse(requireNonNull(meta.getHash()));
-                for (Operation each :
-                    requireNonNull(repository.history(id, id, true).next().getOperations())) {
-                  imported.putIfAbsent(
-                      each.getKey(),
-                      each instanceof Operation.Put put
-                          ? Optional.of(put.getContent())
-                          : Optional.empty());
-                }
-              }
-            });
+    here.forEach((key, content) -> hereById.put(requireNonNull(content.getId()), key));
+    return ref.tip();
   }
 
   private List<Name> listSource() {
@@ -287,7 +269,7 @@ public final class CatalogImport {
         key,
         new FileState(name.format(), loaded.file(), requireNonNullElse(metadata.snapshot(), -1L)),
         requireNonNullElse(metadata.tableUuid(), requireNonNullElse(metadata.viewUuid(), "")),
-        here.get(key) instanceof IcebergTable table
+        earlier.beforeExpiry(key) instanceof IcebergTable table
             && metadata.log() != null
             && metadata
                 .log()
@@ -319,27 +301,40 @@ public final class CatalogImport {
 
   private Optional<Change> compare(Found found, Map<String, ContentKey> goneByUuid) {
     ContentKey key = found.key();
-    ContentKey beforeKey =
+    // The name here of a table that was renamed there, or here.
+    ContentKey ofImport =
         here.containsKey(key) ? key : requireNonNullElse(goneByUuid.remove(found.uuid()), key);
+    EarlierImports.Imported last = earlier.byName().get(ofImport);
+    Content imported = last == null ? null : last.content();
+    ContentKey beforeKey =
+        here.containsKey(ofImport) || imported == null
+            ? ofImport
+            : hereById.getOrDefault(imported.getId(), ofImport);
+    boolean renamedHere = !beforeKey.equals(ofImport);
     Content ours = here.get(beforeKey);
-    Content base = imported.getOrDefault(beforeKey, Optional.empty()).orElse(null);
+    Content unexpired = earlier.beforeExpiry(beforeKey);
+    // Under another URL it may be another catalog, whose table this one's must not replace.
+    boolean unchanged =
+        !renamedHere
+            && Objects.equals(unexpired, imported)
+            && (last == null || imported == null || last.source().equals(source.name()));
     Content.Type type =
         found.state() instanceof FileState file ? file.format().type() : Content.Type.NAMESPACE;
     boolean moves = !beforeKey.equals(key);
     if (ours != null && !ours.getType().equals(type)) {
       note(key.getElements(), Outcome.FAILED, "Something of another kind has that name here.");
-    } else if (!moves && matches(found.state(), ours)) {
+    } else if (!moves && (matches(found.state(), ours) || matches(found.state(), unexpired))) {
       same++;
-    } else if (!Objects.equals(ours, base)
+    } else if (!unchanged
         && !options.theirs().contains(key)
-        && (matches(found.state(), base) || !found.descends())) {
-      boolean onlyHere = !moves && matches(found.state(), base);
+        && (matches(found.state(), imported) || !found.descends())) {
+      boolean onlyHere = ofImport.equals(key) && matches(found.state(), imported);
       note(
           key.getElements(),
           onlyHere ? Outcome.CHANGED_HERE : Outcome.CHANGED_ON_BOTH_SIDES,
           moves
               ? "Its name here is " + beforeKey + "."
-              : ours == null ? "It was dropped or renamed here." : "");
+              : ours == null ? "It was dropped here." : "");
     } else if (key.getElementCount() > 1
         && !(here.get(key.getParent()) instanceof org.projectnessie.model.Namespace)) {
       note(key.getElements(), Outcome.FAILED, "Its namespace is not here.");

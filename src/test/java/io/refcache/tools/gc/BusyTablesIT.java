@@ -3,8 +3,10 @@ package io.refcache.tools.gc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Bytes;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.catalog.writes.WriteContext;
 import io.refcache.iceberg.format.TableFormat;
@@ -14,6 +16,7 @@ import io.refcache.iceberg.tables.Tables;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.testing.ConcurrentTest;
+import io.refcache.testing.Reaper;
 import io.refcache.tools.Site;
 import io.refcache.tools.files.FileCheck;
 import java.io.IOException;
@@ -21,12 +24,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.GenericStatisticsFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -37,6 +44,7 @@ import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergView;
 import org.projectnessie.model.Operation;
 
 /** gc reads what has changed, takes the tables that it is told, and passes a damaged one. */
@@ -164,6 +172,73 @@ class BusyTablesIT extends GcCases {
         .isNotEmpty()
         .allMatch(file -> file.contains("/whole_"));
     assertThat(rowsOf("main", "whole")).isEqualTo(2);
+  }
+
+  @ConcurrentTest
+  void aDamagedTableWithMoreFilesThanItsDirectoryHoldsStopsTheRun() throws IOException {
+    Table lender = create("lender", null);
+    append(lender);
+    Table borrower = create("borrower", null);
+    DataFile lent = Iterables.getOnlyElement(lender.newScan().planFiles()).file();
+    borrower.newAppend().appendFile(lent).commit();
+    purge("main", "lender");
+    Files.delete(path(borrower.currentSnapshot().allManifests(house.io).get(0).path()));
+
+    assertThatThrownBy(() -> sweep(atOnce())).hasMessageContaining("may use the files of others");
+    assertThat(path(lent.location())).exists();
+  }
+
+  @ConcurrentTest
+  void aManifestListThatLostAllButItsHeaderCountsAsUnreadable() throws IOException {
+    Table table = create("t", null);
+    append(table);
+    Path list = path(table.currentSnapshot().manifestListLocation());
+    byte[] whole = Files.readAllBytes(list);
+    Files.write(
+        list,
+        Arrays.copyOf(
+            whole,
+            Bytes.indexOf(whole, Arrays.copyOfRange(whole, whole.length - 16, whole.length)) + 16));
+    anHourPasses();
+
+    assertThat(sweep(atOnce()).countUnreadable()).isOne();
+    assertThat(
+            FileCheck.run(house.lake, house.site.server.refs().all(), false, Site.QUIET).lacking())
+        .hasSize(1);
+    Files.write(list, whole);
+    assertThat(rowsOf("main", "t")).isOne();
+  }
+
+  @ConcurrentTest
+  void theCheckTakesNamesLiterallyFollowsLinksAndReadsViews() throws IOException {
+    Table table = create("t", null);
+    append(table);
+    Path data = path(table.location()).resolve("data");
+    Path escaped = touch(data, "k=a%3Ab/f.avro");
+    table
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(table.spec())
+                .withPath(escaped.toString())
+                .withRecordCount(1)
+                .withFileSizeInBytes(1)
+                .build())
+        .commit();
+    Files.createSymbolicLink(
+        data, Files.move(data, Reaper.temporaryFolder("elsewhere").resolve("data")));
+    Supplier<List<FileCheck.Lacking>> check =
+        () ->
+            FileCheck.run(house.lake, house.site.server.refs().all(), false, Site.QUIET).lacking();
+    assertThat(check.get()).isEmpty();
+
+    Files.move(escaped.getParent(), data.resolve("k=a:b"));
+    String view = "file://" + touch(path(house.root), "v/metadata/v1.metadata.json");
+    house.site.repository.commit(
+        new Revision("main", house.site.tip("main"), List.of()),
+        CommitMeta.fromMessage("view"),
+        List.of(Operation.Put.of(ContentKey.of("v"), IcebergView.of(view, 1, 0))),
+        WriteContext.ANONYMOUS);
+    assertThat(check.get()).extracting(FileCheck.Lacking::table).containsExactly("t", "v");
   }
 
   @ConcurrentTest
