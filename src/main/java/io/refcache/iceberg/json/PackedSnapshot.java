@@ -48,14 +48,11 @@ final class PackedSnapshot implements Snapshot {
   }
 
   /**
-   * Goes over the value at which a parser of {@code file} stands. Null unless that is a valid
+   * Goes over the object at which a parser of {@code file} stands. Null unless that is a valid
    * snapshot, written as the library would write it: all clients can then be sent its bytes.
    */
   static @Nullable PackedSnapshot read(byte[] file, JsonParser parser) throws IOException {
-    if (!parser.isExpectedStartObjectToken()) {
-      parser.skipChildren();
-      return null;
-    }
+
     var snapshot = new PackedSnapshot(file, TableJson.position(parser));
     boolean plain = true;
     Set<String> names = new HashSet<>();

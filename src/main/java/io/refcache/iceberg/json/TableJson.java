@@ -201,12 +201,11 @@ public final class TableJson {
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       hold(SNAPSHOT_BYTES);
       int start = position(parser);
-      boolean isObject = parser.isExpectedStartObjectToken();
-      Snapshot packed = PackedSnapshot.read(text, parser);
       try {
-        if (!isObject) {
+        if (!parser.isExpectedStartObjectToken()) {
           Shape.OBJECT.check(JsonNodeFactory.instance.missingNode());
         }
+        Snapshot packed = PackedSnapshot.read(text, parser);
         all.add(packed != null ? packed : unusual(start, position(parser) + 1));
       } catch (Mismatch e) {
         throw e.under(all.size()).under(SNAPSHOTS);

@@ -89,7 +89,7 @@ public final class SelfTrimming {
     long limit =
         Math.min(
             settings.maxMetadataBytes(), (long) (MemoryAccount.current().most() / FILES_IN_MEMORY));
-    long size = TableFormat.INSTANCE.toJson(table, null).size() + (long) MetadataFiles.WRITER_BYTES;
+    long size = fileBytes(table);
     if (size <= limit) {
       return new Trimmed<>(table, "");
     }
@@ -97,10 +97,13 @@ public final class SelfTrimming {
     long enough = count - count * limit * 3 / 4 / size;
     List<Snapshot> gone = expired.get().stream().limit(enough).toList();
     Trimmed<TableMetadata> least = without(table, gone, ", to keep the metadata within its limit");
-    return TableFormat.INSTANCE.toJson(least.metadata(), null).size() + MetadataFiles.WRITER_BYTES
-            <= limit
+    return fileBytes(least.metadata()) <= limit
         ? least
         : without(table, expired.get(), ", to keep the metadata within its limit");
+  }
+
+  private static long fileBytes(TableMetadata table) {
+    return TableFormat.INSTANCE.toJson(table, null).size() + (long) MetadataFiles.WRITER_BYTES;
   }
 
   private static Trimmed<TableMetadata> without(

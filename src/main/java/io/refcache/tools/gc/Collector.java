@@ -193,15 +193,13 @@ public final class Collector {
   }
 
   private Report collect() {
-    mark();
+    Set<Directory> chosen = mark();
     OtherCatalogs others =
         options.ignoreOtherCatalogs()
             ? null
             : new OtherCatalogs(catalog, retention.began().toInstant(), files);
     var survey = new Survey(catalog, directories, fates, others, files);
-    ContentKey below = options.below();
-    Set<Directory> chosen =
-        below == null ? Set.copyOf(directories.all()) : directories.named(below, fates);
+
     survey.limitTo(chosen);
     survey.leaveUnread(live.unread().problems());
     if (deletions != null) {
@@ -234,13 +232,14 @@ public final class Collector {
           deletions.forgetVanished(directory, directories.inside(directory));
         }
       }
-      deletions.finish(below == null);
+      deletions.finish(options.below() == null);
       Optional.ofNullable(others).ifPresent(OtherCatalogs::deleteOurOldSigns);
     }
     return report(survey);
   }
 
-  private void mark() {
+  /** Returns the directories that the run may sweep. */
+  private Set<Directory> mark() {
     var writers = new Writers(catalog.stores().database());
     if (epoch != null) {
       writers.noticeCopy();
@@ -253,9 +252,9 @@ public final class Collector {
             commit -> Commit.timeOf(commit.meta()).isBefore(copied) && missing.lacksFiles(commit));
     // First, so that a run that has to stop has changed nothing.
     markLive();
-    if (options.below() != null) {
-      directories.named(options.below(), fates);
-    }
+    ContentKey below = options.below();
+    Set<Directory> chosen =
+        below == null ? Set.copyOf(directories.all()) : directories.named(below, fates);
     if (!options.dropped()) {
       ofDropped.addContents(fates.droppedStates());
       ofDropped.mark();
@@ -264,6 +263,7 @@ public final class Collector {
       retention.expire(epoch, expiring);
       markLive();
     }
+    return chosen;
   }
 
   private void markLive() {

@@ -24,6 +24,7 @@ import io.refcache.support.MemoryBudget;
 import io.refcache.support.Parallel;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.Progress;
+import io.refcache.tools.WritableBranch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -115,18 +116,8 @@ public final class SnapshotExpiry {
   public static Report run(
       IcebergCatalog catalog, List<String> branches, Options options, Progress progress) {
     var expiry = new SnapshotExpiry(catalog, options, progress);
-    for (String name : branches) {
-      Ref ref =
-          catalog
-              .stores()
-              .refs()
-              .find(name)
-              .orElseThrow(() -> RepositoryException.refNotFound(name));
-      if (ref.type() != RefType.BRANCH) {
-        throw new MaintenanceException("'" + name + "' is a tag, and so read-only.");
-      }
-      expiry.expire(expiry.tablesOf(ref));
-    }
+    branches.forEach(
+        name -> expiry.expire(expiry.tablesOf(WritableBranch.named(catalog.stores(), name))));
     return expiry.report();
   }
 

@@ -11,7 +11,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import io.refcache.catalog.Repository;
 import io.refcache.catalog.reads.KeyRange;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.MetadataFormat;
@@ -26,12 +25,11 @@ import io.refcache.iceberg.tables.BulkRegistration.State;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
-import io.refcache.model.RefType;
-import io.refcache.model.RepositoryException;
 import io.refcache.support.Parallel;
 import io.refcache.tools.Exclusive;
 import io.refcache.tools.MaintenanceException;
 import io.refcache.tools.Progress;
+import io.refcache.tools.WritableBranch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -181,17 +179,9 @@ public final class CatalogImport {
 
   /** Returns its tip. */
   private Hash readBranch() {
-    Ref ref =
-        catalog
-            .stores()
-            .refs()
-            .find(options.branch())
-            .orElseThrow(() -> RepositoryException.refNotFound(options.branch()));
-    if (ref.type() != RefType.BRANCH) {
-      throw new MaintenanceException("'" + ref.name() + "' is a tag, and so read-only.");
-    }
-    Repository repository = catalog.repository();
-    repository
+    Ref ref = WritableBranch.named(catalog.stores(), options.branch());
+    catalog
+        .repository()
         .entries(ref.tip(), KeyRange.ALL, entry -> true, true)
         .forEachRemaining(entry -> here.put(entry.getName(), requireNonNull(entry.getContent())));
     here.forEach((key, content) -> hereById.put(requireNonNull(content.getId()), key));

@@ -9,10 +9,8 @@ import com.google.common.collect.Sets;
 import com.google.common.primitives.Bytes;
 import io.refcache.catalog.reads.Revision;
 import io.refcache.catalog.writes.WriteContext;
-import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.iceberg.tables.Successions;
-import io.refcache.iceberg.tables.Tables;
 import io.refcache.model.Hash;
 import io.refcache.model.Ref;
 import io.refcache.testing.ConcurrentTest;
@@ -26,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,7 +37,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -289,24 +285,9 @@ class BusyTablesIT extends GcCases {
   @ConcurrentTest
   void anAbandonedStagingIsForgottenOnceItHasNoFiles() {
     append(create("landed", null));
-    List<String> places = new ArrayList<>();
-    for (String name : List.of("empty", "written", "recent")) {
-      var request = CreateTableRequest.builder().withName(name).withSchema(Engine.SCHEMA).build();
-      var creation =
-          new Tables.Creation<>(
-              TableFormat.INSTANCE,
-              ContentKey.of(name),
-              house.lake.warehouses().select(null),
-              null,
-              Map.of(),
-              at -> TableFormat.create(request, at));
-      places.add(
-          house
-              .lake
-              .tables()
-              .stage(house.write("main"), creation, staged -> staged.metadata().location()));
-    }
-    touch(path(places.get(1)), "data/a.avro");
+    stage("empty", null);
+    touch(stage("written", null), "data/a.avro");
+    stage("recent", null);
     house.site.database.execute(
         "update table_directories set reservation = '\\x01', claimed_at = now() - interval '9 days' where name <> 'recent'");
     String names = "select name from table_directories order by 1";

@@ -6,7 +6,6 @@ import io.refcache.catalog.reads.Revision;
 import io.refcache.catalog.writes.WriteContext;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.Engine;
-import io.refcache.iceberg.tables.Tables;
 import io.refcache.model.Hash;
 import io.refcache.model.RefType;
 import io.refcache.testing.ConcurrentTest;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
@@ -239,19 +237,5 @@ class DroppedTablesIT extends GcCases {
         CommitMeta.fromMessage("through Nessie's API"),
         List.of(operations),
         WriteContext.ANONYMOUS);
-  }
-
-  private Path stage(String name, String location) {
-    var request = CreateTableRequest.builder().withName(name).withSchema(Engine.SCHEMA).build();
-    var creation =
-        new Tables.Creation<>(
-            TableFormat.INSTANCE,
-            ContentKey.of(name),
-            house.lake.warehouses().select(null),
-            location,
-            Map.of(),
-            at -> TableFormat.create(request, at));
-    return path(
-        house.lake.tables().stage(house.write("main"), creation, it -> it.metadata().location()));
   }
 }

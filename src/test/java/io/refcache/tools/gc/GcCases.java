@@ -8,6 +8,7 @@ import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.tables.BranchWrite;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.iceberg.tables.Lakehouse;
+import io.refcache.iceberg.tables.Tables;
 import io.refcache.model.Hash;
 import io.refcache.testing.Reaper;
 import io.refcache.testing.TestDatabase;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.junit.jupiter.api.AfterEach;
 import org.projectnessie.model.ContentKey;
 
@@ -188,5 +190,19 @@ abstract class GcCases {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  Path stage(String name, String location) {
+    var request = CreateTableRequest.builder().withName(name).withSchema(Engine.SCHEMA).build();
+    var creation =
+        new Tables.Creation<>(
+            TableFormat.INSTANCE,
+            ContentKey.of(name),
+            house.lake.warehouses().select(null),
+            location,
+            Map.of(),
+            at -> TableFormat.create(request, at));
+    return path(
+        house.lake.tables().stage(house.write("main"), creation, it -> it.metadata().location()));
   }
 }
