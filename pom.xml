@@ -539,6 +539,24 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- The bill of materials, target/bom.json. -Dcyclonedx.skip leaves it out. -->
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <version>2.9.1</version>
+        <configuration>
+          <projectType>application</projectType>
+          <outputFormat>json</outputFormat>
+          <includeProvidedScope>false</includeProvidedScope>
+          <skipAttach>true</skipAttach>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>makeBom</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
@@ -629,9 +647,10 @@
 
   <profiles>
     <profile>
-      <!-- The tests that a plain "verify" leaves out, but for the long ones. -->
+      <!-- The tests that a plain "verify" leaves out, but for those of the next two profiles. -->
       <id>slow</id>
       <properties>
+        <excludedGroups>long,cluster</excludedGroups>
         <it.included>*IT</it.included>
       </properties>
       <build>
@@ -652,6 +671,15 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- The short tests on Kubernetes, which share one cluster. -->
+      <id>cluster</id>
+      <properties>
+        <groups>cluster</groups>
+        <it.forks>1</it.forks>
+        <it.included>*IT</it.included>
+      </properties>
     </profile>
     <profile>
       <!-- The tests that take a minute or more each, and only those. -->

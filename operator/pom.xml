@@ -77,6 +77,24 @@
         <version>3.5.4</version>
       </plugin>
       <plugin>
+        <!-- The bill of materials, target/bom.json. -Dcyclonedx.skip leaves it out. -->
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <version>2.9.1</version>
+        <configuration>
+          <projectType>application</projectType>
+          <outputFormat>json</outputFormat>
+          <includeProvidedScope>false</includeProvidedScope>
+          <skipAttach>true</skipAttach>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>makeBom</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.0</version>
         <configuration>

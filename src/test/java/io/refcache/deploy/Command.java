@@ -68,7 +68,7 @@ record Command(Process process, Path outputFile) implements AutoCloseable {
   }
 
   int awaitExit() {
-    process.onExit().completeOnTimeout(process, 60, TimeUnit.SECONDS).join();
+    process.onExit().completeOnTimeout(process, 5, TimeUnit.MINUTES).join();
     assertThat(process.isAlive()).as(() -> "still running: " + output()).isFalse();
     return process.exitValue();
   }

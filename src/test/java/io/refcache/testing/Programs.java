@@ -61,11 +61,13 @@ public final class Programs {
       case "minio" -> conda + "minio-server";
       case "helm" -> conda + "kubernetes-helm";
       case "kubectl" -> conda + "kubernetes-client";
-      case "kube-apiserver", "kube-controller-manager" -> conda + "kubernetes-server";
-      case "etcd", "docker-compose" -> conda + name;
+      case "kubelet", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy" ->
+          conda + "kubernetes-server";
+      case "etcd", "coredns", "docker-compose" -> conda + name;
+      case "containerd", "runc", "ptp", "nft" -> "run .ci/install-deployment-tools";
       case "pyiceberg-python" ->
           "link that name to a Python that has pyiceberg, pyarrow, boto3 and s3fs";
-      case "bwrap" -> "apt install bubblewrap";
+
       case "chromedriver" -> "apt install chromium-driver";
       case "promtool" -> "apt install prometheus";
       case "redis-cli" -> "apt install redis-tools";

@@ -49,6 +49,11 @@ public final class Reaper {
     afterExit("kill -QUIT \"$(head -n 1 \"$1\")\"", processFile.toString());
   }
 
+  /** Runs a shell's {@code script}, with {@code argument} as $1, when this JVM ends. */
+  public static void runAtExit(String script, String argument) {
+    afterExit(script, argument);
+  }
+
   private static Path createScratch() {
     try {
       Path folder = Files.createTempDirectory("refcache-test");
