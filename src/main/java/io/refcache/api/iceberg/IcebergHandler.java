@@ -15,6 +15,7 @@ record IcebergHandler(
     NamespaceReads namespaceReads,
     TableReads tableReads,
     FileAccess files,
+    ScanPlans plans,
     IcebergWrites writes,
     RepositoryDescription description,
     Settings settings) {
@@ -35,6 +36,8 @@ record IcebergHandler(
     switch (path.route()) {
       case LOAD_TABLE, LOAD_VIEW -> tableReads.load(call);
       case TABLE_EXISTS, VIEW_EXISTS -> tableReads.exists(call);
+      case PLAN_SCAN -> plans.plan(call);
+      case FETCH_SCAN_TASKS -> plans.tasks(call);
       case CREDENTIALS -> files.credentials(call);
       case SIGN -> RequestBody.collect(exchange, SIGN_BYTES, body -> files.sign(call, body));
       case LIST_NAMESPACES, LIST_TABLES, LIST_VIEWS -> namespaceReads.list(call);

@@ -5,6 +5,7 @@ import io.refcache.api.http.ApiException;
 import io.refcache.api.http.Errors;
 import io.refcache.api.http.Protocol;
 import io.refcache.api.http.RouteTable;
+import io.refcache.iceberg.planning.UnplannableException;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.OutcomeUnknownException;
 import io.refcache.model.RepositoryException;
@@ -17,6 +18,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchPlanTaskException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.exceptions.NoSuchWarehouseException;
@@ -65,8 +67,11 @@ final class IcebergProtocol implements Protocol {
     } else if (failure instanceof NoSuchTableException
         || failure instanceof NoSuchViewException
         || failure instanceof NoSuchNamespaceException
+        || failure instanceof NoSuchPlanTaskException
         || failure instanceof NoSuchWarehouseException) {
       return 404;
+    } else if (failure instanceof UnplannableException) {
+      return 406;
     } else if (failure instanceof AlreadyExistsException
         || failure instanceof CommitFailedException
         || failure instanceof NamespaceNotEmptyException) {
@@ -79,6 +84,8 @@ final class IcebergProtocol implements Protocol {
     Throwable cause = error.getCause();
     if (cause instanceof OutcomeUnknownException) {
       return "CommitStateUnknownException";
+    } else if (cause instanceof UnplannableException) {
+      return "UnsupportedOperationException";
     } else if (cause instanceof CommitFailedException) {
       return "CommitFailedException";
     } else if (cause instanceof FinalRefusals.Repeated refusal) {

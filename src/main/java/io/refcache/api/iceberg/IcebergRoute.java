@@ -24,6 +24,8 @@ enum IcebergRoute {
   REPORT_METRICS("POST", "N/tables/{table}/metrics"),
   CREDENTIALS("GET", "N/tables/{table}/credentials"),
   SIGN("POST", "N/tables/{table}/sign"),
+  PLAN_SCAN("POST", "N/tables/{table}/plan"),
+  FETCH_SCAN_TASKS("POST", "N/tables/{table}/tasks"),
   RENAME_TABLE("POST", "tables/rename"),
   COMMIT_TRANSACTION("POST", "transactions/commit"),
   LIST_VIEWS("GET", "N/views"),

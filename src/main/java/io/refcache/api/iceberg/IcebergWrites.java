@@ -20,6 +20,7 @@ import io.refcache.iceberg.directories.Ties;
 import io.refcache.iceberg.format.BadInput;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.format.ViewFormat;
+import io.refcache.iceberg.planning.ClientPlanning;
 import io.refcache.iceberg.tables.Namespaces;
 import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.tables.Tables;
@@ -339,6 +340,8 @@ final class IcebergWrites {
             : null;
     ByteString beginning =
         MetadataBody.beginning(stored, vending == null ? null : vending.subdirectory());
+    boolean clientPlans =
+        stored.metadata() instanceof TableMetadata table && ClientPlanning.isNeeded(table);
     if (vend && vending != null) {
       Grant grant =
           vending.grant(
@@ -347,11 +350,12 @@ final class IcebergWrites {
           beginning.concat(
               ByteString.copyFrom(
                   MetadataBody.secretEnding(
-                      warehouse, grant, call.pathOf(name), vending.signs()))));
+                      warehouse, grant, call.pathOf(name), vending.signs(), clientPlans))));
     }
     return Answer.ofTagged(
         beginning.concat(
-            ByteString.copyFrom(MetadataBody.ending(warehouse, delegation, call.pathOf(name)))));
+            ByteString.copyFrom(
+                MetadataBody.ending(warehouse, delegation, call.pathOf(name), clientPlans))));
   }
 
   private static Answer answer(String json) {

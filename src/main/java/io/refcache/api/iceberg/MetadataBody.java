@@ -39,27 +39,25 @@ final class MetadataBody {
   }
 
   /** The ending that is the same for all callers. {@code path} is the table's, for signing. */
-  static byte[] ending(Warehouse warehouse, Delegation delegation, String path) {
+  static byte[] ending(
+      Warehouse warehouse, Delegation delegation, String path, boolean clientPlans) {
     Map<String, String> config =
         delegation == Delegation.UNMET
             ? Map.of()
             : config(warehouse, delegation == Delegation.REMOTE_SIGNING ? path : null);
-    return (",\"config\":" + IcebergJson.text(config) + "}").getBytes(UTF_8);
+    return (config(config, clientPlans) + "}").getBytes(UTF_8);
   }
 
   /**
    * The ending with one caller's credentials, also in {@code config}, where older clients look. May
    * block.
    */
-  static byte[] secretEnding(Warehouse warehouse, Grant grant, String path, boolean signs) {
+  static byte[] secretEnding(
+      Warehouse warehouse, Grant grant, String path, boolean signs, boolean clientPlans) {
     Map<String, String> credentials = credentials(warehouse, grant, path);
     Map<String, String> config = config(warehouse, signs ? path : null);
     config.putAll(credentials);
-    return (",\"config\":"
-            + IcebergJson.text(config)
-            + ","
-            + storageCredentials(warehouse, credentials)
-            + "}")
+    return (config(config, clientPlans) + "," + storageCredentials(warehouse, credentials) + "}")
         .getBytes(UTF_8);
   }
 
@@ -67,6 +65,15 @@ final class MetadataBody {
   static byte[] renewed(Warehouse warehouse, Grant grant, String path) {
     return ("{" + storageCredentials(warehouse, credentials(warehouse, grant, path)) + "}")
         .getBytes(UTF_8);
+  }
+
+  /** It never says {@code server}: each client chooses that for itself. */
+  private static String config(Map<String, String> settings, boolean clientPlans) {
+    Map<String, String> config = new TreeMap<>(settings);
+    if (clientPlans) {
+      config.put("scan-planning-mode", "client");
+    }
+    return ",\"config\":" + IcebergJson.text(config);
   }
 
   private static Map<String, String> config(Warehouse warehouse, @Nullable String signedAt) {

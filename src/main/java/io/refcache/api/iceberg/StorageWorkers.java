@@ -13,14 +13,19 @@ import jakarta.inject.Singleton;
 final class StorageWorkers {
   final WorkerPool loads;
   final WorkerPool commits;
+  final WorkerPool plans;
 
   StorageWorkers(Limits limits) {
     loads = new WorkerPool("table loads", limits.workerThreads(), limits.maxQueuedRequests());
     commits = new WorkerPool("table commits", limits.workerThreads(), limits.maxQueuedRequests());
+    plans =
+        new WorkerPool(
+            "scan plans", Math.max(2, limits.workerThreads() / 2), limits.maxQueuedRequests());
   }
 
   @PreDestroy
   void close() {
+    plans.close();
     commits.close();
     loads.close();
   }

@@ -11,6 +11,7 @@ import io.refcache.cluster.cache.results.ResultCache;
 import io.refcache.iceberg.IcebergCatalog;
 import io.refcache.iceberg.format.TableFormat;
 import io.refcache.iceberg.format.ViewFormat;
+import io.refcache.iceberg.planning.ClientPlanning;
 import io.refcache.iceberg.tables.MemoryRefusals;
 import io.refcache.iceberg.tables.MetadataStore;
 import io.refcache.iceberg.tables.Stored;
@@ -46,6 +47,7 @@ final class TableAnswers {
   record Loaded(
       Answer answer,
       int endingAt,
+      boolean clientPlans,
       List<Location> directories,
       List<Location> writeBases,
       int lastColumn,
@@ -98,22 +100,31 @@ final class TableAnswers {
                 key,
                 () -> {
                   Content content = requireNonNull(pointer.content());
+                  Stored<TableMetadata> whole =
+                      content instanceof IcebergTable ? table(key, content, highest) : null;
+                  boolean clientPlans = whole != null && ClientPlanning.isNeeded(whole.metadata());
                   Stored<?> stored =
-                      content instanceof IcebergTable
-                          ? table(key, content, refsOnly, highest)
-                          : store.load(ViewFormat.INSTANCE, key, content);
+                      whole == null
+                          ? store.load(ViewFormat.INSTANCE, key, content)
+                          : refsOnly
+                              ? whole.with(TableFormat.withoutHistory(whole.metadata()))
+                              : whole;
                   // A space keeps the two forms' ETags apart where they hold the same snapshots.
                   ByteString beginning =
                       MetadataBody.beginning(stored, form.subdirectory())
                           .concat(ByteString.copyFromUtf8(refsOnly ? " " : ""));
                   byte[] ending =
                       MetadataBody.ending(
-                          requireNonNull(pointer.warehouse()), form.delegation(), form.path());
+                          requireNonNull(pointer.warehouse()),
+                          form.delegation(),
+                          form.path(),
+                          clientPlans);
                   TableMetadata table =
                       stored.metadata() instanceof TableMetadata metadata ? metadata : null;
                   return new Loaded(
                       Answer.ofRead(beginning.concat(ByteString.copyFrom(ending))),
                       beginning.size(),
+                      clientPlans,
                       stored.directories(),
                       WritePaths.bases(stored),
                       table == null ? 0 : table.lastColumnId(),
@@ -122,7 +133,7 @@ final class TableAnswers {
   }
 
   private Stored<TableMetadata> table(
-      ContentKey key, Content content, boolean refsOnly, TableIds.@Nullable Highest highest) {
+      ContentKey key, Content content, TableIds.@Nullable Highest highest) {
     Stored<TableMetadata> stored = store.load(TableFormat.INSTANCE, key, content);
     try {
       ids.note(MetadataStore.idOf(content), stored.metadata());
@@ -130,8 +141,6 @@ final class TableAnswers {
       // Reads go on while the database takes no writes. The table's next commit or merge notes
       // them.
     }
-    TableMetadata served =
-        highest == null ? stored.metadata() : TableIds.served(stored.metadata(), highest);
-    return stored.with(refsOnly ? TableFormat.withoutHistory(served) : served);
+    return highest == null ? stored : stored.with(TableIds.served(stored.metadata(), highest));
   }
 }

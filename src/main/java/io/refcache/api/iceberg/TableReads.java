@@ -93,11 +93,18 @@ final class TableReads {
                         exchange.caller().principal(), loaded.directories(), loaded.writeBases());
                 Secret ending =
                     secrets.get(
-                        requireNonNull(warehouse.s3()).sessionId(grant) + vending.signs() + path,
+                        requireNonNull(warehouse.s3()).sessionId(grant)
+                            + vending.signs()
+                            + loaded.clientPlans()
+                            + path,
                         () ->
                             Secret.of(
                                 MetadataBody.secretEnding(
-                                    warehouse, grant, path, vending.signs())));
+                                    warehouse,
+                                    grant,
+                                    path,
+                                    vending.signs(),
+                                    loaded.clientPlans())));
                 exchange
                     .memory()
                     .charge(Answer.copyingBytes(loaded.endingAt() + ending.json().length));

@@ -37,6 +37,7 @@ final class PackedSnapshot implements Snapshot {
   private long parent;
   private boolean hasParent;
   private long time;
+  private @Nullable Integer schemaId;
   private transient @Nullable WeakReference<Snapshot> lately;
 
   /** Once it has read manifests, which it keeps. */
@@ -92,6 +93,7 @@ final class PackedSnapshot implements Snapshot {
         hasParent = true;
       }
       case "schema-id" -> {
+        schemaId = (int) number;
         return number == (int) number;
       }
       default -> {
@@ -181,8 +183,8 @@ final class PackedSnapshot implements Snapshot {
   }
 
   @Override
-  public Integer schemaId() {
-    return unpacked().schemaId();
+  public @Nullable Integer schemaId() {
+    return schemaId;
   }
 
   @Override

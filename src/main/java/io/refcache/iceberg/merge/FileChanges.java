@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
+import io.refcache.iceberg.manifests.FileEntry;
+import io.refcache.iceberg.manifests.Manifests;
 import io.refcache.iceberg.tables.AddedFiles;
 import io.refcache.support.MemoryAccount;
 import java.net.URLDecoder;
@@ -189,8 +191,8 @@ record FileChanges(
     return kept;
   }
 
-  static long heapBytes(ContentFile<?> file) {
-    long bytes = BYTES_PER_FILE;
+  private static long heapBytes(ContentFile<?> file) {
+    long bytes = file instanceof FileEntry<?> entry ? entry.heapBytes() : BYTES_PER_FILE;
     for (int i = 0; i < file.partition().size(); i++) {
       // Also as a Partition holds it.
       bytes += 3 * heapBytes(file.partition().get(i, Object.class));

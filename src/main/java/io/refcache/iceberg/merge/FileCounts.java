@@ -1,10 +1,11 @@
 package io.refcache.iceberg.merge;
 
+import io.refcache.iceberg.manifests.ManifestCache;
+import io.refcache.iceberg.manifests.Manifests;
 import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.tables.TableDiff;
 import io.refcache.iceberg.tables.TableDiff.Count;
 import io.refcache.iceberg.warehouse.Location;
-import io.refcache.iceberg.warehouse.ManifestCache;
 import io.refcache.iceberg.warehouse.ManifestIO;
 import io.refcache.iceberg.warehouse.Warehouses;
 import java.util.Collection;

@@ -7,17 +7,19 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import io.refcache.iceberg.manifests.Manifests;
 import io.refcache.iceberg.tables.AddedFiles;
 import io.refcache.iceberg.tables.ScratchTable;
 import io.refcache.iceberg.tables.SnapshotMarks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -246,7 +248,13 @@ final class SnapshotWriter {
                     || unnoticed.test(file))) {
       return manifest;
     }
-    Iterator<Long> snapshots = ManifestEntries.snapshots(manifest, io).iterator();
+    // The library reads which snapshot added a file, but does not show it.
+    Queue<Long> snapshots = new ArrayDeque<>();
+    cached.forEach(
+        List.of(manifest),
+        target,
+        Set.of(),
+        (same, all) -> all.forEach(file -> snapshots.add(file.snapshotId())));
     PartitionSpec spec = layout.metadata().spec(manifest.partitionSpecId());
     return manifest(
         new Group(spec.specId(), manifest.content() == ManifestContent.DATA),
@@ -261,7 +269,7 @@ final class SnapshotWriter {
                     file.sortOrderId(),
                     wanted.firstRowId() != null ? wanted.firstRowId() : file.firstRowId(),
                     Set.of());
-            long snapshot = snapshots.next();
+            long snapshot = snapshots.remove();
             boolean removed = files.removed().containsKey(name);
             missing.remove(name);
             if (removed || unnoticed.test(file)) {

@@ -6,6 +6,7 @@ import io.refcache.catalog.merge.ContentMerger;
 import io.refcache.catalog.merge.ContentMerger.History;
 import io.refcache.catalog.merge.ContentMerger.Purpose;
 import io.refcache.iceberg.format.TableFormat;
+import io.refcache.iceberg.manifests.Manifests;
 import io.refcache.iceberg.tables.SnapshotMarks;
 import io.refcache.iceberg.tables.TableChanges;
 import io.refcache.settings.TableMerges;

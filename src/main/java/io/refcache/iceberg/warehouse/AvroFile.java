@@ -38,7 +38,7 @@ final class AvroFile {
   private static final int DEEPEST_SCHEMA = 16;
   private static final int BYTES_PER_SCHEMA_BYTE = 60;
   private static final int BYTES_PER_SCHEMA_PART = 2048;
-  private static final int BYTES_PER_VALUE = 48;
+  static final int BYTES_PER_VALUE = 48;
   private static final int PIECE_BYTES = 64 * 1024;
 
   /** The block as it is inflated into a buffer that doubles. */
@@ -63,6 +63,7 @@ final class AvroFile {
   private long work;
   private long header;
   private long largestBlock;
+  private long heldForBlock;
 
   /**
    * This and all methods throw if the file is damaged, or would not fit the current account.
@@ -91,17 +92,20 @@ final class AvroFile {
     return header + BLOCK_COPIES * largestBlock;
   }
 
-  /** {@code reader} must take just one record from the buffer. */
+  /** {@code reader} must take just one record from the buffer. What it charges stays charged. */
   void forEachRecord(Consumer<ByteBuffer> reader) throws IOException {
     while (in.hasRemaining()) {
       long records = number(in);
-      try (var block = memory.scope()) {
+      try {
         ByteBuffer data = inflate(bytes(in, number(in)));
         checkArgument(records >= 0 && records <= data.remaining());
         for (; records > 0; records--) {
           reader.accept(data);
         }
         checkArgument(!data.hasRemaining());
+      } finally {
+        memory.release(heldForBlock);
+        heldForBlock = 0;
       }
       // The reader takes a file that is cut off here for one that has ended.
       checkArgument(Arrays.equals(bytes(in, sync.length), sync));
@@ -159,7 +163,7 @@ final class AvroFile {
   }
 
   private ByteBuffer inflate(byte[] block) throws IOException {
-    memory.charge(block.length);
+    holdForBlock(block.length);
     var stored = new ByteArrayInputStream(block);
     byte[] data =
         switch (codec) {
@@ -209,10 +213,15 @@ final class AvroFile {
 
   private void reserve(long inflated) {
     spend(inflated);
-    memory.charge(BLOCK_COPIES * inflated);
+    holdForBlock(BLOCK_COPIES * inflated);
   }
 
-  private void spend(long steps) {
+  private void holdForBlock(long bytes) {
+    memory.charge(bytes);
+    heldForBlock += bytes;
+  }
+
+  void spend(long steps) {
     work -= steps;
     checkArgument(steps >= 0 && work >= 0);
   }
@@ -265,15 +274,15 @@ final class AvroFile {
     return BYTES_PER_VALUE + 2 * length;
   }
 
-  static byte[] bytes(ByteBuffer in, long length) {
+  private static byte[] bytes(ByteBuffer in, long length) {
     checkArgument(length >= 0 && length <= in.remaining());
     var bytes = new byte[(int) length];
     in.get(bytes);
     return bytes;
   }
 
-  /** That of a block of the header's entries. */
-  private static long count(ByteBuffer in) {
+  /** That of a part of a list or map. */
+  static long count(ByteBuffer in) {
     long count = number(in);
     if (count < 0) {
       number(in);

@@ -1,19 +1,28 @@
 package io.refcache.iceberg.warehouse;
 
-import io.refcache.model.UnavailableException;
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.ByteBuffers;
 
 /**
  * Manifests and their lists for Iceberg's library. What it writes stays in memory until {@link
@@ -21,6 +30,11 @@ import org.apache.iceberg.io.OutputFile;
  * only read.
  */
 public final class ManifestIO implements FileIO {
+  /** The status of a manifest's entry whose file is no longer live. */
+  public static final Long DELETED = 2L;
+
+  private static final int STATUS = 0;
+  private static final int LONGEST_PATH = 64 * 1024;
   private static final int MOST_INFLATION = 32;
 
   private final transient Warehouses warehouses;
@@ -52,7 +66,7 @@ public final class ManifestIO implements FileIO {
     byte[] content;
     AvroSize size;
     try (var reading = memory.scope()) {
-      content = warehouses.of(file).read(locate(file), false, limit);
+      content = read(file);
       size = measure(file, content);
     }
     if (keepsChanges) {
@@ -73,29 +87,57 @@ public final class ManifestIO implements FileIO {
 
   /** The manifests of a list, with their sizes. */
   public void forEachManifest(String list, ObjLongConsumer<String> action) {
-    forEachNamed(list, true, action);
+    forEachNamed(list, ManifestFile.PATH, ManifestFile.LENGTH, action);
   }
 
   /** The live data files or delete files of a manifest, with their sizes. */
   public void forEachFile(String manifest, ObjLongConsumer<String> action) {
-    forEachNamed(manifest, false, action);
+    forEachNamed(manifest, DataFile.FILE_PATH, DataFile.FILE_SIZE, action);
   }
 
-  private void forEachNamed(String file, boolean isList, ObjLongConsumer<String> action) {
+  private void forEachNamed(
+      String file, NestedField path, NestedField size, ObjLongConsumer<String> action) {
     try (var reading = MemoryAccount.current().scope()) {
-      byte[] content = warehouses.of(file).read(locate(file), false, limit);
-      new NamedFiles(new AvroFile(content, (long) MOST_INFLATION * limit), isList)
-          .forEach(
-              (named, size) -> {
-                try {
-                  action.accept(named, size);
-                } catch (RuntimeException e) {
-                  throw new OfAction(e);
-                }
-              });
+      forEachRecord(
+          file,
+          read(file),
+          List.of(STATUS, path.fieldId(), size.fieldId()),
+          key -> false,
+          values -> {
+            var named = (ByteBuffer) values[1];
+            long bytes = (Long) values[2];
+            checkArgument(named.remaining() <= LONGEST_PATH);
+            if (!DELETED.equals(values[0])) {
+              try {
+                action.accept(new String(ByteBuffers.toByteArray(named), UTF_8), bytes);
+              } catch (RuntimeException e) {
+                throw new OfAction(e);
+              }
+            }
+          });
     } catch (OfAction e) {
       throw e.failure;
-    } catch (UnreadableFileException | ForbiddenException | UnavailableException e) {
+    }
+  }
+
+  /** Blocks. The bytes stay charged. */
+  public byte[] read(String file) {
+    return unsaved.containsKey(file)
+        ? unsaved.get(file).toByteArray()
+        : warehouses.of(file).read(locate(file), false, limit);
+  }
+
+  /** As {@link AvroFields} has it. A failure of {@code action} means that the file is damaged. */
+  public void forEachRecord(
+      String file,
+      byte[] content,
+      List<Integer> ids,
+      IntPredicate keys,
+      Consumer<Object[]> action) {
+    try {
+      new AvroFields(new AvroFile(content, (long) MOST_INFLATION * limit), ids, keys)
+          .forEach(action);
+    } catch (OfAction e) {
       throw e;
     } catch (IOException | RuntimeException e) {
       throw damaged(file, e);

@@ -4,6 +4,7 @@ import io.refcache.support.NonBlocking;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps values that never change under their key in the result cache, on this node alone. Callers
@@ -37,14 +38,19 @@ public final class Memoizer<V> {
     return (V) ((Entry) result).value();
   }
 
-  /** As {@link #get}, for a value that is computed without blocking, by each who misses it. */
+  /** Null if it is not here. Never blocks. */
   @SuppressWarnings("unchecked") // The kind is this instance's own.
+  public @Nullable V peek(String name) {
+    return results.peek(key(name)) instanceof Entry entry ? (V) entry.value() : null;
+  }
+
+  /** As {@link #get}, for a value that is computed without blocking, by each who misses it. */
   public V compute(String name, Supplier<V> function) {
-    if (results.peek(key(name)) instanceof Entry entry) {
-      return (V) entry.value();
+    V value = peek(name);
+    if (value == null) {
+      value = function.get();
+      put(name, value);
     }
-    V value = function.get();
-    put(name, value);
     return value;
   }
 

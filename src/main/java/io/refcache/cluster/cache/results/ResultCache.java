@@ -44,6 +44,10 @@ public final class ResultCache<R extends Result> {
         () -> generation.sum(Pool.Share::bytes));
   }
 
+  public long capacity() {
+    return budget.capacity();
+  }
+
   /** The result if it is here. Never blocks. Counts a hit, never a miss. */
   public @Nullable R peek(ResultKey key) {
     try {
