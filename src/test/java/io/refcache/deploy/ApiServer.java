@@ -6,9 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refcache.testing.Ports;
 import io.refcache.testing.Programs;
 import io.refcache.testing.Reaper;
-import io.refcache.testing.TestCertificate;
-import io.refcache.testing.TestClient;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
@@ -20,10 +17,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/**
- * A real kube-apiserver and its etcd on loopback. No pod runs without {@link #startControllers} and
- * a {@link Kubelet}.
- */
+/** A real kube-apiserver and its etcd on loopback. No pod runs, so it needs no {@link Cluster}. */
 final class ApiServer implements AutoCloseable {
   private final Path folder = Reaper.temporaryFolder("kubernetes");
   private final Path certificate = folder.resolve("apiserver.crt");
@@ -31,8 +25,6 @@ final class ApiServer implements AutoCloseable {
   private final int port = Ports.free();
   private final Command etcd;
   private final Command server;
-  private Command controllers;
-  private TestClient client;
 
   ApiServer() throws GeneralSecurityException {
     Stream.of("etcd", "kube-apiserver", "helm", "curl").forEach(Programs::require);
@@ -65,64 +57,16 @@ final class ApiServer implements AutoCloseable {
             "--disable-admission-plugins=ServiceAccount");
   }
 
-  void awaitReady() throws GeneralSecurityException, IOException {
+  void awaitReady() {
     await()
         .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofMillis(300))
         .failFast(() -> !server.process().isAlive() && !server.succeeds().isEmpty())
         .until(() -> request("/readyz").awaitExit() == 0);
-    client =
-        new TestClient(url())
-            .withTls(TestCertificate.trusting(new TestCertificate(authority(), "")))
-            .withHeader("Authorization", "Bearer " + token);
   }
 
-  /** After the custom resources are defined, which the garbage collector is slow to notice. */
-  void startControllers() {
-    controllers =
-        Command.start(
-            "kube-controller-manager",
-            "--kubeconfig=" + kubeconfig(),
-            "--secure-port=0",
-            "--leader-elect=false",
-            "--controllers=deployment,replicaset,garbagecollector,job,cronjob,horizontalpodautoscaling");
-  }
-
-  String url() {
+  private String url() {
     return "https://127.0.0.1:" + port;
-  }
-
-  int port() {
-    return port;
-  }
-
-  String authority() {
-    return Command.read(certificate);
-  }
-
-  /** As the administrator. */
-  TestClient client() {
-    return client;
-  }
-
-  /** In the namespace {@code data}, unless the arguments name another. */
-  Command kubectl(String... arguments) {
-    var line = new ArrayList<>(List.of("--kubeconfig=" + kubeconfig(), "--namespace=data"));
-    line.addAll(List.of(arguments));
-    return Command.start(Map.of(), "kubectl", line);
-  }
-
-  private Path kubeconfig() {
-    return Command.file(
-        """
-      apiVersion: v1
-      kind: Config
-      current-context: test
-      contexts: [{name: test, context: {cluster: test, user: admin}}]
-      clusters: [{name: test, cluster: {server: '%s', certificate-authority: '%s'}}]
-      users: [{name: admin, user: {token: '%s'}}]
-      """
-            .formatted(url(), certificate, token));
   }
 
   Command helm(List<String> arguments, String... values) {
@@ -130,7 +74,7 @@ final class ApiServer implements AutoCloseable {
   }
 
   /** The flags that point Helm at this server. */
-  List<String> access() {
+  private List<String> access() {
     return List.of(
         "--kube-apiserver=" + url(), "--kube-token=" + token, "--kube-ca-file=" + certificate);
   }
@@ -153,9 +97,7 @@ final class ApiServer implements AutoCloseable {
 
   @Override
   public void close() {
-    if (controllers != null) {
-      controllers.close();
-    }
+
     server.close();
     etcd.close();
   }

@@ -49,7 +49,7 @@ class Cluster implements AutoCloseable {
 
   Cluster() {
     ClusterFolder.require();
-    close();
+    deleteNamespaces();
     for (String name : List.of("data", "operators", "other", Pod.UNRESTRICTED)) {
       String level = name.equals(Pod.UNRESTRICTED) ? "privileged" : "restricted";
       kubectl(
@@ -182,8 +182,10 @@ class Cluster implements AutoCloseable {
         spec:
           enableServiceLinks: false
           securityContext: {runAsNonRoot: true, runAsUser: 999, seccompProfile: {type: RuntimeDefault}}
+          volumes: [{name: tmp, emptyDir: {}}]
           containers:
             - name: main
+              volumeMounts: [{name: tmp, mountPath: /tmp}]
               image: %2$s
               env: %4$s
               command: %5$s
@@ -243,6 +245,43 @@ class Cluster implements AutoCloseable {
             assertThat(pods("app in (postgres, minio, client)")).hasSize(3).allMatch(Pod::isReady));
   }
 
+  /** Runs a CronJob of {@code cat} now, and returns its log once it has succeeded. */
+  String runJob(String name) {
+    kubectl("create", "job", name, "--from=cronjob/cat-refcache-" + name);
+    eventually(
+        () ->
+            assertThat(
+                    get("/apis/batch/v1/namespaces/data/jobs/" + name)
+                        .at("/status/succeeded")
+                        .asInt())
+                .isOne());
+    return kubectl("logs", "job/" + name);
+  }
+
+  /** The claim {@code backups}, which is the folder {@code /tmp} of the pod {@code client}. */
+  void claimBackups() {
+    String folder =
+        "/var/lib/kubelet/pods/%s/volumes/kubernetes.io~empty-dir/tmp"
+            .formatted(pod("client").json().at("/metadata/uid").asText());
+    apply(
+        """
+      apiVersion: v1
+      kind: PersistentVolume
+      metadata: {name: refcache-test, labels: {%s: 'true'}}
+      spec:
+        capacity: {storage: 1Gi}
+        accessModes: [ReadWriteOnce]
+        hostPath: {path: '%s'}
+        nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}]}}
+      ---
+      apiVersion: v1
+      kind: PersistentVolumeClaim
+      metadata: {name: backups}
+      spec: {volumeName: refcache-test, storageClassName: '', accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+      """
+            .formatted(OURS, folder, pod("client").json().at("/spec/nodeName")));
+  }
+
   String sql(String statement) {
     return kubectl(
             "exec",
@@ -278,6 +317,10 @@ class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
+    deleteNamespaces();
+  }
+
+  private void deleteNamespaces() {
     List<String> namespaces =
         kubectl("get", "namespaces", "--selector=" + OURS, "--output=name").lines().toList();
     kubectl("delete", "namespaces", "--selector=" + OURS, "--wait=false");
@@ -290,6 +333,6 @@ class Cluster implements AutoCloseable {
           "--wait=false",
           "--namespace=" + namespace.replace("namespace/", ""));
     }
-    kubectl("delete", "namespaces", "--selector=" + OURS, "--timeout=3m");
+    kubectl("delete", "namespaces,persistentvolumes", "--selector=" + OURS, "--timeout=3m");
   }
 }

@@ -1,96 +1,48 @@
 package io.refcache.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.refcache.testing.Ports;
-import io.refcache.testing.Programs;
-import io.refcache.testing.TestCertificate;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionTimeoutException;
-import org.awaitility.core.ThrowingRunnable;
 
-/**
- * Kubernetes with the operator, installed by its chart and running under the rights that this gives
- * it.
- */
-final class OperatedCluster implements AutoCloseable {
+/** Kubernetes with the operator, installed from the release's chart. */
+final class OperatedCluster extends Cluster {
   static final String OPERATOR = "refcache-operator";
   static final String RESOURCE = "/apis/refcache.io/v1alpha1/namespaces/data/refcaches/";
 
-  final TestCertificate certificate = TestCertificate.of("cat-refcache-mgmt.data.svc");
-  final ApiServer server;
-  private Kubelet kubelet;
-
-  OperatedCluster() throws GeneralSecurityException {
-    Stream.of("kubectl", "kube-controller-manager", "bwrap").forEach(Programs::require);
-    Programs.require(
-        "build of the operator",
-        "./mvnw -f operator package",
-        () -> Optional.of(Path.of("operator/target/refcache-operator.jar")).filter(Files::exists));
-    server = new ApiServer();
-  }
-
-  void install(String values) throws GeneralSecurityException, IOException {
-    server.awaitReady();
-    for (String name : List.of("data", "operators", "other")) {
-      server
-          .post(
-              "/api/v1/namespaces",
-              "metadata: {name: %s, labels: {pod-security.kubernetes.io/enforce: restricted}}"
-                  .formatted(name))
-          .succeeds();
-    }
+  void install(String values) {
+    // Helm never replaces a definition, and the cluster may have one of an earlier build.
+    kubectl(
+        "apply",
+        "--server-side",
+        "--force-conflicts",
+        "--filename=" + Command.file(helm("show", "crds", chart(OPERATOR))));
     helm(
         "install",
         OPERATOR,
-        "helm/" + OPERATOR,
+        chart(OPERATOR),
         "--namespace=operators",
-        "--set=port=" + Ports.free(),
+        "--wait",
+        "--skip-crds",
         "--values=" + Command.file(values));
-    server.startControllers();
-    kubelet = new Kubelet(server, TestCertificate.trusting(certificate));
-    eventually(() -> assertThat(pods(OPERATOR)).isNotEmpty().allMatch(RunningPod::isReady));
   }
 
-  void helm(String... arguments) {
-    Command.start(
-            Map.of(),
-            "helm",
-            Stream.concat(Stream.of(arguments), server.access().stream()).toList())
-        .succeeds();
-  }
-
-  String kubectl(String... arguments) {
-    return server.kubectl(arguments).succeeds();
-  }
-
-  Command apply(String name, String spec) {
-    return server.kubectl(
-        "apply",
-        "--filename="
-            + Command.file(
-                "apiVersion: refcache.io/v1alpha1\nkind: Refcache\nmetadata: {name: %s}\nspec:\n%s"
-                    .formatted(name, spec.indent(2))));
+  Command apply(String name, String spec, String... options) {
+    String resource =
+        "apiVersion: refcache.io/v1alpha1\nkind: Refcache\nmetadata: {name: %s}\nspec:\n%s"
+            .formatted(name, spec.indent(2));
+    return start(
+        "kubectl",
+        Stream.concat(
+                Stream.of("apply", "--filename=" + Command.file(resource)), Stream.of(options))
+            .toArray(String[]::new));
   }
 
   void patch(String name, String spec) {
     kubectl("patch", "refcache", name, "--type=merge", "--patch=spec: " + spec);
-  }
-
-  JsonNode get(String path) {
-    return server.client().get(path).ok().json();
   }
 
   JsonNode status(String name) {
@@ -120,30 +72,14 @@ final class OperatedCluster implements AutoCloseable {
     return message.get();
   }
 
-  List<RunningPod> pods(String name) {
-    return kubelet.pods(name);
+  List<Pod> operators() {
+    return pods("app.kubernetes.io/name=" + OPERATOR);
   }
 
-  /** Repeats {@code assertion} until it holds. A failure shows what the pods logged. */
-  void eventually(ThrowingRunnable assertion) {
-    try {
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .pollInterval(Duration.ofMillis(200))
-          .untilAsserted(assertion);
-    } catch (ConditionTimeoutException e) {
-      Stream.of(OPERATOR, "refcache")
-          .flatMap(name -> pods(name).stream())
-          .forEach(pod -> System.out.println(pod.name + " logged:\n" + pod.log()));
-      throw e;
-    }
-  }
-
+  /** Its cluster-wide rights would outlive the namespace. */
   @Override
   public void close() {
-    if (kubelet != null) {
-      kubelet.close();
-    }
-    server.close();
+    helm("uninstall", OPERATOR, "--namespace=operators", "--ignore-not-found");
+    super.close();
   }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * The operator for one namespace, and its objects. Their Secrets are missing, so no node starts.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("cluster")
 class OperatorIT {
   private static final String DEPLOYMENTS = "/apis/apps/v1/namespaces/data/deployments/";
   private static final String KINDS =
@@ -30,7 +32,7 @@ class OperatorIT {
   private OperatedCluster cluster;
 
   @BeforeAll
-  void install() throws Exception {
+  void install() {
     cluster = new OperatedCluster();
     cluster.install("{watchNamespace: data, replicaCount: 1}");
   }
@@ -66,10 +68,10 @@ class OperatorIT {
   void itTakesTheDurationsThatTheChartTakes() {
     for (String ttl :
         List.of("0", "''", "15 m", "1h30m", "PT15M", "P1DT2H", "7d", "250ms", "1.5s")) {
-      String spec =
-          "apiVersion: refcache.io/v1alpha1\nkind: Refcache\nmetadata: {name: trial}\nspec: {%s, cache: {referenceTtl: %s}}"
-              .formatted(MINIMAL.replace("\n", ", "), ttl);
-      cluster.server.post(OperatedCluster.RESOURCE + "?dryRun=All", spec).succeeds();
+      cluster
+          .apply(
+              "trial", MINIMAL + "\ncache: {referenceTtl: %s}".formatted(ttl), "--dry-run=server")
+          .succeeds();
     }
     assertThat(cluster.apply("wrong", "jdbc: {jdbcUrl: 'postgres://db/x'}").fails())
         .contains("must name a PostgreSQL database");
@@ -87,7 +89,9 @@ class OperatorIT {
     cluster.awaitCondition("all", "Applied", "Applied");
 
     List<JsonNode> rendered =
-        Release.named("all", values).objects().stream()
+        Release.named("all", values, "image: {repository: %s}".formatted(Cluster.repository()))
+            .objects()
+            .stream()
             .filter(each -> !each.get("kind").asText().equals("Pod"))
             .toList();
     Map<String, JsonNode> live = objects("all");
@@ -183,13 +187,14 @@ class OperatorIT {
             "DESIRED +READY +CACHING +VERSION +STATE.*\\ndrift +2 +0 +0 +MissingSecret");
     assertThat(cluster.kubectl("events", "--for=refcache/drift"))
         .containsPattern("Warning +MissingSecret");
-    assertThat(operator().management().get("/metrics").ok().body())
+    Pod operator = cluster.operators().get(0);
+    assertThat(operator.curl("http://" + operator.address() + ":8080/metrics").succeeds())
         .contains("refcache_operator_reconciliations_seconds_count")
         .containsPattern("refcache_operator_condition\\{cluster=.drift.*type=.Ready.*} 0.0");
     assertThat(
             cluster
-                .server
-                .kubectl(
+                .start(
+                    "kubectl",
                     "patch",
                     "refcache",
                     "drift",
@@ -289,8 +294,8 @@ class OperatorIT {
   void itHasNoRightThatItDoesNotNeed(String namespace, String verb, String resource) {
     assertThat(
             cluster
-                .server
-                .kubectl(
+                .start(
+                    "kubectl",
                     "auth",
                     "can-i",
                     verb,
@@ -299,10 +304,6 @@ class OperatorIT {
                     "--as=system:serviceaccount:operators:refcache-operator")
                 .fails())
         .startsWith("no");
-  }
-
-  private RunningPod operator() {
-    return cluster.pods(OperatedCluster.OPERATOR).get(0);
   }
 
   private Map<String, JsonNode> objects(String name) {

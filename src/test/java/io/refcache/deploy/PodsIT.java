@@ -94,6 +94,23 @@ class PodsIT {
     assertThat(heap >> 20).as("of 1536 MiB").isBetween(900L, 1300L);
   }
 
+  @Test
+  void theImageDoesNotStartWithoutADatabase() {
+    assertThat(
+            cluster
+                .start(
+                    "kubectl",
+                    "run",
+                    "bare",
+                    "--namespace=" + Pod.UNRESTRICTED,
+                    "--attach",
+                    "--restart=Never",
+                    "--image=" + Cluster.repository() + ":" + Cluster.VERSION,
+                    "--env=NESSIE_SERVER_AUTHENTICATION_ENABLED=false")
+                .fails())
+        .contains("quarkus.datasource.jdbc.url");
+  }
+
   private void assertEachNodeAnswersFromItsCache() {
     cluster.eventually(
         () ->

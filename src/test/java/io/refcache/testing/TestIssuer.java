@@ -56,7 +56,7 @@ public final class TestIssuer implements AutoCloseable {
       }
     }
 
-    private Map<String, String> published() {
+    public Map<String, String> published() {
       var key = (RSAPublicKey) pair.getPublic();
       return Map.of(
           "kty",
