@@ -1,4 +1,5 @@
-# Three nodes on one PostgreSQL, behind a load balancer at http://localhost:19120/api/v2.
+# For a trial: three nodes on one PostgreSQL, with a warehouse on MinIO, behind a load balancer at
+# http://localhost:19120.
 #   ./mvnw -DskipTests -Dpostgres.scope=test clean package
 #   POSTGRES_PASSWORD=... docker compose -f docker/compose.yaml up --build
 name: refcache
@@ -17,6 +18,23 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=refcache]
       interval: 2s
       retries: 30
+    restart: unless-stopped
+
+  minio:
+    image: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
+    # A folder is a bucket.
+    entrypoint: [sh, -c, mkdir -p /data/lake && exec minio server /data]
+    environment:
+      MINIO_ROOT_USER: refcache
+      # MinIO wants eight characters or more.
+      MINIO_ROOT_PASSWORD: &storage-password ${MINIO_PASSWORD:-storage-${POSTGRES_PASSWORD}}
+      MINIO_BROWSER: "off"
+      MINIO_UPDATE: "off"
+    volumes:
+      - warehouse:/data
+    ports:
+      # Clients read and write the tables' files themselves.
+      - 127.0.0.1:9100:9000
     restart: unless-stopped
 
   node:
@@ -40,9 +58,21 @@ services:
       NESSIE_VERSION_STORE_PERSIST_CACHE_INVALIDATIONS_SERVICE_NAMES: node
       # Long enough for two failed checks of the load balancer.
       QUARKUS_SHUTDOWN_DELAY: PT3S
+      NESSIE_CATALOG_WAREHOUSES_LAKE_LOCATION: s3://lake/tables
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_ENDPOINT: http://minio:9000
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_EXTERNAL_ENDPOINT: http://localhost:9100
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_REGION: us-east-1
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_PATH_STYLE_ACCESS: "true"
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_ACCESS_KEY_NAME: refcache
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_ACCESS_KEY_SECRET: *storage-password
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_CLIENT_IAM_ENABLED: "true"
+      # MinIO takes any role.
+      NESSIE_CATALOG_SERVICE_S3_DEFAULT_OPTIONS_CLIENT_IAM_ASSUME_ROLE: arn:aws:iam::123456789012:role/lake
     depends_on:
       postgres:
         condition: service_healthy
+      minio:
+        condition: service_started
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]
@@ -64,3 +94,4 @@ services:
 
 volumes:
   database:
+  warehouse:

@@ -6,7 +6,7 @@ watchNamespace: ""
 replicaCount: 2
 
 image:
-  # No image is published: build and push your own (docs/operate/operator.md).
+  # A packaged chart names the registry of its release. Else build and push your own (docs/operate/operator.md).
   repository: refcache-operator
   # Empty means the chart's appVersion.
   tag: ""

@@ -4,7 +4,7 @@
 replicaCount: 3
 
 image:
-  # No image is published: build and push your own (docs/operate/install.md).
+  # A packaged chart names the registry of its release. Else build and push your own (docs/operate/install.md).
   repository: refcache
   # Empty means the chart's appVersion.
   tag: ""
@@ -170,6 +170,12 @@ networkPolicy:
         matchLabels:
           kubernetes.io/metadata.name: monitoring
 
+# Before an upgrade or a rollback changes anything, a Job checks the new settings and rules.
+check:
+  # Turn it off if the pods need a Secret or a volume that the same upgrade makes.
+  enabled: true
+  podAnnotations: {}
+
 # How long a rollout may wait for one pod before it is reported as halted.
 progressDeadlineSeconds: 600
 
@@ -192,6 +198,7 @@ readinessProbe:
   timeoutSeconds: 3
   failureThreshold: 3
 
+# The memory limit must be at least 512Mi, for the jobs too.
 # No CPU limit: a throttled node renews its lease late and stops caching.
 # A request or limit that you leave alone follows the other, where it would be in its way.
 resources:
@@ -372,3 +379,12 @@ backup:
 # For `helm test`: any image with sh and curl. CRI-O may refuse a name without its registry.
 test:
   image: docker.io/curlimages/curl:8.11.1
+
+# NOT FOR PRODUCTION: the PostgreSQL and MinIO of values-trial.yaml.
+trial:
+  enabled: false
+  images:
+    postgres: docker.io/library/postgres:17
+    minio: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
+  # A claim of this size for each, from the default StorageClass. Empty keeps the data only as long as its pod.
+  storage: 2Gi

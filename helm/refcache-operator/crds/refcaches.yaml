@@ -47,9 +47,12 @@ spec:
         required:
         - spec
         x-kubernetes-validations:
-        - rule: "self.metadata.name.matches('^[a-z][-a-z0-9.]{0,52}$')"
-          message: "the name must start with a letter and have at most 53 characters,\
-            \ as that of a Helm release"
+        - rule: size(self.metadata.name) <= 53
+          message: "the name must have at most 53 characters, as that of a Helm release"
+        - rule: "self.metadata.name.matches('^[a-z]') || self.spec.?fullnameOverride.orValue('')\
+            \ != ''"
+          message: "the name must start with a letter, as that of a Service, unless\
+            \ you set fullnameOverride"
         properties:
           apiVersion:
             type: string
@@ -79,6 +82,7 @@ spec:
                 maxLength: 253
                 pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                 type: string
+                nullable: true
               jdbc:
                 properties:
                   jdbcUrl:
@@ -87,22 +91,28 @@ spec:
                     - rule: self.matches('^jdbc:postgresql:.+')
                       message: "must name a PostgreSQL database, as jdbc:postgresql://postgres:5432/refcache\
                         \ does"
-                    - rule: "!self.matches('[?&](ssl)?password=[^$]')"
+                    - rule: "!self.matches('[?&](ssl)?password=[^$&;]')"
                       message: holds a password; put it in the Secret jdbc.secret.name
                     type: string
+                    nullable: true
                   secret:
                     type: object
+                    nullable: true
                     properties:
                       name:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                       username:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
+                        nullable: true
                       password:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
+                        nullable: true
                 type: object
+                nullable: true
                 required:
                 - jdbcUrl
               cache:
@@ -113,9 +123,11 @@ spec:
                   message: referenceNegativeTtl cannot apply while referenceTtl is
                     0
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   referenceTtl:
                     description: "A duration with its unit, such as PT15M or 15m,\
                       \ or 0."
@@ -123,9 +135,8 @@ spec:
                     x-kubernetes-int-or-string: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -138,9 +149,8 @@ spec:
                     x-kubernetes-int-or-string: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -158,13 +168,17 @@ spec:
                   message: "the rules would not be applied, and everyone could do\
                     \ everything; set enabled"
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   restartOnChange:
                     type: boolean
+                    nullable: true
                   rules:
                     type: object
+                    nullable: true
                     additionalProperties:
                       minLength: 1
                       type: string
@@ -174,33 +188,46 @@ spec:
                     <= self.?maxReplicas.orValue(6)'
                   message: minReplicas exceeds maxReplicas
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   minReplicas:
                     minimum: 1
                     type: integer
+                    nullable: true
                   maxReplicas:
                     minimum: 1
                     type: integer
+                    nullable: true
                   targetCPUUtilizationPercentage:
                     minimum: 1
                     type: integer
+                    nullable: true
+                  targetMemoryUtilizationPercentage:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
               backup:
                 x-kubernetes-validations:
                 - rule: '!self.?enabled.orValue(false) || self.?claimName.orValue('''')
                     != '''''
                   message: "enabled needs claimName, an existing PersistentVolumeClaim"
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   schedule:
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
+                    nullable: true
                   claimName:
                     pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                     type: string
+                    nullable: true
                   keep:
                     minimum: 1
                     nullable: true
@@ -208,43 +235,62 @@ spec:
                   activeDeadlineSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   tmpSizeLimit:
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
+                    nullable: true
                   podAnnotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   resources:
                     type: object
+                    nullable: true
                     properties:
                       requests:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
                         type: array
                         items:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
+              global:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               image:
                 type: object
+                nullable: true
                 properties:
                   repository:
                     minLength: 1
                     type: string
+                    nullable: true
                   tag:
                     type: string
+                    nullable: true
                   pullPolicy:
                     enum:
                     - Always
                     - IfNotPresent
                     - Never
+                    - null
                     type: string
+                    nullable: true
+                  configDir:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
               imagePullSecrets:
                 type: array
+                nullable: true
                 items:
                   type: object
                   properties:
@@ -257,23 +303,30 @@ spec:
                 pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                 maxLength: 63
                 type: string
+                nullable: true
               peerTokens:
                 type: object
+                nullable: true
                 properties:
                   secret:
                     type: object
+                    nullable: true
                     properties:
                       name:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                       key:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
+                        nullable: true
               redis:
                 type: object
+                nullable: true
                 properties:
                   hosts:
                     type: array
+                    nullable: true
                     items:
                       pattern: ^rediss?://.+$
                       type: string
@@ -283,28 +336,38 @@ spec:
                     - replication
                     - sentinel
                     - cluster
+                    - null
                     type: string
+                    nullable: true
                   masterName:
                     type: string
+                    nullable: true
                   secret:
                     type: object
+                    nullable: true
                     properties:
                       name:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                       password:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
+                        nullable: true
               catalog:
                 type: object
+                nullable: true
                 properties:
                   iceberg:
                     type: object
+                    nullable: true
                     properties:
                       defaultWarehouse:
                         type: string
+                        nullable: true
                       warehouses:
                         type: array
+                        nullable: true
                         items:
                           type: object
                           properties:
@@ -329,20 +392,29 @@ spec:
                           - location
                       configDefaults:
                         type: object
+                        nullable: true
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
                       configOverrides:
                         type: object
+                        nullable: true
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
+                      objectStoresHealthCheckEnabled:
+                        description: "A value of Nessie's chart. It is ignored, or\
+                          \ files/nessie-values.yaml says what to do."
+                        x-kubernetes-preserve-unknown-fields: true
                   storage:
                     type: object
+                    nullable: true
                     properties:
                       s3:
                         type: object
+                        nullable: true
                         properties:
                           defaultOptions:
                             type: object
+                            nullable: true
                             properties:
                               name:
                                 nullable: true
@@ -425,6 +497,16 @@ spec:
                                   sessionDuration:
                                     nullable: true
                                     type: string
+                                  policy:
+                                    description: "A value of Nessie's chart. It is\
+                                      \ ignored, or files/nessie-values.yaml says\
+                                      \ what to do."
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  statements:
+                                    description: "A value of Nessie's chart. It is\
+                                      \ ignored, or files/nessie-values.yaml says\
+                                      \ what to do."
+                                    x-kubernetes-preserve-unknown-fields: true
                               serverIam:
                                 type: object
                                 properties:
@@ -449,8 +531,17 @@ spec:
                                   policy:
                                     nullable: true
                                     type: string
+                              accessPoint:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              allowCrossRegionAccessPoint:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
                           buckets:
                             type: array
+                            nullable: true
                             items:
                               type: object
                               properties:
@@ -535,6 +626,16 @@ spec:
                                     sessionDuration:
                                       nullable: true
                                       type: string
+                                    policy:
+                                      description: "A value of Nessie's chart. It\
+                                        \ is ignored, or files/nessie-values.yaml\
+                                        \ says what to do."
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    statements:
+                                      description: "A value of Nessie's chart. It\
+                                        \ is ignored, or files/nessie-values.yaml\
+                                        \ says what to do."
+                                      x-kubernetes-preserve-unknown-fields: true
                                 serverIam:
                                   type: object
                                   properties:
@@ -559,13 +660,31 @@ spec:
                                     policy:
                                       nullable: true
                                       type: string
+                                accessPoint:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                allowCrossRegionAccessPoint:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
+                          transport:
+                            description: "A value of Nessie's chart. It is ignored,\
+                              \ or files/nessie-values.yaml says what to do."
+                            x-kubernetes-preserve-unknown-fields: true
+                          sessionCredentials:
+                            description: "A value of Nessie's chart. It is ignored,\
+                              \ or files/nessie-values.yaml says what to do."
+                            x-kubernetes-preserve-unknown-fields: true
                       gcs:
                         type: object
+                        nullable: true
                         properties:
                           defaultOptions:
                             type: object
+                            nullable: true
                             properties:
                               name:
                                 nullable: true
@@ -620,11 +739,49 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
                                     type: string
+                                  expiresAt:
+                                    description: "A value of Nessie's chart. It is\
+                                      \ ignored, or files/nessie-values.yaml says\
+                                      \ what to do."
+                                    x-kubernetes-preserve-unknown-fields: true
                                 required:
                                 - name
                                 - token
+                              userProject:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              quotaProjectId:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              clientLibToken:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              encryptionKey:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              decryptionKey:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              readChunkSize:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              writeChunkSize:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              deleteBatchSize:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
                           buckets:
                             type: array
+                            nullable: true
                             items:
                               type: object
                               properties:
@@ -681,16 +838,59 @@ spec:
                                       pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
                                       type: string
+                                    expiresAt:
+                                      description: "A value of Nessie's chart. It\
+                                        \ is ignored, or files/nessie-values.yaml\
+                                        \ says what to do."
+                                      x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - name
                                   - token
+                                userProject:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                quotaProjectId:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                clientLibToken:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                encryptionKey:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                decryptionKey:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                readChunkSize:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                writeChunkSize:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                deleteBatchSize:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
+                          transport:
+                            description: "A value of Nessie's chart. It is ignored,\
+                              \ or files/nessie-values.yaml says what to do."
+                            x-kubernetes-preserve-unknown-fields: true
                       adls:
                         type: object
+                        nullable: true
                         properties:
                           defaultOptions:
                             type: object
+                            nullable: true
                             properties:
                               name:
                                 nullable: true
@@ -748,8 +948,29 @@ spec:
                                 required:
                                 - name
                                 - sasToken
+                              retryPolicy:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              maxRetries:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              tryTimeout:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              retryDelay:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
+                              maxRetryDelay:
+                                description: "A value of Nessie's chart. It is ignored,\
+                                  \ or files/nessie-values.yaml says what to do."
+                                x-kubernetes-preserve-unknown-fields: true
                           filesystems:
                             type: array
+                            nullable: true
                             items:
                               type: object
                               properties:
@@ -809,22 +1030,57 @@ spec:
                                   required:
                                   - name
                                   - sasToken
+                                retryPolicy:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                maxRetries:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                tryTimeout:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                retryDelay:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
+                                maxRetryDelay:
+                                  description: "A value of Nessie's chart. It is ignored,\
+                                    \ or files/nessie-values.yaml says what to do."
+                                  x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
+                          transport:
+                            description: "A value of Nessie's chart. It is ignored,\
+                              \ or files/nessie-values.yaml says what to do."
+                            x-kubernetes-preserve-unknown-fields: true
+                          advancedConfig:
+                            description: "A value of Nessie's chart. It is ignored,\
+                              \ or files/nessie-values.yaml says what to do."
+                            x-kubernetes-preserve-unknown-fields: true
+                      retryAfter:
+                        description: "A value of Nessie's chart. It is ignored, or\
+                          \ files/nessie-values.yaml says what to do."
+                        x-kubernetes-preserve-unknown-fields: true
                   enabled:
                     type: boolean
               authentication:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     nullable: true
                     type: boolean
                   firstKey:
                     type: object
+                    nullable: true
                     properties:
                       secretName:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                   oidcAuthServerUrl:
                     pattern: ^(https?://.+)?$
                     nullable: true
@@ -834,13 +1090,16 @@ spec:
                     type: string
                   oidcClientSecret:
                     type: object
+                    nullable: true
                     properties:
                       name:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                       key:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
+                        nullable: true
                   issuer:
                     nullable: true
                     type: string
@@ -849,47 +1108,72 @@ spec:
                     type: string
               tls:
                 type: object
+                nullable: true
                 properties:
                   public:
                     type: object
+                    nullable: true
                     properties:
                       secretName:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                   management:
                     type: object
+                    nullable: true
                     properties:
                       secretName:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                       serverName:
                         type: string
+                        nullable: true
               log:
                 type: object
+                nullable: true
                 properties:
                   level:
                     pattern: ^(ALL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|OFF|FINEST|FINER|FINE|CONFIG|SEVERE|all|trace|debug|info|warn|warning|error|fatal|off|finest|finer|fine|config|severe)$
                     type: string
+                    nullable: true
                   console:
                     type: object
+                    nullable: true
                     properties:
                       json:
                         type: boolean
+                        nullable: true
+                      enabled:
+                        description: "A value of Nessie's chart. It is ignored, or\
+                          \ files/nessie-values.yaml says what to do."
+                        x-kubernetes-preserve-unknown-fields: true
                       threshold:
                         pattern: ^(ALL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|OFF|FINEST|FINER|FINE|CONFIG|SEVERE|all|trace|debug|info|warn|warning|error|fatal|off|finest|finer|fine|config|severe)$
                         type: string
                       format:
                         type: string
+                  file:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
+                  sentry:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
                   categories:
                     type: object
+                    nullable: true
                     additionalProperties:
                       pattern: ^(ALL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|OFF|FINEST|FINER|FINE|CONFIG|SEVERE|all|trace|debug|info|warn|warning|error|fatal|off|finest|finer|fine|config|severe)$
                       type: string
               tracing:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   endpoint:
                     pattern: ^(https?://.+)?$
                     nullable: true
@@ -898,11 +1182,22 @@ spec:
                     minimum: 0
                     maximum: 1
                     type: number
+                    nullable: true
+                  sample:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
+                  attributes:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
               advancedConfig:
                 type: object
+                nullable: true
                 x-kubernetes-preserve-unknown-fields: true
               extraEnv:
                 type: array
+                nullable: true
                 items:
                   type: object
                   properties:
@@ -918,35 +1213,51 @@ spec:
                   - name
               extraVolumes:
                 type: array
+                nullable: true
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               extraVolumeMounts:
                 type: array
+                nullable: true
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               service:
                 type: object
+                nullable: true
                 properties:
                   type:
                     enum:
                     - ClusterIP
                     - NodePort
                     - LoadBalancer
+                    - null
                     type: string
+                    nullable: true
                   portName:
                     pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                     maxLength: 15
                     type: string
+                    nullable: true
                   portNumber:
                     minimum: 1024
                     maximum: 65535
                     type: integer
+                    nullable: true
                   annotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
+                  port:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
+                  ports:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
                   sessionAffinity:
                     nullable: true
                     type: string
@@ -964,28 +1275,36 @@ spec:
                     type: string
               managementService:
                 type: object
+                nullable: true
                 properties:
                   portName:
                     pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                     maxLength: 15
                     type: string
+                    nullable: true
                   portNumber:
                     minimum: 1024
                     maximum: 65535
                     type: integer
+                    nullable: true
                   annotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
               ingress:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   className:
                     type: string
+                    nullable: true
                   annotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   pathType:
@@ -993,9 +1312,12 @@ spec:
                     - Prefix
                     - Exact
                     - ImplementationSpecific
+                    - null
                     type: string
+                    nullable: true
                   hosts:
                     type: array
+                    nullable: true
                     items:
                       type: object
                       properties:
@@ -1006,10 +1328,15 @@ spec:
                           items:
                             pattern: ^/
                             x-kubernetes-preserve-unknown-fields: true
+                        service:
+                          description: "A value of Nessie's chart. It is ignored,\
+                            \ or files/nessie-values.yaml says what to do."
+                          x-kubernetes-preserve-unknown-fields: true
                       required:
                       - host
                   tls:
                     type: array
+                    nullable: true
                     items:
                       type: object
                       properties:
@@ -1023,11 +1350,14 @@ spec:
                           type: string
               networkPolicy:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   clients:
                     type: array
+                    nullable: true
                     items:
                       minProperties: 1
                       type: object
@@ -1043,6 +1373,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                   monitoring:
                     type: array
+                    nullable: true
                     items:
                       minProperties: 1
                       type: object
@@ -1058,6 +1389,7 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
               shutdown:
                 type: object
+                nullable: true
                 properties:
                   delaySeconds:
                     minimum: 0
@@ -1066,8 +1398,10 @@ spec:
                   gracePeriodSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
               startupProbe:
                 type: object
+                nullable: true
                 properties:
                   initialDelaySeconds:
                     minimum: 0
@@ -1075,20 +1409,24 @@ spec:
                   periodSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   timeoutSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   successThreshold:
                     minimum: 1
                     type: integer
                   failureThreshold:
                     minimum: 1
                     type: integer
+                    nullable: true
                   terminationGracePeriodSeconds:
                     minimum: 1
                     type: integer
               livenessProbe:
                 type: object
+                nullable: true
                 properties:
                   initialDelaySeconds:
                     minimum: 0
@@ -1096,20 +1434,24 @@ spec:
                   periodSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   timeoutSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   successThreshold:
                     minimum: 1
                     type: integer
                   failureThreshold:
                     minimum: 1
                     type: integer
+                    nullable: true
                   terminationGracePeriodSeconds:
                     minimum: 1
                     type: integer
               readinessProbe:
                 type: object
+                nullable: true
                 properties:
                   initialDelaySeconds:
                     minimum: 0
@@ -1117,26 +1459,32 @@ spec:
                   periodSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   timeoutSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   successThreshold:
                     minimum: 1
                     type: integer
                   failureThreshold:
                     minimum: 1
                     type: integer
+                    nullable: true
                   terminationGracePeriodSeconds:
                     minimum: 1
                     type: integer
               resources:
                 type: object
+                nullable: true
                 properties:
                   requests:
                     type: object
+                    nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   limits:
                     type: object
+                    nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   claims:
                     type: array
@@ -1145,13 +1493,24 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
               podDisruptionBudget:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   maxUnavailable:
                     pattern: "^[0-9]+%$"
                     minimum: 0
                     x-kubernetes-int-or-string: true
+                    nullable: true
+                  minAvailable:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                      \ says what to do."
+                    x-kubernetes-preserve-unknown-fields: true
               topologySpreadConstraints:
                 nullable: true
                 type: array
@@ -1160,81 +1519,105 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
               nodeSelector:
                 type: object
+                nullable: true
                 additionalProperties:
                   type: string
               tolerations:
                 type: array
+                nullable: true
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               affinity:
                 type: object
+                nullable: true
                 x-kubernetes-preserve-unknown-fields: true
               priorityClassName:
                 type: string
+                nullable: true
               podAnnotations:
                 type: object
+                nullable: true
                 additionalProperties:
                   type: string
               podLabels:
                 type: object
+                nullable: true
                 additionalProperties:
                   type: string
               serviceAccount:
                 type: object
+                nullable: true
                 properties:
                   create:
                     type: boolean
+                    nullable: true
                   name:
                     pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                     type: string
+                    nullable: true
                   annotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
               podSecurityContext:
                 type: object
+                nullable: true
                 x-kubernetes-preserve-unknown-fields: true
               securityContext:
                 type: object
+                nullable: true
                 x-kubernetes-preserve-unknown-fields: true
               serviceMonitor:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   interval:
                     pattern: "^([0-9]+(ms|s|m|h))*$"
                     type: string
+                    nullable: true
                   labels:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   metricRelabelings:
                     type: array
+                    nullable: true
                     items:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
               prometheusRule:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   labels:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
               grafanaDashboard:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   labels:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
               maintenance:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     nullable: true
@@ -1242,14 +1625,15 @@ spec:
                   schedule:
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
+                    nullable: true
                   keep:
                     minLength: 1
                     type: string
+                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -1258,11 +1642,11 @@ spec:
                   wait:
                     minLength: 1
                     type: string
+                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -1270,30 +1654,39 @@ spec:
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   delete:
                     type: boolean
+                    nullable: true
                   dropped:
                     type: boolean
+                    nullable: true
                   extraArgs:
                     type: array
+                    nullable: true
                     items:
                       type: string
                   serviceAccount:
                     type: object
+                    nullable: true
                     properties:
                       create:
                         type: boolean
+                        nullable: true
                       name:
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
+                        nullable: true
                       annotations:
                         type: object
+                        nullable: true
                         additionalProperties:
                           type: string
                   secrets:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   extraEnv:
                     type: array
+                    nullable: true
                     items:
                       type: object
                       properties:
@@ -1310,25 +1703,32 @@ spec:
                   activeDeadlineSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   tmpSizeLimit:
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
+                    nullable: true
                   podAnnotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   podLabels:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   resources:
                     type: object
+                    nullable: true
                     properties:
                       requests:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
                         type: array
@@ -1337,20 +1737,23 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
               cleanup:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   schedule:
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
+                    nullable: true
                   grace:
                     minLength: 1
                     type: string
+                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -1359,21 +1762,27 @@ spec:
                   activeDeadlineSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   tmpSizeLimit:
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
+                    nullable: true
                   podAnnotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   resources:
                     type: object
+                    nullable: true
                     properties:
                       requests:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
                         type: array
@@ -1382,19 +1791,22 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
               expireSnapshots:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   schedule:
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
+                    nullable: true
                   olderThan:
                     type: string
+                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -1406,26 +1818,33 @@ spec:
                     type: integer
                   extraArgs:
                     type: array
+                    nullable: true
                     items:
                       type: string
                   activeDeadlineSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   tmpSizeLimit:
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
+                    nullable: true
                   podAnnotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   resources:
                     type: object
+                    nullable: true
                     properties:
                       requests:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
                         type: array
@@ -1434,20 +1853,23 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
               fileGc:
                 type: object
+                nullable: true
                 properties:
                   enabled:
                     type: boolean
+                    nullable: true
                   schedule:
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
+                    nullable: true
                   keep:
                     minLength: 1
                     type: string
+                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -1456,11 +1878,11 @@ spec:
                   wait:
                     minLength: 1
                     type: string
+                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
-                    - rule: "type(self) != string ? int(self) == 0 : self.matches('^(?i)(\
-                        \ *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9\
-                        \ ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')"
+                    - rule: "type(self) != string ? int(self) == 0 : self.replace('\
+                        \ ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')"
                       message: "must be a duration with its unit, such as 15m, 1h30m,\
                         \ 7d or PT15M"
                     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT])\
@@ -1468,48 +1890,159 @@ spec:
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   delete:
                     type: boolean
+                    nullable: true
                   dropped:
                     type: boolean
+                    nullable: true
                   extraArgs:
                     type: array
+                    nullable: true
                     items:
                       type: string
                   activeDeadlineSeconds:
                     minimum: 1
                     type: integer
+                    nullable: true
                   tmpSizeLimit:
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
+                    nullable: true
                   podAnnotations:
                     type: object
+                    nullable: true
                     additionalProperties:
                       type: string
                   resources:
                     type: object
+                    nullable: true
                     properties:
                       requests:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
                         type: object
+                        nullable: true
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
                         type: array
                         items:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
+              check:
+                type: object
+                nullable: true
+                properties:
+                  enabled:
+                    type: boolean
+                    nullable: true
+                  podAnnotations:
+                    type: object
+                    nullable: true
+                    additionalProperties:
+                      type: string
+              trial:
+                type: object
+                nullable: true
+                properties:
+                  enabled:
+                    type: boolean
+                    nullable: true
+                  images:
+                    type: object
+                    nullable: true
+                    properties:
+                      postgres:
+                        minLength: 1
+                        type: string
+                        nullable: true
+                      minio:
+                        minLength: 1
+                        type: string
+                        nullable: true
+                  storage:
+                    pattern: "^([0-9]+(\\.[0-9]+)?[MGT]i?)?$"
+                    type: string
+                    nullable: true
+              test:
+                type: object
+                nullable: true
+                properties:
+                  image:
+                    minLength: 1
+                    type: string
+                    nullable: true
+              versionStoreType:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              cassandra:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              rocksdb:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              dynamodb:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              mongodb:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              bigtable:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              postgres:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              logLevel:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              metrics:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              extraServices:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              deploymentStrategy:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              gateway:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              httproute:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
+              gc:
+                description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
+                  \ says what to do."
+                x-kubernetes-preserve-unknown-fields: true
               configMapLabels:
                 type: object
+                nullable: true
                 additionalProperties:
                   type: string
               extraInitContainers:
                 type: array
+                nullable: true
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               progressDeadlineSeconds:
                 minimum: 6
                 type: integer
+                nullable: true
               revisionHistoryLimit:
                 minimum: 0
                 nullable: true

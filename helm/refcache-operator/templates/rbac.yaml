@@ -12,10 +12,10 @@ kind: {{ $scope }}
 rules:
   - {apiGroups: [refcache.io], resources: [refcaches], verbs: [get, list, watch]}
   - {apiGroups: [refcache.io], resources: [refcaches/status], verbs: [patch]}
-  # What the service's chart makes. None of it holds data.
+  # What the service's chart makes. Only a trial's StatefulSets hold data.
   {{- range $group, $resources := dict
     "" "configmaps, serviceaccounts, services"
-    "apps" "deployments"
+    "apps" "deployments, statefulsets"
     "autoscaling" "horizontalpodautoscalers"
     "batch" "cronjobs"
     "monitoring.coreos.com" "prometheusrules, servicemonitors"
@@ -26,7 +26,8 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
   # To open readiness gates.
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
-  - {apiGroups: [batch], resources: [jobs], verbs: [list]}
+  # To report on the schedules' runs, and to check new settings.
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, create]}
   # To name a missing one, to check the nodes' certificates, to store the first key, and to rotate peer tokens.
   - {apiGroups: [""], resources: [secrets], verbs: [get, create, update]}
   - {apiGroups: [""], resources: [events], verbs: [create]}

@@ -62,17 +62,9 @@
 {{- $problems = append $problems (printf "%s is %v, but must be a duration with its unit, such as 15m, 1h30m, 7d or PT15M" $name $duration) -}}
 {{- end -}}
 {{- end -}}
-{{- /* A node gives its caches at most 90 % of the heap, which the image sets to 70 % of the limit. */ -}}
-{{- $limit := get ((include "refcache.serverResources" . | fromYaml).limits | default dict) "memory" -}}
-{{- if and $limit (not (contains "-Xmx" (toJson $values.extraEnv))) -}}
-{{- $most := divf (mulf (include "refcache.quantity" $limit) 0.63) 1048576 | int -}}
-{{- if gt (int $values.cache.capacityMb) $most -}}
-{{- $problems = append $problems (printf "cache.capacityMb can be at most %d with resources.limits.memory %v" $most $limit) -}}
-{{- end -}}
-{{- end -}}
 {{- range $label, $_ := include "refcache.labels" (list . "server") | fromYaml -}}
 {{- if hasKey $values.podLabels $label }}{{ $problems = append $problems (printf "podLabels: the chart sets %s itself" $label) }}{{ end -}}
 {{- end -}}
-{{- $problems = print (include "refcache.nessieProblems" .) (include "refcache.settingProblems" .) (include "refcache.secretProblems" .) | splitList "\n" | compact | concat $problems -}}
+{{- $problems = print (include "refcache.memoryProblems" .) (include "refcache.nessieProblems" .) (include "refcache.settingProblems" .) (include "refcache.secretProblems" .) | splitList "\n" | compact | concat $problems -}}
 {{- if $problems }}{{ fail (printf "\n- %s" (join "\n- " $problems)) }}{{ end -}}
 {{- end -}}

@@ -17,6 +17,22 @@ ends in a digest, so that two releases never collide. Release names may have dot
 {{- end -}}
 {{- end -}}
 
+{{- define "refcache.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end -}}
+
+{{/*
+Each revision of the pods has a ConfigMap of its own, so an old pod never gets settings that were
+meant for a new one. The digest leaves out the rules, which thus reach running pods.
+*/}}
+{{- define "refcache.configMap" -}}
+{{- $settings := include "refcache.properties" . -}}
+{{- if not .Values.authorization.restartOnChange -}}
+{{- $settings = regexReplaceAll "(?m)^nessie\\.server\\.authorization\\.rules\\..*\n" $settings "" -}}
+{{- end -}}
+{{- include "refcache.fullname" . }}-{{ list $settings (include "refcache.image" .) .Values.extraEnv | toJson | sha256sum | trunc 10 }}
+{{- end -}}
+
 {{- define "refcache.managementService" -}}
 {{- include "refcache.fullname" . }}-mgmt
 {{- end -}}

@@ -19,7 +19,7 @@ securityContext:
 {{- end }}
 {{- end -}}
 
-{{/* The rest is shared by the server and the jobs, which read the same settings. */}}
+{{/* The rest is shared by the server, the jobs and the check, which read the same settings. */}}
 
 {{/* Takes the root context, the Secrets that stand in for others, and the size of /tmp. */}}
 {{- define "refcache.volumes" -}}
@@ -27,7 +27,7 @@ securityContext:
 {{- $instead := index . 1 -}}
 - name: config
   configMap:
-    name: {{ include "refcache.fullname" $root | quote }}
+    name: {{ include "refcache.configMap" $root | quote }}
 - name: tmp
   emptyDir:
     sizeLimit: {{ last . | quote }}
@@ -56,46 +56,28 @@ securityContext:
 {{- end }}
 {{- end -}}
 
+{{/* Takes the root context, the resources, and variables of this container alone. */}}
 {{- define "refcache.container" -}}
-image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+{{- $resources := index . 1 | fromYaml -}}
+{{- $own := last . | default list -}}
+{{- with first . -}}
+{{- $given := concat (.Values.extraEnv | default list) $own -}}
+{{- $all := concat (include "refcache.variables" . | fromYamlArray | default list) (include "refcache.heapVariables" (list $resources $given) | fromYamlArray | default list) $given -}}
+{{- /* Of two with one name, the later stays. */ -}}
+{{- $env := list -}}
+{{- $seen := dict -}}
+{{- range reverse $all -}}
+  {{- if not (hasKey $seen .name) }}{{ $env = prepend $env . }}{{ $_ := set $seen .name true }}{{ end -}}
+{{- end -}}
+image: {{ include "refcache.image" . | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 terminationMessagePolicy: FallbackToLogsOnError
 securityContext:
   {{- toYaml .Values.securityContext | nindent 2 }}
+resources:
+  {{- toYaml $resources | nindent 2 }}
 env:
-  {{- with .Values.redis.secret }}
-  {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
-  {{- end }}
-  {{- with .Values.authentication.oidcClientSecret }}
-  {{- include "refcache.secretVariable" (list "QUARKUS_OIDC_CREDENTIALS_SECRET" .name .key) }}
-  {{- end }}
-  {{- include "refcache.secretVariable" (list "REFCACHE_ACCESS_FIRST_KEY" (.Values.authentication.firstKey).secretName "key") }}
-  {{- with include "refcache.adminSecret" . }}
-  - name: REFCACHE_ACCESS_FIRST_KEY
-    valueFrom:
-      # Whoever has stored the key elsewhere may delete the Secret.
-      secretKeyRef: {name: {{ quote . }}, key: key, optional: true}
-  {{- end }}
-  {{- if not (regexMatch "JDK_JAVA_OPTIONS|-XX:MaxRAM=" (toJson .Values.extraEnv)) }}
-  # From Linux 6.12 on, older JDKs can miss the limit and size the heap by the machine (JDK-8349988).
-  - name: CONTAINER_MEMORY_LIMIT
-    valueFrom:
-      resourceFieldRef:
-        resource: limits.memory
-        divisor: "1"
-  - name: JDK_JAVA_OPTIONS
-    value: -XX:MaxRAM=$(CONTAINER_MEMORY_LIMIT)
-  {{- end }}
-  {{- /* Not in the ConfigMap, where nodes of earlier releases would see a name that they refuse. */}}
-  {{- if not (or (regexMatch "(?i)public.urls" (toJson (list .Values.extraEnv .Values.advancedConfig))) (eq (toString .Values.image.tag) "0.2.0")) }}
-  {{- with include "refcache.publicUrls" . }}
-  - name: REFCACHE_PUBLIC_URLS
-    value: {{ quote . }}
-  {{- end }}
-  {{- end }}
-  {{- with .Values.extraEnv }}
-  {{- toYaml . | nindent 2 }}
-  {{- end }}
+  {{- toYaml $env | nindent 2 }}
 volumeMounts:
   - name: config
     mountPath: /opt/refcache/config
@@ -114,6 +96,37 @@ volumeMounts:
   {{- end }}
   {{- with .Values.extraVolumeMounts }}
   {{- toYaml . | nindent 2 }}
+  {{- end }}
+{{- end -}}
+{{- end -}}
+
+{{- define "refcache.variables" -}}
+  {{- with .Values.redis.secret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_REDIS_PASSWORD" .name .password) }}
+  {{- end }}
+  {{- with .Values.authentication.oidcClientSecret }}
+  {{- include "refcache.secretVariable" (list "QUARKUS_OIDC_CREDENTIALS_SECRET" .name .key) }}
+  {{- end }}
+  {{- include "refcache.secretVariable" (list "REFCACHE_ACCESS_FIRST_KEY" (.Values.authentication.firstKey).secretName "key") }}
+  {{- with include "refcache.adminSecret" . }}
+  - name: REFCACHE_ACCESS_FIRST_KEY
+    valueFrom:
+      # Whoever has stored the key elsewhere may delete the Secret.
+      secretKeyRef: {name: {{ quote . }}, key: key, optional: true}
+  {{- end }}
+  {{- /* That release refuses these settings. */}}
+  {{- if ne (toString .Values.image.tag) "0.2.0" }}
+  {{- $given := toJson (list .Values.extraEnv .Values.advancedConfig) }}
+  {{- if not (regexMatch "(?i)peers\\W{1,4}address" $given) }}
+  # DNS can take half a minute to list a new pod.
+  - name: REFCACHE_PEERS_ADDRESS
+    valueFrom:
+      fieldRef: {fieldPath: status.podIP}
+  {{- end }}
+  {{- with and (not (regexMatch "(?i)public.urls" $given)) (include "refcache.publicUrls" .) }}
+  - name: REFCACHE_PUBLIC_URLS
+    value: {{ quote . }}
+  {{- end }}
   {{- end }}
 {{- end -}}
 

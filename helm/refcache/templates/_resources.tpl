@@ -35,3 +35,79 @@ side that still has its default then follows the other.
 {{- define "refcache.serverResources" -}}
 {{- include "refcache.resources" (list "resources" .Values.resources "500m" "1536Mi") -}}
 {{- end -}}
+
+{{/* Takes the root context and the name of a job's values. */}}
+{{- define "refcache.jobResources" -}}
+{{- include "refcache.resources" (list (print (last .) ".resources") (get (first .).Values (last .)).resources "250m" "1Gi") -}}
+{{- end -}}
+
+{{/* The memory limit of some resources, in MiB. 0 without one. */}}
+{{- define "refcache.memoryLimit" -}}
+{{- divf (include "refcache.quantity" ((.limits).memory | default 0)) 1048576 | int -}}
+{{- end -}}
+
+{{/* What the JVM needs beside its heap under load, in MiB: classes, compiled code, stacks and buffers. */}}
+{{- define "refcache.besideHeap" -}}
+300
+{{- end -}}
+
+{{/* The heap under a limit, in MiB: the image's 70 %, or less where the rest would be too little. */}}
+{{- define "refcache.heap" -}}
+{{- minf (mulf . 0.7) (sub . (include "refcache.besideHeap" .)) -}}
+{{- end -}}
+
+{{/* Takes a container's resources and the user's variables. Gives the variables that size its heap. */}}
+{{- define "refcache.heapVariables" -}}
+{{- $given := last . | toJson -}}
+{{- $limit := include "refcache.memoryLimit" (first .) | int -}}
+{{- $heap := include "refcache.heap" $limit | float64 -}}
+{{- $options := list -}}
+{{- /* From Linux 6.12 on, older JDKs can miss the limit and size the heap by the machine (JDK-8349988). */ -}}
+{{- if not (contains "-XX:MaxRAM=" $given) }}{{ $options = list "-XX:MaxRAM=$(CONTAINER_MEMORY_LIMIT)" }}{{ end -}}
+{{- if and $limit (lt $heap (mulf $limit 0.7)) -}}
+{{- $options = append $options (printf "-XX:ErgoHeapSizeLimit=%dm" (int $heap)) -}}
+{{- end -}}
+{{- /* Java reads all three. A user's -Xmx wins in any. */ -}}
+{{- $free := list "JDK_JAVA_OPTIONS" "JAVA_TOOL_OPTIONS" "_JAVA_OPTIONS" -}}
+{{- range last . }}{{ $free = without $free .name }}{{ end -}}
+{{- if and $options $free -}}
+- name: CONTAINER_MEMORY_LIMIT
+  valueFrom:
+    resourceFieldRef:
+      resource: limits.memory
+      divisor: "1"
+- name: {{ first $free }}
+  value: {{ join " " $options }}
+{{- end -}}
+{{- end -}}
+
+{{/* The limits under which a pod would be killed, and a cache that would not fit, one on each line. */}}
+{{- define "refcache.memoryProblems" -}}
+{{- $all := dict "resources" (include "refcache.serverResources" .) -}}
+{{- range include "refcache.jobs" . | fromYaml -}}
+  {{- $_ := set $all (print .values ".resources") (include "refcache.jobResources" (list $ .values)) -}}
+{{- end -}}
+{{- range $name, $resources := $all -}}
+  {{- $limit := ((fromYaml $resources).limits).memory -}}
+  {{- if and $limit (lt (include "refcache.memoryLimit" (fromYaml $resources) | int) 512) -}}
+    {{- printf "%s.limits.memory is %v, but must be at least 512Mi, or the pod is killed under load\n" $name $limit -}}
+  {{- end -}}
+{{- end -}}
+{{- $server := fromYaml $all.resources -}}
+{{- $limit := include "refcache.memoryLimit" $server | int -}}
+{{- if ge $limit 512 -}}
+  {{- $heap := include "refcache.heap" $limit -}}
+  {{- with regexFindAll "-Xmx[0-9]+[kKmMgG]?" (toJson .Values.extraEnv) -1 | last -}}
+    {{- $heap = include "refcache.memoryLimit" (dict "limits" (dict "memory" (regexReplaceAll "([KMG])" (trimPrefix "-Xmx" . | upper) "${1}i"))) -}}
+    {{- $most := sub $limit (include "refcache.besideHeap" $) -}}
+    {{- if gt (int $heap) $most -}}
+      {{- printf "extraEnv has %s, but resources.limits.memory %v has room for at most -Xmx%dm\n" . $server.limits.memory $most -}}
+    {{- end -}}
+  {{- end -}}
+  {{- /* A node gives its caches at most 90 % of the heap. */ -}}
+  {{- $most := mulf $heap 0.9 | int -}}
+  {{- if gt (int .Values.cache.capacityMb) $most -}}
+    {{- printf "cache.capacityMb can be at most %d with resources.limits.memory %v\n" $most $server.limits.memory -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}

@@ -1,21 +1,6 @@
 {{- range $name, $job := include "refcache.jobs" . | fromYaml }}
 {{- $values := get $.Values $job.values }}
 {{- with $ }}
-{{- if and $job.account $values.serviceAccount.create }}
----
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ quote $job.account }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "refcache.labels" (list . $name) | nindent 4 }}
-  {{- with $values.serviceAccount.annotations }}
-  annotations:
-    {{- toYaml . | nindent 4 }}
-  {{- end }}
-automountServiceAccountToken: false
-{{- end }}
 ---
 apiVersion: batch/v1
 kind: CronJob
@@ -48,20 +33,13 @@ spec:
           restartPolicy: Never
           containers:
             - name: {{ $name }}
-              {{- $container := include "refcache.container" . | fromYaml }}
+              {{- $container := include "refcache.container" (list . (include "refcache.jobResources" (list . $job.values)) $values.extraEnv) | fromYaml }}
               {{- if $job.claim }}
               {{- $_ := set $container "env" (append ($container.env | default list) (dict "name" "POD_NAME" "valueFrom" (dict "fieldRef" (dict "fieldPath" "metadata.name")))) }}
               {{- $_ = set $container "volumeMounts" (append $container.volumeMounts (dict "name" "backup" "mountPath" "/backup")) }}
               {{- end }}
-              {{- range $variable := $values.extraEnv }}
-              {{- $env := list }}
-              {{- range $container.env }}{{ if ne .name $variable.name }}{{ $env = append $env . }}{{ end }}{{ end }}
-              {{- $_ := set $container "env" (append $env $variable) }}
-              {{- end }}
               {{- toYaml $container | nindent 14 }}
               args: {{ toJson $job.args }}
-              resources:
-                {{- include "refcache.resources" (list (print $job.values ".resources") $values.resources "250m" "1Gi") | nindent 16 }}
           volumes:
             {{- include "refcache.volumes" (list . ($values.secrets | default dict) ($values.tmpSizeLimit | default "16Gi")) | nindent 12 }}
             {{- with $job.claim }}

@@ -29,16 +29,10 @@ spec:
         {{- with .Values.podLabels }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
+      {{- with .Values.podAnnotations }}
       annotations:
-        # A change of any setting but a rule must replace the pods.
-        {{- $settings := include "refcache.properties" . }}
-        {{- if not .Values.authorization.restartOnChange }}
-        {{- $settings = regexReplaceAll "(?m)^nessie\\.server\\.authorization\\.rules\\..*\n" $settings "" }}
-        {{- end }}
-        checksum/config: {{ sha256sum $settings | quote }}
-        {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
-        {{- end }}
+      {{- end }}
     spec:
       {{- include "refcache.pod" . | nindent 6 }}
       serviceAccountName: {{ include "refcache.serviceAccount" . | quote }}
@@ -68,7 +62,7 @@ spec:
       {{- end }}
       containers:
         - name: refcache
-          {{- include "refcache.container" . | nindent 10 }}
+          {{- include "refcache.container" (list . (include "refcache.serverResources" .) list) | nindent 10 }}
           ports:
             - name: {{ include "refcache.publicPortName" . }}
               containerPort: {{ .Values.service.portNumber }}
@@ -84,7 +78,5 @@ spec:
             {{- toYaml . | nindent 12 }}
             {{- end }}
           {{- end }}
-          resources:
-            {{- include "refcache.serverResources" . | nindent 12 }}
       volumes:
         {{- include "refcache.volumes" (list . dict "256Mi") | nindent 8 }}

@@ -1,14 +1,21 @@
-{{- if .Values.serviceAccount.create }}
+{{- $accounts := dict "server" (list (include "refcache.serviceAccount" .) .Values.serviceAccount) }}
+{{- range $component, $job := include "refcache.jobs" . | fromYaml }}
+{{- with $job.account }}{{ $_ := set $accounts $component (list . (get $.Values $job.values).serviceAccount) }}{{ end }}
+{{- end }}
+{{- range $component, $account := $accounts }}
+{{- if (last $account).create }}
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ include "refcache.serviceAccount" . | quote }}
-  namespace: {{ .Release.Namespace | quote }}
+  name: {{ first $account | quote }}
+  namespace: {{ $.Release.Namespace | quote }}
   labels:
-    {{- include "refcache.labels" (list . "server") | nindent 4 }}
-  {{- with .Values.serviceAccount.annotations }}
+    {{- include "refcache.labels" (list $ $component) | nindent 4 }}
+  {{- with (last $account).annotations }}
   annotations:
     {{- toYaml . | nindent 4 }}
   {{- end }}
 automountServiceAccountToken: false
+{{- end }}
 {{- end }}

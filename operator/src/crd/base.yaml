@@ -5,7 +5,7 @@ durations:
   validations:
     - rule: >-
         type(self) != string ? int(self) == 0 :
-        self.matches('^(?i)( *0|[0-9 ]+ms|p?[0-9 ]+d|(p([0-9]+d)?t)?([0-9 ]+h)?([0-9 ]+m)?([0-9 ]+([.,][0-9]+)?s)?) *$')
+        self.replace(' ', '').matches('^(?i)(0|[0-9]+ms|p?[0-9]+d|(p([0-9]+d)?t)?([0-9]+h)?([0-9]+m)?([0-9]+([.,][0-9]*)?s)?)$')
       message: must be a duration with its unit, such as 15m, 1h30m, 7d or PT15M
     - rule: "type(self) != string || !self.matches('^([0-9 ]+M|.*[tT]) *$')"
       message: could mean months, or is cut short; write 15m or PT15M
@@ -39,8 +39,10 @@ definition:
             description: A cluster of Refcache nodes on one PostgreSQL database.
             required: [spec]
             x-kubernetes-validations:
-              - rule: self.metadata.name.matches('^[a-z][-a-z0-9.]{0,52}$')
-                message: the name must start with a letter and have at most 53 characters, as that of a Helm release
+              - rule: size(self.metadata.name) <= 53
+                message: the name must have at most 53 characters, as that of a Helm release
+              - rule: self.metadata.name.matches('^[a-z]') || self.spec.?fullnameOverride.orValue('') != ''
+                message: the name must start with a letter, as that of a Service, unless you set fullnameOverride
             properties:
               apiVersion: {type: string}
               kind: {type: string}
@@ -63,7 +65,7 @@ definition:
                         x-kubernetes-validations:
                           - rule: self.matches('^jdbc:postgresql:.+')
                             message: must name a PostgreSQL database, as jdbc:postgresql://postgres:5432/refcache does
-                          - rule: "!self.matches('[?&](ssl)?password=[^$]')"
+                          - rule: "!self.matches('[?&](ssl)?password=[^$&;]')"
                             message: holds a password; put it in the Secret jdbc.secret.name
                   cache:
                     x-kubernetes-validations:

@@ -31,11 +31,20 @@ public final class CommandContext {
   private final Supplier<SmallRyeConfigBuilder> sources;
 
   private final Function<DataSourceConfig, ConnectionPool> pools;
+  private final Runnable serverCheck;
 
   CommandContext(
-      Supplier<SmallRyeConfigBuilder> sources, Function<DataSourceConfig, ConnectionPool> pools) {
+      Supplier<SmallRyeConfigBuilder> sources,
+      Function<DataSourceConfig, ConnectionPool> pools,
+      Runnable serverCheck) {
+    this.serverCheck = serverCheck;
     this.sources = sources;
     this.pools = pools;
+  }
+
+  /** Throws what would stop a server from starting with these settings. */
+  public void checkServer() {
+    serverCheck.run();
   }
 
   public Settings settings() {

@@ -1,6 +1,7 @@
 package io.refcache.cli;
 
 import io.refcache.cli.database.BootstrapCommand;
+import io.refcache.cli.database.CheckCommand;
 import io.refcache.cli.database.CleanupCommand;
 import io.refcache.cli.database.ExpireCommand;
 import io.refcache.cli.database.ExportCommand;
@@ -104,16 +105,22 @@ public final class Commands {
    *
    * @param settings where to look for them
    * @param pools makes the datasource, if the command needs one
+   * @param serverCheck throws what is wrong with the settings of a server
    */
   public static int run(
       PrintWriter out,
       PrintWriter err,
       Supplier<SmallRyeConfigBuilder> settings,
       Function<DataSourceConfig, ConnectionPool> pools,
+      Runnable serverCheck,
       String... arguments) {
-    var root = new CommandLine(new Commands(new CommandContext(settings, pools)));
+    var root = new CommandLine(new Commands(new CommandContext(settings, pools, serverCheck)));
     List<Class<?>> all =
-        Stream.of(FOR_A_SERVER, FOR_ACCESS, FOR_THE_DATABASE, List.<Class<?>>of(Completion.class))
+        Stream.of(
+                FOR_A_SERVER,
+                FOR_ACCESS,
+                FOR_THE_DATABASE,
+                List.<Class<?>>of(CheckCommand.class, Completion.class))
             .flatMap(List::stream)
             .toList();
     // Reading every command's options would take longer than most commands do.
@@ -137,6 +144,8 @@ public final class Commands {
                         help,
                         "These need the database, and read the same settings as the server",
                         FOR_THE_DATABASE)
+                    + list(
+                        help, "This reads the server's settings alone", List.of(CheckCommand.class))
                     + list(help, "For your shell", List.of(Completion.class)));
     return root.setOut(out)
         .setErr(err)

@@ -2,8 +2,10 @@ package io.refcache.server;
 
 import io.quarkus.bootstrap.logging.InitialConfigurator;
 import io.quarkus.runtime.Quarkus;
+import io.refcache.access.RulesInForce;
 import io.refcache.cli.Commands;
 import io.refcache.cluster.node.DataSourceConfig;
+import io.refcache.settings.Settings;
 import io.refcache.settings.SettingsSources;
 import io.refcache.store.postgres.connection.ConnectionPool;
 import io.refcache.tools.MaintenanceException;
@@ -31,6 +33,7 @@ final class CommandRun {
         new PrintWriter(System.err, true, Charset.defaultCharset()),
         () -> SettingsSources.read().builder(),
         CommandRun::startQuarkus,
+        CommandRun::checkServer,
         arguments);
   }
 
@@ -55,13 +58,28 @@ final class CommandRun {
             "quarkus.log.console.stderr",
             "true"),
         dataSource);
+    start();
+    return Wiring.pool(dataSource);
+  }
+
+  /** Quarkus checks its own settings only as it starts. */
+  private static void checkServer() {
+    SettingsSources sources = SettingsSources.read();
+    var config = sources.builder().build();
+    Settings settings = Settings.from(config);
+    Settings.checkListeners(config);
+    new RulesInForce(settings.access());
+    QuarkusSources.forCheck(sources.files());
+    start();
+  }
+
+  private static void start() {
     try {
       Quarkus.manualInitialize();
       Quarkus.manualStart();
     } catch (RuntimeException e) {
       throw new MaintenanceException(ServerRun.explain(e));
     }
-    return Wiring.pool(dataSource);
   }
 
   /** Quarkus's launcher would keep every record, and print them all at the exit. */

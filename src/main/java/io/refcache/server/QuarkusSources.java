@@ -15,6 +15,7 @@ import io.smallrye.config.SysPropConfigSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,23 @@ public final class QuarkusSources implements SmallRyeConfigBuilderCustomizer {
     var values = new HashMap<>(dataSource.values());
     values.putAll(Map.of("jdbc.max-size", "4", "jdbc.min-size", "0", "jdbc.initial-size", "0"));
     resolved = qualified(dataSource.name(), values);
+  }
+
+  /** The server's settings, with all that would listen, connect or log turned off. */
+  static void forCheck(List<ConfigSource> checked) {
+    files = List.copyOf(checked);
+    resolved =
+        Stream.of(
+                "quarkus.http.host-enabled",
+                "quarkus.management.host-enabled",
+                "quarkus.datasource.active",
+                "quarkus.datasource.postgresql.active",
+                "quarkus.oidc.tenant-enabled",
+                "quarkus.log.console.enabled",
+                "quarkus.log.file.enabled",
+                "quarkus.log.syslog.enabled",
+                "quarkus.log.socket.enabled")
+            .collect(toMap(name -> name, name -> "false"));
   }
 
   private static Map<String, String> qualified(@Nullable String name, Map<String, String> values) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How nodes find and trust each other.
  *
- * @param ownAddress where this node's management port is bound; null if on all addresses
+ * @param ownAddress where peers reach this node; null if it must find that out by the service names
  * @param trustedCertificates null when peers talk without TLS
  */
 public record PeerSettings(
@@ -41,6 +41,21 @@ public record PeerSettings(
             "Where all nodes, this one too, are found: DNS names or addresses, each with an optional"
                 + " `:port` (default: this node's management port) and leading `=`. Unset: a node"
                 + " advertises the address that its management port is bound to.");
+    ServiceName address =
+        reader.optional(
+            "refcache.peers.address",
+            text -> ServiceName.parse(text, port),
+            "Where peers reach this node's management port, with an optional `:port`. The chart sets"
+                + " the pod's address. Unset: the node finds itself among the service names.");
+    if (address != null && isWildcard(address)) {
+      reader.problem(
+          "refcache.peers.address", "must be one address, at which peers reach this node");
+    } else if (address == null
+        && (names == null || names.isEmpty())
+        && bound != null
+        && !isWildcard(bound)) {
+      address = bound;
+    }
     List<String> tokens = readTokens(reader);
     Duration lookupInterval =
         reader.read(
@@ -74,9 +89,13 @@ public record PeerSettings(
         tokens,
         lookupInterval,
         term,
-        bound == null || bound.host().matches("[0.:]+") ? null : bound,
+        address,
         trusted,
         serverName);
+  }
+
+  private static boolean isWildcard(ServiceName name) {
+    return name.host().matches("[0.:]+");
   }
 
   static List<String> readTokens(SettingsReader reader) {

@@ -25,6 +25,9 @@ record Run(int status, String out, String err) {
             new PrintWriter(err, true),
             () -> new SmallRyeConfigBuilder().withDefaultValues(settings),
             TestPools::open,
+            () -> {
+              throw new UnsupportedOperationException("needs a process of its own");
+            },
             words);
     return new Run(status, out.toString(), err.toString());
   }

@@ -15,7 +15,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** The chart against a real API server, in a namespace that admits only restricted pods. */
+/**
+ * The chart against a real API server, in a namespace that admits only restricted pods. No hook can
+ * run there.
+ */
 class ChartInstallIT {
   private static final String DEPLOYMENT = "/apis/apps/v1/namespaces/data/deployments/cat-refcache";
   private static final String MONITORING = "/apis/monitoring.coreos.com/v1/namespaces/data/";
@@ -80,7 +83,9 @@ class ChartInstallIT {
     String first = key.get();
     assertThat(first).matches("refcache_key_[0-9a-f]{64}");
 
-    cluster.helm(List.of("upgrade", "safe", CHART), values, "replicaCount: 2").succeeds();
+    cluster
+        .helm(List.of("upgrade", "safe", CHART, "--no-hooks"), values, "replicaCount: 2")
+        .succeeds();
     assertThat(key.get()).isEqualTo(first);
     assertThat(cluster.get("/apis/apps/v1/namespaces/data/deployments/safe-refcache").toString())
         .contains("REFCACHE_ACCESS_FIRST_KEY", "safe-refcache-admin")
@@ -91,7 +96,12 @@ class ChartInstallIT {
   void everyPodMeetsTheRestrictedSecurityStandard() {
     var release = Release.render(EVERYTHING);
 
-    for (JsonNode pod : List.of(release.serverPod(), release.cleanupPod(), release.only("Pod"))) {
+    for (JsonNode pod :
+        List.of(
+            release.serverPod(),
+            release.cleanupPod(),
+            release.only("Pod"),
+            release.only("Job").at("/spec/template"))) {
       admit(pod).succeeds();
     }
     assertThat(admit(Release.render("podSecurityContext: {runAsUser: 0}").serverPod()).fails())
@@ -99,7 +109,7 @@ class ChartInstallIT {
   }
 
   private static String upgrade(String... values) {
-    return cluster.helm(List.of("upgrade", "cat", CHART), values).succeeds();
+    return cluster.helm(List.of("upgrade", "cat", CHART, "--no-hooks"), values).succeeds();
   }
 
   private static JsonNode podTemplate() {

@@ -11,6 +11,7 @@ import io.refcache.testing.NodeProcess;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -148,8 +149,56 @@ class ChartObjectsIT {
   void optionsForTheJvmThatTheUserSetsAreLeftAlone() {
     var release = render("extraEnv: [{name: JDK_JAVA_OPTIONS, value: -Xss2m}]");
 
-    assertThat(release.serverContainer().get("env").findValuesAsText("value"))
-        .containsExactly("-Xss2m");
+    assertThat(release.serverContainer().get("env"))
+        .contains(
+            parse("{name: JDK_JAVA_OPTIONS, value: -Xss2m}"),
+            parse("{name: JAVA_TOOL_OPTIONS, value: '-XX:MaxRAM=$(CONTAINER_MEMORY_LIMIT)'}"));
+  }
+
+  @Test
+  void eachSmallPodLeavesTheJvmRoomBesideItsHeap() {
+    var release =
+        render(
+            "{resources: {limits: {memory: 512Mi}}, maintenance: {resources: {limits: {memory: 768Mi}}}}");
+
+    assertThat(release.serverContainer().toString()).contains("-XX:ErgoHeapSizeLimit=212m");
+    assertThat(release.only("CronJob").toString()).contains("-XX:ErgoHeapSizeLimit=468m");
+    assertThat(plain.objects().toString()).doesNotContain("ErgoHeapSizeLimit");
+  }
+
+  @Test
+  void onlyRulesAndScaleChangeWithinOneConfigMap() {
+    String ruled = "authorization: {enabled: true, rules: {a: 'true'}}";
+    Function<String, String> configMap =
+        change -> name(render(ruled, change).get("ConfigMap", "server"));
+    String first = configMap.apply("{}");
+
+    assertThat(List.of("authorization: {rules: {b: 'false'}}", "replicaCount: 2"))
+        .map(configMap)
+        .containsOnly(first);
+    assertThat(
+            List.of(
+                "cache: {referenceTtl: 1m}",
+                "image: {tag: other}",
+                "extraEnv: [{name: TZ, value: UTC}]",
+                "authorization: {restartOnChange: true}"))
+        .map(configMap)
+        .doesNotContain(first);
+  }
+
+  @Test
+  void theCheckSeesWhatTheServersWill() {
+    JsonNode check = full.only("Job").at("/spec/template");
+
+    for (String field : List.of("/image", "/env", "/volumeMounts", "/resources/limits")) {
+      assertThat(check.at("/spec/containers/0" + field))
+          .isEqualTo(full.serverContainer().requiredAt(field));
+    }
+    assertThat(check.at("/metadata/annotations/refcache.io~1settings").asText())
+        .isEqualTo(full.get("ConfigMap", "server").at("/data/application.properties").asText());
+    assertThat(render("check: {enabled: false}").all("Job")).isEmpty();
+    assertThat(render("image: {tag: 0.2.0}").objects().toString())
+        .doesNotContain("pre-upgrade", "PEERS_ADDRESS");
   }
 
   @Test

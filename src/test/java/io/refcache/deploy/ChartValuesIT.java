@@ -336,6 +336,9 @@ class ChartValuesIT {
           cache: {referenceTtl: 0s, referenceNegativeTtl: 1m} | cannot apply while
           cache: {capacityMb: 1024}                           | at most 967
           {cache: {capacityMb: 1300}, resources: {limits: {memory: 2G}}} | at most 1201
+          resources: {limits: {memory: 511Mi}}                | resources.limits.memory is 511Mi, but must be at least 512Mi
+          maintenance: {resources: {limits: {memory: 512M}}}  | maintenance.resources.limits.memory is 512M, but must be at least 512Mi
+          extraEnv: [{name: JAVA_TOOL_OPTIONS, value: -Xmx2g}] | has room for at most -Xmx1236m
           resources: {limits: {memory: 2GB}}                  | 2GB has no unit that Kubernetes knows
           resources: {requests: {cpu: 2}, limits: {cpu: 1}}   | resources.requests.cpu is 2, which exceeds
           tracing: {enabled: true}                            | needs tracing.endpoint

@@ -40,7 +40,9 @@ class CrdTest {
         (ObjectNode)
             base.requiredAt("/definition/spec/versions/0/schema/openAPIV3Schema/properties/spec");
     ObjectNode values = structural(schema, read(Release.CHART + "/values.yaml"));
-    values.withObject("/properties").remove(List.of("global", "test"));
+
+    values.remove("nullable");
+    values.withObject("/properties/replicaCount").remove("nullable");
     for (String field : Release.strings(base.at("/durations/fields"))) {
       ((ObjectNode) values.requiredAt("/properties/" + field.replace(".", "/properties/")))
           .put("maxLength", 40)
@@ -71,7 +73,17 @@ class CrdTest {
     PLAIN_KEYWORDS.stream()
         .filter(from::has)
         .forEach(keyword -> to.set(keyword, from.get(keyword)));
+    if (given.path("$ref").asText().endsWith("/nessie")) {
+      return to.put("x-kubernetes-preserve-unknown-fields", true);
+    }
     addType(from, to);
+    // To Helm, null removes a default. Kubernetes would drop it, and so bring the default back.
+    if (!defaults.isMissingNode()) {
+      to.put("nullable", true);
+      if (to.has("enum")) {
+        to.withArray("/enum").addNull();
+      }
+    }
     if (from.has("items")) {
       to.set("items", structural(from.get("items"), MissingNode.getInstance()));
     } else if (from.path("additionalProperties").isObject()) {
@@ -81,11 +93,9 @@ class CrdTest {
     } else if (from.has("properties") && to.has("type")) {
       from.get("properties")
           .forEachEntry(
-              (name, property) -> {
-                if (!property.path("$ref").asText().endsWith("/nessie")) {
-                  to.withObject("/properties").set(name, structural(property, defaults.path(name)));
-                }
-              });
+              (name, property) ->
+                  to.withObject("/properties")
+                      .set(name, structural(property, defaults.path(name))));
       // The chart's schema sees the values after its defaults have been filled in.
       Release.strings(from.path("required")).stream()
           .filter(name -> !defaults.has(name) || name.equals("jdbcUrl"))

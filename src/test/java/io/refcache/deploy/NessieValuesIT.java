@@ -28,7 +28,7 @@ class NessieValuesIT {
    * Every group of Nessie's values, with its defaults and blanks, as in a file that began as a
    * copy.
    */
-  private static final String COPIED =
+  static final String COPIED =
       """
       image: {configDir: /deployments/config}
       log:

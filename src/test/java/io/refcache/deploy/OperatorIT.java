@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,47 @@ class OperatorIT {
   }
 
   @Test
+  void itTakesAndKeepsWhateverValuesTheChartTakes() {
+    String odd =
+"""
+test: {image: own}
+global: {team: data}
+
+resources: {limits: null}
+podSecurityContext: {runAsUser: null}
+networkPolicy: {monitoring: null}
+image: {pullPolicy: null}
+autoscaling: {targetMemoryUtilizationPercentage: 0}
+backup: {claimName: null, enabled: null}
+cleanup: {grace: P 1 D}
+""";
+    for (String values :
+        List.of(
+            odd,
+            NessieValuesIT.COPIED,
+            Command.read(Path.of(Release.CHART, "values-trial.yaml")))) {
+      var given = (ObjectNode) Release.parse(MINIMAL);
+      given.setAll((ObjectNode) Release.parse(values));
+      given.put("fullnameOverride", "first");
+
+      JsonNode stored =
+          Release.parse(
+                  cluster
+                      .apply(
+                          "1st",
+                          given.toString(),
+                          "--server-side",
+                          "--dry-run=server",
+                          "--output=json")
+                      .succeeds())
+              .get("spec");
+
+      assertThat(Release.named("1st", stored.toString()).only("Deployment"))
+          .isEqualTo(Release.named("1st", given.toString()).only("Deployment"));
+    }
+  }
+
+  @Test
   void itMakesWhatTheChartMakesAndRemovesWhatTheSpecDrops() {
     String values =
         Release.EVERYTHING
@@ -92,14 +134,10 @@ class OperatorIT {
         Release.named("all", values, "image: {repository: %s}".formatted(Cluster.repository()))
             .objects()
             .stream()
-            .filter(each -> !each.get("kind").asText().equals("Pod"))
+            .filter(each -> !each.get("kind").asText().matches("Pod|Job"))
             .toList();
     Map<String, JsonNode> live = objects("all");
-    JsonNode volume =
-        live.get("Deployment/all-refcache").at("/spec/template/spec/volumes/0/configMap");
-    assertThat(live.remove("ConfigMap/" + volume.get("name").asText()).get("data"))
-        .isEqualTo(live.get("ConfigMap/all-refcache").get("data"));
-    ((ObjectNode) volume).put("name", "all-refcache");
+
     assertThat(live.keySet())
         .containsExactlyInAnyOrderElementsOf(rendered.stream().map(OperatorIT::key).toList());
     for (JsonNode object : rendered) {
@@ -124,7 +162,6 @@ class OperatorIT {
             assertThat(objects("all").values())
                 .map(each -> each.get("kind").asText())
                 .containsExactlyInAnyOrder(
-                    "ConfigMap",
                     "ConfigMap",
                     "Service",
                     "Service",
@@ -217,9 +254,10 @@ class OperatorIT {
   @Test
   void itLeavesWhatIsNotItsOwn() {
     cluster.kubectl("create", "configmap", "theirs", "--from-literal=keep=this");
+    cluster.kubectl("create", "serviceaccount", "theirs");
     cluster.kubectl(
         "label",
-        "configmap",
+        "configmap,serviceaccount",
         "theirs",
         "app.kubernetes.io/name=refcache",
         "app.kubernetes.io/instance=taken",
@@ -227,8 +265,12 @@ class OperatorIT {
     cluster.apply("taken", MINIMAL + "\nfullnameOverride: theirs").succeeds();
 
     assertThat(cluster.awaitCondition("taken", "Applied", "NameTaken"))
-        .contains("ConfigMap theirs");
+        .contains("ServiceAccount theirs");
     assertThat(objects("taken")).isEmpty();
+
+    cluster.kubectl("delete", "serviceaccount", "theirs");
+    cluster.patch("taken", "{replicaCount: 0}");
+    cluster.awaitCondition("taken", "UpToDate", "RolledOut");
     assertThat(cluster.get("/api/v1/namespaces/data/configmaps/theirs").get("data"))
         .hasToString("{\"keep\":\"this\"}");
   }
@@ -248,7 +290,7 @@ class OperatorIT {
         .contains("authentication.enabled is required: write true");
     assertThat(objects("ruled").values())
         .filteredOn(object -> object.has("data"))
-        .hasSize(2)
+        .hasSize(1)
         .allSatisfy(
             settings ->
                 assertThat(settings.at("/data/application.properties").asText())

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,10 +24,11 @@ import org.slf4j.LoggerFactory;
 /** Makes the live objects of a cluster equal to the rendered ones. */
 final class Applier {
   static final String MANAGER = "refcache-operator";
+  static final String CONDITION = "Applied";
 
   /**
-   * All that the chart makes but for its Secret. None holds data, so any may be deleted. Pods come
-   * after their settings.
+   * All that the chart makes but for its Secrets and its check. None holds data but a trial's, so
+   * any may be deleted. Pods come after their settings.
    */
   private static final List<ResourceDefinitionContext> KINDS =
       List.of(
@@ -34,6 +36,7 @@ final class Applier {
           kind("", "v1", "ConfigMap", "configmaps"),
           kind("networking.k8s.io", "v1", "NetworkPolicy", "networkpolicies"),
           kind("", "v1", "Service", "services"),
+          kind("apps", "v1", "StatefulSet", "statefulsets"),
           kind("apps", "v1", "Deployment", "deployments"),
           kind("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets"),
           kind("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers"),
@@ -51,17 +54,23 @@ final class Applier {
   /** By the objects' ids. One that still has its version needs no call. */
   private final Map<String, String> appliedVersions = new HashMap<>();
 
-  private boolean secretIsSettled;
+  private final GenericKubernetesResource deployment;
+  private final Optional<SettingsCheck> check;
+  private boolean secretsAreSettled;
 
   /** For one generation of one cluster, and one thread at a time. */
   Applier(KubernetesClient client, Refcache cluster, List<GenericKubernetesResource> wanted) {
     this.client = client;
     this.cluster = cluster;
     this.wanted = wanted;
+    this.deployment = wanted("Deployment").findAny().orElseThrow();
+    this.check = wanted("Job").findAny().map(hook -> new SettingsCheck(client, hook, deployment));
   }
 
-  /** Changes nothing if any of the names is taken by something else. */
-  void apply() {
+  /**
+   * Changes nothing if any of the names is taken by something else, or before the check has passed.
+   */
+  Finding apply() {
     List<Runnable> changes = new ArrayList<>();
     List<Runnable> deletions = new ArrayList<>();
     for (ResourceDefinitionContext kind : KINDS) {
@@ -77,7 +86,7 @@ final class Applier {
         }
       }
       labelled.values().stream()
-          .filter(live -> live.hasOwnerReferenceFor(cluster))
+          .filter(live -> live.hasOwnerReferenceFor(cluster) || isLeftByTheRelease(live))
           .forEach(
               live ->
                   deletions.add(
@@ -95,25 +104,36 @@ final class Applier {
                         api.resource(live).delete();
                       }));
     }
-    wanted.stream().filter(object -> object.getKind().equals("Secret")).forEach(this::createOnce);
+    if (!secretsAreSettled) {
+      wanted("Secret").forEach(this::createIfMissing);
+      secretsAreSettled = true;
+    }
+    Optional<Finding> objection = check.flatMap(SettingsCheck::objection);
+    if (objection.isPresent()) {
+      return objection.get();
+    }
     changes.forEach(Runnable::run);
     deletions.forEach(Runnable::run);
+    return Finding.good(CONDITION, CONDITION, "The objects are as the spec says.");
+  }
+
+  private Stream<GenericKubernetesResource> wanted(String kind) {
+    return wanted.stream().filter(object -> object.getKind().equals(kind));
   }
 
   /**
    * Each render draws a new first key. The database takes only one, and outlives the cluster, so
    * its Secret has no owner.
    */
-  private void createOnce(GenericKubernetesResource secret) {
+  private void createIfMissing(GenericKubernetesResource secret) {
     var api =
         client
             .genericKubernetesResources(kind("", "v1", "Secret", "secrets"))
             .inNamespace(cluster.namespace());
-    if (!secretIsSettled && api.withName(secret.getMetadata().getName()).get() == null) {
+    if (api.withName(secret.getMetadata().getName()).get() == null) {
       secret.getMetadata().setOwnerReferences(List.of());
       api.resource(secret).create();
     }
-    secretIsSettled = true;
   }
 
   private boolean isRolledOut() {
@@ -132,7 +152,7 @@ final class Applier {
       NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, ?> api) {
     Map<String, GenericKubernetesResource> byName = new HashMap<>();
     try {
-      api.withLabel(Refcache.LABEL, cluster.name())
+      api.withLabel("app.kubernetes.io/instance", cluster.name())
           .list()
           .getItems()
           .forEach(live -> byName.put(live.getMetadata().getName(), live));
@@ -151,15 +171,7 @@ final class Applier {
     if (live == null || live.hasOwnerReferenceFor(cluster)) {
       return;
     }
-    boolean ofTheRelease =
-        live.getMetadata().getLabels().getOrDefault("helm.sh/chart", "").matches("refcache-[0-9].*")
-            && Stream.of("app.kubernetes.io/name", "app.kubernetes.io/instance")
-                .allMatch(
-                    label ->
-                        Objects.equals(
-                            live.getMetadata().getLabels().get(label),
-                            object.getMetadata().getLabels().get(label)));
-    if (!ofTheRelease || !live.getMetadata().getOwnerReferences().isEmpty()) {
+    if (!isOfTheRelease(live)) {
       throw new RefusedException(
           "NameTaken",
           "The %s %s exists, and belongs to something else."
@@ -173,6 +185,26 @@ final class Applier {
           "The release has scaled to %1$d pods. To adopt them all, run: kubectl scale refcache/%2$s --replicas=%1$d"
               .formatted(running, cluster.name()));
     }
+  }
+
+  private boolean isOfTheRelease(GenericKubernetesResource live) {
+    Map<String, String> labels = live.getMetadata().getLabels();
+    return live.getMetadata().getOwnerReferences().isEmpty()
+        && labels.getOrDefault("helm.sh/chart", "").matches("refcache-[0-9].*")
+        && Stream.of("app.kubernetes.io/name", "app.kubernetes.io/instance")
+            .allMatch(
+                label ->
+                    Objects.equals(
+                        labels.get(label), deployment.getMetadata().getLabels().get(label)));
+  }
+
+  /** The settings of an adopted release's earlier pods. */
+  private boolean isLeftByTheRelease(GenericKubernetesResource live) {
+    return live.getKind().equals("ConfigMap")
+        && isOfTheRelease(live)
+        && live.getMetadata()
+            .getName()
+            .matches(deployment.getMetadata().getName() + "(-[0-9a-f]{10})?");
   }
 
   private void apply(

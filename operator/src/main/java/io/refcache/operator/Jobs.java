@@ -62,7 +62,7 @@ final class Jobs {
                     name,
                     "Failed",
                     time,
-                    whyFailed(job),
+                    whyFailed(client, job),
                     last == null ? null : last.lastSuccessTime())
                 : new RefcacheStatus.JobResult(name, "Succeeded", time, null, time));
       }
@@ -70,10 +70,10 @@ final class Jobs {
     return results;
   }
 
-  private String whyFailed(Job job) {
+  static String whyFailed(KubernetesClient client, Job job) {
     return client
         .pods()
-        .inNamespace(cluster.namespace())
+        .inNamespace(job.getMetadata().getNamespace())
         .withLabelSelector(job.getSpec().getSelector())
         .list()
         .getItems()
@@ -84,7 +84,7 @@ final class Jobs {
         .orElseGet(() -> end(job).orElseThrow().getMessage());
   }
 
-  private static Optional<JobCondition> end(Job job) {
+  static Optional<JobCondition> end(Job job) {
     return Stream.ofNullable(job.getStatus())
         .flatMap(status -> status.getConditions().stream())
         .filter(

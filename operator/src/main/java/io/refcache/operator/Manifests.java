@@ -1,16 +1,11 @@
 package io.refcache.operator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.hash.Hashing;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** All that the operator's objects have beyond the chart's. */
 final class Manifests {
@@ -20,42 +15,7 @@ final class Manifests {
 
   static List<GenericKubernetesResource> of(
       List<ObjectNode> chart, Refcache cluster, String operatorNamespace) {
-    return Stream.concat(chart.stream(), Stream.of(ownSettings(chart)))
-        .map(object -> amend(object, cluster, operatorNamespace))
-        .toList();
-  }
-
-  /**
-   * Gives each revision of the pods a copy of the ConfigMap. While an upgrade is halted, an old pod
-   * that restarts must not get the settings that halted it. The checksum leaves out the rules, so
-   * those still reach running pods.
-   */
-  private static ObjectNode ownSettings(List<ObjectNode> chart) {
-    JsonNode deployment =
-        only(chart.stream(), object -> object.path("kind").asText().equals("Deployment"));
-    JsonNode volume =
-        only(
-            deployment.at("/spec/template/spec/volumes").valueStream(),
-            each -> each.path("name").asText().equals("config"));
-    JsonNode shared = volume.at("/configMap/name");
-    ObjectNode copy =
-        only(
-                chart.stream(),
-                object -> object.has("data") && object.at("/metadata/name").equals(shared))
-            .deepCopy();
-    String checksum =
-        deployment.at("/spec/template/metadata/annotations/checksum~1config").asText();
-    String name =
-        shared.asText()
-            + "-"
-            + Hashing.sha256().hashString(checksum, UTF_8).toString().substring(0, 10);
-    copy.withObject("/metadata").put("name", name);
-    volume.withObject("/configMap").put("name", name);
-    return copy;
-  }
-
-  private static <T extends JsonNode> T only(Stream<T> all, Predicate<T> test) {
-    return all.filter(test).findFirst().orElseThrow();
+    return chart.stream().map(object -> amend(object, cluster, operatorNamespace)).toList();
   }
 
   private static GenericKubernetesResource amend(
@@ -78,6 +38,8 @@ final class Manifests {
             .addObject()
             .put("conditionType", ReadinessGate.TYPE);
       }
+      // Without the cluster's label, it is not taken for the run of a schedule.
+      case "Job" -> metadata.withObject("/labels").remove(Refcache.LABEL);
       case "CronJob" ->
           rendered
               .withObject("/spec/jobTemplate/metadata/labels")

@@ -38,7 +38,6 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
   private static final Duration WHILE_SETTLED = Duration.ofSeconds(10);
 
   private static final Duration WHILE_CHANGING = Duration.ofSeconds(2);
-  private static final String APPLIED = "Applied";
 
   private final KubernetesClient client;
   private final Chart chart;
@@ -143,14 +142,13 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
                 client, cluster, Manifests.of(chart.render(cluster), cluster, ownNamespace));
         appliers.put(key, applier);
       }
-      applier.apply();
-      return Finding.good(APPLIED, APPLIED, "The objects are as the spec says.");
+      return applier.apply();
     } catch (RefusedException e) {
-      return Finding.problem(APPLIED, e.reason, String.valueOf(e.getMessage()));
+      return Finding.problem(Applier.CONDITION, e.reason, String.valueOf(e.getMessage()));
     } catch (KubernetesClientException e) {
-      return failure(APPLIED, e);
+      return failure(Applier.CONDITION, e);
     } catch (IOException e) {
-      return Finding.problem(APPLIED, "RenderFailed", e.toString());
+      return Finding.problem(Applier.CONDITION, "RenderFailed", e.toString());
     }
   }
 

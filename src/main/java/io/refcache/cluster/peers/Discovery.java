@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves the service names and asks each address who it is. That tells a node its own address,
- * which it then advertises in its row. Who must answer a hold is never decided here.
+ * unless a setting does. It advertises that in its row. Who must answer a hold is never decided
+ * here.
  */
 final class Discovery {
   /** Finds all addresses of a host. */
@@ -42,6 +43,7 @@ final class Discovery {
   private final PeerClient client;
   private final PeerHealth health;
   private volatile Map<UUID, String> addresses = Map.of();
+  private final boolean addressIsGiven;
   private volatile @Nullable String ownAddress;
   private int rounds;
 
@@ -53,7 +55,8 @@ final class Discovery {
     this.client = client;
     this.health = health;
     this.names = settings.serviceNames();
-    if (names.isEmpty() && settings.ownAddress() != null) {
+    this.addressIsGiven = settings.ownAddress() != null;
+    if (settings.ownAddress() != null) {
       this.ownAddress = settings.ownAddress().toString();
     }
   }
@@ -91,7 +94,9 @@ final class Discovery {
     addresses = found;
     rounds++;
     if (found.containsKey(node)) {
-      ownAddress = found.get(node);
+      if (!addressIsGiven) {
+        ownAddress = found.get(node);
+      }
       rounds = Math.max(rounds, QUIET_ROUNDS);
       return interval;
     }

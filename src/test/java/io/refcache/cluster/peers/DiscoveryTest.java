@@ -2,6 +2,7 @@ package io.refcache.cluster.peers;
 
 import static io.refcache.cluster.node.TestNode.PERSIST;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refcache.cluster.node.TestNode;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 
 class DiscoveryTest {
   private static final String NAMES = PERSIST + "cache-invalidations.service-names";
+  private static final String ADDRESS = "refcache.peers.address";
   private static final String HOST = "quarkus.management.host";
   private static final String PORT = "quarkus.management.port";
 
@@ -82,6 +84,32 @@ class DiscoveryTest {
       assertThat(discovery.lookUp()).isEqualTo(settings.lookupInterval());
       assertThat(discovery.ownAddress()).isEqualTo("127.0.0.1:" + port);
       assertThat(health.problems()).doesNotContainKey("peers.test");
+    }
+  }
+
+  @Test
+  void nodesThatAreToldTheirAddressCacheThoughNoNameLeadsToThem() {
+    String nowhere = "127.0.0.1:" + Ports.free();
+    try (var a = new TestNode(database, NAMES, nowhere, ADDRESS, "127.0.0.1");
+        var b = new TestNode(database, NAMES, nowhere, ADDRESS, "127.0.0.1")) {
+      a.awaitCaching().refs().find("main");
+      Ref tip = b.awaitCaching().advance("main");
+
+      assertThat(a.refs().find("main")).contains(tip);
+      assertThat(b.metric("refcache.write.stalls")).isZero();
+    }
+  }
+
+  @Test
+  void aNodeThatIsToldAnotherNodesAddressNeverGivesAStaleRead() {
+    String port = Integer.toString(Ports.free());
+    try (var a = new TestNode(database, PORT, port).awaitCaching();
+        var b = new TestNode(database, ADDRESS, "127.0.0.1:" + port)) {
+      await().until(() -> b.node().cluster().membership().status().startsWith("not reached by"));
+      b.refs().find("main");
+      Ref tip = a.advance("main");
+
+      assertThat(b.refs().find("main")).contains(tip);
     }
   }
 
