@@ -1,5 +1,6 @@
 package io.refcache.server;
 
+import io.netty.util.concurrent.EventExecutor;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.tls.TlsConfigurationRegistry;
 import io.quarkus.vertx.http.runtime.CertificateConfig;
@@ -17,6 +18,7 @@ import io.refcache.settings.Settings;
 import io.refcache.settings.files.FileDigests;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.impl.VertxInternal;
 import io.vertx.core.net.PemTrustOptions;
@@ -27,6 +29,8 @@ import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -126,15 +130,32 @@ final class Certificates {
   /** Quarkus hands out neither server. One of a port's servers stands for those that share it. */
   private void install(int port, HttpServerOptions options)
       throws ExecutionException, InterruptedException, TimeoutException {
-    ((VertxInternal) vertx)
-        .sharedHttpServers().values().stream()
-            .filter(server -> server.actualPort() == port)
+    var internal = (VertxInternal) vertx;
+    HttpServer server =
+        internal.sharedHttpServers().values().stream()
+            .filter(each -> each.actualPort() == port)
             .findAny()
-            .orElseThrow(() -> new IllegalStateException("nothing listens on port " + port))
-            .updateSSLOptions(options.getSslOptions(), true)
-            .toCompletionStage()
-            .toCompletableFuture()
-            .get(10, TimeUnit.SECONDS);
+            .orElseThrow(() -> new IllegalStateException("nothing listens on port " + port));
+    // Vert.x drops a connection that it sets up during the update, so new ones wait in the backlog.
+    var updated = new CountDownLatch(1);
+    try {
+      var acceptor = internal.getAcceptorEventLoopGroup();
+      var paused = new CompletableFuture<Boolean>();
+      var unused =
+          acceptor.submit(() -> paused.complete(true) && updated.await(10, TimeUnit.SECONDS));
+      paused.get(10, TimeUnit.SECONDS);
+      // Those that were just accepted are set up first.
+      for (EventExecutor loop : internal.getEventLoopGroup()) {
+        loop.submit(() -> {}).get(10, TimeUnit.SECONDS);
+      }
+      server
+          .updateSSLOptions(options.getSslOptions(), true)
+          .toCompletionStage()
+          .toCompletableFuture()
+          .get(10, TimeUnit.SECONDS);
+    } finally {
+      updated.countDown();
+    }
   }
 
   private static List<Path> filesOf(CertificateConfig config) {

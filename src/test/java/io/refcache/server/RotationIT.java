@@ -24,9 +24,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -269,6 +273,41 @@ class RotationIT {
           .contains("Refused the new storage credentials")
           .doesNotContain("mistyped");
     }
+  }
+
+  @Test
+  void noConnectionIsDroppedWhileACertificateIsRenewed() throws Exception {
+    Mounted node = nodes.get(0);
+    String certificate = node.tls.files().get("public.crt");
+    var sockets = TestCertificate.trusting(first, second).getSocketFactory();
+    var done = new AtomicBoolean();
+    var handshakes =
+        new FutureTask<Void>(
+            () -> {
+              while (!done.get()) {
+                try (var socket = (SSLSocket) sockets.createSocket("127.0.0.1", node.tlsPort)) {
+                  socket.setSoTimeout(60_000);
+                  socket.startHandshake();
+                }
+              }
+              return null;
+            });
+    new Thread(handshakes).start();
+    try {
+      for (int i = 1; i <= 10; i++) {
+        double before = node.process.metric("refcache_reloads_total", "kind=public_certificate");
+        node.tls.put(Map.of("public.crt", certificate + "\n".repeat(i)));
+        await()
+            .until(
+                () ->
+                    node.process.metric("refcache_reloads_total", "kind=public_certificate")
+                        > before);
+      }
+    } finally {
+      done.set(true);
+    }
+
+    handshakes.get(1, TimeUnit.MINUTES);
   }
 
   /** On one node after the other, as kubelets do it. */
