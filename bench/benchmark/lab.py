@@ -105,6 +105,13 @@ class Lab:
         server.rest()
         return server
 
+    def new_reference(self, settings: dict[str, str]) -> Reference:
+        launch = self._launcher("reference", programs.reference_arguments(), self.options.heap)
+        server = Reference(launch, self.postgres.create_database(), settings)
+        server.resize(1)
+        server.rest()
+        return server
+
     def catalogs(self, nodes: int = 1, uncached_too: bool = False) -> list[Catalog]:
         """Refcache first; then, unless it runs alone, Nessie with its ref cache on, and off."""
         servers: list[Catalog] = [self.refcache(nodes)]
@@ -136,10 +143,7 @@ class Lab:
     def lakes(self) -> list[Catalog]:
         """That Refcache; then, unless it runs alone, Nessie and Iceberg's reference server."""
         if not self.options.alone and not self._other_lakes:
-            launch = self._launcher("reference", programs.reference_arguments(), self.options.heap)
-            reference = Reference(launch, self.postgres.create_database(), self.bucket().file_io("reference"))
-            reference.resize(1)
-            reference.rest()
+            reference = self.new_reference(self.bucket().file_io("reference"))
             self._other_lakes = [self.new_nessie(NESSIE, REF_CACHE_ON | self.bucket().warehouse("nessie")), reference]
         return [self.lake(), *self._other_lakes]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..lab import Lab
 from . import cluster, cold, commits, growth, lifecycle, memory, reads, signed_in, start, tier
-from . import busy, delays, everyday, iceberg, table_files, upkeep, usage, warm_start
+from . import busy, delays, everyday, iceberg, planning, table_files, upkeep, usage, warm_start
 
 # Start comes first because it discards warm servers, and large data last because PostgreSQL
 # goes on writing and vacuuming it.
@@ -51,6 +51,8 @@ SCENARIOS: dict[str, Callable[[Lab], None]] = {
     "deep-history": cold.deep_history,
     "key-count": growth.key_count,
     "small-heap": memory.small_heap,
+    "plan-scan": planning.plan_scan,
+    "plan-pyiceberg": planning.plan_pyiceberg,
     "merge-table": table_files.merge_table,
     "branch-age": table_files.branch_age,
     "many-tables": table_files.many_tables,

@@ -13,7 +13,7 @@ enum Field {
   FILE_SEQUENCE(4, Numbers.Builder::new),
   CONTENT(134, Numbers.Builder::new),
   PATH(100, Blobs.Builder::new),
-  /** Kept as the ordinal of the library's constant. */
+  /** Kept as its place in {@link FileEntry#FORMATS}. */
   FORMAT(101, Numbers.Builder::new),
   RECORDS(103, Numbers.Builder::new),
   SIZE(104, Numbers.Builder::new),

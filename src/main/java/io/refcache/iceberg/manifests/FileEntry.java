@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One file of a {@link PackedManifest}, in the form that Iceberg's library takes. */
 public abstract class FileEntry<F> implements ContentFile<F> {
-  private static final FileFormat[] FORMATS = FileFormat.values();
+  static final List<FileFormat> FORMATS = List.of(FileFormat.values());
 
   final ManifestFile manifest;
   final Map<Field, Object> fields;
@@ -143,7 +143,7 @@ public abstract class FileEntry<F> implements ContentFile<F> {
 
   @Override
   public FileFormat format() {
-    return FORMATS[(int) number(Field.FORMAT)];
+    return FORMATS.get((int) number(Field.FORMAT));
   }
 
   @Override

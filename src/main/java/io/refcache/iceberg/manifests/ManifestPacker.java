@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.refcache.iceberg.warehouse.ManifestIO;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the entries of a manifest into a {@link PackedManifest}. It throws for a damaged one. */
 final class ManifestPacker {
   static final long ADDED = 1;
+  private static final Field[] FIELDS = Field.values();
   private static final int PATH_COLUMN = MetadataColumns.DELETE_FILE_PATH.fieldId();
   private static final List<Field> REQUIRED =
       List.of(Field.STATUS, Field.SNAPSHOT, Field.SEQUENCE, Field.PATH, Field.RECORDS, Field.SIZE);
@@ -36,6 +38,7 @@ final class ManifestPacker {
   private final ManifestFile manifest;
   private final Layout layout;
   private final boolean isData;
+  private final Map<Field, @Nullable Object> entry = new EnumMap<>(Field.class);
   private final Columns.Builder files = new Columns.Builder();
   private final List<Columns.Builder> partition;
   private final Map<Integer, Columns.Builder> statistics = new HashMap<>();
@@ -61,33 +64,35 @@ final class ManifestPacker {
     return !isData || layout.columns.containsKey(column);
   }
 
-  /** {@code entry} has a place for each {@link Field}. */
-  void add(Object[] entry) {
-    if (ManifestIO.DELETED.equals(entry[Field.STATUS.ordinal()])) {
+  /** {@code values} are in the order of the fields. */
+  void add(Object[] values) {
+    for (int i = 0; i < FIELDS.length; i++) {
+      entry.put(FIELDS[i], values[i]);
+    }
+    if (ManifestIO.DELETED.equals(entry.get(Field.STATUS))) {
       return;
     }
-    inherit(entry);
-    REQUIRED.forEach(field -> requireNonNull(entry[field.ordinal()]));
+    inherit();
+    REQUIRED.forEach(field -> requireNonNull(entry.get(field)));
     FileContent content =
-        FileContent.fromId(Math.toIntExact((Long) entry[Field.CONTENT.ordinal()]));
+        FileContent.fromId(Math.toIntExact((Long) requireNonNull(entry.get(Field.CONTENT))));
     checkArgument(isData == (content == FileContent.DATA));
-    countsRows &= (Long) entry[Field.RECORDS.ordinal()] >= 0;
-    entry[Field.FORMAT.ordinal()] = formatOf((ByteBuffer) entry[Field.FORMAT.ordinal()]);
-    entry[Field.TARGET.ordinal()] =
-        content == FileContent.POSITION_DELETES ? targetOf(entry) : null;
+    countsRows &= (Long) requireNonNull(entry.get(Field.RECORDS)) >= 0;
+    entry.put(Field.FORMAT, formatOf((ByteBuffer) requireNonNull(entry.get(Field.FORMAT))));
+    entry.put(Field.TARGET, content == FileContent.POSITION_DELETES ? targetOf() : null);
     if (content == FileContent.EQUALITY_DELETES) {
-      ((List<?>) entry[Field.EQUALITY_IDS.ordinal()])
+      ((List<?>) requireNonNull(entry.get(Field.EQUALITY_IDS)))
           .forEach(id -> equalityIds.add(Math.toIntExact((Long) id)));
     }
-    Field.OF_FILE.forEach(field -> files.set(field, rows, entry[field.ordinal()]));
+    Field.OF_FILE.forEach(field -> files.set(field, rows, entry.get(field)));
     for (int i = 0; i < partition.size(); i++) {
       Types.NestedField field = layout.partition.fields().get(i);
-      ByteBuffer value = bytesOf(field.type(), mapOf(entry, Field.PARTITION).get(field.fieldId()));
+      ByteBuffer value = bytesOf(field.type(), mapOf(Field.PARTITION).get(field.fieldId()));
       partition.get(i).set(Field.PARTITION, rows, value);
       partition.get(i).set(Field.NULLS, rows, value == null ? 1L : 0L);
     }
     for (Field field : Field.OF_COLUMN) {
-      mapOf(entry, field)
+      mapOf(field)
           .forEach(
               (id, value) ->
                   statistics
@@ -97,36 +102,30 @@ final class ManifestPacker {
     rows++;
   }
 
-  private void inherit(Object[] entry) {
-    fill(entry, Field.CONTENT, 0L);
-    fill(entry, Field.SNAPSHOT, manifest.snapshotId());
+  private void inherit() {
+    entry.putIfAbsent(Field.CONTENT, 0L);
+    entry.putIfAbsent(Field.SNAPSHOT, manifest.snapshotId());
     // Format 1 has no sequence numbers.
-    if (manifest.sequenceNumber() == 0 || entry[Field.STATUS.ordinal()].equals(ADDED)) {
-      fill(entry, Field.SEQUENCE, manifest.sequenceNumber());
-      fill(entry, Field.FILE_SEQUENCE, manifest.sequenceNumber());
+    if (manifest.sequenceNumber() == 0 || Objects.equals(entry.get(Field.STATUS), ADDED)) {
+      entry.putIfAbsent(Field.SEQUENCE, manifest.sequenceNumber());
+      entry.putIfAbsent(Field.FILE_SEQUENCE, manifest.sequenceNumber());
     }
     if (nextRowId == null) {
-      entry[Field.FIRST_ROW.ordinal()] = null;
-    } else if (entry[Field.FIRST_ROW.ordinal()] == null) {
-      entry[Field.FIRST_ROW.ordinal()] = nextRowId;
-      nextRowId += (Long) entry[Field.RECORDS.ordinal()];
-    }
-  }
-
-  private static void fill(Object[] entry, Field field, @Nullable Long value) {
-    if (entry[field.ordinal()] == null) {
-      entry[field.ordinal()] = value;
+      entry.put(Field.FIRST_ROW, null);
+    } else if (entry.get(Field.FIRST_ROW) == null) {
+      entry.put(Field.FIRST_ROW, nextRowId);
+      nextRowId += (Long) requireNonNull(entry.get(Field.RECORDS));
     }
   }
 
   private static long formatOf(ByteBuffer name) {
-    return FileFormat.fromString(text(name)).ordinal();
+    return FileEntry.FORMATS.indexOf(FileFormat.fromString(text(name)));
   }
 
-  private static @Nullable Long targetOf(Object[] entry) {
-    Object path = entry[Field.REFERENCED.ordinal()];
-    Object lower = mapOf(entry, Field.LOWER).get(PATH_COLUMN);
-    if (path == null && Objects.equals(lower, mapOf(entry, Field.UPPER).get(PATH_COLUMN))) {
+  private @Nullable Long targetOf() {
+    Object path = entry.get(Field.REFERENCED);
+    Object lower = mapOf(Field.LOWER).get(PATH_COLUMN);
+    if (path == null && Objects.equals(lower, mapOf(Field.UPPER).get(PATH_COLUMN))) {
       path = lower;
     }
     return path == null ? null : (long) text((ByteBuffer) path).hashCode();
@@ -136,8 +135,8 @@ final class ManifestPacker {
     return new String(ByteBuffers.toByteArray(bytes), UTF_8);
   }
 
-  private static Map<?, ?> mapOf(Object[] entry, Field field) {
-    return requireNonNullElse((Map<?, ?>) entry[field.ordinal()], Map.of());
+  private Map<?, ?> mapOf(Field field) {
+    return requireNonNullElse((Map<?, ?>) entry.get(field), Map.of());
   }
 
   /** As a bound is stored. The column may have been widened, or dropped, since. */

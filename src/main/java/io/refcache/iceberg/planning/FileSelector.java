@@ -6,6 +6,7 @@ import io.refcache.iceberg.manifests.FileEntry;
 import io.refcache.iceberg.manifests.PackedManifest;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
@@ -20,8 +21,12 @@ import org.apache.iceberg.expressions.ManifestEvaluator;
 import org.apache.iceberg.expressions.Or;
 import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.expressions.UnboundPredicate;
+import org.apache.iceberg.expressions.UnboundTerm;
+import org.apache.iceberg.expressions.UnboundTransform;
+import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.NaNUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a filter to the manifests and files of one partition spec. Iceberg's evaluators decide.
@@ -41,32 +46,69 @@ final class FileSelector {
     this.spec = spec;
     Schema schema = spec.schema();
     Types.StructType partition = spec.partitionType();
-    Expression projected = Projections.inclusive(spec).project(filter);
-    Expression ofBounds = withoutUuids(filter, schema);
+    Expression projected = project(filter, Projections.inclusive(spec));
+    Expression ofBounds =
+        replacing(filter, each -> isOfUuid(each) ? Expressions.alwaysTrue() : each);
     takesAll = filter.op() == Expression.Operation.TRUE;
-    manifests = ManifestEvaluator.forRowFilter(ofBounds, spec, true);
+    manifests =
+        ManifestEvaluator.forRowFilter(
+            replacing(
+                ofBounds, each -> transformedField(each) != null ? Expressions.alwaysTrue() : each),
+            spec,
+            true);
     partitions = new Evaluator(partition, projected);
-    wholePartitions = new Evaluator(partition, Projections.strict(spec).project(filter));
+    wholePartitions = new Evaluator(partition, project(filter, Projections.strict(spec)));
     statistics = new InclusiveMetricsEvaluator(schema, ofBounds);
     byPartition = Narrowing.of(Binder.bind(partition, projected, true));
     byStatistics = Narrowing.of(Binder.bind(schema.asStruct(), ofBounds, true));
     fieldIds = spec.fields().stream().map(PartitionField::fieldId).toList();
   }
 
+  private static Expression replacing(
+      Expression filter, Function<UnboundPredicate<?>, Expression> replacement) {
+    if (filter instanceof And and) {
+      return Expressions.and(
+          replacing(and.left(), replacement), replacing(and.right(), replacement));
+    } else if (filter instanceof Or or) {
+      return Expressions.or(replacing(or.left(), replacement), replacing(or.right(), replacement));
+    }
+    return filter instanceof UnboundPredicate<?> predicate ? replacement.apply(predicate) : filter;
+  }
+
   /**
    * Writers order UUIDs as unsigned and Java's library as signed, so their bounds prove nothing.
    */
-  private static Expression withoutUuids(Expression filter, Schema schema) {
-    if (filter instanceof And and) {
-      return Expressions.and(withoutUuids(and.left(), schema), withoutUuids(and.right(), schema));
-    } else if (filter instanceof Or or) {
-      return Expressions.or(withoutUuids(or.left(), schema), withoutUuids(or.right(), schema));
+  private boolean isOfUuid(UnboundPredicate<?> predicate) {
+    return predicate.literals() != null
+        && spec.schema().findType(predicate.ref().name()) instanceof Types.UUIDType;
+  }
+
+  private Expression project(Expression filter, Projections.ProjectionEvaluator projection) {
+    return replacing(
+        filter,
+        each -> {
+          UnboundTerm<Object> term = transformedField(each);
+          if (term == null) {
+            return projection.project(each);
+          }
+          return each.literals() == null
+              ? Expressions.predicate(each.op(), term)
+              : Expressions.predicate(each.op(), term, List.<Object>copyOf(each.literals()));
+        });
+  }
+
+  /** The library forgets a filter's transform where the column itself is a partition field. */
+  @SuppressWarnings("unchecked") // Binding checks the types.
+  private @Nullable UnboundTerm<Object> transformedField(UnboundPredicate<?> predicate) {
+    if (predicate.term() instanceof UnboundTransform<?, ?> term) {
+      for (PartitionField field :
+          spec.getFieldsBySourceId(spec.schema().findField(term.ref().name()).fieldId())) {
+        if (field.transform().isIdentity()) {
+          return Expressions.transform(field.name(), (Transform<?, Object>) term.transform());
+        }
+      }
     }
-    return filter instanceof UnboundPredicate<?> predicate
-            && predicate.literals() != null
-            && schema.findType(predicate.ref().name()) instanceof Types.UUIDType
-        ? Expressions.alwaysTrue()
-        : filter;
+    return null;
   }
 
   boolean mayMatch(ManifestFile manifest) {

@@ -2,13 +2,14 @@ package io.refcache.iceberg.planning;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import com.google.common.collect.Lists;
 import io.refcache.iceberg.manifests.FileEntry;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -65,10 +66,7 @@ final class PageWriter {
       }
     }
     out.writeEndArray();
-    var residual =
-        new SerializedString(
-            (client == Client.JAVA ? scan.filter.withoutSkipping() : scan.filter.json())
-                .toString());
+    Map<Integer, SerializedString> residuals = new HashMap<>();
     out.writeArrayFieldStart("file-scan-tasks");
     for (Task task : page.tasks) {
       out.writeStartObject();
@@ -76,19 +74,30 @@ final class PageWriter {
       write(task.file(), scan.sentStatistics);
       if (!task.deletes().isEmpty()) {
         JsonUtil.writeIntegerArray(
-            "delete-file-references", Lists.transform(task.deletes(), places::get), out);
+            "delete-file-references", task.deletes().stream().map(places::get).toList(), out);
       }
       out.writeFieldName("residual-filter");
-      if (scan.selector(task.file()).matchesWhole(task.file())) {
+      FileSelector selector = scan.selector(task.file());
+      if (selector.matchesWhole(task.file())) {
         out.writeBoolean(true);
       } else {
-        out.writeRawValue(residual);
+        out.writeRawValue(
+            residuals.computeIfAbsent(selector.spec.specId(), id -> residual(selector.spec)));
       }
       out.writeEndObject();
     }
     out.writeEndArray();
     JsonUtil.writeStringArray("plan-tasks", page.tokens, out);
     out.writeEndObject();
+  }
+
+  /** The whole filter will do, and comes back in the form that the client knows. */
+  private SerializedString residual(PartitionSpec spec) {
+    return new SerializedString(
+        (client == Client.JAVA
+                ? scan.filter.withoutSkipping(spec, scan.columns)
+                : scan.filter.json())
+            .toString());
   }
 
   private void write(FileEntry<?> file, Set<Integer> statistics) throws IOException {

@@ -41,7 +41,7 @@ final class Scan {
   final Set<Integer> sentStatistics;
   final List<Listed> data = new ArrayList<>();
   final List<Listed> deletes = new ArrayList<>();
-  private final Manifests manifests;
+
   private final Map<Integer, FileSelector> selectors = new HashMap<>();
   private long room;
 
@@ -51,7 +51,7 @@ final class Scan {
     }
     this.source = source;
     this.request = request;
-    this.manifests = manifests;
+
     columns = new ScanColumns(source, request, client);
     try {
       filter = ScanFilter.parse(request.filter(), columns);

@@ -1,6 +1,8 @@
 package io.refcache.iceberg.planning;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.refcache.iceberg.format.BadInput;
 import java.util.Collection;
 import java.util.Objects;
@@ -27,7 +29,9 @@ final class ScanColumns {
   private final Client client;
   private final Schema first;
   private final Schema second;
-  private final SortedMap<Integer, NestedField> named = new TreeMap<>();
+
+  /** As the client spells them. */
+  private final SortedMap<Integer, String> named = new TreeMap<>();
 
   ScanColumns(ScanSource source, ScanRequest request, Client client) {
     this.source = source;
@@ -57,7 +61,7 @@ final class ScanColumns {
       throw new UnplannableException(
           "a column of the filter has been renamed, dropped or given another type");
     }
-    named.put(column.fieldId(), column);
+    named.put(column.fieldId(), name);
     return column;
   }
 
@@ -121,8 +125,11 @@ final class ScanColumns {
         .replaceAll(
             id ->
                 Matcher.quoteReplacement(
-                    named.containsKey(Integer.valueOf(id.group(1)))
-                        ? named.get(Integer.valueOf(id.group(1))).name()
-                        : id.group()));
+                    named.getOrDefault(Integer.valueOf(id.group(1)), id.group())));
+  }
+
+  /** The name of one of the filter's columns. */
+  @Nullable String anyNamedBut(Set<Integer> ids) {
+    return Iterables.getFirst(Maps.filterKeys(named, id -> !ids.contains(id)).values(), null);
   }
 }

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
@@ -188,15 +189,15 @@ record ScanFilter(Expression rows, JsonNode json) {
    * filter, and then lose their rows. With no filter, Iceberg's generic reader would return too
    * many.
    */
-  JsonNode withoutSkipping() {
-    JsonNode term = json.findValue("term");
-    if (term == null) {
-      return json;
+  JsonNode withoutSkipping(PartitionSpec spec, ScanColumns columns) {
+    // Java would take a transform of a partition field for the field.
+    String column = columns.anyNamedBut(spec.identitySourceIds());
+    if (column == null) {
+      // The partition has decided.
+      return BooleanNode.TRUE;
     }
     ObjectNode never =
-        JSON.objectNode()
-            .put("type", "not-null")
-            .set("term", transformed("void", term.path("term").asText(term.asText())));
+        JSON.objectNode().put("type", "not-null").set("term", transformed("void", column));
     return JSON.objectNode().put("type", "or").<ObjectNode>set("left", json).set("right", never);
   }
 }

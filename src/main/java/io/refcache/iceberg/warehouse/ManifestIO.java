@@ -162,6 +162,7 @@ public final class ManifestIO implements FileIO {
   }
 
   private static RuntimeException damaged(String file, Exception cause) {
+
     return cause instanceof RuntimeException refusal && MemoryAccount.isRefusal(refusal)
         ? refusal
         : new UnreadableFileException(

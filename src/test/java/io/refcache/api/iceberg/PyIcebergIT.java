@@ -51,6 +51,7 @@ class PyIcebergIT {
         var node = minio.serve(new NodeProcess(database)).start();
         var gc = minio.serve(new NodeProcess(database))) {
       assertThat(minio.runEngines("test_pyiceberg.py", node)).as("see the output above").isTrue();
+      assertThat(minio.runEngines("test_planning.py", node)).as("see the output above").isTrue();
       assertThat(gc.launch("gc").awaitExit()).as("gc reads every codec: %s", gc.log()).isZero();
     }
   }

@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.AppendFiles;
@@ -116,7 +117,8 @@ public final class TableFiller {
     Map<String, RESTCatalog> catalogs = new HashMap<>();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] words = line.split(" ", -1);
-      RESTCatalog catalog = catalogs.computeIfAbsent(words[0], uri -> connect(uri, arguments));
+      RESTCatalog catalog =
+          catalogs.computeIfAbsent(words[0], uri -> connect(uri, List.of(arguments)));
       Table table = catalog.loadTable(TableIdentifier.parse(words[1]));
       if (words[2].equals("compact")) {
         compact(table);
@@ -132,7 +134,7 @@ public final class TableFiller {
     }
   }
 
-  private static RESTCatalog connect(String uri, String[] settings) {
+  static RESTCatalog connect(String uri, List<String> settings) {
     var properties = new HashMap<>(Map.of("uri", uri, "io-impl", LocalFiles.class.getName()));
     for (String setting : settings) {
       properties.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);

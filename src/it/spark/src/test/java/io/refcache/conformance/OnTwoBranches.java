@@ -29,25 +29,31 @@ abstract class OnTwoBranches {
 
   @BeforeAll
   static void start() {
-    spark =
+    var builder =
         SparkSession.builder()
             .master("local[1]")
             .config("spark.ui.enabled", false)
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.log.level", "WARN")
             .config("spark.sql.shuffle.partitions", 1)
+            // The older classes need a flag of the JVM.
+            .config("spark.sql.datetime.java8API.enabled", true)
             .config("spark.sql.warehouse.dir", "target/spark-warehouse")
             .config("spark.sql.sources.partitionOverwriteMode", "dynamic")
             .config(
                 "spark.sql.extensions",
-                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
-            .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
-            .config("spark.sql.catalog.lake.type", "rest")
-            .config("spark.sql.catalog.lake.uri", ROOT + "/iceberg")
-            .config("spark.sql.catalog.lake.warehouse", "spark")
-            .config("spark.sql.catalog.lake.io-impl", "org.apache.iceberg.hadoop.HadoopFileIO")
-            .config("spark.sql.catalog.lake.cache-enabled", false)
-            .getOrCreate();
+                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
+    // Two names for one catalog.
+    for (String catalog : List.of("spark.sql.catalog.lake", "spark.sql.catalog.planned")) {
+      builder
+          .config(catalog, "org.apache.iceberg.spark.SparkCatalog")
+          .config(catalog + ".type", "rest")
+          .config(catalog + ".uri", ROOT + "/iceberg")
+          .config(catalog + ".warehouse", "spark")
+          .config(catalog + ".io-impl", "org.apache.iceberg.hadoop.HadoopFileIO")
+          .config(catalog + ".cache-enabled", false);
+    }
+    spark = builder.config("spark.sql.catalog.planned.scan-planning-mode", "server").getOrCreate();
     spark.sql("CREATE NAMESPACE IF NOT EXISTS lake.merges");
   }
 
