@@ -117,7 +117,7 @@
       <!-- The compiler warns without the annotations that the driver's classes carry. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.49.5</version>
+      <version>3.53.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

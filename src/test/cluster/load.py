@@ -78,7 +78,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     load = Load(*sys.argv[1:])
     number = 0
-    while not select.select([sys.stdin], [], [], 0.1)[0]:
+    while not select.select([sys.stdin], [], [], 0.25)[0]:
         number += 1
         attempt(lambda: load.commit(number))
         for _ in range(NEW_CONNECTIONS):

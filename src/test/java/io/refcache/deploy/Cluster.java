@@ -25,7 +25,7 @@ class Cluster implements AutoCloseable {
   /** Several pods must fit on two cores. */
   static final String SMALL = "resources: {requests: {cpu: 50m}}\n";
 
-  /** The values for {@link #startBackends}. Its MinIO would fail a check of the store. */
+  /** The values for {@link #startBackends}. */
   static final String BACKENDS =
       SMALL
           + """
@@ -38,10 +38,12 @@ class Cluster implements AutoCloseable {
               endpoint: http://minio:9000
               region: us-east-1
               pathStyleAccess: true
-              storeChecksEnabled: false
               accessKeySecret: {name: datasource-creds, awsAccessKeyId: username, awsSecretAccessKey: password}
               clientIam: {enabled: true, roleArn: 'arn:aws:iam::123456789012:role/lake'}
-      extraEnv: [{name: AWS_EC2_METADATA_DISABLED, value: 'true'}]
+      extraEnv:
+        - {name: AWS_EC2_METADATA_DISABLED, value: 'true'}
+        # The second compiler would take most of the two cores.
+        - {name: JAVA_TOOL_OPTIONS, value: '-XX:TieredStopAtLevel=1'}
       """;
 
   /** Only namespaces with this label are ever deleted. */
@@ -189,7 +191,9 @@ class Cluster implements AutoCloseable {
               image: %2$s
               env: %4$s
               command: %5$s
-              readinessProbe: {tcpSocket: {port: %3$d}, periodSeconds: 1}
+              readinessProbe: {tcpSocket: {port: %3$d}, periodSeconds: 1, failureThreshold: 30}
+              # Without a request, it would starve whenever a node starts.
+              resources: {requests: {cpu: 100m}}
               securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
         """
             .formatted(
@@ -210,7 +214,9 @@ class Cluster implements AutoCloseable {
         Map.of("POSTGRES_USER", "refcache", "POSTGRES_PASSWORD", PASSWORD),
         "start-postgres",
         "-c",
-        "max_connections=200");
+        "max_connections=200",
+        "-c",
+        "fsync=off");
     serve(
         "minio",
         standIn("minio"),
@@ -235,7 +241,7 @@ class Cluster implements AutoCloseable {
         "client",
         standIn("python"),
         8000,
-        Map.of("HOME", "/tmp"),
+        Map.of("HOME", "/tmp", "FSSPEC_S3_SKIP_INSTANCE_CACHE", "true"),
         "python3",
         "-m",
         "http.server",
@@ -306,13 +312,17 @@ class Cluster implements AutoCloseable {
       await()
           .atMost(Duration.ofMinutes(3))
           .pollDelay(Duration.ZERO)
-          .pollInterval(Duration.ofMillis(500))
+          .pollInterval(Duration.ofSeconds(1))
           .untilAsserted(assertion);
     } catch (ConditionTimeoutException e) {
-      System.out.println(kubectl("get", "pods,events"));
-      pods("").forEach(pod -> System.out.println(pod + " logged:\n" + pod.log()));
+      printLogs();
       throw e;
     }
+  }
+
+  void printLogs() {
+    System.out.println(kubectl("get", "pods,events"));
+    pods("").forEach(pod -> System.out.println(pod + " logged:\n" + pod.log()));
   }
 
   @Override

@@ -19,7 +19,7 @@ final class ClusterFolder {
   private static final String SCRIPT = "src/test/cluster/cluster";
   private static final String GIVEN = System.getenv("REFCACHE_TEST_CLUSTER");
   private static final int NO_KUBELET = 3;
-  private static final Path FOLDER =
+  static final Path FOLDER =
       GIVEN != null
           ? Path.of(GIVEN)
           : Path.of(

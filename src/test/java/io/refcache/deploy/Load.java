@@ -12,21 +12,19 @@ import java.util.List;
  * PyIceberg in the pod {@code client}, which commits through a Service and reads each commit back.
  */
 final class Load implements AutoCloseable {
+  private final Cluster cluster;
   private final Command python;
 
   /** {@code key} is empty without sign-in. */
   Load(Cluster cluster, String url, String key) {
+    this.cluster = cluster;
     python =
-        cluster
-            .pod("client")
-            .exec(
-                List.of(
-                    "python3",
+        cluster.start("kubectl", "exec", "--stdin", "client", "--", "python3",
                     "-u",
                     "-c",
                     Command.read(Path.of("src/test/cluster/load.py")),
                     url + "/iceberg",
-                    key));
+                    key);
     awaitCommits();
   }
 
@@ -49,6 +47,9 @@ final class Load implements AutoCloseable {
 
   void assertNoFailure() {
     awaitCommits();
+    if (!failures().isEmpty()) {
+      cluster.printLogs();
+    }
     assertThat(failures()).as("failed requests").isEmpty();
   }
 
