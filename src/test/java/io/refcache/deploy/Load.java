@@ -19,12 +19,18 @@ final class Load implements AutoCloseable {
   Load(Cluster cluster, String url, String key) {
     this.cluster = cluster;
     python =
-        cluster.start("kubectl", "exec", "--stdin", "client", "--", "python3",
-                    "-u",
-                    "-c",
-                    Command.read(Path.of("src/test/cluster/load.py")),
-                    url + "/iceberg",
-                    key);
+        cluster.start(
+            "kubectl",
+            "exec",
+            "--stdin",
+            "client",
+            "--",
+            "python3",
+            "-u",
+            "-c",
+            Command.read(Path.of("src/test/cluster/load.py")),
+            url + "/iceberg",
+            key);
     awaitCommits();
   }
 

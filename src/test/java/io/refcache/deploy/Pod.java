@@ -57,8 +57,7 @@ record Pod(Cluster cluster, JsonNode json) {
     return cluster.start(
         "kubectl",
         Stream.concat(
-                Stream.of("exec",  "--namespace=" + namespace(), name(), "--"),
-                command.stream())
+                Stream.of("exec", "--namespace=" + namespace(), name(), "--"), command.stream())
             .toArray(String[]::new));
   }
 

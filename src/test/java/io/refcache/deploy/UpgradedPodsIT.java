@@ -52,13 +52,13 @@ class UpgradedPodsIT {
             .succeeds();
         cluster.awaitNodes(3);
         assertThat(cluster.runJob("maintain")).contains("Looked at 1 table", "Deleted: 0 files");
-assertThat(cluster.runJob("cleanup")).contains("Deleted 0 objects");
-assertThat(cluster.runJob("gc")).containsPattern("Needed: [1-9]");
-assertThat(cluster.runJob("backup")).contains("Exported 1 ref");
-load.assertNoFailure();
+        assertThat(cluster.runJob("cleanup")).contains("Deleted 0 objects");
+        assertThat(cluster.runJob("gc")).containsPattern("Needed: [1-9]");
+        assertThat(cluster.runJob("backup")).contains("Exported 1 ref");
+        load.assertNoFailure();
       }
       // After the load, whose appends could conflict with it.
-assertThat(cluster.runJob("expire")).containsPattern("Expired [1-9]");
+      assertThat(cluster.runJob("expire")).containsPattern("Expired [1-9]");
       assertThat(cluster.pod("client").exec(List.of("ls", "/tmp")).succeeds())
           .containsPattern("backup-.*[.]gz");
     }
