@@ -62,7 +62,7 @@ securityContext:
 {{- $own := last . | default list -}}
 {{- with first . -}}
 {{- $given := concat (.Values.extraEnv | default list) $own -}}
-{{- $all := concat (include "refcache.variables" . | fromYamlArray | default list) (include "refcache.heapVariables" (list $resources $given) | fromYamlArray | default list) $given -}}
+{{- $all := concat (include "refcache.variables" . | fromYamlArray | default list) (include "refcache.memoryVariables" (list $resources $given) | fromYamlArray | default list) $given -}}
 {{- /* Of two with one name, the later stays. */ -}}
 {{- $env := list -}}
 {{- $seen := dict -}}

@@ -56,8 +56,8 @@ side that still has its default then follows the other.
 {{- minf (mulf . 0.7) (sub . (include "refcache.besideHeap" .)) -}}
 {{- end -}}
 
-{{/* Takes a container's resources and the user's variables. Gives the variables that size its heap. */}}
-{{- define "refcache.heapVariables" -}}
+{{/* Takes a container's resources and the user's variables. Gives the variables that keep it within its limit. */}}
+{{- define "refcache.memoryVariables" -}}
 {{- $given := last . | toJson -}}
 {{- $limit := include "refcache.memoryLimit" (first .) | int -}}
 {{- $heap := include "refcache.heap" $limit | float64 -}}
@@ -70,7 +70,9 @@ side that still has its default then follows the other.
 {{- /* Java reads all three. A user's -Xmx wins in any. */ -}}
 {{- $free := list "JDK_JAVA_OPTIONS" "JAVA_TOOL_OPTIONS" "_JAVA_OPTIONS" -}}
 {{- range last . }}{{ $free = without $free .name }}{{ end -}}
-{{- if and $options $free -}}
+# glibc would keep eight pools for each core of the machine, whatever the pod's limit.
+- {name: MALLOC_ARENA_MAX, value: "2"}
+{{- if and $options $free }}
 - name: CONTAINER_MEMORY_LIMIT
   valueFrom:
     resourceFieldRef:

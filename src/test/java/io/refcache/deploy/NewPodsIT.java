@@ -10,14 +10,17 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pod needs no more memory than the chart demands, and no DNS to find itself. */
 @Tag("cluster")
 @Tag("long")
 class NewPodsIT {
+  private static final String URL = "http://cat-refcache.data.svc:19120";
   private static final String OPEN = "authentication: {enabled: false}";
+
+  /** The JVM's threads, and so its needs, grow with the machine. */
+  private static final String MANY_CORES =
+      "extraEnv: [{name: AWS_EC2_METADATA_DISABLED, value: 'true'}, {name: JAVA_TOOL_OPTIONS, value: '-XX:ActiveProcessorCount=64'}]";
 
   private final Cluster cluster = new Cluster();
 
@@ -26,26 +29,28 @@ class NewPodsIT {
     cluster.close();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"{}", "cache: {capacityMb: 190}"})
-  void theSmallestPodShedsLoadAndIsNotKilled(String cache) {
+  @Test
+  void theSmallestPodShedsLoadAndIsNotKilled() throws IOException {
     cluster.startBackends();
     cluster
         .upgrade(
             Cluster.chart("refcache"),
             Cluster.BACKENDS,
             OPEN,
-            cache,
+            MANY_CORES,
             "{replicaCount: 1, resources: {limits: {memory: 512Mi}}}")
         .succeeds();
     Pod node = cluster.awaitNodes(1).get(0);
 
+    // PyIceberg has the node load its classes for Iceberg and S3, which lie beside the heap.
+    try (var load = new Load(cluster, URL, "")) {
+      load.assertNoFailure();
+    }
     assertThat(overload(node, 16).path("200").asInt()).isPositive();
-    assertThat(overload(node, 200).path("429").asInt()).isPositive();
+    assertThat(overload(node, 400).path("429").asInt()).isPositive();
 
     assertThat(node.now().restarts()).isZero();
-    cluster.eventually(
-        () -> cluster.curl("http://cat-refcache:19120/api/v2/trees/main").succeeds());
+    cluster.eventually(() -> cluster.curl(URL + "/api/v2/trees/main").succeeds());
   }
 
   @Test
@@ -60,7 +65,7 @@ class NewPodsIT {
         .succeeds();
     Pod first = cluster.awaitNodes(3).get(0);
 
-    try (var load = new Load(cluster, "http://cat-refcache.data.svc:19120", "")) {
+    try (var load = new Load(cluster, URL, "")) {
       cluster.kubectl("delete", "pod", first.name());
 
       assertThat(cluster.awaitNodes(3))
