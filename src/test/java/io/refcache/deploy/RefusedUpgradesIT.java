@@ -53,7 +53,9 @@ authorization:
     assertThat(versions()).isEqualTo(before);
     assertRestartedPodsServe();
     List<String> pods = names();
-    cluster.upgrade(chart, VALUES, ENTRIES).succeeds();
+    // Helm leaves a refused rollback pending, and takes only another rollback then.
+cluster.helm("rollback", "cat", "1");
+cluster.upgrade(chart, VALUES, ENTRIES).succeeds();
     awaitStatus("/entries", 200);
     cluster.helm("rollback", "cat", "1");
     awaitStatus("/entries", 403);
