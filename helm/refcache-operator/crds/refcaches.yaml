@@ -281,9 +281,7 @@ spec:
                     - Always
                     - IfNotPresent
                     - Never
-                    - null
                     type: string
-                    nullable: true
                   configDir:
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
@@ -336,9 +334,7 @@ spec:
                     - replication
                     - sentinel
                     - cluster
-                    - null
                     type: string
-                    nullable: true
                   masterName:
                     type: string
                     nullable: true
@@ -1232,9 +1228,7 @@ spec:
                     - ClusterIP
                     - NodePort
                     - LoadBalancer
-                    - null
                     type: string
-                    nullable: true
                   portName:
                     pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                     maxLength: 15
@@ -1312,9 +1306,7 @@ spec:
                     - Prefix
                     - Exact
                     - ImplementationSpecific
-                    - null
                     type: string
-                    nullable: true
                   hosts:
                     type: array
                     nullable: true

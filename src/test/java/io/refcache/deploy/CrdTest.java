@@ -78,11 +78,9 @@ class CrdTest {
     }
     addType(from, to);
     // To Helm, null removes a default. Kubernetes would drop it, and so bring the default back.
-    if (!defaults.isMissingNode()) {
+    // It takes no null in an enum, though.
+    if (!defaults.isMissingNode() && !to.has("enum")) {
       to.put("nullable", true);
-      if (to.has("enum")) {
-        to.withArray("/enum").addNull();
-      }
     }
     if (from.has("items")) {
       to.set("items", structural(from.get("items"), MissingNode.getInstance()));

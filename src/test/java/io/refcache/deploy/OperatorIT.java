@@ -89,7 +89,7 @@ global: {team: data}
 resources: {limits: null}
 podSecurityContext: {runAsUser: null}
 networkPolicy: {monitoring: null}
-image: {pullPolicy: null}
+redis: {clientType: null}
 autoscaling: {targetMemoryUtilizationPercentage: 0}
 backup: {claimName: null, enabled: null}
 cleanup: {grace: P 1 D}

@@ -54,8 +54,8 @@ authorization:
     assertRestartedPodsServe();
     List<String> pods = names();
     // Helm leaves a refused rollback pending, and takes only another rollback then.
-cluster.helm("rollback", "cat", "1");
-cluster.upgrade(chart, VALUES, ENTRIES).succeeds();
+    cluster.helm("rollback", "cat", "1");
+    cluster.upgrade(chart, VALUES, ENTRIES).succeeds();
     awaitStatus("/entries", 200);
     cluster.helm("rollback", "cat", "1");
     awaitStatus("/entries", 403);
