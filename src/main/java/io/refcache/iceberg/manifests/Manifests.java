@@ -41,12 +41,13 @@ public record Manifests(UUID table, ManifestCache cache, ManifestIO io) {
   /**
    * The manifests of a snapshot that have live files.
    *
+   * @param name stands for {@code snapshot}
    * @param snapshot as JSON, since the library's object keeps what it has read
    * @param ownOnly just those that were written for it
    */
-  public List<Listed> listed(String list, String snapshot, boolean ownOnly) {
+  public List<Listed> listed(String name, String snapshot, boolean ownOnly) {
     return cache.list(
-        table + " " + ownOnly + " " + list,
+        table + " " + ownOnly + " " + name,
         () -> {
           List<Listed> listed;
           try (var reading = MemoryAccount.current().scope()) {

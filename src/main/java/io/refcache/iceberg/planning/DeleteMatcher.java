@@ -1,5 +1,6 @@
 package io.refcache.iceberg.planning;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.refcache.iceberg.manifests.FileEntry;
@@ -7,24 +8,19 @@ import io.refcache.iceberg.manifests.PackedManifest;
 import io.refcache.iceberg.manifests.PartitionValues;
 import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.support.MemoryAccount;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Comparators;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ContentFileUtil;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the tasks of a page their delete files, by the rules of Iceberg's specification. It indexes
@@ -37,6 +33,9 @@ final class DeleteMatcher {
   /** A page is cut short where its tasks would refer to more. */
   private static final int MOST_REFERENCES = 200_000;
 
+  /** It is halved after each so many, to bound its time. */
+  private static final int MOST_COMPARISONS = 50_000_000;
+
   private record Place(int spec, PartitionValues partition) {}
 
   private final List<Task> tasks;
@@ -44,7 +43,10 @@ final class DeleteMatcher {
   private final Map<Integer, List<Integer>> byPathHash = new HashMap<>();
   private final Map<Place, List<Integer>> byPartition = new HashMap<>();
   private final List<Integer> all;
+  private final long[] numbers;
+  private final Map<Integer, List<KeyRange>> keys = new HashMap<>();
   private int kept;
+  private long comparisons;
   private long references;
 
   /** {@code schema} has the columns of the equality deletes, and the tasks their statistics. */
@@ -52,6 +54,7 @@ final class DeleteMatcher {
     this.tasks = tasks;
     this.schema = schema;
     this.kept = tasks.size();
+    this.numbers = tasks.stream().mapToLong(task -> task.file().dataSequenceNumber()).toArray();
     this.all = IntStream.range(0, kept).boxed().toList();
     MemoryAccount.current().charge(256L * kept);
     for (int at : all) {
@@ -78,85 +81,67 @@ final class DeleteMatcher {
     }
   }
 
-  private void add(FileEntry<?> entry, List<Integer> near) {
-    var deletes = (DeleteFile) entry;
-    String target = ContentFileUtil.referencedDataFileLocation(deletes);
+  private void add(FileEntry<?> file, List<Integer> near) {
+    IntPredicate applies =
+        file.content() == FileContent.EQUALITY_DELETES
+            ? byEquality(file)
+            : byPosition((DeleteFile) file);
     long before = references;
-    for (int at : near) {
-      if (at < kept && applies(deletes, target, tasks.get(at).file())) {
-        tasks.get(at).deletes().add(deletes);
+    for (int i = 0; i < near.size() && near.get(i) < kept; i++, comparisons++) {
+      if (applies.test(near.get(i))) {
+        tasks.get(near.get(i)).deletes().add((DeleteFile) file);
         references++;
       }
     }
-    MemoryAccount.current().charge(references == before ? 0 : entry.heapBytes());
-    MemoryAccount.current().charge(8 * (references - before));
+    MemoryAccount.current()
+        .charge(references == before ? 0 : file.heapBytes() + 8 * (references - before));
+    if (comparisons > MOST_COMPARISONS) {
+      comparisons = 0;
+      IntStream.range(0, kept / 2).forEach(each -> dropLast());
+    }
     while (references > MOST_REFERENCES && kept > 1) {
-      var dropped = (ArrayList<DeleteFile>) tasks.get(--kept).deletes();
-      references -= dropped.size();
-      MemoryAccount.current().release(8L * dropped.size());
-      dropped.clear();
-      dropped.trimToSize();
+      dropLast();
     }
   }
 
-  private boolean applies(DeleteFile deletes, @Nullable String target, FileEntry<?> data) {
-    long age = deletes.dataSequenceNumber() - data.dataSequenceNumber();
-    if (deletes.content() == FileContent.EQUALITY_DELETES) {
-      return age > 0
-          && deletes.equalityFieldIds().stream().allMatch(id -> mayShareValue(id, deletes, data));
-    } else if (target != null && !target.equals(data.location())) {
-      return false;
-    } else if (age < 0 && ContentFileUtil.isDV(deletes)) {
-      throw new UnreadableFileException(
-          deletes.manifestLocation(), "has a deletion vector that is older than its data file");
+  private void dropLast() {
+    Task last = tasks.get(--kept);
+    references -= last.deletes().size();
+    MemoryAccount.current().release(8L * last.deletes().size());
+    tasks.set(kept, new Task(last.file(), last.manifest(), last.row(), List.of()));
+  }
+
+  private IntPredicate byPosition(DeleteFile deletes) {
+    String target = ContentFileUtil.referencedDataFileLocation(deletes);
+    long number = deletes.dataSequenceNumber();
+    return at -> {
+      if (target != null && !target.equals(tasks.get(at).file().location())) {
+        return false;
+      } else if (number < numbers[at] && ContentFileUtil.isDV(deletes)) {
+        throw new UnreadableFileException(
+            deletes.manifestLocation(), "has a deletion vector that is older than its data file");
+      }
+      return number >= numbers[at];
+    };
+  }
+
+  private IntPredicate byEquality(FileEntry<?> deletes) {
+    long number = deletes.dataSequenceNumber();
+    IntPredicate applies = at -> number > numbers[at];
+    for (int id : new HashSet<>(requireNonNull(deletes.equalityFieldIds()))) {
+      NestedField column = schema.findField(id);
+      if (column != null) {
+        KeyRange deleted = KeyRange.of(column, deletes);
+        List<KeyRange> ofTasks = keys.computeIfAbsent(id, absent -> rangesOfTasks(column));
+        applies = applies.and(at -> deleted.mayShareValue(ofTasks.get(at)));
+      }
     }
-    return age >= 0;
+    return applies;
   }
 
-  private boolean mayShareValue(int id, DeleteFile deletes, FileEntry<?> data) {
-    NestedField column = schema.findField(id);
-    if (column == null || (mayHaveNull(column, deletes) && mayHaveNull(column, data))) {
-      return true;
-    } else if (hasOnlyNulls(column, deletes) || hasOnlyNulls(column, data)) {
-      return false;
-    }
-    return column.type() instanceof Types.UUIDType
-        || (!endsBefore(column, deletes, data) && !endsBefore(column, data, deletes));
-  }
-
-  private static boolean mayHaveNull(NestedField column, ContentFile<?> file) {
-    return column.isOptional() && !Objects.equals(of(column, file.nullValueCounts()), 0L);
-  }
-
-  private static boolean hasOnlyNulls(NestedField column, ContentFile<?> file) {
-    Long nulls = of(column, file.nullValueCounts());
-    return column.isOptional() && nulls != null && nulls.equals(of(column, file.valueCounts()));
-  }
-
-  private static boolean endsBefore(NestedField column, ContentFile<?> one, ContentFile<?> other) {
-    Object upper = bound(column, one.upperBounds(), one);
-    Object lower = bound(column, other.lowerBounds(), other);
-    return upper != null
-        && lower != null
-        && Comparators.forType(column.type().asPrimitiveType()).compare(upper, lower) < 0;
-  }
-
-  private static @Nullable Object bound(
-      NestedField column, @Nullable Map<Integer, ByteBuffer> bounds, ContentFile<?> file) {
-    try {
-      return Conversions.fromByteBuffer(column.type(), of(column, bounds));
-    } catch (RuntimeException e) {
-      throw damagedBounds(file);
-    }
-  }
-
-  static RuntimeException damagedBounds(ContentFile<?> file) {
-    return new UnreadableFileException(
-        file.manifestLocation(), "has a bound that does not fit its column's type");
-  }
-
-  private static <T> @Nullable T of(NestedField column, @Nullable Map<Integer, T> statistic) {
-    return statistic == null ? null : statistic.get(column.fieldId());
+  private List<KeyRange> rangesOfTasks(NestedField column) {
+    MemoryAccount.current().charge(256L * tasks.size());
+    return tasks.stream().map(task -> KeyRange.of(column, task.file())).toList();
   }
 
   /** How many of the first tasks the page keeps. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refcache.iceberg.manifests.FileEntry;
 import io.refcache.iceberg.manifests.PackedManifest;
+import io.refcache.iceberg.warehouse.UnreadableFileException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
@@ -134,7 +135,7 @@ final class FileSelector {
     try {
       return takesAll || (partitions.eval(file.partition()) && statistics.eval(file));
     } catch (RuntimeException e) {
-      throw DeleteMatcher.damagedBounds(file);
+      throw damagedBounds(file);
     }
   }
 
@@ -144,5 +145,10 @@ final class FileSelector {
         || (wholePartitions.eval(file.partition())
             && file.partition().values().stream()
                 .noneMatch(value -> value == null || NaNUtil.isNaN(value)));
+  }
+
+  static RuntimeException damagedBounds(FileEntry<?> file) {
+    return new UnreadableFileException(
+        file.manifestLocation(), "has a bound that does not fit its column's type");
   }
 }

@@ -65,7 +65,7 @@ final class Scan {
     boolean isRange = request.start() != null;
     for (List<Listed> list :
         Parallel.map(
-            source.lists(), each -> manifests.listed(each.location(), each.snapshot(), isRange))) {
+            source.lists(), each -> manifests.listed(each.name(), each.snapshot(), isRange))) {
       for (Listed manifest : list) {
         boolean isData = manifest.file().content() == ManifestContent.DATA;
         if ((isData || !isRange) && selector(manifest.file()).mayMatch(manifest.file())) {
@@ -135,7 +135,7 @@ final class Scan {
                 .map(column -> column.fieldId() + "=" + column.type())
                 .toList()
                 .toString());
-    source.lists().forEach(list -> text.append('\n').append(list.location()));
+    source.lists().forEach(list -> text.append('\n').append(list.name()));
     return Hash.digest(text.append('\n').append(data.size()).toString().getBytes(UTF_8))
         .toString()
         .substring(0, 16);

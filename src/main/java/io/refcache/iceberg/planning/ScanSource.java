@@ -1,11 +1,13 @@
 package io.refcache.iceberg.planning;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.refcache.iceberg.tables.Stored;
 import io.refcache.iceberg.warehouse.Location;
+import io.refcache.model.Hash;
 import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,8 +46,8 @@ record ScanSource(
   static final int MOST_APPENDS = 10_000;
   private static final long BYTES_PER_COLUMN = 1200;
 
-  /** {@code snapshot} is JSON. */
-  record ManifestList(String location, String snapshot) {}
+  /** {@code snapshot} is JSON. A job that runs again may reuse a location, so that is no name. */
+  record ManifestList(String name, String snapshot) {}
 
   static ScanSource of(Stored<TableMetadata> stored, ScanRequest request) {
     TableMetadata table = stored.metadata();
@@ -112,7 +114,7 @@ record ScanSource(
     }
     String json = SnapshotParser.toJson(snapshot);
     MemoryAccount.current().charge(2L * json.length());
-    return new ManifestList(snapshot.manifestListLocation(), json);
+    return new ManifestList(Hash.digest(json.getBytes(UTF_8)).toString(), json);
   }
 
   int heapBytes() {
@@ -121,8 +123,6 @@ record ScanSource(
             + BYTES_PER_COLUMN
                 * (now.idToName().size() + (now.equals(then) ? 0 : then.idToName().size()))
             + specs.values().stream().mapToLong(spec -> 128 + 256L * spec.fields().size()).sum()
-            + lists.stream()
-                .mapToLong(list -> 128 + 2L * (list.location().length() + list.snapshot().length()))
-                .sum());
+            + lists.stream().mapToLong(list -> 256 + 2L * list.snapshot().length()).sum());
   }
 }

@@ -239,7 +239,7 @@ final class RandomTable {
 
   /** With gaps, nulls and NaN, as writers leave them. */
   private Metrics metrics(List<NestedField> columns) {
-    long rows = 1 + random.nextInt(3);
+    long rows = 1L + random.nextInt(3);
     var counts =
         List.of(
             new HashMap<Integer, Long>(),

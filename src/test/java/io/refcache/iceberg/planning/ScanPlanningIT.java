@@ -167,7 +167,7 @@ class ScanPlanningIT {
   @Test
   void aTableLargerThanTheCacheIsPlannedWholeAndLeavesOthersCached() throws IOException {
     Table table = catalog.createTable(name, SCHEMA);
-    IntStream.range(0, 30).forEach(each -> append(table, each * 5000, 5000));
+    IntStream.range(0, 30).forEach(each -> append(table, each * 5000L, 5000));
     var small = TableIdentifier.of("db", "small");
     append(catalog.createTable(small, SCHEMA), 0, 1);
     ids(path.replace(name.name(), "small"), "true");
