@@ -51,12 +51,12 @@ final class FileSelector {
     Expression ofBounds =
         replacing(filter, each -> isOfUuid(each) ? Expressions.alwaysTrue() : each);
     takesAll = filter.op() == Expression.Operation.TRUE;
-    manifests =
-        ManifestEvaluator.forRowFilter(
-            replacing(
-                ofBounds, each -> transformedField(each) != null ? Expressions.alwaysTrue() : each),
-            spec,
-            true);
+    // The library knows no transform of a partition field in a manifest's summary.
+    Expression ofSummaries =
+        replacing(
+            project(ofBounds, Projections.inclusive(spec)),
+            each -> each.term() instanceof UnboundTransform ? Expressions.alwaysTrue() : each);
+    manifests = ManifestEvaluator.forPartitionFilter(ofSummaries, spec, true);
     partitions = new Evaluator(partition, projected);
     wholePartitions = new Evaluator(partition, project(filter, Projections.strict(spec)));
     statistics = new InclusiveMetricsEvaluator(schema, ofBounds);
@@ -88,7 +88,7 @@ final class FileSelector {
     return replacing(
         filter,
         each -> {
-          UnboundTerm<Object> term = transformedField(each);
+          UnboundTerm<Object> term = onField(each);
           if (term == null) {
             return projection.project(each);
           }
@@ -98,15 +98,18 @@ final class FileSelector {
         });
   }
 
-  /** The library forgets a filter's transform where the column itself is a partition field. */
+  /**
+   * Where the column itself is a partition field, the library would forget a filter's transform,
+   * and take nanoseconds for microseconds.
+   */
   @SuppressWarnings("unchecked") // Binding checks the types.
-  private @Nullable UnboundTerm<Object> transformedField(UnboundPredicate<?> predicate) {
-    if (predicate.term() instanceof UnboundTransform<?, ?> term) {
-      for (PartitionField field :
-          spec.getFieldsBySourceId(spec.schema().findField(term.ref().name()).fieldId())) {
-        if (field.transform().isIdentity()) {
-          return Expressions.transform(field.name(), (Transform<?, Object>) term.transform());
-        }
+  private @Nullable UnboundTerm<Object> onField(UnboundPredicate<?> predicate) {
+    for (PartitionField field :
+        spec.getFieldsBySourceId(spec.schema().findField(predicate.ref().name()).fieldId())) {
+      if (field.transform().isIdentity()) {
+        return predicate.term() instanceof UnboundTransform<?, ?> term
+            ? Expressions.transform(field.name(), (Transform<?, Object>) term.transform())
+            : Expressions.ref(field.name());
       }
     }
     return null;
