@@ -50,6 +50,9 @@ def plan_scan(lab: Lab) -> None:
         file = server.api.get(server.iceberg_root + TABLE)["metadata-location"]
         reference.api.send(Request.of_json("POST", "/v1/namespaces/plans/register", {"name": "sales", "metadata-location": file})).json()
         entrants = {REFCACHE: ours, JAVA: local, REFERENCE: stack.enter_context(timer(lab, reference, days, ON_SERVER))}
+        # Warm means that each manifest has been read with the columns of the queries.
+        for plan in entrants.values():
+            plan("columns 0")
         lab.profile(server)
         for query, work in QUERIES.items():
             for plan in entrants.values():

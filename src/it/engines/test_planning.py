@@ -87,6 +87,13 @@ class Planning(unittest.TestCase):
         self.assertEqual(self.same(), 2)
         self.assertCountEqual(self.planning.load_table(self.name).scan().to_arrow()["day"].to_pylist(), [date(2024, 10, 4), None])
 
+    def test_a_partition_of_fixed_bytes(self):
+        codes = pa.table({"code": pa.array([b"\x04a", b"\x04b"], pa.binary(2))})
+        table = self.catalog.create_table(self.name, codes.schema)
+        table.update_spec().add_identity("code").commit()
+        table.append(codes)
+        self.assertEqual(self.same(EqualTo("code", b"\x04b")), 1)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * were written in no order.
  */
 public final class Ranges {
-  private static final int LEAF_ROWS = 16;
+  private static final int LEAF_ROWS = 8;
 
   final Columns values;
   private final @Nullable Type type;
@@ -141,7 +141,8 @@ public final class Ranges {
     }
     for (int at = from; at < to; at++) {
       int row = (int) order.at(at);
-      if (touches.test(value(lower, row), value(upper, row))) {
+      Object least = value(lower, row);
+      if (touches.test(least, lower == upper ? least : value(upper, row))) {
         found.set(row);
       }
     }

@@ -40,6 +40,7 @@ import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -301,6 +302,11 @@ final class SnapshotWriter {
 
   private ManifestFile manifest(Group group, Consumer<ManifestWriter<?>> fill) {
     PartitionSpec spec = layout.metadata().spec(group.specId());
+    if (spec.partitionType().fields().stream()
+        .anyMatch(field -> field.type() instanceof Types.FixedType)) {
+      // The library writes such a value in a way that only it reads.
+      throw new MergeConflict("the table is partitioned by a column of the type fixed");
+    }
     OutputFile file = io.newOutputFile(newFile(""));
     ManifestWriter<?> writer =
         group.isData()

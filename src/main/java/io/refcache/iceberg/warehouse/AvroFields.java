@@ -106,7 +106,7 @@ final class AvroFields {
       case FLOAT -> in -> Float.intBitsToFloat(Integer.reverseBytes(in.getInt()));
       case DOUBLE -> in -> Double.longBitsToDouble(Long.reverseBytes(in.getLong()));
       case STRING, BYTES -> in -> slice(in, AvroFile.number(in));
-      case FIXED -> in -> slice(in, type.getFixedSize());
+      case FIXED -> in -> slice(in, file.fixedSize(type, in));
       case UNION -> union(type, this::decoder);
       case RECORD -> struct(type);
       case ARRAY ->

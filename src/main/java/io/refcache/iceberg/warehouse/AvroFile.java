@@ -53,7 +53,7 @@ final class AvroFile {
 
   private static final int LONGEST_CACHED_SCHEMA = 8 * 1024;
 
-  private record Parsed(Schema schema, long heapBytes) {}
+  private record Parsed(Schema schema, long heapBytes, boolean hasFixed) {}
 
   final Schema schema;
   private final MemoryAccount memory = MemoryAccount.current();
@@ -64,6 +64,10 @@ final class AvroFile {
   private long header;
   private long largestBlock;
   private long heldForBlock;
+  private boolean hasFixed;
+
+  /** Against Avro's rules, later releases of Iceberg's library put a length before such a value. */
+  private boolean fixedHasLength;
 
   /**
    * This and all methods throw if the file is damaged, or would not fit the current account.
@@ -85,6 +89,41 @@ final class AvroFile {
     codec =
         new String(metadata.getOrDefault(DataFileConstants.CODEC, "null".getBytes(UTF_8)), UTF_8);
     sync = bytes(in, DataFileConstants.SYNC_SIZE);
+    if (hasFixed && metadata.containsKey("iceberg.schema")) {
+      fixedHasLength = true;
+      fixedHasLength = isWellFormed();
+    }
+  }
+
+  private boolean isWellFormed() {
+    int start = in.position();
+    long allowed = work;
+    try {
+      forEachRecord(data -> skip(schema, data));
+      return true;
+    } catch (IOException | RuntimeException e) {
+      if (e instanceof RuntimeException refusal && MemoryAccount.isRefusal(refusal)) {
+        throw refusal;
+      }
+      return false;
+    } finally {
+      in.position(start);
+      work = allowed;
+    }
+  }
+
+  /** False if Iceberg's library would lose its place in the file. */
+  boolean suitsLibrary() {
+    return hasFixed == fixedHasLength;
+  }
+
+  int fixedSize(Schema type, ByteBuffer in) {
+    checkArgument(!(fixedHasLength && isPlainFixed(type)) || number(in) == type.getFixedSize());
+    return type.getFixedSize();
+  }
+
+  private static boolean isPlainFixed(Schema type) {
+    return type.getType() == Schema.Type.FIXED && type.getProp("logicalType") == null;
   }
 
   /** What Avro's own reader holds beside the records, once all have been gone through. */
@@ -132,13 +171,14 @@ final class AvroFile {
     Parsed known = SCHEMAS.getIfPresent(text);
     if (known != null) {
       holdForHeader(before + known.heapBytes() - header);
+      hasFixed = known.hasFixed();
       return known.schema();
     }
     Schema parsed =
         new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
     expand(parsed, 0, 0);
     if (json.length <= LONGEST_CACHED_SCHEMA) {
-      SCHEMAS.put(text, new Parsed(parsed, header - before));
+      SCHEMAS.put(text, new Parsed(parsed, header - before, hasFixed));
     }
     return parsed;
   }
@@ -158,7 +198,7 @@ final class AvroFile {
       case UNION -> type.getTypes().forEach(each -> expand(each, nameLength, depth + 1));
       case ARRAY -> expand(type.getElementType(), nameLength, depth + 1);
       case MAP -> expand(type.getValueType(), nameLength, depth + 1);
-      default -> {}
+      default -> hasFixed |= isPlainFixed(type);
     }
   }
 
@@ -234,7 +274,7 @@ final class AvroFile {
       case BOOLEAN -> skip(in, 1);
       case FLOAT -> skip(in, Float.BYTES);
       case DOUBLE -> skip(in, Double.BYTES);
-      case FIXED -> skip(in, type.getFixedSize());
+      case FIXED -> skip(in, fixedSize(type, in));
       case STRING, BYTES -> skip(in, number(in));
       case INT, LONG, ENUM -> {
         number(in);

@@ -1,5 +1,7 @@
 package io.refcache.iceberg.warehouse;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.refcache.support.MemoryAccount;
 import java.io.IOException;
 
@@ -32,6 +34,7 @@ final class AvroSize {
   }
 
   private void read(AvroFile file) throws IOException {
+    checkArgument(file.suitsLibrary());
     isList = file.schema.getField("status") == null;
     boolean beginsWithStatus = !isList && file.schema.getFields().get(0).name().equals("status");
     file.forEachRecord(

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -723,6 +724,27 @@ class TableMergeIT {
     past.assertKeptBy(Past.of(load(main)), Set.of());
     assertThat(load(main).schema().asStruct()).isEqualTo(load(dev).schema().asStruct());
     assertThat(new Engine(load(main)).rows()).hasSameSizeAs(new Engine(load(dev)).rows());
+  }
+
+  @Test
+  void aTableThatIsPartitionedByAFixedColumnIsNotCombined() {
+    load(main).updateSchema().addColumn("code", Types.FixedType.ofLength(2)).commit();
+    load(main).updateSpec().addField("code").commit();
+    merge(main, dev, Map.of()).ok();
+    for (Branch branch : List.of(main, dev)) {
+      Table table = load(branch);
+      table
+          .newFastAppend()
+          .appendFile(
+              DataFiles.builder(table.spec())
+                  .withPath(table.location() + "/data/" + branch.name + ".avro")
+                  .withPartitionValues(table.spec().fields().stream().map(field -> "10").toList())
+                  .withFileSizeInBytes(1000)
+                  .withRecordCount(1)
+                  .build())
+          .commit();
+    }
+    assertThat(merge(dev, main, Map.of()).body()).contains("of the type fixed");
   }
 
   private static Arguments clash(

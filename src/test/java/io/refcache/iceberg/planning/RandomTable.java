@@ -201,7 +201,11 @@ final class RandomTable {
     List<PartitionField> fields =
         table.spec().fields().stream().filter(field -> !field.transform().isVoid()).toList();
     NestedField column = pick(primitives(table.schema()));
-    Transform<?, ?> transform = transformOf(column.type());
+    // The library takes nanoseconds in a partition for microseconds.
+    Transform<?, ?> transform =
+        column.type() instanceof Types.TimestampNanoType
+            ? pick(List.of(Transforms.hour(), Transforms.month(), Transforms.bucket(4)))
+            : transformOf(column.type());
     if (fields.size() > 1
         || fields.stream().anyMatch(field -> field.sourceId() == column.fieldId())) {
       table.updateSpec().removeField(pick(fields).name()).commit();

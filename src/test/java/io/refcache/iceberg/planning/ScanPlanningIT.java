@@ -21,6 +21,7 @@ import io.refcache.testing.TestKeys;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
@@ -255,6 +257,40 @@ class ScanPlanningIT {
                 path,
                 "{'type':'eq','term':{'type':'transform','transform':'truncate[10]','term':'id'},'value':10}"))
         .containsExactly(10L, 19L);
+  }
+
+  @Test
+  void partitionsOfFixedBytesAndOfNanosecondsAreFound() {
+    var schema =
+        new Schema(
+            optional(1, "code", Types.FixedType.ofLength(2)),
+            optional(2, "ns", Types.TimestampNanoType.withoutZone()));
+    Table table =
+        catalog
+            .buildTable(name, schema)
+            .withProperty("format-version", "3")
+            .withPartitionSpec(
+                PartitionSpec.builderFor(schema).identity("code").identity("ns").build())
+            .create();
+    AppendFiles append = table.newFastAppend();
+    for (long id : List.of(1L, 2L, 1000L)) {
+      var partition = new PartitionData(table.spec().partitionType());
+      partition.set(0, ByteBuffer.wrap(new byte[] {4, (byte) id}));
+      partition.set(1, id);
+      append.appendFile(
+          file(table, id)
+              .withMetrics(new Metrics(1L, null, null, null, null))
+              .withPartition(partition)
+              .build());
+    }
+    append.commit();
+    assertThat(ids(path, compare("eq", "code", "'0402'"))).containsExactly(2L);
+    assertThat(
+            ids(
+                path,
+                "{'type':'in','term':'ns','values':['1970-01-01T00:00:00.000000001','1971-01-01']}"))
+        .containsExactly(1L);
+    assertError(plan(path, compare("eq", "ns", "1")), 400, "BadRequest", "give the time as text");
   }
 
   @Test

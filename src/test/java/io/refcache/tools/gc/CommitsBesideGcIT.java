@@ -72,7 +72,7 @@ class CommitsBesideGcIT extends GcCases {
               DataFiles.builder(table.spec())
                   .withPath(file.toString())
                   .withPartitionPath("code=" + code)
-                  .withFileSizeInBytes(1)
+                  .withFileSizeInBytes(1000)
                   .withRecordCount(1)
                   .build())
           .commit();

@@ -79,6 +79,7 @@ public final class PlanTimer {
             case "day-and-shop" ->
                 and(equal("day", RANDOM.nextInt(days)), equal("shop", RANDOM.nextInt(SHOPS)));
             case "shop" -> equal("shop", 1 + RANDOM.nextInt(SHOPS - 1));
+            case "columns" -> and(Expressions.greaterThanOrEqual("day", 0), equal("shop", 1));
             case "id" -> equal("id", RANDOM.nextLong(IDS_PER_FILE * SHOPS * days));
             default -> Expressions.alwaysTrue();
           };
@@ -86,7 +87,8 @@ public final class PlanTimer {
       try (var tasks = table.newScan().filter(filter).planFiles()) {
         int found = Iterables.size(tasks);
         times.add((System.nanoTime() - began) / 1e6);
-        if (found != (query.equals("all") ? days * SHOPS : query.equals("shop") ? days : 1)) {
+        if (found
+            != (query.equals("all") ? days * SHOPS : query.matches("shop|columns") ? days : 1)) {
           throw new IllegalStateException(found + " files for " + filter);
         }
       }
