@@ -80,9 +80,9 @@ spec:
                 type: integer
               fullnameOverride:
                 maxLength: 253
+                nullable: true
                 pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                 type: string
-                nullable: true
               jdbc:
                 properties:
                   jdbcUrl:
@@ -93,26 +93,26 @@ spec:
                         \ does"
                     - rule: "!self.matches('[?&](ssl)?password=[^$&;]')"
                       message: holds a password; put it in the Secret jdbc.secret.name
+                    nullable: true
                     type: string
-                    nullable: true
                   secret:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       name:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                       username:
+                        nullable: true
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
-                        nullable: true
                       password:
+                        nullable: true
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
-                        nullable: true
-                type: object
                 nullable: true
+                type: object
                 required:
                 - jdbcUrl
               cache:
@@ -122,16 +122,16 @@ spec:
                     \ || type(self.referenceNegativeTtl) != string || !self.referenceNegativeTtl.matches('[1-9]')"
                   message: referenceNegativeTtl cannot apply while referenceTtl is
                     0
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   referenceTtl:
+                    nullable: true
                     description: "A duration with its unit, such as PT15M or 15m,\
                       \ or 0."
-                    nullable: true
                     x-kubernetes-int-or-string: true
                     maxLength: 40
                     x-kubernetes-validations:
@@ -143,9 +143,9 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   referenceNegativeTtl:
+                    nullable: true
                     description: "A duration with its unit, such as PT15M or 15m,\
                       \ or 0."
-                    nullable: true
                     x-kubernetes-int-or-string: true
                     maxLength: 40
                     x-kubernetes-validations:
@@ -157,9 +157,9 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   capacityMb:
+                    nullable: true
                     pattern: "^[0-9]*$"
                     minimum: 0
-                    nullable: true
                     x-kubernetes-int-or-string: true
               authorization:
                 x-kubernetes-validations:
@@ -167,19 +167,20 @@ spec:
                     == 0
                   message: "the rules would not be applied, and everyone could do\
                     \ everything; set enabled"
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   restartOnChange:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   rules:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       minLength: 1
                       type: string
               autoscaling:
@@ -187,25 +188,26 @@ spec:
                 - rule: '!self.?enabled.orValue(false) || self.?minReplicas.orValue(3)
                     <= self.?maxReplicas.orValue(6)'
                   message: minReplicas exceeds maxReplicas
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   minReplicas:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   maxReplicas:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   targetCPUUtilizationPercentage:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   targetMemoryUtilizationPercentage:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
@@ -214,203 +216,214 @@ spec:
                 - rule: '!self.?enabled.orValue(false) || self.?claimName.orValue('''')
                     != '''''
                   message: "enabled needs claimName, an existing PersistentVolumeClaim"
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   schedule:
+                    nullable: true
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
-                    nullable: true
                   claimName:
+                    nullable: true
                     pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                     type: string
-                    nullable: true
                   keep:
-                    minimum: 1
                     nullable: true
+                    minimum: 1
                     type: integer
                   activeDeadlineSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   tmpSizeLimit:
+                    nullable: true
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
-                    nullable: true
                   podAnnotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   resources:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       requests:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
+                        nullable: true
                         type: array
                         items:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
               global:
+                nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               image:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   repository:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
                   tag:
-                    type: string
                     nullable: true
+                    type: string
                   pullPolicy:
-                    enum:
-                    - Always
-                    - IfNotPresent
-                    - Never
+                    nullable: true
+                    pattern: ^(Always|IfNotPresent|Never)$
                     type: string
                   configDir:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
               imagePullSecrets:
-                type: array
                 nullable: true
+                type: array
                 items:
+                  nullable: true
                   type: object
                   properties:
                     name:
+                      nullable: true
                       minLength: 1
                       type: string
                   required:
                   - name
               nameOverride:
+                nullable: true
                 pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                 maxLength: 63
                 type: string
-                nullable: true
               peerTokens:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   secret:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       name:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                       key:
+                        nullable: true
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
-                        nullable: true
               redis:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   hosts:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       pattern: ^rediss?://.+$
                       type: string
                   clientType:
-                    enum:
-                    - standalone
-                    - replication
-                    - sentinel
-                    - cluster
+                    nullable: true
+                    pattern: ^(standalone|replication|sentinel|cluster)$
                     type: string
                   masterName:
+                    nullable: true
                     type: string
-                    nullable: true
                   secret:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       name:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                       password:
+                        nullable: true
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
-                        nullable: true
               catalog:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   iceberg:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       defaultWarehouse:
+                        nullable: true
                         type: string
-                        nullable: true
                       warehouses:
-                        type: array
                         nullable: true
+                        type: array
                         items:
+                          nullable: true
                           type: object
                           properties:
                             name:
-                              pattern: "^[A-Za-z0-9_-]+$"
                               nullable: true
+                              pattern: "^[A-Za-z0-9_-]+$"
                               type: string
                             location:
-                              pattern: "^(/|file:|s3[an]?://|gs://|abfss?://).+$"
                               nullable: true
+                              pattern: "^(/|file:|s3[an]?://|gs://|abfss?://).+$"
                               type: string
                             configDefaults:
+                              nullable: true
                               type: object
                               additionalProperties:
+                                nullable: true
                                 x-kubernetes-preserve-unknown-fields: true
                             configOverrides:
+                              nullable: true
                               type: object
                               additionalProperties:
+                                nullable: true
                                 x-kubernetes-preserve-unknown-fields: true
                           required:
                           - name
                           - location
                       configDefaults:
-                        type: object
                         nullable: true
+                        type: object
                         additionalProperties:
+                          nullable: true
                           x-kubernetes-preserve-unknown-fields: true
                       configOverrides:
-                        type: object
                         nullable: true
+                        type: object
                         additionalProperties:
+                          nullable: true
                           x-kubernetes-preserve-unknown-fields: true
                       objectStoresHealthCheckEnabled:
+                        nullable: true
                         description: "A value of Nessie's chart. It is ignored, or\
                           \ files/nessie-values.yaml says what to do."
                         x-kubernetes-preserve-unknown-fields: true
                   storage:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       s3:
-                        type: object
                         nullable: true
+                        type: object
                         properties:
                           defaultOptions:
-                            type: object
                             nullable: true
+                            type: object
                             properties:
                               name:
                                 nullable: true
@@ -422,16 +435,16 @@ spec:
                                 nullable: true
                                 type: string
                               endpoint:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               externalEndpoint:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               stsEndpoint:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               region:
                                 nullable: true
@@ -449,30 +462,31 @@ spec:
                                 nullable: true
                                 type: boolean
                               authType:
-                                enum:
-                                - STATIC
-                                - APPLICATION_GLOBAL
+                                nullable: true
+                                pattern: ^(STATIC|APPLICATION_GLOBAL)$
                                 type: string
                               accessKeySecret:
+                                nullable: true
                                 type: object
                                 properties:
                                   name:
-                                    minLength: 1
                                     nullable: true
+                                    minLength: 1
                                     type: string
                                   awsAccessKeyId:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                   awsSecretAccessKey:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                 required:
                                 - name
                                 - awsAccessKeyId
                                 - awsSecretAccessKey
                               clientIam:
+                                nullable: true
                                 type: object
                                 properties:
                                   enabled:
@@ -494,16 +508,19 @@ spec:
                                     nullable: true
                                     type: string
                                   policy:
+                                    nullable: true
                                     description: "A value of Nessie's chart. It is\
                                       \ ignored, or files/nessie-values.yaml says\
                                       \ what to do."
                                     x-kubernetes-preserve-unknown-fields: true
                                   statements:
+                                    nullable: true
                                     description: "A value of Nessie's chart. It is\
                                       \ ignored, or files/nessie-values.yaml says\
                                       \ what to do."
                                     x-kubernetes-preserve-unknown-fields: true
                               serverIam:
+                                nullable: true
                                 type: object
                                 properties:
                                   enabled:
@@ -528,17 +545,20 @@ spec:
                                     nullable: true
                                     type: string
                               accessPoint:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               allowCrossRegionAccessPoint:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                           buckets:
-                            type: array
                             nullable: true
+                            type: array
                             items:
+                              nullable: true
                               type: object
                               properties:
                                 name:
@@ -551,16 +571,16 @@ spec:
                                   nullable: true
                                   type: string
                                 endpoint:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 externalEndpoint:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 stsEndpoint:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 region:
                                   nullable: true
@@ -578,30 +598,31 @@ spec:
                                   nullable: true
                                   type: boolean
                                 authType:
-                                  enum:
-                                  - STATIC
-                                  - APPLICATION_GLOBAL
+                                  nullable: true
+                                  pattern: ^(STATIC|APPLICATION_GLOBAL)$
                                   type: string
                                 accessKeySecret:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
-                                      minLength: 1
                                       nullable: true
+                                      minLength: 1
                                       type: string
                                     awsAccessKeyId:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                     awsSecretAccessKey:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                   required:
                                   - name
                                   - awsAccessKeyId
                                   - awsSecretAccessKey
                                 clientIam:
+                                  nullable: true
                                   type: object
                                   properties:
                                     enabled:
@@ -623,16 +644,19 @@ spec:
                                       nullable: true
                                       type: string
                                     policy:
+                                      nullable: true
                                       description: "A value of Nessie's chart. It\
                                         \ is ignored, or files/nessie-values.yaml\
                                         \ says what to do."
                                       x-kubernetes-preserve-unknown-fields: true
                                     statements:
+                                      nullable: true
                                       description: "A value of Nessie's chart. It\
                                         \ is ignored, or files/nessie-values.yaml\
                                         \ says what to do."
                                       x-kubernetes-preserve-unknown-fields: true
                                 serverIam:
+                                  nullable: true
                                   type: object
                                   properties:
                                     enabled:
@@ -657,30 +681,34 @@ spec:
                                       nullable: true
                                       type: string
                                 accessPoint:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 allowCrossRegionAccessPoint:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
                           transport:
+                            nullable: true
                             description: "A value of Nessie's chart. It is ignored,\
                               \ or files/nessie-values.yaml says what to do."
                             x-kubernetes-preserve-unknown-fields: true
                           sessionCredentials:
+                            nullable: true
                             description: "A value of Nessie's chart. It is ignored,\
                               \ or files/nessie-values.yaml says what to do."
                             x-kubernetes-preserve-unknown-fields: true
                       gcs:
-                        type: object
                         nullable: true
+                        type: object
                         properties:
                           defaultOptions:
-                            type: object
                             nullable: true
+                            type: object
                             properties:
                               name:
                                 nullable: true
@@ -692,50 +720,49 @@ spec:
                                 nullable: true
                                 type: string
                               host:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               externalHost:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               projectId:
                                 nullable: true
                                 type: string
                               authType:
-                                enum:
-                                - NONE
-                                - USER
-                                - SERVICE_ACCOUNT
-                                - ACCESS_TOKEN
-                                - APPLICATION_DEFAULT
+                                nullable: true
+                                pattern: ^(NONE|USER|SERVICE_ACCOUNT|ACCESS_TOKEN|APPLICATION_DEFAULT)$
                                 type: string
                               authCredentialsJsonSecret:
+                                nullable: true
                                 type: object
                                 properties:
                                   name:
-                                    minLength: 1
                                     nullable: true
+                                    minLength: 1
                                     type: string
                                   key:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                 required:
                                 - name
                                 - key
                               oauth2TokenSecret:
+                                nullable: true
                                 type: object
                                 properties:
                                   name:
-                                    minLength: 1
                                     nullable: true
+                                    minLength: 1
                                     type: string
                                   token:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                   expiresAt:
+                                    nullable: true
                                     description: "A value of Nessie's chart. It is\
                                       \ ignored, or files/nessie-values.yaml says\
                                       \ what to do."
@@ -744,41 +771,50 @@ spec:
                                 - name
                                 - token
                               userProject:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               quotaProjectId:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               clientLibToken:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               encryptionKey:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               decryptionKey:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               readChunkSize:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               writeChunkSize:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               deleteBatchSize:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                           buckets:
-                            type: array
                             nullable: true
+                            type: array
                             items:
+                              nullable: true
                               type: object
                               properties:
                                 name:
@@ -791,50 +827,49 @@ spec:
                                   nullable: true
                                   type: string
                                 host:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 externalHost:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 projectId:
                                   nullable: true
                                   type: string
                                 authType:
-                                  enum:
-                                  - NONE
-                                  - USER
-                                  - SERVICE_ACCOUNT
-                                  - ACCESS_TOKEN
-                                  - APPLICATION_DEFAULT
+                                  nullable: true
+                                  pattern: ^(NONE|USER|SERVICE_ACCOUNT|ACCESS_TOKEN|APPLICATION_DEFAULT)$
                                   type: string
                                 authCredentialsJsonSecret:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
-                                      minLength: 1
                                       nullable: true
+                                      minLength: 1
                                       type: string
                                     key:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                   required:
                                   - name
                                   - key
                                 oauth2TokenSecret:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
-                                      minLength: 1
                                       nullable: true
+                                      minLength: 1
                                       type: string
                                     token:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                     expiresAt:
+                                      nullable: true
                                       description: "A value of Nessie's chart. It\
                                         \ is ignored, or files/nessie-values.yaml\
                                         \ says what to do."
@@ -843,50 +878,59 @@ spec:
                                   - name
                                   - token
                                 userProject:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 quotaProjectId:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 clientLibToken:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 encryptionKey:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 decryptionKey:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 readChunkSize:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 writeChunkSize:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 deleteBatchSize:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
                           transport:
+                            nullable: true
                             description: "A value of Nessie's chart. It is ignored,\
                               \ or files/nessie-values.yaml says what to do."
                             x-kubernetes-preserve-unknown-fields: true
                       adls:
-                        type: object
                         nullable: true
+                        type: object
                         properties:
                           defaultOptions:
-                            type: object
                             nullable: true
+                            type: object
                             properties:
                               name:
                                 nullable: true
@@ -898,76 +942,82 @@ spec:
                                 nullable: true
                                 type: string
                               endpoint:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               externalEndpoint:
-                                pattern: ^https?://.+$
                                 nullable: true
+                                pattern: ^https?://.+$
                                 type: string
                               authType:
-                                enum:
-                                - STORAGE_SHARED_KEY
-                                - SAS_TOKEN
-                                - APPLICATION_DEFAULT
+                                nullable: true
+                                pattern: ^(STORAGE_SHARED_KEY|SAS_TOKEN|APPLICATION_DEFAULT)$
                                 type: string
                               accountSecret:
+                                nullable: true
                                 type: object
                                 properties:
                                   name:
-                                    minLength: 1
                                     nullable: true
+                                    minLength: 1
                                     type: string
                                   accountName:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                   accountKey:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                 required:
                                 - name
                                 - accountName
                                 - accountKey
                               sasTokenSecret:
+                                nullable: true
                                 type: object
                                 properties:
                                   name:
-                                    minLength: 1
                                     nullable: true
+                                    minLength: 1
                                     type: string
                                   sasToken:
-                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     nullable: true
+                                    pattern: "^[-._a-zA-Z0-9]+$"
                                     type: string
                                 required:
                                 - name
                                 - sasToken
                               retryPolicy:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               maxRetries:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               tryTimeout:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               retryDelay:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                               maxRetryDelay:
+                                nullable: true
                                 description: "A value of Nessie's chart. It is ignored,\
                                   \ or files/nessie-values.yaml says what to do."
                                 x-kubernetes-preserve-unknown-fields: true
                           filesystems:
-                            type: array
                             nullable: true
+                            type: array
                             items:
+                              nullable: true
                               type: object
                               properties:
                                 name:
@@ -980,122 +1030,131 @@ spec:
                                   nullable: true
                                   type: string
                                 endpoint:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 externalEndpoint:
-                                  pattern: ^https?://.+$
                                   nullable: true
+                                  pattern: ^https?://.+$
                                   type: string
                                 authType:
-                                  enum:
-                                  - STORAGE_SHARED_KEY
-                                  - SAS_TOKEN
-                                  - APPLICATION_DEFAULT
+                                  nullable: true
+                                  pattern: ^(STORAGE_SHARED_KEY|SAS_TOKEN|APPLICATION_DEFAULT)$
                                   type: string
                                 accountSecret:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
-                                      minLength: 1
                                       nullable: true
+                                      minLength: 1
                                       type: string
                                     accountName:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                     accountKey:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                   required:
                                   - name
                                   - accountName
                                   - accountKey
                                 sasTokenSecret:
+                                  nullable: true
                                   type: object
                                   properties:
                                     name:
-                                      minLength: 1
                                       nullable: true
+                                      minLength: 1
                                       type: string
                                     sasToken:
-                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       nullable: true
+                                      pattern: "^[-._a-zA-Z0-9]+$"
                                       type: string
                                   required:
                                   - name
                                   - sasToken
                                 retryPolicy:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 maxRetries:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 tryTimeout:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 retryDelay:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                                 maxRetryDelay:
+                                  nullable: true
                                   description: "A value of Nessie's chart. It is ignored,\
                                     \ or files/nessie-values.yaml says what to do."
                                   x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
                           transport:
+                            nullable: true
                             description: "A value of Nessie's chart. It is ignored,\
                               \ or files/nessie-values.yaml says what to do."
                             x-kubernetes-preserve-unknown-fields: true
                           advancedConfig:
+                            nullable: true
                             description: "A value of Nessie's chart. It is ignored,\
                               \ or files/nessie-values.yaml says what to do."
                             x-kubernetes-preserve-unknown-fields: true
                       retryAfter:
+                        nullable: true
                         description: "A value of Nessie's chart. It is ignored, or\
                           \ files/nessie-values.yaml says what to do."
                         x-kubernetes-preserve-unknown-fields: true
                   enabled:
+                    nullable: true
                     type: boolean
               authentication:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
                     nullable: true
                     type: boolean
                   firstKey:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       secretName:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                   oidcAuthServerUrl:
-                    pattern: ^(https?://.+)?$
                     nullable: true
+                    pattern: ^(https?://.+)?$
                     type: string
                   oidcClientId:
                     nullable: true
                     type: string
                   oidcClientSecret:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       name:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                       key:
+                        nullable: true
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: string
-                        nullable: true
                   issuer:
                     nullable: true
                     type: string
@@ -1103,152 +1162,167 @@ spec:
                     nullable: true
                     type: string
               tls:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   public:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       secretName:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                   management:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       secretName:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                       serverName:
-                        type: string
                         nullable: true
+                        type: string
               log:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   level:
+                    nullable: true
                     pattern: ^(ALL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|OFF|FINEST|FINER|FINE|CONFIG|SEVERE|all|trace|debug|info|warn|warning|error|fatal|off|finest|finer|fine|config|severe)$
                     type: string
-                    nullable: true
                   console:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       json:
-                        type: boolean
                         nullable: true
+                        type: boolean
                       enabled:
+                        nullable: true
                         description: "A value of Nessie's chart. It is ignored, or\
                           \ files/nessie-values.yaml says what to do."
                         x-kubernetes-preserve-unknown-fields: true
                       threshold:
+                        nullable: true
                         pattern: ^(ALL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|OFF|FINEST|FINER|FINE|CONFIG|SEVERE|all|trace|debug|info|warn|warning|error|fatal|off|finest|finer|fine|config|severe)$
                         type: string
                       format:
+                        nullable: true
                         type: string
                   file:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
                   sentry:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
                   categories:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       pattern: ^(ALL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|OFF|FINEST|FINER|FINE|CONFIG|SEVERE|all|trace|debug|info|warn|warning|error|fatal|off|finest|finer|fine|config|severe)$
                       type: string
               tracing:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   endpoint:
-                    pattern: ^(https?://.+)?$
                     nullable: true
+                    pattern: ^(https?://.+)?$
                     type: string
                   sampleRatio:
+                    nullable: true
                     minimum: 0
                     maximum: 1
                     type: number
-                    nullable: true
                   sample:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
                   attributes:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
               advancedConfig:
-                type: object
                 nullable: true
+                type: object
                 x-kubernetes-preserve-unknown-fields: true
               extraEnv:
-                type: array
                 nullable: true
+                type: array
                 items:
+                  nullable: true
                   type: object
                   properties:
                     name:
+                      nullable: true
                       minLength: 1
                       type: string
                     value:
+                      nullable: true
                       type: string
                     valueFrom:
+                      nullable: true
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   required:
                   - name
               extraVolumes:
-                type: array
                 nullable: true
+                type: array
                 items:
+                  nullable: true
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               extraVolumeMounts:
-                type: array
                 nullable: true
+                type: array
                 items:
+                  nullable: true
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               service:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   type:
-                    enum:
-                    - ClusterIP
-                    - NodePort
-                    - LoadBalancer
+                    nullable: true
+                    pattern: ^(ClusterIP|NodePort|LoadBalancer)$
                     type: string
                   portName:
+                    nullable: true
                     pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                     maxLength: 15
                     type: string
-                    nullable: true
                   portNumber:
+                    nullable: true
                     minimum: 1024
                     maximum: 65535
                     type: integer
-                    nullable: true
                   annotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   port:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
                   ports:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
@@ -1268,238 +1342,268 @@ spec:
                     nullable: true
                     type: string
               managementService:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   portName:
+                    nullable: true
                     pattern: "^([a-z]([-a-z0-9]*[a-z0-9])?)?$"
                     maxLength: 15
                     type: string
-                    nullable: true
                   portNumber:
+                    nullable: true
                     minimum: 1024
                     maximum: 65535
                     type: integer
-                    nullable: true
                   annotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
               ingress:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   className:
+                    nullable: true
                     type: string
-                    nullable: true
                   annotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   pathType:
-                    enum:
-                    - Prefix
-                    - Exact
-                    - ImplementationSpecific
+                    nullable: true
+                    pattern: ^(Prefix|Exact|ImplementationSpecific)$
                     type: string
                   hosts:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: object
                       properties:
                         host:
+                          nullable: true
                           type: string
                         paths:
+                          nullable: true
                           type: array
                           items:
+                            nullable: true
                             pattern: ^/
                             x-kubernetes-preserve-unknown-fields: true
                         service:
+                          nullable: true
                           description: "A value of Nessie's chart. It is ignored,\
                             \ or files/nessie-values.yaml says what to do."
                           x-kubernetes-preserve-unknown-fields: true
                       required:
                       - host
                   tls:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: object
                       properties:
                         hosts:
+                          nullable: true
                           type: array
                           items:
+                            nullable: true
                             minLength: 1
                             type: string
                         secretName:
+                          nullable: true
                           pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                           type: string
               networkPolicy:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   clients:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       minProperties: 1
                       type: object
                       properties:
                         podSelector:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         namespaceSelector:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         ipBlock:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                   monitoring:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       minProperties: 1
                       type: object
                       properties:
                         podSelector:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         namespaceSelector:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         ipBlock:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
               shutdown:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   delaySeconds:
-                    minimum: 0
                     nullable: true
+                    minimum: 0
                     type: integer
                   gracePeriodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
               startupProbe:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   initialDelaySeconds:
+                    nullable: true
                     minimum: 0
                     type: integer
                   periodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   timeoutSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   successThreshold:
+                    nullable: true
                     minimum: 1
                     type: integer
                   failureThreshold:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   terminationGracePeriodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
               livenessProbe:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   initialDelaySeconds:
+                    nullable: true
                     minimum: 0
                     type: integer
                   periodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   timeoutSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   successThreshold:
+                    nullable: true
                     minimum: 1
                     type: integer
                   failureThreshold:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   terminationGracePeriodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
               readinessProbe:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   initialDelaySeconds:
+                    nullable: true
                     minimum: 0
                     type: integer
                   periodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   timeoutSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   successThreshold:
+                    nullable: true
                     minimum: 1
                     type: integer
                   failureThreshold:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   terminationGracePeriodSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
               resources:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   requests:
-                    type: object
                     nullable: true
+                    type: object
                     x-kubernetes-preserve-unknown-fields: true
                   limits:
-                    type: object
                     nullable: true
+                    type: object
                     x-kubernetes-preserve-unknown-fields: true
                   claims:
+                    nullable: true
                     type: array
                     items:
+                      nullable: true
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
               podDisruptionBudget:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   maxUnavailable:
+                    nullable: true
                     pattern: "^[0-9]+%$"
                     minimum: 0
                     x-kubernetes-int-or-string: true
-                    nullable: true
                   minAvailable:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
+                    nullable: true
                     description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                       \ says what to do."
                     x-kubernetes-preserve-unknown-fields: true
@@ -1507,121 +1611,131 @@ spec:
                 nullable: true
                 type: array
                 items:
+                  nullable: true
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               nodeSelector:
-                type: object
                 nullable: true
+                type: object
                 additionalProperties:
+                  nullable: true
                   type: string
               tolerations:
-                type: array
                 nullable: true
+                type: array
                 items:
+                  nullable: true
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               affinity:
-                type: object
                 nullable: true
+                type: object
                 x-kubernetes-preserve-unknown-fields: true
               priorityClassName:
+                nullable: true
                 type: string
-                nullable: true
               podAnnotations:
-                type: object
                 nullable: true
+                type: object
                 additionalProperties:
+                  nullable: true
                   type: string
               podLabels:
-                type: object
                 nullable: true
+                type: object
                 additionalProperties:
+                  nullable: true
                   type: string
               serviceAccount:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   create:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   name:
+                    nullable: true
                     pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                     type: string
-                    nullable: true
                   annotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
               podSecurityContext:
-                type: object
                 nullable: true
+                type: object
                 x-kubernetes-preserve-unknown-fields: true
               securityContext:
-                type: object
                 nullable: true
+                type: object
                 x-kubernetes-preserve-unknown-fields: true
               serviceMonitor:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   interval:
+                    nullable: true
                     pattern: "^([0-9]+(ms|s|m|h))*$"
                     type: string
-                    nullable: true
                   labels:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   metricRelabelings:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
               prometheusRule:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   labels:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
               grafanaDashboard:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   labels:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
               maintenance:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
                     nullable: true
                     type: boolean
                   schedule:
+                    nullable: true
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
-                    nullable: true
                   keep:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: "type(self) != string ? int(self) == 0 : self.replace('\
@@ -1632,9 +1746,9 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   wait:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: "type(self) != string ? int(self) == 0 : self.replace('\
@@ -1645,103 +1759,114 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   delete:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   dropped:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   extraArgs:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: string
                   serviceAccount:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       create:
-                        type: boolean
                         nullable: true
+                        type: boolean
                       name:
+                        nullable: true
                         pattern: "^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$"
                         type: string
-                        nullable: true
                       annotations:
-                        type: object
                         nullable: true
+                        type: object
                         additionalProperties:
+                          nullable: true
                           type: string
                   secrets:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   extraEnv:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: object
                       properties:
                         name:
+                          nullable: true
                           minLength: 1
                           type: string
                         value:
+                          nullable: true
                           type: string
                         valueFrom:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                       required:
                       - name
                   activeDeadlineSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   tmpSizeLimit:
+                    nullable: true
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
-                    nullable: true
                   podAnnotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   podLabels:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   resources:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       requests:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
+                        nullable: true
                         type: array
                         items:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
               cleanup:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   schedule:
+                    nullable: true
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
-                    nullable: true
                   grace:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: "type(self) != string ? int(self) == 0 : self.replace('\
@@ -1752,49 +1877,52 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   activeDeadlineSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   tmpSizeLimit:
+                    nullable: true
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
-                    nullable: true
                   podAnnotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   resources:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       requests:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
+                        nullable: true
                         type: array
                         items:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
               expireSnapshots:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   schedule:
+                    nullable: true
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
-                    nullable: true
                   olderThan:
-                    type: string
                     nullable: true
+                    type: string
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: "type(self) != string ? int(self) == 0 : self.replace('\
@@ -1805,59 +1933,63 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   retainLast:
-                    minimum: 1
                     nullable: true
+                    minimum: 1
                     type: integer
                   extraArgs:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: string
                   activeDeadlineSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   tmpSizeLimit:
+                    nullable: true
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
-                    nullable: true
                   podAnnotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   resources:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       requests:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
+                        nullable: true
                         type: array
                         items:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
               fileGc:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   schedule:
+                    nullable: true
                     pattern: "^(@[a-z]+|\\S+( +\\S+){4})$"
                     type: string
-                    nullable: true
                   keep:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: "type(self) != string ? int(self) == 0 : self.replace('\
@@ -1868,9 +2000,9 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   wait:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
                     maxLength: 40
                     x-kubernetes-validations:
                     - rule: "type(self) != string ? int(self) == 0 : self.replace('\
@@ -1881,163 +2013,184 @@ spec:
                         \ *$')"
                       message: "could mean months, or is cut short; write 15m or PT15M"
                   delete:
-                    type: boolean
                     nullable: true
+                    type: boolean
                   dropped:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   extraArgs:
-                    type: array
                     nullable: true
+                    type: array
                     items:
+                      nullable: true
                       type: string
                   activeDeadlineSeconds:
+                    nullable: true
                     minimum: 1
                     type: integer
-                    nullable: true
                   tmpSizeLimit:
+                    nullable: true
                     pattern: "^[0-9]+(\\.[0-9]+)?[MGT]i?$"
                     type: string
-                    nullable: true
                   podAnnotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
                   resources:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       requests:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       limits:
-                        type: object
                         nullable: true
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       claims:
+                        nullable: true
                         type: array
                         items:
+                          nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
               check:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   podAnnotations:
-                    type: object
                     nullable: true
+                    type: object
                     additionalProperties:
+                      nullable: true
                       type: string
               trial:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   enabled:
+                    nullable: true
                     type: boolean
-                    nullable: true
                   images:
-                    type: object
                     nullable: true
+                    type: object
                     properties:
                       postgres:
+                        nullable: true
                         minLength: 1
                         type: string
-                        nullable: true
                       minio:
+                        nullable: true
                         minLength: 1
                         type: string
-                        nullable: true
                   storage:
+                    nullable: true
                     pattern: "^([0-9]+(\\.[0-9]+)?[MGT]i?)?$"
                     type: string
-                    nullable: true
               test:
-                type: object
                 nullable: true
+                type: object
                 properties:
                   image:
+                    nullable: true
                     minLength: 1
                     type: string
-                    nullable: true
               versionStoreType:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               cassandra:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               rocksdb:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               dynamodb:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               mongodb:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               bigtable:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               postgres:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               logLevel:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               metrics:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               extraServices:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               deploymentStrategy:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               gateway:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               httproute:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               gc:
+                nullable: true
                 description: "A value of Nessie's chart. It is ignored, or files/nessie-values.yaml\
                   \ says what to do."
                 x-kubernetes-preserve-unknown-fields: true
               configMapLabels:
-                type: object
                 nullable: true
+                type: object
                 additionalProperties:
+                  nullable: true
                   type: string
               extraInitContainers:
-                type: array
                 nullable: true
+                type: array
                 items:
+                  nullable: true
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
               progressDeadlineSeconds:
+                nullable: true
                 minimum: 6
                 type: integer
-                nullable: true
               revisionHistoryLimit:
-                minimum: 0
                 nullable: true
+                minimum: 0
                 type: integer
             type: object
           status:

@@ -1,5 +1,6 @@
 package io.refcache.deploy;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -69,7 +70,9 @@ class CrdTest {
       return structural(from.at("/allOf/0"), defaults)
           .set("required", from.at("/allOf/1/required"));
     }
-    ObjectNode to = Release.YAML.createObjectNode();
+    // To Helm, null removes a default. Kubernetes would refuse it, or drop it and so keep the
+    // default.
+    ObjectNode to = Release.YAML.createObjectNode().put("nullable", true);
     PLAIN_KEYWORDS.stream()
         .filter(from::has)
         .forEach(keyword -> to.set(keyword, from.get(keyword)));
@@ -77,11 +80,7 @@ class CrdTest {
       return to.put("x-kubernetes-preserve-unknown-fields", true);
     }
     addType(from, to);
-    // To Helm, null removes a default. Kubernetes would drop it, and so bring the default back.
-    // It takes no null in an enum, though.
-    if (!defaults.isMissingNode() && !to.has("enum")) {
-      to.put("nullable", true);
-    }
+
     if (from.has("items")) {
       to.set("items", structural(from.get("items"), MissingNode.getInstance()));
     } else if (from.path("additionalProperties").isObject()) {
@@ -108,13 +107,17 @@ class CrdTest {
     JsonNode type = from.path("type");
     var types =
         new TreeSet<>(type.isArray() ? Release.strings(type) : List.of(type.asText("string")));
-    if (types.remove("null")) {
-      to.put("nullable", true);
+    types.remove("null");
+    // Kubernetes takes no null in an enum.
+    if (from.has("enum")) {
+      to.put(
+          "pattern",
+          from.get("enum")
+              .valueStream()
+              .filter(JsonNode::isTextual)
+              .map(JsonNode::asText)
+              .collect(joining("|", "^(", ")$")));
     }
-    from.path("enum")
-        .valueStream()
-        .filter(JsonNode::isTextual)
-        .forEach(value -> to.withArray("/enum").add(value));
     if (types.size() == 1) {
       to.put("type", types.first());
     } else {

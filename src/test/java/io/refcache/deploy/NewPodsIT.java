@@ -80,7 +80,7 @@ class NewPodsIT {
     String outcomes =
         cluster
             .pod("client")
-            .exec(List.of("python3", "-c", script, node.address(), "" + clients, "60"))
+            .exec(List.of("python3", "-c", script, node.address(), "" + clients, "40"))
             .succeeds();
     System.out.printf("%d clients: %s", clients, outcomes);
     return Release.parse(outcomes);

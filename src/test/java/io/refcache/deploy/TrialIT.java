@@ -37,7 +37,7 @@ class TrialIT {
 """
 trial: {storage: '', images: {postgres: '%s', minio: '%s'}}
 catalog: {storage: {s3: {defaultOptions: {externalEndpoint: 'http://refcache-trial-minio.data:9000'}}}}
-extraEnv: [{name: AWS_EC2_METADATA_DISABLED, value: 'true'}]
+extraEnv: [{name: AWS_EC2_METADATA_DISABLED, value: 'true'}, {name: JAVA_TOOL_OPTIONS, value: '-XX:TieredStopAtLevel=1'}]
 """
             .formatted(Cluster.standIn("postgres"), Cluster.standIn("minio"));
     String[] install = {
@@ -59,6 +59,8 @@ extraEnv: [{name: AWS_EC2_METADATA_DISABLED, value: 'true'}]
       cluster
           .apply("cat", cluster.helm("get", "values", "cat", "--output=yaml"), "--server-side")
           .succeeds();
+      cluster.awaitCondition("cat", "Applied", "Applied");
+      cluster.awaitNodes(3);
       cluster.awaitCondition("cat", "UpToDate", "RolledOut");
       load.assertNoFailure();
     }

@@ -216,7 +216,7 @@ final class RefcacheReconciler implements Reconciler<Refcache> {
   }
 
   private static String serverName(Refcache cluster, Deployment deployment) {
-    String given = cluster.getSpec().at("/tls/management/serverName").asText();
+    String given = cluster.getSpec().at("/tls/management/serverName").asText("");
     return given.isEmpty()
         ? "%s-mgmt.%s.svc".formatted(deployment.getMetadata().getName(), cluster.namespace())
         : given;

@@ -54,7 +54,7 @@ final class RemovedRules {
   private static void collect(String prefix, JsonNode settings, Set<String> rules) {
     if (settings.isObject()) {
       settings.forEachEntry((name, value) -> collect(prefix + name + ".", value, rules));
-    } else if (settings.isValueNode() && prefix.startsWith(RULES)) {
+    } else if (settings.isValueNode() && !settings.isNull() && prefix.startsWith(RULES)) {
       rules.add(settings.asText().strip());
     }
   }
