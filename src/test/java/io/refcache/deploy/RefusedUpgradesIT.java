@@ -150,8 +150,13 @@ authorization:
 
   private void awaitStatus(String path, int status) {
     // A changed pod has the kubelet refresh its volumes now, not within a minute or two.
-cluster.kubectl("annotate", "pods", "--selector=app.kubernetes.io/component=server", "--overwrite", "refresh=" + System.nanoTime());
-String url = "http://localhost:19120/api/v2/trees/main" + path;
+    cluster.kubectl(
+        "annotate",
+        "pods",
+        "--selector=app.kubernetes.io/component=server",
+        "--overwrite",
+        "refresh=" + System.nanoTime());
+    String url = "http://localhost:19120/api/v2/trees/main" + path;
     cluster.eventually(
         () ->
             assertThat(serving())
