@@ -73,6 +73,16 @@ class Planning(unittest.TestCase):
         self.assertEqual(self.same("remark = 'n5' and more is null"), 1)
         self.assertEqual(self.same("id > 4", snapshot_id=first), 5)
 
+    def test_a_table_that_was_loaded_before_a_name_changed_its_column(self):
+        pair = pa.table({"x": [1, 3], "y": [20, 30]})
+        table = self.catalog.create_table(self.name, pair.schema)
+        table.append(pair)
+        earlier = self.planning.load_table(self.name)
+        table.update_schema().rename_column("x", "old").commit()
+        table.update_schema().rename_column("y", "x").commit()
+        self.assertEqual(earlier.scan("x = 1").to_arrow().to_pylist(), [{"x": 1, "y": 20}])
+        self.assertEqual(self.same("x = 30"), 1)
+
     def test_a_column_that_only_the_partition_has(self):
         table = self.catalog.create_table(self.name, pa.schema([("id", pa.int64()), ("day", pa.date32())]))
         table.update_spec().add_identity("day").commit()

@@ -56,7 +56,7 @@ class Client:
 
 def put() -> dict[str, object]:
     ids = dict.fromkeys(["snapshotId", "schemaId", "specId", "sortOrderId"], 1)
-    table = {"type": "ICEBERG_TABLE", "metadataLocation": "s3://other/" + uuid4().hex * 8, **ids}
+    table: dict[str, object] = {"type": "ICEBERG_TABLE", "metadataLocation": "s3://other/" + uuid4().hex * 8, **ids}
     return {"type": "PUT", "key": {"elements": [f"t{uuid4().hex}"]}, "content": table}
 
 

@@ -340,8 +340,7 @@ final class IcebergWrites {
             : null;
     ByteString beginning =
         MetadataBody.beginning(stored, vending == null ? null : vending.subdirectory());
-    boolean clientPlans =
-        stored.metadata() instanceof TableMetadata table && ClientPlanning.isNeeded(table);
+    boolean clientPlans = ClientPlanning.isNeeded(stored);
     if (vend && vending != null) {
       Grant grant =
           vending.grant(

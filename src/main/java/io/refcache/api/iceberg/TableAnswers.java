@@ -102,7 +102,7 @@ final class TableAnswers {
                   Content content = requireNonNull(pointer.content());
                   Stored<TableMetadata> whole =
                       content instanceof IcebergTable ? table(key, content, highest) : null;
-                  boolean clientPlans = whole != null && ClientPlanning.isNeeded(whole.metadata());
+                  boolean clientPlans = whole != null && ClientPlanning.isNeeded(whole);
                   Stored<?> stored =
                       whole == null
                           ? store.load(ViewFormat.INSTANCE, key, content)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.UUID;
 import org.apache.iceberg.ManifestFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A manifest as a list has it.
@@ -31,6 +32,13 @@ public record Listed(ManifestFile file, String name) {
             + file.path().length()
             + " "
             + file.path());
+  }
+
+  /** Null where the list does not say, as in format 1. */
+  public @Nullable Long liveFiles() {
+    return file.addedFilesCount() == null || file.existingFilesCount() == null
+        ? null
+        : (long) file.addedFilesCount() + file.existingFilesCount();
   }
 
   long heapBytes() {

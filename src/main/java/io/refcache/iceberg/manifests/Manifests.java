@@ -1,9 +1,13 @@
 package io.refcache.iceberg.manifests;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.refcache.iceberg.warehouse.ManifestIO;
+import io.refcache.iceberg.warehouse.UnreadableFileException;
 import io.refcache.model.OverloadedException;
 import io.refcache.support.MemoryAccount;
 import io.refcache.support.Parallel;
@@ -23,6 +27,7 @@ import java.util.function.Predicate;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +58,7 @@ public record Manifests(UUID table, ManifestCache cache, ManifestIO io) {
           try (var reading = MemoryAccount.current().scope()) {
             Snapshot parsed = SnapshotParser.fromJson(snapshot);
             listed =
-                parsed.allManifests(io).stream()
+                manifestsOf(parsed).stream()
                     .filter(each -> each.hasAddedFiles() || each.hasExistingFiles())
                     .filter(
                         each -> !ownOnly || Objects.equals(each.snapshotId(), parsed.snapshotId()))
@@ -131,6 +136,31 @@ public record Manifests(UUID table, ManifestCache cache, ManifestIO io) {
     }
   }
 
+  private List<ManifestFile> manifestsOf(Snapshot snapshot) {
+    List<ManifestFile> manifests;
+    try {
+      manifests = snapshot.allManifests(io);
+    } catch (IllegalArgumentException
+        | ClassCastException
+        | NullPointerException
+        | UnsupportedOperationException e) {
+      throw new UnreadableFileException(snapshot.manifestListLocation(), "is no manifest list");
+    }
+    String files =
+        snapshot.summary() == null
+            ? ""
+            : snapshot.summary().getOrDefault(SnapshotSummary.TOTAL_DATA_FILES_PROP, "");
+    if (manifests.isEmpty() && requireNonNullElse(Longs.tryParse(files), 0L) > 0) {
+      throw cutOff(snapshot.manifestListLocation());
+    }
+    return manifests;
+  }
+
+  /** Avro cannot tell a file that ends after a block from a whole one. */
+  private static RuntimeException cutOff(String file) {
+    return new UnreadableFileException(file, "is cut off");
+  }
+
   private @Nullable PackedManifest peek(Wanted wanted) {
     return cache.peek(wanted.manifest(), wanted.layout());
   }
@@ -176,7 +206,13 @@ public record Manifests(UUID table, ManifestCache cache, ManifestIO io) {
       try {
         var packer = new ManifestPacker(manifest, wanted.layout());
         io.forEachRecord(manifest.path(), content, Field.IDS, packer::wants, packer::add);
-        return packer.build();
+        PackedManifest packed = packer.build();
+        // Some writers get one of the two wrong.
+        if (content.length < manifest.length()
+            && packed.size() < requireNonNullElse(wanted.manifest().liveFiles(), Long.MAX_VALUE)) {
+          throw cutOff(manifest.path());
+        }
+        return packed;
       } finally {
         CORES.release();
       }

@@ -2,8 +2,12 @@ package io.refcache.iceberg.planning;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.refcache.iceberg.tables.Stored;
+import io.refcache.iceberg.warehouse.Location;
+import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Type;
@@ -16,7 +20,27 @@ import org.jspecify.annotations.Nullable;
 public final class ClientPlanning {
   private ClientPlanning() {}
 
-  public static boolean isNeeded(TableMetadata table) {
+  public static boolean isNeeded(Stored<?> stored) {
+    return stored.metadata() instanceof TableMetadata table
+        && (isNeeded(table) || hasMoved(table, stored.directories()));
+  }
+
+  /**
+   * The server reads only in a table's own directories. Its oldest snapshot is likeliest to lie
+   * elsewhere.
+   */
+  private static boolean hasMoved(TableMetadata table, List<Location> owned) {
+    return table.snapshots().stream()
+        .limit(1)
+        .map(Snapshot::manifestListLocation)
+        .anyMatch(
+            list ->
+                list == null
+                    || !(list.startsWith(Location.withoutLastSlash(table.location()) + "/")
+                        || Location.parse(list).filter(file -> file.isInAny(owned)).isPresent()));
+  }
+
+  private static boolean isNeeded(TableMetadata table) {
     if (whyNotForJava(table) != null) {
       return true;
     }

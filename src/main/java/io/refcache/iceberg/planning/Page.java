@@ -107,7 +107,7 @@ final class Page {
             220L
                 + file.location().length()
                 + 160L * scan.sentStatistics.size()
-                + (selector.matchesWhole(file) ? 0 : filterBytes);
+                + (scan.matchesWhole(file) ? 0 : filterBytes);
       }
       if ((bytes >= BYTES || isLate()) && candidates.nextSetBit(row + 1) >= 0) {
         row++;

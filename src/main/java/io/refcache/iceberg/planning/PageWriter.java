@@ -78,7 +78,7 @@ final class PageWriter {
       }
       out.writeFieldName("residual-filter");
       FileSelector selector = scan.selector(task.file());
-      if (selector.matchesWhole(task.file())) {
+      if (scan.matchesWhole(task.file())) {
         out.writeBoolean(true);
       } else {
         out.writeRawValue(

@@ -2,6 +2,7 @@ package io.refcache.iceberg.planning;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import io.refcache.iceberg.format.BadInput;
@@ -26,6 +27,7 @@ import org.apache.iceberg.UnboundPartitionSpec;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Binder;
+import org.apache.iceberg.expressions.Expressions;
 
 /** One request on one state of a table: its filter, and the manifests that the filter leaves. */
 final class Scan {
@@ -43,6 +45,7 @@ final class Scan {
   final List<Listed> deletes = new ArrayList<>();
 
   private final Map<Integer, FileSelector> selectors = new HashMap<>();
+  private final boolean isLeftToClient;
   private long room;
 
   Scan(ScanSource source, ScanRequest request, Client client, Manifests manifests) {
@@ -60,6 +63,7 @@ final class Scan {
     } catch (IllegalArgumentException | ValidationException | UnsupportedOperationException e) {
       throw new BadRequestException("%s", columns.naming(BadInput.describe(e)));
     }
+    isLeftToClient = columns.areInDoubt();
     sentStatistics =
         request.statsFields().stream().map(name -> columns.find(name).fieldId()).collect(toSet());
     boolean isRange = request.start() != null;
@@ -91,11 +95,18 @@ final class Scan {
                     unbound.bind(new Schema(), true).fields().stream()
                         .map(PartitionField::sourceId)
                         .toList();
-                return new FileSelector(unbound.bind(columns.schema(sources), true), filter.rows());
+                return new FileSelector(
+                    unbound.bind(columns.schema(sources), true),
+                    isLeftToClient ? Expressions.alwaysTrue() : filter.rows());
               });
       selectors.put(manifest.partitionSpecId(), known);
     }
     return known;
+  }
+
+  /** Whether the client need not filter the file's rows. */
+  boolean matchesWhole(FileEntry<?> file) {
+    return !isLeftToClient && selector(file).matchesWhole(file);
   }
 
   FileSelector selector(FileEntry<?> file) {
@@ -113,10 +124,7 @@ final class Scan {
     // Lists have the newest first.
     for (int at = wanted.length - 1; at >= 0; at--) {
       ManifestFile manifest = listed.get(at).file();
-      long files =
-          manifest.addedFilesCount() == null || manifest.existingFilesCount() == null
-              ? manifest.length() / 16
-              : (long) manifest.addedFilesCount() + manifest.existingFilesCount();
+      long files = requireNonNullElse(listed.get(at).liveFiles(), manifest.length() / 16);
       room -= (8 + Math.max(0, files)) * (BYTES_PER_FILE + BYTES_PER_COLUMN * statistics.size());
       Layout layout =
           layouts.computeIfAbsent(

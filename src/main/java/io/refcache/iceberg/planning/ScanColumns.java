@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.refcache.iceberg.format.BadInput;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -57,7 +58,11 @@ final class ScanColumns {
   /** With the type by which the client means its literals. */
   NestedField ofFilter(String name) {
     NestedField column = find(name);
-    if (client == Client.JAVA && !ClientPlanning.survives(column, find(source.now(), name))) {
+    NestedField earlier = find(source.then(), name);
+    boolean changed =
+        !ClientPlanning.survives(column, find(source.now(), name))
+            || (earlier != null && earlier.fieldId() != column.fieldId());
+    if (client == Client.JAVA && changed) {
       throw new UnplannableException(
           "a column of the filter has been renamed, dropped or given another type");
     }
@@ -78,6 +83,13 @@ final class ScanColumns {
     return request.caseSensitive()
         ? schema.findField(name)
         : BadInput.refusing(() -> schema.caseInsensitiveFindField(name));
+  }
+
+  /** PyIceberg means a name as it was when it loaded the table, and does not say when that was. */
+  boolean areInDoubt() {
+    return client == Client.PYICEBERG
+        && named.values().stream()
+            .anyMatch(name -> source.reusedNames().contains(name.toLowerCase(Locale.ROOT)));
   }
 
   /** Those of the filter. */

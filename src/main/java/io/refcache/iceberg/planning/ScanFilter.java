@@ -104,6 +104,11 @@ record ScanFilter(Expression rows, JsonNode json) {
         "The filter's transform does not fit the column '%s'.",
         name);
     Type type = transform == null ? column.type() : transform.getResultType(column.type());
+    if ((operation == Operation.IS_NAN || operation == Operation.NOT_NAN)
+        && !(type instanceof Types.FloatType || type instanceof Types.DoubleType)) {
+      // PyIceberg asks that of any column.
+      return parse(BooleanNode.valueOf(operation == Operation.NOT_NAN), columns, 0);
+    }
     List<Object> values =
         literals.stream().map(each -> Literals.of(valueOf(each), type, name)).toList();
 

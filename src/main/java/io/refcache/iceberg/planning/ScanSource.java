@@ -10,9 +10,13 @@ import io.refcache.iceberg.warehouse.Location;
 import io.refcache.model.Hash;
 import io.refcache.support.MemoryAccount;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -22,6 +26,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UnboundPartitionSpec;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotId that of the snapshot, or the last of the range; -1 for a table that has none
  * @param lists those of the snapshot, or of the appends in the range
  * @param then the snapshot's schema
+ * @param reusedNames in lower case, those that have stood for more than one column
  * @param notForJava why Iceberg's Java client must plan for itself, if it must
  */
 record ScanSource(
@@ -40,6 +46,7 @@ record ScanSource(
     Schema then,
     Map<Integer, UnboundPartitionSpec> specs,
     List<Location> directories,
+    Set<String> reusedNames,
     boolean hasImportedFiles,
     @Nullable String notForJava) {
 
@@ -76,6 +83,7 @@ record ScanSource(
             : table.schemasById().getOrDefault(last.schemaId(), table.schema()),
         table.specs().stream().collect(toMap(PartitionSpec::specId, PartitionSpec::toUnbound)),
         stored.directories(),
+        reusedNames(table),
         table.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING),
         ClientPlanning.whyNotForJava(table));
   }
@@ -108,6 +116,21 @@ record ScanSource(
     return Lists.reverse(appends);
   }
 
+  private static Set<String> reusedNames(TableMetadata table) {
+    Map<String, Integer> ids = new HashMap<>();
+    Set<String> reused = new HashSet<>();
+    for (Schema schema : table.schemas()) {
+      TypeUtil.indexNameById(schema.asStruct())
+          .forEach(
+              (id, name) -> {
+                if (!id.equals(ids.computeIfAbsent(name, first -> id))) {
+                  reused.add(name.toLowerCase(Locale.ROOT));
+                }
+              });
+    }
+    return reused;
+  }
+
   private static ManifestList listOf(Snapshot snapshot) {
     if (snapshot.manifestListLocation() == null) {
       throw new UnplannableException("the snapshot has no manifest list");
@@ -119,7 +142,7 @@ record ScanSource(
 
   int heapBytes() {
     return Ints.saturatedCast(
-        512L * (2 + directories.size())
+        512L * (2 + directories.size() + reusedNames.size())
             + BYTES_PER_COLUMN
                 * (now.idToName().size() + (now.equals(then) ? 0 : then.idToName().size()))
             + specs.values().stream().mapToLong(spec -> 128 + 256L * spec.fields().size()).sum()

@@ -6,7 +6,7 @@ public final class UnplannableException extends RuntimeException {
     super(
         "The client must plan this scan itself, because "
             + cause
-            + ". Load the table again, or turn off the client's scan planning on the server.",
+            + ". Turn off its scan planning on the server, or load the table again if that has changed since its last load.",
         null,
         false,
         false);

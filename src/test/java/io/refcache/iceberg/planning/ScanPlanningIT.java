@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
+import com.google.common.primitives.Bytes;
 import io.refcache.api.iceberg.Rest;
 import io.refcache.iceberg.tables.Engine;
 import io.refcache.testing.NodeProcess;
@@ -22,7 +23,9 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -338,6 +341,46 @@ class ScanPlanningIT {
   }
 
   @Test
+  void aFileThatIsCutOffFailsThePlanAndIsNotKept() throws IOException {
+    Table table = catalog.createTable(name, SCHEMA);
+    append(table, 0, 3);
+    Path list = Path.of(table.currentSnapshot().manifestListLocation().replaceFirst("^file:", ""));
+    Path manifest =
+        Path.of(
+            table
+                .currentSnapshot()
+                .allManifests(table.io())
+                .get(0)
+                .path()
+                .replaceFirst("^file:", ""));
+    for (Path file : List.of(list, manifest)) {
+      byte[] whole = Files.readAllBytes(file);
+      byte[] sync = Arrays.copyOfRange(whole, whole.length - 16, whole.length);
+      if (file.equals(list)) {
+        Files.write(list, Files.readAllBytes(manifest));
+        assertError(plan(path, "true"), 500, "ServiceFailure", "is no manifest list");
+      }
+      Files.write(file, Arrays.copyOf(whole, Bytes.indexOf(whole, sync) + sync.length));
+      assertError(plan(path, "true"), 500, "ServiceFailure", file.getFileName() + " is cut off");
+      Files.write(file, whole);
+    }
+    assertThat(ids(path, "true")).hasSize(3);
+  }
+
+  @Test
+  void aTableThatLeftItsManifestsBehindIsPlannedByJava() {
+    Table table = catalog.createTable(name, SCHEMA);
+    append(table, 0, 3);
+    table.updateLocation().setLocation(table.location() + "-moved").commit();
+    table.updateProperties().set("owner", "etl").commit();
+    assertThat(ids(path, "true")).hasSize(3);
+    String file = onA.get(path).text("/metadata-location");
+    catalog.dropTable(name, false);
+    catalog.registerTable(name, file);
+    assertThat(planning.loadTable(name).newScan().planFiles()).hasSize(3);
+  }
+
+  @Test
   void filtersAreReadInBothFormsAndAsClientsSpellThem() {
     append(catalog.createTable(name, SCHEMA), 0, 5);
     for (String filter :
@@ -351,6 +394,9 @@ class ScanPlanningIT {
             compare("eq", "ts", "'1970-01-01 02:00:03+02:00'"),
             "{'type':'eq','left':{'type':'reference','name':'id'},'right':{'type':'literal','value':3}}",
             "{'type':'in','child':{'type':'reference','id':1},'values':[3,77]}",
+            "{'type':'or','left':{'type':'is-nan','term':'id'},'right':"
+                + compare("eq", "id", "3")
+                + "}",
             "{'type':'and','left':{'type':'lt','left':2,'right':{'type':'reference','name':'id'}},'right':"
                 + compare("lt", "id", "4")
                 + "}")) {
