@@ -9,7 +9,14 @@ metadata:
     # A rollback can name a revision that this check has refused.
     helm.sh/hook: pre-upgrade,pre-rollback
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+    {{- /* Java logs the options that it finds in these variables, with any secret that they bring in. */}}
+    {{- $secretOptions := false }}
+    {{- range .Values.extraEnv }}
+    {{- if and (regexMatch "JAVA_(TOOL_)?OPTIONS" .name) (or .valueFrom (contains "$(" (toString .value))) }}{{ $secretOptions = true }}{{ end }}
+    {{- end }}
+    {{- if not $secretOptions }}
     helm.sh/hook-output-log-policy: hook-failed
+    {{- end }}
 spec:
   backoffLimit: 0
   activeDeadlineSeconds: 240

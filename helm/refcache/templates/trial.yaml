@@ -9,8 +9,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels:
     {{- include "refcache.labels" (list . "trial") | nindent 4 }}
-# PostgreSQL keeps the password of its first start.
-immutable: true
+# PostgreSQL keeps the password of its first start. Were this immutable, a kubelet would give it to the next trial too.
 data:
   username: {{ b64enc "refcache" }}
   {{- range list "password" "storage-password" }}
@@ -91,6 +90,8 @@ spec:
         - {name: tmp, emptyDir: {}}
   {{- if not $trial.storage }}
         - {name: data, emptyDir: {}}
+  # A new pod would have no data.
+  updateStrategy: {type: OnDelete}
   {{- else }}
   # A new trial has new passwords, which would not open the old data.
   persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}
@@ -102,4 +103,6 @@ spec:
           requests: {storage: {{ quote $trial.storage }}}
   {{- end }}
 {{- end }}
+{{- else if eq (dig "metadata" "annotations" "meta.helm.sh/release-name" "" (lookup "v1" "Secret" .Release.Namespace "refcache-trial")) .Release.Name }}
+{{- fail "This release is a trial, and without trial.enabled its database and warehouse would be deleted. Pass values-trial.yaml again, or uninstall it first." }}
 {{- end }}

@@ -4,10 +4,14 @@ Arguments: the catalog's URL, and perhaps a key. Prints a line for each event:
 "committed", "fresh", "stale: ..." or "failed: ...".
 """
 
+import contextlib
 import json
 import select
+import socket
 import ssl
 import sys
+import time
+import urllib.parse
 import urllib.request
 import uuid
 import warnings
@@ -74,8 +78,18 @@ def attempt(step: Callable[[], None]) -> None:
         print(f"failed: {error!r}")
 
 
+def await_service(url: str) -> None:
+    """DNS may still give the address of an earlier test's Service, where nothing answers."""
+    address = urllib.parse.urlsplit(url)
+    for _ in range(40):
+        with contextlib.suppress(OSError), socket.create_connection((address.hostname, address.port or 443), 1):
+            return
+        time.sleep(0.5)
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
+    await_service(sys.argv[1])
     load = Load(*sys.argv[1:])
     number = 0
     while not select.select([sys.stdin], [], [], 0.25)[0]:

@@ -350,4 +350,24 @@ class ChartObjectsIT {
         .map(Map.Entry::getKey)
         .toList();
   }
+
+  @Test
+  void helmDoesNotPrintACheckWhoseLogMayHoldASecret() {
+    Map.of(
+            "value: -Xss1m",
+            true,
+            "value: '-Dpassword=$(MINE)'",
+            false,
+            "valueFrom: {secretKeyRef: {name: a, key: b}}",
+            false)
+        .forEach(
+            (source, printed) ->
+                assertThat(
+                        Release.render("extraEnv: [{name: JAVA_TOOL_OPTIONS, " + source + "}]")
+                            .only("Job")
+                            .at("/metadata/annotations")
+                            .has("helm.sh/hook-output-log-policy"))
+                    .as(source)
+                    .isEqualTo(printed));
+  }
 }

@@ -55,6 +55,24 @@ extraEnv: [{name: AWS_EC2_METADATA_DISABLED, value: 'true'}, {name: JAVA_TOOL_OP
     assertThat(cluster.awaitNodes(3)).allMatch(node -> node.restarts() == 0);
     try (var load = new Load(cluster, URL, cluster.secret("cat-refcache-admin", "key"))) {
       cluster.helm(install);
+      cluster.helm(
+          "upgrade",
+          "cat",
+          Cluster.chart("refcache"),
+          "--reuse-values",
+          "--wait",
+          "--set=tolerations[0].operator=Exists");
+      assertThat(
+              cluster
+                  .start(
+                      "helm",
+                      "upgrade",
+                      "cat",
+                      Cluster.chart("refcache"),
+                      "--reuse-values",
+                      "--set=trial.enabled=false")
+                  .fails())
+          .contains("would be deleted");
       cluster.install("{replicaCount: 1, resources: {requests: {cpu: 10m}}}");
       cluster
           .apply("cat", cluster.helm("get", "values", "cat", "--output=yaml"), "--server-side")
