@@ -170,7 +170,11 @@ record Node(Pod pod, Health health) {
         .findFirst()
         .map(
             end -> {
-              String log = Strings.nullToEmpty(end.getMessage()).strip();
+              // Java logs the options from its environment, which may hold secrets.
+              String log =
+                  Strings.nullToEmpty(end.getMessage())
+                      .replaceAll("(?m)^(NOTE: )?Picked up .*", "")
+                      .strip();
               return "ended with status %d (%s): %s"
                   .formatted(
                       end.getExitCode(),

@@ -2,8 +2,10 @@ package io.refcache.operator;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -28,5 +30,21 @@ class NodeTest {
     var node = new Node(new Pod(), new Node.Health("", true, true, "", "", problems, "", ""));
 
     assertEquals(isThePeer, node.cannotReach(new Node(pod, Node.Health.silent(""))));
+  }
+
+  @Test
+  void theLastWordsLeaveOutJavasOptions() {
+    var container =
+        new ContainerStatusBuilder()
+            .withNewState()
+            .withNewTerminated()
+            .withExitCode(1)
+            .withReason("Error")
+            .withMessage("Picked up JAVA_TOOL_OPTIONS: -Dpassword=secret\nA rule is wrong.")
+            .endTerminated()
+            .endState()
+            .build();
+    assertEquals(
+        "ended with status 1 (Error): A rule is wrong.", Node.lastWords(container).orElseThrow());
   }
 }
