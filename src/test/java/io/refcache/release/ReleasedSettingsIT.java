@@ -84,7 +84,11 @@ class ReleasedSettingsIT {
               object ->
                   object.required("kind")
                       + " "
-                      + object.requiredAt("/metadata/name")
+                      // Each revision has its own ConfigMap of settings.
+                      + object
+                          .requiredAt("/metadata/name")
+                          .asText()
+                          .replaceFirst("-\\p{XDigit}{10}$", "")
                       + " "
                       + object.at("/spec/selector")
                       + " "

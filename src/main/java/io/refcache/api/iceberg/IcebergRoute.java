@@ -24,8 +24,7 @@ enum IcebergRoute {
   REPORT_METRICS("POST", "N/tables/{table}/metrics"),
   CREDENTIALS("GET", "N/tables/{table}/credentials"),
   SIGN("POST", "N/tables/{table}/sign"),
-  PLAN_SCAN("POST", "N/tables/{table}/plan"),
-  FETCH_SCAN_TASKS("POST", "N/tables/{table}/tasks"),
+
   RENAME_TABLE("POST", "tables/rename"),
   COMMIT_TRANSACTION("POST", "transactions/commit"),
   LIST_VIEWS("GET", "N/views"),
@@ -35,7 +34,9 @@ enum IcebergRoute {
   VIEW_EXISTS("HEAD", "N/views/{view}"),
   UPDATE_VIEW("POST", "N/views/{view}"),
   DROP_VIEW("DELETE", "N/views/{view}"),
-  RENAME_VIEW("POST", "views/rename");
+  RENAME_VIEW("POST", "views/rename"),
+  PLAN_SCAN("POST", "N/tables/{table}/plan"),
+  FETCH_SCAN_TASKS("POST", "N/tables/{table}/tasks");
 
   static final List<IcebergRoute> ALL = List.of(values());
 
