@@ -108,7 +108,7 @@ final class DeleteMatcher {
     Task last = tasks.get(--kept);
     references -= last.deletes().size();
     MemoryAccount.current().release(8L * last.deletes().size());
-    tasks.set(kept, new Task(last.file(), last.manifest(), last.row(), List.of()));
+    tasks.set(kept, new Task(last.file(), last.manifest(), last.row(), last.isWhole(), List.of()));
   }
 
   private IntPredicate byPosition(DeleteFile deletes) {

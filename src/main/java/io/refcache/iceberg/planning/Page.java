@@ -102,12 +102,13 @@ final class Page {
                   && Objects.equals(packed.manifest().snapshotId(), file.snapshotId()));
       if (isInRange && selector.mayMatch(file)) {
         MemoryAccount.current().charge(file.heapBytes() + 64);
-        tasks.add(new Task(file, manifest, row, new ArrayList<>(0)));
+        boolean isWhole = scan.matchesWhole(file);
+        tasks.add(new Task(file, manifest, row, isWhole, new ArrayList<>(0)));
         bytes +=
             220L
                 + file.location().length()
                 + 160L * scan.sentStatistics.size()
-                + (scan.matchesWhole(file) ? 0 : filterBytes);
+                + (isWhole ? 0 : filterBytes);
       }
       if ((bytes >= BYTES || isLate()) && candidates.nextSetBit(row + 1) >= 0) {
         row++;

@@ -77,12 +77,11 @@ final class PageWriter {
             "delete-file-references", task.deletes().stream().map(places::get).toList(), out);
       }
       out.writeFieldName("residual-filter");
-      FileSelector selector = scan.selector(task.file());
-      if (scan.matchesWhole(task.file())) {
+      if (task.isWhole()) {
         out.writeBoolean(true);
       } else {
-        out.writeRawValue(
-            residuals.computeIfAbsent(selector.spec.specId(), id -> residual(selector.spec)));
+        PartitionSpec spec = scan.selector(task.file()).spec;
+        out.writeRawValue(residuals.computeIfAbsent(spec.specId(), id -> residual(spec)));
       }
       out.writeEndObject();
     }
